@@ -1,0 +1,27 @@
+---
+namespace: ocp_upgrade
+name: remediation
+version: 0.1.0
+readme: README.md
+authors:
+  - The ocp_upgrade.remediation maintainers
+description: Find the known faults that block an OpenShift upgrade, apply their workarounds, verify and restore.
+license:
+  - GPL-3.0-or-later
+tags:
+  - infrastructure
+  - openshift
+  - kubernetes
+  - upgrade
+# Galaxy requires the key. The collection has no public home yet.
+repository: https://example.com/ocp_upgrade/remediation
+build_ignore:
+  - ".*"
+  - "*.tar.gz"
+  - Makefile
+  - ansible.cfg
+  - molecule
+  - playbooks/collections
+  - pyproject.toml
+  - tests
+  - upgrade-report

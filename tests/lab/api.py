@@ -1,0 +1,65 @@
+"""The lab's own way to the API server, independent of the collection's."""
+
+import http.client
+import json
+import ssl
+
+
+class ApiError(Exception):
+    def __init__(self, code, message):
+        super().__init__(f"{code}: {message}")
+        self.code = code
+
+
+class Api:
+    def __init__(self, port, ca_file, token):
+        self._port = port
+        self._tls = ssl.create_default_context(cafile=ca_file)
+        self._token = token
+
+    def exchange(self, method, path, body=None, headers=None):
+        connection = http.client.HTTPSConnection("127.0.0.1", self._port, context=self._tls, timeout=30)
+        try:
+            connection.request(method, path, body, headers or {})
+            response = connection.getresponse()
+            return response.status, response.getheader("Content-Type", "text/plain"), response.read()
+        finally:
+            connection.close()
+
+    def request(self, method, path, body=None, content_type="application/json"):
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content_type}
+        code, kind, reply = self.exchange(method, path, None if body is None else json.dumps(body), headers)
+        decoded = json.loads(reply) if "json" in kind else {"message": reply.decode()}
+        if code >= 300:
+            raise ApiError(code, decoded.get("message"))
+        return decoded
+
+    def get(self, path):
+        return self.request("GET", path)
+
+    def find(self, path):
+        try:
+            return self.get(path)
+        except ApiError as error:
+            if error.code != 404:
+                raise
+            return None
+
+    def items(self, path):
+        return self.get(path)["items"] or []
+
+    def create(self, path, body):
+        return self.request("POST", path, body)
+
+    def put(self, path, body):
+        return self.request("PUT", path, body)
+
+    def patch(self, path, body):
+        return self.request("PATCH", path, body, "application/merge-patch+json")
+
+    def delete(self, path):
+        if self.find(path):
+            self.request("DELETE", path, {"kind": "DeleteOptions", "apiVersion": "v1", "gracePeriodSeconds": 0})
+
+    def namespace(self, name):
+        return self.find(f"/api/v1/namespaces/{name}") or self.create("/api/v1/namespaces", {"metadata": {"name": name}})

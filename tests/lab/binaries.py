@@ -1,0 +1,49 @@
+"""The lab's programs: pinned conda-forge builds, installed once into a cache."""
+
+import asyncio
+import fcntl
+import hashlib
+import os
+import platform
+import shutil
+import sys
+from pathlib import Path
+
+import rattler
+
+PINS = {
+    "1.9": ("kubernetes ==1.9.8 0", "etcd ==3.2.21 0"),
+    "1.16": ("kubernetes ==1.16.4 haa36a5b_0", "etcd ==3.3.15 h375a9b1_0"),
+    "1.22": ("kubernetes-server ==1.22.4 h77c71de_0", "etcd ==3.4.16 ha8f183a_0"),
+    "1.34": ("kubernetes-server ==1.34.3 h6950dcc_0", "etcd ==3.4.16 ha8f183a_0"),
+    "oc": ("openshift-cli ==4.20.2 hfc2019e_0",),
+}
+CACHE = Path(os.environ.get("LAB_CACHE") or Path.home() / ".cache" / "ocp-upgrade-lab")
+
+
+def program(package_set, name):
+    """The path of a pinned program, installed on first use."""
+    pins = PINS[package_set]
+    prefix = CACHE / f"{package_set}-{hashlib.sha256(repr(pins).encode()).hexdigest()[:8]}"
+    complete = prefix / ".complete"
+    if not complete.exists():
+        if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
+            sys.exit("The lab needs Linux on x86_64: its pinned builds exist for no other platform.")
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with open(f"{prefix}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not complete.exists():
+                print(f"Installing {', '.join(pins)} from conda-forge", file=sys.stderr, flush=True)
+                shutil.rmtree(prefix, ignore_errors=True)
+                asyncio.run(_install(pins, prefix))
+                complete.touch()
+    return prefix / "bin" / name
+
+
+async def _install(pins, prefix):
+    records = await rattler.solve(["conda-forge"], pins, virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(records, target_prefix=prefix, cache_dir=CACHE / "packages", show_progress=False)
+
+
+def oc():
+    return program("oc", "oc")

@@ -1,0 +1,203 @@
+"""Real etcd, kube-apiserver and kube-controller-manager, in a directory of their own."""
+
+import json
+import os
+import secrets
+import socket
+import subprocess
+from pathlib import Path
+
+import trustme
+
+from . import binaries
+from .api import Api, ApiError
+from .processes import ExitedError, Process, free_port
+
+# "admin" runs the collection. It is not in system:masters, so RBAC really judges it.
+USERS = {"lab": "system:masters", "admin": "system:cluster-admins", "guest": "guests"}
+RBAC = "/apis/rbac.authorization.k8s.io/v1"
+READ_VERBS = {"get", "list", "watch"}
+
+
+class ControlPlane:
+    """A handle on a lab directory. Any process can open one; the process that calls start() owns the servers."""
+
+    def __init__(self, directory):
+        self.directory = Path(directory)
+        self.kubeconfig = self.directory / "admin.kubeconfig"
+        self.ca_file = self.directory / "ca.pem"
+        self.server_pem = self.directory / "server.pem"
+        self._owned = []
+
+    @property
+    def state(self):
+        return json.loads((self.directory / "state.json").read_text())
+
+    @property
+    def minor(self):
+        return int(self.state["kubernetes"].split(".")[1])
+
+    @property
+    def api(self):
+        state = self.state
+        return Api(state["port"], self.ca_file, state["tokens"]["lab"])
+
+    def start(self, kubernetes):
+        self.directory.mkdir(parents=True, exist_ok=True)
+        authority = trustme.CA(key_type=trustme.KeyType.RSA)
+        authority.cert_pem.write_to_path(self.ca_file)
+        certificate = authority.issue_cert("127.0.0.1", key_type=trustme.KeyType.RSA)
+        certificate.private_key_and_cert_chain_pem.write_to_path(self.server_pem)
+        certificate.private_key_pem.write_to_path(self.directory / "signing.key")
+        tokens = {user: secrets.token_hex(16) for user in USERS}
+        (self.directory / "tokens.csv").write_text("".join(f"{tokens[u]},{u},{u},{g}\n" for u, g in USERS.items()))
+        for attempts_left in (2, 1, 0):
+            try:
+                self._start_servers(kubernetes, tokens)
+                break
+            except ExitedError as error:
+                # Another lab can take a port between choosing and binding it.
+                self.stop()
+                if "address already in use" not in str(error) or not attempts_left:
+                    raise
+        self.write_kubeconfig(self.kubeconfig)
+        self.api.create(
+            f"{RBAC}/clusterrolebindings",
+            {
+                "metadata": {"name": "cluster-admins"},
+                "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "cluster-admin"},
+                "subjects": [{"kind": "Group", "name": USERS["admin"]}],
+            },
+        )
+        return self
+
+    def _start_servers(self, kubernetes, tokens):
+        port, etcd_port, peer = free_port(), free_port(), f"http://127.0.0.1:{free_port()}"
+        (self.directory / "state.json").write_text(json.dumps({"kubernetes": kubernetes, "port": port, "tokens": tokens}))
+        etcd_url = f"http://127.0.0.1:{etcd_port}"
+        etcd = self._run(
+            "etcd",
+            f"--data-dir=etcd-{etcd_port}",
+            f"--listen-client-urls={etcd_url}",
+            f"--advertise-client-urls={etcd_url}",
+            f"--listen-peer-urls={peer}",
+            f"--initial-advertise-peer-urls={peer}",
+            f"--initial-cluster=default={peer}",
+        )
+        etcd.wait_for(lambda: _accepts(etcd_port), "etcd")
+        server = self._run("kube-apiserver", f"--secure-port={port}", f"--etcd-servers={etcd_url}", *self._server_flags())
+        server.wait_for(self._ready, "the API server")
+
+    def _server_flags(self):
+        policy = {
+            "apiVersion": "audit.k8s.io/v1" if self.minor > 11 else "audit.k8s.io/v1beta1",
+            "kind": "Policy",
+            # A request is logged before it is served, so the log is complete once the client has exited.
+            "omitStages": ["ResponseStarted", "ResponseComplete"],
+            "rules": [{"level": "Metadata", "users": ["admin", "guest"]}, {"level": "None"}],
+        }
+        (self.directory / "audit.json").write_text(json.dumps(policy))
+        flags = [
+            "--bind-address=127.0.0.1",
+            "--advertise-address=127.0.0.1",
+            "--endpoint-reconciler-type=none",
+            "--service-cluster-ip-range=127.1.0.0/24",
+            "--authorization-mode=RBAC",
+            "--token-auth-file=tokens.csv",
+            "--tls-cert-file=server.pem",
+            "--tls-private-key-file=signing.key",
+            "--cert-dir=.",
+            "--service-account-key-file=signing.key",
+            "--audit-policy-file=audit.json",
+            "--audit-log-path=audit.log",
+        ]
+        if self.minor == 9:
+            flags += ["--admission-control=NamespaceLifecycle,MutatingAdmissionWebhook", "--external-hostname=127.0.0.1"]
+        else:
+            flags.append("--disable-admission-plugins=ServiceAccount")
+        if self.minor <= 16:
+            return [*flags, "--insecure-port=0"]
+        return [*flags, "--service-account-issuer=https://127.0.0.1", "--service-account-signing-key-file=signing.key"]
+
+    def _ready(self):
+        try:
+            return self.api.get("/healthz") and self.api.get("/api/v1/namespaces/kube-system")
+        except (OSError, ApiError):
+            return False
+
+    def _run(self, name, *flags):
+        program = binaries.program(self.state["kubernetes"], name)
+        process = Process([program, *flags], self.directory / f"{name}.log")
+        self._owned.append(process)
+        return process
+
+    def start_controller_manager(self, controllers, *flags):
+        listeners = ["--secure-port=0"] if self.minor > 9 else []
+        if self.minor <= 22:
+            listeners += ["--address=127.0.0.1", f"--port={0 if self.minor > 9 else free_port()}"]
+        kubeconfig = self.write_kubeconfig(self.directory / "lab.kubeconfig", user="lab")
+        return self._run(
+            "kube-controller-manager",
+            f"--kubeconfig={kubeconfig}",
+            f"--controllers={controllers}",
+            "--leader-elect=false",
+            *listeners,
+            *flags,
+        )
+
+    def own(self, service):
+        """Stop this stand-in together with the servers."""
+        self._owned.append(service)
+        return service
+
+    def stop(self):
+        while self._owned:
+            self._owned.pop().stop()
+
+    def write_kubeconfig(self, path, user="admin", port=None, token=None):
+        state = self.state
+        cluster = {"server": f"https://127.0.0.1:{port or state['port']}", "certificate-authority": str(self.ca_file)}
+        config = {
+            "apiVersion": "v1",
+            "kind": "Config",
+            "current-context": "lab",
+            "clusters": [{"name": "lab", "cluster": cluster}],
+            "users": [{"name": user, "user": {"token": token or state["tokens"][user]}}],
+            "contexts": [{"name": "lab", "context": {"cluster": "lab", "user": user}}],
+        }
+        Path(path).write_text(json.dumps(config))
+        return path
+
+    def oc(self, *args, client=None):
+        """Run a client as the administrator."""
+        return subprocess.run(
+            [client or binaries.oc(), *args],
+            env={"PATH": os.environ["PATH"], "HOME": str(self.directory), "KUBECONFIG": str(self.kubeconfig)},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            check=False,
+        )
+
+    def mark(self):
+        """Start a new period for requests() and writes()."""
+        (self.directory / "audit.mark").write_text(str(len(self._audit_lines())))
+
+    def requests(self):
+        """(verb, path) of what the collection's users sent since mark(), by the server's audit log."""
+        mark = self.directory / "audit.mark"
+        events = map(json.loads, self._audit_lines()[int(mark.read_text()) if mark.exists() else 0 :])
+        return [(event["verb"], event["requestURI"]) for event in events]
+
+    def writes(self):
+        return [(verb, path.split("?")[0]) for verb, path in self.requests() if verb not in READ_VERBS]
+
+    def _audit_lines(self):
+        log = self.directory / "audit.log"
+        return log.read_text().splitlines() if log.exists() else []
+
+
+def _accepts(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -1,0 +1,61 @@
+"""Child processes that end with the lab, and waiting for them."""
+
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+# The kernel then kills the child when the lab dies, even by SIGKILL. The setting survives exec.
+DIE_WITH_PARENT = "import ctypes, os, sys; ctypes.CDLL(None).prctl(1, 9); os.execv(sys.argv[1], sys.argv[1:])"
+
+
+def free_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]
+
+
+def wait_for(condition, what, timeout=60):
+    deadline = time.monotonic() + timeout
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Waited {timeout} s for {what}")
+        time.sleep(0.1)
+    return result
+
+
+class ExitedError(RuntimeError):
+    pass
+
+
+class Process:
+    def __init__(self, argv, log):
+        self.log = Path(log)
+        with self.log.open("wb") as output:
+            self._child = subprocess.Popen(
+                [sys.executable, "-S", "-c", DIE_WITH_PARENT, *map(str, argv)],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                env={"PATH": "/usr/bin:/bin"},
+                cwd=self.log.parent,
+            )
+
+    def output(self):
+        return self.log.read_text(errors="replace")
+
+    def running(self):
+        return self._child.poll() is None
+
+    def wait_for(self, condition, what, timeout=90):
+        def checked():
+            if not self.running():
+                raise ExitedError(f"Exit {self._child.returncode} before {what}:\n{self.output()[-2000:]}")
+            return condition()
+
+        return wait_for(checked, what, timeout)
+
+    def stop(self):
+        self._child.kill()
+        self._child.wait()

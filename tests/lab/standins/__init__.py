@@ -1,0 +1,1 @@
+"""What OpenShift adds to Kubernetes, reduced to what the faults need."""

@@ -1,0 +1,56 @@
+"""OpenShift's kinds, as CRDs with no schema."""
+
+from ..processes import wait_for
+
+SCCS = "/apis/security.openshift.io/v1/securitycontextconstraints"
+CLUSTER_VERSIONS = "/apis/config.openshift.io/v1/clusterversions"
+CLUSTER_OPERATORS = "/apis/config.openshift.io/v1/clusteroperators"
+SAMPLES_CONFIGS = "/apis/samples.operator.openshift.io/v1/configs"
+MACHINE_CONFIGS = "/apis/machineconfiguration.openshift.io/v1/machineconfigs"
+GROUPS = "/apis/user.openshift.io/v1/groups"
+HUBS = "/apis/operator.open-cluster-management.io/v1/multiclusterhubs"
+KINDS = {
+    SCCS: "SecurityContextConstraints",
+    CLUSTER_VERSIONS: "ClusterVersion",
+    CLUSTER_OPERATORS: "ClusterOperator",
+    SAMPLES_CONFIGS: "Config",
+    MACHINE_CONFIGS: "MachineConfig",
+    GROUPS: "Group",
+    HUBS: "MultiClusterHub",
+}
+
+
+def install(plane, *collections):
+    api = plane.api
+    for collection in collections:
+        group, version, plural = collection.split("/")[2:]
+        spec = {
+            "group": group,
+            "scope": "Namespaced" if collection == HUBS else "Cluster",
+            "names": {"plural": plural, "kind": KINDS[collection]},
+        }
+        if plane.minor < 16:
+            served_by = "apiextensions.k8s.io/v1beta1"
+            spec["version"] = version
+        else:
+            served_by = "apiextensions.k8s.io/v1"
+            schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
+            spec["versions"] = [{"name": version, "served": True, "storage": True, "schema": schema}]
+        api.create(f"/apis/{served_by}/customresourcedefinitions", {"metadata": {"name": f"{plural}.{group}"}, "spec": spec})
+    for collection in collections:
+        wait_for(lambda path=collection: api.find(path), collection)
+
+
+def replace(api, collection, name, metadata=None, **fields):
+    """Create the object afresh."""
+    api.delete(f"{collection}/{name}")
+    head = {"apiVersion": "/".join(collection.split("/")[2:4]), "kind": KINDS[collection]}
+    return api.create(collection, {**head, "metadata": {"name": name, **(metadata or {})}, **fields})
+
+
+def set_cluster_version(api, running, updating_to=None):
+    history = [{"state": "Completed", "version": running}]
+    if updating_to:
+        history.insert(0, {"state": "Partial", "version": updating_to})
+    status = {"desired": {"version": updating_to or running}, "history": history}
+    replace(api, CLUSTER_VERSIONS, "version", spec={"clusterID": "0b1c5e52-6c0e-4d0f-9d57-1ab000000001"}, status=status)
