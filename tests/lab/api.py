@@ -62,4 +62,6 @@ class Api:
             self.request("DELETE", path, {"kind": "DeleteOptions", "apiVersion": "v1", "gracePeriodSeconds": 0})
 
     def namespace(self, name):
-        return self.find(f"/api/v1/namespaces/{name}") or self.create("/api/v1/namespaces", {"metadata": {"name": name}})
+        return self.find(f"/api/v1/namespaces/{name}") or self.create(
+            "/api/v1/namespaces", {"metadata": {"name": name}}
+        )

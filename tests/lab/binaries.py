@@ -16,6 +16,7 @@ PINS = {
     "1.16": ("kubernetes ==1.16.4 haa36a5b_0", "etcd ==3.3.15 h375a9b1_0"),
     "1.22": ("kubernetes-server ==1.22.4 h77c71de_0", "etcd ==3.4.16 ha8f183a_0"),
     "1.34": ("kubernetes-server ==1.34.3 h6950dcc_0", "etcd ==3.4.16 ha8f183a_0"),
+    "cc": ("gcc ==15.3.0 hc6a0c74_7",),
     "oc": ("openshift-cli ==4.20.2 hfc2019e_0",),
 }
 CACHE = Path(os.environ.get("LAB_CACHE") or Path.home() / ".cache" / "ocp-upgrade-lab")
@@ -43,6 +44,10 @@ def program(package_set, name):
 async def _install(pins, prefix):
     records = await rattler.solve(["conda-forge"], pins, virtual_packages=rattler.VirtualPackage.detect())
     await rattler.install(records, target_prefix=prefix, cache_dir=CACHE / "packages", show_progress=False)
+
+
+def c_compiler():
+    return shutil.which("cc") or program("cc", "gcc")
 
 
 def oc():

@@ -73,7 +73,9 @@ class ControlPlane:
 
     def _start_servers(self, kubernetes, tokens):
         port, etcd_port, peer = free_port(), free_port(), f"http://127.0.0.1:{free_port()}"
-        (self.directory / "state.json").write_text(json.dumps({"kubernetes": kubernetes, "port": port, "tokens": tokens}))
+        (self.directory / "state.json").write_text(
+            json.dumps({"kubernetes": kubernetes, "port": port, "tokens": tokens})
+        )
         etcd_url = f"http://127.0.0.1:{etcd_port}"
         etcd = self._run(
             "etcd",
@@ -85,7 +87,9 @@ class ControlPlane:
             f"--initial-cluster=default={peer}",
         )
         etcd.wait_for(lambda: _accepts(etcd_port), "etcd")
-        server = self._run("kube-apiserver", f"--secure-port={port}", f"--etcd-servers={etcd_url}", *self._server_flags())
+        server = self._run(
+            "kube-apiserver", f"--secure-port={port}", f"--etcd-servers={etcd_url}", *self._server_flags()
+        )
         server.wait_for(self._ready, "the API server")
 
     def _server_flags(self):
@@ -112,7 +116,10 @@ class ControlPlane:
             "--audit-log-path=audit.log",
         ]
         if self.minor == 9:
-            flags += ["--admission-control=NamespaceLifecycle,MutatingAdmissionWebhook", "--external-hostname=127.0.0.1"]
+            flags += [
+                "--admission-control=NamespaceLifecycle,MutatingAdmissionWebhook",
+                "--external-hostname=127.0.0.1",
+            ]
         else:
             flags.append("--disable-admission-plugins=ServiceAccount")
         if self.minor <= 16:

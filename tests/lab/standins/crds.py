@@ -36,7 +36,9 @@ def install(plane, *collections):
             served_by = "apiextensions.k8s.io/v1"
             schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
             spec["versions"] = [{"name": version, "served": True, "storage": True, "schema": schema}]
-        api.create(f"/apis/{served_by}/customresourcedefinitions", {"metadata": {"name": f"{plural}.{group}"}, "spec": spec})
+        api.create(
+            f"/apis/{served_by}/customresourcedefinitions", {"metadata": {"name": f"{plural}.{group}"}, "spec": spec}
+        )
     for collection in collections:
         wait_for(lambda path=collection: api.find(path), collection)
 

@@ -19,12 +19,23 @@ def deploy(api, release, architecture, available=True):
     labels = {"name": "cluster-samples-operator"}
     env = [{"name": "RELEASE_VERSION", "value": release}, {"name": "PLANTED", "value": "planted-environment-value"}]
     container = {"name": "cluster-samples-operator", "image": "lab.invalid/samples", "env": env}
-    spec = {"selector": {"matchLabels": labels}, "template": {"metadata": {"labels": labels}, "spec": {"containers": [container]}}}
+    spec = {
+        "selector": {"matchLabels": labels},
+        "template": {"metadata": {"labels": labels}, "spec": {"containers": [container]}},
+    }
     api.namespace(NAMESPACE)
     api.delete(DEPLOYMENT)
-    api.create(DEPLOYMENTS, {"metadata": {"name": labels["name"], "annotations": {ARCHITECTURE: architecture}}, "spec": spec})
+    api.create(
+        DEPLOYMENTS, {"metadata": {"name": labels["name"], "annotations": {ARCHITECTURE: architecture}}, "spec": spec}
+    )
     up = int(available)
-    status = {"observedGeneration": 1, "replicas": 1, "updatedReplicas": 1, "readyReplicas": up, "availableReplicas": up}
+    status = {
+        "observedGeneration": 1,
+        "replicas": 1,
+        "updatedReplicas": 1,
+        "readyReplicas": up,
+        "availableReplicas": up,
+    }
     api.patch(f"{DEPLOYMENT}/status", {"status": status})
 
 
@@ -69,7 +80,10 @@ class SamplesOperator:
         needs_missing_content = architecture != "x86_64" and minor in (3, 4)
         config = api.find(CONFIG)
         if config is None:
-            spec = {"architectures": [architecture], "managementState": "Removed" if needs_missing_content else "Managed"}
+            spec = {
+                "architectures": [architecture],
+                "managementState": "Removed" if needs_missing_content else "Managed",
+            }
             crds.replace(api, crds.SAMPLES_CONFIGS, "cluster", {"finalizers": [FINALIZER]}, spec=spec)
         elif "deletionTimestamp" in config["metadata"]:
             api.patch(CONFIG, {"metadata": {"finalizers": None}})

@@ -31,7 +31,9 @@ def start(plane):
             "url": f"https://127.0.0.1:{server.port}/",
             "caBundle": base64.b64encode(plane.ca_file.read_bytes()).decode(),
         },
-        "rules": [{"operations": ["CREATE", "UPDATE"], "apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"]}],
+        "rules": [
+            {"operations": ["CREATE", "UPDATE"], "apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"]}
+        ],
     }
     api.create(
         "/apis/admissionregistration.k8s.io/v1beta1/mutatingwebhookconfigurations",
@@ -44,7 +46,9 @@ def _defaults(pod, user, sccs):
     usable = [scc for scc in sccs if user["username"] in scc.get("users", []) or groups & set(scc.get("groups", []))]
     if not usable:
         return []
-    winner = min(usable, key=lambda s: (-(s.get("priority") or 0), s["allowPrivilegedContainer"], s["metadata"]["name"]))
+    winner = min(
+        usable, key=lambda s: (-(s.get("priority") or 0), s["allowPrivilegedContainer"], s["metadata"]["name"])
+    )
     annotations = {**pod["metadata"].get("annotations", {}), "openshift.io/scc": winner["metadata"]["name"]}
     patch = [{"op": "add", "path": "/metadata/annotations", "value": annotations}]
     for index, container in enumerate(pod["spec"]["containers"]):

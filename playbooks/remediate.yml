@@ -1,0 +1,29 @@
+---
+# Applies the workaround for each fault that it finds, and verifies it.
+- name: Connect
+  ansible.builtin.import_playbook: stages/connect.yml
+  vars:
+    _remediation_playbook: remediate
+
+- name: Remediate the cluster
+  hosts: "{{ groups | ocp_upgrade.remediation.cluster_hosts }}"
+  gather_facts: false
+  vars:
+    _remediation_playbook: remediate
+  tasks:
+    - name: Run the role of each rule that applies
+      ansible.builtin.include_tasks: stages/tasks/workaround.yml
+      loop: "{{ remediation_cluster.roles }}"
+      loop_control:
+        loop_var: remediation_role
+
+- name: Remediate the nodes
+  ansible.builtin.import_playbook: stages/nodes.yml
+  vars:
+    _remediation_playbook: remediate
+    _remediation_node_tasks: main
+
+- name: Assess and report
+  ansible.builtin.import_playbook: stages/conclude.yml
+  vars:
+    _remediation_playbook: remediate

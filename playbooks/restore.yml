@@ -1,0 +1,32 @@
+---
+# Undoes temporary changes, and the lasting ones of the rules that remediation_only names.
+- name: Connect
+  ansible.builtin.import_playbook: stages/connect.yml
+  vars:
+    _remediation_playbook: restore
+
+- name: Restore the cluster
+  hosts: "{{ groups | ocp_upgrade.remediation.cluster_hosts }}"
+  gather_facts: false
+  vars:
+    _remediation_playbook: restore
+  tasks:
+    - name: Work through the undo records
+      when: remediation_cluster.leads
+      block:
+        - name: Undo the recorded changes, newest first
+          ocp_upgrade.remediation.undo:
+      rescue:
+        - name: Keep the failure for the report
+          ansible.builtin.import_tasks: stages/tasks/keep_failure.yml
+
+- name: Restore the nodes
+  ansible.builtin.import_playbook: stages/nodes.yml
+  vars:
+    _remediation_playbook: restore
+    _remediation_node_tasks: restore
+
+- name: Assess and report
+  ansible.builtin.import_playbook: stages/conclude.yml
+  vars:
+    _remediation_playbook: restore

@@ -1,0 +1,12 @@
+---
+- name: Connect
+  hosts: "{{ groups | ocp_upgrade.remediation.cluster_hosts }}"
+  gather_facts: false
+  strategy: ansible.builtin.linear
+  order: inventory
+  tasks:
+    - name: Find the client, the server and its version
+      ocp_upgrade.remediation.connect:
+        writes: "{{ _remediation_playbook != 'assess' }}"
+      throttle: "{{ 0 if groups.clusters | default([]) else 1 }}"
+      register: remediation_cluster

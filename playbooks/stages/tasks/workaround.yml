@@ -1,0 +1,10 @@
+---
+- name: Apply one workaround, whatever became of the others
+  block:
+    - name: Run the role {{ remediation_role }}
+      ansible.builtin.include_role:
+        name: ocp_upgrade.remediation.{{ remediation_role }}
+        tasks_from: workaround
+  rescue:
+    - name: Keep the failure for the report
+      ansible.builtin.import_tasks: keep_failure.yml

@@ -1,0 +1,112 @@
+"""See the module of this name for the documentation."""
+
+from ansible.utils.display import Display
+
+from ..plugin_utils import inventory
+from ..plugin_utils import variables as parse
+from ..plugin_utils.cluster.client import Client
+from ..plugin_utils.cluster.identity import identify
+from ..plugin_utils.errors import ApiError, InputError, RemediationError
+from ..plugin_utils.flexvolume.settings import NodeSettings
+from ..plugin_utils.objects import Json
+from ..plugin_utils.report import location
+from ..plugin_utils.rules import RULES
+from ..plugin_utils.run.action import RemediationAction
+from ..plugin_utils.run.session import Session
+from ..plugin_utils.settings import Settings
+from ..plugin_utils.text import printable
+from ..plugin_utils.writes.writer import require_named
+
+
+class ActionModule(RemediationAction):
+    argument_spec = {"rules": {"type": "list", "elements": "str"}, "writes": {"type": "bool", "default": False}}
+
+    def perform(self, args: Json, result: Json) -> None:
+        host, delegated = self.acting_host, bool(self._task.delegate_to)
+        batch = list(self.task_vars["ansible_play_batch"])
+        # The masters are one cluster, and the first that answers speaks for it.
+        peers = [host]
+        if inventory.is_master(host, self.groups):
+            peers = [master for master in self.groups["masters"] if delegated or master in batch]
+        name = "masters" if inventory.is_master(host, self.groups) else host
+        self.journal = self.workspace.open(name, *self._chosen_cluster())
+        for member in batch if delegated else [self.host]:
+            self.workspace.assign(member, self.journal)
+
+        result.update(lead="", leads=False, rules=[], roles=[], only=[])
+        opened = next(iter(self.journal.current("opened")), {})
+        lead = (opened.get("session") or {}).get("host")
+        reusable = opened.get("playbook") == self.playbook and (self.playbook or (lead != host and lead in peers))
+        if not reusable:
+            try:
+                self._open(name, args)
+            except RemediationError as error:
+                if host != peers[-1]:
+                    if not isinstance(error, InputError):
+                        Display().warning(printable(f"Trying the next master. {error}"))
+                    return
+                states = dict.fromkeys(args["rules"] or RULES, "unknown")
+                self.journal.add("opened", name=name, playbook=self.playbook, session=None, states=states)
+                if not self.playbook:
+                    raise
+                # The playbook's report fails with this message, so that it is given once.
+                self.journal.fail(printable(str(error)))
+                return
+        elif not lead:
+            return
+        result.update(lead=self.session.host, leads=self.session.host == host)
+        if delegated or result["leads"]:
+            rules = [rule for rule in self.session.applicable if rule in (args["rules"] or RULES)]
+            result.update(rules=rules, only=[rule for rule in rules if rule in self.session.only])
+            result["roles"] = [RULES[rule].role for rule in rules if RULES[rule].role and not RULES[rule].on_nodes]
+
+    def _chosen_cluster(self) -> list[str]:
+        """A user's playbook can run a role on one host for several clusters, and each has its own report."""
+        try:
+            return [self.variables.get(f"remediation_{key}", str, "") for key in ("kubeconfig", "context")]
+        except InputError:
+            return []  # Reading the settings reports it.
+
+    def _open(self, name: str, args: Json) -> None:
+        settings = Settings.read(self.variables, inventory.is_master(self.acting_host, self.groups))
+        # These are used later on. A mistake in them must show before the first write.
+        NodeSettings.read(self.variables)
+        self.variables.get("remediation_fail_on_blockers", parse.boolean, True)
+        location.directory(self.variables)
+
+        self.client = Client.locate(
+            self.cluster_shell, settings.oc, settings.kubeconfig, settings.context, settings.request_timeout
+        )
+        access, server = self.client.access, self.client.server()
+        if args["writes"] and not self.check_mode:
+            require_named(access.named, server)
+        try:
+            cluster_id, upgrade = identify(self.api, settings.cluster_version, settings.target_version)
+        except ApiError as error:
+            raise RemediationError(_explained(error, server, access.kubeconfig)) from None
+        self.session = Session(
+            self.acting_host,
+            access,
+            server,
+            cluster_id,
+            upgrade,
+            settings.selected,
+            settings.only,
+            settings.skip,
+            settings.options,
+        )
+        wanted = [rule for rule in settings.selected if rule in (args["rules"] or RULES)]
+        states = {rule: "unknown" if rule in self.session.applicable else "not_applicable" for rule in wanted}
+        self.journal.add("opened", name=name, playbook=self.playbook, session=self.session.to_json(), states=states)
+        under_way = " (under way)" if upgrade.in_progress == upgrade.target else ""
+        self.progress(f"{server} runs OpenShift {upgrade.version}. The upgrade goes to {upgrade.target}{under_way}.")
+
+
+def _explained(error: ApiError, server: str, kubeconfig: str) -> str:
+    if error.code == 401:
+        return (
+            f"{server} refuses the credentials in {kubeconfig}: they are expired or wrong. Log in again with oc login."
+        )
+    if error.code == 403:
+        return f"{server} does not tell this user its version: {error}. Use a cluster administrator's kubeconfig."
+    return f"Cannot reach {server}: {error}. Check that it is up, and that {kubeconfig} is right for it."

@@ -1,0 +1,21 @@
+"""See the module of this name for the documentation."""
+
+from ..plugin_utils.errors import HostError
+from ..plugin_utils.flexvolume.inspection import inspect
+from ..plugin_utils.flexvolume.settings import NodeSettings
+from ..plugin_utils.objects import Json
+from ..plugin_utils.run.action import RemediationAction
+
+
+class ActionModule(RemediationAction):
+    argument_spec = {"run_init": {"type": "bool", "default": False}}
+
+    def perform(self, args: Json, result: Json) -> None:
+        settings = NodeSettings.read(self.variables)
+        try:
+            inspection = inspect(self.host_shell, settings, init_by_default=args["run_init"] and not self.check_mode)
+        except HostError as error:
+            # The rules report the node as unknown, and the other nodes go on.
+            inspection = {"error": str(error)}
+        self.journal.save_node(self.host, inspection)
+        result["drivers"] = [driver["directory"] for driver in inspection.get("drivers", ())]

@@ -1,0 +1,52 @@
+"""See the module of this name for the documentation."""
+
+from ansible import context
+from ansible.utils.display import Display
+
+from ..plugin_utils import inventory
+from ..plugin_utils.errors import InputError
+from ..plugin_utils.objects import Json
+from ..plugin_utils.report import document, location, summary
+from ..plugin_utils.run.action import RemediationAction
+from ..plugin_utils.text import printable
+from ..plugin_utils.variables import boolean
+
+
+class ActionModule(RemediationAction):
+    def perform(self, args: Json, result: Json) -> None:
+        histories = [journal.events() for journal in self.workspace.journals()]
+        clusters = [document.cluster(events) for events in histories if any(e["kind"] == "opened" for e in events)]
+        clusters.sort(key=lambda cluster: (cluster["name"], cluster["server"] or ""))
+        errors = [(cluster["name"], error) for cluster in clusters for error in cluster["errors"]]
+        options = summary.options_to_repeat(context.CLIARGS)
+        for cluster in clusters:
+            Display().display(f"\n{summary.render(cluster, options, self.playbook)}")
+        result["verdicts"] = {cluster["name"]: cluster["verdict"] for cluster in clusters}
+        report = {
+            "schema": document.SCHEMA,
+            "playbook": self.playbook or None,
+            "check_mode": self.check_mode,
+            "clusters": clusters,
+        }
+        gate = True
+        try:
+            result["path"] = str(location.save(report, self.variables))
+            Display().display(printable(f"  Report:     {result['path']}") + "\n ")
+            gate = self.variables.get("remediation_fail_on_blockers", boolean, True)
+        except InputError as error:
+            errors.append(("", str(error)))
+        if not self.playbook:
+            problems = [error for name, error in errors if not name]
+        else:
+            self.workspace.clear()
+            problems = [f"{name}: {error}" if len(clusters) > 1 and name else error for name, error in errors]
+            if not clusters:
+                problems.append(
+                    f"No cluster was looked at. --limit must include {inventory.cluster_hosts(self.groups)[0]}."
+                )
+            # Undoing a fix brings its fault back, which is no failure of restore.
+            if gate and not problems and self.playbook != "restore":
+                unready = [cluster for cluster in clusters if cluster["verdict"] != "ready"]
+                problems = [f"The verdict on {c['name']} is {c['verdict']}: see the summary above." for c in unready]
+        if problems:
+            result.update(failed=True, msg=printable(" ".join(dict.fromkeys(problems))))

@@ -1,0 +1,46 @@
+"""The filters that ask the rules. Each is documented in the YAML file of its name."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ansible.errors import AnsibleFilterError
+
+from ..plugin_utils import inventory
+from ..plugin_utils.errors import RemediationError
+from ..plugin_utils.objects import Json
+from ..plugin_utils.rule import decision
+from ..plugin_utils.rules import RULES
+from ..plugin_utils.snapshot import Snapshot
+
+
+def _load(snapshot: Any) -> Snapshot:
+    if not isinstance(snapshot, str):
+        raise AnsibleFilterError(f"A snapshot is a path or one string, not {type(snapshot).__name__}.")
+    try:
+        return Snapshot.loads(snapshot if snapshot.startswith("{") else Path(snapshot).read_text(encoding="utf-8"))
+    except (OSError, RemediationError) as error:
+        raise AnsibleFilterError(str(error)) from None
+
+
+def decide(snapshot: str) -> list[Json]:
+    loaded = _load(snapshot)
+    return [decision(RULES[rule], loaded) for rule in loaded.rules]
+
+
+def undo_plan(snapshot: str, host: str) -> list[Json]:
+    loaded = _load(snapshot)
+    return [
+        {"rule": rule, **asdict(found)} for rule in loaded.rules for found in RULES[rule].undo_on_node(loaded, host)
+    ]
+
+
+class FilterModule:
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        return {
+            "decide": decide,
+            "undo_plan": undo_plan,
+            "cluster_hosts": inventory.cluster_hosts,
+            "node_hosts": inventory.node_hosts,
+        }

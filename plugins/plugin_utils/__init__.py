@@ -1,0 +1,1 @@
+"""The logic behind the thin action and filter plugins."""

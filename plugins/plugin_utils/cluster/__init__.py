@@ -1,0 +1,1 @@
+"""Reaching and reading a cluster through its client."""

@@ -1,0 +1,92 @@
+"""Finding `oc` and the kubeconfig, and running one with the other."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+import re
+import shlex
+from dataclasses import dataclass
+
+from ..errors import InputError
+from ..objects import Json
+from ..shell import Completed, Shell
+from ..text import first_line
+
+# sudo's PATH lacks /usr/local/bin, where containerized 3.x masters have their client.
+USUAL_CLIENTS = ("oc", "/usr/local/bin/oc", "kubectl")
+
+
+@dataclass(frozen=True)
+class Access:
+    """All that it takes to reach one cluster from one host."""
+
+    program: str
+    kubeconfig: str
+    context: str
+    named: bool
+    """Whether the user chose this cluster, or the client fell back on it."""
+    timeout: int
+
+
+class Client:
+    def __init__(self, shell: Shell, access: Access) -> None:
+        self.shell = shell
+        self.access = access
+        self._help: dict[tuple[str, ...], str] = {}
+
+    @classmethod
+    def locate(cls, shell: Shell, program: str, kubeconfig: str, context: str, timeout: int) -> Client:
+        home, directory, ambient = shell.run('printf "%s\\n" "$HOME" "$PWD" "$KUBECONFIG"').stdout.split("\n")[:3]
+
+        def absolute(path: str) -> str:
+            return posixpath.join(directory, home + path[1:] if path.startswith("~/") else path)
+
+        candidates = [absolute(program) if "/" in program else program] if program else USUAL_CLIENTS
+        found = shell.run(
+            f"for name in {shlex.join(candidates)}; do\n"
+            '  path=$(command -v "$name") && [ -f "$path" ] && [ -x "$path" ] && echo "$path" && break\n'
+            "done"
+        ).stdout.strip()
+        if not found:
+            missing = (
+                f"remediation_oc: {program} is not an executable" if program else "No oc or kubectl is on the PATH"
+            )
+            raise InputError(f"{missing}. Install the OpenShift client, or set remediation_oc to its path.")
+
+        # Given no readable file, a client quietly tries localhost:8080 or the cluster that it runs in.
+        files = [absolute(path) for path in (kubeconfig or ambient or "~/.kube/config").split(":") if path]
+        if shell.run(
+            f'for file in {shlex.join(files)}; do [ -f "$file" ] && [ -r "$file" ] && exit; done; exit 1'
+        ).code:
+            raise InputError(
+                f"The kubeconfig {':'.join(files)} is missing or unreadable. "
+                "Set remediation_kubeconfig to the cluster's kubeconfig."
+            )
+        return cls(shell, Access(found, ":".join(files), context, bool(kubeconfig or ambient or context), timeout))
+
+    def argv(self, *arguments: str) -> list[str]:
+        context = [f"--context={self.access.context}"] if self.access.context else []
+        # Old clients take --config and new ones --kubeconfig. All of them read KUBECONFIG.
+        return ["env", f"KUBECONFIG={self.access.kubeconfig}", self.access.program, *arguments, *context]
+
+    def run(self, *arguments: str, body: Json | None = None, timeout: int | None = None) -> Completed:
+        # macOS has no `timeout`.
+        limit = f"$(command -v timeout >/dev/null && echo timeout {timeout or self.access.timeout})"
+        # json.dumps gives one line, so nothing in the body can end the here-document.
+        stdin = "" if body is None else f" <<'BODY'\n{json.dumps(body)}\nBODY"
+        return self.shell.run(f"{limit} {shlex.join(self.argv(*arguments))}{stdin}")
+
+    def has_flag(self, flag: str, *command: str) -> bool:
+        """A client that lacks the command prints its parent's help, and exits 0."""
+        if command not in self._help:
+            done = self.run(*command, "--help")
+            self._help[command] = done.stdout + done.stderr
+        return flag in self._help[command]
+
+    def server(self) -> str:
+        done = self.run("config", "view", "--minify", "--output=jsonpath={.clusters[0].cluster.server}")
+        if done.code or not done.stdout.strip():
+            reason = first_line(done.stderr).removeprefix("error: ") or "it names no server"
+            raise InputError(f"The kubeconfig {self.access.kubeconfig} cannot be used: {reason}")
+        return re.sub(r"//[^/]*@", "//", done.stdout.strip())

@@ -1,0 +1,91 @@
+"""Requests as one client command each, for a client on another host. It may be as old as OpenShift 3."""
+
+import json
+import re
+
+from ..errors import ApiError
+from ..migration.result import NAMED_BY_TOKEN
+from ..objects import Json
+from ..shell import TIMED_OUT
+from ..text import first_line
+from .api import Api, decode, object_path
+from .client import Client
+
+CODES = {
+    "BadRequest": 400,
+    "Unauthorized": 401,
+    "Forbidden": 403,
+    "NotFound": 404,
+    "MethodNotAllowed": 405,
+    "AlreadyExists": 409,
+    "Conflict": 409,
+    "Expired": 410,
+    "Gone": 410,
+    "Invalid": 422,
+    "TooManyRequests": 429,
+}
+COLLECTION = re.compile(
+    r"/(?:o?api|apis/(?P<group>[^/]+))/(?P<version>[^/]+)(?:/namespaces/(?P<namespace>[^/]+))?/(?P<plural>[^/]+)"
+)
+
+
+def failure(stderr: str) -> ApiError:
+    lines = [line for line in stderr.splitlines() if not re.match(r"Warning: |[IWE]\d{4} ", line)]
+    line = first_line("\n".join(lines) or stderr)
+    if match := re.match(r"Error from server(?: \((\w+)\))?: (.*)", line):
+        absent = "could not find the requested resource" in line or line.endswith(" not found")
+        return ApiError(CODES.get(match[1] or ("NotFound" if absent else ""), 500), match[2])
+    if "must be logged in" in line:
+        return ApiError(401, "Unauthorized")
+    if re.match(r"The .* is invalid", line):
+        return ApiError(422, line.removeprefix("The "))
+    return ApiError(0, line.removeprefix("error: ") or "the client failed with no message")
+
+
+class CommandApi(Api):
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    def close(self) -> None:
+        """Nothing stays open between commands."""
+
+    def get_once(self, path: str) -> Json:
+        return decode(self._run("get", "--raw", path))
+
+    def create(self, collection: str, body: Json) -> Json:
+        raw = self._client.has_flag("--raw", "create")
+        how = ["--raw", collection] if raw else ["--output=json", "--validate=false"]
+        return decode(self._run("create", *how, "-f", "-", body=body))
+
+    def replace(self, collection: str, name: str, body: Json) -> Json:
+        # A token must stay out of the arguments. Otherwise --raw is needed: a plain replace rewrites an annotation.
+        if collection.rpartition("/")[2] in NAMED_BY_TOKEN:
+            return decode(self._run("replace", "--output=json", "--validate=false", "-f", "-", body=body))
+        return decode(self._run("replace", "--raw", object_path(collection, name), "-f", "-", body=body))
+
+    def patch(self, collection: str, name: str, operations: list[Json]) -> None:
+        self._run("patch", *_addressed(collection, name), "--type=json", f"--patch={json.dumps(operations)}")
+
+    def delete(self, collection: str, name: str, options: Json) -> None:
+        if self._client.has_flag("--raw", "delete"):
+            self._run("delete", "--raw", object_path(collection, name), "-f", "-", body=options)
+        else:
+            # An old client cannot send preconditions. Callers have just read the object, which narrows the gap.
+            wait = ["--wait=false"] if self._client.has_flag("--wait", "delete") else []
+            self._run("delete", *_addressed(collection, name), *wait)
+
+    def _run(self, *arguments: str, body: Json | None = None) -> str:
+        done = self._client.run(*arguments, body=body)
+        if done.code == TIMED_OUT:
+            raise ApiError(0, f"no reply within {self._client.access.timeout} s")
+        if done.code:
+            raise failure(done.stderr or done.stdout)
+        return done.stdout
+
+
+def _addressed(collection: str, name: str) -> list[str]:
+    parts = COLLECTION.fullmatch(collection)
+    if not parts:
+        raise ValueError(f"{collection} is not the path of a collection")
+    resource = ".".join(parts.group("plural", "version", "group")) if parts["group"] else parts["plural"]
+    return [f"{resource}/{name}", *([f"--namespace={parts['namespace']}"] if parts["namespace"] else [])]

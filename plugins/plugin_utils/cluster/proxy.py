@@ -1,0 +1,110 @@
+"""Requests through one `oc proxy` on a private socket, for a client on the controller.
+
+A client process costs about 0.1 s, which a migration would otherwise pay for every object.
+"""
+
+import http.client
+import json
+import re
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..errors import ApiError
+from ..objects import Json
+from ..text import first_line
+from .api import Api, decode, object_path
+from .client import Client
+
+# The watcher holds a pipe from this process. However this process ends, the proxy and its directory go with it.
+LAUNCHER = 'exec 3<&0; (read -r _ <&3; rm -rf "$0"; kill -KILL 0) & exec "$@" </dev/null 3<&-'
+SOCKET_DIRECTORY_LIMIT = 70  # A socket's whole path must fit in 104 bytes.
+LOG_PREFIX = re.compile(r"^.*?(Error while proxying request|http: proxy error|error): ")
+
+
+class _Connection(http.client.HTTPConnection):
+    def __init__(self, path: Path, timeout: int) -> None:
+        super().__init__("localhost", timeout=timeout)
+        self._path = path
+
+    def connect(self) -> None:
+        self.sock = socket.socket(socket.AF_UNIX)
+        self.sock.settimeout(self.timeout)
+        self.sock.connect(str(self._path))
+
+
+class ProxyApi(Api):
+    def __init__(self, client: Client, environment: Mapping[str, str]) -> None:
+        parent = None if len(tempfile.gettempdir()) < SOCKET_DIRECTORY_LIMIT else "/tmp"
+        self._directory = Path(tempfile.mkdtemp(prefix="ocp-upgrade-", dir=parent))
+        self._log = self._directory / "log"
+        self._timeout = client.access.timeout
+        path = self._directory / "api"
+        self._connection = _Connection(path, self._timeout)
+        argv = client.argv("proxy", f"--unix-socket={path}", "--disable-filter=true")
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                ["/bin/sh", "-c", LAUNCHER, str(self._directory), *argv],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=log,
+                env=environment,
+                start_new_session=True,
+            )
+        deadline = time.monotonic() + max(self._timeout, 10)
+        while not path.exists():
+            if self._process.poll() is not None or time.monotonic() > deadline:
+                reason = self._complaint() or "`proxy` did not start"
+                self.close()
+                raise ApiError(0, f"the client failed: {reason}")
+            time.sleep(0.005)
+
+    def close(self) -> None:
+        self._connection.close()
+        self._process.communicate()
+        shutil.rmtree(self._directory, ignore_errors=True)
+
+    def get_once(self, path: str) -> Json:
+        return self._request("GET", path)
+
+    def create(self, collection: str, body: Json) -> Json:
+        return self._request("POST", collection, body)
+
+    def replace(self, collection: str, name: str, body: Json) -> Json:
+        return self._request("PUT", object_path(collection, name), body)
+
+    def patch(self, collection: str, name: str, operations: list[Json]) -> None:
+        self._request("PATCH", object_path(collection, name), operations)
+
+    def delete(self, collection: str, name: str, options: Json) -> None:
+        self._request("DELETE", object_path(collection, name), options)
+
+    def _request(self, method: str, path: str, body: Json | list[Json] | None = None) -> Json:
+        kind = "application/json-patch+json" if method == "PATCH" else "application/json"
+        try:
+            headers = {"Accept": "application/json", "Content-Type": kind}
+            self._connection.request(method, path, None if body is None else json.dumps(body).encode(), headers)
+            response = self._connection.getresponse()
+            reply = response.read()
+        except (OSError, http.client.HTTPException) as error:
+            self._connection.close()
+            reason = f"no reply within {self._timeout} s" if isinstance(error, TimeoutError) else repr(error)
+            raise ApiError(0, reason) from None
+        if response.status < 300:
+            return decode(reply)
+        try:
+            message = str(decode(reply)["message"])
+        except (ApiError, KeyError):
+            message = reply.decode(errors="replace").strip()
+            if not message and response.status >= 500:
+                raise ApiError(0, self._complaint() or response.reason) from None
+        raise ApiError(response.status, first_line(message) or response.reason)
+
+    def _complaint(self) -> str:
+        """Why the proxy itself failed is in its log alone."""
+        lines = self._log.read_text(errors="replace").strip().splitlines()
+        return first_line(LOG_PREFIX.sub("", lines[-1])) if lines and "XSRF" not in lines[-1] else ""

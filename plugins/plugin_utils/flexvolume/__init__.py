@@ -1,0 +1,1 @@
+"""FlexVolume drivers on nodes."""

@@ -1,0 +1,1 @@
+"""The storage migration: running it and understanding its failures."""

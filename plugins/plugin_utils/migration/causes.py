@@ -1,0 +1,69 @@
+"""The recurring causes of migration failures, and what cures each."""
+
+import re
+from dataclasses import dataclass
+
+from .result import IMMUTABLE_POD, Failure
+
+
+@dataclass(frozen=True)
+class Cause:
+    pattern: str
+    summary: str
+    remedy: str
+
+
+CAUSES = (
+    Cause(
+        IMMUTABLE_POD,
+        "admission changes the pod even with privileged first",
+        "Check that this user may use the privileged SCC, and whether AlwaysPullImages or DefaultTolerationSeconds "
+        "admission is on: they give the same error. Recreating the pods cures it.",
+    ),
+    Cause(
+        r"clientName: Internal error:.*has no redirectURIs",
+        "an OAuth authorization is for a service account with no redirect URI",
+        "Give the service account its redirect URI back, or delete the OAuthClientAuthorization if it is not in use.",
+    ),
+    Cause(
+        r"clientName: Internal error:.*not found",
+        "an OAuth authorization is for a client that is gone",
+        "Delete the stale OAuthClientAuthorization.",
+    ),
+    Cause(
+        r'namespaces? "[^"]*" not found',
+        "the namespace is gone",
+        "If it is still terminating, wait and run again. For orphans, create the namespace and delete it again.",
+    ),
+    Cause(
+        r'no kind "[^"]*" is registered',
+        "the client does not know a kind that the server has",
+        "Use the client of the master's own release.",
+    ),
+    Cause(
+        r"does not allow this method",
+        "the client tried to write a read-only kind, such as pod metrics",
+        "Use a newer client.",
+    ),
+    Cause(r"could not find the requested resource|not found$", "deleted during the migration", "Run again."),
+    Cause(r"Operation cannot be fulfilled|object has been modified", "busy objects kept changing", "Run again."),
+    Cause(
+        r"connection refused|connection reset|no reply within|currently unable to handle|\bEOF\b",
+        "the API did not answer",
+        "Bring the API server, or the aggregated API that is named, back. Then run again.",
+    ),
+    Cause(r"Unauthorized|must be logged in", "the credentials expired", "Log in again, then run again."),
+    Cause(r"is forbidden: User|^User .* cannot", "this user may not write them", "Run as a cluster administrator."),
+)
+OTHER = Cause("", "the server refused them", "Correct or delete each object, as its message says. Then run again.")
+
+
+def cause_of(message: str) -> Cause:
+    return next((cause for cause in CAUSES if re.search(cause.pattern, message)), OTHER)
+
+
+def grouped(failures: list[Failure]) -> dict[Cause, list[Failure]]:
+    groups: dict[Cause, list[Failure]] = {}
+    for failure in failures:
+        groups.setdefault(cause_of(failure.message), []).append(failure)
+    return groups

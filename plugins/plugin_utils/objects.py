@@ -1,0 +1,34 @@
+"""Looking into API objects, where any field may be absent or null."""
+
+from datetime import datetime
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def dig(value: Any, *path: str, default: Any = None) -> Any:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return default if value is None else value
+
+
+def name_of(item: Json) -> str:
+    return str(dig(item, "metadata", "name", default=""))
+
+
+def key_of(item: Json) -> str:
+    """`namespace/name`, or `name` when cluster-scoped."""
+    namespace = dig(item, "metadata", "namespace")
+    return f"{namespace}/{name_of(item)}" if namespace else name_of(item)
+
+
+def labels_of(item: Json) -> dict[str, str]:
+    return dict(dig(item, "metadata", "labels", default={}))
+
+
+def annotations_of(item: Json) -> dict[str, str]:
+    return dict(dig(item, "metadata", "annotations", default={}))
+
+
+def created_at(item: Json) -> datetime:
+    return datetime.strptime(item["metadata"]["creationTimestamp"], "%Y-%m-%dT%H:%M:%S%z")

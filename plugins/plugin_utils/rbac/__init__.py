@@ -1,0 +1,1 @@
+"""Permissions: what a subject needs, holds and is really allowed."""

@@ -1,0 +1,107 @@
+"""From a run's events to report.json, described in docs/report.md."""
+
+from ..objects import Json
+from ..records import Record
+from ..rules import RULES
+from ..run.session import Session
+
+SCHEMA = 1
+CHANGE_FIELDS = ("step", "description", "before", "after", "temporary")
+FINDING_FIELDS = ("rule", "object", "status", "effect", "summary", "impact", "evidence", "remedy", "source")
+Key = tuple[str, str]
+
+
+def cluster(events: list[Json]) -> Json:
+    openings = [event for event in events if event["kind"] == "opened"]
+    latest = events[events.index(openings[-1]) :]
+    sessions = [Session.from_json(event["session"]) for event in openings if event["session"]]
+    session = sessions[-1] if sessions else None
+    states, decisions, findings = _fold(events)
+    errors = [event["message"] for event in events if event["kind"] == "error"]
+    stored = next((event for event in reversed(latest) if event["kind"] == "records"), {})
+    records = sorted(map(Record.from_config_map, stored.get("items", ())), key=lambda record: record.sequence)
+    notes = [note for decision in decisions.values() for note in decision["notes"]]
+    if "error" in stored:
+        notes.append(f"The undo records could not be read, so a change may be unrestored: {stored['error']}")
+
+    if any(finding["status"] == "open" and finding["effect"] != "advice" for finding in findings):
+        verdict = "blocked"
+    elif errors or "items" not in stored or "unknown" in (*states.values(), *(f["status"] for f in findings)):
+        verdict = "unknown"
+    else:
+        verdict = "ready"
+    return {
+        "name": openings[-1]["name"],
+        "id": session and session.cluster_id,
+        "server": session and session.server,
+        "version": session and str(session.upgrade.version),
+        "target_version": session and str(session.upgrade.target),
+        "verdict": verdict,
+        "rules": states,
+        "findings": findings,
+        "notes": list(dict.fromkeys(notes)),
+        "restored": _restored(events),
+        "unrestored": [_record(record) for record in records if record.temporary],
+        "lasting": [_record(record) for record in records if not record.temporary],
+        "errors": errors,
+    }
+
+
+def _fold(events: list[Json]) -> tuple[dict[str, str], dict[str, Json], list[Json]]:
+    states = dict.fromkeys(RULES, "skipped")
+    decisions: dict[str, Json] = {}
+    worked_on: dict[Key, Json] = {}
+    attempts: dict[Key, list[Json]] = {}
+    unverified: set[Key] = set()
+    for event in events:
+        if event["kind"] == "opened":
+            states.update(event["states"])
+        elif event["kind"] == "decided":
+            for decision in event["decisions"]:
+                decisions[decision["rule"]] = decision
+                states[decision["rule"]] = decision["state"]
+                unverified = {key for key in unverified if key[0] != decision["rule"]}
+        elif event["kind"] in ("changed", "undone") and event["change"]["status"] != "planned":
+            key = (event["rule"], event["object"])
+            if event["kind"] == "changed":
+                worked_on[key] = event["finding"]
+                unverified.add(key)
+            if key in worked_on:
+                attempts.setdefault(key, []).append(event["change"])
+
+    findings = []
+    for finding in (finding for decision in decisions.values() for finding in decision["findings"]):
+        key = (finding["rule"], finding["object"])
+        made = attempts.pop(key, [])
+        failed = {attempt["description"] for attempt in made if attempt["status"] == "failed"}
+        planned = [change(c, "planned") for c in finding["changes"] if c["description"] not in failed]
+        findings.append(_finding(finding, finding["status"], made + planned))
+    for key, made in attempts.items():
+        # Fixed only on the word of a later read that could see the object.
+        last = decisions.get(key[0], {"complete": False, "findings": []})
+        unseen = any(key[1].startswith(f"{finding['object']}/") for finding in last["findings"])
+        confirmed = last["complete"] and key not in unverified and not unseen and made[-1]["status"] == "applied"
+        findings.append(_finding(worked_on[key], "fixed" if confirmed else "unknown", made))
+    return states, decisions, sorted(findings, key=lambda finding: finding["rule"])
+
+
+def change(fields: Json, status: str) -> Json:
+    return {**{key: fields.get(key) for key in CHANGE_FIELDS}, "status": status}
+
+
+def _finding(finding: Json, status: str, changes: list[Json]) -> Json:
+    return {**{key: finding[key] for key in FINDING_FIELDS}, "status": status, "changes": changes}
+
+
+def _restored(events: list[Json]) -> list[Json]:
+    undone = {
+        (e["rule"], e["object"], e["change"]["description"]): e["change"] for e in events if e["kind"] == "undone"
+    }
+    return [
+        {"rule": rule, "object": subject, "description": description, "status": made["status"]}
+        for (rule, subject, description), made in undone.items()
+    ]
+
+
+def _record(record: Record) -> Json:
+    return {"rule": record.rule, "object": record.object, "description": record.description, "since": record.since}

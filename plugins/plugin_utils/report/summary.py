@@ -1,0 +1,124 @@
+"""The report as the administrator reads it on the terminal."""
+
+import re
+import shlex
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ..objects import Json
+from ..text import listing, printable
+
+WIDTH = 116
+EVIDENCE_LINES = 12
+CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed"}
+OWN_VARIABLE = re.compile(
+    r"(remediation|flexvolume|scc_priority|samples_operator|cluster_role|openshift_kubeconfig)_\w+"
+)
+
+
+def options_to_repeat(arguments: Mapping[str, Any]) -> list[str]:
+    """This run's inventory and settings, for the next command. Other variables may be secret, and are left out."""
+    options = [
+        word for source in arguments.get("inventory") or () if source != "/etc/ansible/hosts" for word in ("-i", source)
+    ]
+    for extra in arguments.get("extra_vars") or ():
+        names = re.findall(r"""(?:^|[\s{,])["']?(\w+)["']?\s*[=:]""", extra)
+        if extra.startswith("@") or (names and all(OWN_VARIABLE.fullmatch(name) for name in names)):
+            options += ["-e", extra]
+    options += ["--become"] if arguments.get("become") else []
+    return options + (["--limit", arguments["subset"]] if arguments.get("subset") else [])
+
+
+def render(cluster: Json, options: Sequence[str], playbook: str) -> str:
+    heading = f"Cluster {cluster['name']}"
+    if cluster["server"]:
+        heading += f" ({cluster['server']}), OpenShift {cluster['version']} to {cluster['target_version']}"
+    lines = [printable(f"{heading}: {cluster['verdict'].upper()}")]
+    explained = set()
+    for alike in _grouped(cluster["findings"]):
+        lines += ["", *_findings(alike, explain=alike[0]["rule"] not in explained)]
+        explained.add(alike[0]["rule"])
+    lines.append("")
+    told = {change["description"] for finding in cluster["findings"] for change in finding["changes"]}
+    for entry in cluster["restored"]:
+        if entry["description"] not in told:
+            label = {"applied": "Restored", "planned": "Would do", "failed": "Failed"}[entry["status"]]
+            lines += _field(label, f"{entry['rule']} {entry['object']}: {entry['description']}")
+    for entry in cluster["unrestored"]:
+        lines += _field(
+            "Unrestored", f"{entry['rule']} {entry['object']}, since {entry['since']}: {entry['description']}"
+        )
+    for note in cluster["notes"]:
+        lines += _field("Note", note)
+    # A playbook ends by failing with its errors, right below.
+    for error in () if playbook else cluster["errors"]:
+        lines += _field("Error", error)
+    if cluster["server"]:
+        by_state: dict[str, list[str]] = {}
+        for rule, state in cluster["rules"].items():
+            by_state.setdefault(state.replace("_", " "), []).append(rule)
+        lines += _field("Rules", "; ".join(f"{state}: {', '.join(rules)}" for state, rules in sorted(by_state.items())))
+    return "\n".join([*lines, *_next(cluster, options, playbook)])
+
+
+def _grouped(findings: list[Json]) -> list[list[Json]]:
+    """The same driver on many nodes, or a blind spot that two rules share, is told once."""
+    groups: dict[tuple[str, ...], list[Json]] = {}
+    for finding in findings:
+        groups.setdefault((finding["status"], finding["summary"], finding["remedy"]), []).append(finding)
+    return list(groups.values())
+
+
+def _findings(alike: list[Json], explain: bool) -> Iterator[str]:
+    first = alike[0]
+    rules, objects = (listing(dict.fromkeys(finding[key] for finding in alike), 4) for key in ("rule", "object"))
+    effect = f" ({first['effect'].replace('_', ' ')})" if first["status"] == "open" else ""
+    yield printable(f"[{first['status']}] {rules}: {objects}{effect}")
+    yield from _field("Found", first["summary"])
+    if explain:
+        yield from _field("Why", f"{first['impact']} See {first['source']}")
+    evidence = list(dict.fromkeys(line for finding in alike for line in finding["evidence"]))
+    if (hidden := len(evidence) - EVIDENCE_LINES) > 1:
+        # The last lines say who is exposed and why a change goes where it does.
+        evidence = [*evidence[: EVIDENCE_LINES - 3], f"({hidden} more in report.json)", *evidence[-3:]]
+    for index, line in enumerate(evidence):
+        yield from _field("" if index else "Evidence", line)
+    changes = ((c["status"], c["description"], c["temporary"]) for finding in alike for c in finding["changes"])
+    for status, description, temporary in dict.fromkeys(changes):
+        yield from _field(CHANGE_LABELS[status], description + (" (temporary)" if temporary else ""))
+    if first["remedy"]:
+        yield from _field("To do", first["remedy"])
+
+
+def _field(label: str, text: str) -> list[str]:
+    head = f"  {label + ':' if label else '':<12}"
+    return textwrap.wrap(
+        printable(text),
+        WIDTH,
+        initial_indent=head,
+        subsequent_indent=" " * 16,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _next(cluster: Json, options: Sequence[str], playbook: str) -> list[str]:
+    def command(name: str) -> str:
+        return printable(" " * 14 + shlex.join(["ansible-playbook", f"ocp_upgrade.remediation.{name}", *options]))
+
+    pending = [finding for finding in cluster["findings"] if finding["status"] != "fixed"]
+    if cluster["errors"]:
+        advice = _field("Next", "Put the error right, then run the same command again.")
+        return advice + (
+            [*_field("", "To put temporary changes back:"), command("restore")] if cluster["unrestored"] else []
+        )
+    if cluster["unrestored"]:
+        return [*_field("Next", "Put the temporary changes back:"), command("restore")]
+    if playbook == "restore":
+        return [*_field("Next", "No temporary change is left. Before another upgrade:"), command("assess")]
+    if any(change["status"] == "planned" for finding in pending for change in finding["changes"]):
+        return [*_field("Next", "Apply the workarounds (add --check --diff to preview them):"), command("remediate")]
+    if cluster["verdict"] != "ready":
+        return [*_field("Next", "See to the findings above, then:"), command("assess")]
+    return _field("Next", "None of the faults that these rules know is in the way of the upgrade.")

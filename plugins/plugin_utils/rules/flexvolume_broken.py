@@ -1,0 +1,63 @@
+"""One directory that does not load as a driver keeps the healthy drivers from loading too, at the next start."""
+
+from collections.abc import Iterator
+
+from ..findings import Finding, Note
+from ..flexvolume import usage
+from ..flexvolume.drivers import Driver, drivers_of
+from ..flexvolume.reply import CRASH
+from ..objects import Json
+from ..rule import Rule
+from ..snapshot import Resource, Snapshot
+from ..text import listing
+from ..versions import Upgrade
+
+# Kubernetes 1.24 skips just the broken directory.
+CONTAINED_FROM = (4, 11)
+SKIPS_DOT_NAMES_FROM = (3, 8)
+
+
+class FlexvolumeBroken(Rule):
+    id = "flexvolume_broken"
+    on_nodes = True
+    source = "https://github.com/kubernetes/kubernetes/issues/63088"
+    effect = "stalls_update"
+    impact = "Drivers are loaded anew when the upgrade restarts the node. One that fails can disable all the others."
+
+    def applies(self, upgrade: Upgrade, options: Json) -> bool:
+        return upgrade.target.release >= (3, 6)
+
+    def reads(self, snapshot: Snapshot) -> Iterator[Resource]:
+        return usage.reads(snapshot)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
+        yield from usage.gaps(snapshot)
+        sees_dot_names = snapshot.upgrade.target.release < SKIPS_DOT_NAMES_FROM
+        in_use = {use.driver for use in usage.uses(snapshot)}
+        for host, node in snapshot.nodes.items():
+            drivers = [driver for driver in drivers_of(node) if sees_dot_names or not driver.hidden]
+            for driver in drivers:
+                if driver.reply and driver.reply.problem:
+                    others = [other.name for other in drivers if other is not driver and not other.problem]
+                    yield _broken(snapshot.upgrade, host, driver, driver.reply.problem, others, driver.name in in_use)
+            if untried := [driver.name for driver in drivers if not driver.reply and not driver.hidden]:
+                yield Finding(
+                    host,
+                    f"The init of {listing(untried)} was not run, since that can have side effects.",
+                    remedy="To have the replies checked, add -e flexvolume_run_init=true, or list the drivers in it.",
+                    status="unknown",
+                )
+
+
+def _broken(upgrade: Upgrade, host: str, driver: Driver, problem: str, others: list[str], in_use: bool) -> Finding:
+    contagious = bool(others) and upgrade.version.release < CONTAINED_FROM
+    return Finding(
+        f"{host}/{driver.name}",
+        f"{driver.directory} does not load as a driver: {problem}.",
+        [f"At the next restart it can disable {listing(others)}"] if contagious else [],
+        remedy="Repair it, or move it out of the plugin directory. Check first that nothing is mounted inside it.",
+        effect=None if contagious or in_use or problem == CRASH else "advice",
+    )
+
+
+RULE = FlexvolumeBroken()

@@ -1,0 +1,147 @@
+"""From 3.6 the kubelet relabels every FlexVolume, and pods cannot start on a file system that takes no labels."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from ..findings import Finding, Note
+from ..flexvolume import changes, owners, usage
+from ..flexvolume.drivers import Driver, drivers_of
+from ..flexvolume.evidence import EVENTS, Evidence, gather
+from ..flexvolume.settings import driver_names
+from ..objects import Json
+from ..rule import Option, Rule
+from ..snapshot import Resource, Snapshot
+from ..text import listing
+from ..variables import words
+from ..versions import Upgrade
+
+AT_THE_SOURCE = 'Add "selinuxRelabel": false to the capabilities in its init reply'
+
+
+class FlexvolumeRelabel(Rule):
+    id = "flexvolume_relabel"
+    role = "flexvolume_relabel"
+    on_nodes = True
+    source = "https://bugzilla.redhat.com/show_bug.cgi?id=1484899"
+    effect = "stalls_update"
+    impact = "Pods that the upgrade drains cannot start again: relabelling their volume is not supported."
+    options = {"flexvolume_drivers": Option(driver_names, []), "remediation_approve": Option(words, [])}
+
+    def applies(self, upgrade: Upgrade, options: Json) -> bool:
+        return upgrade.target.release >= (3, 6)
+
+    def reads(self, snapshot: Snapshot) -> Iterator[Resource]:
+        yield from usage.reads(snapshot)
+        if any(_drivers(snapshot)):
+            yield EVENTS
+            yield from owners.reads(snapshot)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
+        yield from usage.gaps(snapshot)
+        installed = list(_drivers(snapshot))
+        declared = {*snapshot.options["flexvolume_drivers"]}.union(
+            *(n.get("declared", ()) for n in snapshot.nodes.values())
+        )
+        for name in sorted(declared - {driver.name for _, driver in installed}):
+            remedy = "Check its spelling in flexvolume_drivers, the inventory's nodes, and flexvolume_plugin_dirs."
+            yield Finding(name, "This declared driver is on none of the inspected nodes.", [], [], remedy, "unknown")
+        gathered = gather(snapshot) if installed else {}
+        undecided = set()
+        for host, driver in installed:
+            evidence = replace(
+                gathered.get(driver.name, Evidence()), declared=driver.name in snapshot.nodes[host]["declared"]
+            )
+            if finding := _judge(snapshot, host, driver, evidence):
+                yield finding
+            elif not evidence.lines() and _may_relabel(driver) and not driver.problem:
+                undecided.add(driver.name)
+        if undecided:
+            yield Note(
+                f"Nothing shows what {listing(sorted(undecided))} mounts. "
+                "If it is NFS, CIFS, FUSE, Gluster or CephFS, declare it in flexvolume_drivers."
+            )
+
+    def undo_on_node(self, snapshot: Snapshot, host: str) -> Iterator[Finding]:
+        node = snapshot.nodes[host]
+        if "error" in node:
+            yield Finding(host, f"The node could not be inspected: {node['error']}")
+        for driver in drivers_of(node):
+            key = f"{host}/{driver.name}"
+            if driver.state == "tampered":
+                yield Finding(key, f"{driver.executable} was left as it is: {driver.obstacle}.")
+            elif driver.state != "untouched":
+                yield Finding(key, "It was wrapped.", changes=changes.unwrap(snapshot, host, driver))
+            elif driver.restart_pending:
+                yield Finding(key, "It was unwrapped.", changes=[changes.restart(snapshot, host)])
+
+
+def _drivers(snapshot: Snapshot) -> Iterator[tuple[str, Driver]]:
+    return ((host, driver) for host, node in snapshot.nodes.items() for driver in drivers_of(node) if not driver.hidden)
+
+
+def _may_relabel(driver: Driver) -> bool:
+    return driver.reply.relabels if driver.reply else driver.state != "wrapped"
+
+
+def _judge(snapshot: Snapshot, host: str, driver: Driver, evidence: Evidence) -> Finding | None:
+    key = f"{host}/{driver.name}"
+    suspect = evidence.shows_the_fault or bool(evidence.unbacked_events and not evidence.labelled)
+    finding = Finding(key, f"{driver.name} asks for relabelling, which its volumes cannot take.", evidence.lines())
+    if suspect and snapshot.upgrade.target.release == (3, 6):
+        remedy = (
+            "3.6 has no switch for it. Keep these nodes' pods elsewhere until they run 3.7, and remediate for that."
+        )
+        return replace(finding, remedy=remedy)
+    if driver.state == "wrapped" and evidence.labelled:
+        remedy = "Give each kind of volume a driver of its own. restore, with remediation_only, takes the wrapper out."
+        return replace(
+            finding, summary=f"{driver.name} is wrapped, but mounts volumes that need relabelling.", remedy=remedy
+        )
+    if not _may_relabel(driver):
+        summary = f"{driver.name} has changed, and the node service has not been restarted to see it."
+        return Finding(key, summary, [], [changes.restart(snapshot, host)]) if driver.restart_pending else None
+    if not suspect:
+        return None
+    if remedy := _remedy(snapshot, host, driver, evidence):
+        return replace(finding, remedy=remedy)
+    finding = replace(finding, changes=changes.wrap(snapshot, host, driver))
+    if driver.reply:
+        return finding
+    return replace(
+        finding,
+        summary=f"{driver.name} mounts volumes that cannot be relabelled, and is not known to have relabelling off.",
+        evidence=[
+            *finding.evidence,
+            "Its init was not run, since that can have side effects. flexvolume_run_init allows it.",
+        ],
+        status="open" if evidence.declared or evidence.failing_pods else "unknown",
+    )
+
+
+def _remedy(snapshot: Snapshot, host: str, driver: Driver, evidence: Evidence) -> str:
+    """What the administrator must do, for a driver that is not to be wrapped."""
+    if evidence.labelled:
+        return "It must keep relabelling, or pods lose access to those volumes. Give each kind a driver of its own."
+    if not evidence.shows_the_fault:
+        return "An event alone is not proof. If it is right, declare the driver in flexvolume_drivers."
+    certain, possible = owners.of(snapshot, driver)
+    if certain:
+        return f"{listing(certain)} installs this driver, and would overwrite a wrapper. {AT_THE_SOURCE} there."
+    approval = f"{FlexvolumeRelabel.id}:{host}/{driver.name}"
+    if possible and not any(fnmatchcase(approval, entry) for entry in snapshot.options["remediation_approve"]):
+        return (
+            f"{listing(possible)} writes to the plugin directory. If it installs this driver: {AT_THE_SOURCE} there. "
+            f"If not, add {approval} to remediation_approve."
+        )
+    if driver.reply and driver.reply.problem:
+        return f"Repair the driver first: {driver.reply.problem}."
+    if driver.obstacle or driver.state == "wrapped":
+        obstacle = driver.obstacle or "its wrapper has no effect on its reply"
+        return f"It cannot be wrapped: {obstacle}. {AT_THE_SOURCE} by hand."
+    if not driver.reply and snapshot.nodes[host]["init_refused"]:
+        return "A wrapper is verified by running init. Allow that with flexvolume_run_init."
+    return ""
+
+
+RULE = FlexvolumeRelabel()

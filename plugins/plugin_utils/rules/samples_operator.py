@@ -1,0 +1,146 @@
+"""On s390x and ppc64le, a samples operator that is not Removed looks for content that its release lacks."""
+
+from collections.abc import Iterator
+
+from .. import edits
+from ..findings import Change, Finding, Note
+from ..objects import Json, annotations_of, dig, labels_of
+from ..records import RECORDS, records_of
+from ..rule import Option, Rule
+from ..snapshot import Resource, Snapshot
+from ..variables import seconds
+from ..versions import Upgrade, Version
+
+# Both bounds are one release later than the first that can hold the commit: no payload was inspected.
+SWITCHES_TO_REMOVED = {(4, 3): 26, (4, 4): 9}
+HAS_CONTENT = {(4, 4): 14}
+
+
+def _rollout(deployment: Json) -> Json:
+    containers = dig(deployment, "spec", "template", "spec", "containers", default=[])
+    releases = [v.get("value") for c in containers for v in c.get("env") or () if v["name"] == "RELEASE_VERSION"]
+    status = deployment.get("status") or {}
+    current = status.get("observedGeneration", 0) >= dig(deployment, "metadata", "generation", default=0)
+    # With an old pod still there, it could be the one to create the Config anew, as Managed.
+    alone = status.get("updatedReplicas", 0) == status.get("replicas", 0)
+    return {
+        "release": next(iter(releases), None),
+        "running": current and alone and bool(status.get("availableReplicas")),
+    }
+
+
+CONFIG = Resource("configs.samples", ("/apis/samples.operator.openshift.io/v1/configs",), "cluster", optional=True)
+OPERATOR = Resource(
+    "clusteroperator openshift-samples", ("/apis/config.openshift.io/v1/clusteroperators",), "openshift-samples"
+)
+DEPLOYMENT = Resource(
+    "deployment cluster-samples-operator",
+    ("/apis/apps/v1/namespaces/openshift-cluster-samples-operator/deployments",),
+    "cluster-samples-operator",
+    optional=True,
+    keep=_rollout,
+)
+
+
+class SamplesOperator(Rule):
+    id = "samples_operator"
+    role = "samples_operator"
+    source = "https://bugzilla.redhat.com/show_bug.cgi?id=1835996"
+    effect = "stalls_update"
+    impact = "The operator never reports the new version, and the update waits for it for ever."
+    options = {"samples_operator_timeout": Option(seconds, 300)}
+
+    def applies(self, upgrade: Upgrade, options: Json) -> bool:
+        return (4, 2) <= upgrade.version.release <= (4, 4) and upgrade.target.release >= (4, 3)
+
+    def reads(self, snapshot: Snapshot) -> Iterator[Resource]:
+        yield from (CONFIG, RECORDS)
+        if snapshot.upgrade.in_progress and _foreign_architecture(snapshot.one(CONFIG)):
+            yield from (DEPLOYMENT, OPERATOR)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
+        config, upgrade = snapshot.one(CONFIG), snapshot.upgrade
+        if left := [record for record in records_of(self.id, snapshot) if record.temporary]:
+            summary = "An earlier run deleted the samples configuration, and has not put its settings back."
+            evidence = [f"{record.description} (since {record.since})" for record in left]
+            yield Finding("cluster", summary, evidence, remedy="Run restore, or remediate, which does that first.")
+            return
+        if config is None or dig(config, "metadata", "deletionTimestamp"):
+            remedy = "Check that the operator is running: it creates the configuration when it starts."
+            yield Finding(
+                "cluster", "The samples configuration is missing or being deleted.", [], [], remedy, "unknown"
+            )
+            return
+        if not (architecture := _foreign_architecture(config)):
+            return
+        state = dig(config, "spec", "managementState", default="")
+        evidence = [f"configs.samples cluster: architecture {architecture}, managementState {state or 'unset'}"]
+
+        applying = upgrade.in_progress
+        rollout = (snapshot.one(DEPLOYMENT) if applying else None) or {}
+        if applying and rollout.get("release") == str(applying) and (reported := _reported(snapshot)) != str(applying):
+            evidence.append(
+                f"The {applying} operator is deployed, but reports {reported}. Its conditions do not show it."
+            )
+            if _hangs(applying, state, upgrade) and rollout["running"]:
+                summary = f"The update to {applying} is stuck on the samples operator."
+                yield Finding("cluster", summary, evidence, [_reset(snapshot, config)])
+                return
+            if not _hangs(applying, state, upgrade) and _hangs(applying, "Managed", upgrade):
+                remedy = (
+                    "If this lasts: oc logs -n openshift-cluster-samples-operator deployment/cluster-samples-operator"
+                )
+                yield Finding("cluster", f"The samples operator has not reported {applying} yet.", evidence, [], remedy)
+                return
+
+        if ahead := [release for release in (applying, upgrade.target) if release and _hangs(release, state, upgrade)]:
+            if ahead[0].patch is None:
+                evidence.append(f"Only some {ahead[0]} releases hang. An exact remediation_target_version settles it.")
+            description = f"Set managementState from {state or 'unset'} to Removed, as the upstream fix does"
+            remove = edits.set_fields(
+                "remove", description, snapshot, CONFIG, config, {("spec", "managementState"): "Removed"}
+            )
+            yield Finding("cluster", f"The update to {ahead[0]} will hang on the samples operator.", evidence, [remove])
+        elif state not in ("Removed", "Unmanaged") and upgrade.version.release < (4, 3) < upgrade.target.release:
+            yield Note(
+                "The way to the target leads through 4.3. Take 4.3.26 or later, or assess for that release first."
+            )
+
+
+def _foreign_architecture(config: Json | None) -> str:
+    """The operator looks at the first entry alone."""
+    first = next(iter(dig(config, "spec", "architectures", default=[])), "x86_64")
+    return "" if first in ("x86_64", "amd64") else str(first)
+
+
+def _hangs(release: Version, state: str, upgrade: Upgrade) -> bool:
+    if state in ("Removed", "Unmanaged") or release.release not in SWITCHES_TO_REMOVED:
+        return False
+    # Of a release with no patch number, assume the earliest that this cluster can go to.
+    floor = upgrade.version.patch if upgrade.version.release == release.release else None
+    patch = release.patch if release.patch is not None else floor or 0
+    # The fix matches the word Managed, although any other value acts as Managed too.
+    safe_from = (SWITCHES_TO_REMOVED if state == "Managed" else HAS_CONTENT).get(release.release)
+    return safe_from is None or patch < safe_from
+
+
+def _reported(snapshot: Snapshot) -> str:
+    versions = dig(snapshot.one(OPERATOR), "status", "versions", default=[])
+    return next((str(entry.get("version")) for entry in versions if entry.get("name") == "operator"), "no version")
+
+
+def _reset(snapshot: Snapshot, config: Json) -> Change:
+    # The operator sets the architecture itself, and refuses a change to it.
+    settings = [
+        key for key, value in config["spec"].items() if value and key not in ("managementState", "architectures")
+    ]
+    keep: list[edits.Path] = [("spec", key) for key in settings]
+    keep += [("metadata", "labels", key) for key in labels_of(config)]
+    keep += [("metadata", "annotations", key) for key in annotations_of(config)]
+    description = "Delete configs.samples cluster, for the operator to create it anew as Removed"
+    return edits.recreate(
+        "reset", description, snapshot, CONFIG, config, keep, snapshot.options["samples_operator_timeout"]
+    )
+
+
+RULE = SamplesOperator()

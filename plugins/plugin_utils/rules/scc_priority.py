@@ -1,0 +1,171 @@
+"""SCC admission rewrites pods on update, so the upgrade's storage migration cannot write them back."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+
+from .. import edits
+from ..findings import Change, Finding, Note
+from ..migration.causes import cause_of, grouped
+from ..migration.result import Result
+from ..objects import Json, dig, name_of
+from ..records import RECORDS, records_of
+from ..rule import Option, Rule
+from ..snapshot import Resource, Snapshot
+from ..text import count, listing
+from ..variables import seconds
+from ..versions import Upgrade
+
+SCCS = Resource(
+    "securitycontextconstraints",
+    ("/apis/security.openshift.io/v1/securitycontextconstraints", "/api/v1/securitycontextconstraints"),
+)
+PRIVILEGED = "privileged"
+HIGHEST_PRIORITY = 2**31 - 1
+EVERYONE = ("system:authenticated", "system:authenticated:oauth", "system:serviceaccounts")
+
+
+class SccPriority(Rule):
+    id = "scc_priority"
+    role = "scc_priority"
+    source = "https://bugzilla.redhat.com/show_bug.cgi?id=1383707"
+    effect = "blocks_update"
+    impact = "The installer migrates all stored objects first, and stops if one of them cannot be written back."
+    options = {"scc_priority_migration_timeout": Option(seconds, 7200)}
+
+    def applies(self, upgrade: Upgrade, options: Json) -> bool:
+        return upgrade.version.release <= (3, 7)
+
+    def reads(self, snapshot: Snapshot) -> Iterator[Resource]:
+        yield from (SCCS, RECORDS)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
+        records = records_of(self.id, snapshot)
+        privileged = next((scc for scc in snapshot.items(SCCS) if name_of(scc) == PRIVILEGED), None)
+        receipt = next((r for r in records if r.action == "receipt" and r.details["for"] == _situation(snapshot)), None)
+        if left := [record for record in records if record.temporary]:
+            yield Finding(
+                PRIVILEGED,
+                "An earlier run did not put the priority of privileged back.",
+                [f"{record.description} (since {record.since})" for record in left] + _exposure(privileged),
+                remedy="Run restore, or remediate, which puts it back first.",
+            )
+        elif receipt:
+            yield Note(f"A clean storage migration on {snapshot.upgrade.version} is on record, from {receipt.since}.")
+            if receipt.details["raised"]:
+                yield Note(
+                    "The installer's own migration would fail on the same pods, now that the priority is back. "
+                    "Start the installer with -e openshift_upgrade_pre_storage_migration_enabled=false"
+                )
+        elif "migrate" in snapshot.observations:
+            yield from _after_migration(snapshot, privileged)
+        elif rivals := _rivals(snapshot, privileged):
+            migrate = _migration(snapshot, "migrate", "Migrate storage: write every object back unchanged")
+            yield Finding(
+                PRIVILEGED,
+                "The storage migration is at risk: other SCCs come before privileged, and may rewrite existing pods.",
+                [
+                    *map(_describe, rivals),
+                    "Only the migration itself can tell, and assess does not run it.",
+                    *_exposure(privileged),
+                ],
+                [migrate, *_raise(snapshot, privileged, "Only if pods are refused: raise")],
+            )
+
+
+def _after_migration(snapshot: Snapshot, privileged: Json | None) -> Iterator[Finding]:
+    first = Result.from_json(snapshot.observations["migrate"])
+    refused = [failure.object for failure in first.failures if failure.is_immutable_pod]
+    retried = "migrate_pods" in snapshot.observations
+    result = first
+    if retried:
+        others = Result(
+            first.total, [failure for failure in first.failures if not failure.is_immutable_pod], first.aborted
+        )
+        result = others + Result.from_json(snapshot.observations["migrate_pods"])
+    summary = f"The storage migration was refused for {count(len(refused), 'pod')}, which SCC admission rewrites."
+    evidence = [f"Refused: {listing(refused)}", *_exposure(privileged)] if refused else []
+
+    if result.clean:
+        description = f"Record the clean migration of {count(first.total, 'object')} on {snapshot.upgrade.version}"
+        receipt = Change("record", "receipt", description, {"for": _situation(snapshot), "raised": retried})
+        summary = summary if refused else "The storage migration was at risk, and passed with no SCC changed."
+        yield Finding(PRIVILEGED, summary, evidence, [receipt])
+    elif refused and not (retried or result.aborted) and (changes := _raise(snapshot, privileged, "Raise")):
+        again = f"Migrate the {count(len(refused), 'refused pod')} again"
+        changes.append(_migration(snapshot, "migrate_pods", again, refused))
+        yield Finding(PRIVILEGED, summary, evidence, changes)
+    else:
+        if refused and not (retried or result.aborted):
+            evidence.append("The priority cannot be raised: privileged is missing, already first, or cannot be first.")
+        if result.aborted:
+            evidence.append(f"It did not finish: {result.aborted}")
+        remedy = cause_of(result.aborted).remedy if result.aborted else "Cure the failures below, then run again."
+        yield Finding(PRIVILEGED, "The storage migration failed.", evidence, remedy=remedy)
+        for cause, failures in grouped(result.failures).items():
+            yield Finding(
+                failures[0].object or failures[0].resource,
+                f"{count(len(failures), 'object')} could not be migrated: {cause.summary}.",
+                [f"{failure.resource} {failure.object}: {failure.message}" for failure in failures],
+                remedy=cause.remedy,
+            )
+
+
+def _priority(scc: Json) -> int:
+    return int(scc.get("priority") or 0)
+
+
+def _rivals(snapshot: Snapshot, privileged: Json | None) -> list[Json]:
+    """The SCCs that admission tries first. Being the least restrictive, privileged loses every tie."""
+    others = [scc for scc in snapshot.items(SCCS) if scc is not privileged]
+    ahead = [scc for scc in others if privileged is None or _priority(scc) >= _priority(privileged)]
+    return sorted(ahead, key=lambda scc: (-_priority(scc), name_of(scc)))
+
+
+def _raise(snapshot: Snapshot, privileged: Json | None, verb: str) -> list[Change]:
+    rivals = _rivals(snapshot, privileged)
+    if privileged is None or not rivals or _priority(rivals[0]) >= HIGHEST_PRIORITY:
+        return []
+    priority = _priority(rivals[0]) + 1
+    was = edits.spelled(edits.state_of(privileged, ("priority",)))
+    description = f"{verb} the priority of privileged from {was} to {priority}"
+    return [
+        edits.set_fields("raise", description, snapshot, SCCS, privileged, {("priority",): priority}, temporary=True)
+    ]
+
+
+def _describe(scc: Json) -> str:
+    strategies = ("runAsUser", "seLinuxContext", "fsGroup", "supplementalGroups")
+    fills = [name for name in strategies if dig(scc, name, "type", default="RunAsAny") != "RunAsAny"]
+    fills += ["capabilities"] if scc.get("requiredDropCapabilities") or scc.get("defaultAddCapabilities") else []
+    fills += [name for name in ("readOnlyRootFilesystem", "seccompProfiles") if scc.get(name)]
+    return f"{name_of(scc)}: priority {json.dumps(scc.get('priority'))}" + (f", sets {listing(fills)}" if fills else "")
+
+
+def _exposure(privileged: Json | None) -> list[str]:
+    users, groups = dig(privileged, "users", default=[]), dig(privileged, "groups", default=[])
+    subjects = [f"user {user}" for user in users] + [f"group {group}" for group in groups]
+    lines = [f"While privileged is first, it admits the new pods of: {', '.join(subjects) or 'nobody'}"]
+    if broad := [group for group in groups if group in EVERYONE]:
+        lines.append(f"WARNING: {listing(broad)} means nearly every new pod, which then keeps its image's user.")
+    return lines
+
+
+def _migration(snapshot: Snapshot, step: str, description: str, pods: list[str] | None = None) -> Change:
+    details = {"timeout": snapshot.options["scc_priority_migration_timeout"], "pods": pods}
+    return Change(step, "migrate", description, details, observation=step)
+
+
+def _situation(snapshot: Snapshot) -> Json:
+    """A clean migration holds while the version and the SCCs stay as they were."""
+    sccs = {
+        name_of(scc): {
+            key: value for key, value in scc.items() if value and key not in ("apiVersion", "kind", "metadata")
+        }
+        for scc in snapshot.items(SCCS)
+    }
+    digest = hashlib.sha256(json.dumps(sccs, sort_keys=True).encode()).hexdigest()
+    return {"version": str(snapshot.upgrade.version), "sccs": digest}
+
+
+RULE = SccPriority()

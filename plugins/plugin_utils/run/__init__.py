@@ -1,0 +1,1 @@
+"""What ties the actions of one `ansible-playbook` run together."""

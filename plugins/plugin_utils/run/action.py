@@ -1,0 +1,165 @@
+"""The base of every action plugin: Ansible's side of variables, connections and results."""
+
+from abc import abstractmethod
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+from ansible import constants
+from ansible.errors import AnsibleError
+from ansible.plugins.action import ActionBase
+from ansible.utils.display import Display
+
+from .. import inventory
+from ..cluster import reader
+from ..cluster.api import Api
+from ..cluster.client import Client
+from ..cluster.commands import CommandApi
+from ..cluster.proxy import ProxyApi
+from ..errors import HostError, InputError, RemediationError
+from ..objects import Json
+from ..records import RECORDS
+from ..rules import RULES
+from ..shell import Completed, HostShell, LocalShell, Shell
+from ..snapshot import Snapshot
+from ..text import first_line, printable
+from ..variables import Variables
+from ..writes.writer import Writer
+from .journal import Journal, Workspace
+from .session import Session
+
+
+class RemediationAction(ActionBase):
+    argument_spec: ClassVar[Json] = {}
+    _supports_check_mode = True
+
+    @abstractmethod
+    def perform(self, args: Json, result: Json) -> None:
+        """Fill in the result as the work proceeds, so that a failure still reports what was done."""
+
+    def run(self, tmp: Any = None, task_vars: Json | None = None) -> Json:
+        result: Json = {**super().run(tmp, task_vars), "changed": False}
+        self.task_vars = task_vars or {}
+        _, args = self.validate_argument_spec(self.argument_spec)
+        try:
+            with ExitStack() as self._cleanup:
+                self.perform(args, result)
+        except RemediationError as error:
+            message = printable(str(error))
+            if journal := self.workspace.journal_of(self.host):
+                journal.fail(message)
+            result.update(failed=True, msg=message)
+        return result
+
+    @property
+    def host(self) -> str:
+        return str(self.task_vars["inventory_hostname"])
+
+    @property
+    def acting_host(self) -> str:
+        return str(self._task.delegate_to or self.host)
+
+    @property
+    def groups(self) -> inventory.Groups:
+        return dict(self.task_vars["groups"])
+
+    @property
+    def check_mode(self) -> bool:
+        return bool(self._task.check_mode)
+
+    @property
+    def playbook(self) -> str:
+        """Which of the collection's playbooks this is. Empty for a role that is used alone."""
+        return str(self.task_vars.get("_remediation_playbook", ""))
+
+    @cached_property
+    def variables(self) -> Variables:
+        """Those of the host that the task acts on."""
+        available = self.task_vars.get("ansible_delegated_vars", {}).get(self.acting_host, self.task_vars)
+        templar = self._templar.copy_with_new_env(available_variables=available)
+
+        def lookup(name: str) -> Any:
+            try:
+                return templar.template(available[name]) if name in available else None
+            except AnsibleError as error:
+                raise InputError(f"{name}: {first_line(str(error))}") from None
+
+        return Variables(lookup)
+
+    @property
+    def workspace(self) -> Workspace:
+        # Ansible makes this directory for the run, for its user alone, and removes it afterwards.
+        return Workspace(Path(constants.DEFAULT_LOCAL_TMP) / "ocp_upgrade.remediation")  # type: ignore[attr-defined]
+
+    @cached_property
+    def journal(self) -> Journal:
+        if journal := self.workspace.journal_of(self.host):
+            return journal
+        raise RemediationError("No cluster is connected. Run ocp_upgrade.remediation.connect first.")
+
+    @cached_property
+    def session(self) -> Session:
+        if opened := next((event["session"] for event in self.journal.current("opened")), None):
+            return Session.from_json(opened)
+        raise RemediationError("No cluster is connected: ocp_upgrade.remediation.connect failed.")
+
+    @cached_property
+    def host_shell(self) -> Shell:
+        return HostShell(self._execute)
+
+    @cached_property
+    def cluster_shell(self) -> Shell:
+        # A become in an inventory's `all` group is meant for its hosts, and not for the controller.
+        if self._connection.transport == "local" and (self.acting_host == "localhost" or not self._connection.become):
+            environment: dict[str, Any] = {}
+            self._compute_environment_string(environment)
+            return LocalShell({name: str(value) for name, value in environment.items()})
+        return self.host_shell
+
+    @cached_property
+    def client(self) -> Client:
+        if self.session.host != self.acting_host:
+            raise RemediationError(f"This task must run on, or be delegated to, {self.session.host}.")
+        return Client(self.cluster_shell, self.session.access)
+
+    @cached_property
+    def api(self) -> Api:
+        shell = self.client.shell
+        api = ProxyApi(self.client, shell.environment) if isinstance(shell, LocalShell) else CommandApi(self.client)
+        self._cleanup.callback(api.close)
+        return api
+
+    @cached_property
+    def writer(self) -> Writer:
+        return Writer(self, self.check_mode, self.session.access.named, self.session.server)
+
+    def take_snapshot(self, rules: list[str] | None, nodes: list[str] | None) -> Snapshot:
+        rules = [rule for rule in self.session.applicable if rules is None or rule in rules]
+        hosts = inventory.node_hosts(self.groups) if nodes is None else nodes
+        snapshot = Snapshot(
+            self.session.upgrade,
+            rules,
+            self.session.options,
+            {RECORDS.key: reader.read(self.api, RECORDS)},
+            {host: self.journal.node(host) for host in hosts if any(RULES[rule].on_nodes for rule in rules)},
+            {event["key"]: event["value"] for event in self.journal.current("observed")},
+        )
+        self.journal.add("records", **snapshot.resources[RECORDS.key])
+        return reader.fill(snapshot, self.api)
+
+    def progress(self, message: str) -> None:
+        Display().display(printable(f"{self.acting_host}: {message}"))
+
+    def _execute(self, script: bytes) -> Completed:
+        # At -vvv the SSH plugin prints all that a command returns, and that can be whole API objects.
+        context = self._connection._play_context
+        was_quiet, context.no_log = context.no_log, True
+        try:
+            done = self._low_level_execute_command(f"{self._compute_environment_string()} /bin/sh", in_data=script)
+        except AnsibleError as error:
+            reason = [line for line in str(error).splitlines() if line.strip()][-1]
+            raise HostError(f"{self.acting_host} cannot be reached: {first_line(reason)}") from None
+        finally:
+            context.no_log = was_quiet
+        return Completed(done["rc"], done["stdout"], done["stderr"])

@@ -1,0 +1,47 @@
+"""The base of the actions that write: it hands changes to the writer, and journals what became of each."""
+
+from dataclasses import asdict
+
+from ..errors import RemediationError
+from ..findings import Change
+from ..objects import Json
+from ..report import document
+from . import diffs
+from .action import RemediationAction
+
+
+class ChangingAction(RemediationAction):
+    def apply_findings(self, kind: str, findings: list[Json], steps: list[str], result: Json) -> list[str]:
+        """Returns the failures. One ends the work on its finding, and the other findings go on."""
+        failures = []
+        for finding in findings:
+            rule, subject = finding["rule"], finding["object"]
+            for change in (Change(**fields) for fields in finding["changes"]):
+                if change.step not in steps or change.node not in ("", self.host):
+                    continue
+                about = {"rule": rule, "object": subject, "finding": {**finding, "changes": []}}
+                try:
+                    self._refuse_after_failed_restart(change)
+                    seen = self.writer.apply(rule, subject, change)
+                except RemediationError as error:
+                    self.journal.add(kind, **about, change=document.change(asdict(change), "failed"))
+                    failures.append(f"{rule} {subject}: {change.description}: {str(error).rstrip('.')}.")
+                    break
+                if change.observation and not self.check_mode:
+                    self.journal.add("observed", key=change.observation, value=seen)
+                self.made(kind, about, asdict(change), diffs.of_change(subject, change), result)
+        return failures
+
+    def made(self, kind: str, about: Json, change: Json, diff: Json, result: Json) -> None:
+        self.journal.add(kind, **about, change=document.change(change, "planned" if self.check_mode else "applied"))
+        result["changed"] = True
+        result.setdefault("changes", []).append(change["description"])
+        if self._task.diff:
+            result.setdefault("diff", []).append(diff)
+
+    def _refuse_after_failed_restart(self, change: Change) -> None:
+        """Whatever kept one node's service down would take down the next."""
+        if change.step == "restart":
+            for event in self.journal.current("changed") + self.journal.current("undone"):
+                if (event["change"]["step"], event["change"]["status"]) == ("restart", "failed"):
+                    raise RemediationError(f"not tried, because the restart for {event['object']} failed")

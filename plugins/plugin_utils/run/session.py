@@ -1,0 +1,35 @@
+"""The connection to one cluster, as `connect` established it for the tasks that follow."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+
+from ..cluster.client import Access
+from ..objects import Json
+from ..rules import RULES
+from ..versions import Upgrade
+
+
+@dataclass(frozen=True)
+class Session:
+    host: str
+    """The inventory host that has the client."""
+    access: Access
+    server: str
+    cluster_id: str
+    upgrade: Upgrade
+    selected: list[str]
+    only: list[str]
+    skip: list[str]
+    options: Json
+
+    @property
+    def applicable(self) -> list[str]:
+        return [rule for rule in self.selected if RULES[rule].applies(self.upgrade, self.options)]
+
+    def to_json(self) -> Json:
+        return {**vars(self), "access": asdict(self.access), "upgrade": self.upgrade.to_json()}
+
+    @classmethod
+    def from_json(cls, fields: Json) -> Session:
+        return cls(**{**fields, "access": Access(**fields["access"]), "upgrade": Upgrade.from_json(fields["upgrade"])})

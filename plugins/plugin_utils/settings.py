@@ -1,0 +1,68 @@
+"""The `remediation_*` variables, checked before anything is read or written."""
+
+from __future__ import annotations
+
+import difflib
+from dataclasses import dataclass
+from typing import Any
+
+from . import variables as parse
+from .errors import InputError
+from .objects import Json
+from .rules import RULES
+from .variables import Variables
+from .versions import Version
+
+MASTER_KUBECONFIG = "/etc/origin/master/admin.kubeconfig"
+# Ignoring one of these would answer another question than the one that was asked.
+UNSUPPORTED = ("remediation_must_gather", "remediation_graph_data", "remediation_waivers")
+
+
+@dataclass(frozen=True)
+class Settings:
+    kubeconfig: str
+    context: str
+    oc: str
+    cluster_version: Version | None
+    target_version: Version | None
+    only: list[str]
+    skip: list[str]
+    request_timeout: int
+    options: Json
+    """The values of the variables that rules declare."""
+
+    @classmethod
+    def read(cls, variables: Variables, on_master: bool) -> Settings:
+        for name in UNSUPPORTED:
+            if variables.get(name, bool, False):
+                raise InputError(f"{name} is not supported by this release. Remove it to work on the live cluster.")
+        kubeconfig = MASTER_KUBECONFIG if on_master else variables.get("openshift_kubeconfig_path", parse.text, "")
+        options = {name: option for rule in RULES.values() for name, option in rule.options.items()}
+        settings = cls(
+            kubeconfig=variables.get("remediation_kubeconfig", parse.text, kubeconfig),
+            context=variables.get("remediation_context", parse.text, ""),
+            oc=variables.get("remediation_oc", parse.text, ""),
+            cluster_version=variables.get("remediation_cluster_version", parse.version, None),
+            target_version=variables.get("remediation_target_version", parse.version, None),
+            only=variables.get("remediation_only", _rule_ids, []),
+            skip=variables.get("remediation_skip", _rule_ids, []),
+            request_timeout=variables.get("remediation_request_timeout", parse.seconds, 60),
+            options={name: variables.get(name, option.parse, option.default) for name, option in options.items()},
+        )
+        if not settings.selected:
+            raise InputError("remediation_only and remediation_skip leave no rule to run.")
+        return settings
+
+    @property
+    def selected(self) -> list[str]:
+        return [rule for rule in RULES if rule in (self.only or RULES) and rule not in self.skip]
+
+
+def _rule_ids(value: Any) -> list[str]:
+    ids = [word.lower() for word in parse.words(value)]
+    for rule in ids:
+        if rule not in RULES:
+            close = difflib.get_close_matches(rule, RULES, n=1)
+            hint = f" Did you mean {close[0]}?" if close else ""
+            raise ValueError(f"names an unknown rule id, {rule!r}.{hint} The rules are {', '.join(RULES)}")
+    return ids

@@ -1,0 +1,67 @@
+"""What was read from a cluster and its nodes: all that a rule may look at."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from .errors import RemediationError, UnreadError
+from .objects import Json
+from .versions import Upgrade
+
+
+@dataclass(frozen=True)
+class Resource:
+    """Objects that a rule reads."""
+
+    key: str
+    collections: tuple[str, ...]
+    """The API paths that have served them, in order of preference."""
+    name: str = ""
+    """Read this one object, not the list."""
+    selector: str = ""
+    optional: bool = False
+    """A cluster that does not serve them has none. Otherwise they count as unread."""
+    keep: Callable[[Json], Json | None] | None = None
+    """Cuts an object down to what rules need, or drops it. Required for kinds that can hold secrets."""
+
+
+@dataclass
+class Snapshot:
+    upgrade: Upgrade
+    rules: list[str]
+    options: Json = field(default_factory=dict)
+    resources: dict[str, Json] = field(default_factory=dict)
+    """By key: {"collection": path, "items": [...]}, or {"error": text}."""
+    nodes: dict[str, Json] = field(default_factory=dict)
+    """By inventory host: what inspecting it showed, or {"error": text}."""
+    observations: dict[str, Json] = field(default_factory=dict)
+    """What earlier steps of this run saw, such as the failures of a migration."""
+
+    def items(self, resource: Resource) -> list[Json]:
+        return list(self._entry(resource)["items"])
+
+    def one(self, resource: Resource) -> Json | None:
+        return next(iter(self.items(resource)), None)
+
+    def collection(self, resource: Resource) -> str:
+        """The path at which this cluster serves the resource."""
+        return str(self._entry(resource)["collection"])
+
+    def _entry(self, resource: Resource) -> Json:
+        entry = self.resources.get(resource.key, {"error": "not in the snapshot"})
+        if "error" in entry:
+            raise UnreadError(f"Could not read {resource.key}: {entry['error']}")
+        return entry
+
+    def dumps(self) -> str:
+        return json.dumps({**vars(self), "upgrade": self.upgrade.to_json()})
+
+    @classmethod
+    def loads(cls, text: str) -> Snapshot:
+        try:
+            fields = json.loads(text)
+            return cls(**{**fields, "upgrade": Upgrade.from_json(fields["upgrade"])})
+        except (ValueError, TypeError, KeyError):
+            raise RemediationError("This is not a snapshot, as the `snapshot` action writes it.") from None

@@ -1,0 +1,24 @@
+"""Making text from clusters, nodes and users safe and short enough to show."""
+
+from collections.abc import Iterable
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that text cannot move the cursor or start a line of its own."""
+    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+
+
+def first_line(text: str, limit: int = 400) -> str:
+    """Servers follow some messages with a dump of the object, environment values included."""
+    line = text.strip().partition("\n")[0].strip()
+    return line if len(line) <= limit else f"{line[:limit]}..."
+
+
+def listing(names: Iterable[str], limit: int = 10) -> str:
+    names = list(names)
+    more = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + more
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,79 @@
+"""Reading users' variables, in the spellings that YAML, INI files and `-e` give them."""
+
+import ast
+import json
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from .errors import InputError
+from .text import first_line
+from .versions import Version
+
+T = TypeVar("T")
+
+
+class Variables:
+    def __init__(self, lookup: Callable[[str], Any]) -> None:
+        self._lookup = lookup
+
+    def get(self, name: str, parse: Callable[[Any], T], default: T) -> T:
+        """The parser raises ValueError with what is wrong, worded to follow the value."""
+        value = self._lookup(name)
+        if value is None or value == "":
+            return default
+        try:
+            return parse(value)
+        except ValueError as error:
+            raise InputError(f"{name}: {first_line(repr(value), 80)} {error}.") from None
+
+
+def text(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int) or "\0" in str(value):
+        raise ValueError("is not text")
+    return str(value).strip()
+
+
+def boolean(value: Any) -> bool:
+    word = str(value).strip().strip("\"'").lower()
+    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise ValueError("is neither true nor false")
+    return word in ("true", "yes", "on", "1")
+
+
+def seconds(value: Any) -> int:
+    if not re.fullmatch(r"[0-9]{1,5}", str(value).strip()) or not 1 <= int(value) <= 86400:
+        raise ValueError("is not a whole number of seconds from 1 to 86400")
+    return int(value)
+
+
+def sequence(value: Any) -> list[Any]:
+    """A list, or the text of one, as `-e name=[...]` and INI `:vars` sections hand it over."""
+    if isinstance(value, str):
+        for parse in (json.loads, ast.literal_eval):
+            try:
+                value = parse(value.strip())
+                break
+            except (ValueError, SyntaxError, RecursionError):
+                continue
+    if isinstance(value, str) or not isinstance(value, Sequence):
+        raise ValueError("is not a list")
+    return list(value)
+
+
+def words(value: Any) -> list[str]:
+    """A list of text, or comma-separated text."""
+    if isinstance(value, str):
+        bare = value.strip()
+        inner = bare[1:-1] if bare.startswith("[") and bare.endswith("]") else bare
+        value = [word.strip().strip("\"'") for word in inner.split(",")]
+    try:
+        return [word for word in map(text, sequence(value)) if word]
+    except ValueError:
+        raise ValueError("is neither a list of text nor comma-separated text") from None
+
+
+def version(value: Any) -> Version:
+    if isinstance(value, float) and value in (3.1, 4.1, 4.2):
+        raise ValueError(f'was typed as a number, so it may be {value} or {value}0. Put it in quotes: "{value}0"')
+    return Version.parse(str(value))

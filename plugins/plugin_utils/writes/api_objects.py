@@ -1,0 +1,196 @@
+"""Making and undoing changes to API objects. Each is conditional on what was read, and safe to repeat.
+
+A write that fails may still have landed, so a fresh read decides what happened, never the error.
+"""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from ..cluster.api import Api, object_path
+from ..edits import Path, operations, spelled, state_of
+from ..errors import ApiError, ConflictError, RemediationError
+from ..objects import Json, dig, labels_of
+
+ATTEMPTS = 5
+
+
+class Target:
+    """The object that a change or a record is about, wherever this release serves it."""
+
+    def __init__(self, api: Api, details: Json) -> None:
+        self.api = api
+        self.details = details
+        self.name: str = details["name"]
+        self.collection: str = details["collections"][0]
+        self.may_be_written = False
+
+    def read(self) -> Json | None:
+        for collection in self.details["collections"]:
+            found = self.api.find(object_path(collection, self.name))
+            if found and "metadata" in found:
+                self.collection = collection
+                return found
+        return None
+
+    def is_served(self) -> bool:
+        return any("items" in (self.api.find(f"{path}?limit=1") or ()) for path in self.details["collections"])
+
+    def is_original(self, item: Json | None) -> bool:
+        return bool(dig(item, "metadata", "uid") == self.details["uid"])
+
+    def states(self, side: str) -> dict[Path, Json]:
+        return {tuple(field["path"]): field[side] for field in self.details["fields"]}
+
+    def converge(self, plan: Callable[[Json | None], Callable[[], object] | None]) -> bool:
+        """Read, make the write that `plan` returns, and repeat until it returns none. True if anything was sent."""
+        failure = None
+        for attempt in range(ATTEMPTS + 1):
+            write = plan(self.read())
+            if write is None:
+                return attempt > 0
+            if attempt == ATTEMPTS or (failure and failure.code in (400, 401, 403, 405)):
+                break
+            time.sleep(0.2 * attempt)
+            try:
+                write()
+                self.may_be_written = True
+            except ApiError as error:
+                self.may_be_written |= error.transient
+                failure = error
+        raise failure or ConflictError(f"something keeps changing {self.name} back")
+
+    def patcher(self, item: Json, wanted: dict[Path, Json]) -> Callable[[], object] | None:
+        differing = {path: state for path, state in wanted.items() if state_of(item, path) != state}
+        return (lambda: self.api.patch(self.collection, self.name, operations(item, differing))) if differing else None
+
+    def deleter(self, item: Json) -> Callable[[], object]:
+        preconditions = {key: item["metadata"][key] for key in ("uid", "resourceVersion")}
+        options = {"apiVersion": "v1", "kind": "DeleteOptions", "preconditions": preconditions}
+        return lambda: self.api.delete(self.collection, self.name, options)
+
+    def require_served(self) -> None:
+        """A missing object is gone only if its kind is there. An API server that is starting serves neither."""
+        if not self.is_served():
+            raise RemediationError(f"the server does not serve {self.collection} at the moment")
+
+
+def _move(target: Target, item: Json, origin: str, destination: str) -> Callable[[], object] | None:
+    wanted = target.states(destination)
+    for path, expected in target.states(origin).items():
+        found = state_of(item, path)
+        # Servers drop or add a null as they re-encode an object, which is nobody's edit.
+        if found.get("value") == wanted[path].get("value"):
+            wanted[path] = found
+        elif found.get("value") != expected.get("value"):
+            raise ConflictError(
+                f"{'.'.join(path)} of {target.name} was changed by someone else, "
+                f"from {spelled(expected)[:200]} to {spelled(found)[:200]}"
+            )
+    return target.patcher(item, wanted)
+
+
+def patch(target: Target) -> None:
+    def plan(item: Json | None) -> Callable[[], object] | None:
+        if item is None or not target.is_original(item):
+            raise ConflictError(f"{target.name} was deleted after it was read")
+        return _move(target, item, "before", "after")
+
+    target.converge(plan)
+
+
+def undo_patch(target: Target) -> str:
+    item = target.read()
+    if item is None:
+        target.require_served()
+    if not target.is_original(item):
+        return f"{target.name} has been deleted since, and the change with it"
+    wrote = target.converge(
+        lambda now: _move(target, now, "after", "before") if now and target.is_original(now) else None
+    )
+    restored = ", ".join(
+        f"{'.'.join(path)} of {target.name} back to {_brief(state)}" for path, state in target.states("before").items()
+    )
+    return f"Put {restored}" if wrote else f"{target.name} already had its original values"
+
+
+def _brief(state: Json) -> str:
+    return "the original" if isinstance(state.get("value"), list | dict) else spelled(state)
+
+
+def _essence(value: Any) -> Any:
+    """Without the empty fields, which servers add and drop."""
+    if isinstance(value, dict):
+        return {key: _essence(inner) for key, inner in value.items() if inner and key != "apiGroup"}
+    return [_essence(inner) for inner in value] if isinstance(value, list) else value
+
+
+def _is_as_created(target: Target, item: Json) -> bool:
+    body = target.details["body"]
+    content = [key for key in body if key not in ("apiVersion", "kind", "metadata")]
+    same = all(_essence(item.get(key)) == _essence(body[key]) for key in content)
+    return same and labels_of(body).items() <= labels_of(item).items()
+
+
+def create(target: Target) -> None:
+    def plan(item: Json | None) -> Callable[[], object] | None:
+        if item and not _is_as_created(target, item):
+            raise ConflictError(f"{target.name} already exists, with other content")
+        return None if item else lambda: target.api.create(target.collection, target.details["body"])
+
+    target.converge(plan)
+
+
+def undo_create(target: Target) -> str:
+    def plan(item: Json | None) -> Callable[[], object] | None:
+        if item is None:
+            target.require_served()
+        elif not _is_as_created(target, item):
+            raise ConflictError(f"{target.name} has been edited since it was created")
+        return target.deleter(item) if item and not _is_terminating(item) else None
+
+    described = f"{target.details['body']['kind']} {target.name}"
+    return f"Deleted {described}" if target.converge(plan) else f"{described} was already gone"
+
+
+def _is_terminating(item: Json) -> bool:
+    return bool(dig(item, "metadata", "deletionTimestamp"))
+
+
+def delete_for_recreation(target: Target) -> None:
+    def plan(item: Json | None) -> Callable[[], object] | None:
+        if item is None or not target.is_original(item) or _is_terminating(item):
+            return None
+        # Anything edited since the read is not in the record, and would be lost.
+        saved = target.details["as_read"]
+        if any(dig(item, *path.split(".")) != value for path, value in saved.items()):
+            raise ConflictError(f"{target.name} was changed by someone else after it was read")
+        return target.deleter(item)
+
+    target.converge(plan)
+
+
+def refill_recreated(target: Target) -> str:
+    deadline = time.monotonic() + target.details["wait"]
+    while (item := target.read()) is None or _is_terminating(item):
+        if time.monotonic() > deadline:
+            raise RemediationError(
+                f"its operator did not create {target.name} anew within {target.details['wait']} s. "
+                "The settings are safe in the undo record: once the operator is running, run restore"
+            )
+        time.sleep(0.5)
+    if target.is_original(item):
+        return f"{target.name} was never deleted"
+    saved = target.states("before")
+
+    def plan(now: Json | None) -> Callable[[], object] | None:
+        unset = {path: state for path, state in saved.items() if not state_of(now or {}, path).get("value")}
+        return target.patcher(now, unset) if now else None
+
+    target.converge(plan)
+    item = target.read() or {}
+    if differing := [".".join(path) for path, state in saved.items() if state_of(item, path) != state]:
+        raise ConflictError(f"{', '.join(differing)} of the new {target.name} was set by someone else")
+    return (
+        f"Put {', '.join('.'.join(path) for path in saved) or 'no settings (it had none)'} into the new {target.name}"
+    )

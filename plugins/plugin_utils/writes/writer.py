@@ -1,0 +1,106 @@
+"""Every change passes through here: check mode, consent to write, the undo record first, then the write."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from ..cluster.api import Api
+from ..cluster.client import Client
+from ..errors import ConflictError, InputError, RemediationError
+from ..findings import Change
+from ..flexvolume import installer, node_service
+from ..migration import runner
+from ..objects import Json
+from ..rbac import reviews
+from ..records import NAMESPACE, Record
+from ..shell import Shell
+from . import api_objects
+from .api_objects import Target
+from .record_store import RecordStore
+
+# By action: how it is made, and how it is undone.
+ON_OBJECTS: dict[str, tuple[Callable[[Target], None], Callable[[Target], str]]] = {
+    "patch": (api_objects.patch, api_objects.undo_patch),
+    "create": (api_objects.create, api_objects.undo_create),
+    "recreate": (api_objects.delete_for_recreation, api_objects.refill_recreated),
+}
+# These keep their undo record on the node, beside the driver.
+ON_NODES: dict[str, Callable[[Shell, Json], Json]] = {
+    "wrap_driver": installer.wrap,
+    "unwrap_driver": installer.unwrap,
+    "restart_node_service": node_service.restart,
+}
+
+
+class Reach(Protocol):
+    """The ways to the cluster and the host. Each is opened on first use."""
+
+    @property
+    def api(self) -> Api: ...
+    @property
+    def client(self) -> Client: ...
+    @property
+    def host_shell(self) -> Shell: ...
+    def progress(self, message: str) -> None: ...
+
+
+def require_named(named: bool, server: str) -> None:
+    if not named:
+        raise InputError(
+            f"{server} is only the client's current cluster, and nothing is written to a cluster that was not named. "
+            "Add -e remediation_kubeconfig=FILE or -e remediation_context=NAME."
+        )
+
+
+class Writer:
+    def __init__(self, reach: Reach, check_mode: bool, named: bool, server: str) -> None:
+        if not check_mode:
+            require_named(named, server)
+        self._reach = reach
+        self._check_mode = check_mode
+
+    def apply(self, rule: str, subject: str, change: Change) -> Json:
+        """Returns what the change showed, for the rule's next decision.
+
+        Check mode sends nothing, not even a dry run: servers before 1.12 store those.
+        """
+        if self._check_mode:
+            return {}
+        if change.action in ON_NODES:
+            return ON_NODES[change.action](self._reach.host_shell, change.details)
+        if change.action == "migrate":
+            return runner.migrate(self._reach.client, self._reach.api, change.details, self._reach.progress)
+        if change.action == "review":
+            return reviews.denied(self._reach.api, change.details)
+        record = Record(rule, subject, change.action, change.description, change.temporary, change.details)
+        store = RecordStore(self._reach.api)
+        is_new = store.save(record)
+        if change.action == "receipt":
+            return {}
+        target = Target(self._reach.api, change.details)
+        try:
+            ON_OBJECTS[change.action][0](target)
+        except RemediationError:
+            # Only where the write certainly did not land is there nothing to undo.
+            if is_new and not target.may_be_written:
+                store.remove(record)
+            raise
+        return {}
+
+    def undo(self, record: Record) -> str:
+        """Take a change back and drop its record. Returns what was done."""
+        if record.action not in (*ON_OBJECTS, "receipt"):
+            raise RemediationError("use the release of the collection that wrote it")
+        if self._check_mode:
+            return f"Undo: {record.description}"
+        try:
+            if record.action == "receipt":
+                done = f"Drop the entry '{record.description}'"
+            else:
+                done = ON_OBJECTS[record.action][1](Target(self._reach.api, record.details))
+        except ConflictError as error:
+            raise ConflictError(
+                f"{error}. It was left as it is. The original is in the undo record; to accept the edit, "
+                f"run: oc delete configmap {record.name} -n {NAMESPACE}"
+            ) from None
+        RecordStore(self._reach.api).remove(record)
+        return done

@@ -1,0 +1,48 @@
+---
+- name: Put back a priority that an interrupted run left raised
+  ocp_upgrade.remediation.undo:
+    rule: scc_priority
+
+- name: Read the SCCs
+  ocp_upgrade.remediation.snapshot:
+    rules: [scc_priority]
+  register: scc_priority_read
+
+- name: Run the storage migration
+  ocp_upgrade.remediation.change:
+    decisions: "{{ scc_priority_read.snapshot | ocp_upgrade.remediation.decide }}"
+    steps: [migrate]
+  register: scc_priority_migration
+
+- name: Deal with what the migration showed
+  when: scc_priority_migration is changed  # noqa: no-handler
+  block:
+    - name: Migrate refused pods under privileged, which leaves them as they are
+      block:
+        - name: Read the SCCs again
+          ocp_upgrade.remediation.snapshot:
+            rules: [scc_priority]
+          register: scc_priority_read
+
+        - name: Raise privileged above every other SCC, and migrate the refused pods
+          ocp_upgrade.remediation.change:
+            decisions: "{{ scc_priority_read.snapshot | ocp_upgrade.remediation.decide }}"
+            steps: [raise, migrate_pods]
+      always:
+        - name: Put the priority back
+          ocp_upgrade.remediation.undo:
+            rule: scc_priority
+
+    - name: Read the SCCs as they are left
+      ocp_upgrade.remediation.snapshot:
+        rules: [scc_priority]
+      register: scc_priority_read
+
+    - name: Record a clean migration
+      ocp_upgrade.remediation.change:
+        decisions: "{{ scc_priority_read.snapshot | ocp_upgrade.remediation.decide }}"
+        steps: [record]
+
+- name: Verify that the migration was clean and the priority is back
+  ocp_upgrade.remediation.verify:
+    rules: [scc_priority]

@@ -1,0 +1,29 @@
+"""Control planes dressed as OpenShift releases."""
+
+from . import binaries
+from .control_plane import ControlPlane
+from .standins import crds, legacy_paths, old_client, samples_operator, scc_admission
+
+KUBERNETES = {"3.6": "1.9", "4.2": "1.16", "4.9": "1.22", "4.21": "1.34"}
+VERSIONS = {"3.6": "v3.6.173.0.96", "4.2": "4.2.29", "4.9": "4.9.11", "4.21": "4.21.3"}
+
+
+def start(release, directory):
+    plane = ControlPlane(directory)
+    try:
+        plane.start(KUBERNETES[release])
+        if release == "3.6":
+            crds.install(plane, crds.SCCS, crds.GROUPS)
+            scc_admission.start(plane)
+            legacy_paths.start(plane, VERSIONS[release])
+            for shape in old_client.SHAPES:
+                old_client.install(plane.directory, shape, binaries.program("1.9", "kubectl"))
+        else:
+            crds.install(plane, *(collection for collection in crds.KINDS if collection != crds.SCCS))
+            crds.set_cluster_version(plane.api, VERSIONS[release])
+        if release == "4.2":
+            plane.own(samples_operator.SamplesOperator(plane.api))
+    except BaseException:
+        plane.stop()
+        raise
+    return plane

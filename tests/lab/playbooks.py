@@ -1,0 +1,74 @@
+"""Running `ansible-playbook` against the lab, and nothing else."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import binaries
+from .node import install_systemctl
+
+ROOT = Path(__file__).parents[2]
+ANSIBLE_BIN = Path(os.environ.get("LAB_ANSIBLE_BIN") or Path(sys.executable).parent)
+
+
+@dataclass
+class Run:
+    code: int
+    output: str
+    report: dict | None
+
+    @property
+    def cluster(self):
+        (cluster,) = self.report["clusters"]
+        return cluster
+
+    def findings(self, rule):
+        return {finding["object"]: finding for finding in self.cluster["findings"] if finding["rule"] == rule}
+
+    def statuses(self, rule):
+        return {key: finding["status"] for key, finding in self.findings(rule).items()}
+
+    def __repr__(self):
+        return f"exit {self.code}"
+
+
+def command(playbook, directory, *options, hosts=None, environment=None, **variables):
+    """Keyword arguments for subprocess. The environment is built afresh, so no ambient kubeconfig can be found."""
+    directory = Path(directory)
+    argv = [
+        ANSIBLE_BIN / "ansible-playbook",
+        playbook if playbook.endswith(".yml") else f"ocp_upgrade.remediation.{playbook}",
+    ]
+    inventory = directory / "hosts.json"
+    inventory.write_text(json.dumps({group: {"hosts": members} for group, members in (hosts or {}).items()}))
+    if hosts:
+        argv += ["-i", inventory.name]
+    for name, value in variables.items():
+        if value is not None:
+            plain = isinstance(value, str | Path) and " " not in str(value)
+            argv += ["-e", f"{name}={value}" if plain else json.dumps({name: value})]
+    path = [install_systemctl(directory / "bin"), binaries.oc().parent, ANSIBLE_BIN, "/usr/bin", "/bin"]
+    settings = {
+        "PATH": ":".join(map(str, path)),
+        "HOME": str(directory),
+        "LC_ALL": "C.UTF-8",
+        "ANSIBLE_COLLECTIONS_PATH": str(ROOT / "playbooks" / "collections"),
+        "ANSIBLE_LOCALHOST_WARNING": "false",
+        "ANSIBLE_INVENTORY_UNPARSED_WARNING": "false",
+        **({} if hosts else {"ANSIBLE_INVENTORY": os.devnull}),
+        **(environment or {}),
+    }
+    return {"args": [*argv, *options], "cwd": directory, "env": settings, "stdin": subprocess.DEVNULL}
+
+
+def run(playbook, directory, *options, **keywords):
+    report = Path(directory) / "upgrade-report" / "report.json"
+    report.unlink(missing_ok=True)
+    arguments = command(playbook, directory, *options, **keywords)
+    done = subprocess.run(
+        **arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=300, check=False
+    )
+    return Run(done.returncode, done.stdout, json.loads(report.read_text()) if report.exists() else None)
