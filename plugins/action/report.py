@@ -1,6 +1,6 @@
 """See the module of this name for the documentation."""
 
-from ansible import context
+from ansible import constants, context
 from ansible.utils.display import Display
 
 from ..plugin_utils import inventory
@@ -18,7 +18,7 @@ class ActionModule(RemediationAction):
         clusters = [document.cluster(events) for events in histories if any(e["kind"] == "opened" for e in events)]
         clusters.sort(key=lambda cluster: (cluster["name"], cluster["server"] or ""))
         errors = [(cluster["name"], error) for cluster in clusters for error in cluster["errors"]]
-        options = summary.options_to_repeat(context.CLIARGS)
+        options = summary.options_to_repeat(context.CLIARGS, constants.config.get_config_value("DEFAULT_HOST_LIST"))
         for cluster in clusters:
             Display().display(f"\n{summary.render(cluster, options, self.playbook)}")
         result["verdicts"] = {cluster["name"]: cluster["verdict"] for cluster in clusters}

@@ -21,6 +21,22 @@ def state_of(item: Json, path: Path | list[str]) -> Json:
     return {"value": value}
 
 
+def equivalent(one: Json, other: Json) -> bool:
+    """Whether two states differ only by a server's re-encoding, which is nobody's edit."""
+    return bool(_essence(one.get("value")) == _essence(other.get("value")))
+
+
+def _essence(value: Any) -> Any:
+    """Servers add and drop empty fields, fill in a subject's apiGroup, and on 3.x sort a rule's words."""
+    if isinstance(value, dict):
+        inner = {key: _essence(field) for key, field in value.items() if key != "apiGroup"}
+        return {key: field for key, field in inner.items() if field is not None} or None
+    if isinstance(value, list):
+        words = all(isinstance(entry, str) for entry in value)
+        return (sorted(value) if words else [_essence(entry) for entry in value]) or None
+    return value
+
+
 def operations(item: Json, wanted: Mapping[Path, Json]) -> list[Json]:
     """A JSON patch that gives fields these states, if the object is still as it was read.
 
@@ -88,4 +104,4 @@ def recreate(
     fields = [{"path": list(path), "before": state_of(item, path)} for path in keep]
     as_read = {path: dig(item, *path.split(".")) for path in ("spec", "metadata.labels", "metadata.annotations")}
     details = {**_target(snapshot, resource, item), "fields": fields, "as_read": as_read, "wait": wait}
-    return Change(step, "recreate", description, details, before={"spec": item.get("spec")}, temporary=True)
+    return Change(step, "recreate", description, details, {"spec": item.get("spec")}, observation=step)

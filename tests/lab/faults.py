@@ -11,7 +11,7 @@ PODS = "/api/v1/namespaces/shop/pods"
 SECRET_VALUE = "planted-environment-value"
 SAMPLES_SETTINGS = {"samplesRegistry": "mirror.lab.invalid", "skippedTemplates": ["{{ 7*6 }}", "mysql-ephemeral"]}
 ACM_ROLE = "open-cluster-management:assisted-service-1a2b3:assisted-service"
-ACM_RULES = [{"apiGroups": [""], "resources": ["serviceaccounts", "secrets"], "verbs": ["get", "list", "watch"]}]
+ACM_RULES = [{"apiGroups": [""], "resources": ["secrets", "serviceaccounts"], "verbs": ["get", "list", "watch"]}]
 NETWORK_DRIVERS = {
     "lab.invalid/nfs": ("shell.sh", "nfs4"),
     "lab.invalid/s3": ("python.py", "fuse.s3fs"),

@@ -64,9 +64,9 @@ def gather(snapshot: Snapshot) -> dict[str, Evidence]:
             evidence, key = found.setdefault(mount["driver"], Evidence()), (mount["pod"], mount["driver"])
             # A volume that is declared read-only is never relabelled.
             is_relabelled = key in writable if key in known else not mount["read_only"]
-            if mount["takes_labels"]:
+            if mount["needs_relabelling"]:
                 evidence.labelled.add((mount["type"], host))
-            elif is_relabelled:
+            elif is_relabelled and mount["needs_relabelling"] is False:
                 evidence.unlabelled.add((mount["type"], host))
     users = {(use.pod, use.driver) for use in uses if use.node and not use.read_only}
     for event in snapshot.items(EVENTS):

@@ -6,6 +6,7 @@ from ..objects import Json
 
 POD_VOLUME = re.compile(r"/pods/(?P<pod>[^/\s]+)/volumes/(?P<driver>[^/\s]+)/[^/\s]+")
 UNLABELLED = re.compile(r"nfs\d?|cifs|smb3|fuse(blk|\..*)?|glusterfs|ceph")
+LABELLED = re.compile(r"ext[234]|xfs|btrfs|tmpfs")
 
 
 def parse(table: str) -> list[Json]:
@@ -17,14 +18,23 @@ def parse(table: str) -> list[Json]:
         volume = POD_VOLUME.search(fields[1]) if len(fields) >= 4 else None
         if volume and volume.end() == len(fields[1]) and not volume["driver"].startswith("kubernetes.io~"):
             options = fields[3].split(",")
-            fixed_label = any(option.startswith("context=") for option in options)
             mounts.append(
                 {
                     "driver": volume["driver"].replace("~", "/"),
                     "pod": volume["pod"],
                     "type": fields[2],
                     "read_only": "ro" in options,
-                    "takes_labels": not fixed_label and ("seclabel" in options or not UNLABELLED.fullmatch(fields[2])),
+                    "needs_relabelling": _needs_relabelling(fields[2], options),
                 }
             )
     return mounts
+
+
+def _needs_relabelling(file_system: str, options: list[str]) -> bool | None:
+    """False where relabelling fails. None where the mount does not tell, and the user's declaration decides."""
+    if any(option.startswith("context=") for option in options):
+        return False
+    if UNLABELLED.fullmatch(file_system):
+        # NFS 4.2 and CephFS can take labels, and may still be too slow or too widely shared for it.
+        return None if "seclabel" in options else False
+    return True if "seclabel" in options or LABELLED.fullmatch(file_system) else None

@@ -78,7 +78,7 @@ class WriteBack:
             for resource in listed:
                 name = resource["name"]
                 # Discovery names no verbs before 1.6.
-                writable = {"list", "update"} <= set(resource.get("verbs", ("list", "update")) or ())
+                writable = {"list", "update"} <= set(dig(resource, "verbs", default=("list", "update")))
                 is_view = name in EXCLUDED or (name in POLICY_VIEWS and group != "/apis/rbac.authorization.k8s.io")
                 if writable and not is_view and "/" not in name and (group, name) not in seen:
                     seen.add((group, name))

@@ -64,7 +64,9 @@ def _rule(value: Any) -> Json:
     for field, listed in _fields(value, "a rule", ("verbs",), RULE_FIELDS[:-1]).items():
         if not isinstance(listed, list) or not all(isinstance(word, str) for word in listed):
             raise ValueError(f"a rule's {field} is not a list of text")
-        # Dropping a blank name would widen the rule to every name.
+        # An empty list of names, or one whose blanks were dropped, would mean every name.
+        if not listed:
+            raise ValueError(f"a rule's {field} is empty")
         if field != "apiGroups" and len(words(listed)) < len(listed):
             raise ValueError(f"a rule's {field} has a blank entry")
         rule[field] = [str(word).strip() for word in listed]
@@ -73,8 +75,7 @@ def _rule(value: Any) -> Json:
             raise ValueError("a rule has both nonResourceURLs and resources")
     elif not (rule.get("apiGroups") and rule.get("resources")):
         raise ValueError('a rule needs apiGroups ("" is the core group) and resources, or nonResourceURLs')
-    if cased := [
-        word for field in ("verbs", "apiGroups", "resources") for word in rule.get(field, ()) if word != word.lower()
-    ]:
-        raise ValueError(f"{cased[0]} would never match: verbs, groups and resources are lower case, as in `pods`")
+    for word in (word for field in ("verbs", "apiGroups", "resources") for word in rule.get(field, ())):
+        if not re.fullmatch(r"[a-z0-9./*_-]*", word):
+            raise ValueError(f"{word!r} would never match: each verb, group and resource is one lower-case word")
     return rule

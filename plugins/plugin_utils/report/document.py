@@ -13,12 +13,11 @@ Key = tuple[str, str]
 
 def cluster(events: list[Json]) -> Json:
     openings = [event for event in events if event["kind"] == "opened"]
-    latest = events[events.index(openings[-1]) :]
     sessions = [Session.from_json(event["session"]) for event in openings if event["session"]]
     session = sessions[-1] if sessions else None
     states, decisions, findings = _fold(events)
     errors = [event["message"] for event in events if event["kind"] == "error"]
-    stored = next((event for event in reversed(latest) if event["kind"] == "records"), {})
+    stored = next((event for event in reversed(events) if event["kind"] == "records"), {})
     records = sorted(map(Record.from_config_map, stored.get("items", ())), key=lambda record: record.sequence)
     notes = [note for decision in decisions.values() for note in decision["notes"]]
     if "error" in stored:
@@ -26,7 +25,7 @@ def cluster(events: list[Json]) -> Json:
 
     if any(finding["status"] == "open" and finding["effect"] != "advice" for finding in findings):
         verdict = "blocked"
-    elif errors or "items" not in stored or "unknown" in (*states.values(), *(f["status"] for f in findings)):
+    elif errors or "error" in stored or "unknown" in (*states.values(), *(f["status"] for f in findings)):
         verdict = "unknown"
     else:
         verdict = "ready"

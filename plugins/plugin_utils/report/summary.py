@@ -17,11 +17,10 @@ OWN_VARIABLE = re.compile(
 )
 
 
-def options_to_repeat(arguments: Mapping[str, Any]) -> list[str]:
+def options_to_repeat(arguments: Mapping[str, Any], default_inventory: Sequence[str]) -> list[str]:
     """This run's inventory and settings, for the next command. Other variables may be secret, and are left out."""
-    options = [
-        word for source in arguments.get("inventory") or () if source != "/etc/ansible/hosts" for word in ("-i", source)
-    ]
+    sources = [source for source in arguments.get("inventory") or () if source not in default_inventory]
+    options = [word for source in sources for word in ("-i", source)]
     for extra in arguments.get("extra_vars") or ():
         names = re.findall(r"""(?:^|[\s{,])["']?(\w+)["']?\s*[=:]""", extra)
         if extra.startswith("@") or (names and all(OWN_VARIABLE.fullmatch(name) for name in names)):

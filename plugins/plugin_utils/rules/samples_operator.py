@@ -31,7 +31,10 @@ def _rollout(deployment: Json) -> Json:
 
 CONFIG = Resource("configs.samples", ("/apis/samples.operator.openshift.io/v1/configs",), "cluster", optional=True)
 OPERATOR = Resource(
-    "clusteroperator openshift-samples", ("/apis/config.openshift.io/v1/clusteroperators",), "openshift-samples"
+    "clusteroperator openshift-samples",
+    ("/apis/config.openshift.io/v1/clusteroperators",),
+    "openshift-samples",
+    optional=True,
 )
 DEPLOYMENT = Resource(
     "deployment cluster-samples-operator",
@@ -55,7 +58,7 @@ class SamplesOperator(Rule):
 
     def reads(self, snapshot: Snapshot) -> Iterator[Resource]:
         yield from (CONFIG, RECORDS)
-        if snapshot.upgrade.in_progress and _foreign_architecture(snapshot.one(CONFIG)):
+        if _foreign_architecture(snapshot.one(CONFIG)):
             yield from (DEPLOYMENT, OPERATOR)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
@@ -76,24 +79,22 @@ class SamplesOperator(Rule):
         state = dig(config, "spec", "managementState", default="")
         evidence = [f"configs.samples cluster: architecture {architecture}, managementState {state or 'unset'}"]
 
-        applying = upgrade.in_progress
-        rollout = (snapshot.one(DEPLOYMENT) if applying else None) or {}
-        if applying and rollout.get("release") == str(applying) and (reported := _reported(snapshot)) != str(applying):
-            evidence.append(
-                f"The {applying} operator is deployed, but reports {reported}. Its conditions do not show it."
-            )
-            if _hangs(applying, state, upgrade) and rollout["running"]:
-                summary = f"The update to {applying} is stuck on the samples operator."
-                yield Finding("cluster", summary, evidence, [_reset(snapshot, config)])
-                return
-            if not _hangs(applying, state, upgrade) and _hangs(applying, "Managed", upgrade):
-                remedy = (
-                    "If this lasts: oc logs -n openshift-cluster-samples-operator deployment/cluster-samples-operator"
-                )
-                yield Finding("cluster", f"The samples operator has not reported {applying} yet.", evidence, [], remedy)
+        # By the Deployment: ClusterVersion names the new release while the old operator is still running.
+        rollout, reported = snapshot.one(DEPLOYMENT) or {}, _reported(snapshot)
+        if (deployed := _release(rollout)) and str(deployed) != reported:
+            evidence.append(f"The {deployed} operator is deployed, but reports {reported}. Its conditions hide that.")
+            if _hangs(deployed, state, upgrade):
+                if rollout["running"]:
+                    summary = f"The update to {deployed} is stuck on the samples operator."
+                    yield Finding("cluster", summary, evidence, [_reset(snapshot, config)])
+                    return
+            elif _hangs(deployed, "Managed", upgrade) or "reset" in snapshot.observations:
+                remedy = "If this lasts, read the operator's log in openshift-cluster-samples-operator."
+                yield Finding("cluster", f"The samples operator has not reported {deployed} yet.", evidence, [], remedy)
                 return
 
-        if ahead := [release for release in (applying, upgrade.target) if release and _hangs(release, state, upgrade)]:
+        coming = (upgrade.in_progress, upgrade.target)
+        if ahead := [release for release in coming if release and _hangs(release, state, upgrade)]:
             if ahead[0].patch is None:
                 evidence.append(f"Only some {ahead[0]} releases hang. An exact remediation_target_version settles it.")
             description = f"Set managementState from {state or 'unset'} to Removed, as the upstream fix does"
@@ -122,6 +123,13 @@ def _hangs(release: Version, state: str, upgrade: Upgrade) -> bool:
     # The fix matches the word Managed, although any other value acts as Managed too.
     safe_from = (SWITCHES_TO_REMOVED if state == "Managed" else HAS_CONTENT).get(release.release)
     return safe_from is None or patch < safe_from
+
+
+def _release(rollout: Json) -> Version | None:
+    try:
+        return Version.parse(str(rollout.get("release")))
+    except ValueError:
+        return None
 
 
 def _reported(snapshot: Snapshot) -> str:

@@ -41,7 +41,7 @@ class RemediationAction(ActionBase):
     def run(self, tmp: Any = None, task_vars: Json | None = None) -> Json:
         result: Json = {**super().run(tmp, task_vars), "changed": False}
         self.task_vars = task_vars or {}
-        _, args = self.validate_argument_spec(self.argument_spec)
+        _, args = self.validate_argument_spec(self.argument_spec)  # type: ignore[no-untyped-call]
         try:
             with ExitStack() as self._cleanup:
                 self.perform(args, result)
@@ -113,7 +113,7 @@ class RemediationAction(ActionBase):
         # A become in an inventory's `all` group is meant for its hosts, and not for the controller.
         if self._connection.transport == "local" and (self.acting_host == "localhost" or not self._connection.become):
             environment: dict[str, Any] = {}
-            self._compute_environment_string(environment)
+            self._compute_environment_string(environment)  # type: ignore[no-untyped-call]
             return LocalShell({name: str(value) for name, value in environment.items()})
         return self.host_shell
 
@@ -156,7 +156,8 @@ class RemediationAction(ActionBase):
         context = self._connection._play_context
         was_quiet, context.no_log = context.no_log, True
         try:
-            done = self._low_level_execute_command(f"{self._compute_environment_string()} /bin/sh", in_data=script)
+            command = f"{self._compute_environment_string()} /bin/sh"  # type: ignore[no-untyped-call]
+            done = self._low_level_execute_command(command, in_data=script)  # type: ignore[no-untyped-call]
         except AnsibleError as error:
             reason = [line for line in str(error).splitlines() if line.strip()][-1]
             raise HostError(f"{self.acting_host} cannot be reached: {first_line(reason)}") from None

@@ -5,14 +5,15 @@ A write that fails may still have landed, so a fresh read decides what happened,
 
 import time
 from collections.abc import Callable
-from typing import Any
 
 from ..cluster.api import Api, object_path
-from ..edits import Path, operations, spelled, state_of
+from ..edits import Path, equivalent, operations, spelled, state_of
 from ..errors import ApiError, ConflictError, RemediationError
 from ..objects import Json, dig, labels_of
 
 ATTEMPTS = 5
+# Old servers answer a patch whose condition fails with 500, although they have certainly refused it.
+STALE = "testing value /metadata/resourceversion failed"
 
 
 class Target:
@@ -56,7 +57,7 @@ class Target:
                 write()
                 self.may_be_written = True
             except ApiError as error:
-                self.may_be_written |= error.transient
+                self.may_be_written |= error.transient and STALE not in str(error).lower()
                 failure = error
         raise failure or ConflictError(f"something keeps changing {self.name} back")
 
@@ -79,10 +80,9 @@ def _move(target: Target, item: Json, origin: str, destination: str) -> Callable
     wanted = target.states(destination)
     for path, expected in target.states(origin).items():
         found = state_of(item, path)
-        # Servers drop or add a null as they re-encode an object, which is nobody's edit.
-        if found.get("value") == wanted[path].get("value"):
+        if equivalent(found, wanted[path]):
             wanted[path] = found
-        elif found.get("value") != expected.get("value"):
+        elif not equivalent(found, expected):
             raise ConflictError(
                 f"{'.'.join(path)} of {target.name} was changed by someone else, "
                 f"from {spelled(expected)[:200]} to {spelled(found)[:200]}"
@@ -118,17 +118,10 @@ def _brief(state: Json) -> str:
     return "the original" if isinstance(state.get("value"), list | dict) else spelled(state)
 
 
-def _essence(value: Any) -> Any:
-    """Without the empty fields, which servers add and drop."""
-    if isinstance(value, dict):
-        return {key: _essence(inner) for key, inner in value.items() if inner and key != "apiGroup"}
-    return [_essence(inner) for inner in value] if isinstance(value, list) else value
-
-
 def _is_as_created(target: Target, item: Json) -> bool:
     body = target.details["body"]
     content = [key for key in body if key not in ("apiVersion", "kind", "metadata")]
-    same = all(_essence(item.get(key)) == _essence(body[key]) for key in content)
+    same = all(equivalent(state_of(item, [key]), state_of(body, [key])) for key in content)
     return same and labels_of(body).items() <= labels_of(item).items()
 
 
@@ -191,6 +184,5 @@ def refill_recreated(target: Target) -> str:
     item = target.read() or {}
     if differing := [".".join(path) for path, state in saved.items() if state_of(item, path) != state]:
         raise ConflictError(f"{', '.join(differing)} of the new {target.name} was set by someone else")
-    return (
-        f"Put {', '.join('.'.join(path) for path in saved) or 'no settings (it had none)'} into the new {target.name}"
-    )
+    settings = ", ".join(".".join(path) for path in saved) or "it had none"
+    return f"Put the settings back into the new object ({settings})"

@@ -71,7 +71,9 @@ class Writer:
             return runner.migrate(self._reach.client, self._reach.api, change.details, self._reach.progress)
         if change.action == "review":
             return reviews.denied(self._reach.api, change.details)
-        record = Record(rule, subject, change.action, change.description, change.temporary, change.details)
+        # A deletion is for good, but the settings that it took with it are owed until they are back.
+        owed = change.temporary or change.action == "recreate"
+        record = Record(rule, subject, change.action, change.description, owed, change.details)
         store = RecordStore(self._reach.api)
         is_new = store.save(record)
         if change.action == "receipt":
@@ -89,7 +91,7 @@ class Writer:
     def undo(self, record: Record) -> str:
         """Take a change back and drop its record. Returns what was done."""
         if record.action not in (*ON_OBJECTS, "receipt"):
-            raise RemediationError("use the release of the collection that wrote it")
+            raise RemediationError("use the release of the collection that wrote it, or see to it by hand")
         if self._check_mode:
             return f"Undo: {record.description}"
         try:

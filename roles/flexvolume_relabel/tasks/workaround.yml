@@ -31,6 +31,6 @@
 - name: Verify that the replies turn relabelling off
   ocp_upgrade.remediation.verify:
     rules: [flexvolume_relabel, flexvolume_broken]
-    nodes: "{{ ansible_play_batch }}"
+    nodes: "{{ ansible_play_hosts_all }}"
   delegate_to: "{{ flexvolume_relabel_cluster.results[-1].lead }}"
   run_once: true  # noqa: run-once[task]

@@ -13,6 +13,7 @@ from .https import HttpsServer
 JSON = "application/json"
 LEGACY_SCCS = "/api/v1/securitycontextconstraints"
 POLICY = re.compile(r"/oapi/v1/(clusterroles|clusterrolebindings|rolebindings)\b")
+PASSED_HEADERS = ("Accept", "Authorization", "Content-Type", "Impersonate-User")
 RBAC_GROUP = "rbac.authorization.k8s.io"
 
 
@@ -35,7 +36,7 @@ class _Master:
         version = self._release.read_text()
         minor = int(version.split(".")[1])
         bare = path.split("?")[0]
-        passed = {name: headers[name] for name in ("Authorization", "Content-Type", "Accept") if name in headers}
+        passed = {name: headers[name] for name in PASSED_HEADERS if name in headers}
 
         def forward(target, outgoing=None, incoming=None):
             sent = body
@@ -92,7 +93,10 @@ def _to_policy(body):
             if subject["kind"] != "ServiceAccount" and subject["name"].startswith("system:"):
                 subject["kind"] = "System" + subject["kind"]
     for rule in body.get("rules") or []:
-        rule["attributeRestrictions"] = None
+        # The old types keep these as sets, and have no omitempty.
+        rule.update(
+            {"attributeRestrictions": None, **{key: sorted(rule.get(key, [])) for key in ("verbs", "resources")}}
+        )
     return body
 
 

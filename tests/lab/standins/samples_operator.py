@@ -12,6 +12,7 @@ DEPLOYMENTS = f"/apis/apps/v1/namespaces/{NAMESPACE}/deployments"
 DEPLOYMENT = f"{DEPLOYMENTS}/cluster-samples-operator"
 FINALIZER = "samples.operator.openshift.io/finalizer"
 ARCHITECTURE = "lab.invalid/architecture"
+FROZEN = "lab.invalid/frozen"
 FIXED_IN = {(4, 3): 25, (4, 4): 8}
 
 
@@ -72,7 +73,7 @@ class SamplesOperator:
     def _reconcile(self):
         api = self._api
         deployment = api.get(DEPLOYMENT)
-        if not deployment["status"].get("availableReplicas"):
+        if not deployment["status"].get("availableReplicas") or FROZEN in deployment["metadata"].get("labels", {}):
             return
         release = deployment["spec"]["template"]["spec"]["containers"][0]["env"][0]["value"]
         major, minor, patch = map(int, release.split("."))

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV := .venv
+TOOLS := $(VENV)/.installed
+export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
+export PYTHONPATH := $(CURDIR)/tests
+# ansible-playbook refuses to start in a locale that is not UTF-8.
+export LC_ALL := C.UTF-8
+
+.PHONY: demo test lint unit lab clean
+
+demo: lab
+	$(VENV)/bin/python -m lab.demo
+
+test: lint lab
+	$(VENV)/bin/pytest --numprocesses 2 --dist loadfile
+
+lint: $(TOOLS)
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+	$(VENV)/bin/shellcheck .ci/run plugins/plugin_utils/flexvolume/scripts/*.sh tests/lab/drivers/*.sh
+	$(VENV)/bin/ansible-lint --offline --profile production
+
+unit: $(TOOLS)
+	$(VENV)/bin/pytest tests/unit
+
+lab: $(TOOLS)
+	$(VENV)/bin/python -m lab fetch
+
+$(TOOLS): tests/requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON.")'
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
+
+clean:
+	rm -rf $(VENV) .ansible .hypothesis .mypy_cache .pytest_cache .ruff_cache upgrade-report

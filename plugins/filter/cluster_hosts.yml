@@ -1,0 +1,20 @@
+---
+DOCUMENTATION:
+  name: cluster_hosts
+  short_description: The hosts on which cluster work is done
+  description:
+    - The group C(clusters), else C(masters), else C(localhost).
+  author: The ocp_upgrade.remediation maintainers
+  options:
+    _input:
+      description: Ansible's C(groups).
+      type: dict
+      required: true
+
+EXAMPLES: |
+  hosts: "{{ groups | ocp_upgrade.remediation.cluster_hosts }}"
+
+RETURN:
+  _value:
+    description: Host names.
+    type: list

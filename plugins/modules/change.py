@@ -1,0 +1,41 @@
+"""Documentation for the action plugin of this name."""
+
+DOCUMENTATION = """
+module: change
+short_description: Make the changes that the rules planned
+description:
+  - Stores each change's undo record, then makes the change if the object is still as it was read.
+options:
+  decisions:
+    description: The result of P(ocp_upgrade.remediation.decide#filter).
+    type: list
+    elements: dict
+    required: true
+  steps:
+    description: Make the changes of these steps. A change to a node is made only by that node's task.
+    type: list
+    elements: str
+    required: true
+attributes:
+  check_mode:
+    description: Sends nothing, not even a dry run.
+    support: full
+  diff_mode:
+    description: Shows each change.
+    support: full
+author: The ocp_upgrade.remediation maintainers
+"""
+
+EXAMPLES = """
+- name: Add the missing rules
+  ocp_upgrade.remediation.change:
+    decisions: "{{ read.snapshot | ocp_upgrade.remediation.decide }}"
+    steps: [grant, review]
+"""
+
+RETURN = """
+changes:
+  description: What was done, or would be.
+  type: list
+  returned: changed
+"""

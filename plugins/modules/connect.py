@@ -1,0 +1,58 @@
+"""Documentation for the action plugin of this name."""
+
+DOCUMENTATION = """
+module: connect
+short_description: Find the client, the server and its version
+description:
+  - Checks the C(remediation_*) variables, shows the server and its version, and opens the cluster for the tasks
+    that follow on this host.
+  - Of several hosts in the group C(masters), the first that answers leads. Use C(throttle) to keep their order.
+options:
+  rules:
+    description: Rule ids. By default, all that are selected and apply.
+    type: list
+    elements: str
+  writes:
+    description: Fail at once unless the user named the cluster.
+    type: bool
+    default: false
+attributes:
+  check_mode:
+    description: It writes nothing in either mode.
+    support: full
+  diff_mode:
+    description: It changes nothing.
+    support: none
+author: The ocp_upgrade.remediation maintainers
+"""
+
+EXAMPLES = """
+- name: Connect to the cluster
+  ocp_upgrade.remediation.connect:
+    rules: [cluster_role]
+  throttle: 1
+  register: cluster
+"""
+
+RETURN = """
+lead:
+  description: The host that has the client.
+  type: str
+  returned: success
+leads:
+  description: Whether that is this host.
+  type: bool
+  returned: success
+rules:
+  description: The rules that are selected and apply. Empty on a host that does not lead.
+  type: list
+  returned: success
+only:
+  description: Those of them that C(remediation_only) names.
+  type: list
+  returned: success
+roles:
+  description: The roles that apply their workarounds to the cluster.
+  type: list
+  returned: success
+"""

@@ -1,0 +1,34 @@
+"""Documentation for the action plugin of this name."""
+
+DOCUMENTATION = """
+module: flexvolume_inspect
+short_description: Look at a node's FlexVolume drivers and mounts
+description:
+  - Needs a shell and coreutils on the node, and no Python. Later snapshots hold what it saw.
+  - A node that cannot be reached or read does not fail the task. The rules report it as unknown.
+options:
+  run_init:
+    description: Run each driver's C(init) where C(flexvolume_run_init) is not set. Ignored in check mode.
+    type: bool
+    default: false
+attributes:
+  check_mode:
+    description: Runs C(init) only where C(flexvolume_run_init) allows it.
+    support: full
+  diff_mode:
+    description: It changes nothing.
+    support: none
+author: The ocp_upgrade.remediation maintainers
+"""
+
+EXAMPLES = """
+- name: Inspect the drivers
+  ocp_upgrade.remediation.flexvolume_inspect:
+"""
+
+RETURN = """
+drivers:
+  description: The driver directories.
+  type: list
+  returned: success
+"""

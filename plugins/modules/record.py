@@ -1,0 +1,37 @@
+"""Documentation for the action plugin of this name."""
+
+DOCUMENTATION = """
+module: record
+short_description: Keep decisions or a failure for the report
+description:
+  - Adds to what M(ocp_upgrade.remediation.report) will say.
+options:
+  decisions:
+    description: The result of P(ocp_upgrade.remediation.decide#filter).
+    type: list
+    elements: dict
+  error:
+    description: The message of a task that failed. The cluster is then not ready.
+    type: str
+attributes:
+  check_mode:
+    description: It writes nothing in either mode.
+    support: full
+  diff_mode:
+    description: It changes nothing.
+    support: none
+author: The ocp_upgrade.remediation maintainers
+"""
+
+EXAMPLES = """
+- name: Decide which faults are present
+  ocp_upgrade.remediation.record:
+    decisions: "{{ read.snapshot | ocp_upgrade.remediation.decide }}"
+"""
+
+RETURN = """
+decisions:
+  description: The decisions, for later tasks.
+  type: list
+  returned: when given
+"""

@@ -1,0 +1,34 @@
+"""Documentation for the action plugin of this name."""
+
+DOCUMENTATION = """
+module: report
+short_description: Print the summary and write report.json
+description:
+  - Covers every cluster of the run, so use it with C(run_once).
+  - In the collection's playbooks it also fails the run after an error, or when a cluster is not ready.
+attributes:
+  check_mode:
+    description: The report is written in check mode too, on the controller.
+    support: full
+  diff_mode:
+    description: It changes nothing.
+    support: none
+author: The ocp_upgrade.remediation maintainers
+"""
+
+EXAMPLES = """
+- name: Report
+  ocp_upgrade.remediation.report:
+  run_once: true
+"""
+
+RETURN = """
+path:
+  description: Where report.json is.
+  type: str
+  returned: success
+verdicts:
+  description: Each cluster's verdict, by name.
+  type: dict
+  returned: always
+"""

@@ -1,0 +1,40 @@
+"""Documentation for the action plugin of this name."""
+
+DOCUMENTATION = """
+module: snapshot
+short_description: Read what the rules need
+description:
+  - Reads only what the rules declare, into a private file that lasts for the run. What cannot be read is noted, and
+    makes its rule unknown.
+options:
+  rules:
+    description: Rule ids. By default, all that are selected and apply.
+    type: list
+    elements: str
+  nodes:
+    description: The node hosts that count. By default, those of the inventory.
+    type: list
+    elements: str
+attributes:
+  check_mode:
+    description: It writes nothing in either mode.
+    support: full
+  diff_mode:
+    description: It changes nothing.
+    support: none
+author: The ocp_upgrade.remediation maintainers
+"""
+
+EXAMPLES = """
+- name: Read the SCCs
+  ocp_upgrade.remediation.snapshot:
+    rules: [scc_priority]
+  register: read
+"""
+
+RETURN = """
+snapshot:
+  description: The file's path, for P(ocp_upgrade.remediation.decide#filter).
+  type: str
+  returned: success
+"""

@@ -1,0 +1,44 @@
+"""Documentation for the action plugin of this name."""
+
+DOCUMENTATION = """
+module: undo
+short_description: Take changes back
+description:
+  - With no options, works through the cluster's undo records, newest first. It undoes the temporary changes, or all
+    changes of the rules that C(remediation_only) names.
+  - It fails where someone has edited the object since, and leaves their edit.
+options:
+  rule:
+    description: Undo just this rule's temporary changes.
+    type: str
+  plan:
+    description: The result of P(ocp_upgrade.remediation.undo_plan#filter), to work on this node and not the cluster.
+    type: list
+    elements: dict
+  steps:
+    description: The steps of O(plan) to take.
+    type: list
+    elements: str
+    default: []
+attributes:
+  check_mode:
+    description: Says what it would undo.
+    support: full
+  diff_mode:
+    description: Shows each change.
+    support: full
+author: The ocp_upgrade.remediation maintainers
+"""
+
+EXAMPLES = """
+- name: Put the priority back
+  ocp_upgrade.remediation.undo:
+    rule: scc_priority
+"""
+
+RETURN = """
+changes:
+  description: What was done, or would be.
+  type: list
+  returned: changed
+"""

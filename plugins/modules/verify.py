@@ -1,0 +1,35 @@
+"""Documentation for the action plugin of this name."""
+
+DOCUMENTATION = """
+module: verify
+short_description: Read again, and fail unless what was changed is fixed
+description:
+  - Takes a fresh snapshot, asks the rules again and keeps their answers for the report.
+options:
+  rules:
+    description: Rule ids.
+    type: list
+    elements: str
+    required: true
+  nodes:
+    description: The node hosts that count. By default, those of the inventory.
+    type: list
+    elements: str
+  wait_option:
+    description: The name of the rule's variable that says how many seconds the fix may take to show.
+    type: str
+attributes:
+  check_mode:
+    description: It writes nothing in either mode.
+    support: full
+  diff_mode:
+    description: It changes nothing.
+    support: none
+author: The ocp_upgrade.remediation maintainers
+"""
+
+EXAMPLES = """
+- name: Verify that nothing is missing
+  ocp_upgrade.remediation.verify:
+    rules: [cluster_role]
+"""

@@ -1,0 +1,92 @@
+"""One control plane of each release serves all the tests of a worker. Each test starts from a tidied one."""
+
+import functools
+
+import pytest
+
+from lab import clusters, faults, playbooks
+from lab.control_plane import RBAC
+from lab.node import Node
+from lab.standins import crds, legacy_paths
+
+
+@pytest.fixture(scope="session")
+def planes(tmp_path_factory):
+    started = {}
+
+    def plane_of(release):
+        if release not in started:
+            plane = clusters.start(release, tmp_path_factory.mktemp(f"lab-{release}"))
+            started[release] = plane
+        return started[release]
+
+    yield plane_of
+    for plane in started.values():
+        plane.stop()
+
+
+@pytest.fixture
+def plane(planes, request):
+    """The release is the test's parameter, else its module's RELEASE."""
+    release = getattr(request, "param", None) or request.module.RELEASE
+    plane = planes(release)
+    api = plane.api
+    if release == "3.6":
+        legacy_paths.set_release(plane, clusters.VERSIONS[release])
+    elif release == "4.2":
+        faults.samples_on_4_2(api, "x86_64")
+    else:
+        crds.set_cluster_version(api, clusters.VERSIONS[release])
+    faults.forget_records(api)
+    faults.remove_pods(api)
+    for kind in ("clusterrolebindings", "clusterroles"):
+        for item in api.items(f"{RBAC}/{kind}"):
+            if (
+                "kubernetes.io/bootstrapping" not in item["metadata"].get("labels", {})
+                and item["metadata"]["name"] != "cluster-admins"
+            ):
+                api.delete(f"{RBAC}/{kind}/{item['metadata']['name']}")
+    plane.mark()
+    return plane
+
+
+@pytest.fixture
+def api(plane):
+    return plane.api
+
+
+@pytest.fixture
+def temporary(api):
+    """Creates objects that go again after the test."""
+    paths = []
+
+    def create(collection, body):
+        paths.append(f"{collection}/{body['metadata']['name']}")
+        return api.create(collection, body)
+
+    yield create
+    for path in paths:
+        api.delete(path)
+
+
+@pytest.fixture
+def play(plane, tmp_path):
+    def run(playbook, *options, **keywords):
+        plane.mark()
+        done = playbooks.run(playbook, tmp_path, *options, **{"remediation_kubeconfig": plane.kubeconfig, **keywords})
+        print(done.output)
+        assert "Traceback" not in done.output
+        return done
+
+    return run
+
+
+@pytest.fixture
+def node(tmp_path):
+    return Node(tmp_path / "node1")
+
+
+@pytest.fixture
+def play_on_node(play, node):
+    only = "flexvolume_relabel,flexvolume_broken"
+    return functools.partial(play, hosts={"nodes": {node.name: node.variables}}, remediation_only=only)

@@ -1,0 +1,115 @@
+"""Each mistake gives one message that names its cause, a report, and no write."""
+
+import json
+import socket
+
+import pytest
+
+from lab import faults
+from lab.processes import free_port
+from lab.standins import crds
+
+RELEASE = "4.21"
+
+
+@pytest.fixture(autouse=True)
+def something_to_fix(api):
+    faults.acm_hub(api)
+
+
+@pytest.fixture
+def refused(plane, play):
+    def check(expected, **keywords):
+        run = play("remediate", remediation_fail_on_blockers="false", **keywords)
+        assert (run.code, run.cluster["verdict"], plane.writes()) == (2, "unknown", [])
+        (error,) = run.cluster["errors"]
+        assert expected in error
+        assert run.output.count("fatal:") == 1
+
+    return check
+
+
+@pytest.mark.parametrize(
+    ("variables", "expected"),
+    [
+        ({"remediation_oc": "/nonexistent/oc"}, "remediation_oc: /nonexistent/oc is not an executable"),
+        ({"remediation_kubeconfig": "absent"}, "/absent is missing or unreadable"),
+        ({"remediation_kubeconfig": None}, "/.kube/config is missing or unreadable"),
+        ({"remediation_context": "prod"}, "cannot be used: cannot locate context prod"),
+        ({"remediation_only": "cluster_roles"}, "unknown rule id, 'cluster_roles'. Did you mean cluster_role?"),
+        ({"remediation_target_version": "four"}, "remediation_target_version: 'four' is not a version"),
+        ({"remediation_target_version": 4.20}, "may be 4.2 or 4.20"),
+        ({"remediation_target_version": "4.20"}, "older than the cluster's 4.21.3"),
+        ({"remediation_cluster_version": "3.7"}, "but this is OpenShift 4"),
+        ({"remediation_skip": "{{undefined_thing}}"}, "undefined_thing"),
+        ({"flexvolume_plugin_dirs": "relative"}, "flexvolume_plugin_dirs: 'relative' needs absolute paths"),
+        ({"cluster_role_grants": [{"subject": "me"}]}, "entry 1: it lacks rules"),
+    ],
+)
+def test_a_wrong_variable(refused, variables, expected):
+    refused(expected, **variables)
+
+
+def test_no_client_on_the_path(refused, tmp_path):
+    (tmp_path / "empty").mkdir()
+    refused("No oc or kubectl is on the PATH", environment={"PATH": str(tmp_path / "empty")})
+
+
+def test_an_expired_token(plane, refused, tmp_path):
+    refused(
+        "they are expired or wrong", remediation_kubeconfig=plane.write_kubeconfig(tmp_path / "old", token="expired")
+    )
+
+
+@pytest.mark.parametrize("content", ["", "{not: [yaml"])
+def test_a_kubeconfig_that_names_no_server(refused, tmp_path, content):
+    (tmp_path / "config").write_text(content)
+    refused("config cannot be used", remediation_kubeconfig="config")
+
+
+def test_a_server_that_is_down(plane, refused, tmp_path):
+    refused("connection refused", remediation_kubeconfig=plane.write_kubeconfig(tmp_path / "down", port=free_port()))
+
+
+def test_a_server_that_never_answers(plane, refused, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        kubeconfig = plane.write_kubeconfig(tmp_path / "hung", port=silent.getsockname()[1])
+        refused("no reply within 1 s", remediation_kubeconfig=kubeconfig, remediation_request_timeout="1")
+
+
+def test_a_certificate_that_is_not_trusted(plane, refused, tmp_path):
+    config = json.loads(plane.kubeconfig.read_text())
+    del config["clusters"][0]["cluster"]["certificate-authority"]
+    (tmp_path / "config").write_text(json.dumps(config))
+    refused("certificate signed by unknown authority", remediation_kubeconfig="config")
+
+
+def test_a_server_that_is_not_openshift(api, refused):
+    api.delete(f"{crds.CLUSTER_VERSIONS}/version")
+    refused("Set remediation_cluster_version")
+
+
+def test_the_clients_current_cluster_is_read_but_not_written(plane, play, refused, tmp_path):
+    (tmp_path / ".kube").mkdir()
+    plane.write_kubeconfig(tmp_path / ".kube" / "config")
+    assert play("assess", remediation_kubeconfig=None).cluster["verdict"] == "blocked"
+    refused("Add -e remediation_kubeconfig=FILE", remediation_kubeconfig=None)
+    assert play("remediate", remediation_kubeconfig=None, environment={"KUBECONFIG": str(plane.kubeconfig)}).code == 0
+
+
+def test_a_report_that_cannot_be_written_stops_the_run_before_any_write(plane, play):
+    run = play("remediate", remediation_report_dir=plane.kubeconfig / "below-a-file")
+    assert (run.code, plane.writes()) == (2, [])
+    assert "remediation_report_dir" in run.output
+
+
+def test_what_cannot_be_read_is_unknown(plane, play, tmp_path):
+    guest = plane.write_kubeconfig(tmp_path / "guest", user="guest")
+    run = play("remediate", remediation_kubeconfig=guest, remediation_cluster_version="4.21")
+    assert (run.code, run.cluster["verdict"], run.cluster["rules"]["cluster_role"], plane.writes()) == (
+        2,
+        "unknown",
+        "unknown",
+        [],
+    )
+    assert "cannot list" in run.findings("cluster_role")["cluster"]["summary"]

@@ -1,0 +1,38 @@
+"""Molecule only warns about a missing test or playbook, so its scenarios are run and counted from here."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lab.playbooks import ROOT
+
+BASE = ROOT / ".config" / "molecule" / "config.yml"
+SCENARIOS = sorted(path.parent.name for path in ROOT.glob("molecule/*/molecule.yml"))
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_scenario(scenario, tmp_path):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST")}
+    environment |= {
+        "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+        "MOLECULE_EPHEMERAL_DIRECTORY": str(tmp_path),
+        "NO_COLOR": "1",
+    }
+    argv = ["molecule", "--base-config", BASE, "test", "--scenario-name", scenario]
+    done = subprocess.run(
+        argv,
+        cwd=ROOT,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+    print(done.stdout)
+    assert done.returncode == 0
+    assert done.stdout.count("Verifier completed successfully") == BASE.read_text().count("- verify ")
+    assert "Missing playbook" not in done.stdout

@@ -1,0 +1,173 @@
+"""The writer against real servers, through each way of reaching them."""
+
+import json
+import os
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from lab import binaries, faults
+from lab.control_plane import RBAC
+from lab.playbooks import ROOT
+from lab.processes import wait_for
+from lab.standins import crds
+from plugins.plugin_utils import edits
+from plugins.plugin_utils.cluster import reader
+from plugins.plugin_utils.cluster.client import Client
+from plugins.plugin_utils.cluster.commands import CommandApi
+from plugins.plugin_utils.cluster.proxy import ProxyApi
+from plugins.plugin_utils.errors import ApiError, ConflictError, RemediationError
+from plugins.plugin_utils.migration.write_back import WriteBack
+from plugins.plugin_utils.shell import LocalShell
+from plugins.plugin_utils.snapshot import Resource, Snapshot
+from plugins.plugin_utils.writes.record_store import RecordStore
+from plugins.plugin_utils.writes.writer import Writer
+
+RELEASE = "3.6"
+ROLE = f"{RBAC}/clusterroles/subject"
+RULES = [{"apiGroups": [""], "resources": ["nodes"], "verbs": ["list"]}]
+WAYS = [("3.6", "proxy"), ("3.6", "old commands"), ("4.21", "proxy"), ("4.21", "commands")]
+EVERY_WAY = pytest.mark.parametrize(("plane", "way"), WAYS, indirect=True)
+
+
+@pytest.fixture
+def way(plane, tmp_path, request):
+    kind = getattr(request, "param", "proxy")
+    shell = LocalShell({"HOME": str(tmp_path)})
+    program = binaries.program("1.9", "kubectl") if kind == "old commands" else binaries.oc()
+    client = Client.locate(shell, str(program), str(plane.kubeconfig), "lab", 30)
+    api = ProxyApi(client, shell.environment) if kind == "proxy" else CommandApi(client)
+    yield api
+    api.close()
+
+
+def writer(way):
+    return Writer(SimpleNamespace(api=way), check_mode=False, named=True, server="lab")
+
+
+def planned(way, path, field, value):
+    collection, _, name = path.rpartition("/")
+    resource = Resource(name, (collection,), name)
+    snapshot = Snapshot(None, [], resources={name: reader.read(way, resource)})
+    return edits.set_fields("step", "Set it", snapshot, resource, snapshot.one(resource), {(field,): value})
+
+
+def undo_all(way):
+    return [writer(way).undo(record) for record in RecordStore(way).newest_first()]
+
+
+def before_next_patch(way, interfere, lose_reply=False):
+    real = way.patch
+
+    def patch(*arguments):
+        way.patch = real
+        interfere()
+        real(*arguments)
+        if lose_reply:
+            raise ApiError(0, "connection reset")
+
+    way.patch = patch
+
+
+@pytest.mark.parametrize("original", [{"priority": None}, {"priority": 0}, {"priority": 7}, {}])
+def test_null_zero_and_absent_each_come_back_as_they_were(api, way, original):
+    crds.replace(api, crds.SCCS, "privileged", **original)
+    writer(way).apply("scc_priority", "privileged", planned(way, faults.PRIVILEGED, "priority", 21))
+    assert api.get(faults.PRIVILEGED)["priority"] == 21
+    undo_all(way)
+    assert {key: value for key, value in api.get(faults.PRIVILEGED).items() if key == "priority"} == original
+
+
+@EVERY_WAY
+def test_an_edit_between_the_read_and_the_write_stands(api, way):
+    faults.cluster_role(api, "subject", faults.ACM_RULES)
+    theirs = [{**RULES[0], "verbs": ["get"]}]
+    change = planned(way, ROLE, "rules", RULES)
+    before_next_patch(way, lambda: api.patch(ROLE, {"rules": theirs}))
+    with pytest.raises(ConflictError, match="changed by someone else"):
+        writer(way).apply("cluster_role", "subject", change)
+    assert api.get(ROLE)["rules"] == theirs
+    assert faults.records(api) == []
+
+
+@EVERY_WAY
+def test_an_unrelated_edit_is_kept_and_stops_nothing(api, way):
+    faults.cluster_role(api, "subject", faults.ACM_RULES)
+    change = planned(way, ROLE, "rules", RULES)
+    before_next_patch(way, lambda: api.patch(ROLE, {"metadata": {"labels": {"theirs": "yes"}}}))
+    writer(way).apply("cluster_role", "subject", change)
+    assert api.get(ROLE)["rules"] == RULES
+    undo_all(way)
+    assert (api.get(ROLE)["rules"], api.get(ROLE)["metadata"]["labels"]) == (faults.ACM_RULES, {"theirs": "yes"})
+    assert faults.records(api) == []
+
+
+def test_a_write_whose_reply_is_lost_counts_and_keeps_its_record(plane, api, way):
+    faults.cluster_role(api, "subject", faults.ACM_RULES)
+    change = planned(way, ROLE, "rules", RULES)
+    before_next_patch(way, lambda: None, lose_reply=True)
+    writer(way).apply("cluster_role", "subject", change)
+    assert ([verb for verb, _ in plane.writes()], len(faults.records(api))) == (["create", "patch"], 1)
+
+
+def test_undo_does_not_touch_an_object_that_was_created_anew(api, way):
+    faults.cluster_role(api, "subject", faults.ACM_RULES)
+    writer(way).apply("cluster_role", "subject", planned(way, ROLE, "rules", RULES))
+    faults.cluster_role(api, "subject", RULES)
+    assert undo_all(way) == ["subject has been deleted since, and the change with it"]
+    assert api.get(ROLE)["rules"] == RULES
+
+
+@EVERY_WAY
+def test_a_created_object_is_deleted_only_while_it_is_unedited(api, way):
+    body = {
+        "apiVersion": "rbac.authorization.k8s.io/v1",
+        "kind": "ClusterRole",
+        "metadata": {"name": "subject"},
+        "rules": RULES,
+    }
+    writer(way).apply("cluster_role", "subject", edits.create("step", "Create it", [f"{RBAC}/clusterroles"], body))
+    api.patch(ROLE, {"rules": faults.ACM_RULES})
+    with pytest.raises(ConflictError, match="oc delete configmap ocp-upgrade-cluster-role-"):
+        undo_all(way)
+    api.patch(ROLE, {"rules": RULES})
+    assert (undo_all(way), api.find(ROLE)) == (["Deleted ClusterRole subject"], None)
+
+
+def test_a_record_of_a_later_format_is_neither_used_nor_dropped(api, way):
+    metadata = {"name": "from-the-future", "labels": {"remediation.ocp-upgrade/undo": "scc_priority"}}
+    api.create(
+        faults.RECORDS.partition("?")[0], {"metadata": metadata, "data": {"record.json": json.dumps({"format": 2})}}
+    )
+    with pytest.raises(RemediationError, match="release of the collection that wrote it"):
+        undo_all(way)
+    assert len(faults.records(api)) == 1
+
+
+@pytest.mark.parametrize(("plane", "way"), [("3.6", "proxy"), ("4.21", "commands")], indirect=True)
+def test_pods_are_written_back_and_a_deleted_one_is_passed_over(plane, api, way):
+    faults.pod(api, "web-1")
+    result = WriteBack(way, print, 60).pods(["shop/web-1", "shop/gone"])
+    assert (result.total, result.clean, plane.writes()) == (1, True, [("update", f"{faults.PODS}/web-1")])
+
+
+def test_the_proxy_is_private_and_does_not_outlive_a_killed_run(plane, tmp_path):
+    script = (
+        "import sys, time\n"
+        "from plugins.plugin_utils.cluster import client, proxy\n"
+        "from plugins.plugin_utils.shell import LocalShell\n"
+        "shell = LocalShell({})\n"
+        "api = proxy.ProxyApi(client.Client.locate(shell, *sys.argv[1:], '', 30), shell.environment)\n"
+        "print(api._process.pid, api._directory, flush=True)\n"
+        "time.sleep(60)\n"
+    )
+    argv = [sys.executable, "-c", script, binaries.oc(), plane.kubeconfig]
+    with subprocess.Popen(argv, cwd=ROOT, stdout=subprocess.PIPE, text=True) as run:
+        pid, directory = run.stdout.readline().split()
+        assert (os.stat(directory).st_mode & 0o777, os.path.exists(f"/proc/{pid}/exe")) == (0o700, True)
+        run.kill()
+    assert wait_for(
+        lambda: not os.path.exists(f"/proc/{pid}/exe") and not os.path.exists(directory), "the proxy to go", 10
+    )

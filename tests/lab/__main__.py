@@ -1,0 +1,86 @@
+"""python -m lab fetch | start SCENARIO DIRECTORY | heal SCENARIO DIRECTORY | stop DIRECTORY"""
+
+import fcntl
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from . import binaries, clusters, faults
+from .control_plane import ControlPlane
+from .node import Node, install_systemctl
+from .processes import wait_for
+from .scenarios import SCENARIOS
+
+# A lab whose molecule run was killed ends by itself.
+LIFETIME_SECONDS = 1800
+
+
+def fetch():
+    for kubernetes in clusters.KUBERNETES.values():
+        binaries.program(kubernetes, "etcd")
+    binaries.oc()
+    binaries.c_compiler()
+
+
+def _arrange(plane, arrangement):
+    shutil.rmtree(plane.directory / "node1", ignore_errors=True)
+    node = Node(plane.directory / "node1")
+    faults.forget_records(plane.api)
+    arrangement(plane.api, node)
+    for name in ("files.json", "files.seen.json"):
+        (plane.directory / name).write_text(json.dumps(node.files()))
+    plane.mark()
+
+
+def serve(scenario, directory):
+    release, fault, _ = SCENARIOS[scenario]
+    running = Path(directory) / "running"
+    with running.open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        plane = clusters.start(release, directory)
+        try:
+            (install_systemctl(plane.directory / "bin") / "oc").symlink_to(binaries.oc())
+            _arrange(plane, fault)
+            (plane.directory / "ready").touch()
+            deadline = time.monotonic() + LIFETIME_SECONDS
+            while running.exists() and time.monotonic() < deadline:
+                time.sleep(0.2)
+        finally:
+            plane.stop()
+
+
+def start(scenario, directory):
+    fetch()
+    stop(directory)
+    path = Path(directory)
+    path.mkdir(parents=True)
+    with (path / "lab.log").open("w") as log:
+        argv = [sys.executable, "-m", "lab", "serve", scenario, directory]
+        server = subprocess.Popen(argv, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
+    wait_for(lambda: (path / "ready").exists() or server.poll() is not None, "the lab", timeout=240)
+    if server.poll() is not None:
+        sys.exit((path / "lab.log").read_text())
+
+
+def heal(scenario, directory):
+    _arrange(ControlPlane(directory), SCENARIOS[scenario][2])
+
+
+def stop(directory):
+    """By a file and not a signal, so that a stale process id can never hit a stranger."""
+    running = Path(directory) / "running"
+    if running.exists():
+        with running.open() as lock:
+            running.unlink()
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        shutil.rmtree(directory)
+
+
+if __name__ == "__main__":
+    commands = {command.__name__: command for command in (fetch, serve, start, heal, stop)}
+    if len(sys.argv) < 2 or sys.argv[1] not in commands:
+        sys.exit(__doc__)
+    commands[sys.argv[1]](*sys.argv[2:])

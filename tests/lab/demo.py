@@ -1,0 +1,162 @@
+"""`make demo`: each fault's symptom on a real control plane, the playbooks, and the symptom again."""
+
+import contextlib
+import json
+import re
+import shutil
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+from . import clusters, faults, playbooks, volume_controller
+from .node import Node
+from .standins import samples_operator
+
+REPORTS = playbooks.ROOT / "upgrade-report"
+
+
+def show(label, text, expected):
+    """The demo fails where what it saw is not what it says it shows."""
+    print(f"  {label}: {text}", flush=True)
+    if not expected:
+        sys.exit("That is not what should have happened.")
+
+
+class Stage:
+    def __init__(self, plane, directory):
+        self.plane, self.api, self.directory = plane, plane.api, directory
+
+    def play(self, playbook, verdict, *options, brief=False, **keywords):
+        settings = [f"-e {name}={value}" for name, value in keywords.items() if name not in ("hosts", "remediation_oc")]
+        print(f"\n$ ansible-playbook ocp_upgrade.remediation.{playbook}", *options, *settings, flush=True)
+        self.plane.mark()
+        run = playbooks.run(
+            playbook, self.directory, *options, remediation_kubeconfig=self.plane.kubeconfig, **keywords
+        )
+        summary = re.search(r"^Cluster .*?(?=^  Report:)", run.output, re.S | re.M)
+        if not summary or run.cluster["verdict"] != verdict or run.cluster["errors"]:
+            sys.exit(run.output)
+        print(summary[0].partition("\n")[0] if brief else summary[0].rstrip().replace(f"{self.directory}/", ""))
+        writes = len(self.plane.writes())
+        if playbook == "assess" or brief:
+            show("Writes in the server's audit log", writes, writes == 0)
+        REPORTS.mkdir(exist_ok=True)
+        kept = REPORTS / f"demo-{self.directory.name}-{playbook}.json"
+        if not brief:
+            shutil.copy(self.directory / "upgrade-report" / "report.json", kept)
+        print()
+        return run
+
+
+@contextlib.contextmanager
+def stage(release, title, root):
+    print(f"\n=== OpenShift {release}, on Kubernetes {clusters.KUBERNETES[release]}: {title} ===\n", flush=True)
+    plane = clusters.start(release, root / release / "lab")
+    try:
+        yield Stage(plane, root / release)
+    finally:
+        plane.stop()
+
+
+def storage_and_drivers(lab):
+    faults.mutating_scc(lab.api)
+    node = Node(lab.directory / "node1")
+    faults.drivers(node)
+    files = node.files()
+    client = lab.plane.directory / "oc-3.6"
+    on_node = {"hosts": {"nodes": {node.name: node.variables}}, "remediation_oc": client}
+
+    def replies(patched):
+        for driver in [*faults.NETWORK_DRIVERS, faults.BLOCK_DRIVER]:
+            capabilities = faults.capabilities(node, driver)
+            is_off = capabilities.get("selinuxRelabel") is False
+            show(f"{driver} init", json.dumps(capabilities), is_off == (patched and driver != faults.BLOCK_DRIVER))
+
+    print("The symptoms:")
+    done = lab.plane.oc("adm", "migrate", "storage", "--include=pods", "--confirm", client=client)
+    show(f"oc adm migrate storage exits {done.returncode}", done.stdout.partition(" `")[0], done.returncode == 1)
+    replies(patched=False)
+    lab.play("assess", "blocked", flexvolume_run_init="true", **on_node)
+    lab.play("remediate", "ready", **on_node)
+    print("Afterwards:")
+    admitted = {
+        pod["metadata"]["name"]: pod["metadata"]["annotations"]["openshift.io/scc"]
+        for pod in lab.api.items(faults.PODS)
+    }
+    show("Each pod was last written under", admitted, admitted["web-1"] == admitted["db-1"] == "privileged")
+    priority = lab.api.get(faults.PRIVILEGED)["priority"]
+    show("The priority of privileged is back at", json.dumps(priority), priority is None)
+    replies(patched=True)
+    attachable = {"lab.invalid/s3", "lab.invalid/cifs"}
+    attached, rejected = volume_controller.attached_drivers(lab.plane, node.plugins, faults.NETWORK_DRIVERS, attachable)
+    show(
+        "The real controller manager loads all, and attaches",
+        sorted(attached),
+        (attached, rejected) == (attachable, set()),
+    )
+    lab.play("remediate", "ready", brief=True, **on_node)
+    lab.play("restore", "blocked", remediation_only="flexvolume_relabel", flexvolume_run_init="true", **on_node)
+    show("Every driver file is as it was", node.files() == files, node.files() == files)
+
+
+def samples(lab):
+    faults.samples_on_4_2(lab.api)
+    faults.update_samples(lab.api)
+
+    def operator(version):
+        status = lab.api.get(samples_operator.OPERATOR)["status"]
+        conditions = " ".join(f"{condition['type']}={condition['status']}" for condition in status["conditions"])
+        reported = status["versions"][0]["version"]
+        show("Updating to 4.3.18, openshift-samples reports", f"{reported} {conditions}", reported == version)
+
+    print("The symptom:")
+    operator("4.2.29")
+    lab.play("assess", "blocked")
+    lab.play("remediate", "ready")
+    print("Afterwards:")
+    operator("4.3.18")
+    spec = lab.api.get(samples_operator.CONFIG)["spec"]
+    show("The new configuration", json.dumps(spec), faults.SAMPLES_SETTINGS.items() <= spec.items())
+
+
+def permissions(lab):
+    faults.acm_hub(lab.api)
+    faults.acm_look_alike(lab.api)
+
+    def access(namespace, allowed):
+        denial = faults.denial(lab.plane, namespace)
+        show(f"{namespace}/assisted-service lists clusterrolebindings", denial or "allowed", (not denial) == allowed)
+
+    print("The symptom:")
+    access("ocm", allowed=False)
+    lab.play("assess", "blocked")
+    lab.play("remediate", "ready")
+    print("Afterwards, for the hub and for a tenant's look-alike:")
+    access("ocm", allowed=True)
+    access("tenant", allowed=False)
+    lab.play("restore", "blocked", remediation_only="cluster_role")
+    access("ocm", allowed=False)
+
+
+def healthy(lab):
+    lab.play("remediate", "ready", brief=True)
+
+
+def main():
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))
+    acts = (
+        ("3.6", "SCC admission and FlexVolume drivers", storage_and_drivers),
+        ("4.2", "an update stuck on the samples operator, on s390x", samples),
+        ("4.9", "an ACM hub whose operator lacks permissions", permissions),
+        ("4.21", "a healthy cluster is left alone", healthy),
+    )
+    with tempfile.TemporaryDirectory(prefix="ocp-upgrade-demo-") as root:
+        for release, title, act in acts:
+            with stage(release, title, Path(root)) as lab:
+                act(lab)
+    print(f"The lab is stopped. The reports are in {REPORTS.name}/.")
+
+
+if __name__ == "__main__":
+    main()
