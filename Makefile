@@ -19,7 +19,7 @@ lint: $(TOOLS)
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 	$(VENV)/bin/shellcheck .ci/run plugins/plugin_utils/flexvolume/scripts/*.sh tests/lab/drivers/*.sh
-	$(VENV)/bin/ansible-lint --offline --profile production
+	ANSIBLE_COLLECTIONS_PATH=$(CURDIR)/playbooks/collections $(VENV)/bin/ansible-lint --offline --profile production
 
 unit: $(TOOLS)
 	$(VENV)/bin/pytest tests/unit

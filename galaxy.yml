@@ -19,7 +19,6 @@ build_ignore:
   - ".*"
   - "*.tar.gz"
   - Makefile
-  - ansible.cfg
   - molecule
   - playbooks/collections
   - pyproject.toml

@@ -14,6 +14,7 @@ from ..plugin_utils.rules import RULES
 from ..plugin_utils.run.action import RemediationAction
 from ..plugin_utils.run.session import Session
 from ..plugin_utils.settings import Settings
+from ..plugin_utils.shell import LocalShell
 from ..plugin_utils.text import printable
 from ..plugin_utils.writes.writer import require_named
 
@@ -74,10 +75,14 @@ class ActionModule(RemediationAction):
         self.variables.get("remediation_fail_on_blockers", parse.boolean, True)
         location.directory(self.variables)
 
-        self.client = Client.locate(
-            self.cluster_shell, settings.oc, settings.kubeconfig, settings.context, settings.request_timeout
-        )
-        access, server = self.client.access, self.client.server()
+        try:
+            self.client = Client.locate(
+                self.cluster_shell, settings.oc, settings.kubeconfig, settings.context, settings.request_timeout
+            )
+            access, server = self.client.access, self.client.server()
+        except InputError as error:
+            where = "" if isinstance(self.cluster_shell, LocalShell) else f"On {self.acting_host}: "
+            raise RemediationError(f"{where}{error}") from None
         if args["writes"] and not self.check_mode:
             require_named(access.named, server)
         try:

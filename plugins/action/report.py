@@ -1,5 +1,7 @@
 """See the module of this name for the documentation."""
 
+from functools import partial
+
 from ansible import constants, context
 from ansible.utils.display import Display
 
@@ -7,6 +9,7 @@ from ..plugin_utils import inventory
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.objects import Json
 from ..plugin_utils.report import document, location, summary
+from ..plugin_utils.report.next_command import next_command
 from ..plugin_utils.run.action import RemediationAction
 from ..plugin_utils.text import printable
 from ..plugin_utils.variables import boolean
@@ -18,9 +21,10 @@ class ActionModule(RemediationAction):
         clusters = [document.cluster(events) for events in histories if any(e["kind"] == "opened" for e in events)]
         clusters.sort(key=lambda cluster: (cluster["name"], cluster["server"] or ""))
         errors = [(cluster["name"], error) for cluster in clusters for error in cluster["errors"]]
-        options = summary.options_to_repeat(context.CLIARGS, constants.config.get_config_value("DEFAULT_HOST_LIST"))
+        inventories = constants.DEFAULT_HOST_LIST  # type: ignore[attr-defined]
+        command_for = partial(next_command, context.CLIARGS, inventories, self.playbook)
         for cluster in clusters:
-            Display().display(f"\n{summary.render(cluster, options, self.playbook)}")
+            Display().display(f"\n{summary.render(cluster, command_for, self.playbook)}")
         result["verdicts"] = {cluster["name"]: cluster["verdict"] for cluster in clusters}
         report = {
             "schema": document.SCHEMA,

@@ -79,6 +79,15 @@ def test_a_role_alone_on_all_masters_works_once_and_reports(plane, api, play, tm
     assert [verb for verb, _ in plane.writes()].count("patch") == 2
 
 
+def test_a_bare_checkout_finds_itself(api, play):
+    faults.mutating_scc(api)
+    run = play(
+        str(playbooks.ROOT / "playbooks" / "assess.yml"), environment={"ANSIBLE_COLLECTIONS_PATH": "/nonexistent"}
+    )
+    assert run.statuses("scc_priority") == {"privileged": "open"}
+    assert f"ansible-playbook {playbooks.ROOT}/playbooks/remediate.yml -e" in run.output
+
+
 def test_the_built_collection_works_outside_the_checkout_and_documents_itself(api, play, tmp_path):
     faults.mutating_scc(api)
     installed = {"ANSIBLE_COLLECTIONS_PATH": str(tmp_path / "installed")}

@@ -12,7 +12,7 @@ from lab import binaries, faults
 from lab.control_plane import RBAC
 from lab.playbooks import ROOT
 from lab.processes import wait_for
-from lab.standins import crds
+from lab.standins import crds, legacy_paths
 from plugins.plugin_utils import edits
 from plugins.plugin_utils.cluster import reader
 from plugins.plugin_utils.cluster.client import Client
@@ -20,6 +20,7 @@ from plugins.plugin_utils.cluster.commands import CommandApi
 from plugins.plugin_utils.cluster.proxy import ProxyApi
 from plugins.plugin_utils.errors import ApiError, ConflictError, RemediationError
 from plugins.plugin_utils.migration.write_back import WriteBack
+from plugins.plugin_utils.rules.scc_priority import SCCS
 from plugins.plugin_utils.shell import LocalShell
 from plugins.plugin_utils.snapshot import Resource, Snapshot
 from plugins.plugin_utils.writes.record_store import RecordStore
@@ -78,6 +79,19 @@ def test_null_zero_and_absent_each_come_back_as_they_were(api, way, original):
     assert api.get(faults.PRIVILEGED)["priority"] == 21
     undo_all(way)
     assert {key: value for key, value in api.get(faults.PRIVILEGED).items() if key == "priority"} == original
+
+
+def test_undo_follows_an_scc_to_the_path_of_the_next_release(plane, api, way):
+    crds.replace(api, crds.SCCS, "privileged", priority=None)
+    legacy_paths.set_release(plane, "v3.5.5.31")
+    snapshot = Snapshot(None, [], resources={SCCS.key: reader.read(way, SCCS)})
+    assert snapshot.collection(SCCS) == legacy_paths.LEGACY_SCCS
+    privileged = next(scc for scc in snapshot.items(SCCS) if scc["metadata"]["name"] == "privileged")
+    change = edits.set_fields("raise", "Raise it", snapshot, SCCS, privileged, {("priority",): 11})
+    writer(way).apply("scc_priority", "privileged", change)
+    legacy_paths.set_release(plane, "v3.7.23")
+    assert undo_all(way) == ["Put priority of privileged back to null"]
+    assert api.get(faults.PRIVILEGED)["priority"] is None
 
 
 @EVERY_WAY

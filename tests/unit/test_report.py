@@ -1,6 +1,9 @@
+import shlex
+
 import pytest
 
 from plugins.plugin_utils.report import document, summary
+from plugins.plugin_utils.report.next_command import next_command
 
 OPENED = {"kind": "opened", "name": "c", "session": None, "states": {"cluster_role": "unknown"}}
 FINDING = dict.fromkeys(document.FINDING_FIELDS, "text") | {
@@ -55,7 +58,7 @@ def test_cluster_text_cannot_draw_on_the_terminal():
     cluster = document.cluster(
         [OPENED, decided({**FINDING, "object": hostile, "summary": hostile, "evidence": [hostile]})]
     )
-    lines = summary.render(cluster, [], "assess").split("\n")
+    lines = summary.render(cluster, str, "assess").split("\n")
     assert all(line.isprintable() for line in lines)
     assert [line for line in lines if line.startswith("Cluster")] == ["Cluster c: BLOCKED"]
 
@@ -68,7 +71,6 @@ def test_the_next_command_repeats_settings_and_no_other_variable():
         "@vars.yml",
         '{"flexvolume_drivers": ["a/b"]}',
     )
-    options = summary.options_to_repeat(
-        {"inventory": ("hosts", "/etc/ansible/hosts"), "extra_vars": extra}, ["/etc/ansible/hosts"]
-    )
-    assert options == ["-i", "hosts", "-e", extra[0], "-e", extra[3], "-e", extra[4]]
+    given = {"args": ("up/playbooks/assess.yml",), "inventory": ("hosts", "/etc/ansible/hosts"), "extra_vars": extra}
+    words = shlex.split(next_command(given, ["/etc/ansible/hosts"], "assess", "restore"))
+    assert words[1:] == ["up/playbooks/restore.yml", "-i", "hosts", "-e", extra[0], "-e", extra[3], "-e", extra[4]]

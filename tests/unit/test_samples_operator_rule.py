@@ -73,5 +73,7 @@ def test_it_deletes_only_under_the_new_operator_and_trusts_only_its_version(deci
     assert decide(["4.2.29", "4.3.18", "4.3.18"], **given) == expected
 
 
-def test_a_missing_configuration_is_unknown(ask):
-    assert ask("samples_operator", ["4.2.29", "4.3"])["state"] == "unknown"
+def test_a_missing_configuration_is_unknown_if_there_is_an_operator(ask):
+    operator = {"metadata": {"name": "openshift-samples"}}
+    assert ask("samples_operator", ["4.2.29", "4.3"], clusteroperators=[operator])["state"] == "unknown"
+    assert ask("samples_operator", ["4.2.29", "4.3"])["state"] == "clear"

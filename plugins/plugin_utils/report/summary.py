@@ -1,10 +1,7 @@
 """The report as the administrator reads it on the terminal."""
 
-import re
-import shlex
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator
 
 from ..objects import Json
 from ..text import listing, printable
@@ -12,24 +9,9 @@ from ..text import listing, printable
 WIDTH = 116
 EVIDENCE_LINES = 12
 CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed"}
-OWN_VARIABLE = re.compile(
-    r"(remediation|flexvolume|scc_priority|samples_operator|cluster_role|openshift_kubeconfig)_\w+"
-)
 
 
-def options_to_repeat(arguments: Mapping[str, Any], default_inventory: Sequence[str]) -> list[str]:
-    """This run's inventory and settings, for the next command. Other variables may be secret, and are left out."""
-    sources = [source for source in arguments.get("inventory") or () if source not in default_inventory]
-    options = [word for source in sources for word in ("-i", source)]
-    for extra in arguments.get("extra_vars") or ():
-        names = re.findall(r"""(?:^|[\s{,])["']?(\w+)["']?\s*[=:]""", extra)
-        if extra.startswith("@") or (names and all(OWN_VARIABLE.fullmatch(name) for name in names)):
-            options += ["-e", extra]
-    options += ["--become"] if arguments.get("become") else []
-    return options + (["--limit", arguments["subset"]] if arguments.get("subset") else [])
-
-
-def render(cluster: Json, options: Sequence[str], playbook: str) -> str:
+def render(cluster: Json, command_for: Callable[[str], str], playbook: str) -> str:
     heading = f"Cluster {cluster['name']}"
     if cluster["server"]:
         heading += f" ({cluster['server']}), OpenShift {cluster['version']} to {cluster['target_version']}"
@@ -58,7 +40,7 @@ def render(cluster: Json, options: Sequence[str], playbook: str) -> str:
         for rule, state in cluster["rules"].items():
             by_state.setdefault(state.replace("_", " "), []).append(rule)
         lines += _field("Rules", "; ".join(f"{state}: {', '.join(rules)}" for state, rules in sorted(by_state.items())))
-    return "\n".join([*lines, *_next(cluster, options, playbook)])
+    return "\n".join([*lines, *_next(cluster, command_for, playbook)])
 
 
 def _grouped(findings: list[Json]) -> list[list[Json]]:
@@ -102,9 +84,9 @@ def _field(label: str, text: str) -> list[str]:
     )
 
 
-def _next(cluster: Json, options: Sequence[str], playbook: str) -> list[str]:
+def _next(cluster: Json, command_for: Callable[[str], str], playbook: str) -> list[str]:
     def command(name: str) -> str:
-        return printable(" " * 14 + shlex.join(["ansible-playbook", f"ocp_upgrade.remediation.{name}", *options]))
+        return printable(" " * 14 + command_for(name))
 
     pending = [finding for finding in cluster["findings"] if finding["status"] != "fixed"]
     if cluster["errors"]:

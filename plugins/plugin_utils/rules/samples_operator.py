@@ -58,7 +58,7 @@ class SamplesOperator(Rule):
 
     def reads(self, snapshot: Snapshot) -> Iterator[Resource]:
         yield from (CONFIG, RECORDS)
-        if _foreign_architecture(snapshot.one(CONFIG)):
+        if (config := snapshot.one(CONFIG)) is None or _foreign_architecture(config):
             yield from (DEPLOYMENT, OPERATOR)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
@@ -67,6 +67,8 @@ class SamplesOperator(Rule):
             summary = "An earlier run deleted the samples configuration, and has not put its settings back."
             evidence = [f"{record.description} (since {record.since})" for record in left]
             yield Finding("cluster", summary, evidence, remedy="Run restore, or remediate, which does that first.")
+            return
+        if config is None and not (snapshot.one(DEPLOYMENT) or snapshot.one(OPERATOR)):
             return
         if config is None or dig(config, "metadata", "deletionTimestamp"):
             remedy = "Check that the operator is running: it creates the configuration when it starts."

@@ -29,10 +29,11 @@ identity() {
 
 # run_init KEY SECONDS COMMAND...: both streams together, as the kubelet takes them, then the exit status.
 # The pipe is inside the timeout, so a child that the driver leaves behind cannot hold this script up.
+# Nor can it keep install.sh's lock, which is descriptor 9.
 run_init() {
   key=$1 limit=$2
   shift 2
   # shellcheck disable=SC2016
-  timeout -k 1 "$limit" sh -c '{ "$@" init 2>&1; printf "\nexit status %s" $?; } | head -c 65536' sh "$@" 2>/dev/null |
-    say "$key"
+  timeout -k 1 "$limit" sh -c '{ "$@" init 2>&1; printf "\nexit status %s" $?; } | head -c 65536' sh "$@" \
+    2>/dev/null 9<&- | say "$key"
 }

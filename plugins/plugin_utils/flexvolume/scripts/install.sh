@@ -8,6 +8,12 @@ record=$directory/.$name.undo
 staged=$directory/.$name.new
 links=$directory/.$name.link
 
+# One step at a time in a directory, should two runs meet.
+exec 9<"$directory"
+if command -v flock >/dev/null; then
+  flock -w $((limit * 3)) 9 || fail "another run is changing $directory"
+fi
+
 expect() {
   [ "$(identity "$1")" = "$2" ] || fail "$1 has changed since it was read"
 }
@@ -62,6 +68,7 @@ stage() {
 
 activate() {
   expect "$executable" "$original"
+  expect "$backup" "$original"
   expect "$staged" "$wrapper"
   switch_to "$staged"
   run_init after "$limit" "$executable"
