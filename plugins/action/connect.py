@@ -9,7 +9,7 @@ from ..plugin_utils.cluster.identity import identify
 from ..plugin_utils.errors import ApiError, InputError, RemediationError
 from ..plugin_utils.flexvolume.settings import NodeSettings
 from ..plugin_utils.objects import Json
-from ..plugin_utils.report import location
+from ..plugin_utils.report import document, location
 from ..plugin_utils.rules import RULES
 from ..plugin_utils.run.action import RemediationAction
 from ..plugin_utils.run.session import Session
@@ -103,6 +103,8 @@ class ActionModule(RemediationAction):
         wanted = [rule for rule in settings.selected if rule in (args["rules"] or RULES)]
         states = {rule: "unknown" if rule in self.session.applicable else "not_applicable" for rule in wanted}
         self.journal.add("opened", name=name, playbook=self.playbook, session=self.session.to_json(), states=states)
+        # Should the run be killed, this says unknown where an earlier run's report might say ready.
+        location.save(document.report(self.workspace.histories(), self.playbook, self.check_mode), self.variables)
         under_way = " (under way)" if upgrade.in_progress == upgrade.target else ""
         self.progress(f"{server} runs OpenShift {upgrade.version}. The upgrade goes to {upgrade.target}{under_way}.")
 

@@ -1,10 +1,12 @@
 """See the module of this name for the documentation."""
 
 from ..plugin_utils.errors import HostError
+from ..plugin_utils.flexvolume.drivers import drivers_of
 from ..plugin_utils.flexvolume.inspection import inspect
 from ..plugin_utils.flexvolume.settings import NodeSettings
 from ..plugin_utils.objects import Json
 from ..plugin_utils.run.action import RemediationAction
+from ..plugin_utils.text import listing
 
 
 class ActionModule(RemediationAction):
@@ -18,4 +20,7 @@ class ActionModule(RemediationAction):
             # The rules report the node as unknown, and the other nodes go on.
             inspection = {"error": str(error)}
         self.journal.save_node(self.host, inspection)
-        result["drivers"] = [driver["directory"] for driver in inspection.get("drivers", ())]
+        drivers = drivers_of(inspection)
+        result["drivers"] = [driver.directory for driver in drivers]
+        if called := [driver.name for driver in drivers if driver.init is not None]:
+            self.progress(f"Ran the init of {listing(called)}")

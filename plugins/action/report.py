@@ -17,21 +17,14 @@ from ..plugin_utils.variables import boolean
 
 class ActionModule(RemediationAction):
     def perform(self, args: Json, result: Json) -> None:
-        histories = [journal.events() for journal in self.workspace.journals()]
-        clusters = [document.cluster(events) for events in histories if any(e["kind"] == "opened" for e in events)]
-        clusters.sort(key=lambda cluster: (cluster["name"], cluster["server"] or ""))
+        report = document.report(self.workspace.histories(), self.playbook, self.check_mode)
+        clusters = report["clusters"]
         errors = [(cluster["name"], error) for cluster in clusters for error in cluster["errors"]]
         inventories = constants.DEFAULT_HOST_LIST  # type: ignore[attr-defined]
         command_for = partial(next_command, context.CLIARGS, inventories, self.playbook)
         for cluster in clusters:
             Display().display(f"\n{summary.render(cluster, command_for, self.playbook)}")
         result["verdicts"] = {cluster["name"]: cluster["verdict"] for cluster in clusters}
-        report = {
-            "schema": document.SCHEMA,
-            "playbook": self.playbook or None,
-            "check_mode": self.check_mode,
-            "clusters": clusters,
-        }
         gate = True
         try:
             result["path"] = str(location.save(report, self.variables))

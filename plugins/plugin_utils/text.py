@@ -1,6 +1,7 @@
-"""Making text from clusters, nodes and users safe and short enough to show."""
+"""Text for people: safe to show, short, and worded alike everywhere."""
 
 from collections.abc import Iterable
+from datetime import datetime, timezone
 
 
 def printable(text: str) -> str:
@@ -22,3 +23,7 @@ def listing(names: Iterable[str], limit: int = 10) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def now() -> str:
+    return datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,6 +1,6 @@
 """Each mistake gives one message that names its cause, a report, and no write."""
 
-import json
+import re
 import socket
 
 import pytest
@@ -77,11 +77,17 @@ def test_a_server_that_never_answers(plane, refused, tmp_path):
         refused("no reply within 1 s", remediation_kubeconfig=kubeconfig, remediation_request_timeout="1")
 
 
-def test_a_certificate_that_is_not_trusted(plane, refused, tmp_path):
-    config = json.loads(plane.kubeconfig.read_text())
-    del config["clusters"][0]["cluster"]["certificate-authority"]
-    (tmp_path / "config").write_text(json.dumps(config))
-    refused("certificate signed by unknown authority", remediation_kubeconfig="config")
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "expected"),
+    [
+        ('"certificate-authority"', '"extensions": [], "unused"', "certificate signed by unknown authority"),
+        (r"(127.0.0.1:\d+)", r"\1/clusters/prod", "has a path"),
+        (r'"token": "\w+"', "", 'User "system:anonymous" cannot get'),
+    ],
+)
+def test_a_kubeconfig_that_is_wrong_for_its_server(plane, refused, tmp_path, pattern, replacement, expected):
+    (tmp_path / "config").write_text(re.sub(pattern, replacement, plane.kubeconfig.read_text()))
+    refused(expected, remediation_kubeconfig="config")
 
 
 def test_a_server_that_is_not_openshift(api, refused):

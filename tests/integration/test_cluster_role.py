@@ -63,6 +63,14 @@ def test_a_role_that_a_namespace_also_binds_is_not_widened(plane, api, play, tem
     )
 
 
+def test_a_roles_own_rules_are_written_back_as_text(api, play):
+    faults.acm_hub(api, "hub")
+    rules = [{**NODES, "resourceNames": ["{{ 7*6 }}", "{% fail %}"]}]
+    api.patch(f"{RBAC}/clusterroles/{faults.ACM_ROLE}", {"rules": rules})
+    assert play("remediate", "--diff").code == 0
+    assert api.get(f"{RBAC}/clusterroles/{faults.ACM_ROLE}")["rules"][:1] == rules
+
+
 def test_a_look_alike_and_an_older_hub_gain_nothing(plane, api, play, temporary):
     faults.acm_look_alike(api)
     faults.acm_hub(api, "hub")

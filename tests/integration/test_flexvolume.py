@@ -71,6 +71,7 @@ def test_init_runs_in_an_assessment_only_where_it_is_allowed(play_on_node, node)
         assert (run.cluster["verdict"], (node.directory / "calls.log").exists()) == ("unknown", False)
         assert "flexvolume_run_init" in run.output
     run = play_on_node("assess", flexvolume_run_init=NFS)
+    assert f"node1: Ran the init of {NFS}" in run.output
     assert (run.statuses("flexvolume_relabel"), run.cluster["rules"]["flexvolume_broken"]) == (
         {f"node1/{NFS}": "open"},
         "clear",

@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -126,6 +127,7 @@ def killed_while_raised(plane, api, tmp_path):
         for pid in reversed(chain):
             os.kill(pid, signal.SIGKILL)
     assert api.get(faults.PRIVILEGED)["priority"] == 21
+    assert json.loads((elsewhere / "upgrade-report" / "report.json").read_text())["clusters"][0]["verdict"] == "unknown"
 
 
 @pytest.mark.usefixtures("killed_while_raised")

@@ -89,4 +89,8 @@ class Client:
         if done.code or not done.stdout.strip():
             reason = first_line(done.stderr).removeprefix("error: ") or "it names no server"
             raise InputError(f"The kubeconfig {self.access.kubeconfig} cannot be used: {reason}")
-        return re.sub(r"//[^/]*@", "//", done.stdout.strip())
+        server = re.sub(r"//[^/]*@", "//", done.stdout.strip())
+        # Raw requests drop the path, and would reach whichever cluster the gateway serves at its root.
+        if re.search(r"(?<![:/])/[^/]", server):
+            raise InputError(f"The server {server} has a path, as a gateway's has. Use the cluster's own API address.")
+        return server

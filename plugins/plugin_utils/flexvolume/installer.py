@@ -1,11 +1,11 @@
 """Wrapping and unwrapping a driver on its node."""
 
 import hashlib
-from datetime import datetime, timezone
 
 from ..errors import HostError, RemediationError
 from ..objects import Json
 from ..shell import Shell
+from ..text import now
 from . import reply, wrapper
 from .drivers import record_text
 from .node_scripts import run, source
@@ -16,14 +16,13 @@ def wrap(shell: Shell, details: Json) -> Json:
     how = details["launch"]
     text = wrapper.text(details["directory"], details["name"], how)
     identity = f"file:{hashlib.sha256(text.encode()).hexdigest()}"
-    since = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
     details = {**details, "wrapper": identity}
     try:
         staged = _step(
             shell,
             "stage",
             details,
-            record_text=record_text(details["original"], identity, since),
+            record_text=record_text(details["original"], identity, now()),
             wrapper_text=text,
             wrapper_shell=how["shell"],
             link_target=how["link_target"],

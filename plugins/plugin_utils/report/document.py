@@ -4,11 +4,24 @@ from ..objects import Json
 from ..records import Record
 from ..rules import RULES
 from ..run.session import Session
+from ..text import now
 
 SCHEMA = 1
 CHANGE_FIELDS = ("step", "description", "before", "after", "temporary")
 FINDING_FIELDS = ("rule", "object", "status", "effect", "summary", "impact", "evidence", "remedy", "source")
 Key = tuple[str, str]
+
+
+def report(histories: list[list[Json]], playbook: str, check_mode: bool) -> Json:
+    clusters = [cluster(events) for events in histories if any(event["kind"] == "opened" for event in events)]
+    clusters.sort(key=lambda entry: (entry["name"], entry["server"] or ""))
+    return {
+        "schema": SCHEMA,
+        "time": now(),
+        "playbook": playbook or None,
+        "check_mode": check_mode,
+        "clusters": clusters,
+    }
 
 
 def cluster(events: list[Json]) -> Json:

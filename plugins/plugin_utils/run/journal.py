@@ -85,5 +85,8 @@ class Workspace:
     def journals(self) -> list[Journal]:
         return [Journal(directory) for directory in self._root.glob("clusters/*")]
 
+    def histories(self) -> list[list[Json]]:
+        return [journal.events() for journal in self.journals()]
+
     def clear(self) -> None:
         shutil.rmtree(self._root)

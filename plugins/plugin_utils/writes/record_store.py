@@ -1,11 +1,11 @@
 """Keeping undo records on the cluster."""
 
 from dataclasses import replace
-from datetime import datetime, timezone
 
 from ..cluster.api import Api, object_path
 from ..errors import ApiError, RemediationError
 from ..records import COLLECTION, LABEL, Record
+from ..text import now
 
 
 class RecordStore:
@@ -22,9 +22,8 @@ class RecordStore:
         if record.name in (stored.name for stored in earlier):
             return False
         sequence = 1 + max((stored.sequence for stored in earlier), default=0)
-        since = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
         try:
-            self._api.create(COLLECTION, replace(record, sequence=sequence, since=since).to_config_map())
+            self._api.create(COLLECTION, replace(record, sequence=sequence, since=now()).to_config_map())
         except ApiError as error:
             # It may have been stored, and only the reply lost.
             if record.name not in (stored.name for stored in self.newest_first()):
