@@ -19,7 +19,7 @@ class ActionModule(RemediationAction):
     }
 
     def perform(self, args: Json, result: Json) -> None:
-        events = self.journal.current("changed") + self.journal.current("undone")
+        events = self.journal.current("changed", "undone")
         touched = {
             (e["rule"], e["object"])
             for e in events

@@ -16,13 +16,7 @@ options:
     type: list
     elements: str
     required: true
-attributes:
-  check_mode:
-    description: Sends nothing, not even a dry run.
-    support: full
-  diff_mode:
-    description: Shows each change.
-    support: full
+extends_documentation_fragment: ocp_upgrade.remediation.attributes.writes
 author: The ocp_upgrade.remediation maintainers
 """
 

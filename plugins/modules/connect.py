@@ -16,13 +16,7 @@ options:
     description: Fail at once unless the user named the cluster.
     type: bool
     default: false
-attributes:
-  check_mode:
-    description: It writes nothing in either mode.
-    support: full
-  diff_mode:
-    description: It changes nothing.
-    support: none
+extends_documentation_fragment: ocp_upgrade.remediation.attributes
 author: The ocp_upgrade.remediation maintainers
 """
 

@@ -13,13 +13,7 @@ options:
   error:
     description: The message of a task that failed. The cluster is then not ready.
     type: str
-attributes:
-  check_mode:
-    description: It writes nothing in either mode.
-    support: full
-  diff_mode:
-    description: It changes nothing.
-    support: none
+extends_documentation_fragment: ocp_upgrade.remediation.attributes
 author: The ocp_upgrade.remediation maintainers
 """
 

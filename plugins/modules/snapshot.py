@@ -15,13 +15,7 @@ options:
     description: The node hosts that count. By default, those of the inventory.
     type: list
     elements: str
-attributes:
-  check_mode:
-    description: It writes nothing in either mode.
-    support: full
-  diff_mode:
-    description: It changes nothing.
-    support: none
+extends_documentation_fragment: ocp_upgrade.remediation.attributes
 author: The ocp_upgrade.remediation maintainers
 """
 

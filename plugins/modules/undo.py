@@ -20,13 +20,7 @@ options:
     type: list
     elements: str
     default: []
-attributes:
-  check_mode:
-    description: Says what it would undo.
-    support: full
-  diff_mode:
-    description: Shows each change.
-    support: full
+extends_documentation_fragment: ocp_upgrade.remediation.attributes.writes
 author: The ocp_upgrade.remediation maintainers
 """
 

@@ -18,13 +18,7 @@ options:
   wait_option:
     description: The name of the rule's variable that says how many seconds the fix may take to show.
     type: str
-attributes:
-  check_mode:
-    description: It writes nothing in either mode.
-    support: full
-  diff_mode:
-    description: It changes nothing.
-    support: none
+extends_documentation_fragment: ocp_upgrade.remediation.attributes
 author: The ocp_upgrade.remediation maintainers
 """
 

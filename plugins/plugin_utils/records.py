@@ -62,3 +62,8 @@ class Record:
 
 def records_of(rule: str, snapshot: Snapshot) -> list[Record]:
     return [record for record in map(Record.from_config_map, snapshot.items(RECORDS)) if record.rule == rule]
+
+
+def unrestored(rule: str, snapshot: Snapshot) -> list[str]:
+    """The rule's temporary changes that are still in place, as evidence."""
+    return [f"{record.description} (since {record.since})" for record in records_of(rule, snapshot) if record.temporary]

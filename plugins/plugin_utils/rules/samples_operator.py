@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from .. import edits
 from ..findings import Change, Finding, Note
 from ..objects import Json, annotations_of, dig, labels_of
-from ..records import RECORDS, records_of
+from ..records import RECORDS, unrestored
 from ..rule import Option, Rule
 from ..snapshot import Resource, Snapshot
 from ..variables import seconds
@@ -14,6 +14,7 @@ from ..versions import Upgrade, Version
 # Both bounds are one release later than the first that can hold the commit: no payload was inspected.
 SWITCHES_TO_REMOVED = {(4, 3): 26, (4, 4): 9}
 HAS_CONTENT = {(4, 4): 14}
+IDLE_STATES = ("Removed", "Unmanaged")
 
 
 def _rollout(deployment: Json) -> Json:
@@ -63,10 +64,9 @@ class SamplesOperator(Rule):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         config, upgrade = snapshot.one(CONFIG), snapshot.upgrade
-        if left := [record for record in records_of(self.id, snapshot) if record.temporary]:
+        if left := unrestored(self.id, snapshot):
             summary = "An earlier run deleted the samples configuration, and has not put its settings back."
-            evidence = [f"{record.description} (since {record.since})" for record in left]
-            yield Finding("cluster", summary, evidence, remedy="Run restore, or remediate, which does that first.")
+            yield Finding("cluster", summary, left, remedy="Run restore, or remediate, which does that first.")
             return
         if config is None and not (snapshot.one(DEPLOYMENT) or snapshot.one(OPERATOR)):
             return
@@ -104,7 +104,7 @@ class SamplesOperator(Rule):
                 "remove", description, snapshot, CONFIG, config, {("spec", "managementState"): "Removed"}
             )
             yield Finding("cluster", f"The update to {ahead[0]} will hang on the samples operator.", evidence, [remove])
-        elif state not in ("Removed", "Unmanaged") and upgrade.version.release < (4, 3) < upgrade.target.release:
+        elif state not in IDLE_STATES and upgrade.version.release < (4, 3) < upgrade.target.release:
             yield Note(
                 "The way to the target leads through 4.3. Take 4.3.26 or later, or assess for that release first."
             )
@@ -117,7 +117,7 @@ def _foreign_architecture(config: Json | None) -> str:
 
 
 def _hangs(release: Version, state: str, upgrade: Upgrade) -> bool:
-    if state in ("Removed", "Unmanaged") or release.release not in SWITCHES_TO_REMOVED:
+    if state in IDLE_STATES or release.release not in SWITCHES_TO_REMOVED:
         return False
     # Of a release with no patch number, assume the earliest that this cluster can go to.
     floor = upgrade.version.patch if upgrade.version.release == release.release else None

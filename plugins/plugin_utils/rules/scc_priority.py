@@ -9,7 +9,7 @@ from ..findings import Change, Finding, Note
 from ..migration.causes import cause_of, grouped
 from ..migration.result import Result
 from ..objects import Json, dig, name_of
-from ..records import RECORDS, records_of
+from ..records import RECORDS, records_of, unrestored
 from ..rule import Option, Rule
 from ..snapshot import Resource, Snapshot
 from ..text import count, listing
@@ -43,11 +43,11 @@ class SccPriority(Rule):
         records = records_of(self.id, snapshot)
         privileged = next((scc for scc in snapshot.items(SCCS) if name_of(scc) == PRIVILEGED), None)
         receipt = next((r for r in records if r.action == "receipt" and r.details["for"] == _situation(snapshot)), None)
-        if left := [record for record in records if record.temporary]:
+        if left := unrestored(self.id, snapshot):
             yield Finding(
                 PRIVILEGED,
                 "An earlier run did not put the priority of privileged back.",
-                [f"{record.description} (since {record.since})" for record in left] + _exposure(privileged),
+                left + _exposure(privileged),
                 remedy="Run restore, or remediate, which puts it back first.",
             )
         elif receipt:

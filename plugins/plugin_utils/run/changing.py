@@ -42,6 +42,6 @@ class ChangingAction(RemediationAction):
     def _refuse_after_failed_restart(self, change: Change) -> None:
         """Whatever kept one node's service down would take down the next."""
         if change.step == "restart":
-            for event in self.journal.current("changed") + self.journal.current("undone"):
+            for event in self.journal.current("changed", "undone"):
                 if (event["change"]["step"], event["change"]["status"]) == ("restart", "failed"):
                     raise RemediationError(f"not tried, because the restart for {event['object']} failed")

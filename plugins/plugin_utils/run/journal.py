@@ -42,11 +42,11 @@ class Journal:
             events.seek(0)
             return [json.loads(line) for line in events]
 
-    def current(self, kind: str) -> list[Json]:
+    def current(self, *kinds: str) -> list[Json]:
         """Events since the cluster was last connected to. Roles that run alone connect once each."""
         events = self.events()
         start = max((index for index, event in enumerate(events) if event["kind"] == "opened"), default=0)
-        return [event for event in events[start:] if event["kind"] == kind]
+        return [event for event in events[start:] if event["kind"] in kinds]
 
     def fail(self, message: str) -> None:
         if message not in (event["message"] for event in self.current("error")):

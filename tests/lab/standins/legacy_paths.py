@@ -10,7 +10,6 @@ from ..control_plane import RBAC
 from .crds import SCCS
 from .https import HttpsServer
 
-JSON = "application/json"
 LEGACY_SCCS = "/api/v1/securitycontextconstraints"
 POLICY = re.compile(r"/oapi/v1/(clusterroles|clusterrolebindings|rolebindings)\b")
 PASSED_HEADERS = ("Accept", "Authorization", "Content-Type", "Impersonate-User")

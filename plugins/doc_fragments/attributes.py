@@ -1,0 +1,25 @@
+"""What the actions' documentation has in common."""
+
+
+class ModuleDocFragment:
+    DOCUMENTATION = """
+options: {}
+attributes:
+  check_mode:
+    description: It writes nothing in either mode.
+    support: full
+  diff_mode:
+    description: It changes nothing.
+    support: none
+"""
+
+    WRITES = """
+options: {}
+attributes:
+  check_mode:
+    description: Says what it would do. It sends nothing, not even a dry run.
+    support: full
+  diff_mode:
+    description: Shows each change.
+    support: full
+"""
