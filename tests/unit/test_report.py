@@ -73,4 +73,31 @@ def test_the_next_command_repeats_settings_and_no_other_variable():
     )
     given = {"args": ("up/playbooks/assess.yml",), "inventory": ("hosts", "/etc/ansible/hosts"), "extra_vars": extra}
     words = shlex.split(next_command(given, ["/etc/ansible/hosts"], "assess", "restore"))
-    assert words[1:] == ["up/playbooks/restore.yml", "-i", "hosts", "-e", extra[0], "-e", extra[3], "-e", extra[4]]
+    assert words[1:] == [
+        "up/playbooks/restore.yml",
+        "-i",
+        "hosts",
+        "-e",
+        extra[0],
+        "-e",
+        "remediation_oc=oc",
+        "-e",
+        extra[3],
+        "-e",
+        extra[4],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("extra", "repeated"),
+    [
+        (
+            '{"cluster_role_grants": [{"subject": {"name": "a"}}]}',
+            '{"cluster_role_grants": [{"subject": {"name": "a"}}]}',
+        ),
+        ("{remediation_target_version: '4.20', token: x}", '{"remediation_target_version": "4.20"}'),
+        ('token=x remediation_kubeconfig="my files/prod"', 'remediation_kubeconfig="my files/prod"'),
+    ],
+)
+def test_the_next_command_loses_no_setting(extra, repeated):
+    assert shlex.split(next_command({"extra_vars": (extra,)}, [], "assess", "remediate"))[2:] == ["-e", repeated]

@@ -1,10 +1,14 @@
 """The command line that the administrator types next."""
 
+import json
 import posixpath
 import re
 import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
+
+import yaml
+from ansible.parsing.splitter import split_args
 
 OWN_VARIABLE = re.compile(
     r"(remediation|flexvolume|scc_priority|samples_operator|cluster_role|openshift_kubeconfig)_\w+"
@@ -25,9 +29,23 @@ def _options_to_repeat(arguments: Mapping[str, Any], default_inventory: Sequence
     """The inventory and the collection's own settings. Other variables may be secret, and are left out."""
     sources = [source for source in arguments.get("inventory") or () if source not in default_inventory]
     options = [word for source in sources for word in ("-i", source)]
-    for extra in arguments.get("extra_vars") or ():
-        names = re.findall(r"""(?:^|[\s{,])["']?(\w+)["']?\s*[=:]""", extra)
-        if extra.startswith("@") or (names and all(OWN_VARIABLE.fullmatch(name) for name in names)):
-            options += ["-e", extra]
+    for extra in filter(None, map(_own_part, arguments.get("extra_vars") or ())):
+        options += ["-e", extra]
     options += ["--become"] if arguments.get("become") else []
     return options + (["--limit", arguments["subset"]] if arguments.get("subset") else [])
+
+
+def _own_part(extra: str) -> str:
+    """One `-e`, cut down to the collection's variables. Ansible has already parsed it."""
+    if extra.startswith("@"):
+        return extra
+    if extra.startswith("{"):
+        try:
+            given = json.loads(extra)
+        except ValueError:
+            # Base loading leaves every scalar as it was typed, so 4.20 does not become 4.2.
+            given = yaml.load(extra, Loader=yaml.BaseLoader)
+        own = {name: value for name, value in given.items() if OWN_VARIABLE.fullmatch(name)}
+        return extra if own == given else json.dumps(own) if own else ""
+    pairs = split_args(extra)  # type: ignore[no-untyped-call]
+    return " ".join(pair for pair in pairs if OWN_VARIABLE.fullmatch(pair.partition("=")[0]))
