@@ -6,7 +6,7 @@ export PYTHONPATH := $(CURDIR)/tests
 # ansible-playbook refuses to start in a locale that is not UTF-8.
 export LC_ALL := C.UTF-8
 
-.PHONY: demo test lint unit lab clean
+.PHONY: demo test lint unit bench lab clean
 
 demo: lab
 	$(VENV)/bin/python -m lab.demo
@@ -23,6 +23,9 @@ lint: $(TOOLS)
 
 unit: $(TOOLS)
 	$(VENV)/bin/pytest tests/unit
+
+bench: $(TOOLS)
+	$(VENV)/bin/python -m benchmarks.denials
 
 lab: $(TOOLS)
 	$(VENV)/bin/python -m lab fetch

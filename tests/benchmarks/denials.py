@@ -1,0 +1,82 @@
+"""How long `rbac_denials` takes for 100 MB of each kind of log, and for a tenth of that. Run by `make bench`."""
+
+import json
+import sys
+import time
+
+from plugins.filter.denials import rbac_denials
+
+MEGABYTES = 100
+TARGET_SECONDS = 5
+NAMESPACES = 500
+USER = "system:serviceaccount:tools:agent"
+DENIAL = f'pods is forbidden: User "{USER}" cannot list resource "pods" in API group "" in the namespace "team-N"'
+KLOG = f"E0126 22:56:46.210237 1 reflector.go:138] Failed to watch *v1.Pod: failed to list *v1.Pod: {DENIAL}\n"
+CHATTER = (
+    json.dumps({"level": "info", "ts": 1643237806.19, "logger": "manager", "msg": 'Reconciled "team-N/web"'}) + "\n"
+)
+EVENT = {
+    "kind": "Event",
+    "apiVersion": "audit.k8s.io/v1",
+    "level": "Metadata",
+    "auditID": "5e0c7a1e-0000-4000-8000-000000000000",
+    "stage": "ResponseComplete",
+    "requestURI": "/api/v1/namespaces/team-N/pods?limit=500&resourceVersion=0",
+    "verb": "list",
+    "user": {"username": USER, "groups": ["system:serviceaccounts", "system:authenticated"]},
+    "sourceIPs": ["192.0.2.10"],
+    "userAgent": "agent/v0.0.0 (linux/amd64) kubernetes/$Format",
+    "objectRef": {"resource": "pods", "namespace": "team-N", "apiVersion": "v1"},
+    "responseStatus": {"metadata": {}, "status": "Failure", "message": DENIAL, "reason": "Forbidden", "code": 403},
+    "requestReceivedTimestamp": "2026-01-02T03:04:05.000000Z",
+    "stageTimestamp": "2026-01-02T03:04:05.000100Z",
+    "annotations": {"authorization.k8s.io/decision": "forbid", "authorization.k8s.io/reason": ""},
+}
+AUDIT = json.dumps(EVENT, separators=(",", ":")) + "\n"
+# Each is written once for every namespace, and then repeated.
+LOGS = {
+    "one line in 20 is a denial": CHATTER * 19 + KLOG,
+    "every line is a denial": KLOG,
+    "the same, with no line ends": KLOG.replace("\n", " "),
+    "the same, in colour and three layers of JSON": json.dumps(json.dumps(json.dumps(f"\x1b[31m{KLOG}\x1b[0m"))) + "\n",
+    "an audit log, one event in 20 refused": AUDIT.replace("forbid", "allow").replace("cannot", "may") * 19 + AUDIT,
+    "an audit log, every event refused": AUDIT,
+}
+# Each starts a wording and never finishes it.
+HOSTILE = {
+    "backslashes": "\\",
+    "open quotes": 'User "',
+    "open group lists": 'user "a" (groups=[RBAC DENY: user "a" groups [',
+    "open rules": "attempt to grant extra privileges: [{",
+    "open audit events": '{"a":' * 40 + '{"authorization.k8s.io/decision":"forbid"',
+}
+
+
+def seconds(block, megabytes, expected):
+    size = megabytes * 1_000_000
+    text = (block * (size // len(block) + 1))[:size]
+    started = time.perf_counter()
+    found = rbac_denials(text)
+    took = time.perf_counter() - started
+    if len(found) != expected:
+        sys.exit(f"Found {len(found)} denials, and not {expected}.")
+    return took
+
+
+def main():
+    print(f"{'rbac_denials':<48}{MEGABYTES // 10:>4} MB{MEGABYTES:>6} MB")
+    blocks = {
+        name: "".join(log.replace("team-N", f"team-{n}") for n in range(NAMESPACES)) for name, log in LOGS.items()
+    }
+    slow = []
+    for name, block in {**blocks, **HOSTILE}.items():
+        expected = NAMESPACES if name in LOGS else 0
+        small, large = (seconds(block, size, expected) for size in (MEGABYTES // 10, MEGABYTES))
+        print(f"{name:<48}{small:>5.2f} s{large:>7.2f} s", flush=True)
+        if name in LOGS and large > TARGET_SECONDS:
+            slow.append(name)
+    sys.exit(f"Over {TARGET_SECONDS} s: {', '.join(slow)}" if slow else 0)
+
+
+if __name__ == "__main__":
+    main()
