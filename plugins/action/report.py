@@ -1,18 +1,17 @@
 """See the module of this name for the documentation."""
 
-from functools import partial
-
 from ansible import constants, context
 from ansible.utils.display import Display
 
 from ..plugin_utils import inventory
+from ..plugin_utils.approvals import APPROVE
 from ..plugin_utils.errors import InputError
 from ..plugin_utils.objects import Json
 from ..plugin_utils.report import document, location, summary
 from ..plugin_utils.report.next_command import next_command
 from ..plugin_utils.run.action import RemediationAction
 from ..plugin_utils.text import printable
-from ..plugin_utils.variables import boolean
+from ..plugin_utils.variables import boolean, words
 
 
 class ActionModule(RemediationAction):
@@ -21,7 +20,11 @@ class ActionModule(RemediationAction):
         clusters = report["clusters"]
         errors = [(cluster["name"], error) for cluster in clusters for error in cluster["errors"]]
         inventories = constants.DEFAULT_HOST_LIST  # type: ignore[attr-defined]
-        command_for = partial(next_command, context.CLIARGS, inventories, self.playbook)
+
+        def command_for(playbook: str, *approvals: str) -> str:
+            given: list[str] = self.variables.get(APPROVE, words, []) if approvals else []
+            return next_command(context.CLIARGS, inventories, self.playbook, playbook, *given, *approvals)
+
         for cluster in clusters:
             Display().display(f"\n{summary.render(cluster, command_for, self.playbook)}")
         result["verdicts"] = {cluster["name"]: cluster["verdict"] for cluster in clusters}

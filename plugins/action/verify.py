@@ -36,7 +36,8 @@ class ActionModule(RemediationAction):
                 finding
                 for answer in decisions
                 for finding in answer["findings"]
-                if (finding["rule"], finding["object"]) in touched or (touched and not answer["complete"])
+                if ((finding["rule"], finding["object"]) in touched and not finding["left_to_user"])
+                or (touched and not answer["complete"])
             ]
             if not left or time.monotonic() >= started + wait:
                 break

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .findings import Change
-from .objects import Json, dig, name_of
+from .objects import Json, dig, name_of, namespace_of
 from .snapshot import Resource, Snapshot
 
 Path = tuple[str, ...]
@@ -64,9 +64,15 @@ def spelled(state: Json) -> str:
     return json.dumps(state["value"]) if state else "unset"
 
 
+def within(namespace: str, collection: str) -> str:
+    root, _, plural = collection.rpartition("/")
+    return f"{root}/namespaces/{namespace}/{plural}" if namespace and "/namespaces/" not in root else collection
+
+
 def _target(snapshot: Snapshot, resource: Resource, item: Json) -> Json:
     # The other paths are kept because an upgrade can move the object before it is restored.
-    collections = list(dict.fromkeys([snapshot.collection(resource), *resource.collections]))
+    paths = dict.fromkeys([snapshot.collection(resource), *resource.collections])
+    collections = [within(namespace_of(item), path) for path in paths]
     return {"collections": collections, "name": name_of(item), "uid": item["metadata"]["uid"]}
 
 

@@ -26,6 +26,23 @@ class Change:
     """The inventory host that it is made on, if not the cluster."""
     observation: str = ""
     """The key under which later snapshots hold what the change showed."""
+    shared_as: str = ""
+    """Where several findings need the same change: the object that its one undo record is filed under."""
+
+
+@dataclass(frozen=True)
+class Approval:
+    entry: str
+    """What to put in `remediation_approve`."""
+    caution: str = ""
+    """Why to think twice. An entry with one is left out of the command that a run prints."""
+
+
+@dataclass(frozen=True)
+class Manifest:
+    path: str
+    """Relative to the report's directory."""
+    text: str
 
 
 @dataclass(frozen=True)
@@ -39,6 +56,17 @@ class Finding:
     status: Literal["open", "unknown"] = "open"
     effect: Effect | None = None
     """Where it differs from the rule's."""
+    proposed: list[Change] = field(default_factory=list)
+    """Shown, and never made: they become changes once approved."""
+    approvals: list[Approval] = field(default_factory=list)
+    manifest: Manifest | None = None
+    left_to_user: bool = False
+    """What remains is nothing that a change was meant to fix, so it is no failure of one."""
+
+
+def unread(subject: str, summary: str) -> Finding:
+    remedy = "Run again as a user who may read it, once the API server is healthy."
+    return Finding(subject, summary, remedy=remedy, status="unknown")
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,13 @@ def name_of(item: Json) -> str:
     return str(dig(item, "metadata", "name", default=""))
 
 
+def namespace_of(item: Json) -> str:
+    return str(dig(item, "metadata", "namespace", default=""))
+
+
 def key_of(item: Json) -> str:
     """`namespace/name`, or `name` when cluster-scoped."""
-    namespace = dig(item, "metadata", "namespace")
+    namespace = namespace_of(item)
     return f"{namespace}/{name_of(item)}" if namespace else name_of(item)
 
 
@@ -31,4 +35,12 @@ def annotations_of(item: Json) -> dict[str, str]:
 
 
 def created_at(item: Json) -> datetime:
-    return datetime.strptime(item["metadata"]["creationTimestamp"], "%Y-%m-%dT%H:%M:%S%z")
+    return moment(item["metadata"]["creationTimestamp"])
+
+
+def moment(timestamp: str) -> datetime:
+    return datetime.strptime(timestamp, "%Y-%m-%dT%H:%M:%S%z")
+
+
+def account_of(pod_spec: Json) -> str:
+    return str(pod_spec.get("serviceAccountName") or pod_spec.get("serviceAccount") or "default")

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
 from .errors import UnreadError
-from .findings import Effect, Finding, Note
+from .findings import Effect, Finding, Note, unread
 from .objects import Json
-from .snapshot import Resource, Snapshot
+from .snapshot import Read, Snapshot
 from .versions import Upgrade
 
 
@@ -37,7 +37,7 @@ class Rule(ABC):
     def applies(self, upgrade: Upgrade, options: Json) -> bool: ...
 
     @abstractmethod
-    def reads(self, snapshot: Snapshot) -> Iterator[Resource]:
+    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
         """Each resource is in the snapshot once it has been yielded, so later reads can depend on earlier ones."""
 
     @abstractmethod
@@ -57,8 +57,7 @@ def decision(rule: Rule, snapshot: Snapshot) -> Json:
             said.append(item)
     except UnreadError as error:
         complete = False
-        remedy = "Run again as a user who may read it, once the API server is healthy."
-        said.append(Finding("cluster", str(error), remedy=remedy, status="unknown"))
+        said.append(unread("cluster", str(error)))
     common = {"rule": rule.id, "impact": rule.impact, "source": rule.source}
     findings = [{**common, **asdict(f), "effect": f.effect or rule.effect} for f in said if isinstance(f, Finding)]
     statuses = {finding["status"] for finding in findings}

@@ -8,7 +8,10 @@ from dataclasses import dataclass, field
 
 from .errors import RemediationError, UnreadError
 from .objects import Json
+from .text import now
 from .versions import Upgrade
+
+UNREAD: Json = {"error": "not in the snapshot"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,34 @@ class Resource:
     """A cluster that does not serve them has none. Otherwise they count as unread."""
     keep: Callable[[Json], Json | None] | None = None
     """Cuts an object down to what rules need, or drops it. Required for kinds that can hold secrets."""
+    large: bool = False
+    """Read as late as possible, so that one listing serves every rule that wants the kind."""
+
+
+@dataclass(frozen=True)
+class Log:
+    """The end of a container's log. It may hold secrets, so only what `keep` makes of it is stored."""
+
+    namespace: str
+    pod: str
+    container: str
+    previous: bool
+    keep: Callable[[str], list[Json]]
+
+    @property
+    def key(self) -> str:
+        return f"the {'previous ' if self.previous else ''}log of {self.namespace}/{self.pod} ({self.container})"
+
+
+@dataclass(frozen=True)
+class Review:
+    """The server's own word on a subject's permissions. Its items are those that it denies."""
+
+    key: str
+    details: Json
+
+
+Read = Resource | Log | Review
 
 
 @dataclass
@@ -38,8 +69,13 @@ class Snapshot:
     """By inventory host: what inspecting it showed, or {"error": text}."""
     observations: dict[str, Json] = field(default_factory=dict)
     """What earlier steps of this run saw, such as the failures of a migration."""
+    time: str = field(default_factory=now)
 
-    def items(self, resource: Resource) -> list[Json]:
+    def failure(self, resource: Read) -> str:
+        """Why it could not be read, for a rule that reports that itself and goes on. Empty if it was read."""
+        return str(self.resources.get(resource.key, UNREAD).get("error", ""))
+
+    def items(self, resource: Read) -> list[Json]:
         return list(self._entry(resource)["items"])
 
     def one(self, resource: Resource) -> Json | None:
@@ -49,8 +85,8 @@ class Snapshot:
         """The path at which this cluster serves the resource."""
         return str(self._entry(resource)["collection"])
 
-    def _entry(self, resource: Resource) -> Json:
-        entry = self.resources.get(resource.key, {"error": "not in the snapshot"})
+    def _entry(self, resource: Read) -> Json:
+        entry = self.resources.get(resource.key, UNREAD)
         if "error" in entry:
             raise UnreadError(f"Could not read {resource.key}: {entry['error']}")
         return entry

@@ -47,6 +47,12 @@ def seconds(value: Any) -> int:
     return int(value)
 
 
+def number(value: Any) -> int:
+    if not re.fullmatch(r"[0-9]{1,6}", str(value).strip()):
+        raise ValueError("is not a whole number from 0 to 999999")
+    return int(value)
+
+
 def sequence(value: Any) -> list[Any]:
     """A list, or the text of one, as `-e name=[...]` and INI `:vars` sections hand it over."""
     if isinstance(value, str):

@@ -29,7 +29,7 @@ def _arrange(plane, arrangement):
     shutil.rmtree(plane.directory / "node1", ignore_errors=True)
     node = Node(plane.directory / "node1")
     faults.forget_records(plane.api)
-    arrangement(plane.api, node)
+    arrangement(plane, node)
     for name in ("files.json", "files.seen.json"):
         (plane.directory / name).write_text(json.dumps(node.files()))
     plane.mark()

@@ -8,10 +8,10 @@ KUBERNETES = {"3.6": "1.9", "4.2": "1.16", "4.9": "1.22", "4.21": "1.34"}
 VERSIONS = {"3.6": "v3.6.173.0.96", "4.2": "4.2.29", "4.9": "4.9.11", "4.21": "4.21.3"}
 
 
-def start(release, directory):
+def start(release, directory, **options):
     plane = ControlPlane(directory)
     try:
-        plane.start(KUBERNETES[release])
+        plane.start(KUBERNETES[release], **options)
         if release == "3.6":
             crds.install(plane, crds.SCCS, crds.GROUPS)
             scc_admission.start(plane)

@@ -42,7 +42,9 @@ class ControlPlane:
         state = self.state
         return Api(state["port"], self.ca_file, state["tokens"]["lab"])
 
-    def start(self, kubernetes):
+    def start(self, kubernetes, admit_accounts=False, flags=()):
+        """With admit_accounts a pod needs its service account. That is for 1.34, where it needs no token Secret."""
+        self._admit_accounts, self._flags = admit_accounts, flags
         self.directory.mkdir(parents=True, exist_ok=True)
         authority = trustme.CA(key_type=trustme.KeyType.RSA)
         authority.cert_pem.write_to_path(self.ca_file)
@@ -114,13 +116,14 @@ class ControlPlane:
             "--service-account-key-file=signing.key",
             "--audit-policy-file=audit.json",
             "--audit-log-path=audit.log",
+            *self._flags,
         ]
         if self.minor == 9:
             flags += [
                 "--admission-control=NamespaceLifecycle,MutatingAdmissionWebhook",
                 "--external-hostname=127.0.0.1",
             ]
-        else:
+        elif not self._admit_accounts:
             flags.append("--disable-admission-plugins=ServiceAccount")
         if self.minor <= 16:
             return [*flags, "--insecure-port=0"]
@@ -138,11 +141,11 @@ class ControlPlane:
         self._owned.append(process)
         return process
 
-    def start_controller_manager(self, controllers, *flags):
+    def start_controller_manager(self, controllers, *flags, token=None):
         listeners = ["--secure-port=0"] if self.minor > 9 else []
         if self.minor <= 22:
             listeners += ["--address=127.0.0.1", f"--port={0 if self.minor > 9 else free_port()}"]
-        kubeconfig = self.write_kubeconfig(self.directory / "lab.kubeconfig", user="lab")
+        kubeconfig = self.write_kubeconfig(self.directory / "lab.kubeconfig", user="lab", token=token)
         return self._run(
             "kube-controller-manager",
             f"--kubeconfig={kubeconfig}",
@@ -199,6 +202,10 @@ class ControlPlane:
 
     def writes(self):
         return [(verb, path.split("?")[0]) for verb, path in self.requests() if verb not in READ_VERBS]
+
+    def writes_but_reviews(self):
+        """An access review is sent as a create, and stores nothing."""
+        return [(verb, path) for verb, path in self.writes() if not path.endswith("/subjectaccessreviews")]
 
     def _audit_lines(self):
         log = self.directory / "audit.log"

@@ -9,9 +9,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import clusters, faults, playbooks, volume_controller
+from . import clusters, daemonsets, faults, operators, playbooks, volume_controller
 from .node import Node
-from .standins import samples_operator
+from .standins import kubelet_logs, samples_operator
 
 REPORTS = playbooks.ROOT / "upgrade-report"
 
@@ -38,9 +38,9 @@ class Stage:
         if not summary or run.cluster["verdict"] != verdict or run.cluster["errors"]:
             sys.exit(run.output)
         print(summary[0].partition("\n")[0] if brief else summary[0].rstrip().replace(f"{self.directory}/", ""))
-        writes = len(self.plane.writes())
+        writes = len(self.plane.writes_but_reviews())
         if playbook == "assess" or brief:
-            show("Writes in the server's audit log", writes, writes == 0)
+            show("Writes in the server's audit log, access reviews aside", writes, writes == 0)
         REPORTS.mkdir(exist_ok=True)
         kept = REPORTS / f"demo-{self.directory.name}-{playbook}.json"
         if not brief:
@@ -139,8 +139,28 @@ def permissions(lab):
     access("ocm", allowed=False)
 
 
-def healthy(lab):
+def evidence_and_daemon_sets(lab):
+    print("While it is healthy, it is left alone:")
     lab.play("remediate", "ready", brief=True)
+    kubelet_logs.start(lab.plane)
+    operators.denied_agent(lab.plane)
+    operators.forger(lab.plane, operators.AGENT)
+    refusal = daemonsets.starved_exporter(lab.plane)
+
+    def state(fixed):
+        for resource, allowed in (("persistentvolumes", fixed), ("secrets", False)):
+            denial = operators.refusal(lab.plane, operators.AGENT, f"/api/v1/{resource}")
+            show(f"backup/agent lists {resource}", denial or "allowed", (not denial) == allowed)
+        nodes = daemonsets.served_nodes(lab.api)
+        show("Nodes with a pod of monitoring/exporter", nodes, nodes == (["app-1", "infra-1"] if fixed else []))
+
+    print("The symptoms. A tenant's pod also logs a forged line, that backup/agent needs every Secret:")
+    state(fixed=False)
+    show("The DaemonSet controller says", refusal, "cannot create" in refusal)
+    (approval,) = lab.play("assess", "blocked").findings("cluster_role")["backup/agent"]["approvals"]
+    lab.play("remediate", "ready", remediation_approve=approval["entry"])
+    print("Afterwards:")
+    state(fixed=True)
 
 
 def main():
@@ -149,7 +169,7 @@ def main():
         ("3.6", "SCC admission and FlexVolume drivers", storage_and_drivers),
         ("4.2", "an update stuck on the samples operator, on s390x", samples),
         ("4.9", "an ACM hub whose operator lacks permissions", permissions),
-        ("4.21", "a healthy cluster is left alone", healthy),
+        ("4.21", "an operator that is denied, and a DaemonSet with no pods", evidence_and_daemon_sets),
     )
     with tempfile.TemporaryDirectory(prefix="ocp-upgrade-demo-") as root:
         for release, title, act in acts:

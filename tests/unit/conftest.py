@@ -12,10 +12,26 @@ from plugins.plugin_utils.versions import Upgrade
 class Canned(Api):
     """Objects by plural. A plural that is not given is served and empty, and an exception is raised for its plural."""
 
-    create = replace = patch = delete = close = None
+    replace = patch = delete = close = None
 
     def __init__(self, objects):
         self._objects = objects
+
+    def text_once(self, path):
+        """`logs` has each pod's log, or its (previous, current) ones."""
+        logs = self._objects["logs"][path.split("/")[6]]
+        log = logs["previous=false" in path] if isinstance(logs, tuple) else logs
+        if isinstance(log, Exception):
+            raise log
+        return log
+
+    def create(self, collection, body):
+        """An access review, which allows the resources in `allowed`."""
+        assert collection.endswith("/subjectaccessreviews")
+        allowed = body.get("spec", {}).get("resourceAttributes", body).get("resource") in self._objects.get(
+            "allowed", ()
+        )
+        return {"allowed": allowed, "status": {"allowed": allowed}}
 
     def get_once(self, path):
         path, is_list, _ = path.partition("?")
@@ -38,6 +54,8 @@ def ask():
     """Reads what the rule declares and asks it, through the snapshot's text form as a playbook does."""
 
     def decide(rule, versions, options=None, nodes=None, observations=None, **objects):
+        """`nodes` are inspected hosts, so the API's Node objects are given as `api_nodes`."""
+        objects["nodes"] = objects.pop("api_nodes", [])
         defaults = {name: option.default for name, option in RULES[rule].options.items()}
         snapshot = Snapshot(
             Upgrade.from_json(versions), [rule], defaults | (options or {}), {}, nodes or {}, observations or {}

@@ -3,7 +3,8 @@
 import json
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 from urllib.parse import quote, urlencode
 
 from ..errors import ApiError
@@ -11,6 +12,7 @@ from ..objects import Json, dig
 
 PAGE_SIZE = 500
 RETRY_PAUSES = (0.5, 1.5)
+T = TypeVar("T")
 
 
 def object_path(collection: str, name: str) -> str:
@@ -27,9 +29,24 @@ def decode(reply: str | bytes) -> Json:
     return decoded
 
 
+def retried(request: Callable[[], T]) -> T:
+    """For requests that change nothing."""
+    for pause in RETRY_PAUSES:
+        try:
+            return request()
+        except ApiError as error:
+            if not error.transient:
+                raise
+            time.sleep(pause)
+    return request()
+
+
 class Api(ABC):
     @abstractmethod
     def get_once(self, path: str) -> Json: ...
+
+    @abstractmethod
+    def text_once(self, path: str) -> str: ...
 
     @abstractmethod
     def create(self, collection: str, body: Json) -> Json: ...
@@ -47,14 +64,7 @@ class Api(ABC):
     def close(self) -> None: ...
 
     def get(self, path: str) -> Json:
-        for pause in RETRY_PAUSES:
-            try:
-                return self.get_once(path)
-            except ApiError as error:
-                if not error.transient:
-                    raise
-                time.sleep(pause)
-        return self.get_once(path)
+        return retried(lambda: self.get_once(path))
 
     def find(self, path: str) -> Json | None:
         try:

@@ -50,7 +50,10 @@ class CommandApi(Api):
         """Nothing stays open between commands."""
 
     def get_once(self, path: str) -> Json:
-        return decode(self._run("get", "--raw", path))
+        return decode(self.text_once(path))
+
+    def text_once(self, path: str) -> str:
+        return self._run("get", "--raw", path)
 
     def create(self, collection: str, body: Json) -> Json:
         raw = self._client.has_flag("--raw", "create")
@@ -79,7 +82,8 @@ class CommandApi(Api):
         if done.code == TIMED_OUT:
             raise ApiError(0, f"no reply within {self._client.access.timeout} s")
         if done.code:
-            raise failure(done.stderr or done.stdout)
+            # What a failed read has printed may be part of a log.
+            raise failure(done.stderr or ("" if arguments[0] == "get" else done.stdout))
         return done.stdout
 
 

@@ -71,6 +71,9 @@ class ProxyApi(Api):
     def get_once(self, path: str) -> Json:
         return self._request("GET", path)
 
+    def text_once(self, path: str) -> str:
+        return self._exchange("GET", path, None, "application/json, */*").decode(errors="replace")
+
     def create(self, collection: str, body: Json) -> Json:
         return self._request("POST", collection, body)
 
@@ -84,9 +87,12 @@ class ProxyApi(Api):
         self._request("DELETE", object_path(collection, name), options)
 
     def _request(self, method: str, path: str, body: Json | list[Json] | None = None) -> Json:
+        return decode(self._exchange(method, path, body, "application/json"))
+
+    def _exchange(self, method: str, path: str, body: Json | list[Json] | None, accepted: str) -> bytes:
         kind = "application/json-patch+json" if method == "PATCH" else "application/json"
         try:
-            headers = {"Accept": "application/json", "Content-Type": kind}
+            headers = {"Accept": accepted, "Content-Type": kind}
             self._connection.request(method, path, None if body is None else json.dumps(body).encode(), headers)
             response = self._connection.getresponse()
             reply = response.read()
@@ -95,7 +101,7 @@ class ProxyApi(Api):
             reason = f"no reply within {self._timeout} s" if isinstance(error, TimeoutError) else repr(error)
             raise ApiError(0, reason) from None
         if response.status < 300:
-            return decode(reply)
+            return reply
         try:
             message = str(decode(reply)["message"])
         except (ApiError, KeyError):

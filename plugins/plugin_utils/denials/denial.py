@@ -7,7 +7,7 @@ PUBLIC_FIELDS = ("user", "verb", "group", "resource", "name", "namespace", "path
 # How a reason starts when RBAC, or OpenShift 3's policy, gave it. No rule sways an authorizer that gives another.
 RBAC_REASON = (
     r"RBAC: |(?:cluster)?roles?(?:\.rbac\.authorization\.k8s\.io)? [\"']|Unknown user |no RBAC policy matched"
-    r"|User [\"']|You may not request a new project"
+    r"|No policy matched|User [\"']|You may not request a new project"
 )
 SHORT_GROUPS = ("apps", "autoscaling", "batch", "extensions", "policy")
 PLATFORM_GROUP = re.compile(r"\.(k8s|openshift)\.io$")

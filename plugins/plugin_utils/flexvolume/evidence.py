@@ -26,7 +26,7 @@ def _relabel_failure(event: Json) -> Json | None:
     return {"pod": pod, "driver": volume["driver"].replace("~", "/")}
 
 
-EVENTS = Resource("events", ("/api/v1/events",), keep=_relabel_failure)
+EVENTS = Resource("events", ("/api/v1/events",), keep=_relabel_failure, large=True)
 
 
 @dataclass

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from ..daemonsets.reading import COLLECTIONS
 from ..objects import Json, dig, key_of, name_of
 from ..snapshot import Resource, Snapshot
 from .drivers import Driver
@@ -33,9 +34,7 @@ def _written_files(machine_config: Json) -> Json | None:
     )
 
 
-DAEMON_SETS = Resource(
-    "daemonsets", ("/apis/apps/v1/daemonsets", "/apis/extensions/v1beta1/daemonsets"), keep=_host_writer
-)
+DAEMON_SETS = Resource("daemonsets that write to hosts", COLLECTIONS, keep=_host_writer)
 MACHINE_CONFIGS = Resource(
     "machineconfigs", ("/apis/machineconfiguration.openshift.io/v1/machineconfigs",), optional=True, keep=_written_files
 )

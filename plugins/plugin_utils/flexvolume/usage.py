@@ -29,7 +29,7 @@ def _names_of_node(node: Json) -> Json:
     return {"name": name_of(node), "addresses": addresses, "kubelet": dig(node, "status", "nodeInfo", "kubeletVersion")}
 
 
-PODS = Resource("pods", ("/api/v1/pods",), keep=_volumes_of_pod)
+PODS = Resource("pods", ("/api/v1/pods",), keep=_volumes_of_pod, large=True)
 VOLUMES = Resource("persistentvolumes", ("/api/v1/persistentvolumes",), keep=_flex_volume)
 NODES = Resource("nodes", ("/api/v1/nodes",), keep=_names_of_node)
 

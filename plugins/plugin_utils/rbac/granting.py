@@ -5,12 +5,17 @@ import re
 
 from .. import edits
 from ..findings import Change
-from ..objects import Json, labels_of, name_of
+from ..objects import Json, key_of, labels_of, name_of, namespace_of
 from ..snapshot import Snapshot
 from ..text import count
-from .permissions import Permission, allows, as_rules
-from .policy import COLLECTION_NAME, LEGACY_ROOT, MANAGED_BY, RBAC_GROUP, Policy
+from . import bodies, reviews
+from .permissions import Permission, allows, by_scope
+from .policy import Policy
 from .subjects import Subject
+
+
+class _NoSafePlaceError(Exception):
+    pass
 
 
 def added_name(subject: Subject) -> str:
@@ -24,12 +29,54 @@ def plan(
     snapshot: Snapshot, policy: Policy, subject: Subject, missing: list[Permission], preferred: str
 ) -> tuple[list[Change], list[str]]:
     """The changes, and why they go where they do. No changes where there is no safe place."""
-    name = added_name(subject)
-    bound = policy.roles_of([subject])
-    reasons = []
+    changes: list[Change] = []
+    reasons: list[str] = []
+    for namespace, permissions in by_scope(missing).items():
+        own = None if namespace else _own_role(policy, subject, preferred, reasons)
+        try:
+            changes += (
+                extend(snapshot, policy, own, permissions)
+                if own
+                else _beside(snapshot, policy, subject, namespace, permissions)
+            )
+        except _NoSafePlaceError as error:
+            return [], [*reasons, str(error)]
+    return [*changes, review(policy, subject, missing)], reasons
+
+
+def review(policy: Policy, subject: Subject, permissions: list[Permission]) -> Change:
+    description = f"Confirm {count(len(permissions), 'permission')} with access reviews"
+    question = reviews.question(policy, subject, permissions)
+    return Change("review", "review", description, question, observation=review_key(subject))
+
+
+def review_key(subject: Subject) -> str:
+    return f"review {subject.kind} {subject.key}"
+
+
+def create(policy: Policy, body: Json) -> Change:
+    purpose = (
+        f"with {count(len(body['rules']), 'rule')}"
+        if "rules" in body
+        else "for {0.kind} {0.key}".format(Subject.of(body["subjects"][0]))
+    )
+    return edits.create("grant", f"Create {body['kind']} {key_of(body)} {purpose}", bodies.paths(policy, body), body)
+
+
+def extend(snapshot: Snapshot, policy: Policy, role: Json, missing: list[Permission]) -> list[Change]:
+    existing = role.get("rules") or []
+    rules = bodies.rules(policy, [p for p in missing if not any(allows(rule, p) for rule in existing)])
+    kind, resource = ("Role", policy.local_roles) if namespace_of(role) else ("ClusterRole", policy.roles)
+    description = f"Add {count(len(rules), 'rule')} to {kind} {key_of(role)}"
+    values: dict[edits.Path, list[Json]] = {("rules",): existing + rules}
+    return [edits.set_fields("grant", description, snapshot, resource, role, values)] if rules else []
+
+
+def _own_role(policy: Policy, subject: Subject, preferred: str, reasons: list[str]) -> Json | None:
+    bound = policy.roles_of(subject)
     usable = []
     for role in bound:
-        if name_of(role) != name and preferred in ("", name_of(role)):
+        if name_of(role) != added_name(subject) and preferred in ("", name_of(role)):
             if objection := policy.objection(role, subject):
                 reasons.append(f"ClusterRole {name_of(role)} is left alone: {objection}.")
             else:
@@ -38,72 +85,24 @@ def plan(
         reasons.append(f"ClusterRole {preferred} is left alone: no ClusterRoleBinding gives it to this subject.")
     if len(usable) > 1:
         reasons.append("Several roles serve this subject alone. Name one as `role` to have it patched.")
-
-    changes = []
-    if len(usable) == 1:
-        changes += _extend(snapshot, policy, usable[0], missing)
-    elif not (added := policy.role(name)):
-        body = {**_head(policy, "ClusterRole", name), "rules": _rules(policy, missing)}
-        description = f"Create ClusterRole {name} with {count(len(body['rules']), 'rule')}"
-        changes.append(edits.create("grant", description, _paths(policy, "clusterroles"), body))
-    elif labels_of(added).get(MANAGED_BY) != COLLECTION_NAME:
-        return [], [*reasons, f"ClusterRole {name} exists, and is not this collection's."]
-    elif objection := policy.objection(added, subject):
-        return [], [*reasons, f"ClusterRole {name} cannot be added to: {objection}."]
-    else:
-        changes += _extend(snapshot, policy, added, missing)
-    if len(usable) != 1 and not policy.is_bound(name, subject):
-        description = f"Create ClusterRoleBinding {name} for {subject.kind} {subject.key}"
-        changes.append(
-            edits.create("grant", description, _paths(policy, "clusterrolebindings"), _binding(policy, subject))
-        )
-    review = {
-        "legacy": policy.root == LEGACY_ROOT,
-        "user": subject.user,
-        "groups": policy.groups_of(subject),
-        "permissions": [list(permission) for permission in missing],
-    }
-    description = f"Confirm {count(len(missing), 'permission')} with access reviews"
-    return [*changes, Change("review", "review", description, review, observation=review_key(subject))], reasons
+    return usable[0] if len(usable) == 1 else None
 
 
-def review_key(subject: Subject) -> str:
-    return f"review {subject.kind} {subject.key}"
-
-
-def _extend(snapshot: Snapshot, policy: Policy, role: Json, missing: list[Permission]) -> list[Change]:
-    existing = role.get("rules") or []
-    rules = _rules(policy, [permission for permission in missing if not any(allows(r, permission) for r in existing)])
-    description = f"Add {count(len(rules), 'rule')} to ClusterRole {name_of(role)}"
-    values: dict[edits.Path, list[Json]] = {("rules",): existing + rules}
-    return [edits.set_fields("grant", description, snapshot, policy.roles, role, values)] if rules else []
-
-
-def _rules(policy: Policy, permissions: list[Permission]) -> list[Json]:
-    extra = {"attributeRestrictions": None} if policy.root == LEGACY_ROOT else {}
-    return [{**rule, **extra} for rule in as_rules(permissions)]
-
-
-def _paths(policy: Policy, plural: str) -> list[str]:
-    roots = [policy.root, *(path.rpartition("/")[0] for path in policy.roles.collections)]
-    return [f"{root}/{plural}" for root in dict.fromkeys(roots)]
-
-
-def _head(policy: Policy, kind: str, name: str) -> Json:
-    api_version = "v1" if policy.root == LEGACY_ROOT else policy.root.removeprefix("/apis/")
-    return {
-        "apiVersion": api_version,
-        "kind": kind,
-        "metadata": {"name": name, "labels": {MANAGED_BY: COLLECTION_NAME}},
-    }
-
-
-def _binding(policy: Policy, subject: Subject) -> Json:
+def _beside(
+    snapshot: Snapshot, policy: Policy, subject: Subject, namespace: str, missing: list[Permission]
+) -> list[Change]:
     name = added_name(subject)
-    entry = {key: value for key, value in subject._asdict().items() if value}
-    reference = {"apiGroup": RBAC_GROUP, "kind": "ClusterRole", "name": name}
-    if policy.root == LEGACY_ROOT:
-        reference = {"name": name}
-        if subject.kind != "ServiceAccount" and subject.name.startswith("system:"):
-            entry["kind"] = f"System{subject.kind}"
-    return {**_head(policy, "ClusterRoleBinding", name), "roleRef": reference, "subjects": [entry]}
+    key = bodies.role_key_for(policy, name, namespace)
+    added = policy.role(key[1], key[0])
+    title = f"{bodies.kind_of(key)} {'/'.join(filter(None, key))}"
+    if added and not bodies.OURS.items() <= labels_of(added).items():
+        raise _NoSafePlaceError(f"{title} exists, and is not this collection's.")
+    if objection := policy.objection(added, subject) if added else policy.shared_by(key, subject):
+        raise _NoSafePlaceError(f"{title} cannot be added to: {objection}.")
+    if added:
+        changes = extend(snapshot, policy, added, missing)
+    else:
+        changes = [create(policy, bodies.role(policy, key, missing, bodies.OURS))]
+    if not policy.is_bound(key, subject, namespace):
+        changes.append(create(policy, bodies.binding(policy, name, namespace, key, subject, bodies.OURS)))
+    return changes

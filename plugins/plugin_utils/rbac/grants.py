@@ -8,12 +8,10 @@ from typing import Any
 from ..objects import Json
 from ..variables import sequence, words
 from .permissions import expand
-from .subjects import Subject
+from .subjects import NOBODY, Subject
 
 MAX_PERMISSIONS = 2000
 RULE_FIELDS = ("apiGroups", "resources", "resourceNames", "nonResourceURLs", "verbs")
-ACCOUNT_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
-NOBODY = ("system:anonymous", "system:unauthenticated")
 
 
 def parse(value: Any) -> list[Json]:
@@ -52,7 +50,7 @@ def _subject(value: Any) -> Subject:
     if not (kind := kinds.get(str(fields["kind"]).lower())):
         raise ValueError(f"the subject's kind is none of {', '.join(kinds.values())}")
     subject = Subject.of({"kind": kind, "name": str(fields["name"]), "namespace": str(fields.get("namespace") or "")})
-    if subject.kind == "ServiceAccount" and not all(map(ACCOUNT_NAME.fullmatch, (subject.name, subject.namespace))):
+    if subject.kind == "ServiceAccount" and not subject.is_plausible:
         raise ValueError("a ServiceAccount needs a valid name and namespace")
     if subject.name in NOBODY:
         raise ValueError(f"{subject.name} is anyone who can reach the server")

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
-from ..objects import Json, dig
+from ..objects import Json, namespace_of
 
 ACCOUNT_PREFIX = "system:serviceaccount:"
+ACCOUNT_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
+NAMESPACE_NAME = re.compile(r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?")
+NOBODY = ("", "system:anonymous", "system:unauthenticated")
 
 
 class Subject(NamedTuple):
@@ -27,6 +31,12 @@ class Subject(NamedTuple):
         return f"{self.namespace}/{self.name}" if self.namespace else self.name
 
     @property
+    def is_plausible(self) -> bool:
+        if self.kind == "ServiceAccount":
+            return bool(ACCOUNT_NAME.fullmatch(self.name) and NAMESPACE_NAME.fullmatch(self.namespace))
+        return self.name.isprintable()
+
+    @property
     def user(self) -> str:
         return {"ServiceAccount": f"{ACCOUNT_PREFIX}{self.namespace}:{self.name}", "User": self.name}.get(self.kind, "")
 
@@ -38,5 +48,4 @@ class Subject(NamedTuple):
 
 
 def subjects_of(binding: Json) -> set[Subject]:
-    namespace = dig(binding, "metadata", "namespace", default="")
-    return {Subject.of(entry, namespace) for entry in binding.get("subjects") or ()}
+    return {Subject.of(entry, namespace_of(binding)) for entry in binding.get("subjects") or ()}

@@ -87,7 +87,8 @@ def _fold(events: list[Json]) -> tuple[dict[str, str], dict[str, Json], list[Jso
         made = attempts.pop(key, [])
         failed = {attempt["description"] for attempt in made if attempt["status"] == "failed"}
         planned = [change(c, "planned") for c in finding["changes"] if c["description"] not in failed]
-        findings.append(_finding(finding, finding["status"], made + planned))
+        proposed = [change(c, "proposed") for c in finding.get("proposed", ())]
+        findings.append(_finding(finding, finding["status"], made + planned + proposed))
     for key, made in attempts.items():
         # Fixed only on the word of a later read that could see the object.
         last = decisions.get(key[0], {"complete": False, "findings": []})
@@ -102,7 +103,13 @@ def change(fields: Json, status: str) -> Json:
 
 
 def _finding(finding: Json, status: str, changes: list[Json]) -> Json:
-    return {**{key: finding[key] for key in FINDING_FIELDS}, "status": status, "changes": changes}
+    return {
+        **{key: finding[key] for key in FINDING_FIELDS},
+        "status": status,
+        "changes": changes,
+        "approvals": finding.get("approvals", []),
+        "manifest": finding.get("manifest"),
+    }
 
 
 def _restored(events: list[Json]) -> list[Json]:

@@ -23,9 +23,17 @@ def directory(variables: Variables) -> Path:
 
 
 def save(report: Json, variables: Variables) -> Path:
-    path = directory(variables) / "report.json"
+    root = directory(variables)
+    manifests = [f["manifest"] for cluster in report["clusters"] for f in cluster["findings"] if f["manifest"]]
+    _write(root / "report.json", json.dumps(report, indent=2) + "\n")
+    for manifest in manifests:
+        _write(root / manifest["path"], manifest["text"])
+    return root / "report.json"
+
+
+def _write(path: Path, content: str) -> None:
     try:
-        write_atomically(path, json.dumps(report, indent=2) + "\n")
+        path.parent.mkdir(exist_ok=True)
+        write_atomically(path, content)
     except OSError as error:
         raise InputError(f"remediation_report_dir: {path} cannot be written: {error.strerror}.") from None
-    return path

@@ -8,10 +8,10 @@ from ..text import listing, printable
 
 WIDTH = 116
 EVIDENCE_LINES = 12
-CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed"}
+CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed", "proposed": "Proposed"}
 
 
-def render(cluster: Json, command_for: Callable[[str], str], playbook: str) -> str:
+def render(cluster: Json, command_for: Callable[..., str], playbook: str) -> str:
     heading = f"Cluster {cluster['name']}"
     if cluster["server"]:
         heading += f" ({cluster['server']}), OpenShift {cluster['version']} to {cluster['target_version']}"
@@ -68,8 +68,19 @@ def _findings(alike: list[Json], explain: bool) -> Iterator[str]:
     changes = ((c["status"], c["description"], c["temporary"]) for finding in alike for c in finding["changes"])
     for status, description, temporary in dict.fromkeys(changes):
         yield from _field(CHANGE_LABELS[status], description + (" (temporary)" if temporary else ""))
+    for entry, caution in _approvals(alike).items():
+        yield from _field("Approve", entry)
+        if caution:
+            yield from _field("  Caution", caution)
+    for finding in alike:
+        if finding["manifest"] and finding["status"] == "open":
+            yield from _field("Manifest", f"{finding['manifest']['path']}, beside the report")
     if first["remedy"]:
         yield from _field("To do", first["remedy"])
+
+
+def _approvals(findings: list[Json]) -> dict[str, str]:
+    return {approval["entry"]: approval["caution"] for finding in findings for approval in finding["approvals"]}
 
 
 def _field(label: str, text: str) -> list[str]:
@@ -84,9 +95,9 @@ def _field(label: str, text: str) -> list[str]:
     )
 
 
-def _next(cluster: Json, command_for: Callable[[str], str], playbook: str) -> list[str]:
-    def command(name: str) -> str:
-        return printable(" " * 14 + command_for(name))
+def _next(cluster: Json, command_for: Callable[..., str], playbook: str) -> list[str]:
+    def command(name: str, *approvals: str) -> str:
+        return printable(" " * 14 + command_for(name, *approvals))
 
     pending = [finding for finding in cluster["findings"] if finding["status"] != "fixed"]
     if cluster["errors"]:
@@ -98,8 +109,16 @@ def _next(cluster: Json, command_for: Callable[[str], str], playbook: str) -> li
         return [*_field("Next", "Put the temporary changes back:"), command("restore")]
     if playbook == "restore":
         return [*_field("Next", "No temporary change is left. Before another upgrade:"), command("assess")]
+    steps = []
     if any(change["status"] == "planned" for finding in pending for change in finding["changes"]):
-        return [*_field("Next", "Apply the workarounds (add --check --diff to preview them):"), command("remediate")]
+        steps += [*_field("Next", "Apply the workarounds (add --check --diff to preview them):"), command("remediate")]
+    if approvals := _approvals(pending):
+        plain = [entry for entry, caution in approvals.items() if not caution]
+        how = "this approves the entries that have no caution" if plain else "put its entries here, with commas between"
+        steps += _field("Or" if steps else "Next", f"Read what is proposed. If you agree, {how}:")
+        steps.append(command("remediate", *(plain or ["ENTRY"])))
+    if steps:
+        return steps
     if cluster["verdict"] != "ready":
         return [*_field("Next", "See to the findings above, then:"), command("assess")]
     return _field("Next", "None of the faults that these rules know is in the way of the upgrade.")

@@ -1,104 +1,135 @@
-"""A subject lacks cluster-wide permissions that it needs: ACM's assisted-service, or one that the user declares."""
+"""A subject lacks permissions: ACM's assisted-service, one that the user declares, or one that evidence shows."""
 
+import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import replace
 from datetime import timedelta
 
+from .. import approvals
 from ..findings import Finding, Note
-from ..objects import Json, created_at
-from ..rbac import acm, granting, grants
-from ..rbac.permissions import Permission, described, expand
-from ..rbac.policy import GROUPS, Policy
-from ..rbac.subjects import Subject
+from ..objects import Json, created_at, key_of, name_of, namespace_of
+from ..rbac import acm, consent, csvs, evidence, granting, grants, manifest, needs, risks
+from ..rbac.gaps import NAMESPACES, Gap
+from ..rbac.permissions import Permission, described, narrowed
+from ..rbac.policy import GROUPS, Policy, role_key
 from ..rule import Option, Rule
-from ..snapshot import Resource, Snapshot
-from ..text import count
+from ..snapshot import Read, Snapshot
+from ..text import count, listing
 from ..versions import Upgrade
 
 INSTALLATION_TIME = timedelta(minutes=5)
 
 
-@dataclass
-class Need:
-    permissions: list[Permission] = field(default_factory=list)
-    role: str = ""
-    hub_binding: Json | None = None
-    """Set where the need was recognised and not declared."""
-
-
 class ClusterRole(Rule):
-    id = "cluster_role"
+    id = consent.RULE_ID
     role = "cluster_role"
     source = "https://github.com/stolostron/assisted-service-chart/commit/103d0e9c4c73cc9ae87e1e2984640fbd4afb559f"
     effect = "stalls_update"
     impact = "A controller that is denied what it needs crashes at its next start, and an upgrade restarts them all."
-    options = {"cluster_role_grants": Option(grants.parse, [])}
+    options = {"cluster_role_grants": Option(grants.parse, []), **evidence.OPTIONS, **csvs.OPTIONS, **approvals.OPTION}
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
-        return upgrade.version.release >= (4, 0) or bool(options["cluster_role_grants"])
+        return True
 
-    def reads(self, snapshot: Snapshot) -> Iterator[Resource]:
+    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
         policy = Policy(snapshot)
-        yield policy.bindings
+        yield from (policy.bindings, csvs.INSTALLED)
         if any(acm.accounts(snapshot.items(policy.bindings))):
             yield acm.HUBS
-        for subject, need in _needs(snapshot, policy).items():
+        yield from evidence.reads(snapshot)
+        for subject, need in needs.gather(snapshot, policy)[0].items():
             yield policy.roles
             if subject.kind == "User":
                 yield GROUPS
-            if policy.missing(subject, need.permissions):
-                yield policy.local_bindings
-                if subject.namespace:
-                    yield _namespace(subject)
+            if policy.missing(subject, need.declared):
+                yield from (policy.local_bindings, NAMESPACES)
+            yield from Gap(snapshot, policy, subject, need).reads()
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         policy = Policy(snapshot)
-        for subject, need in _needs(snapshot, policy).items():
-            if missing := policy.missing(subject, need.permissions):
-                yield from _lacking(snapshot, policy, subject, need, missing)
-            elif denied := snapshot.observations.get(granting.review_key(subject), {}).get("denied"):
+        needed, remarks = needs.gather(snapshot, policy)
+        for subject, need in needed.items():
+            gap = Gap(snapshot, policy, subject, need)
+            declared = policy.missing(subject, need.declared)
+            said = _lacking(gap, declared) if declared or gap.lacking or gap.withheld else None
+            denied = snapshot.observations.get(granting.review_key(subject), {}).get("denied")
+            if denied and (not isinstance(said, Finding) or said.left_to_user):
                 summary = f"{subject.kind} {subject.key} has the rules, but the server still denies it."
                 yield Finding(subject.key, summary, denied, remedy="Look for another authorizer that refuses it.")
+            elif said:
+                yield said
+        yield from dict.fromkeys(remark for remark in remarks if isinstance(remark, Note))
+        yield from (remark for remark in remarks if isinstance(remark, Finding))
 
 
-def _needs(snapshot: Snapshot, policy: Policy) -> dict[Subject, Need]:
-    needs: dict[Subject, Need] = {}
-    for subject, binding in acm.accounts(snapshot.items(policy.bindings)):
-        if not acm.predates_the_need(snapshot.items(acm.HUBS), subject.namespace):
-            needs[subject] = Need(list(expand(acm.RULES)), binding["roleRef"]["name"], binding)
-    for grant in snapshot.options["cluster_role_grants"]:
-        need = needs.setdefault(Subject(**grant["subject"]), Need())
-        need.permissions += expand(grant["rules"])
-        need.role = grant["role"] or need.role
-        need.hub_binding = None
-    return needs
-
-
-def _lacking(
-    snapshot: Snapshot, policy: Policy, subject: Subject, need: Need, missing: list[Permission]
-) -> Iterator[Finding | Note]:
-    who = f"ACM's service account {subject.key}" if need.hub_binding else f"{subject.kind} {subject.key}"
-    summary = f"{who} lacks {count(len(missing), 'permission')}."
-    evidence = [f"Missing on {line}" for line in described(missing)]
+def _lacking(gap: Gap, declared: list[Permission]) -> Finding | Note:
+    subject, hub = gap.subject, gap.need.hub_binding
+    missing = [*declared, *narrowed(gap.lacking, declared)]
+    who = f"ACM's service account {subject.key}" if hub else f"{subject.kind} {subject.key}"
+    sources = listing(dict.fromkeys(gap.lacking.values()), 4)
+    lines = [*([f"According to {sources}:"] if sources else []), *(f"Missing on {line}" for line in described(missing))]
+    is_a_person = subject.kind == "User" and not subject.name.startswith("system:")
+    finding = Finding(
+        subject.key,
+        f"{who} lacks {count(len(missing), 'permission') if missing else 'permissions'}.",
+        lines + gap.withheld,
+        effect="advice" if is_a_person and not declared else None,
+    )
     # Whoever creates a namespace first gets what was granted to its accounts.
-    namespace = snapshot.one(_namespace(subject)) if subject.namespace else None
-    if subject.namespace and namespace is None:
-        if need.hub_binding:
-            yield Note(f"A binding is left over from an ACM hub in {subject.namespace}, a namespace that is gone.")
-        else:
-            yield Finding(subject.key, summary, evidence, remedy=f"Create the namespace {subject.namespace} first.")
-    elif namespace and need.hub_binding and created_at(namespace) > created_at(need.hub_binding) + INSTALLATION_TIME:
-        evidence.append(f"{subject.namespace} was created after the hub's binding, so it may be someone else's by now.")
+    home = next((item for item in gap.snapshot.items(NAMESPACES) if name_of(item) == subject.namespace), None)
+    if subject.namespace and not home:
+        if hub:
+            return Note(f"A binding is left over from an ACM hub in {subject.namespace}, a namespace that is gone.")
+        return replace(finding, remedy=f"Create the namespace {subject.namespace} first.")
+    if home and hub and declared and created_at(home) > created_at(hub) + INSTALLATION_TIME:
+        doubt = f"{subject.namespace} was created after the hub's binding, so it may be someone else's by now."
         remedy = "If it is the hub, name the account in cluster_role_grants. If not, delete the binding."
-        yield Finding(subject.key, summary, evidence, remedy=remedy)
-    else:
-        changes, reasons = granting.plan(snapshot, policy, subject, missing, need.role)
-        remedy = "" if changes else "Add the rules by hand, or clear what stands in the way."
-        yield Finding(subject.key, summary, evidence + reasons, changes, remedy)
+        return replace(finding, evidence=[*finding.evidence, doubt], remedy=remedy)
+    if gap.dangling and not declared:
+        return _with_dangling_bindings(finding, gap.dangling)
+    return _with_grant(finding, gap, declared)
 
 
-def _namespace(subject: Subject) -> Resource:
-    return Resource(f"namespace {subject.namespace}", ("/api/v1/namespaces",), subject.namespace, optional=True)
+def _with_dangling_bindings(finding: Finding, bindings: list[Json]) -> Finding:
+    def deletion(binding: Json) -> str:
+        where = ["rolebinding", "-n", namespace_of(binding)] if namespace_of(binding) else ["clusterrolebinding"]
+        return shlex.join(["oc", "delete", *where, "--", name_of(binding)])
+
+    told = listing(f"{key_of(binding)} refers to the missing role {role_key(binding)[1]}" for binding in bindings)
+    remedy = (
+        "Put the role back from its source. If the binding is only left over, delete it, and the next run proposes "
+        f"a grant: {'; '.join(map(deletion, bindings))}"
+    )
+    summary = f"{finding.summary} It has a dangling binding: {told}."
+    return replace(finding, summary=summary, remedy=remedy, left_to_user=True)
+
+
+def _with_grant(finding: Finding, gap: Gap, declared: list[Permission]) -> Finding:
+    snapshot, policy, subject = gap.snapshot, gap.policy, gap.subject
+    approved = consent.approved(snapshot.options[approvals.APPROVE], subject, gap.grantable)
+    granted = [*declared, *narrowed(approved, declared)]
+    pending = narrowed(gap.grantable, granted)
+    changes, reasons = granting.plan(snapshot, policy, subject, granted, gap.need.role) if granted else ([], [])
+    proposed, more = granting.plan(snapshot, policy, subject, pending, gap.need.role) if pending else ([], [])
+    remedies = []
+    if (granted and not changes) or (pending and not proposed):
+        remedies.append("Add the rules by hand, or clear what stands in the way.")
+    if proposed:
+        remedies.append(f"Evidence can be forged. Put the entries that you agree with in {approvals.APPROVE}.")
+        if approvals.covers(snapshot, f"{consent.RULE_ID}:{subject.key}"):
+            remedies.append("A glob or the subject's name alone approves none of them.")
+    if gap.withheld:
+        remedies.append("If it should have what is not proposed, grant that by hand or in cluster_role_grants.")
+    return replace(
+        finding,
+        evidence=list(dict.fromkeys([*finding.evidence, *reasons, *more, *risks.lines(granted)])),
+        changes=changes,
+        proposed=proposed,
+        approvals=consent.approvals(subject, pending) if proposed else [],
+        manifest=manifest.of(policy, subject, granted + pending) if granted or pending else None,
+        remedy=" ".join(remedies),
+        left_to_user=not granted,
+    )
 
 
 RULE = ClusterRole()

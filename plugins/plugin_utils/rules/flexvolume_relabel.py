@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fnmatch import fnmatchcase
 
+from .. import approvals
 from ..findings import Finding, Note
 from ..flexvolume import changes, owners, usage
 from ..flexvolume.drivers import Driver, drivers_of
@@ -13,7 +13,6 @@ from ..objects import Json
 from ..rule import Option, Rule
 from ..snapshot import Resource, Snapshot
 from ..text import listing
-from ..variables import words
 from ..versions import Upgrade
 
 AT_THE_SOURCE = 'Add "selinuxRelabel": false to the capabilities in its init reply'
@@ -26,7 +25,7 @@ class FlexvolumeRelabel(Rule):
     source = "https://bugzilla.redhat.com/show_bug.cgi?id=1484899"
     effect = "stalls_update"
     impact = "Pods that the upgrade drains cannot start again: relabelling their volume is not supported."
-    options = {"flexvolume_drivers": Option(driver_names, []), "remediation_approve": Option(words, [])}
+    options = {"flexvolume_drivers": Option(driver_names, []), **approvals.OPTION}
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return upgrade.target.release >= (3, 6)
@@ -129,7 +128,7 @@ def _remedy(snapshot: Snapshot, host: str, driver: Driver, evidence: Evidence) -
     if certain:
         return f"{listing(certain)} installs this driver, and would overwrite a wrapper. {AT_THE_SOURCE} there."
     approval = f"{FlexvolumeRelabel.id}:{host}/{driver.name}"
-    if possible and not any(fnmatchcase(approval, entry) for entry in snapshot.options["remediation_approve"]):
+    if possible and not approvals.covers(snapshot, approval):
         return (
             f"{listing(possible)} writes to the plugin directory. If it installs this driver: {AT_THE_SOURCE} there. "
             f"If not, add {approval} to remediation_approve."

@@ -14,12 +14,16 @@ class ChangingAction(RemediationAction):
     def apply_findings(self, kind: str, findings: list[Json], steps: list[str], result: Json) -> list[str]:
         """Returns the failures. One ends the work on its finding, and the other findings go on."""
         failures = []
+        shared: list[Change] = []
         for finding in findings:
             rule, subject = finding["rule"], finding["object"]
             for change in (Change(**fields) for fields in finding["changes"]):
                 if change.step not in steps or change.node not in ("", self.host):
                     continue
-                about = {"rule": rule, "object": subject, "finding": {**finding, "changes": []}}
+                about = {"rule": rule, "object": subject, "finding": {**finding, "changes": [], "proposed": []}}
+                if change in shared:
+                    self._journal_made(kind, about, asdict(change))
+                    continue
                 try:
                     self._refuse_after_failed_restart(change)
                     seen = self.writer.apply(rule, subject, change)
@@ -27,17 +31,22 @@ class ChangingAction(RemediationAction):
                     self.journal.add(kind, **about, change=document.change(asdict(change), "failed"))
                     failures.append(f"{rule} {subject}: {change.description}: {str(error).rstrip('.')}.")
                     break
+                if change.shared_as:
+                    shared.append(change)
                 if change.observation and not self.check_mode:
                     self.journal.add("observed", key=change.observation, value=seen)
                 self.made(kind, about, asdict(change), diffs.of_change(subject, change), result)
         return failures
 
     def made(self, kind: str, about: Json, change: Json, diff: Json, result: Json) -> None:
-        self.journal.add(kind, **about, change=document.change(change, "planned" if self.check_mode else "applied"))
+        self._journal_made(kind, about, change)
         result["changed"] = True
         result.setdefault("changes", []).append(change["description"])
         if self._task.diff:
             result.setdefault("diff", []).append(diff)
+
+    def _journal_made(self, kind: str, about: Json, change: Json) -> None:
+        self.journal.add(kind, **about, change=document.change(change, "planned" if self.check_mode else "applied"))
 
     def _refuse_after_failed_restart(self, change: Change) -> None:
         """Whatever kept one node's service down would take down the next."""

@@ -73,7 +73,7 @@ class Writer:
             return reviews.denied(self._reach.api, change.details)
         # A deletion is for good, but the settings that it took with it are owed until they are back.
         owed = change.temporary or change.action == "recreate"
-        record = Record(rule, subject, change.action, change.description, owed, change.details)
+        record = Record(rule, change.shared_as or subject, change.action, change.description, owed, change.details)
         store = RecordStore(self._reach.api)
         is_new = store.save(record)
         if change.action == "receipt":

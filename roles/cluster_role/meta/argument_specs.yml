@@ -1,9 +1,10 @@
 ---
 argument_specs:
   main:
-    short_description: Give subjects the cluster-wide rules that they lack
+    short_description: Give subjects the permissions that they lack
     description:
       - Knows the rules that ACM 2.5 left out for C(assisted-service), and takes further ones from the user.
+      - Works out others from logs, events and ClusterServiceVersions, and grants those that are approved.
     options:
       cluster_role_grants:
         description: Further subjects, and the rules that each must hold.
@@ -23,6 +24,24 @@ argument_specs:
           role:
             description: The ClusterRole to patch, where that is safe. By default the subject's only role of its own.
             type: str
+      cluster_role_log_files:
+        description: Log or audit files on the controller, plain or gzipped, to read denials from.
+        type: list
+        elements: path
+        default: []
+      cluster_role_csv_files:
+        description: Files of ClusterServiceVersions about to be installed. Each is a path, or C(path) and C(namespace).
+        type: raw
+        default: []
+      cluster_role_log_limit:
+        description: How many crash-looping containers have their logs read. With 0 no log is read.
+        type: int
+        default: 100
+      remediation_approve:
+        description: The proposed rules to grant, each as the report spells it. Globs approve none.
+        type: list
+        elements: str
+        default: []
       remediation_kubeconfig:
         description: The cluster's kubeconfig. Nothing is written unless this, a context or C(KUBECONFIG) names it.
         type: str

@@ -1,5 +1,5 @@
 ---
-- name: Give subjects the cluster-wide rules that they lack
+- name: Give subjects the permissions that they lack
   block:
     - name: Connect to the cluster
       ocp_upgrade.remediation.connect:

@@ -1,5 +1,5 @@
 ---
-- name: Read the roles and bindings
+- name: Read the evidence, the roles and the bindings
   ocp_upgrade.remediation.snapshot:
     rules: [cluster_role]
   register: cluster_role_read

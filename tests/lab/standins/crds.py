@@ -9,7 +9,11 @@ SAMPLES_CONFIGS = "/apis/samples.operator.openshift.io/v1/configs"
 MACHINE_CONFIGS = "/apis/machineconfiguration.openshift.io/v1/machineconfigs"
 GROUPS = "/apis/user.openshift.io/v1/groups"
 HUBS = "/apis/operator.open-cluster-management.io/v1/multiclusterhubs"
+CSVS = "/apis/operators.coreos.com/v1alpha1/clusterserviceversions"
+SCHEDULERS = "/apis/config.openshift.io/v1/schedulers"
 KINDS = {
+    CSVS: "ClusterServiceVersion",
+    SCHEDULERS: "Scheduler",
     SCCS: "SecurityContextConstraints",
     CLUSTER_VERSIONS: "ClusterVersion",
     CLUSTER_OPERATORS: "ClusterOperator",
@@ -26,7 +30,7 @@ def install(plane, *collections):
         group, version, plural = collection.split("/")[2:]
         spec = {
             "group": group,
-            "scope": "Namespaced" if collection == HUBS else "Cluster",
+            "scope": "Namespaced" if collection in (HUBS, CSVS) else "Cluster",
             "names": {"plural": plural, "kind": KINDS[collection]},
         }
         if plane.minor < 16:

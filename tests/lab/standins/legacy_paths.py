@@ -11,7 +11,7 @@ from .crds import SCCS
 from .https import HttpsServer
 
 LEGACY_SCCS = "/api/v1/securitycontextconstraints"
-POLICY = re.compile(r"/oapi/v1/(clusterroles|clusterrolebindings|rolebindings)\b")
+POLICY = re.compile(r"/oapi/v1/(namespaces/[^/]+/)?(cluster)?role(binding)?s\b")
 PASSED_HEADERS = ("Accept", "Authorization", "Content-Type", "Impersonate-User")
 RBAC_GROUP = "rbac.authorization.k8s.io"
 
@@ -86,7 +86,8 @@ def _with_sccs(body):
 def _to_policy(body):
     body = {**body, "apiVersion": "v1"}
     if "roleRef" in body:
-        body["roleRef"] = {"name": body["roleRef"]["name"]}
+        local = {"namespace": body["metadata"]["namespace"]} if body["roleRef"]["kind"] == "Role" else {}
+        body["roleRef"] = {"name": body["roleRef"]["name"], **local}
         for subject in body.get("subjects") or []:
             subject.pop("apiGroup", None)
             if subject["kind"] != "ServiceAccount" and subject["name"].startswith("system:"):
@@ -115,5 +116,6 @@ def _to_review(body):
     else:
         resource, _, subresource = body["resource"].partition("/")
         attributes = {"verb": body["verb"], "group": body["resourceAPIGroup"], "name": body["resourceName"]}
+        attributes["namespace"] = body["namespace"]
         spec["resourceAttributes"] = {**attributes, "resource": resource, "subresource": subresource}
     return {"apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview", "spec": spec}

@@ -3,42 +3,17 @@
 Of all that an SCC fills in, this applies requiredDropCapabilities alone. The refusal that follows is the API server's.
 """
 
-import base64
-import json
-
 from .crds import SCCS
-from .https import HttpsServer
+from .webhook import PodWebhook
 
 
 def start(plane):
     api = plane.api
 
-    def admit(_method, _path, _headers, body):
-        review = json.loads(body)
-        request = review["request"]
-        patch = _defaults(request["object"], request["userInfo"], api.items(SCCS))
-        response = {"uid": request["uid"], "allowed": True}
-        if patch:
-            response |= {"patchType": "JSONPatch", "patch": base64.b64encode(json.dumps(patch).encode()).decode()}
-        reply = {"apiVersion": "admission.k8s.io/v1beta1", "kind": "AdmissionReview", "response": response}
-        return 200, "application/json", json.dumps(reply).encode()
+    def admit(request):
+        return _defaults(request["object"], request["userInfo"], api.items(SCCS))
 
-    server = plane.own(HttpsServer(plane, admit))
-    hook = {
-        "name": "scc.lab.invalid",
-        "failurePolicy": "Fail",
-        "clientConfig": {
-            "url": f"https://127.0.0.1:{server.port}/",
-            "caBundle": base64.b64encode(plane.ca_file.read_bytes()).decode(),
-        },
-        "rules": [
-            {"operations": ["CREATE", "UPDATE"], "apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"]}
-        ],
-    }
-    api.create(
-        "/apis/admissionregistration.k8s.io/v1beta1/mutatingwebhookconfigurations",
-        {"metadata": {"name": "scc-admission"}, "webhooks": [hook]},
-    )
+    plane.own(PodWebhook(plane, "scc-admission", ["CREATE", "UPDATE"], admit))
 
 
 def _defaults(pod, user, sccs):

@@ -1,0 +1,1 @@
+"""Where a DaemonSet should have pods, and why it has none there."""
