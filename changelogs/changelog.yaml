@@ -15,6 +15,8 @@ releases:
         - >-
           cluster_role - proposes grants from logs, events and ClusterServiceVersions, on every release, and makes
           those that are approved. A crash-looping pod whose log cannot be read makes the verdict unknown.
+      bugfixes:
+        - scc_priority - with a client that lacks ``migrate storage``, ControllerRevisions no longer fail the migration.
       minor_changes:
         - rbac_denials - a new filter that reads denials out of log text.
         - report.json - findings have ``approvals`` and ``manifest``, and a change can be ``proposed``.

@@ -34,7 +34,13 @@ def controller(plane, api):
     metadata = {key: role["metadata"][key] for key in ("name", "labels", "annotations")}
     api.create(f"{RBAC}/clusterroles", {"metadata": metadata, "rules": role["rules"]})
     api.patch(PROJECT, {"metadata": {"annotations": None}})
-    for collection in (EXPORTER.rpartition("/")[0], f"{PROJECT}/events", "/api/v1/nodes"):
+    daemon_sets = EXPORTER.rpartition("/")[0]
+    for collection in (
+        daemon_sets,
+        daemon_sets.replace("daemonsets", "controllerrevisions"),
+        f"{PROJECT}/events",
+        "/api/v1/nodes",
+    ):
         api.request("DELETE", collection)
 
 
@@ -221,6 +227,15 @@ def test_a_build_with_no_controller_is_told_to_upgrade(plane, api, play):
     run = play("remediate", **ONLY)
     assert (run.code, run.cluster["verdict"], plane.writes()) == (0, "ready", [])
     assert "The upgrade itself is the cure" in run.findings("daemonset_pods")[KEY]["remedy"]
+
+
+@pytest.mark.parametrize("plane", ["3.6"], indirect=True)
+def test_the_controllers_revisions_survive_the_storage_migration(api, play, controller):
+    faults.stock_sccs(api)
+    controller()
+    daemonsets.create(api, containers=[{"name": "c", "image": "x", "args": ["a && b > é"]}])
+    wait_for(lambda: daemonsets.served_nodes(api), "the pods")
+    assert play("remediate", remediation_only="scc_priority").statuses("scc_priority") == {"privileged": "fixed"}
 
 
 @pytest.mark.usefixtures("controller")

@@ -56,6 +56,7 @@ def audit_event(decision="forbid", reason="", **fields):
             [denial("get", "", "secrets", None, "a")],
         ),
         (f"{LIST_PODS}: pods is forbidden: {LIST_PODS}", [denial("list", "", "pods")]),
+        (LIST_PODS.replace(" ", "\N{NO-BREAK SPACE}"), [denial("list", "", "pods")]),
         (f'{LIST_PODS}.: ""', [denial("list", "", "pods")]),
         (f'{LIST_PODS}: [role.rbac.authorization.k8s.io "x" not found, ...]', [denial("list", "", "pods")]),
         ('User "" cannot get path "/a&amp;b&lt;"', [denial("get", path="/a&b<", user="")]),

@@ -255,12 +255,13 @@ def test_a_csv_file_needs_a_namespace_from_somewhere(decide, tmp_path):
     ("content", "message"),
     [
         ("a: [", "is not valid YAML: .*line 1"),
+        ("kind: ClusterServiceVersion", "spec.install.spec is missing"),
         ("kind: Deployment", "holds no ClusterServiceVersion"),
         (yaml.safe_dump(csv("a", "b", [{"verbs": "get"}])), "its verbs is not a list of text"),
         (yaml.safe_dump(csv("a", None)), "no serviceAccountName"),
         (yaml.safe_dump(csv("a", "b", [{"verbs": ["get"] * 300}] * 300)), "more than 50000 entries"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_bad_csv_file_is_refused_with_the_cause(tmp_path, content, message):
     (tmp_path / "csv").write_text(content)

@@ -12,11 +12,18 @@ from ..objects import Json, dig
 
 PAGE_SIZE = 500
 RETRY_PAUSES = (0.5, 1.5)
+GO_ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<>&\u2028\u2029"}
 T = TypeVar("T")
 
 
 def object_path(collection: str, name: str) -> str:
     return f"{collection}/{quote(name, safe=':@')}"
+
+
+def encode(body: Json | list[Json]) -> str:
+    """On one line, as Go writes it: old servers compare a ControllerRevision's data byte for byte."""
+    text = json.dumps(body, separators=(",", ":"), ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return text.translate(GO_ESCAPES)
 
 
 def decode(reply: str | bytes) -> Json:

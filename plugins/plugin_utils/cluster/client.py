@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import posixpath
 import re
 import shlex
@@ -12,6 +11,7 @@ from ..errors import InputError
 from ..objects import Json
 from ..shell import Completed, Shell
 from ..text import first_line
+from .api import encode
 
 # sudo's PATH lacks /usr/local/bin, where containerized 3.x masters have their client.
 USUAL_CLIENTS = ("oc", "/usr/local/bin/oc", "kubectl")
@@ -73,8 +73,8 @@ class Client:
     def run(self, *arguments: str, body: Json | None = None, timeout: int | None = None) -> Completed:
         # macOS has no `timeout`.
         limit = f"$(command -v timeout >/dev/null && echo timeout {timeout or self.access.timeout})"
-        # json.dumps gives one line, so nothing in the body can end the here-document.
-        stdin = "" if body is None else f" <<'BODY'\n{json.dumps(body)}\nBODY"
+        # The body is one line, so nothing in the body can end the here-document.
+        stdin = "" if body is None else f" <<'BODY'\n{encode(body)}\nBODY"
         return self.shell.run(f"{limit} {shlex.join(self.argv(*arguments))}{stdin}")
 
     def has_flag(self, flag: str, *command: str) -> bool:

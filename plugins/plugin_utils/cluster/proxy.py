@@ -4,7 +4,6 @@ A client process costs about 0.1 s, which a migration would otherwise pay for ev
 """
 
 import http.client
-import json
 import re
 import shutil
 import socket
@@ -17,7 +16,7 @@ from pathlib import Path
 from ..errors import ApiError
 from ..objects import Json
 from ..text import first_line
-from .api import Api, decode, object_path
+from .api import Api, decode, encode, object_path
 from .client import Client
 
 # The watcher holds a pipe from this process. However this process ends, the proxy and its directory go with it.
@@ -93,7 +92,7 @@ class ProxyApi(Api):
         kind = "application/json-patch+json" if method == "PATCH" else "application/json"
         try:
             headers = {"Accept": accepted, "Content-Type": kind}
-            self._connection.request(method, path, None if body is None else json.dumps(body).encode(), headers)
+            self._connection.request(method, path, None if body is None else encode(body).encode(), headers)
             response = self._connection.getresponse()
             reply = response.read()
         except (OSError, http.client.HTTPException) as error:

@@ -24,14 +24,14 @@ def single_backslashes(text: str) -> str:
 
 
 def flattened(text: str) -> str:
-    """With plain quotes at every depth, and lines that YAML folded joined again."""
+    """With plain quotes at every depth, plain spaces, and lines that YAML folded joined again."""
     if "\\" in text:
         text = single_backslashes(text).replace('\\"', '"').replace("\\'", "'").replace("\\/", "/")
         for escape, char in PUNCTUATION.items() if "\\u00" in text else ():
             text = text.replace(escape, char)
     if "&" in text:
         text = text.replace("&quot;", '"').replace("&#34;", '"')
-    return FOLD.sub(" ", text.replace("\r", ""))
+    return FOLD.sub(" ", text.replace("\r", "").replace("\N{NO-BREAK SPACE}", " "))
 
 
 def value(text: str) -> str:

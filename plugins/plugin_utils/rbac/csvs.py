@@ -94,8 +94,11 @@ def _load(path: str) -> list[Json]:
     try:
         documents = [document for document in yaml.safe_load_all(content) if isinstance(document, dict)]
         items = [i for d in documents for i in (d["items"] if isinstance(d.get("items"), list) else [d])]
-        if csvs := [_brief(item) for item in items if dig(item, "kind") == KIND]:
-            return csvs
+        csvs = [item for item in items if dig(item, "kind") == KIND]
+        if not all(dig(csv, "spec", "install", "spec") for csv in csvs):
+            raise ValueError("spec.install.spec is missing")
+        if csvs:
+            return list(map(_brief, csvs))
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         reason = first_line(getattr(error, "problem", None) or str(error)) + (f", line {mark.line + 1}" if mark else "")
