@@ -1,6 +1,10 @@
 PYTHON ?= python3
 VENV := .venv
 TOOLS := $(VENV)/.installed
+# The oldest that the collection supports, and the newest that this Python allows.
+ANSIBLES := $(VENV)/ansible-oldest/.installed $(VENV)/ansible-newest/.installed
+oldest := ansible-core~=2.16.0
+newest := ansible-core
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 export PYTHONPATH := $(CURDIR)/tests
 # ansible-playbook refuses to start in a locale that is not UTF-8.
@@ -11,7 +15,7 @@ export LC_ALL := C.UTF-8
 demo: lab
 	$(VENV)/bin/python -m lab.demo
 
-test: lint lab
+test: lint lab $(ANSIBLES)
 	$(VENV)/bin/pytest --numprocesses 2 --dist loadfile
 
 lint: $(TOOLS)
@@ -34,6 +38,11 @@ $(TOOLS): tests/requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON.")'
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --requirement $<
+	touch $@
+
+$(VENV)/ansible-%/.installed: $(TOOLS)
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --upgrade '$($*)'
 	touch $@
 
 clean:

@@ -19,8 +19,11 @@ build_ignore:
   - ".*"
   - "*.tar.gz"
   - Makefile
+  - context
+  - execution-environment.yml
   - molecule
   - playbooks/collections
   - pyproject.toml
   - tests
   - upgrade-report
+  - venv

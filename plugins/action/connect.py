@@ -4,22 +4,21 @@ from ansible.utils.display import Display
 
 from ..plugin_utils import inventory
 from ..plugin_utils import variables as parse
-from ..plugin_utils.cluster.client import Client
-from ..plugin_utils.cluster.identity import identify
-from ..plugin_utils.errors import ApiError, InputError, RemediationError
+from ..plugin_utils.errors import InputError, RemediationError
 from ..plugin_utils.flexvolume.settings import NodeSettings
+from ..plugin_utils.installer.process import sole_run
+from ..plugin_utils.installer.settings import PLAYBOOK, InstallerSettings
 from ..plugin_utils.objects import Json
-from ..plugin_utils.report import document, location
+from ..plugin_utils.report import location
 from ..plugin_utils.rules import RULES
-from ..plugin_utils.run.action import RemediationAction
+from ..plugin_utils.rules.scc_priority import MIGRATE_ANEW
+from ..plugin_utils.run.opening import OpeningAction
 from ..plugin_utils.run.session import Session
-from ..plugin_utils.settings import Settings
-from ..plugin_utils.shell import LocalShell
 from ..plugin_utils.text import printable
 from ..plugin_utils.writes.writer import require_named
 
 
-class ActionModule(RemediationAction):
+class ActionModule(OpeningAction):
     argument_spec = {"rules": {"type": "list", "elements": "str"}, "writes": {"type": "bool", "default": False}}
 
     def perform(self, args: Json, result: Json) -> None:
@@ -69,51 +68,32 @@ class ActionModule(RemediationAction):
             return []  # Reading the settings reports it.
 
     def _open(self, name: str, args: Json) -> None:
-        settings = Settings.read(self.variables, inventory.is_master(self.acting_host, self.groups))
+        settings = self.read_settings()
         # These are used later on. A mistake in them must show before the first write.
         NodeSettings.read(self.variables)
         self.variables.get("remediation_fail_on_blockers", parse.boolean, True)
         location.directory(self.variables)
+        options = settings.options
+        if self.playbook == PLAYBOOK:
+            options = {**options, MIGRATE_ANEW: not self._installer().hold_priority}
 
-        try:
-            self.client = Client.locate(
-                self.cluster_shell, settings.oc, settings.kubeconfig, settings.context, settings.request_timeout
-            )
-            access, server = self.client.access, self.client.server()
-        except InputError as error:
-            where = "" if isinstance(self.cluster_shell, LocalShell) else f"On {self.acting_host}: "
-            raise RemediationError(f"{where}{error}") from None
+        server = self.find_client(settings)
+        access = self.client.access
         if args["writes"] and not self.check_mode:
             require_named(access.named, server)
-        try:
-            cluster_id, upgrade = identify(self.api, settings.cluster_version, settings.target_version)
-        except ApiError as error:
-            raise RemediationError(_explained(error, server, access.kubeconfig)) from None
-        self.session = Session(
-            self.acting_host,
-            access,
-            server,
-            cluster_id,
-            upgrade,
-            settings.selected,
-            settings.only,
-            settings.skip,
-            settings.options,
-        )
-        wanted = [rule for rule in settings.selected if rule in (args["rules"] or RULES)]
-        states = {rule: "unknown" if rule in self.session.applicable else "not_applicable" for rule in wanted}
-        self.journal.add("opened", name=name, playbook=self.playbook, session=self.session.to_json(), states=states)
-        # Should the run be killed, this says unknown where an earlier run's report might say ready.
-        location.save(document.report(self.workspace.histories(), self.playbook, self.check_mode), self.variables)
+        cluster_id, upgrade = self.identify(server, settings.cluster_version, settings.target_version)
+        if self.playbook == PLAYBOOK and upgrade.version.release >= (4, 0):
+            raise InputError(
+                f"{server} runs OpenShift {upgrade.version}, which has no installer to run. "
+                "Run remediate, then oc adm upgrade."
+            )
+        chosen = (settings.selected, settings.only, settings.skip)
+        self.open(name, Session(self.acting_host, access, server, cluster_id, upgrade, *chosen, options), args["rules"])
         under_way = " (under way)" if upgrade.in_progress == upgrade.target else ""
         self.progress(f"{server} runs OpenShift {upgrade.version}. The upgrade goes to {upgrade.target}{under_way}.")
 
-
-def _explained(error: ApiError, server: str, kubeconfig: str) -> str:
-    if error.code == 401:
-        return (
-            f"{server} refuses the credentials in {kubeconfig}: they are expired or wrong. Log in again with oc login."
-        )
-    if error.code == 403:
-        return f"{server} does not tell this user its version: {error}. Use a cluster administrator's kubeconfig."
-    return f"Cannot reach {server}: {error}. Check that it is up, and that {kubeconfig} is right for it."
+    def _installer(self) -> InstallerSettings:
+        if len(clusters := self.groups.get("clusters", ())) > 1:
+            raise InputError(f"{PLAYBOOK} upgrades one cluster, and the group clusters has {len(clusters)}.")
+        with sole_run(location.directory(self.variables)):
+            return InstallerSettings.read(self.variables)

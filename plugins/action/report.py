@@ -6,7 +6,7 @@ from ansible.utils.display import Display
 from ..plugin_utils import inventory
 from ..plugin_utils.approvals import APPROVE
 from ..plugin_utils.errors import InputError
-from ..plugin_utils.objects import Json
+from ..plugin_utils.objects import Json, dig
 from ..plugin_utils.report import document, location, summary
 from ..plugin_utils.report.next_command import next_command
 from ..plugin_utils.run.action import RemediationAction
@@ -15,9 +15,15 @@ from ..plugin_utils.variables import boolean, words
 
 
 class ActionModule(RemediationAction):
+    argument_spec = {"interim": {"type": "bool", "default": False}}
+
     def perform(self, args: Json, result: Json) -> None:
         report = document.report(self.workspace.histories(), self.playbook, self.check_mode)
         clusters = report["clusters"]
+        if args["interim"]:
+            for cluster in (cluster for cluster in clusters if cluster["server"]):
+                Display().display(f"\n{summary.render(cluster, None, self.playbook)}\n ")
+            return
         errors = [(cluster["name"], error) for cluster in clusters for error in cluster["errors"]]
         inventories = constants.DEFAULT_HOST_LIST  # type: ignore[attr-defined]
 
@@ -44,6 +50,8 @@ class ActionModule(RemediationAction):
                 problems.append(
                     f"No cluster was looked at. --limit must include {inventory.cluster_hosts(self.groups)[0]}."
                 )
+            # Whatever remediation_fail_on_blockers says, an upgrade that did not happen is no success.
+            gate |= any(dig(cluster, "installer", "status") == "not_started" for cluster in clusters)
             # Undoing a fix brings its fault back, which is no failure of restore.
             if gate and not problems and self.playbook != "restore":
                 unready = [cluster for cluster in clusters if cluster["verdict"] != "ready"]

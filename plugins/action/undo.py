@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from ..plugin_utils.errors import ApiError, RemediationError
+from ..plugin_utils.errors import ApiError, HostError, RemediationError
+from ..plugin_utils.installer.settings import api_timeout
 from ..plugin_utils.objects import Json
 from ..plugin_utils.records import Record
 from ..plugin_utils.report import document
@@ -21,9 +22,11 @@ class ActionModule(ChangingAction):
         "rule": {"type": "str"},
         "plan": {"type": "list", "elements": "dict"},
         "steps": {"type": "list", "elements": "str", "default": []},
+        "after_installer": {"type": "bool", "default": False},
     }
 
     def perform(self, args: Json, result: Json) -> None:
+        self._after_installer = args["after_installer"]
         if args["plan"] is None:
             failures = self._on_cluster(args["rule"], result)
         else:
@@ -62,16 +65,19 @@ class ActionModule(ChangingAction):
             return record.temporary and record.rule == rule
         if record.rule in self.session.skip:
             return False
-        return record.rule in self.session.only if self.session.only else record.temporary
+        # Around the installer, remediation_only chooses what to fix, and must not take those fixes back.
+        named = [] if self._after_installer else self.session.only
+        return record.rule in named if named else record.temporary
 
     def _patiently(self, attempt: Callable[[], T]) -> T:
         """Giving up leaves a temporary change in place, so a server that is briefly away is waited for."""
-        deadline = time.monotonic() + self.session.access.timeout
+        wait = api_timeout(self.variables) if self._after_installer else self.session.access.timeout
+        deadline = time.monotonic() + wait
         while True:
             try:
                 return attempt()
-            except ApiError as error:
-                if not error.transient or time.monotonic() > deadline:
+            except (ApiError, HostError) as error:
+                if (isinstance(error, ApiError) and not error.transient) or time.monotonic() > deadline:
                     raise
                 self.progress(f"Waiting for the API server: {error}")
                 time.sleep(2)

@@ -6,6 +6,11 @@ short_description: Print the summary and write report.json
 description:
   - Covers every cluster of the run, so use it with C(run_once).
   - In the collection's playbooks it also fails the run after an error, or when a cluster is not ready.
+options:
+  interim:
+    description: Only print the summary so far. The run goes on, whatever the verdict.
+    type: bool
+    default: false
 attributes:
   check_mode:
     description: The report is written in check mode too, on the controller.
@@ -30,5 +35,5 @@ path:
 verdicts:
   description: Each cluster's verdict, by name.
   type: dict
-  returned: always
+  returned: without O(interim)
 """

@@ -20,6 +20,12 @@ options:
     type: list
     elements: str
     default: []
+  after_installer:
+    description:
+      - Undo the temporary changes alone, whatever C(remediation_only) names, and wait for the server for
+        C(remediation_installer_api_timeout).
+    type: bool
+    default: false
 extends_documentation_fragment: ocp_upgrade.remediation.attributes.writes
 author: The ocp_upgrade.remediation maintainers
 """

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import variables as parse
+from .cluster.client import CONTAINERIZED_CLIENT
 from .errors import InputError
 from .objects import Json
 from .rules import RULES
@@ -14,6 +15,7 @@ from .variables import Variables
 from .versions import Version
 
 MASTER_KUBECONFIG = "/etc/origin/master/admin.kubeconfig"
+INSTALLERS_PATH = "openshift_kubeconfig_path"
 # Ignoring one of these would answer another question than the one that was asked.
 UNSUPPORTED = ("remediation_must_gather", "remediation_graph_data", "remediation_waivers")
 
@@ -23,6 +25,8 @@ class Settings:
     kubeconfig: str
     context: str
     oc: str
+    preferred_oc: str
+    """The client that the installer would use, if that one is there."""
     cluster_version: Version | None
     target_version: Version | None
     only: list[str]
@@ -32,16 +36,17 @@ class Settings:
     """The values of the variables that rules declare."""
 
     @classmethod
-    def read(cls, variables: Variables, on_master: bool) -> Settings:
+    def read(cls, variables: Variables, on_master: bool, workers_kubeconfig: str = "") -> Settings:
         for name in UNSUPPORTED:
             if variables.get(name, bool, False):
                 raise InputError(f"{name} is not supported by this release. Remove it to work on the live cluster.")
-        kubeconfig = MASTER_KUBECONFIG if on_master else variables.get("openshift_kubeconfig_path", parse.text, "")
+        kubeconfig = MASTER_KUBECONFIG if on_master else variables.get(INSTALLERS_PATH, parse.text, workers_kubeconfig)
         options = {name: option for rule in RULES.values() for name, option in rule.options.items()}
         settings = cls(
             kubeconfig=variables.get("remediation_kubeconfig", parse.text, kubeconfig),
             context=variables.get("remediation_context", parse.text, ""),
             oc=variables.get("remediation_oc", parse.text, ""),
+            preferred_oc=_installers_client(variables) if on_master else "",
             cluster_version=variables.get("remediation_cluster_version", parse.version, None),
             target_version=variables.get("remediation_target_version", parse.version, None),
             only=variables.get("remediation_only", _rule_ids, []),
@@ -56,6 +61,12 @@ class Settings:
     @property
     def selected(self) -> list[str]:
         return [rule for rule in RULES if rule in (self.only or RULES) and rule not in self.skip]
+
+
+def _installers_client(variables: Variables) -> str:
+    """A containerized master can also have an RPM's client, which no upgrade has touched."""
+    is_containerized = variables.get("containerized", parse.is_true, False)
+    return variables.get("openshift_client_binary", parse.text, CONTAINERIZED_CLIENT if is_containerized else "")
 
 
 def _rule_ids(value: Any) -> list[str]:

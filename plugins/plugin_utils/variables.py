@@ -17,7 +17,7 @@ class Variables:
     def __init__(self, lookup: Callable[[str], Any]) -> None:
         self._lookup = lookup
 
-    def get(self, name: str, parse: Callable[[Any], T], default: T) -> T:
+    def get(self, name: str, parse: Callable[[Any], T], default: T, secret: bool = False) -> T:
         """The parser raises ValueError with what is wrong, worded to follow the value."""
         value = self._lookup(name)
         if value is None or value == "":
@@ -25,7 +25,8 @@ class Variables:
         try:
             return parse(value)
         except ValueError as error:
-            raise InputError(f"{name}: {first_line(repr(value), 80)} {error}.") from None
+            shown = "" if secret else f": {first_line(repr(value), 80)}"
+            raise InputError(f"{name}{shown} {error}.") from None
 
 
 def text(value: Any) -> str:
@@ -34,11 +35,19 @@ def text(value: Any) -> str:
     return str(value).strip()
 
 
+def _word(value: Any) -> str:
+    return str(value).strip().strip("\"'").lower()
+
+
+def is_true(value: Any) -> bool:
+    """As the installer reads its own variables: anything else is false."""
+    return _word(value) in ("true", "yes", "on", "1")
+
+
 def boolean(value: Any) -> bool:
-    word = str(value).strip().strip("\"'").lower()
-    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+    if not is_true(value) and _word(value) not in ("false", "no", "off", "0"):
         raise ValueError("is neither true nor false")
-    return word in ("true", "yes", "on", "1")
+    return is_true(value)
 
 
 def seconds(value: Any) -> int:

@@ -33,6 +33,7 @@ def plane(planes, request):
     api = plane.api
     if release == "3.6":
         legacy_paths.set_release(plane, clusters.VERSIONS[release])
+        legacy_paths.go_down(plane, 0)
     elif release == "4.2":
         faults.samples_on_4_2(api, "x86_64")
     else:

@@ -1,7 +1,6 @@
 """Where the work runs. Ansible's real SSH plugin is used, with an `ssh` that runs the command on this machine."""
 
 import json
-import subprocess
 
 import pytest
 
@@ -86,20 +85,3 @@ def test_a_bare_checkout_finds_itself(api, play):
     )
     assert run.statuses("scc_priority") == {"privileged": "open"}
     assert f"ansible-playbook {playbooks.ROOT}/playbooks/remediate.yml -e" in run.output
-
-
-def test_the_built_collection_works_outside_the_checkout_and_documents_itself(api, play, tmp_path):
-    faults.mutating_scc(api)
-    installed = {"ANSIBLE_COLLECTIONS_PATH": str(tmp_path / "installed")}
-    arguments = playbooks.command("assess", tmp_path, environment=installed)
-
-    def ansible(tool, *words):
-        argv = [playbooks.ANSIBLE_BIN / f"ansible-{tool}", *words]
-        return subprocess.run(**{**arguments, "args": argv}, capture_output=True, text=True, check=True).stdout
-
-    ansible("galaxy", "collection", "build", playbooks.ROOT)
-    ansible("galaxy", "collection", "install", "--offline", *tmp_path.glob("*.tar.gz"))
-    assert play("remediate", environment=installed).statuses("scc_priority") == {"privileged": "fixed"}
-    for kind, pattern in (("module", "plugins/action/*.py"), ("filter", "plugins/filter/*.yml"), ("role", "roles/*")):
-        names = {f"ocp_upgrade.remediation.{path.stem}" for path in playbooks.ROOT.glob(pattern)}
-        assert set(json.loads(ansible("doc", "--json", "--type", kind, *names))) == names

@@ -34,5 +34,7 @@ def test_scenario(scenario, tmp_path):
     )
     print(done.stdout)
     assert done.returncode == 0
-    assert done.stdout.count("Verifier completed successfully") == BASE.read_text().count("- verify ")
+    own = (ROOT / "molecule" / scenario / "molecule.yml").read_text()
+    steps = own.count("- verify ") or BASE.read_text().count("- verify ")
+    assert done.stdout.count("Verifier completed successfully") == steps
     assert "Missing playbook" not in done.stdout

@@ -22,6 +22,7 @@ def fetch():
     for kubernetes in clusters.KUBERNETES.values():
         binaries.program(kubernetes, "etcd")
     binaries.oc()
+    binaries.program("ssh", "sshd")
     binaries.c_compiler()
 
 

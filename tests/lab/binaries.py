@@ -17,6 +17,7 @@ PINS = {
     "1.22": ("kubernetes-server ==1.22.4 h77c71de_0", "etcd ==3.4.16 ha8f183a_0"),
     "1.34": ("kubernetes-server ==1.34.3 h6950dcc_0", "etcd ==3.4.16 ha8f183a_0"),
     "cc": ("gcc ==15.3.0 hc6a0c74_7",),
+    "ssh": ("openssh ==10.5p1 hcbcca31_0",),
     "oc": ("openshift-cli ==4.20.2 hfc2019e_0",),
 }
 CACHE = Path(os.environ.get("LAB_CACHE") or Path.home() / ".cache" / "ocp-upgrade-lab")

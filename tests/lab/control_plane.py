@@ -3,7 +3,6 @@
 import json
 import os
 import secrets
-import socket
 import subprocess
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import trustme
 
 from . import binaries
 from .api import Api, ApiError
-from .processes import ExitedError, Process, free_port
+from .processes import ExitedError, Process, accepts, free_port
 
 # "admin" runs the collection. It is not in system:masters, so RBAC really judges it.
 USERS = {"lab": "system:masters", "admin": "system:cluster-admins", "guest": "guests"}
@@ -88,7 +87,7 @@ class ControlPlane:
             f"--initial-advertise-peer-urls={peer}",
             f"--initial-cluster=default={peer}",
         )
-        etcd.wait_for(lambda: _accepts(etcd_port), "etcd")
+        etcd.wait_for(lambda: accepts(etcd_port), "etcd")
         server = self._run(
             "kube-apiserver", f"--secure-port={port}", f"--etcd-servers={etcd_url}", *self._server_flags()
         )
@@ -210,8 +209,3 @@ class ControlPlane:
     def _audit_lines(self):
         log = self.directory / "audit.log"
         return log.read_text().splitlines() if log.exists() else []
-
-
-def _accepts(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0

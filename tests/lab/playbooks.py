@@ -35,11 +35,11 @@ class Run:
         return f"exit {self.code}"
 
 
-def command(playbook, directory, *options, hosts=None, environment=None, **variables):
+def command(playbook, directory, *options, hosts=None, environment=None, ansible=ANSIBLE_BIN, **variables):
     """Keyword arguments for subprocess. The environment is built afresh, so no ambient kubeconfig can be found."""
     directory = Path(directory)
     argv = [
-        ANSIBLE_BIN / "ansible-playbook",
+        ansible / "ansible-playbook",
         playbook if playbook.endswith(".yml") else f"ocp_upgrade.remediation.{playbook}",
     ]
     inventory = directory / "hosts.json"
@@ -50,7 +50,7 @@ def command(playbook, directory, *options, hosts=None, environment=None, **varia
         if value is not None:
             plain = isinstance(value, str | Path) and " " not in str(value)
             argv += ["-e", f"{name}={value}" if plain else json.dumps({name: value})]
-    path = [install_systemctl(directory / "bin"), binaries.oc().parent, ANSIBLE_BIN, "/usr/bin", "/bin"]
+    path = [install_systemctl(directory / "bin"), binaries.oc().parent, ansible, "/usr/bin", "/bin"]
     settings = {
         "PATH": ":".join(map(str, path)),
         "HOME": str(directory),

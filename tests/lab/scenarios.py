@@ -1,7 +1,8 @@
 """The clusters of the molecule scenarios."""
 
 from . import daemonsets, faults, operators
-from .standins import kubelet_logs
+from .sshd import Sshd
+from .standins import installer, kubelet_logs
 
 
 def _stuck_samples(plane, _node):
@@ -58,6 +59,12 @@ def _allowed_operator(plane, _node):
     faults.bind(plane.api, "volumes", {"kind": "User", "name": operators.AGENT})
 
 
+def _masters_over_ssh(plane, _node):
+    faults.mutating_scc(plane.api)
+    installer.install(plane)
+    plane.own(Sshd(plane.directory / "sshd", plane)).take_down("control1")
+
+
 # By molecule scenario: the release, how it is broken, and how it is made healthy without the collection.
 SCENARIOS = {
     "scc_priority": ("3.6", lambda plane, _node: faults.mutating_scc(plane.api), _privileged_first),
@@ -70,5 +77,6 @@ SCENARIOS = {
     ),
     "cluster_role": ("4.9", _acm, _healthy_acm),
     "cluster_role_evidence": ("4.21", _denied_operator, _allowed_operator),
+    "upgrade_over_ssh": ("3.6", _masters_over_ssh, None),
     "daemonset_pods": ("4.21", lambda plane, _node: daemonsets.starved_exporter(plane), _whole_controller_role),
 }

@@ -13,8 +13,9 @@ from ..shell import Completed, Shell
 from ..text import first_line
 from .api import encode
 
-# sudo's PATH lacks /usr/local/bin, where containerized 3.x masters have their client.
-USUAL_CLIENTS = ("oc", "/usr/local/bin/oc", "kubectl")
+# Containerized and Atomic masters have theirs here, which is not on sudo's PATH.
+CONTAINERIZED_CLIENT = "/usr/local/bin/oc"
+USUAL_CLIENTS = ("oc", CONTAINERIZED_CLIENT, "kubectl")
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,16 @@ class Client:
         self._help: dict[tuple[str, ...], str] = {}
 
     @classmethod
-    def locate(cls, shell: Shell, program: str, kubeconfig: str, context: str, timeout: int) -> Client:
+    def locate(
+        cls, shell: Shell, program: str, kubeconfig: str, context: str, timeout: int, preferred: str = ""
+    ) -> Client:
         home, directory, ambient = shell.run('printf "%s\\n" "$HOME" "$PWD" "$KUBECONFIG"').stdout.split("\n")[:3]
 
         def absolute(path: str) -> str:
             return posixpath.join(directory, home + path[1:] if path.startswith("~/") else path)
 
-        candidates = [absolute(program) if "/" in program else program] if program else USUAL_CLIENTS
+        names = [program] if program else filter(None, (preferred, *USUAL_CLIENTS))
+        candidates = [absolute(name) if "/" in name else name for name in names]
         found = shell.run(
             f"for name in {shlex.join(candidates)}; do\n"
             '  path=$(command -v "$name") && [ -f "$path" ] && [ -x "$path" ] && echo "$path" && break\n'

@@ -1,6 +1,6 @@
 """From a run's events to report.json, described in docs/report.md."""
 
-from ..objects import Json
+from ..objects import Json, dig
 from ..records import Record
 from ..rules import RULES
 from ..run.session import Session
@@ -30,25 +30,24 @@ def cluster(events: list[Json]) -> Json:
     session = sessions[-1] if sessions else None
     states, decisions, findings = _fold(events)
     errors = [event["message"] for event in events if event["kind"] == "error"]
+    # One master's silence is no error if another has answered.
+    if not openings[-1].get("after_installer"):
+        errors += [event["message"] for event in events if event["kind"] == "unreached"][-1:]
     stored = next((event for event in reversed(events) if event["kind"] == "records"), {})
     records = sorted(map(Record.from_config_map, stored.get("items", ())), key=lambda record: record.sequence)
     notes = [note for decision in decisions.values() for note in decision["notes"]]
     if "error" in stored:
         notes.append(f"The undo records could not be read, so a change may be unrestored: {stored['error']}")
 
-    if any(finding["status"] == "open" and finding["effect"] != "advice" for finding in findings):
-        verdict = "blocked"
-    elif errors or "error" in stored or "unknown" in (*states.values(), *(f["status"] for f in findings)):
-        verdict = "unknown"
-    else:
-        verdict = "ready"
+    installer = next((event["run"] for event in reversed(events) if event["kind"] == "installer"), None)
+    is_in_doubt = bool(errors) or "error" in stored or dig(installer, "status") == "running"
     return {
         "name": openings[-1]["name"],
         "id": session and session.cluster_id,
         "server": session and session.server,
         "version": session and str(session.upgrade.version),
         "target_version": session and str(session.upgrade.target),
-        "verdict": verdict,
+        "verdict": verdict(states, findings, is_in_doubt),
         "rules": states,
         "findings": findings,
         "notes": list(dict.fromkeys(notes)),
@@ -56,7 +55,14 @@ def cluster(events: list[Json]) -> Json:
         "unrestored": [_record(record) for record in records if record.temporary],
         "lasting": [_record(record) for record in records if not record.temporary],
         "errors": errors,
+        "installer": installer,
     }
+
+
+def verdict(states: dict[str, str], findings: list[Json], is_in_doubt: bool) -> str:
+    if any(finding["status"] == "open" and finding["effect"] != "advice" for finding in findings):
+        return "blocked"
+    return "unknown" if is_in_doubt or "unknown" in (*states.values(), *(f["status"] for f in findings)) else "ready"
 
 
 def _fold(events: list[Json]) -> tuple[dict[str, str], dict[str, Json], list[Json]]:

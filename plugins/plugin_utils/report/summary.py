@@ -3,15 +3,25 @@
 import textwrap
 from collections.abc import Callable, Iterator
 
-from ..objects import Json
+from ..installer.settings import PLAYBOOK
+from ..objects import Json, dig
 from ..text import listing, printable
 
 WIDTH = 116
 EVIDENCE_LINES = 12
+INSTALLER_STATES = {
+    "not_started": "Not started.",
+    "planned": "Not started, because this is check mode. It would be once the cluster is ready.",
+    "running": "Running.",
+    "succeeded": "Succeeded, from {from_version}.",
+    "failed": "Failed with exit status {exit_code}.",
+    "killed": "Killed by signal {signal}.",
+}
 CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed", "proposed": "Proposed"}
 
 
-def render(cluster: Json, command_for: Callable[..., str], playbook: str) -> str:
+def render(cluster: Json, command_for: Callable[..., str] | None, playbook: str) -> str:
+    """With no `command_for` the run goes on, and there is no next step to tell."""
     heading = f"Cluster {cluster['name']}"
     if cluster["server"]:
         heading += f" ({cluster['server']}), OpenShift {cluster['version']} to {cluster['target_version']}"
@@ -40,7 +50,21 @@ def render(cluster: Json, command_for: Callable[..., str], playbook: str) -> str
         for rule, state in cluster["rules"].items():
             by_state.setdefault(state.replace("_", " "), []).append(rule)
         lines += _field("Rules", "; ".join(f"{state}: {', '.join(rules)}" for state, rules in sorted(by_state.items())))
-    return "\n".join([*lines, *_next(cluster, command_for, playbook)])
+    lines += _installer(cluster)
+    return "\n".join([*lines, *(_next(cluster, command_for, playbook) if command_for else ())])
+
+
+def _installer(cluster: Json) -> list[str]:
+    if not (run := cluster["installer"]):
+        return []
+    told = [INSTALLER_STATES[run["status"]].format(**run)]
+    if run["added_arguments"]:
+        told.append(f"It was given {' '.join(run['added_arguments'])}, since this run's migration was clean.")
+    if run["held_priority"]:
+        told += ["The priority of privileged is held for its run.", *(f"{line}." for line in run["exposure"])]
+    if run["status"] == "succeeded" and run["from_version"] == cluster["version"]:
+        told.append(f"The cluster still gives its version as {cluster['version']}.")
+    return _field("Installer", " ".join(told)) + (_field("Log", run["log"]) if run["log"] else [])
 
 
 def _grouped(findings: list[Json]) -> list[list[Json]]:
@@ -100,6 +124,8 @@ def _next(cluster: Json, command_for: Callable[..., str], playbook: str) -> list
         return printable(" " * 14 + command_for(name, *approvals))
 
     pending = [finding for finding in cluster["findings"] if finding["status"] != "fixed"]
+    if cluster["errors"] and dig(cluster, "installer", "status") == "succeeded":
+        return [*_field("Next", "The installer need not run again. Put the error right, then:"), command("restore")]
     if cluster["errors"]:
         advice = _field("Next", "Put the error right, then run the same command again.")
         return advice + (
@@ -109,6 +135,8 @@ def _next(cluster: Json, command_for: Callable[..., str], playbook: str) -> list
         return [*_field("Next", "Put the temporary changes back:"), command("restore")]
     if playbook == "restore":
         return [*_field("Next", "No temporary change is left. Before another upgrade:"), command("assess")]
+    if playbook == PLAYBOOK:
+        return _field("Next", _after_upgrade(cluster))
     steps = []
     if any(change["status"] == "planned" for finding in pending for change in finding["changes"]):
         steps += [*_field("Next", "Apply the workarounds (add --check --diff to preview them):"), command("remediate")]
@@ -122,3 +150,11 @@ def _next(cluster: Json, command_for: Callable[..., str], playbook: str) -> list
     if cluster["verdict"] != "ready":
         return [*_field("Next", "See to the findings above, then:"), command("assess")]
     return _field("Next", "None of the faults that these rules know is in the way of the upgrade.")
+
+
+def _after_upgrade(cluster: Json) -> str:
+    status = dig(cluster, "installer", "status")
+    if status == "succeeded":
+        return f"{'Upgrade' if cluster['verdict'] == 'ready' else 'See to the findings above, then upgrade'} the nodes."
+    again = "run the same command without --check" if status == "planned" else "run the same command again"
+    return f"See to what is left to you above, then {again}."

@@ -21,6 +21,9 @@ SCCS = Resource(
     ("/apis/security.openshift.io/v1/securitycontextconstraints", "/api/v1/securitycontextconstraints"),
 )
 PRIVILEGED = "privileged"
+SKIP_MIGRATION = ["-e", "openshift_upgrade_pre_storage_migration_enabled=false"]
+# Set where this run's migration is to stand in for the installer's, which an older one cannot.
+MIGRATE_ANEW = "_migrate_anew"
 HIGHEST_PRIORITY = 2**31 - 1
 EVERYONE = ("system:authenticated", "system:authenticated:oauth", "system:serviceaccounts")
 
@@ -41,7 +44,7 @@ class SccPriority(Rule):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         records = records_of(self.id, snapshot)
-        privileged = next((scc for scc in snapshot.items(SCCS) if name_of(scc) == PRIVILEGED), None)
+        privileged = _privileged(snapshot)
         receipt = next((r for r in records if r.action == "receipt" and r.details["for"] == _situation(snapshot)), None)
         if left := unrestored(self.id, snapshot):
             yield Finding(
@@ -50,12 +53,12 @@ class SccPriority(Rule):
                 left + _exposure(privileged),
                 remedy="Run restore, or remediate, which puts it back first.",
             )
-        elif receipt:
+        elif receipt and (not snapshot.options.get(MIGRATE_ANEW) or migrated_cleanly(snapshot)):
             yield Note(f"A clean storage migration on {snapshot.upgrade.version} is on record, from {receipt.since}.")
-            if receipt.details["raised"]:
+            if receipt.details["raised"] and MIGRATE_ANEW not in snapshot.options:
                 yield Note(
                     "The installer's own migration would fail on the same pods, now that the priority is back. "
-                    "Start the installer with -e openshift_upgrade_pre_storage_migration_enabled=false"
+                    f"Start the installer with {' '.join(SKIP_MIGRATION)}"
                 )
         elif "migrate" in snapshot.observations:
             yield from _after_migration(snapshot, privileged)
@@ -73,16 +76,34 @@ class SccPriority(Rule):
             )
 
 
+def migrated_cleanly(snapshot: Snapshot) -> bool:
+    """In this run."""
+    return "migrate" in snapshot.observations and _outcome(snapshot).clean
+
+
+def hold(snapshot: Snapshot) -> tuple[list[Change], list[str]]:
+    """The change that puts privileged first while the installer runs, and whom that exposes."""
+    privileged = _privileged(snapshot)
+    return _raise(snapshot, privileged, "For the installer's run, raise"), _exposure(privileged)
+
+
+def _privileged(snapshot: Snapshot) -> Json | None:
+    return next((scc for scc in snapshot.items(SCCS) if name_of(scc) == PRIVILEGED), None)
+
+
+def _outcome(snapshot: Snapshot) -> Result:
+    first = Result.from_json(snapshot.observations["migrate"])
+    if "migrate_pods" not in snapshot.observations:
+        return first
+    others = Result(first.total, [failure for failure in first.failures if not failure.is_immutable_pod], first.aborted)
+    return others + Result.from_json(snapshot.observations["migrate_pods"])
+
+
 def _after_migration(snapshot: Snapshot, privileged: Json | None) -> Iterator[Finding]:
     first = Result.from_json(snapshot.observations["migrate"])
     refused = [failure.object for failure in first.failures if failure.is_immutable_pod]
     retried = "migrate_pods" in snapshot.observations
-    result = first
-    if retried:
-        others = Result(
-            first.total, [failure for failure in first.failures if not failure.is_immutable_pod], first.aborted
-        )
-        result = others + Result.from_json(snapshot.observations["migrate_pods"])
+    result = _outcome(snapshot)
     summary = f"The storage migration was refused for {count(len(refused), 'pod')}, which SCC admission rewrites."
     evidence = [f"Refused: {listing(refused)}", *_exposure(privileged)] if refused else []
 

@@ -17,17 +17,18 @@ from ..cluster.api import Api
 from ..cluster.client import Client
 from ..cluster.commands import CommandApi
 from ..cluster.proxy import ProxyApi
-from ..errors import HostError, InputError, RemediationError
+from ..errors import InputError, RemediationError
 from ..objects import Json
 from ..records import RECORDS
 from ..rules import RULES
-from ..shell import Completed, HostShell, LocalShell, Shell
+from ..shell import HostShell, LocalShell, Shell
 from ..snapshot import Snapshot
 from ..text import first_line, printable
 from ..variables import Variables
 from ..writes.writer import Writer
 from .journal import Journal, Workspace
 from .session import Session
+from .transport import Transport
 
 
 class RemediationAction(ActionBase):
@@ -106,12 +107,16 @@ class RemediationAction(ActionBase):
 
     @cached_property
     def host_shell(self) -> Shell:
-        return HostShell(self._execute)
+        return HostShell(Transport(self, self.acting_host).execute)
 
     @cached_property
     def cluster_shell(self) -> Shell:
-        # A become in an inventory's `all` group is meant for its hosts, and not for the controller.
-        if self._connection.transport == "local" and (self.acting_host == "localhost" or not self._connection.become):
+        is_local = self._connection.transport == "local"
+        # A user or a become in an inventory's `all` group is meant for its hosts, and not for the controller.
+        is_controller = self.acting_host == "localhost" and not inventory.is_master("localhost", self.groups)
+        if (is_local and (is_controller or not self._connection.become)) or (
+            is_controller and not self.groups.get("clusters")
+        ):
             environment: dict[str, Any] = {}
             self._compute_environment_string(environment)  # type: ignore[no-untyped-call]
             return LocalShell({name: str(value) for name, value in environment.items()})
@@ -150,17 +155,3 @@ class RemediationAction(ActionBase):
 
     def progress(self, message: str) -> None:
         Display().display(printable(f"{self.acting_host}: {message}"))
-
-    def _execute(self, script: bytes) -> Completed:
-        # At -vvv the SSH plugin prints all that a command returns, and that can be whole API objects.
-        context = self._connection._play_context
-        was_quiet, context.no_log = context.no_log, True
-        try:
-            command = f"{self._compute_environment_string()} /bin/sh"  # type: ignore[no-untyped-call]
-            done = self._low_level_execute_command(command, in_data=script)  # type: ignore[no-untyped-call]
-        except AnsibleError as error:
-            reason = [line for line in str(error).splitlines() if line.strip()][-1]
-            raise HostError(f"{self.acting_host} cannot be reached: {first_line(reason)}") from None
-        finally:
-            context.no_log = was_quiet
-        return Completed(done["rc"], done["stdout"], done["stderr"])

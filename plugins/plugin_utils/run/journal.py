@@ -8,6 +8,8 @@ import json
 import os
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +49,13 @@ class Journal:
         events = self.events()
         start = max((index for index, event in enumerate(events) if event["kind"] == "opened"), default=0)
         return [event for event in events[start:] if event["kind"] in kinds]
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """For hosts that race to do one thing."""
+        with (self.directory / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
 
     def fail(self, message: str) -> None:
         if message not in (event["message"] for event in self.current("error")):

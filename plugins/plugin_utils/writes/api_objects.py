@@ -73,7 +73,7 @@ class Target:
     def require_served(self) -> None:
         """A missing object is gone only if its kind is there. An API server that is starting serves neither."""
         if not self.is_served():
-            raise RemediationError(f"the server does not serve {self.collection} at the moment")
+            raise ApiError(503, f"the server does not serve {self.collection} at the moment")
 
 
 def _move(target: Target, item: Json, origin: str, destination: str) -> Callable[[], object] | None:

@@ -5,6 +5,7 @@ Every release gets /version/openshift. Up to 3.5 the SCCs are under /api/v1 alon
 
 import json
 import re
+import time
 
 from ..control_plane import RBAC
 from .crds import SCCS
@@ -20,8 +21,13 @@ def set_release(plane, version):
     (plane.directory / "openshift-version").write_text(version)
 
 
+def go_down(plane, seconds):
+    (plane.directory / "down-until").write_text(str(time.time() + seconds))
+
+
 def start(plane, version):
     set_release(plane, version)
+    go_down(plane, 0)
     server = plane.own(HttpsServer(plane, _Master(plane).respond))
     plane.write_kubeconfig(plane.kubeconfig, port=server.port)
 
@@ -30,8 +36,11 @@ class _Master:
     def __init__(self, plane):
         self._api = plane.api
         self._release = plane.directory / "openshift-version"
+        self._down_until = plane.directory / "down-until"
 
     def respond(self, method, path, headers, body):
+        if time.time() < float(self._down_until.read_text() or "inf"):
+            raise ConnectionResetError
         version = self._release.read_text()
         minor = int(version.split(".")[1])
         bare = path.split("?")[0]

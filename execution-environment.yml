@@ -1,0 +1,36 @@
+---
+# For `ansible-builder build`, from a checkout. See docs/installing.md.
+version: 3
+images:
+  base_image:
+    name: fedora:43
+dependencies:
+  python_interpreter:
+    package_system: python3
+    python_path: /usr/bin/python3
+  ansible_core:
+    package_pip: ansible-core>=2.16
+  ansible_runner:
+    package_pip: ansible-runner
+  galaxy:
+    collections:
+      - source: collection
+        type: dir
+  system:
+    - gzip
+    - openssh-clients
+    - tar
+additional_build_files:
+  - {src: galaxy.yml, dest: collection}
+  - {src: README.md, dest: collection}
+  - {src: LICENSE, dest: collection}
+  - {src: meta, dest: collection/meta}
+  - {src: plugins, dest: collection/plugins}
+  - {src: roles, dest: collection/roles}
+  # Not the whole directory, which has a symlink back to the checkout.
+  - {src: playbooks/*.yml, dest: collection/playbooks}
+  - {src: playbooks/stages, dest: collection/playbooks/stages}
+additional_build_steps:
+  append_final:
+    - ARG OC_URL=https://mirror.openshift.com/pub/openshift-v4/clients/ocp/stable/openshift-client-linux.tar.gz
+    - RUN curl --fail --silent --show-error --location "$OC_URL" | tar -xz -C /usr/local/bin oc

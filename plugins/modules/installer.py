@@ -1,0 +1,33 @@
+"""Documentation for the action plugin of this name."""
+
+DOCUMENTATION = """
+module: installer
+short_description: Run the OpenShift 3 installer, if the cluster is ready
+description:
+  - A step of the playbook C(upgrade_control_plane). It runs C(remediation_installer_command) on the controller, with
+    the output in a log beside the report, and fails if that does.
+  - It starts nothing unless the last decisions make the verdict C(ready), and nothing in check mode.
+options:
+  gate_only:
+    description: Only say whether the storage migration is all that is left to do.
+    type: bool
+    default: false
+extends_documentation_fragment: ocp_upgrade.remediation.attributes.writes
+author: The ocp_upgrade.remediation maintainers
+"""
+
+EXAMPLES = """
+- name: Run the installer
+  ocp_upgrade.remediation.installer:
+"""
+
+RETURN = """
+installer:
+  description: How it went, as in the report.
+  type: dict
+  returned: without O(gate_only)
+migrate:
+  description: Whether to run the role C(scc_priority) now.
+  type: bool
+  returned: with O(gate_only)
+"""

@@ -1,0 +1,75 @@
+"""The base of the actions that find the client and the server."""
+
+from .. import inventory
+from ..cluster.client import Client
+from ..cluster.identity import identify
+from ..errors import ApiError, InputError, RemediationError
+from ..objects import Json
+from ..report import document, location
+from ..rules import RULES
+from ..settings import INSTALLERS_PATH, Settings
+from ..shell import LocalShell
+from ..variables import Variables, text
+from ..versions import Upgrade, Version
+from .action import RemediationAction
+from .session import Session
+
+
+class OpeningAction(RemediationAction):
+    def read_settings(self) -> Settings:
+        on_master = inventory.is_master(self.acting_host, self.groups)
+        return Settings.read(self.variables, on_master, "" if on_master else self._workers_kubeconfig())
+
+    def _workers_kubeconfig(self) -> str:
+        """A 4.x inventory may set it for its workers alone, although it is a path on the controller."""
+        is_stated = any(self.variables.get(name, bool, False) for name in ("remediation_kubeconfig", INSTALLERS_PATH))
+        if is_stated or self.groups.get("clusters"):
+            return ""
+        paths = {
+            Variables(self.task_vars["hostvars"][host].get).get(INSTALLERS_PATH, text, "")
+            for host in inventory.node_hosts(self.groups)
+        }
+        if len(paths := paths - {""}) > 1:
+            raise InputError(f"The workers differ in {INSTALLERS_PATH}. Choose one with remediation_kubeconfig.")
+        return next(iter(paths), "")
+
+    def find_client(self, settings: Settings) -> str:
+        """Returns the server's address."""
+        try:
+            self.client = Client.locate(
+                self.cluster_shell,
+                settings.oc,
+                settings.kubeconfig,
+                settings.context,
+                settings.request_timeout,
+                settings.preferred_oc,
+            )
+            return self.client.server()
+        except InputError as error:
+            where = "" if isinstance(self.cluster_shell, LocalShell) else f"On {self.acting_host}: "
+            raise RemediationError(f"{where}{error}") from None
+
+    def identify(self, server: str, version: Version | None, target: Version | None) -> tuple[str, Upgrade]:
+        try:
+            return identify(self.api, version, target)
+        except ApiError as error:
+            raise RemediationError(_explained(error, server, self.client.access.kubeconfig)) from None
+
+    def open(self, name: str, session: Session, rules: list[str] | None, **marks: bool) -> None:
+        self.session = session
+        wanted = [rule for rule in session.selected if rule in (rules or RULES)]
+        states = {rule: "unknown" if rule in session.applicable else "not_applicable" for rule in wanted}
+        fields: Json = {"name": name, "playbook": self.playbook, "session": session.to_json(), "states": states}
+        self.journal.add("opened", **fields, **marks)
+        # Should the run be killed, this says unknown where an earlier run's report might say ready.
+        location.save(document.report(self.workspace.histories(), self.playbook, self.check_mode), self.variables)
+
+
+def _explained(error: ApiError, server: str, kubeconfig: str) -> str:
+    if error.code == 401:
+        return (
+            f"{server} refuses the credentials in {kubeconfig}: they are expired or wrong. Log in again with oc login."
+        )
+    if error.code == 403:
+        return f"{server} does not tell this user its version: {error}. Use a cluster administrator's kubeconfig."
+    return f"Cannot reach {server}: {error}. Check that it is up, and that {kubeconfig} is right for it."

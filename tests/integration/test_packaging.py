@@ -1,0 +1,99 @@
+"""The collection as users install it, on the oldest and the newest ansible-core."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from lab import faults, playbooks
+from lab.playbooks import ROOT
+from lab.standins import installer
+
+RELEASE = "3.6"
+TOOLS = Path(sys.executable).parent
+
+
+@pytest.fixture(scope="module")
+def tarball(tmp_path_factory):
+    """Built from the checkout as it stands, with its virtual environment and its link to itself."""
+    directory = tmp_path_factory.mktemp("built")
+    tool(directory, TOOLS, "galaxy", "collection", "build", ROOT)
+    return next(directory.glob("*.tar.gz"))
+
+
+@pytest.fixture(scope="module")
+def git_url(tmp_path_factory):
+    """A repository of the working tree, so that uncommitted work is tested too."""
+    directory = tmp_path_factory.mktemp("git") / "remediation"
+    shutil.copytree(ROOT, directory, symlinks=True, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache"))
+    identity = ["-c", "user.name=lab", "-c", "user.email=lab@lab.invalid"]
+    for words in (["init"], ["add", "--all"], [*identity, "commit", "--message=lab"]):
+        environment = {"PATH": os.environ["PATH"], "HOME": str(directory.parent)}
+        subprocess.run(["git", *words], cwd=directory, env=environment, capture_output=True, check=True)
+    return f"git+file://{directory}"
+
+
+def installed(directory):
+    return {"ANSIBLE_COLLECTIONS_PATH": str(directory / "installed")}
+
+
+def tool(directory, ansible, name, *words):
+    arguments = playbooks.command("assess", directory, environment=installed(directory), ansible=ansible)
+    argv = [ansible / f"ansible-{name}", *words]
+    done = subprocess.run(**{**arguments, "args": argv}, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_the_tarball_holds_the_collection_and_nothing_else(tarball):
+    with tarfile.open(tarball) as archive:
+        members = archive.getmembers()
+    content = {"changelogs", "docs", "meta", "playbooks", "plugins", "roles"}
+    assert {m.name.split("/")[0] for m in members} == {*content, "FILES.json", "MANIFEST.json", "LICENSE", "README.md"}
+    assert [m.name for m in members if m.issym() or "collections" in m.name or "__pycache__" in m.name] == []
+
+
+@pytest.mark.parametrize("source", ["tarball", "git_url"])
+@pytest.mark.parametrize("core", ["oldest", "newest"])
+def test_the_main_job_runs_from_an_installed_collection(plane, api, play, node, tmp_path, request, core, source):
+    ansible = ROOT / ".venv" / f"ansible-{core}" / "bin"
+    assert ansible.is_dir(), "make test sets this up"
+    assert ("[core 2.16." in tool(tmp_path, ansible, "playbook", "--version")) == (core == "oldest")
+    tool(tmp_path, ansible, "galaxy", "collection", "install", request.getfixturevalue(source))
+    faults.mutating_scc(api)
+    node.install("lab.invalid/nfs", "shell.sh")
+    node.mount("lab.invalid/nfs", "nfs4")
+    files = node.files()
+    common = {
+        "ansible": ansible,
+        "environment": installed(tmp_path),
+        "hosts": {group: {node.name: node.variables} for group in ("masters", "nodes")},
+        "remediation_oc": plane.directory / "oc-3.6",
+    }
+
+    assert (play("assess", **common).cluster["verdict"], plane.writes()) == ("blocked", [])
+    run = play("upgrade_control_plane", remediation_installer_command=[str(installer.install(plane))], **common)
+    assert (run.code, run.cluster["version"]) == (0, "3.7.23")
+    assert [finding["status"] for finding in run.cluster["findings"]] == ["fixed", "fixed"]
+    assert (play("restore", remediation_only="flexvolume_relabel", **common).code, node.files()) == (0, files)
+
+    for kind, pattern in (("module", "plugins/action/*.py"), ("filter", "plugins/filter/*.yml"), ("role", "roles/*")):
+        names = {f"ocp_upgrade.remediation.{path.stem}" for path in ROOT.glob(pattern)}
+        assert set(json.loads(tool(tmp_path, ansible, "doc", "--json", "--type", kind, *names))) == names
+        listed = json.loads(
+            tool(tmp_path, ansible, "doc", "--json", "--list", "--type", kind, "ocp_upgrade.remediation")
+        )
+        assert set(listed) == names
+
+
+def test_the_execution_environments_context_has_a_collection_that_works(api, play, tmp_path):
+    tool(tmp_path, TOOLS, "builder", "create", "--file", ROOT / "execution-environment.yml", "--context", "context")
+    build = tmp_path / "context" / "_build"
+    tool(build, TOOLS, "galaxy", "collection", "install", "--offline", "--requirements-file", "requirements.yml")
+    faults.mutating_scc(api)
+    assert play("assess", environment=installed(build)).statuses("scc_priority") == {"privileged": "open"}
