@@ -11,12 +11,19 @@ releases:
     release_date: "2026-12-25"
     changes:
       major_changes:
+        - upgrade_control_plane - a new playbook that runs a 3.x installer between the fixes and the restore.
         - daemonset_pods - a new rule and role for DaemonSets that lack pods.
         - >-
           cluster_role - proposes grants from logs, events and ClusterServiceVersions, on every release, and makes
           those that are approved. A crash-looping pod whose log cannot be read makes the verdict unknown.
       bugfixes:
+        - A host's login banner no longer takes the place of the error from sudo.
+        - A master that is named ``localhost`` now uses ``become``.
         - scc_priority - with a client that lacks ``migrate storage``, ControllerRevisions no longer fail the migration.
       minor_changes:
+        - Inventories - ``containerized`` and ``openshift_client_binary`` choose a master's client, and
+          ``openshift_kubeconfig_path`` may be set for the workers alone. A sudo that needs a terminal works.
+        - An execution environment definition.
         - rbac_denials - a new filter that reads denials out of log text.
-        - report.json - findings have ``approvals`` and ``manifest``, and a change can be ``proposed``.
+        - report.json - findings have ``approvals`` and ``manifest``, a change can be ``proposed``, and a cluster
+          has ``installer``.

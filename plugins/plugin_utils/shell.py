@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from .errors import HostError
-from .text import first_line
+from .text import last_line
 
 TIMED_OUT = 124
 
@@ -54,7 +54,7 @@ class HostShell:
         done = self._execute(framed.encode())
         match = re.search(rf"{marker}\r?\n(.*){marker} (\d+) (.*){marker}", done.stdout, re.S)
         if not match:
-            reason = first_line(done.stderr) or f"exit status {done.code}"
+            reason = last_line(done.stderr) or f"exit status {done.code}"
             raise HostError(f"The host's shell did not finish the command: {reason}")
         return Completed(int(match[2]), match[1], match[3])
 

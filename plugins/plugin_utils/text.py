@@ -1,5 +1,6 @@
 """Text for people: safe to show, short, and worded alike everywhere."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime, timezone
 
@@ -13,6 +14,12 @@ def first_line(text: str, limit: int = 400) -> str:
     """Servers follow some messages with a dump of the object, environment values included."""
     line = text.strip().partition("\n")[0].strip()
     return line if len(line) <= limit else f"{line[:limit]}..."
+
+
+def last_line(text: str) -> str:
+    """What ssh or sudo has to say comes after the login banner."""
+    lines = [line for line in text.splitlines() if line.strip() and not re.search(r"onnection to \S+ closed\.", line)]
+    return first_line(lines[-1]) if lines else ""
 
 
 def listing(names: Iterable[str], limit: int = 10) -> str:

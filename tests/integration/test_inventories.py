@@ -11,7 +11,7 @@ import pytest
 
 from lab import faults, operators, playbooks
 from lab.node import Node
-from lab.sshd import Sshd
+from lab.sshd import BANNER, Sshd
 from lab.standins import kubelet_logs, legacy_paths
 
 RELEASE = "3.6"
@@ -68,6 +68,14 @@ def test_a_3_11_cluster_on_rpms_through_sudo(plane, api, sshd, over_ssh):
     assert operators.refusal(plane, operators.AGENT, "/api/v1/persistentvolumes") == ""
     assert sshd.client_calls() == {f"{sshd.directory}/bin/oc sudo"}
     assert faults.SECRET_VALUE not in run.output
+
+
+def test_a_sudo_that_refuses_is_named_and_not_the_banner(sshd, over_ssh):
+    (sshd.directory / "bin" / "sudo").write_text(
+        "#!/bin/sh\necho 'cloud-user is not in the sudoers file' >&2; exit 1\n"
+    )
+    (error,) = over_ssh("assess", "3.11.yml").cluster["errors"]
+    assert ("not in the sudoers file" in error, BANNER in error) == (True, False)
 
 
 @pytest.mark.parametrize("plane", ["4.21"], indirect=True)

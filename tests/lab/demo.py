@@ -5,13 +5,14 @@ import json
 import re
 import shutil
 import signal
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from . import clusters, daemonsets, faults, operators, playbooks, volume_controller
 from .node import Node
-from .standins import kubelet_logs, samples_operator
+from .standins import installer, kubelet_logs, samples_operator
 
 REPORTS = playbooks.ROOT / "upgrade-report"
 
@@ -34,7 +35,7 @@ class Stage:
         run = playbooks.run(
             playbook, self.directory, *options, remediation_kubeconfig=self.plane.kubeconfig, **keywords
         )
-        summary = re.search(r"^Cluster .*?(?=^  Report:)", run.output, re.S | re.M)
+        summary = re.search(r"^Cluster .*?(?=^  Report:)", run.output.rpartition("PLAY [Report]")[2], re.S | re.M)
         if not summary or run.cluster["verdict"] != verdict or run.cluster["errors"]:
             sys.exit(run.output)
         print(summary[0].partition("\n")[0] if brief else summary[0].rstrip().replace(f"{self.directory}/", ""))
@@ -98,6 +99,18 @@ def storage_and_drivers(lab):
     lab.play("remediate", "ready", brief=True, **on_node)
     lab.play("restore", "blocked", remediation_only="flexvolume_relabel", flexvolume_run_init="true", **on_node)
     show("Every driver file is as it was", node.files() == files, node.files() == files)
+
+
+def upgrade(lab):
+    command = installer.install(lab.plane)
+    print("\nThe installer alone, a stand-in that starts with the real migration:")
+    code = subprocess.run(command, capture_output=True, check=False).returncode
+    show("It exits", code, code != 0)
+    client = lab.plane.directory / "oc-3.6"
+    run = lab.play(
+        "upgrade_control_plane", "ready", remediation_installer_command="lab/installer", remediation_oc=client
+    )
+    show("The cluster now runs", run.cluster["version"], run.cluster["version"] == "3.7.23")
 
 
 def samples(lab):
@@ -166,15 +179,16 @@ def evidence_and_daemon_sets(lab):
 def main():
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))
     acts = (
-        ("3.6", "SCC admission and FlexVolume drivers", storage_and_drivers),
+        ("3.6", "SCC admission, FlexVolume drivers, and an upgrade", storage_and_drivers, upgrade),
         ("4.2", "an update stuck on the samples operator, on s390x", samples),
         ("4.9", "an ACM hub whose operator lacks permissions", permissions),
         ("4.21", "an operator that is denied, and a DaemonSet with no pods", evidence_and_daemon_sets),
     )
     with tempfile.TemporaryDirectory(prefix="ocp-upgrade-demo-") as root:
-        for release, title, act in acts:
+        for release, title, *scenes in acts:
             with stage(release, title, Path(root)) as lab:
-                act(lab)
+                for scene in scenes:
+                    scene(lab)
     print(f"The lab is stopped. The reports are in {REPORTS.name}/.")
 
 

@@ -140,7 +140,7 @@ class Sshd(Host):
             "SetEnv": f"PATH={directory}/bin:/usr/bin:/bin HOME={directory}",
             "Subsystem": f"sftp {binaries.program('ssh', 'ssh').parents[1]}/libexec/sftp-server",
             # A login script that talks, as a message of the day does.
-            "ForceCommand": 'case $SSH_ORIGINAL_COMMAND in */bin/sh*) echo Welcome;; esac; eval "$SSH_ORIGINAL_COMMAND"',
+            "ForceCommand": 'case $SSH_ORIGINAL_COMMAND in */bin/sh*) echo Hello;; esac; eval "$SSH_ORIGINAL_COMMAND"',
         }
         client = {
             "Include": directory / "down",

@@ -38,6 +38,7 @@ def changed(status="applied"):
         ([decided()], "ready", []),
         ([decided(), {"kind": "error", "message": "x"}], "unknown", []),
         ([decided(), {"kind": "records", "error": "forbidden"}], "unknown", []),
+        ([decided(), {"kind": "installer", "run": {"status": "succeeded", "started": "x"}}], "unknown", []),
         ([decided({**FINDING, "effect": "advice"})], "ready", ["open"]),
         ([changed(), decided()], "ready", ["fixed"]),
         ([changed(), decided(FINDING)], "blocked", ["open"]),

@@ -65,7 +65,8 @@ class Client:
         ).code:
             raise InputError(
                 f"The kubeconfig {':'.join(files)} is missing or unreadable. "
-                "Set remediation_kubeconfig to the cluster's kubeconfig."
+                "Set remediation_kubeconfig to the cluster's kubeconfig. If only a master's root may read it, "
+                "add --become."
             )
         return cls(shell, Access(found, ":".join(files), context, bool(kubeconfig or ambient or context), timeout))
 

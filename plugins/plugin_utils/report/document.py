@@ -30,8 +30,9 @@ def cluster(events: list[Json]) -> Json:
     session = sessions[-1] if sessions else None
     states, decisions, findings = _fold(events)
     errors = [event["message"] for event in events if event["kind"] == "error"]
+    has_reconnected = openings[-1].get("after_installer")
     # One master's silence is no error if another has answered.
-    if not openings[-1].get("after_installer"):
+    if not has_reconnected:
         errors += [event["message"] for event in events if event["kind"] == "unreached"][-1:]
     stored = next((event for event in reversed(events) if event["kind"] == "records"), {})
     records = sorted(map(Record.from_config_map, stored.get("items", ())), key=lambda record: record.sequence)
@@ -40,7 +41,8 @@ def cluster(events: list[Json]) -> Json:
         notes.append(f"The undo records could not be read, so a change may be unrestored: {stored['error']}")
 
     installer = next((event["run"] for event in reversed(events) if event["kind"] == "installer"), None)
-    is_in_doubt = bool(errors) or "error" in stored or dig(installer, "status") == "running"
+    # Once the installer has started, what was read before it says nothing.
+    is_in_doubt = bool(errors or "error" in stored or (dig(installer, "started") and not has_reconnected))
     return {
         "name": openings[-1]["name"],
         "id": session and session.cluster_id,

@@ -24,7 +24,9 @@ def render(cluster: Json, command_for: Callable[..., str] | None, playbook: str)
     """With no `command_for` the run goes on, and there is no next step to tell."""
     heading = f"Cluster {cluster['name']}"
     if cluster["server"]:
-        heading += f" ({cluster['server']}), OpenShift {cluster['version']} to {cluster['target_version']}"
+        is_there = dig(cluster, "installer", "status") == "succeeded"
+        heading += f" ({cluster['server']}), OpenShift {cluster['version']}"
+        heading += " after the installer" if is_there else f" to {cluster['target_version']}"
     lines = [printable(f"{heading}: {cluster['verdict'].upper()}")]
     explained = set()
     for alike in _grouped(cluster["findings"]):

@@ -8,7 +8,7 @@ from ansible.errors import AnsibleError
 
 from ..errors import HostError
 from ..shell import Completed
-from ..text import first_line
+from ..text import last_line
 
 WANTS_A_TERMINAL = re.compile(r"must have a tty|must be run from a terminal|must be a tty|tty is required")
 
@@ -26,11 +26,10 @@ class Transport:
         try:
             if not self._uses_terminal:
                 done = self._run("/bin/sh", script)
-                self._uses_terminal = bool(done.code and not done.stdout and WANTS_A_TERMINAL.search(done.stderr))
+                self._uses_terminal = bool(done.code and WANTS_A_TERMINAL.search(done.stderr))
             return self._as_file(script) if self._uses_terminal else done
         except AnsibleError as error:
-            reason = [line for line in str(error).splitlines() if line.strip()][-1]
-            raise HostError(f"{self._host} cannot be reached: {first_line(reason)}") from None
+            raise HostError(f"{self._host} cannot be reached: {last_line(str(error))}") from None
         finally:
             context.no_log = was_quiet
 
