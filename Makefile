@@ -10,7 +10,7 @@ export PYTHONPATH := $(CURDIR)/tests
 # ansible-playbook refuses to start in a locale that is not UTF-8.
 export LC_ALL := C.UTF-8
 
-.PHONY: demo test lint unit bench lab clean
+.PHONY: demo test lint unit bench generate lab clean
 
 demo: lab
 	$(VENV)/bin/python -m lab.demo
@@ -30,6 +30,9 @@ unit: $(TOOLS)
 
 bench: $(TOOLS)
 	$(VENV)/bin/python -m benchmarks.denials
+
+generate: $(TOOLS)
+	$(VENV)/bin/python -m tools.generate
 
 lab: $(TOOLS)
 	$(VENV)/bin/python -m lab fetch

@@ -25,5 +25,6 @@ build_ignore:
   - playbooks/collections
   - pyproject.toml
   - tests
+  - tools
   - upgrade-report
   - venv

@@ -11,6 +11,8 @@ releases:
     release_date: "2026-12-25"
     changes:
       major_changes:
+        - Rules for the blockers of OpenShift 4.12 to 4.22, nine of them with a role. See docs/rules.md.
+        - restore - waits for the upgrade before it puts budgets and webhooks back.
         - upgrade_control_plane - a new playbook that runs a 3.x installer between the fixes and the restore.
         - daemonset_pods - a new rule and role for DaemonSets that lack pods.
         - >-
@@ -25,5 +27,5 @@ releases:
           ``openshift_kubeconfig_path`` may be set for the workers alone. A sudo that needs a terminal works.
         - An execution environment definition.
         - rbac_denials - a new filter that reads denials out of log text.
-        - report.json - findings have ``approvals`` and ``manifest``, a change can be ``proposed``, and a cluster
+        - report.json - findings have ``approvals``, ``manifest``, ``blocking`` and ``hop``, a change can be ``proposed``, and a cluster
           has ``installer``.

@@ -20,6 +20,21 @@
         - name: Keep the failure for the report
           ansible.builtin.import_tasks: stages/tasks/keep_failure.yml
 
+    - name: Work through the changes that had to outlast the upgrade
+      when: remediation_cluster.leads
+      block:
+        - name: Wait until the cluster version and every pool have finished
+          ocp_upgrade.remediation.await_upgrade:
+          register: remediation_awaited
+
+        - name: Undo them, newest first
+          ocp_upgrade.remediation.undo:
+            after_upgrade: true
+          when: remediation_awaited.held > 0
+      rescue:
+        - name: Keep the failure for the report
+          ansible.builtin.import_tasks: stages/tasks/keep_failure.yml
+
 - name: Restore the nodes
   ansible.builtin.import_playbook: stages/nodes.yml
   vars:

@@ -2,7 +2,7 @@
 
 from ansible.utils.display import Display
 
-from ..plugin_utils import inventory
+from ..plugin_utils import approvals, inventory
 from ..plugin_utils import variables as parse
 from ..plugin_utils.errors import InputError, RemediationError
 from ..plugin_utils.flexvolume.settings import NodeSettings
@@ -10,6 +10,7 @@ from ..plugin_utils.installer.process import sole_run
 from ..plugin_utils.installer.settings import PLAYBOOK, InstallerSettings
 from ..plugin_utils.objects import Json
 from ..plugin_utils.report import location
+from ..plugin_utils.rule import Rule
 from ..plugin_utils.rules import RULES
 from ..plugin_utils.rules.scc_priority import MIGRATE_ANEW
 from ..plugin_utils.run.opening import OpeningAction
@@ -58,7 +59,12 @@ class ActionModule(OpeningAction):
         if delegated or result["leads"]:
             rules = [rule for rule in self.session.applicable if rule in (args["rules"] or RULES)]
             result.update(rules=rules, only=[rule for rule in rules if rule in self.session.only])
-            result["roles"] = [RULES[rule].role for rule in rules if RULES[rule].role and not RULES[rule].on_nodes]
+            result["roles"] = [RULES[rule].role for rule in rules if self._has_work(RULES[rule])]
+
+    def _has_work(self, rule: Rule) -> bool:
+        """With no approval its role would only read what the last assessment reads again."""
+        may_write = not rule.needs_approval or approvals.may_cover(self.session.options, rule.id)
+        return bool(rule.role) and not rule.on_nodes and may_write
 
     def _chosen_cluster(self) -> list[str]:
         """A user's playbook can run a role on one host for several clusters, and each has its own report."""
@@ -81,7 +87,10 @@ class ActionModule(OpeningAction):
         access = self.client.access
         if args["writes"] and not self.check_mode:
             require_named(access.named, server)
-        cluster_id, upgrade = self.identify(server, settings.cluster_version, settings.target_version)
+        if self.playbook == "restore":
+            cluster_id, upgrade = self.identify_afterwards(server, settings)
+        else:
+            cluster_id, upgrade = self.identify(server, settings.cluster_version, settings.target_version)
         if self.playbook == PLAYBOOK and upgrade.version.release >= (4, 0):
             raise InputError(
                 f"{server} runs OpenShift {upgrade.version}, which has no installer to run. "

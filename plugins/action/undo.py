@@ -23,10 +23,11 @@ class ActionModule(ChangingAction):
         "plan": {"type": "list", "elements": "dict"},
         "steps": {"type": "list", "elements": "str", "default": []},
         "after_installer": {"type": "bool", "default": False},
+        "after_upgrade": {"type": "bool", "default": False},
     }
 
     def perform(self, args: Json, result: Json) -> None:
-        self._after_installer = args["after_installer"]
+        self._after_installer, self._after_upgrade = args["after_installer"], args["after_upgrade"]
         if args["plan"] is None:
             failures = self._on_cluster(args["rule"], result)
         else:
@@ -63,11 +64,10 @@ class ActionModule(ChangingAction):
     def _is_due(self, record: Record, rule: str | None) -> bool:
         if rule:
             return record.temporary and record.rule == rule
-        if record.rule in self.session.skip:
-            return False
-        # Around the installer, remediation_only chooses what to fix, and must not take those fixes back.
-        named = [] if self._after_installer else self.session.only
-        return record.rule in named if named else record.temporary
+        if self._after_installer:
+            # Here remediation_only chooses what to fix, and must not take those fixes back.
+            return record.temporary and record.rule not in self.session.skip
+        return self.session.restores(record) and bool(record.upgrade) == self._after_upgrade
 
     def _patiently(self, attempt: Callable[[], T]) -> T:
         """Giving up leaves a temporary change in place, so a server that is briefly away is waited for."""

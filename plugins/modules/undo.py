@@ -26,6 +26,12 @@ options:
         C(remediation_installer_api_timeout).
     type: bool
     default: false
+  after_upgrade:
+    description:
+      - Undo just the changes that must outlast an OpenShift 4 upgrade, which are otherwise left.
+        Run M(ocp_upgrade.remediation.await_upgrade) first.
+    type: bool
+    default: false
 extends_documentation_fragment: ocp_upgrade.remediation.attributes.writes
 author: The ocp_upgrade.remediation maintainers
 """

@@ -9,16 +9,29 @@ from .objects import Json, dig, name_of, namespace_of
 from .snapshot import Resource, Snapshot
 
 Path = tuple[str, ...]
+"""Keys. Within a list, `name=VALUE` stands for the entry of that name."""
+ABSENT = object()
+"""As a new value: take the field out."""
 
 
 def state_of(item: Json, path: Path | list[str]) -> Json:
     """{"value": ...}, or {} for an absent field. Absent, null and 0 are three different originals."""
     value: Any = item
     for key in path:
-        if not isinstance(value, dict) or key not in value:
+        if (place := _place(value, key)) is None:
             return {}
-        value = value[key]
+        value = value[place]
     return {"value": value}
+
+
+def _place(container: Any, key: str) -> str | int | None:
+    if isinstance(container, list):
+        return next((index for index, entry in enumerate(container) if f"name={dig(entry, 'name')}" == key), None)
+    return key if isinstance(container, dict) and key in container else None
+
+
+def has_lost_its_entry(item: Json, path: Path) -> bool:
+    return any(key.startswith("name=") and not state_of(item, path[:end]) for end, key in enumerate(path, 1))
 
 
 def equivalent(one: Json, other: Json) -> bool:
@@ -49,15 +62,17 @@ def operations(item: Json, wanted: Mapping[Path, Json]) -> list[Json]:
             for parent in (path[:length] for length in range(1, len(path))):
                 if parent not in added and state_of(item, parent).get("value") is None:
                     added.add(parent)
-                    patch.append({"op": "add", "path": _pointer(parent), "value": {}})
-            patch.append({"op": "add", "path": _pointer(path), "value": state["value"]})
+                    patch.append({"op": "add", "path": _pointer(item, parent), "value": {}})
+            patch.append({"op": "add", "path": _pointer(item, path), "value": state["value"]})
         elif state_of(item, path):
-            patch.append({"op": "remove", "path": _pointer(path)})
+            patch.append({"op": "remove", "path": _pointer(item, path)})
     return patch
 
 
-def _pointer(path: Path) -> str:
-    return "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in path)
+def _pointer(item: Json, path: Path) -> str:
+    places = ((_place(state_of(item, path[:depth]).get("value"), key), key) for depth, key in enumerate(path))
+    keys = (key if place is None else str(place) for place, key in places)
+    return "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in keys)
 
 
 def spelled(state: Json) -> str:
@@ -85,14 +100,15 @@ def set_fields(
     values: Mapping[Path, Any],
     temporary: bool = False,
 ) -> Change:
-    fields = [{"path": list(p), "before": state_of(item, p), "after": {"value": v}} for p, v in values.items()]
+    wanted = {path: {} if value is ABSENT else {"value": value} for path, value in values.items()}
+    fields = [{"path": list(p), "before": state_of(item, p), "after": state} for p, state in wanted.items()]
     return Change(
         step,
         "patch",
         description,
         {**_target(snapshot, resource, item), "fields": fields},
         before={".".join(path): state["value"] for path in values if (state := state_of(item, path))},
-        after={".".join(path): value for path, value in values.items()},
+        after={".".join(path): value for path, value in values.items() if value is not ABSENT},
         temporary=temporary,
     )
 
@@ -101,6 +117,11 @@ def create(step: str, description: str, collections: list[str], body: Json) -> C
     return Change(
         step, "create", description, {"collections": collections, "name": name_of(body), "body": body}, after=body
     )
+
+
+def delete(step: str, description: str, snapshot: Snapshot, resource: Resource, item: Json) -> Change:
+    """For good, and with no undo record: only for what its controller makes again."""
+    return Change(step, "delete", description, _target(snapshot, resource, item))
 
 
 def recreate(

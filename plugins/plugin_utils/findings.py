@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from .objects import Json
 
-Effect = Literal["blocks_update", "stalls_update", "advice"]
+Effect = Literal["blocks_update", "blocks_minor_update", "stalls_update", "advice"]
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,10 @@ class Finding:
     manifest: Manifest | None = None
     left_to_user: bool = False
     """What remains is nothing that a change was meant to fix, so it is no failure of one."""
+    hop: str = ""
+    """For a minor update's gate: the step of the path that it stops. By default the first."""
+    symptom_of: tuple[str, ...] = ()
+    """Rules that, where they have a finding, have found the cause of this one."""
 
 
 def unread(subject: str, summary: str) -> Finding:

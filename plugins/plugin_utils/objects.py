@@ -1,6 +1,6 @@
 """Looking into API objects, where any field may be absent or null."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 Json = dict[str, Any]
@@ -40,6 +40,11 @@ def created_at(item: Json) -> datetime:
 
 def moment(timestamp: str) -> datetime:
     return datetime.strptime(timestamp, "%Y-%m-%dT%H:%M:%S%z")
+
+
+def age(timestamp: str | None, now: str) -> timedelta:
+    """Without a timestamp it may be of any age."""
+    return moment(now) - moment(timestamp) if timestamp else timedelta.max
 
 
 def account_of(pod_spec: Json) -> str:

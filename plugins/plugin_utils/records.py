@@ -14,6 +14,7 @@ FORMAT = 1
 NAMESPACE = "kube-system"
 COLLECTION = f"/api/v1/namespaces/{NAMESPACE}/configmaps"
 LABEL = "remediation.ocp-upgrade/undo"
+UNTIL_UPGRADED = "until_upgraded"
 RECORDS = Resource("undo records", (COLLECTION,), selector=LABEL)
 
 
@@ -34,6 +35,11 @@ class Record:
         """The same change has the same name, so a run that is repeated finds its record and adds no second."""
         identity = json.dumps([self.object, self.action, self.details], sort_keys=True)
         return f"ocp-upgrade-{self.rule.replace('_', '-')}-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
+
+    @property
+    def upgrade(self) -> Json | None:
+        """For a change that must stay until the cluster has been upgraded: where it stood when the change was made."""
+        return self.details.get(UNTIL_UPGRADED)
 
     def to_config_map(self) -> Json:
         return {

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, ClassVar
 
 from .errors import UnreadError
@@ -30,6 +30,12 @@ class Rule(ABC):
     """Why the fault matters, in a sentence."""
     role: ClassVar[str] = ""
     """The role that makes the rule's changes. A rule with none only explains."""
+    fix: ClassVar[str] = ""
+    """What the role does, for the catalogue."""
+    rescues: ClassVar[bool] = False
+    """Whether its fix for a stall may be made while an update is under way. No other may."""
+    needs_approval: ClassVar[bool] = False
+    """Whether every one of its changes does."""
     on_nodes: ClassVar[bool] = False
     options: ClassVar[Mapping[str, Option]] = {}
 
@@ -59,7 +65,7 @@ def decision(rule: Rule, snapshot: Snapshot) -> Json:
         complete = False
         said.append(unread("cluster", str(error)))
     common = {"rule": rule.id, "impact": rule.impact, "source": rule.source}
-    findings = [{**common, **asdict(f), "effect": f.effect or rule.effect} for f in said if isinstance(f, Finding)]
+    findings = [{**common, **_weighed(rule, snapshot.upgrade, f)} for f in said if isinstance(f, Finding)]
     statuses = {finding["status"] for finding in findings}
     return {
         "rule": rule.id,
@@ -67,4 +73,22 @@ def decision(rule: Rule, snapshot: Snapshot) -> Json:
         "complete": complete,
         "findings": findings,
         "notes": [note.text for note in said if isinstance(note, Note)],
+    }
+
+
+def _weighed(rule: Rule, upgrade: Upgrade, finding: Finding) -> Json:
+    """What the finding means for this upgrade, and whether its changes may be made now."""
+    effect = finding.effect or rule.effect
+    is_gate = effect == "blocks_minor_update"
+    is_rescue = rule.rescues and effect == "stalls_update"
+    if upgrade.in_progress and (finding.changes or finding.proposed) and not is_rescue:
+        remedy = (
+            f"Its fix is not one for an update that is under way. Run again once {upgrade.in_progress} is complete."
+        )
+        finding = replace(finding, changes=[], proposed=[], approvals=[], remedy=remedy, left_to_user=True)
+    return {
+        **asdict(finding),
+        "effect": effect,
+        "hop": (finding.hop or upgrade.hop(upgrade.start)) if is_gate else None,
+        "blocking": upgrade.is_minor if is_gate else effect != "advice",
     }

@@ -32,6 +32,8 @@ class Settings:
     only: list[str]
     skip: list[str]
     request_timeout: int
+    restore_now: bool
+    restore_timeout: int
     options: Json
     """The values of the variables that rules declare."""
 
@@ -52,6 +54,8 @@ class Settings:
             only=variables.get("remediation_only", _rule_ids, []),
             skip=variables.get("remediation_skip", _rule_ids, []),
             request_timeout=variables.get("remediation_request_timeout", parse.seconds, 60),
+            restore_now=variables.get("remediation_restore_now", parse.boolean, False),
+            restore_timeout=variables.get("remediation_restore_timeout", parse.seconds, 14400),
             options={name: variables.get(name, option.parse, option.default) for name, option in options.items()},
         )
         if not settings.selected:

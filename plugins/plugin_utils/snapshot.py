@@ -81,6 +81,10 @@ class Snapshot:
     def one(self, resource: Resource) -> Json | None:
         return next(iter(self.items(resource)), None)
 
+    def is_served(self, resource: Resource) -> bool:
+        """False for an optional kind that the cluster does not have."""
+        return not self._entry(resource).get("absent")
+
     def collection(self, resource: Resource) -> str:
         """The path at which this cluster serves the resource."""
         return str(self._entry(resource)["collection"])

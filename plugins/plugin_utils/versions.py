@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+Release = tuple[int, int]
+LAST_OF_4 = (4, 22)
 SPELLING = re.compile(
     r"v?(\d{1,2})\.(\d{1,3})(?:\.(?:(\d{1,4})(?:\.\d{1,4}){0,3}|[xz]))?(?:[-+][\w.+-]{0,80})?", re.A | re.I
 )
@@ -13,7 +15,7 @@ SPELLING = re.compile(
 @dataclass(frozen=True)
 class Version:
     text: str
-    release: tuple[int, int]
+    release: Release
     patch: int | None
 
     @classmethod
@@ -50,6 +52,26 @@ class Upgrade:
     version: Version
     target: Version
     in_progress: Version | None = None
+
+    @property
+    def start(self) -> Release:
+        """The release whose gates are still to be passed. An update that is under way has passed its own."""
+        return (self.in_progress or self.version).release
+
+    @property
+    def is_minor(self) -> bool:
+        return self.target.release > self.start
+
+    def meets_gate(self, release: Release) -> bool:
+        """Whether the gate out of this release is the cluster's present one, or is on the way to the target."""
+        return release == self.start or self.start < release < self.target.release
+
+    def after(self, release: Release) -> Release:
+        is_last = release[0] < self.target.release[0] and release >= LAST_OF_4
+        return (release[0] + 1, 0) if is_last else (release[0], release[1] + 1)
+
+    def hop(self, release: Release) -> str:
+        return "{}.{} to {}.{}".format(*release, *self.after(release))
 
     def to_json(self) -> list[str]:
         return [str(version) for version in (self.version, self.target, self.in_progress) if version]

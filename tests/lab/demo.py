@@ -10,9 +10,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import clusters, daemonsets, faults, operators, playbooks, volume_controller
+from . import clusters, daemonsets, drains, faults, gates, operators, playbooks, volume_controller
 from .node import Node
-from .standins import installer, kubelet_logs, samples_operator
+from .processes import wait_for
+from .standins import crds, installer, kubelet_logs, samples_operator
 
 REPORTS = playbooks.ROOT / "upgrade-report"
 
@@ -51,11 +52,11 @@ class Stage:
 
 
 @contextlib.contextmanager
-def stage(release, title, root):
+def stage(release, title, directory):
     print(f"\n=== OpenShift {release}, on Kubernetes {clusters.KUBERNETES[release]}: {title} ===\n", flush=True)
-    plane = clusters.start(release, root / release / "lab")
+    plane = clusters.start(release, directory / "lab")
     try:
-        yield Stage(plane, root / release)
+        yield Stage(plane, directory)
     finally:
         plane.stop()
 
@@ -176,17 +177,47 @@ def evidence_and_daemon_sets(lab):
     state(fixed=True)
 
 
+def current_blockers(lab):
+    drains.start_controller(lab.plane)
+    drains.workload(lab.api)
+    drains.budget(lab.api, minAvailable=1)
+    gates.gate(lab.api)
+    gates.pool(lab.api)
+
+    def drain(passes):
+        refusal = drains.eviction_refusal(lab.api)
+        show("Evicting shop/db-1", refusal or "accepted", (not refusal) == passes)
+        refusal = drains.pod_refusal(lab.api)
+        show("Creating a pod", refusal[:110] or "accepted", (not refusal) == passes)
+
+    drains.dead_webhook(lab.api)
+    wait_for(lambda: drains.pod_refusal(lab.api), "the server to load the webhook")
+    print("The symptoms:")
+    drain(passes=False)
+    findings = lab.play("assess", "blocked").cluster["findings"]
+    entries = ",".join(approval["entry"] for finding in findings for approval in finding["approvals"])
+    lab.play("remediate", "ready", remediation_approve=entries)
+    print("Afterwards:")
+    drain(passes=True)
+    print("The lab now says that the upgrade is over.")
+    crds.set_cluster_version(lab.api, "4.22.1")
+    lab.play("restore", "blocked", remediation_target_version="4.22.1")
+    drains.settled(lab.api)
+    drain(passes=False)
+
+
 def main():
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))
     acts = (
+        ("4.21", "a budget, a dead webhook and an admin gate", current_blockers),
         ("3.6", "SCC admission, FlexVolume drivers, and an upgrade", storage_and_drivers, upgrade),
         ("4.2", "an update stuck on the samples operator, on s390x", samples),
         ("4.9", "an ACM hub whose operator lacks permissions", permissions),
         ("4.21", "an operator that is denied, and a DaemonSet with no pods", evidence_and_daemon_sets),
     )
     with tempfile.TemporaryDirectory(prefix="ocp-upgrade-demo-") as root:
-        for release, title, *scenes in acts:
-            with stage(release, title, Path(root)) as lab:
+        for number, (release, title, *scenes) in enumerate(acts, 1):
+            with stage(release, title, Path(root) / f"{number}-{release}") as lab:
                 for scene in scenes:
                     scene(lab)
     print(f"The lab is stopped. The reports are in {REPORTS.name}/.")

@@ -146,6 +146,7 @@ class Sshd(Host):
             "Include": directory / "down",
             "HostName": "127.0.0.1",
             "Port": port,
+            "User": (directory / "user").read_text(),
             "IdentityFile": directory / "user_key",
             "IdentitiesOnly": "yes",
             "IdentityAgent": "none",

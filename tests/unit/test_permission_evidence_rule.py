@@ -190,13 +190,14 @@ def test_a_file_speaks_for_anyone_but_nodes_and_the_anonymous(decide):
 @pytest.mark.parametrize(
     ("ready", "ended", "code", "read"),
     [
-        (True, now(), 1, True),
+        (True, None, 1, True),
         (False, "2020-01-01T00:00:00Z", 1, True),
         (True, "2020-01-01T00:00:00Z", 1, False),
-        (True, now(), 0, False),
+        (True, None, 0, False),
     ],
 )
 def test_which_containers_count_as_crash_looping(decide, ready, ended, code, read):
+    ended = ended or now()
     status = {"ready": ready, "restartCount": 3, "lastState": {"terminated": {"exitCode": code, "finishedAt": ended}}}
     assert bool(entries(decide(denied("get", "pods"), pods=[pod(status=status)]))) is read
 

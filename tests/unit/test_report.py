@@ -11,6 +11,7 @@ FINDING = dict.fromkeys(document.FINDING_FIELDS, "text") | {
     "object": "node/driver",
     "status": "open",
     "effect": "stalls_update",
+    "blocking": True,
     "evidence": [],
     "changes": [],
 }
@@ -39,7 +40,7 @@ def changed(status="applied"):
         ([decided(), {"kind": "error", "message": "x"}], "unknown", []),
         ([decided(), {"kind": "records", "error": "forbidden"}], "unknown", []),
         ([decided(), {"kind": "installer", "run": {"status": "succeeded", "started": "x"}}], "unknown", []),
-        ([decided({**FINDING, "effect": "advice"})], "ready", ["open"]),
+        ([decided({**FINDING, "effect": "advice", "blocking": False})], "ready", ["open"]),
         ([changed(), decided()], "ready", ["fixed"]),
         ([changed(), decided(FINDING)], "blocked", ["open"]),
         ([changed("planned"), decided()], "ready", []),

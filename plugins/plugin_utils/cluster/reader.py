@@ -56,18 +56,24 @@ def _read_together(api: Api, alike: list[Resource]) -> list[Json]:
             refusal = refusal or (str(error) if error.code == 403 else None)
     if refusal or not resource.optional:
         return [{"error": refusal or f"the server has nothing at {' or '.join(resource.collections)}"}] * len(alike)
-    return [{"collection": resource.collections[0], "items": []}] * len(alike)
+    return [{"collection": resource.collections[0], "items": [], "absent": True}] * len(alike)
 
 
 def _objects(api: Api, alike: list[Resource], collection: str) -> list[list[Json]]:
     name, selector = alike[0].name, alike[0].selector
     kept: list[list[Json]] = [[] for _ in alike]
     for item in [api.get(object_path(collection, name))] if name else api.items(collection, selector):
-        item.get("metadata", {}).pop("managedFields", None)
         for resource, items in zip(alike, kept, strict=True):
-            if (brief := resource.keep(item) if resource.keep else item) is not None:
+            if (brief := resource.keep(item) if resource.keep else _without_bookkeeping(item)) is not None:
                 items.append(brief)
     return kept
+
+
+def _without_bookkeeping(item: Json) -> Json:
+    return {
+        **item,
+        "metadata": {key: value for key, value in item.get("metadata", {}).items() if key != "managedFields"},
+    }
 
 
 def _ask(api: Api, question: Log | Review) -> Json:

@@ -72,6 +72,7 @@ INSTALLED = Resource(
     selector="!olm.copiedFrom",
     optional=True,
     keep=_installed,
+    large=True,
 )
 
 

@@ -10,7 +10,7 @@ from .. import user_files
 from ..denials.denial import Denial
 from ..denials.parser import parse
 from ..findings import Finding, Note, unread
-from ..objects import Json, account_of, dig, moment, name_of, namespace_of
+from ..objects import Json, account_of, age, dig, name_of, namespace_of
 from ..rule import Option
 from ..snapshot import Log, Read, Resource, Snapshot
 from ..text import count, listing
@@ -107,7 +107,7 @@ def _crash_looping(snapshot: Snapshot) -> list[_Container]:
     ranked = []
     for pod in [] if snapshot.failure(PODS) else snapshot.items(PODS):
         for status in pod["containers"]:
-            if status["down"] or (status["failed_at"] and moment(snapshot.time) - moment(status["failed_at"]) < RECENT):
+            if status["down"] or age(status["failed_at"], snapshot.time) < RECENT:
                 replicas[alike := (pod["namespace"], pod["workload"], pod["account"], status["name"])] += 1
                 if replicas[alike] <= REPLICAS_READ:
                     turns[pod["namespace"]] += 1

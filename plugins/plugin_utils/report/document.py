@@ -5,6 +5,7 @@ from ..records import Record
 from ..rules import RULES
 from ..run.session import Session
 from ..text import now
+from .root_causes import by_root_cause
 
 SCHEMA = 1
 CHANGE_FIELDS = ("step", "description", "before", "after", "temporary")
@@ -62,7 +63,7 @@ def cluster(events: list[Json]) -> Json:
 
 
 def verdict(states: dict[str, str], findings: list[Json], is_in_doubt: bool) -> str:
-    if any(finding["status"] == "open" and finding["effect"] != "advice" for finding in findings):
+    if any(finding["blocking"] for finding in findings):
         return "blocked"
     return "unknown" if is_in_doubt or "unknown" in (*states.values(), *(f["status"] for f in findings)) else "ready"
 
@@ -90,7 +91,7 @@ def _fold(events: list[Json]) -> tuple[dict[str, str], dict[str, Json], list[Jso
                 attempts.setdefault(key, []).append(event["change"])
 
     findings = []
-    for finding in (finding for decision in decisions.values() for finding in decision["findings"]):
+    for finding in by_root_cause([finding for decision in decisions.values() for finding in decision["findings"]]):
         key = (finding["rule"], finding["object"])
         made = attempts.pop(key, [])
         failed = {attempt["description"] for attempt in made if attempt["status"] == "failed"}
@@ -115,6 +116,8 @@ def _finding(finding: Json, status: str, changes: list[Json]) -> Json:
         **{key: finding[key] for key in FINDING_FIELDS},
         "status": status,
         "changes": changes,
+        "blocking": status == "open" and finding["blocking"],
+        "hop": finding.get("hop"),
         "approvals": finding.get("approvals", []),
         "manifest": finding.get("manifest"),
     }
@@ -131,4 +134,5 @@ def _restored(events: list[Json]) -> list[Json]:
 
 
 def _record(record: Record) -> Json:
-    return {"rule": record.rule, "object": record.object, "description": record.description, "since": record.since}
+    told = {"rule": record.rule, "object": record.object, "description": record.description, "since": record.since}
+    return {**told, "until_upgraded": bool(record.upgrade)}

@@ -15,7 +15,7 @@ from ..approvals import APPROVE
 PLAIN = re.compile(r"[\w.,:/@=+%*~-]+")
 OWN_VARIABLE = re.compile(
     # The installer's command may hold secrets, and no other playbook takes it.
-    r"(?!remediation_installer_)(remediation|flexvolume|scc_priority|samples_operator|cluster_role|daemonset_pods|openshift_kubeconfig)_\w+"
+    r"(?!remediation_installer_)(remediation|flexvolume|scc_priority|samples_operator|cluster_role|daemonset_pods|image_pruner|pdb_blocks_drain|openshift_kubeconfig)_\w+"
     r"|osm_default_node_selector"
 )
 

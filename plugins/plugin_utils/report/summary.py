@@ -9,6 +9,7 @@ from ..text import listing, printable
 
 WIDTH = 116
 EVIDENCE_LINES = 12
+NAMED_RULES = 5
 INSTALLER_STATES = {
     "not_started": "Not started.",
     "planned": "Not started, because this is check mode. It would be once the cluster is ready.",
@@ -51,9 +52,14 @@ def render(cluster: Json, command_for: Callable[..., str] | None, playbook: str)
         by_state: dict[str, list[str]] = {}
         for rule, state in cluster["rules"].items():
             by_state.setdefault(state.replace("_", " "), []).append(rule)
-        lines += _field("Rules", "; ".join(f"{state}: {', '.join(rules)}" for state, rules in sorted(by_state.items())))
+        lines += _field("Rules", "; ".join(_told(state, rules) for state, rules in sorted(by_state.items())))
     lines += _installer(cluster)
     return "\n".join([*lines, *(_next(cluster, command_for, playbook) if command_for else ())])
+
+
+def _told(state: str, rules: list[str]) -> str:
+    is_routine = state not in ("found", "unknown") and len(rules) > NAMED_RULES
+    return f"{state}: {len(rules) if is_routine else ', '.join(rules)}"
 
 
 def _installer(cluster: Json) -> list[str]:
@@ -73,14 +79,16 @@ def _grouped(findings: list[Json]) -> list[list[Json]]:
     """The same driver on many nodes, or a blind spot that two rules share, is told once."""
     groups: dict[tuple[str, ...], list[Json]] = {}
     for finding in findings:
-        groups.setdefault((finding["status"], finding["summary"], finding["remedy"]), []).append(finding)
+        groups.setdefault((finding["status"], finding["summary"], finding["remedy"], _effect(finding)), []).append(
+            finding
+        )
     return list(groups.values())
 
 
 def _findings(alike: list[Json], explain: bool) -> Iterator[str]:
     first = alike[0]
     rules, objects = (listing(dict.fromkeys(finding[key] for finding in alike), 4) for key in ("rule", "object"))
-    effect = f" ({first['effect'].replace('_', ' ')})" if first["status"] == "open" else ""
+    effect = f" ({_effect(first)})" if first["status"] == "open" else ""
     yield printable(f"[{first['status']}] {rules}: {objects}{effect}")
     yield from _field("Found", first["summary"])
     if explain:
@@ -105,6 +113,12 @@ def _findings(alike: list[Json], explain: bool) -> Iterator[str]:
         yield from _field("To do", first["remedy"])
 
 
+def _effect(finding: Json) -> str:
+    if not finding["hop"]:
+        return str(finding["effect"].replace("_", " "))
+    return f"blocks the update from {finding['hop']}" + ("" if finding["blocking"] else ", and not this one")
+
+
 def _approvals(findings: list[Json]) -> dict[str, str]:
     return {approval["entry"]: approval["caution"] for finding in findings for approval in finding["approvals"]}
 
@@ -125,7 +139,6 @@ def _next(cluster: Json, command_for: Callable[..., str], playbook: str) -> list
     def command(name: str, *approvals: str) -> str:
         return printable(" " * 14 + command_for(name, *approvals))
 
-    pending = [finding for finding in cluster["findings"] if finding["status"] != "fixed"]
     if cluster["errors"] and dig(cluster, "installer", "status") == "succeeded":
         return [*_field("Next", "The installer need not run again. Put the error right, then:"), command("restore")]
     if cluster["errors"]:
@@ -133,16 +146,23 @@ def _next(cluster: Json, command_for: Callable[..., str], playbook: str) -> list
         return advice + (
             [*_field("", "To put temporary changes back:"), command("restore")] if cluster["unrestored"] else []
         )
-    if cluster["unrestored"]:
+    if not all(entry["until_upgraded"] for entry in cluster["unrestored"]):
         return [*_field("Next", "Put the temporary changes back:"), command("restore")]
-    if playbook == "restore":
+    then = [*_field("Then", "After the upgrade, put the temporary changes back:"), command("restore")]
+    return [*_next_step(cluster, command, playbook), *(then if cluster["unrestored"] else ())]
+
+
+def _next_step(cluster: Json, command: Callable[..., str], playbook: str) -> list[str]:
+    pending = [finding for finding in cluster["findings"] if finding["status"] != "fixed"]
+    if playbook == "restore" and not cluster["unrestored"]:
         return [*_field("Next", "No temporary change is left. Before another upgrade:"), command("assess")]
     if playbook == PLAYBOOK:
         return _field("Next", _after_upgrade(cluster))
     steps = []
     if any(change["status"] == "planned" for finding in pending for change in finding["changes"]):
         steps += [*_field("Next", "Apply the workarounds (add --check --diff to preview them):"), command("remediate")]
-    if approvals := _approvals(pending):
+    # What is not in the way of this upgrade is not pressed on the administrator.
+    if approvals := _approvals([finding for finding in pending if finding["blocking"]]):
         plain = [entry for entry, caution in approvals.items() if not caution]
         how = "this approves the entries that have no caution" if plain else "put its entries here, with commas between"
         steps += _field("Or" if steps else "Next", f"Read what is proposed. If you agree, {how}:")

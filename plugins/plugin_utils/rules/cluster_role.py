@@ -26,6 +26,8 @@ class ClusterRole(Rule):
     source = "https://github.com/stolostron/assisted-service-chart/commit/103d0e9c4c73cc9ae87e1e2984640fbd4afb559f"
     effect = "stalls_update"
     impact = "A controller that is denied what it needs crashes at its next start, and an upgrade restarts them all."
+    fix = "Adds just the missing rules. Those that come from evidence need approval."
+    rescues = True
     options = {"cluster_role_grants": Option(grants.parse, []), **evidence.OPTIONS, **csvs.OPTIONS, **approvals.OPTION}
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:

@@ -33,6 +33,8 @@ class DaemonSetPods(Rule):
     source = "https://bugzilla.redhat.com/show_bug.cgi?id=1303871"
     effect = "stalls_update"
     impact = "An upgrade rolls out the DaemonSets that nodes depend on, and waits for pods that never come."
+    fix = "Mends the controller's role or, with approval, clears a node selector."
+    rescues = True
     options = {"daemonset_pods_timeout": Option(seconds, 120), **project_selector.OPTIONS, **approvals.OPTION}
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:

@@ -25,6 +25,8 @@ class FlexvolumeRelabel(Rule):
     source = "https://bugzilla.redhat.com/show_bug.cgi?id=1484899"
     effect = "stalls_update"
     impact = "Pods that the upgrade drains cannot start again: relabelling their volume is not supported."
+    fix = "Wraps the driver so that it replies `selinuxRelabel: false`."
+    rescues = True
     options = {"flexvolume_drivers": Option(driver_names, []), **approvals.OPTION}
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:

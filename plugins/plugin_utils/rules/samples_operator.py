@@ -52,6 +52,8 @@ class SamplesOperator(Rule):
     source = "https://bugzilla.redhat.com/show_bug.cgi?id=1835996"
     effect = "stalls_update"
     impact = "The operator never reports the new version, and the update waits for it for ever."
+    fix = "Sets `Removed`, or resets a stuck operator and keeps its settings."
+    rescues = True
     options = {"samples_operator_timeout": Option(seconds, 300)}
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:

@@ -34,6 +34,7 @@ class SccPriority(Rule):
     source = "https://bugzilla.redhat.com/show_bug.cgi?id=1383707"
     effect = "blocks_update"
     impact = "The installer migrates all stored objects first, and stops if one of them cannot be written back."
+    fix = "Migrates the refused pods with `privileged` first, then puts the priority back."
     options = {"scc_priority_migration_timeout": Option(seconds, 7200)}
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:

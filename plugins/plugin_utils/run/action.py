@@ -154,4 +154,5 @@ class RemediationAction(ActionBase):
         return reader.fill(snapshot, self.api)
 
     def progress(self, message: str) -> None:
-        Display().display(printable(f"{self.acting_host}: {message}"))
+        # Into a pipe, Ansible's standard output is held back until the task ends.
+        Display().display(printable(f"{self.acting_host}: {message}"), stderr=True)

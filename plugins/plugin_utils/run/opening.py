@@ -1,5 +1,7 @@
 """The base of the actions that find the client and the server."""
 
+from dataclasses import replace
+
 from .. import inventory
 from ..cluster.client import Client
 from ..cluster.identity import identify
@@ -54,6 +56,14 @@ class OpeningAction(RemediationAction):
             return identify(self.api, version, target)
         except ApiError as error:
             raise RemediationError(_explained(error, server, self.client.access.kubeconfig)) from None
+
+    def identify_afterwards(self, server: str, settings: Settings) -> tuple[str, Upgrade]:
+        """The cluster may have gone past the target that its settings still name."""
+        cluster_id, upgrade = self.identify(server, settings.cluster_version, None)
+        target = settings.target_version
+        return cluster_id, replace(upgrade, target=target) if target and not target.precedes(
+            upgrade.version
+        ) else upgrade
 
     def open(self, name: str, session: Session, rules: list[str] | None, **marks: bool) -> None:
         self.session = session

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 
 from ..cluster.client import Access
 from ..objects import Json
+from ..records import Record
 from ..rules import RULES
 from ..versions import Upgrade
 
@@ -26,6 +27,10 @@ class Session:
     @property
     def applicable(self) -> list[str]:
         return [rule for rule in self.selected if RULES[rule].applies(self.upgrade, self.options)]
+
+    def restores(self, record: Record) -> bool:
+        """Whether `restore` is to undo it, sooner or later."""
+        return record.rule not in self.skip and (record.rule in self.only if self.only else record.temporary)
 
     def to_json(self) -> Json:
         return {**vars(self), "access": asdict(self.access), "upgrade": self.upgrade.to_json()}

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 
 from ..cluster.api import Api, object_path
-from ..edits import Path, equivalent, operations, spelled, state_of
+from ..edits import Path, equivalent, has_lost_its_entry, operations, spelled, state_of
 from ..errors import ApiError, ConflictError, RemediationError
 from ..objects import Json, dig, labels_of
 
@@ -65,10 +65,10 @@ class Target:
         differing = {path: state for path, state in wanted.items() if state_of(item, path) != state}
         return (lambda: self.api.patch(self.collection, self.name, operations(item, differing))) if differing else None
 
-    def deleter(self, item: Json) -> Callable[[], object]:
+    def deleter(self, item: Json, **options: str) -> Callable[[], object]:
         preconditions = {key: item["metadata"][key] for key in ("uid", "resourceVersion")}
-        options = {"apiVersion": "v1", "kind": "DeleteOptions", "preconditions": preconditions}
-        return lambda: self.api.delete(self.collection, self.name, options)
+        body = {"apiVersion": "v1", "kind": "DeleteOptions", "preconditions": preconditions, **options}
+        return lambda: self.api.delete(self.collection, self.name, body)
 
     def require_served(self) -> None:
         """A missing object is gone only if its kind is there. An API server that is starting serves neither."""
@@ -80,7 +80,7 @@ def _move(target: Target, item: Json, origin: str, destination: str) -> Callable
     wanted = target.states(destination)
     for path, expected in target.states(origin).items():
         found = state_of(item, path)
-        if equivalent(found, wanted[path]):
+        if equivalent(found, wanted[path]) or has_lost_its_entry(item, path):
             wanted[path] = found
         elif not equivalent(found, expected):
             raise ConflictError(
@@ -148,6 +148,16 @@ def undo_create(target: Target) -> str:
 
 def _is_terminating(item: Json) -> bool:
     return bool(dig(item, "metadata", "deletionTimestamp"))
+
+
+def delete(target: Target) -> None:
+    def plan(item: Json | None) -> Callable[[], object] | None:
+        if item is None or not target.is_original(item) or _is_terminating(item):
+            return None
+        # By default a Job's pods would be left behind.
+        return target.deleter(item, propagationPolicy="Background")
+
+    target.converge(plan)
 
 
 def delete_for_recreation(target: Target) -> None:

@@ -13,7 +13,7 @@ from ..objects import Json
 from ..rbac import reviews
 from ..records import NAMESPACE, Record
 from ..shell import Shell
-from . import api_objects
+from . import api_objects, jobs
 from .api_objects import Target
 from .record_store import RecordStore
 
@@ -23,6 +23,8 @@ ON_OBJECTS: dict[str, tuple[Callable[[Target], None], Callable[[Target], str]]] 
     "create": (api_objects.create, api_objects.undo_create),
     "recreate": (api_objects.delete_for_recreation, api_objects.refill_recreated),
 }
+# These cannot be undone, and so have no record.
+FOR_GOOD: dict[str, Callable[[Target], None]] = {"delete": api_objects.delete, "run_cron_job": jobs.run_once}
 # These keep their undo record on the node, beside the driver.
 ON_NODES: dict[str, Callable[[Shell, Json], Json]] = {
     "wrap_driver": installer.wrap,
@@ -71,6 +73,9 @@ class Writer:
             return runner.migrate(self._reach.client, self._reach.api, change.details, self._reach.progress)
         if change.action == "review":
             return reviews.denied(self._reach.api, change.details)
+        if change.action in FOR_GOOD:
+            FOR_GOOD[change.action](Target(self._reach.api, change.details))
+            return {}
         # A deletion is for good, but the settings that it took with it are owed until they are back.
         owed = change.temporary or change.action == "recreate"
         record = Record(rule, change.shared_as or subject, change.action, change.description, owed, change.details)

@@ -11,7 +11,21 @@ GROUPS = "/apis/user.openshift.io/v1/groups"
 HUBS = "/apis/operator.open-cluster-management.io/v1/multiclusterhubs"
 CSVS = "/apis/operators.coreos.com/v1alpha1/clusterserviceversions"
 SCHEDULERS = "/apis/config.openshift.io/v1/schedulers"
+POOLS = "/apis/machineconfiguration.openshift.io/v1/machineconfigpools"
+REQUEST_COUNTS = "/apis/apiserver.openshift.io/v1/apirequestcounts"
+CLOUD_CREDENTIALS = "/apis/operator.openshift.io/v1/cloudcredentials"
+NETWORKS = "/apis/operator.openshift.io/v1/networks"
+NODE_CONFIGS = "/apis/config.openshift.io/v1/nodes"
+PRUNERS = "/apis/imageregistry.operator.openshift.io/v1/imagepruners"
+SUBSCRIPTIONS = "/apis/operators.coreos.com/v1alpha1/subscriptions"
 KINDS = {
+    POOLS: "MachineConfigPool",
+    REQUEST_COUNTS: "APIRequestCount",
+    CLOUD_CREDENTIALS: "CloudCredential",
+    NETWORKS: "Network",
+    NODE_CONFIGS: "Node",
+    PRUNERS: "ImagePruner",
+    SUBSCRIPTIONS: "Subscription",
     CSVS: "ClusterServiceVersion",
     SCHEDULERS: "Scheduler",
     SCCS: "SecurityContextConstraints",
@@ -30,7 +44,7 @@ def install(plane, *collections):
         group, version, plural = collection.split("/")[2:]
         spec = {
             "group": group,
-            "scope": "Namespaced" if collection in (HUBS, CSVS) else "Cluster",
+            "scope": "Namespaced" if collection in (HUBS, CSVS, SUBSCRIPTIONS) else "Cluster",
             "names": {"plural": plural, "kind": KINDS[collection]},
         }
         if plane.minor < 16:

@@ -1,0 +1,23 @@
+"""Documentation for the action plugin of this name."""
+
+DOCUMENTATION = """
+module: await_upgrade
+short_description: Wait until an OpenShift 4 upgrade has finished, pools included
+description:
+  - It waits only if a change that must outlast the upgrade is to be undone, and not with C(remediation_restore_now).
+  - It fails after C(remediation_restore_timeout), and at once if no upgrade has happened or a paused pool is behind.
+extends_documentation_fragment: ocp_upgrade.remediation.attributes
+author: The ocp_upgrade.remediation maintainers
+"""
+
+EXAMPLES = """
+- name: Wait for the upgrade
+  ocp_upgrade.remediation.await_upgrade:
+"""
+
+RETURN = """
+held:
+  description: How many such changes there are.
+  type: int
+  returned: success
+"""

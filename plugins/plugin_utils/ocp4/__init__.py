@@ -1,0 +1,1 @@
+"""What the OpenShift 4 rules share."""

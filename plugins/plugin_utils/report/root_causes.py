@@ -1,0 +1,29 @@
+"""One fault shows in several places. It is told once, by the rule that has its cause."""
+
+from ..objects import Json
+
+
+def by_root_cause(findings: list[Json]) -> list[Json]:
+    """A symptom becomes a line of its cause's evidence. It stays where no cause was found, or only a lesser one."""
+
+    def cause_of(symptom: Json) -> Json | None:
+        causes = (
+            other
+            for other in findings
+            if other["rule"] in symptom.get("symptom_of", ()) and other is not symptom and other["status"] == "open"
+        )
+        return next((other for other in causes if other["blocking"] or not symptom["blocking"]), None)
+
+    symptoms: dict[int, list[str]] = {}
+    roots = []
+    for finding in findings:
+        root, seen = finding, {id(finding)}
+        while (cause := cause_of(root)) and id(cause) not in seen:
+            root = cause
+            seen.add(id(cause))
+        if root is finding or cause:
+            roots.append(finding)
+        else:
+            line = f"It also shows in {finding['rule']} {finding['object']}: {finding['summary']}"
+            symptoms.setdefault(id(root), []).append(line)
+    return [{**root, "evidence": [*root["evidence"], *symptoms.get(id(root), ())]} for root in roots]

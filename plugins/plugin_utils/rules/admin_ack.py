@@ -1,0 +1,84 @@
+"""A gate of this release waits for an administrator's acknowledgement."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..findings import Finding, Note
+from ..objects import Json, dig
+from ..ocp4 import api_callers, conditions
+from ..ocp4.base import Fixable
+from ..ocp4.ownership import marked
+from ..ocp4.resources import VERSION
+from ..snapshot import Read, Resource, Snapshot
+from ..text import first_line
+
+KEY = re.compile(r"ack-([45])\.(\d+)-[^-]")
+GATES, ACKS = (
+    Resource(name, (f"/api/v1/namespaces/{namespace}/configmaps",), name, optional=True, keep=marked)
+    for namespace, name in (("openshift-config-managed", "admin-gates"), ("openshift-config", "admin-acks"))
+)
+
+
+class AdminAck(Fixable):
+    id = "admin_ack"
+    source = "https://github.com/openshift/cluster-version-operator/blob/main/pkg/risk/adminack/adminack.go"
+    effect = "blocks_minor_update"
+    impact = "The cluster refuses the next minor release until each of its gates is acknowledged."
+    fix = "Acknowledges a gate that is approved by name. Once the update has begun, that cannot be taken back."
+    since = (4, 8)
+
+    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
+        yield from (GATES, ACKS, VERSION)
+        if any(map(_is_about_apis, _open_gates(snapshot))):
+            yield api_callers.COUNTS
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
+        upgrade = snapshot.upgrade
+        for key, text in _open_gates(snapshot).items():
+            finding = Finding(key, "This gate has not been acknowledged.", [first_line(text, 1000)])
+            if not KEY.match(key) or not text:
+                remedy = "No acknowledgement lifts it. See to the operator that put it in admin-gates."
+                yield Finding(key, "This gate is malformed: its name, or an empty text.", remedy=remedy)
+            elif _is_about_apis(key) and (objection := api_callers.objection_to_ack(snapshot)):
+                yield replace(finding, remedy=f"It is not acknowledged while {objection}.")
+            elif not (acks := snapshot.one(ACKS)):
+                remedy = "The ConfigMap openshift-config/admin-acks is missing. The cluster version operator makes it."
+                yield replace(finding, remedy=remedy)
+            else:
+                caution = (
+                    "It says that you have done what the gate asks, and cannot be taken back once the update begins."
+                )
+                description = f"Acknowledge {key}"
+                yield self.offer_fields(
+                    snapshot, finding, description, ACKS, acks, {("data", key): "true"}, caution, by_name=True
+                )
+        if not snapshot.one(GATES) and (refusal := _refusal(snapshot.one(VERSION))):
+            remedy = "Its gates could not be found: look for the ConfigMap openshift-config-managed/admin-gates."
+            yield Finding(
+                "admin-gates", "The cluster asks for an acknowledgement.", conditions.told(refusal), [], remedy
+            )
+        if upgrade.after(upgrade.start) < upgrade.target.release:
+            yield Note("A release's gates show only once the cluster runs it. Assess again before each hop.")
+
+
+def _is_about_apis(key: str) -> bool:
+    return "api-removal" in key
+
+
+def _open_gates(snapshot: Snapshot) -> dict[str, str]:
+    def is_open(key: str, text: str) -> bool:
+        if not (match := KEY.match(key)):
+            return True
+        is_acknowledged = dig(snapshot.one(ACKS), "data", key) == "true"
+        return (int(match[1]), int(match[2])) == snapshot.upgrade.start and not (text and is_acknowledged)
+
+    return {key: text for key, text in dig(snapshot.one(GATES), "data", default={}).items() if is_open(key, text)}
+
+
+def _refusal(version: Json | None) -> Json | None:
+    found = (conditions.condition(version, kind) for kind in ("UpgradeableAdminAckRequired", "Upgradeable"))
+    return next((c for c in found if c.get("status") == "False" and "Admin" in f"{c['type']} {c.get('reason')}"), None)
+
+
+RULE = AdminAck()

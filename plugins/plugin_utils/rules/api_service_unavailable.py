@@ -1,0 +1,35 @@
+"""An aggregated API does not answer."""
+
+from collections.abc import Iterator
+
+from ..findings import Finding
+from ..objects import Json, dig, key_of, name_of
+from ..ocp4.base import Explained
+from ..ocp4.conditions import condition, told
+from ..snapshot import Resource, Snapshot
+
+
+def _unavailable(item: Json) -> Json | None:
+    found, service = condition(item, "Available"), dig(item, "spec", "service")
+    is_down = service and found.get("status") != "True"
+    return {"name": name_of(item), "service": key_of({"metadata": service}), "condition": found} if is_down else None
+
+
+SERVICES = Resource("apiservices", ("/apis/apiregistration.k8s.io/v1/apiservices",), keep=_unavailable)
+
+
+class ApiServiceUnavailable(Explained):
+    id = "api_service_unavailable"
+    source = "https://github.com/openshift/runbooks/blob/master/alerts/cluster-monitoring-operator/KubeAggregatedAPIErrors.md"
+    effect = "advice"
+    impact = "Discovery fails for every client, and no namespace can finish being deleted."
+    resources = (SERVICES,)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        for item in snapshot.items(SERVICES):
+            remedy = f"Repair the Service {item['service']}. If its product is gone, save the APIService and delete it."
+            evidence = told(item["condition"]) if item["condition"] else ["It has never been available."]
+            yield Finding(item["name"], "The API is not available.", evidence, [], remedy)
+
+
+RULE = ApiServiceUnavailable()

@@ -1,0 +1,50 @@
+"""The nodes use cgroup v1, which 4.19 does not have."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .. import edits
+from ..findings import Finding
+from ..objects import dig
+from ..ocp4 import progress
+from ..ocp4.base import Fixable
+from ..ocp4.ownership import marked
+from ..ocp4.resources import CONFIG
+from ..snapshot import Resource, Snapshot
+
+NODE_CONFIG = Resource("nodes.config", (f"{CONFIG}/nodes",), "cluster", optional=True, keep=marked)
+LAST_WITH_V1 = (4, 18)
+# It is also the last where no setting means v1. An update from it writes v1 down.
+FIRST_WITH_V2 = (4, 13)
+
+
+class CgroupV1(Fixable):
+    id = "cgroup_v1"
+    source = "https://github.com/openshift/machine-config-operator/blob/release-4.18/pkg/operator/status.go"
+    effect = "blocks_minor_update"
+    impact = "The cluster refuses to go from 4.18 to 4.19 until it is set to cgroup v2."
+    fix = "Sets `cgroupMode: v2`. Every node reboots, and from 4.19 there is no way back."
+    gate = LAST_WITH_V1
+    resources = (NODE_CONFIG, *progress.READS)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        item, release = snapshot.one(NODE_CONFIG), snapshot.upgrade.version.release
+        mode = dig(item, "spec", "cgroupMode")
+        if not item or (mode or ("v1" if release <= FIRST_WITH_V2 else "v2")) != "v1":
+            return
+        evidence = [f"nodes.config cluster has cgroupMode: {mode or 'unset, which on this release is v1'}"]
+        remedy = "Check first that its workloads know cgroup v2. Older Java and Node.js runtimes misread their limits."
+        finding = Finding(
+            "cluster", "The nodes use cgroup v1.", evidence, [], remedy, hop=snapshot.upgrade.hop(LAST_WITH_V1)
+        )
+        if release < FIRST_WITH_V2:
+            yield replace(finding, remedy="Change it once the cluster runs 4.13 or later.")
+        elif rolling := progress.rolling_pools(snapshot):
+            yield replace(finding, remedy=f"It reboots every node, so it waits. {progress.told(rolling[0])}")
+        else:
+            caution = "Every node is drained and reboots, starting at once. From 4.19 it cannot be undone."
+            values: dict[edits.Path, str] = {("spec", "cgroupMode"): "v2"}
+            yield self.offer_fields(snapshot, finding, "Set cgroupMode to v2", NODE_CONFIG, item, values, caution)
+
+
+RULE = CgroupV1()

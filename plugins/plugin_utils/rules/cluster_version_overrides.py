@@ -1,0 +1,45 @@
+"""The ClusterVersion has overrides that take objects out of its operator's hands."""
+
+from collections.abc import Iterator
+
+from .. import edits
+from ..findings import Finding
+from ..objects import dig, key_of
+from ..ocp4.base import Fixable
+from ..ocp4.resources import VERSION
+from ..snapshot import Snapshot
+
+# From this release the operator only warns of them in a patch update.
+PATCHES_PASS = (4, 22)
+
+
+class ClusterVersionOverrides(Fixable):
+    id = "cluster_version_overrides"
+    source = "https://github.com/openshift/cluster-version-operator/blob/main/pkg/payload/precondition/clusterversion/upgradeable.go"
+    effect = "blocks_update"
+    impact = (
+        "The cluster refuses to update while it does not manage all its parts: up to 4.21, even to a patch release."
+    )
+    fix = "Removes the unmanaged entries. Whatever they protected is overwritten, which cannot be undone."
+    resources = (VERSION,)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        version = snapshot.one(VERSION)
+        entries = dig(version, "spec", "overrides", default=[])
+        if version and (unmanaged := [entry for entry in entries if entry.get("unmanaged")]):
+            finding = Finding(
+                "version",
+                "Overrides leave parts of the cluster unmanaged.",
+                [f"{entry.get('kind')} {key_of({'metadata': entry})}" for entry in unmanaged],
+                effect="blocks_minor_update" if snapshot.upgrade.start >= PATCHES_PASS else None,
+            )
+            values: dict[edits.Path, object] = {
+                ("spec", "overrides"): [e for e in entries if e not in unmanaged] or edits.ABSENT
+            }
+            caution = "Any hot fix in these objects is overwritten. That cannot be undone: save them first."
+            yield self.offer_fields(
+                snapshot, finding, "Remove the unmanaged overrides", VERSION, version, values, caution
+            )
+
+
+RULE = ClusterVersionOverrides()

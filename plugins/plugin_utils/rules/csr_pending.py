@@ -1,0 +1,48 @@
+"""A kubelet's certificate request has not been decided."""
+
+from collections.abc import Iterator
+
+from ..findings import Finding
+from ..objects import Json, dig, name_of
+from ..ocp4.base import Explained
+from ..snapshot import Resource, Snapshot
+
+ROOT = "/apis/certificates.k8s.io"
+SIGNERS = ("kubernetes.io/kube-apiserver-client-kubelet", "kubernetes.io/kubelet-serving")
+
+
+def _pending(item: Json) -> Json | None:
+    if dig(item, "spec", "signerName") not in SIGNERS or dig(item, "status", "conditions"):
+        return None
+    return {
+        "name": name_of(item),
+        "user": dig(item, "spec", "username"),
+        "since": item["metadata"]["creationTimestamp"],
+    }
+
+
+REQUESTS = Resource(
+    "certificatesigningrequests",
+    (f"{ROOT}/v1/certificatesigningrequests", f"{ROOT}/v1beta1/certificatesigningrequests"),
+    keep=_pending,
+)
+
+
+class CsrPending(Explained):
+    id = "csr_pending"
+    source = "https://github.com/kubernetes/api/blob/master/certificates/v1/types.go"
+    effect = "advice"
+    impact = "A node whose certificate runs out does not come back from its reboot."
+    resources = (REQUESTS,)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        for request in snapshot.items(REQUESTS):
+            yield Finding(
+                request["name"],
+                "A kubelet's certificate request is pending.",
+                [f"{request['name']}: from {request['user']}, since {request['since']}"],
+                remedy="It grants a node's identity. If the machine is yours: oc adm certificate approve NAME",
+            )
+
+
+RULE = CsrPending()

@@ -1,0 +1,75 @@
+"""The update service knows of a risk in the update to the target, for this cluster."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..findings import Finding, Note
+from ..objects import Json, dig
+from ..ocp4.base import Explained
+from ..ocp4.conditions import condition, told
+from ..ocp4.resources import VERSION
+from ..snapshot import Snapshot
+from ..text import first_line
+from ..versions import Release, Version
+
+
+class KnownRisk(Explained):
+    id = "known_risk"
+    source = "https://github.com/openshift/cluster-version-operator/blob/main/pkg/payload/precondition/clusterversion/recommendedupdate.go"
+    effect = "blocks_update"
+    impact = "The update is not recommended, and oc adm upgrade refuses it unless it is told to accept the risk."
+    since = (4, 10)
+    resources = (VERSION,)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
+        version, upgrade = snapshot.one(VERSION), snapshot.upgrade
+        if upgrade.target == upgrade.in_progress:
+            return
+        if condition(version, "RetrievedUpdates").get("status") == "False":
+            yield Note("The cluster gets no updates from an update service, so it knows of no risks.")
+        # The cluster knows only of the first hop.
+        release = min(upgrade.target.release, upgrade.after(upgrade.start))
+        offered = _of(
+            release, {entry.get("version"): entry for entry in dig(version, "status", "availableUpdates", default=[])}
+        )
+        listed = dig(version, "status", "conditionalUpdates", default=[])
+        conditional = _of(release, {dig(entry, "release", "version"): entry for entry in listed})
+        risky = {name: entry for name, entry in conditional.items() if _verdict(entry).get("status") != "True"}
+        safe = list(_of(release, {name: {} for name in (*offered, *conditional) if name not in risky}))
+        is_exact = upgrade.target.patch is not None and upgrade.target.release == release
+        # Of a whole release, any recommended patch will do.
+        chosen = str(upgrade.target) if is_exact else "" if safe else next(iter(risky), "")
+        if chosen in risky:
+            verdict = _verdict(risky[chosen])
+            risks = [
+                f"{risk.get('name')}: {first_line(str(risk.get('message')))} {risk.get('url')}"
+                for risk in risky[chosen].get("risks") or ()
+            ]
+            remedy = (
+                f"Go to {safe[0]}, which is recommended."
+                if safe
+                else "Wait for a recommended release, or weigh the risks."
+            )
+            is_known = verdict.get("status") == "False"
+            summary = (
+                f"The update {'is not recommended' if is_known else 'has risks that the cluster could not evaluate'}."
+            )
+            evidence = [*(told(verdict)[:1] if verdict else ()), *risks]
+            yield Finding(chosen, summary, evidence, [], remedy, "open" if is_known else "unknown")
+
+
+def _verdict(update: Json) -> Json:
+    return condition({"status": update}, "Recommended")
+
+
+def _of(release: Release, updates: dict[str, Json]) -> dict[str, Json]:
+    """Newest first."""
+    patches = {}
+    for name in updates:
+        with suppress(ValueError):
+            if (parsed := Version.parse(str(name))).release == release:
+                patches[name] = parsed.patch or 0
+    return {name: updates[name] for name in sorted(patches, key=patches.__getitem__, reverse=True)}
+
+
+RULE = KnownRisk()

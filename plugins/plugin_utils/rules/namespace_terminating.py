@@ -1,0 +1,45 @@
+"""A namespace is stuck being deleted."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from ..findings import Finding
+from ..objects import age, dig, name_of
+from ..ocp4.base import Explained
+from ..ocp4.conditions import condition, is_true, told
+from ..ocp4.resources import NAMESPACES
+from ..snapshot import Snapshot
+
+USUAL = timedelta(minutes=10)
+DISCOVERY = "NamespaceDeletionDiscoveryFailure"
+OBSTACLES = (
+    DISCOVERY,
+    "NamespaceDeletionGroupVersionParsingFailure",
+    "NamespaceDeletionContentFailure",
+    "NamespaceFinalizersRemaining",
+)
+
+
+class NamespaceTerminating(Explained):
+    id = "namespace_terminating"
+    source = "https://github.com/kubernetes/api/blob/master/core/v1/types.go"
+    effect = "advice"
+    impact = "It is the sign of a broken API or a controller that is gone, which an update may run into."
+    resources = (NAMESPACES,)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        for item in snapshot.items(NAMESPACES):
+            name, since = name_of(item), dig(item, "metadata", "deletionTimestamp")
+            obstacles = [kind for kind in OBSTACLES if is_true(item, kind)]
+            if since and (obstacles or age(since, snapshot.time) > USUAL):
+                lines = [line for kind in obstacles for line in told(condition(item, kind))]
+                yield Finding(
+                    name,
+                    "The namespace is stuck in Terminating.",
+                    [f"{name} was deleted at {since}", *lines],
+                    remedy="Bring back the API or the controller that it waits for. Do not strip its finalizers.",
+                    symptom_of=("api_service_unavailable",) if obstacles == [DISCOVERY] else (),
+                )
+
+
+RULE = NamespaceTerminating()

@@ -1,0 +1,39 @@
+"""A node is not ready, or is cordoned."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from ..findings import Finding
+from ..objects import age
+from ..ocp4.base import Explained
+from ..ocp4.conditions import told
+from ..ocp4.resources import NODES
+from ..snapshot import Snapshot
+
+REBOOT = timedelta(hours=1)
+
+
+class NodeNotReady(Explained):
+    id = "node_not_ready"
+    source = "https://github.com/openshift/runbooks/blob/master/alerts/cluster-monitoring-operator/KubeNodeNotReady.md"
+    effect = "stalls_update"
+    impact = "It counts against its pool's maxUnavailable, which is 1 unless set, so no other node is updated."
+    resources = (NODES,)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        for node in snapshot.items(NODES):
+            name, ready = node["name"], node["ready"]
+            # The machine config operator cordons and reboots the node that it is updating.
+            is_its_turn = node["is_updating"] or node["state"] == "Working"
+            if ready and ready.get("status") != "True":
+                if not is_its_turn or age(ready.get("lastTransitionTime"), snapshot.time) > REBOOT:
+                    evidence = [f"{name}: {line}" for line in told(ready)]
+                    yield Finding(
+                        name, "The node is not ready.", evidence, [], "Repair it, or remove it from the cluster."
+                    )
+            elif node["cordoned"] and not is_its_turn:
+                remedy = "Once its maintenance is over: oc adm uncordon NAME"
+                yield Finding(name, "The node is cordoned.", [f"{name}: spec.unschedulable is true"], [], remedy)
+
+
+RULE = NodeNotReady()

@@ -1,0 +1,56 @@
+"""An installed operator declares a last OpenShift release that it works on."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..findings import Finding
+from ..objects import Json, annotations_of, dig, key_of
+from ..ocp4.base import Explained
+from ..rbac import csvs
+from ..snapshot import Snapshot
+
+PROPERTY = "olm.maxOpenShiftVersion"
+
+
+def _limits(csv: Json) -> Json | None:
+    if dig(csv, "status", "reason") == "Copied" or not (
+        text := annotations_of(csv).get("operatorframework.io/properties")
+    ):
+        return None
+    try:
+        # As a number, 4.10 would be 4.1.
+        properties = json.loads(text, parse_float=str)["properties"] or []
+        limits = [str(entry.get("value"))[:80] for entry in properties if entry.get("type") == PROPERTY]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        limits = ["unreadable"]
+    return {"key": key_of(csv), "limits": limits} if limits else None
+
+
+CAPPED = replace(csvs.INSTALLED, key="operators with a last release", keep=_limits)
+
+
+class OlmMaxVersion(Explained):
+    id = "olm_max_version"
+    source = "https://github.com/operator-framework/operator-lifecycle-manager/blob/master/pkg/controller/operators/openshift/helpers.go"
+    effect = "blocks_minor_update"
+    impact = "OLM refuses the update out of that release, and says so only once the cluster runs it."
+    since = (4, 8)
+    resources = (CAPPED,)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        upgrade = snapshot.upgrade
+        for csv in snapshot.items(CAPPED):
+            evidence = [f"{csv['key']} has {PROPERTY}: {', '.join(csv['limits'])}"]
+            remedy = (
+                "Update the operator, by its Subscription's channel or a waiting InstallPlan. Never edit the property."
+            )
+            if not (match := re.fullmatch(r"v?(\d{1,2})\.(\d{1,3})(\.\d+)?", " ".join(csv["limits"]).strip())):
+                yield Finding(csv["key"], "OLM cannot read the operator's last release.", evidence, [], remedy)
+            elif upgrade.meets_gate(last := max((int(match[1]), int(match[2])), upgrade.start)):
+                summary = "The operator does not support a release on the path."
+                yield Finding(csv["key"], summary, evidence, [], remedy, hop=upgrade.hop(last))
+
+
+RULE = OlmMaxVersion()

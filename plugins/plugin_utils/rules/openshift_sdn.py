@@ -1,0 +1,39 @@
+"""The cluster's network is OpenShiftSDN, which 4.17 does not have."""
+
+from collections.abc import Iterator
+
+from ..findings import Finding
+from ..objects import dig
+from ..ocp4.base import Explained
+from ..snapshot import Resource, Snapshot
+
+LAST_WITH_SDN = (4, 16)
+NETWORK = Resource(
+    "networks.operator",
+    ("/apis/operator.openshift.io/v1/networks",),
+    "cluster",
+    optional=True,
+    keep=lambda item: {"type": dig(item, "spec", "defaultNetwork", "type")},
+)
+
+
+class OpenShiftSdn(Explained):
+    id = "openshift_sdn"
+    source = "https://github.com/openshift/cluster-network-operator/blob/release-4.16/pkg/controller/statusmanager/status_manager.go"
+    effect = "blocks_minor_update"
+    impact = "The cluster refuses to go from 4.16 to 4.17 until it uses OVN-Kubernetes."
+    gate = LAST_WITH_SDN
+    resources = (NETWORK,)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        if dig(snapshot.one(NETWORK), "type") == "OpenShiftSDN":
+            yield Finding(
+                "cluster",
+                "The network plugin is OpenShiftSDN.",
+                ["networks.operator cluster has spec.defaultNetwork.type: OpenShiftSDN"],
+                remedy="Migrate to OVN-Kubernetes. That reboots every node and takes planning, so start early.",
+                hop=snapshot.upgrade.hop(LAST_WITH_SDN),
+            )
+
+
+RULE = OpenShiftSdn()

@@ -1,0 +1,44 @@
+"""Clients still call an API that a release on the path removes."""
+
+from collections.abc import Iterator
+
+from ..findings import Finding
+from ..ocp4.api_callers import COUNTS, LOSING_APIS, last_release
+from ..ocp4.base import Explained
+from ..snapshot import Snapshot
+from ..text import count
+
+
+class RemovedApi(Explained):
+    id = "removed_api"
+    source = "https://github.com/openshift/api/blob/master/apiserver/v1/types_apirequestcount.go"
+    effect = "blocks_minor_update"
+    impact = "They break when it goes, so the gate for that release cannot honestly be acknowledged."
+    since = (4, 8)
+    resources = (COUNTS,)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        upgrade = snapshot.upgrade
+        if upgrade.is_minor and not snapshot.is_served(COUNTS) and any(map(upgrade.meets_gate, LOSING_APIS)):
+            summary = "APIs are removed on the way, and the cluster keeps no counts of who calls them."
+            yield Finding("cluster", summary, remedy="See to the kube-apiserver operator.", status="unknown")
+        for usage in snapshot.items(COUNTS):
+            if not upgrade.meets_gate(last := last_release(snapshot, usage)):
+                continue
+            api, hop = usage["api"], upgrade.hop(last)
+            evidence = [f"{caller}: {count(calls, 'request')} to {api}" for caller, calls in usage["callers"].items()]
+            if usage["unnamed"]:
+                evidence.append(
+                    f"{count(usage['unnamed'], 'request')} to {api} by callers that the server does not name"
+                )
+            if usage["callers"]:
+                remedy = (
+                    "Move each caller to the newer API. The counts cover 24 hours, so they lag, and miss weekly jobs."
+                )
+                yield Finding(api, "The API is still called.", evidence, [], remedy, hop=hop)
+            elif upgrade.is_minor:
+                remedy = "Raise spec.numberOfUsersToReport of this APIRequestCount, to at most 100, and wait a day."
+                yield Finding(api, "The API has callers that are unknown.", evidence, [], remedy, "unknown", hop=hop)
+
+
+RULE = RemovedApi()

@@ -1,0 +1,35 @@
+"""A worker runs RHEL, and 4.19 runs on RHCOS alone."""
+
+from collections.abc import Iterator
+
+from ..findings import Finding
+from ..ocp4.base import Explained
+from ..ocp4.resources import NODES
+from ..snapshot import Snapshot
+
+LAST_WITH_RHEL = (4, 18)
+
+
+class RhelWorkers(Explained):
+    id = "rhel_workers"
+    source = "https://github.com/openshift/machine-config-operator/blob/release-4.18/pkg/operator/status.go"
+    effect = "blocks_minor_update"
+    impact = "The cluster refuses to go from 4.18 to 4.19 while it has one."
+    gate = LAST_WITH_RHEL
+    resources = (NODES,)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        for node in snapshot.items(NODES):
+            # RHCOS can carry the label too.
+            is_labelled = node["labels"].get("node.openshift.io/os_id") == "rhel"
+            if (is_labelled or node["os"].startswith("Red Hat Enterprise Linux")) and "CoreOS" not in node["os"]:
+                yield Finding(
+                    node["name"],
+                    "The node runs RHEL.",
+                    [f"{node['name']}: {node['os'] or 'labelled os_id=rhel'}"],
+                    remedy="Add an RHCOS node in its place, then drain and delete it.",
+                    hop=snapshot.upgrade.hop(LAST_WITH_RHEL),
+                )
+
+
+RULE = RhelWorkers()

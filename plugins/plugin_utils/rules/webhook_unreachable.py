@@ -1,0 +1,75 @@
+"""An admission webhook fails closed, and nothing is there to answer it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .. import edits
+from ..findings import Finding
+from ..objects import Json, name_of
+from ..ocp4 import ownership, progress, webhooks
+from ..ocp4.base import Fixable
+from ..ocp4.resources import NAMESPACES
+from ..snapshot import Read, Resource, Snapshot
+from ..text import listing
+
+Dead = tuple[Resource, Json, list[Json]]
+"""A kind, one configuration of it, and its dead hooks."""
+
+
+class WebhookUnreachable(Fixable):
+    id = "webhook_unreachable"
+    source = "https://github.com/openshift/runbooks/blob/master/alerts/machine-config-operator/MachineConfigControllerDrainError.md"
+    effect = "stalls_update"
+    impact = "Every request that the hook covers is refused, so pods are neither evicted nor made anew."
+    fix = "Sets `failurePolicy: Ignore` on just the dead hooks, until `restore`. Their control is off meanwhile."
+    rescues = True
+
+    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
+        yield from webhooks.reads(snapshot)
+        if _dead(snapshot):
+            yield from (NAMESPACES, *progress.READS)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        for name, dead in _dead(snapshot).items():
+            hooks = [hook for _, _, found in dead for hook in found]
+            reaches = {hook["name"]: webhooks.reach(snapshot, hook) for hook in hooks}
+            evidence = [
+                f"{hook['name']}: {webhooks.death(snapshot, hook)}. "
+                f"It refuses {reaches[hook['name']] or 'nothing that an upgrade writes'}."
+                for hook in hooks
+            ]
+            remedy = "The lasting cure is to repair its service, or remove the configuration if its product is gone."
+            finding = Finding(name, "A webhook that must answer cannot be reached.", evidence, [], remedy)
+            yield self._with_fix(
+                snapshot, finding if any(reaches.values()) else replace(finding, effect="advice"), dead
+            )
+
+    def _with_fix(self, snapshot: Snapshot, finding: Finding, dead: list[Dead]) -> Finding:
+        changes = []
+        for kind, item, hooks in dead:
+            values: dict[edits.Path, str] = {
+                ("webhooks", f"name={h['name']}", "failurePolicy"): "Ignore" for h in hooks
+            }
+            if item["rewriter"]:
+                return replace(finding, remedy=ownership.at_the_source(item, values))
+            description = (
+                f"Set failurePolicy to Ignore for {listing(h['name'] for h in hooks)}, which turns that control off"
+            )
+            changes.append(
+                progress.until_upgraded(snapshot, edits.set_fields("fix", description, snapshot, kind, item, values))
+            )
+        caution = "A control is off until restore: what the hook would have refused or changed is let in as it is."
+        return self.offer(snapshot, finding, changes, caution)
+
+
+def _dead(snapshot: Snapshot) -> dict[str, list[Dead]]:
+    """By name, which a mutating and a validating configuration can share."""
+    dead: dict[str, list[Dead]] = {}
+    for kind in webhooks.CONFIGURATIONS:
+        for item in snapshot.items(kind):
+            if hooks := [hook for hook in item["webhooks"] if hook["rules"] and webhooks.death(snapshot, hook)]:
+                dead.setdefault(name_of(item), []).append((kind, item, hooks))
+    return dead
+
+
+RULE = WebhookUnreachable()

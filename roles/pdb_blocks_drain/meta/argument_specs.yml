@@ -1,0 +1,34 @@
+---
+argument_specs:
+  main:
+    short_description: Relax disruption budgets that block a drain, until restore
+    description:
+      - It changes only what C(remediation_approve) names, and reports the rest.
+    options:
+      remediation_approve:
+        description: Consent, as C(pdb_blocks_drain:NAMESPACE/NAME). Globs work.
+        type: list
+        elements: str
+        default: []
+      pdb_blocks_drain_timeout:
+        description: Seconds to wait for the disruption controller after a change.
+        type: int
+        default: 60
+      remediation_kubeconfig:
+        description: The cluster's kubeconfig. Nothing is written unless this, a context or C(KUBECONFIG) names it.
+        type: str
+      remediation_context:
+        description: The context in the kubeconfig.
+        type: str
+      remediation_oc:
+        description: The client. By default C(oc), else C(kubectl).
+        type: str
+      remediation_cluster_version:
+        description: Overrides the OpenShift version that is detected.
+        type: raw
+      remediation_target_version:
+        description: Where the upgrade goes. By default the update in progress, else the next minor release.
+        type: raw
+      remediation_report_dir:
+        description: Where report.json goes, on the controller. By default C(upgrade-report).
+        type: str

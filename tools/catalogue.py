@@ -1,0 +1,48 @@
+"""docs/rules.md."""
+
+import sys
+from pathlib import Path
+
+from plugins.plugin_utils.rule import Rule
+from plugins.plugin_utils.rules import RULES
+from plugins.plugin_utils.versions import LAST_OF_4, Upgrade, Version
+
+RELEASES = [Version.parse(f"{major}.{n}") for major, last in ((3, 11), LAST_OF_4) for n in range(1, last + 1)]
+HEAD = """# The rules
+
+`make generate` writes this page from the rules. An effect is the usual one: a finding may have
+[another](report.md#effects). The releases are those on which a rule can run, given a target that it matters for.
+"""
+
+
+def page(docs: Path) -> str:
+    rows = [
+        f"| [`{rule.id}`](#{rule.id}) | {_releases(rule)} | {rule.effect.replace('_', ' ')} | {_kind(rule)} |"
+        for rule in RULES.values()
+    ]
+    table = "\n".join(["| Rule | Releases | Effect | Fix |", "|---|---|---|---|", *rows])
+    return "\n".join([HEAD, f"{table}\n", *(_section(rule, docs) for rule in RULES.values())])
+
+
+def _releases(rule: Rule) -> str:
+    options = {name: option.default for name, option in rule.options.items()}
+    found = [
+        start
+        for start in RELEASES
+        if any(rule.applies(Upgrade(start, end), options) for end in RELEASES if not end.precedes(start))
+    ]
+    return f"from {found[0]}" if found[-1] == RELEASES[-1] else f"{found[0]} to {found[-1]}"
+
+
+def _kind(rule: Rule) -> str:
+    return "with approval" if rule.needs_approval else "yes" if rule.role else "none"
+
+
+def _section(rule: Rule, docs: Path) -> str:
+    lines = [f"## {rule.id}", "", f"{sys.modules[type(rule).__module__].__doc__} {rule.impact}", ""]
+    if rule.fix:
+        own = f"{rule.id}.md"
+        manual = own if (docs / own).exists() else f"openshift-4.md#{rule.id}"
+        rescue = " It may be made during an update." if rule.rescues else ""
+        lines.append(f"- [The fix]({manual}): {rule.fix}{rescue}")
+    return "\n".join([*lines, f"- Source: <{rule.source}>", ""])
