@@ -5,12 +5,14 @@ TOOLS := $(VENV)/.installed
 ANSIBLES := $(VENV)/ansible-oldest/.installed $(VENV)/ansible-newest/.installed
 oldest := ansible-core~=2.16.0
 newest := ansible-core
+# What the benchmark compares with: this distribution has kubernetes.core.
+baseline := ansible-core==2.19.15 ansible~=12.0 kubernetes
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 export PYTHONPATH := $(CURDIR)/tests
 # ansible-playbook refuses to start in a locale that is not UTF-8.
 export LC_ALL := C.UTF-8
 
-.PHONY: demo test lint unit bench generate lab clean
+.PHONY: demo test lint unit bench soak generate lab clean
 
 demo: lab
 	$(VENV)/bin/python -m lab.demo
@@ -22,13 +24,17 @@ lint: $(TOOLS)
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
-	$(VENV)/bin/shellcheck .ci/run plugins/plugin_utils/flexvolume/scripts/*.sh tests/lab/drivers/*.sh
+	$(VENV)/bin/shellcheck .ci/run deploy/*.sh plugins/plugin_utils/flexvolume/scripts/*.sh tests/lab/drivers/*.sh
 	ANSIBLE_COLLECTIONS_PATH=$(CURDIR)/playbooks/collections $(VENV)/bin/ansible-lint --offline --profile production
 
 unit: $(TOOLS)
 	$(VENV)/bin/pytest tests/unit
 
-bench: $(TOOLS)
+soak: lab
+	LAB_SOAK=1 $(VENV)/bin/pytest --numprocesses 2 tests/*/test_*interruptions.py
+
+bench: lab $(VENV)/ansible-baseline/.installed
+	$(VENV)/bin/python -m benchmarks.assessment
 	$(VENV)/bin/python -m benchmarks.denials
 
 generate: $(TOOLS)
@@ -45,7 +51,7 @@ $(TOOLS): tests/requirements.txt
 
 $(VENV)/ansible-%/.installed: $(TOOLS)
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install --quiet --upgrade '$($*)'
+	$(@D)/bin/pip install --quiet --upgrade $($*)
 	touch $@
 
 clean:

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from . import catalogue
+from . import catalogue, deploy
 
 ROOT = Path(__file__).parents[1]
 
 
 def files() -> dict[Path, str]:
-    return {ROOT / "docs" / "rules.md": catalogue.page(ROOT / "docs")}
+    deployed = {ROOT / "deploy" / name: text for name, text in deploy.files().items()}
+    return {ROOT / "docs" / "rules.md": catalogue.page(ROOT / "docs"), **deployed}
 
 
 if __name__ == "__main__":

@@ -8,6 +8,14 @@
   gather_facts: false
   strategy: ansible.builtin.linear
   tasks:
-    - name: Write the summary and report.json
-      ocp_upgrade.remediation.report:
+    - name: Report
       run_once: true  # noqa: run-once[task]
+      block:
+        - name: Write the summary and the reports
+          ocp_upgrade.remediation.report:
+          register: remediation_report
+      always:
+        - name: Publish the verdicts
+          ansible.builtin.set_stats:
+            data:
+              remediation_verdicts: "{{ remediation_report.verdicts | default({}) }}"

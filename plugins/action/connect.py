@@ -1,21 +1,29 @@
 """See the module of this name for the documentation."""
 
+from dataclasses import replace
+
 from ansible.utils.display import Display
 
-from ..plugin_utils import approvals, inventory
+from ..plugin_utils import approvals, inventory, plans
 from ..plugin_utils import variables as parse
-from ..plugin_utils.errors import InputError, RemediationError
+from ..plugin_utils.cluster.client import Access
+from ..plugin_utils.cluster.identity import identify
+from ..plugin_utils.errors import ApiError, InputError, PlanError, RemediationError
 from ..plugin_utils.flexvolume.settings import NodeSettings
 from ..plugin_utils.installer.process import sole_run
 from ..plugin_utils.installer.settings import PLAYBOOK, InstallerSettings
 from ..plugin_utils.objects import Json
+from ..plugin_utils.offline import gather
+from ..plugin_utils.offline.gather_api import GatherApi
 from ..plugin_utils.report import location
 from ..plugin_utils.rule import Rule
 from ..plugin_utils.rules import RULES
 from ..plugin_utils.rules.scc_priority import MIGRATE_ANEW
 from ..plugin_utils.run.opening import OpeningAction
 from ..plugin_utils.run.session import Session
-from ..plugin_utils.text import printable
+from ..plugin_utils.settings import GATHER, Settings
+from ..plugin_utils.text import now, printable
+from ..plugin_utils.versions import Version
 from ..plugin_utils.writes.writer import require_named
 
 
@@ -51,12 +59,15 @@ class ActionModule(OpeningAction):
                 if not self.playbook:
                     raise
                 # The playbook's report fails with this message, so that it is given once.
-                self.journal.fail(printable(str(error)))
+                self.journal.fail(printable(str(error)), isinstance(error, PlanError))
                 return
         elif not lead:
             return
         result.update(lead=self.session.host, leads=self.session.host == host)
-        if delegated or result["leads"]:
+        # A gather has no nodes to go to, and a run that has been halted changes none.
+        if (result["leads"] and not delegated) or (
+            delegated and not (self.session.gather or self.journal.current("halted"))
+        ):
             rules = [rule for rule in self.session.applicable if rule in (args["rules"] or RULES)]
             result.update(rules=rules, only=[rule for rule in rules if rule in self.session.only])
             result["roles"] = [RULES[rule].role for rule in rules if self._has_work(RULES[rule])]
@@ -83,6 +94,12 @@ class ActionModule(OpeningAction):
         if self.playbook == PLAYBOOK:
             options = {**options, MIGRATE_ANEW: not self._installer().hold_priority}
 
+        if settings.gather:
+            self._open_gather(name, settings, args)
+            return
+        is_bound = args["writes"] and self.playbook != "restore"
+        plan = self._plan() if is_bound else None
+
         server = self.find_client(settings)
         access = self.client.access
         if args["writes"] and not self.check_mode:
@@ -96,10 +113,49 @@ class ActionModule(OpeningAction):
                 f"{server} runs OpenShift {upgrade.version}, which has no installer to run. "
                 "Run remediate, then oc adm upgrade."
             )
+        if plan:
+            part = plans.part_for(plan, name, cluster_id, upgrade, settings.target_version)
+            upgrade = replace(upgrade, target=Version.parse(part["target_version"]))
+            options = {**options, approvals.APPROVE: part["approvals"], plans.PLAN: plans.allowance(plan, part)}
         chosen = (settings.selected, settings.only, settings.skip)
         self.open(name, Session(self.acting_host, access, server, cluster_id, upgrade, *chosen, options), args["rules"])
         under_way = " (under way)" if upgrade.in_progress == upgrade.target else ""
         self.progress(f"{server} runs OpenShift {upgrade.version}. The upgrade goes to {upgrade.target}{under_way}.")
+
+    def _plan(self) -> Json | None:
+        try:
+            plan = self.variables.get(plans.PLAN, plans.load, None)
+        except InputError as error:
+            raise PlanError(str(error)) from None
+        if plan and self.playbook == PLAYBOOK:
+            raise InputError(f"{PLAYBOOK} takes no {plans.PLAN}: what the installer does cannot be planned.")
+        return plan
+
+    def _open_gather(self, name: str, settings: Settings, args: Json) -> None:
+        if args["writes"]:
+            raise InputError(f"{GATHER} can only be assessed. Remove it to work on the live cluster.")
+        try:
+            directory = gather.directory_of(
+                settings.gather, self.journal.directory / "gather", settings.gather_megabytes
+            )
+        except ValueError as error:
+            raise InputError(f"{GATHER}: {settings.gather} {error}.") from None
+        api = GatherApi(directory)
+        try:
+            cluster_id, upgrade = identify(api, settings.cluster_version, settings.target_version)
+        except ApiError as error:
+            raise InputError(f"{GATHER} does not tell the cluster's version: {error}") from None
+        no_client, server = Access("", "", "", False, 0), f"the gather {settings.gather}"
+        chosen = (settings.selected, settings.only, settings.skip, settings.options)
+        time = api.gather.time
+        self.open(
+            name,
+            Session(self.acting_host, no_client, server, cluster_id, upgrade, *chosen, str(directory), time or now()),
+            args["rules"],
+        )
+        when = f"of {time}" if time else "that has no timestamp, and is taken to be new"
+        self.journal.add("note", text=f"This is the state in a gather {when}.")
+        self.progress(f"{settings.gather} is of OpenShift {upgrade.version}. The upgrade goes to {upgrade.target}.")
 
     def _installer(self) -> InstallerSettings:
         if len(clusters := self.groups.get("clusters", ())) > 1:

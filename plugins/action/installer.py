@@ -86,4 +86,6 @@ class ActionModule(RemediationAction):
         self._run.update(fields)
         self.journal.add("installer", run=self._run)
         result["installer"] = self._run
-        location.save(document.report(self.workspace.histories(), self.playbook, self.check_mode), self.variables)
+        location.save_provisional(
+            document.report(self.workspace.histories(), self.playbook, self.check_mode), self.variables
+        )

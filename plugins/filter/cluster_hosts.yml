@@ -4,6 +4,7 @@ DOCUMENTATION:
   short_description: The hosts on which cluster work is done
   description:
     - The group C(clusters), else C(masters), else C(localhost).
+    - Of C(clusters), the hosts that are also in the group C(canary) come first.
   author: The ocp_upgrade.remediation maintainers
   options:
     _input:

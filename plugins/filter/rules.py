@@ -8,9 +8,9 @@ from typing import Any
 from ansible.errors import AnsibleFilterError
 
 from ..plugin_utils import inventory
+from ..plugin_utils.decisions import decision
 from ..plugin_utils.errors import RemediationError
 from ..plugin_utils.objects import Json
-from ..plugin_utils.rule import decision
 from ..plugin_utils.rules import RULES
 from ..plugin_utils.snapshot import Snapshot
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from .findings import Change
 from .objects import Json, dig, name_of, namespace_of
+from .paths import within
 from .snapshot import Resource, Snapshot
 
 Path = tuple[str, ...]
@@ -77,11 +78,6 @@ def _pointer(item: Json, path: Path) -> str:
 
 def spelled(state: Json) -> str:
     return json.dumps(state["value"]) if state else "unset"
-
-
-def within(namespace: str, collection: str) -> str:
-    root, _, plural = collection.rpartition("/")
-    return f"{root}/namespaces/{namespace}/{plural}" if namespace and "/namespaces/" not in root else collection
 
 
 def _target(snapshot: Snapshot, resource: Resource, item: Json) -> Json:

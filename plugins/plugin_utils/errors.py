@@ -1,5 +1,9 @@
 """Errors whose text is written for the administrator, and shown with no traceback."""
 
+# What Python raises for an object that lacks the shape of its kind, as one from a file can.
+MALFORMED = (LookupError, TypeError, AttributeError, ValueError)
+LONGEST_RETRY_AFTER = 30
+
 
 class RemediationError(Exception):
     pass
@@ -7,6 +11,10 @@ class RemediationError(Exception):
 
 class InputError(RemediationError):
     """A variable has a value that cannot be used."""
+
+
+class PlanError(InputError):
+    """The plan is not for this cluster as it is now."""
 
 
 class HostError(RemediationError):
@@ -20,9 +28,10 @@ class ConflictError(RemediationError):
 class ApiError(RemediationError):
     """A request failed. The code is the HTTP status, or 0 where the server gave none."""
 
-    def __init__(self, code: int, message: str) -> None:
+    def __init__(self, code: int, message: str, retry_after: int = 0) -> None:
         super().__init__(message)
         self.code = code
+        self.retry_after = min(retry_after, LONGEST_RETRY_AFTER)
 
     @property
     def transient(self) -> bool:

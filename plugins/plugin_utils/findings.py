@@ -8,6 +8,7 @@ from typing import Any, Literal
 from .objects import Json
 
 Effect = Literal["blocks_update", "blocks_minor_update", "stalls_update", "advice"]
+TO_COLLECT = "To add it, run this in the gather's directory: "
 
 
 @dataclass(frozen=True)
@@ -66,11 +67,14 @@ class Finding:
     """For a minor update's gate: the step of the path that it stops. By default the first."""
     symptom_of: tuple[str, ...] = ()
     """Rules that, where they have a finding, have found the cause of this one."""
+    is_a_judgement: bool = False
+    """It is unknown only in that a person must weigh it. No other unknown can be waived."""
 
 
 def unread(subject: str, summary: str) -> Finding:
-    remedy = "Run again as a user who may read it, once the API server is healthy."
-    return Finding(subject, summary, remedy=remedy, status="unknown")
+    summary, how, command = summary.partition(TO_COLLECT)
+    remedy = how + command or "Run again as a user who may read it, once the API server is healthy."
+    return Finding(subject, summary.rstrip(), remedy=remedy, status="unknown")
 
 
 @dataclass(frozen=True)

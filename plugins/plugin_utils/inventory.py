@@ -7,7 +7,9 @@ NODE_GROUPS = ("nodes", "workers", "new_workers")
 
 
 def cluster_hosts(groups: Groups) -> list[str]:
-    return list(groups.get("clusters") or groups.get("masters") or ["localhost"])
+    """Of a fleet, those in the group `canary` come first."""
+    fleet = sorted(groups.get("clusters", ()), key=lambda host: host not in groups.get("canary", ()))
+    return list(fleet or groups.get("masters") or ["localhost"])
 
 
 def node_hosts(groups: Groups) -> list[str]:

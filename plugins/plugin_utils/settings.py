@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import variables as parse
+from . import waivers
 from .cluster.client import CONTAINERIZED_CLIENT
 from .errors import InputError
 from .objects import Json
+from .rule import Option
 from .rules import RULES
 from .variables import Variables
 from .versions import Version
 
 MASTER_KUBECONFIG = "/etc/origin/master/admin.kubeconfig"
 INSTALLERS_PATH = "openshift_kubeconfig_path"
-# Ignoring one of these would answer another question than the one that was asked.
-UNSUPPORTED = ("remediation_must_gather", "remediation_graph_data", "remediation_waivers")
+GATHER = "remediation_must_gather"
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,16 @@ class Settings:
     request_timeout: int
     restore_now: bool
     restore_timeout: int
+    gather: str
+    gather_megabytes: int
     options: Json
     """The values of the variables that rules declare."""
 
     @classmethod
     def read(cls, variables: Variables, on_master: bool, workers_kubeconfig: str = "") -> Settings:
-        for name in UNSUPPORTED:
-            if variables.get(name, bool, False):
-                raise InputError(f"{name} is not supported by this release. Remove it to work on the live cluster.")
         kubeconfig = MASTER_KUBECONFIG if on_master else variables.get(INSTALLERS_PATH, parse.text, workers_kubeconfig)
         options = {name: option for rule in RULES.values() for name, option in rule.options.items()}
+        options[waivers.WAIVERS] = Option(lambda value: waivers.parse(value, RULES), [])
         settings = cls(
             kubeconfig=variables.get("remediation_kubeconfig", parse.text, kubeconfig),
             context=variables.get("remediation_context", parse.text, ""),
@@ -56,6 +57,8 @@ class Settings:
             request_timeout=variables.get("remediation_request_timeout", parse.seconds, 60),
             restore_now=variables.get("remediation_restore_now", parse.boolean, False),
             restore_timeout=variables.get("remediation_restore_timeout", parse.seconds, 14400),
+            gather=variables.get(GATHER, parse.text, ""),
+            gather_megabytes=variables.get(f"{GATHER}_limit", parse.number, 20_000),
             options={name: variables.get(name, option.parse, option.default) for name, option in options.items()},
         )
         if not settings.selected:

@@ -12,6 +12,7 @@ from .text import now
 from .versions import Upgrade
 
 UNREAD: Json = {"error": "not in the snapshot"}
+FLEX_VOLUME, CRASHED = "has an inline FlexVolume", "has a container that has crashed"
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,19 @@ class Resource:
     """Cuts an object down to what rules need, or drops it. Required for kinds that can hold secrets."""
     large: bool = False
     """Read as late as possible, so that one listing serves every rule that wants the kind."""
+    fields: str = ""
+    """A field selector. It only saves reading: `keep` must not count on it."""
+    within: tuple[str, ...] | None = None
+    """The namespaces that matter. `keep` may be shown others too."""
+    sign: str = ""
+    """With `within`, for pods: those that show it matter too, wherever they are."""
+    piecemeal: bool = False
+    """No finding comes of an object's absence, so the part that a gather has is worth judging."""
+
+
+def warnings(key: str, keep: Callable[[Json], Json | None]) -> Resource:
+    """Events, but for the many that tell of no trouble."""
+    return Resource(key, ("/api/v1/events",), keep=keep, large=True, fields="type!=Normal", piecemeal=True)
 
 
 @dataclass(frozen=True)
@@ -41,6 +55,7 @@ class Log:
     container: str
     previous: bool
     keep: Callable[[str], list[Json]]
+    node: str = ""
 
     @property
     def key(self) -> str:
@@ -55,7 +70,15 @@ class Review:
     details: Json
 
 
-Read = Resource | Log | Review
+@dataclass(frozen=True)
+class Loaded:
+    """Data on the controller. `load` gives its entry in the snapshot."""
+
+    key: str
+    load: Callable[[], Json]
+
+
+Read = Resource | Log | Review | Loaded
 
 
 @dataclass
@@ -64,7 +87,7 @@ class Snapshot:
     rules: list[str]
     options: Json = field(default_factory=dict)
     resources: dict[str, Json] = field(default_factory=dict)
-    """By key: {"collection": path, "items": [...]}, or {"error": text}."""
+    """By key: {"collection": path, "items": [...]}, with a "gap" if they may not be all, or {"error": text}."""
     nodes: dict[str, Json] = field(default_factory=dict)
     """By inventory host: what inspecting it showed, or {"error": text}."""
     observations: dict[str, Json] = field(default_factory=dict)

@@ -3,9 +3,17 @@
 import codecs
 import gzip
 import os
+import re
 import zlib
 from pathlib import Path
+from typing import Any
 
+import yaml
+
+from .text import first_line
+
+MAX_DEPTH = 100
+HAZARD = re.compile(r"(?<![\w&])&[\w-]+[\s,\[{\]}]|(?:[-?] +){50}")
 GZIP = b"\x1f\x8b"
 OTHER_ARCHIVES = {b"PK\x03\x04": "zip", b"\xfd7zXZ": "xz", b"BZh9": "bzip2", b"\x28\xb5\x2f\xfd": "zstd"}
 # UTF-32's mark starts with UTF-16's.
@@ -25,6 +33,10 @@ def read_text(name: str, megabytes: int) -> str:
         raise ValueError(f"names {name}, which cannot be read: {getattr(error, 'strerror', None) or error}") from None
     except ValueError as error:
         raise ValueError(f"names {name}, which {error}") from None
+    return decoded(content)
+
+
+def decoded(content: bytes) -> str:
     return content.decode(_encoding(content), errors="replace")
 
 
@@ -52,3 +64,40 @@ def _encoding(content: bytes) -> str:
         return marked
     even, odd = (content[start:64:2].strip(b"\0") for start in (0, 1))
     return "utf-16-le" if even and not odd else "utf-16-be" if odd and not even else "utf-8-sig"
+
+
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """Dates stay as they were written, as in JSON."""
+
+
+for _tag in ("timestamp", "value"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
+
+
+def load_yaml(name: str, megabytes: int) -> Any:
+    return parse_yaml(name, read_text(name, megabytes))
+
+
+def parse_yaml(name: str, text: str) -> Any:
+    """Or JSON. Raises ValueError, worded to follow the variable's value."""
+    try:
+        # Going through it twice is slow, so only a text that may have an anchor or deep nesting is.
+        if HAZARD.search(text) or text.count("[") + text.count("{") - text.count("{}") > 5000:
+            _require_plain(name, text)
+        return yaml.load(text, _Loader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise ValueError(f"names {name}, which is not valid YAML: {problem(error)}") from None
+
+
+def _require_plain(name: str, text: str) -> None:
+    """Aliases can make a small file stand for billions of entries, and nesting can overflow the parser's stack."""
+    depth = 0
+    for event in yaml.parse(text, _Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.AliasEvent) or depth > MAX_DEPTH:
+            raise ValueError(f"names {name}, which has YAML aliases, or is nested more than {MAX_DEPTH} deep")
+
+
+def problem(error: Exception) -> str:
+    mark = getattr(error, "problem_mark", None)
+    return first_line(getattr(error, "problem", None) or str(error)) + (f", line {mark.line + 1}" if mark else "")

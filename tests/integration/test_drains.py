@@ -128,7 +128,9 @@ def test_restore_refuses_before_the_upgrade_and_while_a_pool_cannot_finish(plane
 def test_restore_waits_for_the_cluster_version_and_then_for_the_pools(plane, api, relaxed, tmp_path):
     crds.set_cluster_version(api, "4.21.3", updating_to="4.22.1")
     gates.pool(api, updated=0)
-    command = playbooks.command("restore", tmp_path, remediation_kubeconfig=plane.kubeconfig, remediation_restore_timeout="120")
+    command = playbooks.command(
+        "restore", tmp_path, remediation_kubeconfig=plane.kubeconfig, remediation_restore_timeout="120"
+    )
     with subprocess.Popen(**command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as run:
         assert "The update to 4.22.1 is under way" in next(line for line in run.stdout if "Waiting up to" in line)
         api.patch(gates.VERSION, {"status": {"history": [{"state": "Completed", "version": "4.22.1"}]}})

@@ -5,28 +5,15 @@ import json
 import pytest
 
 from lab import faults, playbooks
+from lab.fake_ssh import FakeSsh
 from lab.processes import free_port
 
 RELEASE = "3.6"
-SSH = """#!/bin/sh
-for word; do
-  case $word in down*) echo "ssh: connect to host $word port 22: Connection refused" >&2; exit 255 ;; esac
-  command=$word
-done
-echo "Authorised use only"
-exec /bin/sh -c "$command"
-"""
 
 
 @pytest.fixture
 def remote(tmp_path):
-    (tmp_path / "ssh").write_text(SSH)
-    (tmp_path / "ssh").chmod(0o755)
-    return {
-        "ansible_connection": "ssh",
-        "ansible_ssh_executable": str(tmp_path / "ssh"),
-        "ansible_python_interpreter": "/nonexistent",
-    }
+    return FakeSsh(tmp_path).variables
 
 
 def test_the_first_master_that_answers_does_the_work_with_its_own_old_client(plane, api, play, node, remote):

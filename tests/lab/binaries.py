@@ -18,6 +18,14 @@ PINS = {
     "1.34": ("kubernetes-server ==1.34.3 h6950dcc_0", "etcd ==3.4.16 ha8f183a_0"),
     "cc": ("gcc ==15.3.0 hc6a0c74_7",),
     "ssh": ("openssh ==10.5p1 hcbcca31_0",),
+    "browser": (
+        "firefox ==157.0 hee9eb32_0",
+        "geckodriver ==0.37.1 hbf1d777_0",
+        "gtk3 ==3.24.52",
+        "alsa-lib",
+        "dbus",
+        "nss",
+    ),
     "oc": ("openshift-cli ==4.20.2 hfc2019e_0",),
 }
 CACHE = Path(os.environ.get("LAB_CACHE") or Path.home() / ".cache" / "ocp-upgrade-lab")

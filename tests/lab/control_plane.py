@@ -88,10 +88,15 @@ class ControlPlane:
             f"--initial-cluster=default={peer}",
         )
         etcd.wait_for(lambda: accepts(etcd_port), "etcd")
-        server = self._run(
-            "kube-apiserver", f"--secure-port={port}", f"--etcd-servers={etcd_url}", *self._server_flags()
-        )
-        server.wait_for(self._ready, "the API server")
+        self._addresses = [f"--secure-port={port}", f"--etcd-servers={etcd_url}"]
+        self.start_api_server()
+        self.await_api_server()
+
+    def start_api_server(self):
+        self.api_server = self._run("kube-apiserver", *self._addresses, *self._server_flags())
+
+    def await_api_server(self):
+        self.api_server.wait_for(self._ready, "the API server")
 
     def _server_flags(self):
         policy = {

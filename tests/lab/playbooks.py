@@ -7,11 +7,18 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import jsonschema
+
 from . import binaries
 from .node import install_systemctl
 
 ROOT = Path(__file__).parents[2]
 ANSIBLE_BIN = Path(os.environ.get("LAB_ANSIBLE_BIN") or Path(sys.executable).parent)
+# Closed, so that a field which the schema lacks fails a test too.
+SCHEMA = json.loads(
+    (ROOT / "plugins" / "plugin_utils" / "report" / "report.schema.json").read_text(),
+    object_hook=lambda part: {**part, "additionalProperties": False} if "required" in part else part,
+)
 
 
 @dataclass
@@ -33,6 +40,14 @@ class Run:
 
     def __repr__(self):
         return f"exit {self.code}"
+
+
+def local(**clusters):
+    """An inventory's group `clusters`, from each one's variables."""
+    return {
+        name: {"ansible_connection": "local", **json.loads(json.dumps(own, default=str))}
+        for name, own in clusters.items()
+    }
 
 
 def command(playbook, directory, *options, hosts=None, environment=None, ansible=ANSIBLE_BIN, **variables):
@@ -71,4 +86,10 @@ def run(playbook, directory, *options, **keywords):
     done = subprocess.run(
         **arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=300, check=False
     )
-    return Run(done.returncode, done.stdout, json.loads(report.read_text()) if report.exists() else None)
+    return Run(done.returncode, done.stdout, report_in(directory) if report.exists() else None)
+
+
+def report_in(directory):
+    report = json.loads((Path(directory) / "upgrade-report" / "report.json").read_text())
+    jsonschema.validate(report, SCHEMA)
+    return report

@@ -1,5 +1,6 @@
 """Child processes that end with the lab, and waiting for them."""
 
+import contextlib
 import socket
 import subprocess
 import sys
@@ -26,6 +27,17 @@ def is_alive(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
+
+
+def descendants(pid):
+    parents = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            parents[int(stat.parent.name)] = int(stat.read_text().rpartition(")")[2].split()[1])
+    family = [pid]
+    for member in family:
+        family.extend(child for child, parent in parents.items() if parent == member)
+    return family[1:]
 
 
 def wait_for(condition, what, timeout=60):

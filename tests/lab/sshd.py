@@ -80,7 +80,7 @@ class Host:
 class Sshd(Host):
     def __init__(self, directory, plane, private=True):
         directory.mkdir()
-        if private and _has_namespaces():
+        if private and has_namespaces():
             _private_etc(directory, plane)
         elif os.geteuid() == 0:
             raise RuntimeError("As root the lab's sshd needs user namespaces. Run the tests as another user.")
@@ -161,7 +161,7 @@ class Sshd(Host):
             (directory / name).write_text("".join(f"{key} {value}\n" for key, value in settings.items()))
 
 
-def _has_namespaces():
+def has_namespaces():
     probe = ["unshare", "--map-root-user", "--mount", "sh", "-c", f"mount --bind /tmp /etc && {UNPRIVILEGED} true"]
     return bool(shutil.which("unshare")) and subprocess.run(probe, capture_output=True, check=False).returncode == 0
 

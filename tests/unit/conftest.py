@@ -2,11 +2,14 @@ import pytest
 
 from plugins.plugin_utils.cluster import reader
 from plugins.plugin_utils.cluster.api import Api
+from plugins.plugin_utils.decisions import decision
 from plugins.plugin_utils.errors import ApiError
-from plugins.plugin_utils.rule import decision
+from plugins.plugin_utils.paths import Collection
+from plugins.plugin_utils.rbac.permissions import Permission
 from plugins.plugin_utils.rules import RULES
 from plugins.plugin_utils.snapshot import Snapshot
 from plugins.plugin_utils.versions import Upgrade
+from tools import deploy
 
 
 class Canned(Api):
@@ -16,6 +19,7 @@ class Canned(Api):
 
     def __init__(self, objects):
         self._objects = objects
+        self.asked = set()
 
     def text_once(self, path):
         """`logs` has each pod's log, or its (previous, current) ones."""
@@ -35,6 +39,7 @@ class Canned(Api):
 
     def get_once(self, path):
         path, is_list, _ = path.partition("?")
+        self.asked.add(permission("list", path) if is_list else permission("get", *path.rsplit("/", 1)))
         *_, plural, name = [*path.split("/"), ""] if is_list else path.split("/")
         found = self._objects.get(plural, [])
         if isinstance(found, Exception):
@@ -42,11 +47,32 @@ class Canned(Api):
         for item in found:
             item["metadata"] = {"uid": "uid", "creationTimestamp": "2022-01-19T20:00:00Z", **item["metadata"]}
         if is_list:
-            return {"items": found}
+            namespace = Collection.at(path).namespace
+            return {
+                "items": [item for item in found if namespace in ("", item["metadata"].get("namespace", namespace))]
+            }
         for item in found:
             if item["metadata"]["name"] == name:
                 return item
         raise ApiError(404, "not found")
+
+
+def permission(verb, collection, name=""):
+    kind = Collection.at(collection)
+    return Permission(verb, kind.group, kind.plural, name, namespace=kind.namespace)
+
+
+def undeclared(rule, asked, answer):
+    """What the rule read or would write, and the shipped ClusterRoles would not allow."""
+    verbs = {"patch": "patch", "create": "create", "run_cron_job": "create", "delete": "delete", "recreate": "delete"}
+    changes = [c for f in answer["findings"] for c in (*f["changes"], *f["proposed"]) if c["action"] in verbs]
+    written = {
+        permission(verb, change["details"]["collections"][0], change["details"]["name"])
+        for change in changes
+        for verb in ("get", verbs[change["action"]])
+    }
+    declared = {*deploy.reading(rule), *deploy.writing(rule)}
+    return [needed for needed in asked | written if declared.isdisjoint({needed, *needed.wider()})]
 
 
 @pytest.fixture
@@ -62,6 +88,10 @@ def ask():
         )
         if not RULES[rule].applies(snapshot.upgrade, snapshot.options):
             return {"state": "not_applicable", "findings": [], "notes": []}
-        return decision(RULES[rule], Snapshot.loads(reader.fill(snapshot, Canned(objects)).dumps()))
+        answer = decision(RULES[rule], Snapshot.loads(reader.fill(snapshot, api := Canned(objects)).dumps()))
+        assert "does not understand" not in str(answer) and "is malformed (" not in str(answer), answer  # noqa: PT018
+        if snapshot.upgrade.version.release >= (4, 0):
+            assert undeclared(RULES[rule], api.asked, answer) == []
+        return answer
 
     return decide

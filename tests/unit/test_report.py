@@ -60,7 +60,7 @@ def test_cluster_text_cannot_draw_on_the_terminal():
     cluster = document.cluster(
         [OPENED, decided({**FINDING, "object": hostile, "summary": hostile, "evidence": [hostile]})]
     )
-    lines = summary.render(cluster, str, "assess").split("\n")
+    lines = summary.render(cluster, "assess").split("\n")
     assert all(line.isprintable() for line in lines)
     assert [line for line in lines if line.startswith("Cluster")] == ["Cluster c: BLOCKED"]
 

@@ -81,7 +81,7 @@ def test_lists_as_yaml_ini_and_extra_vars_spell_them(value):
     [
         ({"remediation_only": "scc_priority", "remediation_skip": "scc_priority"}, "leave no rule"),
         ({"remediation_skip": {"a": 1}}, "neither a list"),
-        ({"remediation_must_gather": "/tmp/gather"}, "not supported"),
+        ({"remediation_graph_data": "/nonexistent"}, "cannot be read: No such file"),
         ({"samples_operator_timeout": "-1"}, "whole number of seconds"),
         ({"flexvolume_drivers": "a b"}, "not a driver's name"),
     ],

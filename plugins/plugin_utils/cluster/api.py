@@ -3,8 +3,9 @@
 import json
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from typing import ClassVar, TypeVar
 from urllib.parse import quote, urlencode
 
 from ..errors import ApiError
@@ -18,6 +19,11 @@ T = TypeVar("T")
 
 def object_path(collection: str, name: str) -> str:
     return f"{collection}/{quote(name, safe=':@')}"
+
+
+def page_path(collection: str, selector: str = "", fields: str = "", token: str = "") -> str:
+    query = {"limit": PAGE_SIZE, "labelSelector": selector, "fieldSelector": fields, "continue": token}
+    return f"{collection}?{urlencode({key: value for key, value in query.items() if value})}"
 
 
 def encode(body: Json | list[Json]) -> str:
@@ -37,18 +43,23 @@ def decode(reply: str | bytes) -> Json:
 
 
 def retried(request: Callable[[], T]) -> T:
-    """For requests that change nothing."""
+    """For requests that are safe to repeat."""
     for pause in RETRY_PAUSES:
         try:
             return request()
         except ApiError as error:
             if not error.transient:
                 raise
-            time.sleep(pause)
+            time.sleep(max(pause, error.retry_after))
     return request()
 
 
 class Api(ABC):
+    few_namespaces: ClassVar[float] = 200
+    """Beyond so many, one listing of the whole cluster is cheaper than one for each."""
+    is_live: ClassVar[bool] = True
+    _has_faltered = False
+
     @abstractmethod
     def get_once(self, path: str) -> Json: ...
 
@@ -70,8 +81,37 @@ class Api(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def ahead(self, paths: Iterable[str], reviews: Iterable[tuple[str, Json]] = ()) -> AbstractContextManager[None]:
+        """Announces the reads of a block, for a way to the server on which each trip is dear."""
+        return nullcontext()
+
+    def namespaces_with(self, signs: Collection[str]) -> set[str] | None:
+        """Where pods show one of `pod_survey`'s signs. None if that takes reading them all."""
+        return None
+
+    def gap(self, collection: str, namespaces: Collection[str] | None) -> str:
+        """Why a listing of these namespaces, or of all, may be short of the truth. A server's never is."""
+        return ""
+
     def get(self, path: str) -> Json:
-        return retried(lambda: self.get_once(path))
+        return retried(lambda: self._get_warily(path))
+
+    def _get_warily(self, path: str) -> Json:
+        try:
+            return self.get_once(path)
+        except ApiError as error:
+            # A server that is starting says 404 for kinds that it has yet to load.
+            if error.code == 404 and self._has_faltered and not self.is_healthy():
+                raise ApiError(503, "the API server is starting") from None
+            self._has_faltered |= error.transient
+            raise
+
+    def is_healthy(self) -> bool:
+        try:
+            self.text_once("/healthz")
+        except ApiError as error:
+            return not error.transient
+        return True
 
     def find(self, path: str) -> Json | None:
         try:
@@ -81,19 +121,18 @@ class Api(ABC):
                 raise
             return None
 
-    def pages(self, collection: str, selector: str = "") -> Iterator[Json]:
+    def pages(self, collection: str, selector: str = "", fields: str = "") -> Iterator[Json]:
         """Servers before 1.9 ignore the limit and send one page."""
-        query = {"limit": str(PAGE_SIZE)} | ({"labelSelector": selector} if selector else {})
+        token = ""
         while True:
-            page = self.get(f"{collection}?{urlencode(query)}")
+            page = self.get(page_path(collection, selector, fields, token))
             if "items" not in page:
                 # A 3.x master answers some paths that it does not serve with its index, and status 200.
                 raise ApiError(404, f"the server does not serve {collection}")
             yield page
             if not (token := dig(page, "metadata", "continue")):
                 return
-            query["continue"] = token
 
-    def items(self, collection: str, selector: str = "") -> Iterator[Json]:
-        for page in self.pages(collection, selector):
+    def items(self, collection: str, selector: str = "", fields: str = "") -> Iterator[Json]:
+        for page in self.pages(collection, selector, fields):
             yield from page["items"] or ()

@@ -76,11 +76,17 @@ class Client:
         return ["env", f"KUBECONFIG={self.access.kubeconfig}", self.access.program, *arguments, *context]
 
     def run(self, *arguments: str, body: Json | None = None, timeout: int | None = None) -> Completed:
+        return self.shell.run(self.script(*arguments, body=body, timeout=timeout))
+
+    def script(self, *arguments: str, body: Json | None = None, timeout: int | None = None, suffix: str = "") -> str:
+        """`suffix` is shell text, to be joined to the last argument."""
         # macOS has no `timeout`.
         limit = f"$(command -v timeout >/dev/null && echo timeout {timeout or self.access.timeout})"
         # The body is one line, so nothing in the body can end the here-document.
         stdin = "" if body is None else f" <<'BODY'\n{encode(body)}\nBODY"
-        return self.shell.run(f"{limit} {shlex.join(self.argv(*arguments))}{stdin}")
+        words = [shlex.quote(word) for word in self.argv(*arguments)]
+        words[-2 if self.access.context else -1] += suffix
+        return f"{limit} {' '.join(words)}{stdin}"
 
     def has_flag(self, flag: str, *command: str) -> bool:
         """A client that lacks the command prints its parent's help, and exits 0."""

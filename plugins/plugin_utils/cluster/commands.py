@@ -2,13 +2,17 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from ..errors import ApiError
 from ..migration.result import NAMED_BY_TOKEN
 from ..objects import Json
+from ..paths import Collection
 from ..shell import TIMED_OUT
 from ..text import first_line
 from .api import Api, decode, object_path
+from .batch import Batch, Request
 from .client import Client
 
 CODES = {
@@ -24,9 +28,6 @@ CODES = {
     "Invalid": 422,
     "TooManyRequests": 429,
 }
-COLLECTION = re.compile(
-    r"/(?:o?api|apis/(?P<group>[^/]+))/(?P<version>[^/]+)(?:/namespaces/(?P<namespace>[^/]+))?/(?P<plural>[^/]+)"
-)
 
 
 def failure(stderr: str) -> ApiError:
@@ -43,8 +44,25 @@ def failure(stderr: str) -> ApiError:
 
 
 class CommandApi(Api):
+    few_namespaces = 20
+
     def __init__(self, client: Client) -> None:
         self._client = client
+        self._batches: list[Batch] = []
+
+    @contextmanager
+    def ahead(self, paths: Iterable[str], reviews: Iterable[tuple[str, Json]] = ()) -> Iterator[None]:
+        requests: list[Request] = [(("get", "--raw", path), None) for path in paths]
+        requests += [(self._creation(collection), body) for collection, body in reviews]
+        self._batches.append(Batch(self._client, (request for request in requests if not self._holder(*request))))
+        try:
+            yield
+        finally:
+            # What is left over must never answer a later read.
+            self._batches.pop()
+
+    def _holder(self, arguments: tuple[str, ...], body: Json | None) -> Batch | None:
+        return next((batch for batch in self._batches if batch.has(arguments, body)), None)
 
     def close(self) -> None:
         """Nothing stays open between commands."""
@@ -56,9 +74,12 @@ class CommandApi(Api):
         return self._run("get", "--raw", path)
 
     def create(self, collection: str, body: Json) -> Json:
+        return decode(self._run(*self._creation(collection), body=body))
+
+    def _creation(self, collection: str) -> tuple[str, ...]:
         raw = self._client.has_flag("--raw", "create")
         how = ["--raw", collection] if raw else ["--output=json", "--validate=false"]
-        return decode(self._run("create", *how, "-f", "-", body=body))
+        return "create", *how, "-f", "-"
 
     def replace(self, collection: str, name: str, body: Json) -> Json:
         # A token must stay out of the arguments. Otherwise --raw is needed: a plain replace rewrites an annotation.
@@ -78,7 +99,8 @@ class CommandApi(Api):
             self._run("delete", *_addressed(collection, name), *wait)
 
     def _run(self, *arguments: str, body: Json | None = None) -> str:
-        done = self._client.run(*arguments, body=body)
+        batch = self._holder(arguments, body)
+        done = batch.take(arguments, body) if batch else self._client.run(*arguments, body=body)
         if done.code == TIMED_OUT:
             raise ApiError(0, f"no reply within {self._client.access.timeout} s")
         if done.code:
@@ -88,8 +110,6 @@ class CommandApi(Api):
 
 
 def _addressed(collection: str, name: str) -> list[str]:
-    parts = COLLECTION.fullmatch(collection)
-    if not parts:
-        raise ValueError(f"{collection} is not the path of a collection")
-    resource = ".".join(parts.group("plural", "version", "group")) if parts["group"] else parts["plural"]
-    return [f"{resource}/{name}", *([f"--namespace={parts['namespace']}"] if parts["namespace"] else [])]
+    group, version, namespace, plural = Collection.at(collection)
+    resource = f"{plural}.{version}.{group}" if group else plural
+    return [f"{resource}/{name}", *([f"--namespace={namespace}"] if namespace else [])]

@@ -9,14 +9,18 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from ..errors import ApiError
 from ..objects import Json
 from ..text import first_line
-from .api import Api, decode, encode, object_path
+from . import pod_survey
+from .api import Api, decode, encode, object_path, page_path, retried
 from .client import Client
 
 # The watcher holds a pipe from this process. However this process ends, the proxy and its directory go with it.
@@ -34,6 +38,25 @@ class _Connection(http.client.HTTPConnection):
         self.sock = socket.socket(socket.AF_UNIX)
         self.sock.settimeout(self.timeout)
         self.sock.connect(str(self._path))
+
+    def reply(self) -> tuple[http.client.HTTPResponse, bytes]:
+        """Within the timeout as a whole. The socket's own starts anew with every byte."""
+        own, is_late = self.sock, threading.Event()
+
+        def cut() -> None:
+            is_late.set()
+            with suppress(OSError):
+                own.shutdown(socket.SHUT_RDWR)
+
+        limit = threading.Timer(self.timeout or 0, cut)
+        limit.start()
+        try:
+            response = self.getresponse()
+            return response, response.read()
+        finally:
+            limit.cancel()
+            if is_late.is_set():
+                raise TimeoutError
 
 
 class ProxyApi(Api):
@@ -73,6 +96,20 @@ class ProxyApi(Api):
     def text_once(self, path: str) -> str:
         return self._exchange("GET", path, None, "application/json, */*").decode(errors="replace")
 
+    def namespaces_with(self, signs: Collection[str]) -> set[str] | None:
+        def page(token: str) -> tuple[set[str], str] | None:
+            accepted = f"{pod_survey.MEDIA_TYPE}, application/json"
+            reply = self._exchange("GET", page_path("/api/v1/pods", token=token), None, accepted)
+            return pod_survey.survey(reply, signs) if reply.startswith(pod_survey.MAGIC) else None
+
+        namespaces, token = set(), ""
+        while surveyed := retried(partial(page, token)):
+            found, token = surveyed
+            namespaces |= found
+            if not token:
+                return namespaces
+        return None
+
     def create(self, collection: str, body: Json) -> Json:
         return self._request("POST", collection, body)
 
@@ -93,8 +130,7 @@ class ProxyApi(Api):
         try:
             headers = {"Accept": accepted, "Content-Type": kind}
             self._connection.request(method, path, None if body is None else encode(body).encode(), headers)
-            response = self._connection.getresponse()
-            reply = response.read()
+            response, reply = self._connection.reply()
         except (OSError, http.client.HTTPException) as error:
             self._connection.close()
             reason = f"no reply within {self._timeout} s" if isinstance(error, TimeoutError) else repr(error)
@@ -107,7 +143,8 @@ class ProxyApi(Api):
             message = reply.decode(errors="replace").strip()
             if not message and response.status >= 500:
                 raise ApiError(0, self._complaint() or response.reason) from None
-        raise ApiError(response.status, first_line(message) or response.reason)
+        wait = response.getheader("Retry-After", "")
+        raise ApiError(response.status, first_line(message) or response.reason, int(wait) if wait.isdecimal() else 0)
 
     def _complaint(self) -> str:
         """Why the proxy itself failed is in its log alone."""

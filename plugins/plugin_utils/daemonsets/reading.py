@@ -76,10 +76,10 @@ def _namespace(item: Json) -> Json | None:
     return None if _is_leaving(item) else {"metadata": _metadata(item, PROJECT_SELECTOR, KUBE_SELECTOR)}
 
 
-DAEMON_SETS = Resource("daemonsets", COLLECTIONS, keep=_daemon_set)
+DAEMON_SETS = Resource("daemonsets", COLLECTIONS, keep=_daemon_set, piecemeal=True)
 PODS = Resource("pods of daemonsets", ("/api/v1/pods",), keep=_daemon_pod, large=True)
 NODES = Resource("nodes with their taints", ("/api/v1/nodes",), keep=_node)
-NAMESPACES = Resource("namespaces with their selectors", ("/api/v1/namespaces",), keep=_namespace)
+NAMESPACES = Resource("namespaces with their selectors", ("/api/v1/namespaces",), keep=_namespace, piecemeal=True)
 SCHEDULER = Resource(
     "the scheduler's configuration", ("/apis/config.openshift.io/v1/schedulers",), "cluster", optional=True
 )

@@ -10,7 +10,7 @@ import shlex
 from fractions import Fraction
 
 from ..objects import Json, dig, name_of, namespace_of
-from ..snapshot import Resource, Snapshot
+from ..snapshot import Resource, Snapshot, warnings
 from .cause import Cause
 from .placement import Placement
 
@@ -57,7 +57,7 @@ def _refusal(event: Json) -> Json | None:
     }
 
 
-EVENTS = Resource("events of daemonsets", ("/api/v1/events",), keep=_refusal, large=True)
+EVENTS = warnings("events of daemonsets", _refusal)
 
 
 def account(daemon_set: Json) -> Resource:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from ..objects import Json, dig
-from ..snapshot import Resource, Snapshot
+from ..snapshot import Snapshot, warnings
 from ..text import listing
 from . import usage
 from .mounts import POD_VOLUME
@@ -26,7 +26,7 @@ def _relabel_failure(event: Json) -> Json | None:
     return {"pod": pod, "driver": volume["driver"].replace("~", "/")}
 
 
-EVENTS = Resource("events", ("/api/v1/events",), keep=_relabel_failure, large=True)
+EVENTS = warnings("events", _relabel_failure)
 
 
 @dataclass

@@ -1,11 +1,13 @@
 """Who uses FlexVolumes according to the API, and whether the inspected nodes account for them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..findings import Finding, Note
 from ..objects import Json, dig, key_of, name_of
-from ..snapshot import Resource, Snapshot
+from ..rbac.subjects import NAMESPACE_NAME
+from ..snapshot import FLEX_VOLUME, Resource, Snapshot
 from ..text import listing
 
 
@@ -29,7 +31,7 @@ def _names_of_node(node: Json) -> Json:
     return {"name": name_of(node), "addresses": addresses, "kubelet": dig(node, "status", "nodeInfo", "kubeletVersion")}
 
 
-PODS = Resource("pods", ("/api/v1/pods",), keep=_volumes_of_pod, large=True)
+PODS = Resource("pods", ("/api/v1/pods",), keep=_volumes_of_pod, large=True, sign=FLEX_VOLUME, piecemeal=True)
 VOLUMES = Resource("persistentvolumes", ("/api/v1/persistentvolumes",), keep=_flex_volume)
 NODES = Resource("nodes", ("/api/v1/nodes",), keep=_names_of_node)
 
@@ -43,9 +45,11 @@ class Use(NamedTuple):
 
 
 def reads(snapshot: Snapshot) -> Iterator[Resource]:
-    yield from (VOLUMES, PODS)
+    yield VOLUMES
     if snapshot.nodes:
         yield NODES
+    claims = [volume["claim"].partition("/")[0] for volume in snapshot.items(VOLUMES)]
+    yield replace(PODS, within=tuple(filter(NAMESPACE_NAME.fullmatch, claims)))
 
 
 def uses(snapshot: Snapshot) -> Iterator[Use]:

@@ -1,6 +1,6 @@
 """The bases of the OpenShift 4 rules."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -8,7 +8,7 @@ from .. import approvals, edits
 from ..findings import Change, Finding
 from ..objects import Json
 from ..rule import Rule
-from ..snapshot import Read, Resource, Snapshot
+from ..snapshot import Resource, Snapshot
 from ..versions import Release, Upgrade
 from . import ownership, progress
 
@@ -17,13 +17,9 @@ class Explained(Rule):
     since: ClassVar[Release] = (4, 1)
     gate: ClassVar[Release | None] = None
     """The release that the cluster cannot leave with this fault. The rule applies where that is on the way."""
-    resources: ClassVar[tuple[Resource, ...]] = ()
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return upgrade.version.release >= self.since and (not self.gate or upgrade.meets_gate(self.gate))
-
-    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
-        yield from self.resources
 
 
 class Fixable(Explained):

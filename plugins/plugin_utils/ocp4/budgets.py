@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 from ..objects import Json, annotations_of, dig, key_of, labels_of, name_of, namespace_of
 from ..selectors import selects
@@ -21,6 +22,7 @@ BUDGETS = Resource(
     "poddisruptionbudgets",
     ("/apis/policy/v1/poddisruptionbudgets", "/apis/policy/v1beta1/poddisruptionbudgets"),
     keep=marked,
+    piecemeal=True,
 )
 MACHINES = Resource(
     "virtualmachineinstances",
@@ -45,7 +47,27 @@ def pods_in(namespaces: Iterable[str]) -> Resource:
         about = {"namespace": namespace_of(pod), "name": name_of(pod), "node": dig(pod, "spec", "nodeName")}
         return {**about, "labels": labels_of(pod), "ready": is_true(pod, "Ready")}
 
-    return Resource("pods under budgets", ("/api/v1/pods",), keep=brief, large=True)
+    return Resource(
+        "pods under budgets", ("/api/v1/pods",), keep=brief, large=True, within=tuple(wanted), piecemeal=True
+    )
+
+
+def suspect_namespaces(items: list[Json]) -> list[str]:
+    """Those in which a budget allows nothing, or two may share a pod. Elsewhere the pods need no look."""
+    by_namespace: dict[str, list[Json]] = {}
+    for item in items:
+        by_namespace.setdefault(namespace_of(item), []).append(item)
+
+    def may_overlap(one: Json, other: Json) -> bool:
+        first, second = (dig(item, "spec", "selector", "matchLabels", default={}) for item in (one, other))
+        return all(second.get(key, value) == value for key, value in first.items())
+
+    return [
+        namespace
+        for namespace, own in by_namespace.items()
+        if any(Budget(item, []).is_stale or not dig(item, "status", "disruptionsAllowed") for item in own)
+        or any(may_overlap(*pair) for pair in combinations(own, 2))
+    ]
 
 
 def machine_of(budget: Json) -> str:
@@ -136,6 +158,8 @@ def _scaled(value: int | str, total: int) -> int:
 
 def with_their_pods(snapshot: Snapshot) -> list[Budget]:
     items = snapshot.items(BUDGETS)
+    if not suspect_namespaces(items):
+        return []
     undrained = {node["name"] for node in snapshot.items(NODES) if node["is_never_drained"]}
     pods: dict[str, list[Json]] = {}
     for pod in snapshot.items(pods_in(())):

@@ -29,6 +29,7 @@ def _node(item: Json) -> Json:
         "ready": condition(item, "Ready"),
         "cordoned": bool(dig(item, "spec", "unschedulable")),
         "os": dig(item, "status", "nodeInfo", "osImage", default=""),
+        "architecture": dig(item, "status", "nodeInfo", "architecture", default=""),
         "state": marks.get("state", ""),
         # What follows the first line can be the content of a file on the node.
         "reason": first_line(marks.get("reason", ""), 300),
@@ -47,7 +48,7 @@ OPERATORS = Resource("clusteroperators", (f"{CONFIG}/clusteroperators",), option
 # A cluster with a hosted control plane has none.
 POOLS = Resource("machineconfigpools", (f"/apis/{MACHINE_CONFIG}/v1/machineconfigpools",), optional=True, keep=_pool)
 NODES = Resource("nodes with their state", ("/api/v1/nodes",), keep=_node)
-NAMESPACES = Resource("namespaces with their labels", ("/api/v1/namespaces",), keep=_namespace)
+NAMESPACES = Resource("namespaces with their labels", ("/api/v1/namespaces",), keep=_namespace, piecemeal=True)
 
 
 def is_platform(namespace: str) -> bool:

@@ -1,6 +1,7 @@
 """Admission webhooks that refuse requests when they cannot be called, and whether anything is there to call."""
 
 from collections.abc import Iterator
+from urllib.parse import quote
 
 from ..objects import Json, dig, labels_of, name_of
 from ..selectors import selects
@@ -52,7 +53,8 @@ def _ready_endpoints(item: Json) -> Json | None:
 
 
 def _behind(hook: Json) -> tuple[Resource, Resource, Resource]:
-    namespace, name = hook["service"]["namespace"], hook["service"]["name"]
+    # The server takes any text for these.
+    namespace, name = quote(hook["service"]["namespace"], safe=""), hook["service"]["name"]
     core, key = f"/api/v1/namespaces/{namespace}", f"{namespace}/{name}"
     slices = f"/apis/discovery.k8s.io/v1/namespaces/{namespace}/endpointslices"
     return (
@@ -64,13 +66,11 @@ def _behind(hook: Json) -> tuple[Resource, Resource, Resource]:
 
 def reads(snapshot: Snapshot) -> Iterator[Resource]:
     yield from CONFIGURATIONS
-    for hook in (hook for kind in CONFIGURATIONS for item in snapshot.items(kind) for hook in item["webhooks"]):
-        service, slices, endpoints = _behind(hook)
-        yield service
-        if snapshot.items(service):
-            yield slices
-            if not snapshot.items(slices):
-                yield endpoints
+    behind = [_behind(hook) for kind in CONFIGURATIONS for item in snapshot.items(kind) for hook in item["webhooks"]]
+    yield from (service for service, _, _ in behind)
+    behind = [kinds for kinds in behind if snapshot.items(kinds[0])]
+    yield from (slices for _, slices, _ in behind)
+    yield from (endpoints for _, slices, endpoints in behind if not snapshot.items(slices))
 
 
 def death(snapshot: Snapshot, hook: Json) -> str:

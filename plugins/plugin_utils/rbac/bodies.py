@@ -1,7 +1,7 @@
 """Roles and bindings as this cluster's API takes them."""
 
-from ..edits import within
 from ..objects import Json
+from ..paths import within
 from .permissions import Permission, as_rules
 from .policy import COLLECTION_NAME, MANAGED_BY, RBAC_GROUP, Policy, RoleKey
 from .subjects import Subject

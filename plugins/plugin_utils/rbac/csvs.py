@@ -11,7 +11,6 @@ from ..findings import Finding, unread
 from ..objects import Json, annotations_of, dig, name_of, namespace_of
 from ..rule import Option
 from ..snapshot import Resource, Snapshot
-from ..text import first_line
 from ..variables import sequence, text, words
 from .grants import RULE_FIELDS
 from .permissions import Permission, expand
@@ -73,6 +72,7 @@ INSTALLED = Resource(
     optional=True,
     keep=_installed,
     large=True,
+    piecemeal=True,
 )
 
 
@@ -101,9 +101,7 @@ def _load(path: str) -> list[Json]:
         if csvs:
             return list(map(_brief, csvs))
     except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        reason = first_line(getattr(error, "problem", None) or str(error)) + (f", line {mark.line + 1}" if mark else "")
-        raise ValueError(f"names {path}, which is not valid YAML: {reason}") from None
+        raise ValueError(f"names {path}, which is not valid YAML: {user_files.problem(error)}") from None
     except ValueError as error:
         raise ValueError(f"names {path}, where {error}") from None
     raise ValueError(f"names {path}, which holds no {KIND}")

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from .. import user_files
 from ..denials.denial import Denial
 from ..denials.parser import parse
-from ..findings import Finding, Note, unread
+from ..findings import TO_COLLECT, Finding, Note, unread
 from ..objects import Json, account_of, age, dig, name_of, namespace_of
 from ..rule import Option
-from ..snapshot import Log, Read, Resource, Snapshot
+from ..snapshot import CRASHED, Log, Read, Resource, Snapshot, warnings
 from ..text import count, listing
 from ..variables import number, words
 from .subjects import NOBODY, Subject
@@ -70,8 +70,10 @@ def _denials_of_event(event: Json) -> Json | None:
     return {"namespace": namespace_of(event), "denials": denials[:MAX_PER_LOG]}
 
 
-PODS = Resource("failing pods", ("/api/v1/pods",), keep=_failing_containers, large=True)
-EVENTS = Resource("events with denials", ("/api/v1/events",), keep=_denials_of_event, large=True)
+PODS = Resource(
+    "failing pods", ("/api/v1/pods",), keep=_failing_containers, large=True, within=(), sign=CRASHED, piecemeal=True
+)
+EVENTS = warnings("events with denials", _denials_of_event)
 
 
 def _own_denials(user: str, text: str) -> list[Json]:
@@ -97,7 +99,10 @@ class _Container(NamedTuple):
     @property
     def logs(self) -> list[Log]:
         keep = partial(_own_denials, self.account.user)
-        return [Log(self.pod["namespace"], self.pod["name"], self.name, previous, keep) for previous in (True, False)]
+        return [
+            Log(self.pod["namespace"], self.pod["name"], self.name, previous, keep, self.pod["node"])
+            for previous in (True, False)
+        ]
 
 
 def _crash_looping(snapshot: Snapshot) -> list[_Container]:
@@ -121,13 +126,7 @@ def _within_limit(snapshot: Snapshot) -> list[_Container]:
 
 def reads(snapshot: Snapshot) -> Iterator[Read]:
     yield from (PODS, EVENTS)
-    failures: Counter[str] = Counter()
-    for container in _within_limit(snapshot):
-        for log in container.logs:
-            # Each log of a node that is down would take its own time to fail.
-            if failures[container.pod["node"]] < len(container.logs):
-                yield log
-                failures[container.pod["node"]] += bool(snapshot.failure(log))
+    yield from (log for container in _within_limit(snapshot) for log in container.logs)
 
 
 def collect(snapshot: Snapshot) -> Iterator[Claim | Finding | Note]:
@@ -161,9 +160,8 @@ def _from_pods(snapshot: Snapshot) -> Iterator[Claim | Finding | Note]:
             continue
         yield from (Claim(container.account, Denial(*fields), source) for found in seen for fields in found["denials"])
         if failures:
-            tried = failures[0].key in snapshot.resources
-            reason = snapshot.failure(failures[0]) if tried else f"other logs on {container.pod['node']} had failed"
-            remedy = "Make the pod's node reachable and its log readable, or repair or remove the pod."
+            reason, how, command = snapshot.failure(failures[0]).partition(TO_COLLECT)
+            remedy = how + command or "Make the pod's node reachable and its log readable, or repair or remove the pod."
             summary = "A crash-looping pod's log could not be read, so it may lack a permission."
             yield Finding(container.key, summary, [f"{container.key}: {reason}"], [], remedy, "unknown")
         if any(found["anonymous"] for found in seen):

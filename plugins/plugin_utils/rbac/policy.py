@@ -13,6 +13,12 @@ from .subjects import Subject, subjects_of
 RBAC_GROUP = "rbac.authorization.k8s.io"
 LEGACY_ROOT = "/oapi/v1"
 GROUPS = Resource("groups", ("/apis/user.openshift.io/v1/groups", f"{LEGACY_ROOT}/groups"), optional=True)
+KINDS = ("clusterroles", "roles", "clusterrolebindings", "rolebindings")
+READING = (*(f"list:{kind}.{RBAC_GROUP}" for kind in KINDS), "create:subjectaccessreviews.authorization.k8s.io")
+GRANTING = (
+    *(f"get+create+patch+delete:{kind}.{RBAC_GROUP}" for kind in KINDS),
+    *(f"bind+escalate:{kind}.{RBAC_GROUP}" for kind in KINDS[:2]),
+)
 AUTOUPDATE = "rbac.authorization.kubernetes.io/autoupdate"
 MANAGED_BY = "app.kubernetes.io/managed-by"
 COLLECTION_NAME = "ocp-upgrade-remediation"
@@ -66,7 +72,7 @@ class Policy:
         ordered = (LEGACY_ROOT, *roots) if snapshot.upgrade.version.release <= (3, 6) else roots
         self.roles, self.local_roles, self.bindings, self.local_bindings = (
             Resource(kind, tuple(f"{root}/{kind}" for root in ordered), keep=_brief if "bindings" in kind else None)
-            for kind in ("clusterroles", "roles", "clusterrolebindings", "rolebindings")
+            for kind in KINDS
         )
         self._roles: dict[Resource, dict[RoleKey, Json]] = {}
         self._bindings: dict[Resource, dict[Subject, list[Json]]] = {}

@@ -19,9 +19,19 @@ def question(policy: Policy, subject: Subject, permissions: list[Permission]) ->
     return {"legacy": policy.is_legacy, **who, "permissions": [list(permission) for permission in permissions]}
 
 
+def requests(details: Json) -> list[tuple[str, Json]]:
+    return [_request(details, Permission(*fields)) for fields in details["permissions"]]
+
+
 def denied_now(api: Api, details: Json) -> list[Permission]:
+    """With no server to ask, what the roles do not give is taken to be denied."""
+
+    def is_allowed(permission: Permission) -> bool:
+        reply = retried(partial(api.create, *_request(details, permission)))
+        return dig(reply, *(() if details["legacy"] else ("status",)), "allowed") is True
+
     asked = (Permission(*fields) for fields in details["permissions"])
-    return [permission for permission in asked if not retried(partial(_allowed, api, details, permission))]
+    return [permission for permission in asked if not (api.is_live and is_allowed(permission))]
 
 
 def denied(api: Api, details: Json) -> Json:
@@ -33,22 +43,16 @@ def denied(api: Api, details: Json) -> Json:
     return {"denied": [str(permission) for permission in pending]}
 
 
-def _allowed(api: Api, details: Json, permission: Permission) -> bool:
+def _request(details: Json, permission: Permission) -> tuple[str, Json]:
     who = {"user": details["user"], "groups": details["groups"]}
     verb, group, resource, name, url, namespace = permission
     if details["legacy"]:
         action = {"verb": verb, "resourceAPIGroup": group, "resource": resource, "resourceName": name}
         review = {"apiVersion": "v1", "kind": "SubjectAccessReview", **who, **action, "namespace": namespace}
-        reply = api.create(
-            f"{LEGACY_ROOT}/subjectaccessreviews", {**review, "path": url, "isNonResourceURL": bool(url)}
-        )
-        return reply.get("allowed") is True
+        return f"{LEGACY_ROOT}/subjectaccessreviews", {**review, "path": url, "isNonResourceURL": bool(url)}
     plural, _, subresource = resource.partition("/")
     on_resource = {"verb": verb, "group": group, "resource": plural, "subresource": subresource, "name": name}
     on_resource["namespace"] = namespace
     what = {"nonResourceAttributes": {"verb": verb, "path": url}} if url else {"resourceAttributes": on_resource}
     access_review = {"apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview", "spec": {**who, **what}}
-    return (
-        dig(api.create("/apis/authorization.k8s.io/v1/subjectaccessreviews", access_review), "status", "allowed")
-        is True
-    )
+    return "/apis/authorization.k8s.io/v1/subjectaccessreviews", access_review

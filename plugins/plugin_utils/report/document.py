@@ -1,5 +1,7 @@
 """From a run's events to report.json, described in docs/report.md."""
 
+from .. import plans, waivers
+from ..approvals import APPROVE
 from ..objects import Json, dig
 from ..records import Record
 from ..rules import RULES
@@ -15,14 +17,25 @@ Key = tuple[str, str]
 
 def report(histories: list[list[Json]], playbook: str, check_mode: bool) -> Json:
     clusters = [cluster(events) for events in histories if any(event["kind"] == "opened" for event in events)]
+    followed = (dig(event, "session", "options", plans.PLAN) for events in histories for event in events)
     clusters.sort(key=lambda entry: (entry["name"], entry["server"] or ""))
     return {
         "schema": SCHEMA,
         "time": now(),
         "playbook": playbook or None,
         "check_mode": check_mode,
+        "plan": next(({"id": allowed["id"], "path": None} for allowed in followed if allowed), None),
         "clusters": clusters,
     }
+
+
+def plan(histories: list[list[Json]]) -> Json:
+    """Of the clusters that were assessed."""
+    parts = []
+    for events in histories:
+        if decided := [event["decisions"] for event in events if event["kind"] == "decided"]:
+            parts.append(plans.for_cluster(cluster(events), decided[-1]))
+    return plans.document(sorted(parts, key=lambda part: part["name"]))
 
 
 def cluster(events: list[Json]) -> Json:
@@ -37,7 +50,9 @@ def cluster(events: list[Json]) -> Json:
         errors += [event["message"] for event in events if event["kind"] == "unreached"][-1:]
     stored = next((event for event in reversed(events) if event["kind"] == "records"), {})
     records = sorted(map(Record.from_config_map, stored.get("items", ())), key=lambda record: record.sequence)
-    notes = [note for decision in decisions.values() for note in decision["notes"]]
+    options = session.options if session else {}
+    notes = [event["text"] for event in events if event["kind"] == "note"]
+    notes += [note for decision in decisions.values() for note in decision["notes"]]
     if "error" in stored:
         notes.append(f"The undo records could not be read, so a change may be unrestored: {stored['error']}")
 
@@ -50,15 +65,19 @@ def cluster(events: list[Json]) -> Json:
         "server": session and session.server,
         "version": session and str(session.upgrade.version),
         "target_version": session and str(session.upgrade.target),
+        "gathered": session.gathered if session else None,
         "verdict": verdict(states, findings, is_in_doubt),
         "rules": states,
         "findings": findings,
+        "approved": options.get(APPROVE, []),
+        "waivers": waivers.account(options.get(waivers.WAIVERS, []), findings),
         "notes": list(dict.fromkeys(notes)),
         "restored": _restored(events),
         "unrestored": [_record(record) for record in records if record.temporary],
         "lasting": [_record(record) for record in records if not record.temporary],
         "errors": errors,
         "installer": installer,
+        "next": [],
     }
 
 
@@ -120,6 +139,7 @@ def _finding(finding: Json, status: str, changes: list[Json]) -> Json:
         "hop": finding.get("hop"),
         "approvals": finding.get("approvals", []),
         "manifest": finding.get("manifest"),
+        "command": None,
     }
 
 

@@ -1,13 +1,18 @@
-"""Where the report goes."""
+"""Where the reports and the plan go."""
 
 import json
 import os
 from pathlib import Path
 
+from .. import plans
 from ..errors import InputError
 from ..objects import Json
 from ..run.journal import write_atomically
 from ..variables import Variables, text
+from . import junit, markdown, page
+
+SCHEMA = Path(__file__).with_name("report.schema.json")
+RENDERERS = {"report.html": page.render, "report.md": markdown.render, "report.xml": junit.render}
 
 
 def directory(variables: Variables) -> Path:
@@ -22,18 +27,44 @@ def directory(variables: Variables) -> Path:
     return path
 
 
+def save_provisional(report: Json, variables: Variables) -> None:
+    """Should the run be killed, no earlier run's report is left to say ready."""
+    root = directory(variables)
+    for name in RENDERERS:
+        _write(root / name, None)
+    _write(root / "report.json", json.dumps(report, indent=2) + "\n")
+
+
 def save(report: Json, variables: Variables) -> Path:
     root = directory(variables)
-    manifests = [f["manifest"] for cluster in report["clusters"] for f in cluster["findings"] if f["manifest"]]
-    _write(root / "report.json", json.dumps(report, indent=2) + "\n")
-    for manifest in manifests:
+    save_provisional(report, variables)
+    _write(root / SCHEMA.name, SCHEMA.read_text(encoding="utf-8"))
+    for name, render in RENDERERS.items():
+        _write(root / name, render(report))
+    for manifest in (f["manifest"] for cluster in report["clusters"] for f in cluster["findings"] if f["manifest"]):
         _write(root / manifest["path"], manifest["text"])
     return root / "report.json"
 
 
-def _write(path: Path, content: str) -> None:
+def save_plan(plan: Json, variables: Variables) -> Path:
+    """The copy under its id is the one to review: a later assessment replaces plan.json."""
+    root, content = directory(variables), json.dumps(plan, indent=2) + "\n"
+    _write(latest := root / "plan.json", content)
+    if not any(cluster["changes"] for cluster in plan["clusters"]):
+        return latest
+    # One that is there may have had changes struck out.
+    if not (kept := root / "plans" / f"{plans.id_of(plan)}.json").exists():
+        _write(kept, content)
+    return kept
+
+
+def _write(path: Path, content: str | None) -> None:
+    """None removes the file."""
     try:
-        path.parent.mkdir(exist_ok=True)
-        write_atomically(path, content)
+        if content is None:
+            path.unlink(missing_ok=True)
+        else:
+            path.parent.mkdir(exist_ok=True)
+            write_atomically(path, content)
     except OSError as error:
         raise InputError(f"remediation_report_dir: {path} cannot be written: {error.strerror}.") from None

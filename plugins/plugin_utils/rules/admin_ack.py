@@ -27,6 +27,8 @@ class AdminAck(Fixable):
     impact = "The cluster refuses the next minor release until each of its gates is acknowledged."
     fix = "Acknowledges a gate that is approved by name. Once the update has begun, that cannot be taken back."
     since = (4, 8)
+    resources = (GATES, ACKS, VERSION, api_callers.COUNTS)
+    writes = ("patch:configmaps=admin-acks@openshift-config",)
 
     def reads(self, snapshot: Snapshot) -> Iterator[Read]:
         yield from (GATES, ACKS, VERSION)

@@ -26,6 +26,7 @@ class CgroupV1(Fixable):
     fix = "Sets `cgroupMode: v2`. Every node reboots, and from 4.19 there is no way back."
     gate = LAST_WITH_V1
     resources = (NODE_CONFIG, *progress.READS)
+    writes = ("patch:nodes.config.openshift.io=cluster",)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         item, release = snapshot.one(NODE_CONFIG), snapshot.upgrade.version.release

@@ -30,6 +30,7 @@ class CloudCredentials(Fixable):
     fix = "Sets the `upgradeable-to` annotation to the next release on the path, and never further."
     since = (4, 7)
     resources = (CREDENTIALS, VERSION)
+    writes = ("patch:cloudcredentials.operator.openshift.io=cluster",)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         item, upgrade = snapshot.one(CREDENTIALS), snapshot.upgrade

@@ -11,7 +11,7 @@ from ..objects import Json, created_at, key_of, name_of, namespace_of
 from ..rbac import acm, consent, csvs, evidence, granting, grants, manifest, needs, risks
 from ..rbac.gaps import NAMESPACES, Gap
 from ..rbac.permissions import Permission, described, narrowed
-from ..rbac.policy import GROUPS, Policy, role_key
+from ..rbac.policy import GRANTING, GROUPS, READING, Policy, role_key
 from ..rule import Option, Rule
 from ..snapshot import Read, Snapshot
 from ..text import count, listing
@@ -29,6 +29,9 @@ class ClusterRole(Rule):
     fix = "Adds just the missing rules. Those that come from evidence need approval."
     rescues = True
     options = {"cluster_role_grants": Option(grants.parse, []), **evidence.OPTIONS, **csvs.OPTIONS, **approvals.OPTION}
+    resources = (csvs.INSTALLED, acm.HUBS, evidence.PODS, evidence.EVENTS, GROUPS, NAMESPACES)
+    also_reads = (*READING, "get:pods/log")
+    writes = GRANTING
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return True

@@ -22,6 +22,7 @@ class ClusterVersionOverrides(Fixable):
     )
     fix = "Removes the unmanaged entries. Whatever they protected is overwritten, which cannot be undone."
     resources = (VERSION,)
+    writes = ("patch:clusterversions.config.openshift.io=version",)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         version = snapshot.one(VERSION)

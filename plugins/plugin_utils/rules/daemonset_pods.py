@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 
 from .. import approvals, edits
 from ..daemonsets import project_selector, refusals
@@ -11,7 +12,7 @@ from ..daemonsets.placement import Placement
 from ..daemonsets.reading import DAEMON_SETS, NAMESPACES, NODES, PODS, RETRY_MARK, SCHEDULER
 from ..findings import Approval, Change, Finding, Note
 from ..objects import Json, annotations_of, name_of, namespace_of
-from ..rbac.policy import Policy
+from ..rbac.policy import GRANTING, READING, Policy
 from ..records import RECORDS, records_of
 from ..rule import Option, Rule
 from ..snapshot import Resource, Snapshot
@@ -36,6 +37,9 @@ class DaemonSetPods(Rule):
     fix = "Mends the controller's role or, with approval, clears a node selector."
     rescues = True
     options = {"daemonset_pods_timeout": Option(seconds, 120), **project_selector.OPTIONS, **approvals.OPTION}
+    resources = (DAEMON_SETS, NODES, NAMESPACES, RECORDS, SCHEDULER, PODS, refusals.EVENTS)
+    also_reads = (*READING, "get:serviceaccounts")
+    writes = (*GRANTING, "get+patch:daemonsets.apps", "get+patch:namespaces")
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return True
@@ -48,7 +52,7 @@ class DaemonSetPods(Rule):
         yield from (policy.roles, policy.bindings, NODES, NAMESPACES, RECORDS)
         if snapshot.upgrade.version.release >= (4, 0):
             yield SCHEDULER
-        yield PODS
+        yield replace(PODS, within=tuple(map(namespace_of, snapshot.items(DAEMON_SETS))))
         for placement in _placements(snapshot):
             if placement.bare:
                 yield from (refusals.EVENTS, refusals.account(placement.daemon_set))

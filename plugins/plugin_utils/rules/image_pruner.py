@@ -53,6 +53,12 @@ class ImagePruner(Fixable):
     rescues = True
     since = (4, 4)
     options = {**Fixable.options, "image_pruner_timeout": Option(seconds, 1800)}
+    resources = (PRUNER, JOBS, CRON_JOB)
+    also_reads = (f"list:pods@{NAMESPACE}", f"get:pods/log@{NAMESPACE}")
+    writes = (
+        "patch:imagepruners.imageregistry.operator.openshift.io=cluster",
+        f"get+create+delete:jobs.batch@{NAMESPACE}",
+    )
 
     def reads(self, snapshot: Snapshot) -> Iterator[Read]:
         yield PRUNER
@@ -131,7 +137,7 @@ def _rerun(snapshot: Snapshot, pruner: Json, failed: Json, leniently: bool) -> l
         "collections": list(JOBS.collections),
         "name": name,
         "cron_job": f"{snapshot.collection(CRON_JOB)}/{CRON_JOB.name}",
-        "awaited": "--ignore-invalid-refs=true" if leniently else "",
+        "awaited": "--ignore-invalid-refs=true" if leniently or dig(pruner, *LENIENT) else "",
     }
     description = "Set ignoreInvalidImageReferences, since the job's log shows invalid references"
     first = [edits.set_fields("fix", description, snapshot, PRUNER, pruner, {LENIENT: True})] if leniently else []

@@ -1,16 +1,19 @@
-"""The update service knows of a risk in the update to the target, for this cluster."""
+"""The update to the target has a known risk, by the update service or by a copy of its data."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 
 from ..findings import Finding, Note
 from ..objects import Json, dig
+from ..ocp4 import graph_risks
 from ..ocp4.base import Explained
 from ..ocp4.conditions import condition, told
-from ..ocp4.resources import VERSION
-from ..snapshot import Snapshot
+from ..ocp4.resources import NODES, VERSION
+from ..offline import graph_data
+from ..rule import Option
+from ..snapshot import Read, Snapshot
 from ..text import first_line
-from ..versions import Release, Version
+from ..versions import Release, Upgrade, Version
 
 
 class KnownRisk(Explained):
@@ -19,14 +22,25 @@ class KnownRisk(Explained):
     effect = "blocks_update"
     impact = "The update is not recommended, and oc adm upgrade refuses it unless it is told to accept the risk."
     since = (4, 10)
-    resources = (VERSION,)
+    options = {graph_data.VARIABLE: Option(graph_data.located, "")}
+    resources = (VERSION, NODES)
+
+    def applies(self, upgrade: Upgrade, options: Json) -> bool:
+        """The graph's data goes further back than conditional updates do."""
+        return upgrade.version.release >= ((4, 1) if options.get(graph_data.VARIABLE) else self.since)
+
+    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
+        yield VERSION
+        if snapshot.options[graph_data.VARIABLE]:
+            yield from graph_risks.reads(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         version, upgrade = snapshot.one(VERSION), snapshot.upgrade
         if upgrade.target == upgrade.in_progress:
             return
-        if condition(version, "RetrievedUpdates").get("status") == "False":
-            yield Note("The cluster gets no updates from an update service, so it knows of no risks.")
+        has_data = snapshot.options[graph_data.VARIABLE]
+        if condition(version, "RetrievedUpdates").get("status") == "False" and not has_data:
+            yield Note(f"With no update service the cluster knows of no risks. Set {graph_data.VARIABLE} to see them.")
         # The cluster knows only of the first hop.
         release = min(upgrade.target.release, upgrade.after(upgrade.start))
         offered = _of(
@@ -55,7 +69,12 @@ class KnownRisk(Explained):
                 f"The update {'is not recommended' if is_known else 'has risks that the cluster could not evaluate'}."
             )
             evidence = [*(told(verdict)[:1] if verdict else ()), *risks]
-            yield Finding(chosen, summary, evidence, [], remedy, "open" if is_known else "unknown")
+            yield Finding(chosen, summary, evidence, [], remedy, "open" if is_known else "unknown", is_a_judgement=True)
+        if has_data:
+            own = conditional.get(str(upgrade.target), {})
+            is_evaluated = _verdict(own).get("status") in ("True", "False")
+            evaluated = {risk.get("name") for risk in own.get("risks") or () if is_evaluated}
+            yield from graph_risks.judge(snapshot, release, str(upgrade.target) if is_exact else "", evaluated)
 
 
 def _verdict(update: Json) -> Json:

@@ -67,11 +67,14 @@ class OlmBundleUnpack(Fixable):
     effect = "advice"
     impact = "The operator cannot be updated, and an old one can hold the cluster back."
     fix = "Deletes the failed Job and its ConfigMap, for good. OLM tries again, and may then update the operator."
+    resources = (SUBSCRIPTIONS,)
+    also_reads = ("list:jobs.batch", "get:configmaps")
+    writes = ("get+delete:jobs.batch", "delete:configmaps")
 
     def reads(self, snapshot: Snapshot) -> Iterator[Read]:
         yield SUBSCRIPTIONS
+        yield from map(_jobs, _namespaces(snapshot))
         for namespace in _namespaces(snapshot):
-            yield _jobs(namespace)
             yield from (_config_map(namespace, bundle) for bundle in _failed(snapshot, namespace))
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from .. import edits
 from ..findings import Finding
-from ..objects import name_of, namespace_of
+from ..objects import name_of
 from ..ocp4 import budgets, ownership, progress
 from ..ocp4.base import Fixable
 from ..ocp4.budgets import BUDGETS, MACHINES, Budget
@@ -28,17 +28,19 @@ class PdbBlocksDrain(Fixable):
     fix = "Sets `minAvailable: 0`, or lets unhealthy pods be evicted, until `restore`."
     rescues = True
     options = {**Fixable.options, "pdb_blocks_drain_timeout": Option(seconds, 60)}
+    resources = (BUDGETS, *progress.READS, NODES, MACHINES, budgets.pods_in(()))
+    writes = ("get+patch:poddisruptionbudgets.policy",)
 
     def reads(self, snapshot: Snapshot) -> Iterator[Read]:
         yield BUDGETS
-        if items := snapshot.items(BUDGETS):
+        if suspects := budgets.suspect_namespaces(items := snapshot.items(BUDGETS)):
             yield from (*progress.READS, NODES)
             if any(map(budgets.machine_of, items)):
                 yield MACHINES
-            yield budgets.pods_in(map(namespace_of, items))
+            yield budgets.pods_in(suspects)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        found = budgets.with_their_pods(snapshot) if snapshot.items(BUDGETS) else []
+        found = budgets.with_their_pods(snapshot)
         overlaps = _overlaps(found)
         for budget in found:
             if budget.key in overlaps:

@@ -21,6 +21,7 @@ class PoolPaused(Fixable):
     fix = "Unpauses it. Its nodes reboot into whatever is pending, which cannot be undone."
     rescues = True
     resources = (POOLS, VERSION)
+    writes = ("get+patch:machineconfigpools.machineconfiguration.openshift.io",)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         upgrade = snapshot.upgrade

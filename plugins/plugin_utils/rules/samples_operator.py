@@ -55,6 +55,8 @@ class SamplesOperator(Rule):
     fix = "Sets `Removed`, or resets a stuck operator and keeps its settings."
     rescues = True
     options = {"samples_operator_timeout": Option(seconds, 300)}
+    resources = (CONFIG, RECORDS, DEPLOYMENT, OPERATOR)
+    writes = ("patch+delete:configs.samples.operator.openshift.io=cluster",)
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return (4, 2) <= upgrade.version.release <= (4, 4) and upgrade.target.release >= (4, 3)

@@ -36,12 +36,11 @@ class SccPriority(Rule):
     impact = "The installer migrates all stored objects first, and stops if one of them cannot be written back."
     fix = "Migrates the refused pods with `privileged` first, then puts the priority back."
     options = {"scc_priority_migration_timeout": Option(seconds, 7200)}
+    follow_ups = ("migrate_pods", "record")
+    resources = (SCCS, RECORDS)
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return upgrade.version.release <= (3, 7)
-
-    def reads(self, snapshot: Snapshot) -> Iterator[Resource]:
-        yield from (SCCS, RECORDS)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         records = records_of(self.id, snapshot)

@@ -23,6 +23,9 @@ class WebhookUnreachable(Fixable):
     impact = "Every request that the hook covers is refused, so pods are neither evicted nor made anew."
     fix = "Sets `failurePolicy: Ignore` on just the dead hooks, until `restore`. Their control is off meanwhile."
     rescues = True
+    resources = (*webhooks.CONFIGURATIONS, NAMESPACES, *progress.READS)
+    also_reads = ("get:services", "get:endpoints", "list:endpointslices.discovery.k8s.io")
+    writes = tuple(f"get+patch:{kind.key}.admissionregistration.k8s.io" for kind in webhooks.CONFIGURATIONS)
 
     def reads(self, snapshot: Snapshot) -> Iterator[Read]:
         yield from webhooks.reads(snapshot)

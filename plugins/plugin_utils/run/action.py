@@ -1,5 +1,6 @@
 """The base of every action plugin: Ansible's side of variables, connections and results."""
 
+import time
 from abc import abstractmethod
 from contextlib import ExitStack
 from functools import cached_property
@@ -17,18 +18,22 @@ from ..cluster.api import Api
 from ..cluster.client import Client
 from ..cluster.commands import CommandApi
 from ..cluster.proxy import ProxyApi
-from ..errors import InputError, RemediationError
+from ..errors import InputError, PlanError, RemediationError
 from ..objects import Json
+from ..offline.gather_api import GatherApi
 from ..records import RECORDS
 from ..rules import RULES
 from ..shell import HostShell, LocalShell, Shell
 from ..snapshot import Snapshot
-from ..text import first_line, printable
+from ..text import first_line, now, printable
 from ..variables import Variables
 from ..writes.writer import Writer
 from .journal import Journal, Workspace
+from .lifetime import end_with_the_run
 from .session import Session
 from .transport import Transport
+
+QUIET_SECONDS = 10
 
 
 class RemediationAction(ActionBase):
@@ -42,6 +47,7 @@ class RemediationAction(ActionBase):
     def run(self, tmp: Any = None, task_vars: Json | None = None) -> Json:
         result: Json = {**super().run(tmp, task_vars), "changed": False}
         self.task_vars = task_vars or {}
+        end_with_the_run()
         _, args = self.validate_argument_spec(self.argument_spec)  # type: ignore[no-untyped-call]
         try:
             with ExitStack() as self._cleanup:
@@ -49,7 +55,7 @@ class RemediationAction(ActionBase):
         except RemediationError as error:
             message = printable(str(error))
             if journal := self.workspace.journal_of(self.host):
-                journal.fail(message)
+                journal.fail(message, isinstance(error, PlanError))
             result.update(failed=True, msg=message)
         return result
 
@@ -130,6 +136,9 @@ class RemediationAction(ActionBase):
 
     @cached_property
     def api(self) -> Api:
+        return GatherApi(Path(self.session.gather)) if self.session.gather else self.live_api()
+
+    def live_api(self) -> Api:
         shell = self.client.shell
         api = ProxyApi(self.client, shell.environment) if isinstance(shell, LocalShell) else CommandApi(self.client)
         self._cleanup.callback(api.close)
@@ -141,17 +150,27 @@ class RemediationAction(ActionBase):
 
     def take_snapshot(self, rules: list[str] | None, nodes: list[str] | None) -> Snapshot:
         rules = [rule for rule in self.session.applicable if rules is None or rule in rules]
-        hosts = inventory.node_hosts(self.groups) if nodes is None else nodes
+        hosts = [] if self.session.gather else inventory.node_hosts(self.groups) if nodes is None else nodes
         snapshot = Snapshot(
             self.session.upgrade,
             rules,
             self.session.options,
-            {RECORDS.key: reader.read(self.api, RECORDS)},
+            {},
             {host: self.journal.node(host) for host in hosts if any(RULES[rule].on_nodes for rule in rules)},
             {event["key"]: event["value"] for event in self.journal.current("observed")},
+            self.session.gathered or now(),
         )
+        due = time.monotonic() + QUIET_SECONDS
+
+        def now_and_then(message: str) -> None:
+            nonlocal due
+            if time.monotonic() > due:
+                due = time.monotonic() + QUIET_SECONDS
+                self.progress(message)
+
+        reader.fill(snapshot, self.api, [RECORDS], now_and_then)
         self.journal.add("records", **snapshot.resources[RECORDS.key])
-        return reader.fill(snapshot, self.api)
+        return snapshot
 
     def progress(self, message: str) -> None:
         # Into a pipe, Ansible's standard output is held back until the task ends.

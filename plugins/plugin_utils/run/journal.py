@@ -57,9 +57,9 @@ class Journal:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield
 
-    def fail(self, message: str) -> None:
+    def fail(self, message: str, refuses_plan: bool = False) -> None:
         if message not in (event["message"] for event in self.current("error")):
-            self.add("error", message=message)
+            self.add("error", message=message, refuses_plan=refuses_plan)
 
     def save_node(self, host: str, inspection: Json) -> None:
         write_atomically(self.directory / f"node-{_file_name(host)}", json.dumps(inspection))
@@ -96,6 +96,14 @@ class Workspace:
 
     def histories(self) -> list[list[Json]]:
         return [journal.events() for journal in self.journals()]
+
+    def is_first(self, purpose: str) -> bool:
+        """True for one caller in the run."""
+        try:
+            (self._root / purpose).touch(exist_ok=False)
+        except FileExistsError:
+            return False
+        return True
 
     def clear(self) -> None:
         shutil.rmtree(self._root)

@@ -46,10 +46,12 @@ class OpeningAction(RemediationAction):
                 settings.request_timeout,
                 settings.preferred_oc,
             )
-            return self.client.server()
+            server = self.client.server()
         except InputError as error:
             where = "" if isinstance(self.cluster_shell, LocalShell) else f"On {self.acting_host}: "
             raise RemediationError(f"{where}{error}") from None
+        self.api = self.live_api()
+        return server
 
     def identify(self, server: str, version: Version | None, target: Version | None) -> tuple[str, Upgrade]:
         try:
@@ -71,8 +73,9 @@ class OpeningAction(RemediationAction):
         states = {rule: "unknown" if rule in session.applicable else "not_applicable" for rule in wanted}
         fields: Json = {"name": name, "playbook": self.playbook, "session": session.to_json(), "states": states}
         self.journal.add("opened", **fields, **marks)
-        # Should the run be killed, this says unknown where an earlier run's report might say ready.
-        location.save(document.report(self.workspace.histories(), self.playbook, self.check_mode), self.variables)
+        if not self.playbook or self.workspace.is_first("provisional-report"):
+            report = document.report(self.workspace.histories(), self.playbook, self.check_mode)
+            location.save_provisional(report, self.variables)
 
 
 def _explained(error: ApiError, server: str, kubeconfig: str) -> str:

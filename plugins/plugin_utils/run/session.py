@@ -23,6 +23,10 @@ class Session:
     only: list[str]
     skip: list[str]
     options: Json
+    gather: str = ""
+    """The directory that is read in place of a server."""
+    gathered: str | None = None
+    """When that was collected."""
 
     @property
     def applicable(self) -> list[str]:

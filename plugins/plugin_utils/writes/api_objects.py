@@ -25,13 +25,15 @@ class Target:
         self.name: str = details["name"]
         self.collection: str = details["collections"][0]
         self.may_be_written = False
+        self.last_read: Json | None = None
 
     def read(self) -> Json | None:
         for collection in self.details["collections"]:
             found = self.api.find(object_path(collection, self.name))
             if found and "metadata" in found:
-                self.collection = collection
+                self.collection, self.last_read = collection, found
                 return found
+        self.last_read = None
         return None
 
     def is_served(self) -> bool:
@@ -52,7 +54,7 @@ class Target:
                 return attempt > 0
             if attempt == ATTEMPTS or (failure and failure.code in (400, 401, 403, 405)):
                 break
-            time.sleep(0.2 * attempt)
+            time.sleep(max(0.2 * attempt, failure.retry_after if failure else 0))
             try:
                 write()
                 self.may_be_written = True
@@ -114,6 +116,13 @@ def undo_patch(target: Target) -> str:
     return f"Put {restored}" if wrote else f"{target.name} already had its original values"
 
 
+def is_patched(target: Target) -> bool:
+    item, before = target.read() or {}, target.states("before")
+    changed = {path: state for path, state in target.states("after").items() if not equivalent(state, before[path])}
+    is_as_written = all(equivalent(state_of(item, path), state) for path, state in changed.items())
+    return bool(changed) and target.is_original(item) and is_as_written
+
+
 def _brief(state: Json) -> str:
     return "the original" if isinstance(state.get("value"), list | dict) else spelled(state)
 
@@ -146,6 +155,10 @@ def undo_create(target: Target) -> str:
     return f"Deleted {described}" if target.converge(plan) else f"{described} was already gone"
 
 
+def is_created(target: Target) -> bool:
+    return bool((item := target.read()) and _is_as_created(target, item) and not _is_terminating(item))
+
+
 def _is_terminating(item: Json) -> bool:
     return bool(dig(item, "metadata", "deletionTimestamp"))
 
@@ -171,6 +184,11 @@ def delete_for_recreation(target: Target) -> None:
         return target.deleter(item)
 
     target.converge(plan)
+
+
+def is_newly_deleted(target: Target) -> bool:
+    was_there = target.is_original(target.last_read)
+    return was_there and (not target.is_original(item := target.read()) or _is_terminating(item or {}))
 
 
 def refill_recreated(target: Target) -> str:

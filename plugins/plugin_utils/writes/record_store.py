@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..cluster.api import Api, object_path
+from ..cluster.api import Api, object_path, retried
 from ..errors import ApiError, RemediationError
 from ..records import COLLECTION, LABEL, Record
 from ..text import now
@@ -22,19 +22,25 @@ class RecordStore:
         if record.name in (stored.name for stored in earlier):
             return False
         sequence = 1 + max((stored.sequence for stored in earlier), default=0)
+        stored = replace(record, sequence=sequence, since=now()).to_config_map()
         try:
-            self._api.create(COLLECTION, replace(record, sequence=sequence, since=now()).to_config_map())
+            retried(lambda: self._api.create(COLLECTION, stored))
         except ApiError as error:
             # It may have been stored, and only the reply lost.
-            if record.name not in (stored.name for stored in self.newest_first()):
-                raise RemediationError(
-                    f"The undo record could not be stored, so nothing was changed: {error}"
-                ) from None
+            if not self._has(record):
+                raise RemediationError(f"The undo record could not be stored: {error}") from None
         return True
+
+    def keep(self, record: Record) -> None:
+        if not self._has(record):
+            self.save(record)
 
     def remove(self, record: Record) -> None:
         try:
-            self._api.delete(COLLECTION, record.name, {"apiVersion": "v1", "kind": "DeleteOptions"})
+            retried(lambda: self._api.delete(COLLECTION, record.name, {"apiVersion": "v1", "kind": "DeleteOptions"}))
         except ApiError:
-            if self._api.find(object_path(COLLECTION, record.name)):
+            if self._has(record):
                 raise
+
+    def _has(self, record: Record) -> bool:
+        return bool(self._api.find(object_path(COLLECTION, record.name)))

@@ -1,7 +1,7 @@
 """Every change passes through here: check mode, consent to write, the undo record first, then the write."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from ..cluster.api import Api
 from ..cluster.client import Client
@@ -17,11 +17,17 @@ from . import api_objects, jobs
 from .api_objects import Target
 from .record_store import RecordStore
 
-# By action: how it is made, and how it is undone.
-ON_OBJECTS: dict[str, tuple[Callable[[Target], None], Callable[[Target], str]]] = {
-    "patch": (api_objects.patch, api_objects.undo_patch),
-    "create": (api_objects.create, api_objects.undo_create),
-    "recreate": (api_objects.delete_for_recreation, api_objects.refill_recreated),
+
+class Handler(NamedTuple):
+    make: Callable[[Target], None]
+    undo: Callable[[Target], str]
+    is_made: Callable[[Target], bool]
+
+
+ON_OBJECTS = {
+    "patch": Handler(api_objects.patch, api_objects.undo_patch, api_objects.is_patched),
+    "create": Handler(api_objects.create, api_objects.undo_create, api_objects.is_created),
+    "recreate": Handler(api_objects.delete_for_recreation, api_objects.refill_recreated, api_objects.is_newly_deleted),
 }
 # These cannot be undone, and so have no record.
 FOR_GOOD: dict[str, Callable[[Target], None]] = {"delete": api_objects.delete, "run_cron_job": jobs.run_once}
@@ -85,13 +91,26 @@ class Writer:
             return {}
         target = Target(self._reach.api, change.details)
         try:
-            ON_OBJECTS[change.action][0](target)
+            ON_OBJECTS[change.action].make(target)
         except RemediationError:
             # Only where the write certainly did not land is there nothing to undo.
             if is_new and not target.may_be_written:
-                store.remove(record)
+                self._drop(record, target)
             raise
+        store.keep(record)
         return {}
+
+    def _drop(self, record: Record, target: Target) -> bool:
+        """False if another run has made the change meanwhile, and the record is back.
+
+        Whoever writes looks for the record afterwards, and whoever drops it looks at the object afterwards.
+        In any order of the two, one of them sees that the record is needed.
+        """
+        store = RecordStore(self._reach.api)
+        store.remove(record)
+        if is_made := ON_OBJECTS[record.action].is_made(target):
+            store.keep(record)
+        return not is_made
 
     def undo(self, record: Record) -> str:
         """Take a change back and drop its record. Returns what was done."""
@@ -99,15 +118,17 @@ class Writer:
             raise RemediationError("use the release of the collection that wrote it, or see to it by hand")
         if self._check_mode:
             return f"Undo: {record.description}"
+        if record.action == "receipt":
+            RecordStore(self._reach.api).remove(record)
+            return f"Drop the entry '{record.description}'"
+        target = Target(self._reach.api, record.details)
         try:
-            if record.action == "receipt":
-                done = f"Drop the entry '{record.description}'"
-            else:
-                done = ON_OBJECTS[record.action][1](Target(self._reach.api, record.details))
+            done = ON_OBJECTS[record.action].undo(target)
         except ConflictError as error:
             raise ConflictError(
                 f"{error}. It was left as it is. The original is in the undo record; to accept the edit, "
                 f"run: oc delete configmap {record.name} -n {NAMESPACE}"
             ) from None
-        RecordStore(self._reach.api).remove(record)
+        if not self._drop(record, target):
+            raise RemediationError("another run has just made the change again. Run restore once that has ended")
         return done

@@ -7,17 +7,17 @@ import threading
 
 class HttpsServer:
     def __init__(self, plane, respond):
-        """respond(method, path, headers, body) returns (code, content type, body)."""
+        """respond(method, path, headers, body) returns (code, content type, body), and may add headers."""
 
         class Handler(http.server.BaseHTTPRequestHandler):
             protocol_version = "HTTP/1.1"
             disable_nagle_algorithm = True
 
             def serve(self):
-                code, kind, reply = respond(self.command, self.path, self.headers, self.read_body())
+                code, kind, reply, *more = respond(self.command, self.path, self.headers, self.read_body())
                 self.send_response(code)
-                self.send_header("Content-Type", kind)
-                self.send_header("Content-Length", str(len(reply)))
+                for name, value in {"Content-Type": kind, "Content-Length": len(reply), **dict(*more)}.items():
+                    self.send_header(name, str(value))
                 self.end_headers()
                 self.wfile.write(reply)
 

@@ -30,8 +30,9 @@ discard() {
     kept=$directory/.$name.replaced-$(printf '%s' "${kept#*:}" | cut -c1-12)
     mv -fT "$backup" "$kept" || fail "$backup could not be set aside"
   fi
-  rm -f "$backup" "$staged" "$links/$name" "$record" || fail "the files beside $executable could not be removed"
-  [ ! -d "$links" ] || rmdir "$links"
+  # The record goes last: it is what tells the next run that there is something to clear up.
+  rm -f "$backup" "$staged" "$links/$name" && { [ ! -d "$links" ] || rmdir "$links"; } && rm -f "$record" ||
+    fail "the files beside $executable could not be removed"
 }
 
 # The marker outlives an interrupted run, so the restart is never forgotten.

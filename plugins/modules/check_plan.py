@@ -1,0 +1,16 @@
+"""Documentation for the action plugin of this name."""
+
+DOCUMENTATION = """
+module: check_plan
+short_description: Fail if the cluster has changed since its plan was made
+description:
+  - It compares the changes in C(remediation_plan) with those that the rules would make now, and writes nothing.
+  - With no plan it does nothing.
+extends_documentation_fragment: ocp_upgrade.remediation.attributes
+author: The ocp_upgrade.remediation maintainers
+"""
+
+EXAMPLES = """
+- name: Refuse a stale plan
+  ocp_upgrade.remediation.check_plan:
+"""

@@ -1,0 +1,39 @@
+"""report.xml: a suite for each cluster, and a case for each rule. It passes just when every cluster is ready."""
+
+from xml.etree import ElementTree
+
+from ..objects import Json
+from ..text import printable
+from . import wording
+
+RESULTS = {"blocks": "failure", "unknown": "error", "n/a": "skipped", "skipped": "skipped"}
+COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def render(report: Json) -> str:
+    root = ElementTree.Element("testsuites", name="ocp_upgrade.remediation")
+    for cluster in report["clusters"]:
+        suite = ElementTree.SubElement(
+            root, "testsuite", name=printable(cluster["name"]), timestamp=report["time"][:-1]
+        )
+        remarks = [*wording.remarks(cluster), *(("Unrestored", wording.unrestored(e)) for e in cluster["unrestored"])]
+        is_in_doubt = cluster["errors"] or cluster["verdict"] == "unknown"
+        errors = [("Error", error) for error in cluster["errors"]]
+        _case(suite, "run", "error" if is_in_doubt else "", f"The verdict is {cluster['verdict']}.", errors + remarks)
+        for rule in cluster["rules"]:
+            own, outcome = [f for f in cluster["findings"] if f["rule"] == rule], wording.outcome(cluster, rule)
+            lines = [
+                line for f in own for line in ((f["status"], f["object"]), *wording.facts(f), ("Source", f["source"]))
+            ]
+            _case(suite, rule, RESULTS.get(outcome, ""), own[0]["summary"] if len(own) == 1 else outcome, lines)
+    for parent in (root, *root):
+        parent.attrib.update({name: str(len(list(parent.iter(tag)))) for name, tag in COUNTS.items()})
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
+
+
+def _case(suite: ElementTree.Element, name: str, result: str, message: str, lines: list[tuple[str, str]]) -> None:
+    case = ElementTree.SubElement(suite, "testcase", classname=suite.attrib["name"], name=name)
+    if result or lines:
+        body = ElementTree.SubElement(case, result or "system-out", {"message": printable(message)} if result else {})
+        body.text = "\n".join(printable(f"{label}: {text}") for label, text in lines)

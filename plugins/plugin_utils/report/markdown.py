@@ -1,0 +1,65 @@
+"""report.md, for a ticket or a merge request."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ..objects import Json
+from ..text import printable
+from . import wording
+
+# With what makes a link, a mention, an emoji or a formula on the usual sites. An underscore within a word is inert.
+MARKUP = re.compile(
+    r"[\\`*{}\[\]<>|&#~$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)", re.I
+)
+
+
+def _text(text: str) -> str:
+    return MARKUP.sub(lambda match: f"\\{match[0]}", printable(text).strip())
+
+
+def _code(lines: Iterable[str], language: str) -> str:
+    body = "\n".join(map(printable, lines))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
+    return f"{fence}{language}\n{body}\n{fence}"
+
+
+def _list(items: Iterable[tuple[str, str]]) -> str:
+    return "\n".join(f"- **{label}:** {_text(text)}" for label, text in items)
+
+
+def render(report: Json) -> str:
+    clusters = report["clusters"]
+    head = ["Rule", *(f"{_text(cluster['name'])}: {cluster['verdict']}" for cluster in clusters)]
+    rows = [head, ["---"] * len(head), *([rule, *row] for rule, row in wording.grid(report).items())]
+    blocks = [
+        f"# {wording.overall(report).upper()}",
+        f"OpenShift upgrade report: {wording.tally(report)}. {wording.run(report)}.",
+        "\n".join(f"| {' | '.join(row)} |" for row in rows),
+        *(block for cluster in clusters for block in _cluster(cluster)),
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _cluster(cluster: Json) -> Iterator[str]:
+    yield f"## {_text(cluster['name'])}: {cluster['verdict'].upper()}"
+    yield _text(", ".join(filter(None, (wording.upgrade(cluster), cluster["server"], cluster["id"]))))
+    errors = (("Error", error) for error in cluster["errors"])
+    unrestored = (("Unrestored", wording.unrestored(entry)) for entry in cluster["unrestored"])
+    yield _list([*errors, *unrestored, *wording.remarks(cluster)])
+    for title, findings in wording.sections(cluster).items():
+        yield f"### {title}"
+        yield from (block for finding in findings for block in _finding(finding))
+    yield "### Next" if cluster["next"] else ""
+    for step in cluster["next"]:
+        yield _text(step["text"])
+        yield _code([step["command"]], "sh") if step["command"] else ""
+
+
+def _finding(finding: Json) -> Iterator[str]:
+    yield f"#### {finding['rule']}: {_text(finding['object'])}"
+    yield _list(wording.facts(finding))
+    for change in finding["changes"]:
+        yield f"**{wording.CHANGE_LABELS[change['status']]}:** {_text(wording.change(change))}"
+        yield _code(diff, "diff") if (diff := wording.diff(change)) else ""
+    yield _code([finding["command"]], "sh") if finding["command"] else ""
+    yield f"Source: <{finding['source']}>"

@@ -1,0 +1,107 @@
+"""Each fix, interrupted at the writes that a clean run of it makes. `make soak` tries them all, and CI a sample."""
+
+import os
+import random
+import subprocess
+import tempfile
+import time
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+from lab import clusters, faults, fixes, playbooks
+from lab.fault_proxy import FaultProxy, hang_up, is_write, status
+from lab.processes import descendants, is_alive, wait_for
+
+IS_SOAK = bool(os.environ.get("LAB_SOAK"))
+SEED = os.environ.get("LAB_SEED", "1")
+SAMPLED_FIXES = 5
+WAYS = ("fails", "loses its reply", "is killed")
+
+
+class Trial:
+    def __init__(self, fix, plane, directory):
+        self.fix, self.plane, self.directory = fix, plane, directory
+        self.proxy = plane.own(FaultProxy(plane, directory / "kubeconfig"))
+        self.variables = {
+            "remediation_kubeconfig": self.proxy.kubeconfig,
+            "remediation_only": fix.rule,
+            "remediation_approve": fix.approve,
+            "remediation_restore_now": "true",
+            "remediation_request_timeout": "5",
+            "daemonset_pods_timeout": "30",
+        }
+
+    def another_machine(self):
+        return Path(tempfile.mkdtemp(dir=self.directory))
+
+    def plant(self):
+        faults.forget_records(self.plane.api)
+        self.fix.plant(self.plane)
+        self.original = fixes.state(self.plane.api, self.fix.touched)
+
+    def finish(self, playbook):
+        """Returns its writes."""
+        self.proxy.inject(None)
+        run = playbooks.run(playbook, self.another_machine(), **self.variables)
+        assert run.code == 0, run.output
+        if playbook == "remediate":
+            assert self.fix.is_cured(self.plane)
+        else:
+            assert (fixes.state(self.plane.api, self.fix.touched), faults.records(self.plane.api)) == (
+                self.original,
+                [],
+            )
+        return self.proxy.writes
+
+    def interrupt(self, playbook, number, way):
+        family = []
+
+        def fault(method, path, forward):
+            if not is_write(method, path) or len(self.proxy.writes) < number:
+                return None
+            if way == "fails":
+                return status(500)  # As do all that follow, or a retry would make it no interruption.
+            if len(self.proxy.writes) > number:
+                return None
+            forward()
+            if way == "is killed":
+                family.extend(descendants(run.pid))
+                run.kill()
+                time.sleep(0.5)
+            return hang_up()
+
+        self.proxy.inject(fault)
+        command = playbooks.command(playbook, self.another_machine(), **self.variables)
+        with subprocess.Popen(**command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+            run.wait(300)
+        assert len(self.proxy.writes) >= number, "the run did not get as far"
+        if way == "is killed":
+            wait_for(lambda: not any(map(is_alive, family)), "its worker and its proxy to end", 10)
+            assert len(self.proxy.writes) == number
+
+
+@pytest.mark.parametrize(
+    "name", fixes.FIXES if IS_SOAK else random.Random(SEED).sample(sorted(fixes.FIXES), SAMPLED_FIXES)
+)
+def test_a_new_run_converges_and_restore_gives_back_the_originals(name, tmp_path, request, record_property):
+    fix = fixes.FIXES[name]
+    plane = clusters.start(fix.release, tmp_path / "lab")
+    request.addfinalizer(plane.stop)
+    fix.start(plane)
+    trial = Trial(fix, plane, tmp_path)
+    trial.plant()
+    writes = [(book, *write) for book in ("remediate", "restore") for write in enumerate(trial.finish(book), 1)]
+    points = list(product(writes, WAYS))
+    points = points if IS_SOAK else [random.Random(SEED + name).choice(points)]
+    for (playbook, number, write), way in points:
+        print(f"{playbook}, write {number}, {write}, {way}")
+        trial.plant()
+        if playbook == "restore":
+            trial.finish("remediate")
+        trial.interrupt(playbook, number, way)
+        if playbook == "remediate":
+            trial.finish("remediate")
+        trial.finish("restore")
+    record_property("interruption points", len(points))

@@ -1,0 +1,76 @@
+"""Assessing what the real `oc adm inspect` wrote, with no client and no server."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from lab import binaries, clusters, daemonsets, drains, faults, gates, operators, playbooks
+from lab.standins import crds
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("offline")
+    plane = clusters.start("4.21", directory / "lab")
+    api = plane.api
+    drains.start_controller(plane)
+    drains.workload(api)
+    drains.budget(api, minAvailable=1)
+    for plant in (gates.gate, gates.manual_credentials, gates.overrides, gates.failed_pruner, gates.failed_unpack):
+        plant(api)
+    gates.pool(api, paused=True)
+    gates.invalid_references(plane)
+    crds.replace(api, crds.CLUSTER_OPERATORS, "dns", status={"conditions": [gates.condition("Available", False)]})
+    operators.denied_agent(plane)
+    daemonsets.starved_exporter(plane)
+    faults.pod(api, "flex", volumes=[{"name": "data", "flexVolume": {"driver": "lab.invalid/nfs"}}])
+    drains.dead_webhook(api)
+    environment = {"PATH": f"{binaries.oc().parent}:{os.environ['PATH']}", "KUBECONFIG": str(plane.kubeconfig)}
+    collect = [playbooks.ROOT / "deploy" / "collect.sh", directory / "gather"]
+    subprocess.run(collect, env={**environment, "HOME": str(directory)}, capture_output=True, check=True)
+    yield plane, directory / "gather"
+    plane.stop()
+
+
+def offline(directory, gather, playbook="assess", **variables):
+    (directory / "empty").mkdir(exist_ok=True)
+    environment = {"PATH": str(directory / "empty")}
+    run = playbooks.run(playbook, directory, environment=environment, remediation_must_gather=gather, **variables)
+    print(run.output)
+    return run
+
+
+def test_the_same_findings_live_and_offline_and_the_offline_plan_applies(lab, tmp_path):
+    def essence(run):
+        return [{**finding, "command": None} for finding in run.cluster["findings"]], run.cluster["rules"]
+
+    plane, gather = lab
+    approved = {"remediation_approve": "cluster_version_overrides:version"}
+    live = playbooks.run("assess", tmp_path, remediation_kubeconfig=plane.kubeconfig, **approved)
+    assert len(live.cluster["findings"]) == 13
+    for source in (gather, shutil.make_archive(tmp_path / "gather", "gztar", gather.parent, gather.name)):
+        run = offline(tmp_path, source, **approved)
+        assert (essence(run), run.cluster["id"]) == (essence(live), live.cluster["id"])
+    assert "can only be assessed" in offline(tmp_path, gather, "remediate").cluster["errors"][0]
+    applied = playbooks.run(
+        "remediate", tmp_path, remediation_kubeconfig=plane.kubeconfig, remediation_plan=run.report["plan"]["path"]
+    )
+    assert applied.statuses("cluster_version_overrides") == {"version": "fixed"}
+
+
+def test_what_a_gather_lacks_is_unknown_until_the_printed_command_has_been_run(lab, tmp_path):
+    plane, gather = lab[0], tmp_path / "must-gather.local.1"
+    for what in ("ns/kube-system", "clusterversions,machineconfigpools,nodes"):
+        plane.oc("adm", "inspect", what, f"--dest-dir={gather}/first-image")
+
+    def budgets():
+        return offline(tmp_path, gather, remediation_only="pdb_blocks_drain").findings("pdb_blocks_drain")
+
+    for kind in ("poddisruptionbudgets.policy", "pods"):
+        (finding,) = budgets().values()
+        command = finding["remedy"].partition(": oc ")[2].replace("--dest-dir=", f"--dest-dir={gather}/").split()
+        assert (finding["status"], command[2]) == ("unknown", kind)
+        assert plane.oc(*command).returncode == 0
+    assert {key: finding["status"] for key, finding in budgets().items()} == {"shop/db": "open"}

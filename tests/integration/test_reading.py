@@ -1,0 +1,92 @@
+"""Reading little: pods only where there is a suspect, and SSH trips that do not grow with the cluster."""
+
+import pytest
+
+from lab import binaries, drains, faults, gates, operators
+from lab.fake_ssh import FakeSsh
+from lab.standins import crds, kubelet_logs
+from plugins.plugin_utils.cluster import api as requests
+from plugins.plugin_utils.cluster.client import Client
+from plugins.plugin_utils.cluster.commands import CommandApi
+from plugins.plugin_utils.cluster.proxy import ProxyApi
+from plugins.plugin_utils.shell import LocalShell
+from plugins.plugin_utils.snapshot import CRASHED, FLEX_VOLUME
+from plugins.plugin_utils.text import now
+
+RELEASE = "4.21"
+
+
+class CountingShell(LocalShell):
+    trips = 0
+
+    def run(self, script):
+        self.trips += 1
+        return super().run(script)
+
+
+@pytest.fixture
+def client(plane, tmp_path, monkeypatch):
+    monkeypatch.setattr(requests, "PAGE_SIZE", 2)
+    return Client.locate(CountingShell({"HOME": str(tmp_path)}), str(binaries.oc()), str(plane.kubeconfig), "lab", 30)
+
+
+@pytest.mark.parametrize("plane", ["3.6", "4.21"], indirect=True)
+def test_the_survey_finds_the_namespaces_of_the_suspects(api, client):
+    def ended(at):
+        return {"restartCount": 300, "lastState": {"terminated": {"exitCode": 1, "finishedAt": at}}}
+
+    statuses = {
+        "well": ("containerStatuses", {"ready": True}),
+        "starting": ("containerStatuses", {"ready": False}),
+        "long-ago": ("containerStatuses", {"ready": True, **ended(gates.LONG_AGO)}),
+        "just-now": ("containerStatuses", {"ready": True, **ended(now())}),
+        "down": ("containerStatuses", {"ready": False, **ended(gates.LONG_AGO)}),
+        "in-init": ("initContainerStatuses", {"state": {"waiting": {"reason": "CrashLoopBackOff"}}}),
+    }
+    scratch = {"name": "scratch", "emptyDir": {}}
+    for namespace, (field, status) in statuses.items():
+        faults.pod(api, "a", namespace, volumes=[scratch], initContainers=[{"name": "first", "image": "i"}])
+        name = "app" if field == "containerStatuses" else "first"
+        api.patch(f"/api/v1/namespaces/{namespace}/pods/a/status", {"status": {field: [{"name": name, **status}]}})
+    faults.pod(api, "a", "flex", volumes=[scratch, {"name": "data", "flexVolume": {"driver": "a/b"}}])
+    way = ProxyApi(client, client.shell.environment)
+    found = [way.namespaces_with([sign]) for sign in (FLEX_VOLUME, CRASHED)]
+    way.close()
+    assert found == [{"flex"}, {"just-now", "down", "in-init"}]
+
+
+@pytest.mark.parametrize("collection", ["/api/v1/namespaces", crds.POOLS])
+def test_every_page_of_a_listing_comes_in_one_trip(api, client, collection):
+    for number in range(5):
+        gates.pool(api, f"pool-{number}")
+    api.patch(f"{crds.POOLS}/pool-1", {"metadata": {"labels": {"continue": "decoy"}}})
+    way, before = CommandApi(client), client.shell.trips
+    with way.ahead([requests.page_path(collection)]):
+        names = [item["metadata"]["name"] for item in way.items(collection)]
+    assert (names, client.shell.trips - before) == ([item["metadata"]["name"] for item in api.items(collection)], 1)
+    gates.clear(api)
+
+
+def test_trips_over_ssh_do_not_grow_with_the_suspects(plane, api, play, tmp_path):
+    kubelet_logs.start(plane)
+    ssh = FakeSsh(tmp_path)
+
+    def trips(number):
+        hooks = [drains.hook(f"h{n}", f"gone-{n}", ["widgets"], "lab.invalid") for n in range(number)]
+        gates.afresh(api, drains.POLICY, webhooks=hooks)
+        for n in range(number):
+            denied = operators.refusal(plane, f"system:serviceaccount:team-{n}:agent", "/api/v1/nodes")
+            operators.crash_looping(plane, faults.account(api, f"team-{n}", "agent"), "agent-1", [denied])
+        run = play(
+            "assess", hosts={"clusters": {"far": ssh.variables}}, remediation_only="cluster_role,webhook_unreachable"
+        )
+        assert (
+            len(run.findings("cluster_role"))
+            == len(run.findings("webhook_unreachable")["policy"]["evidence"])
+            == number
+        )
+        return len(ssh.calls())
+
+    assert trips(1) == trips(4)
+    drains.clear(api)
+    gates.clear(api)

@@ -1,0 +1,56 @@
+"""A server between the real `oc` and the real API server, which misbehaves as a test tells it to."""
+
+import json
+import threading
+from urllib.parse import urlsplit
+
+from .api import Api
+from .standins.https import HttpsServer
+
+PASSED_HEADERS = ("Accept", "Authorization", "Content-Type")
+
+
+def status(code, **headers):
+    body = {"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": code, "message": f"injected {code}"}
+    return code, "application/json", json.dumps(body).encode(), headers
+
+
+def truncated(reply):
+    code, kind, body = reply
+    return code, kind, body[: len(body) // 2], {"Content-Length": len(body), "Connection": "close"}
+
+
+def hang_up():
+    raise ConnectionResetError
+
+
+def is_write(method, path):
+    """A review stores nothing. The migration writes back every object alike, and the pods stand for them all."""
+    return method != "GET" and "accessreviews" not in path and (method != "PUT" or "/pods/" in path)
+
+
+class FaultProxy:
+    def __init__(self, plane, kubeconfig):
+        behind = urlsplit(json.loads(plane.kubeconfig.read_text())["clusters"][0]["cluster"]["server"])
+        self._api = Api(behind.port, plane.ca_file, "")
+        self._server = HttpsServer(plane, self._respond)
+        self.kubeconfig = plane.write_kubeconfig(kubeconfig, port=self._server.port)
+        self.stopped = threading.Event()
+        self.inject(None)
+
+    def inject(self, fault):
+        """fault(method, path, forward) returns a reply, or None to let the request through."""
+        self._fault, self.writes = fault, []
+
+    def _respond(self, method, path, headers, body):
+        def forward():
+            passed = {name: headers[name] for name in PASSED_HEADERS if name in headers}
+            return self._api.exchange(method, path, body or None, passed)
+
+        if is_write(method, path):
+            self.writes.append(f"{method} {path.partition('?')[0]}")
+        return (self._fault and self._fault(method, path, forward)) or forward()
+
+    def stop(self):
+        self.stopped.set()
+        self._server.stop()

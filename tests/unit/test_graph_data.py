@@ -1,0 +1,89 @@
+import json
+import os
+import shutil
+from collections import Counter
+
+import pytest
+
+from lab import upstream
+from plugins.plugin_utils.offline import graph_data
+
+ALWAYS = [{"type": "Always"}]
+QUERY = [{"type": "Future"}, {"type": "PromQL", "promql": {"promql": "group(a)\nor\n0 * group(b)\n"}}]
+RISKS = [
+    {"to": "4.17.2", "from": "4[.]16[.].*", "name": "Slow", "message": "It is slow.", "matchingRules": ALWAYS},
+    {"to": "4.17.3", "from": "4[.]16[.].*", "name": "Slow", "fixedIn": "4.17.10", "matchingRules": ALWAYS},
+    {"to": "4.17.2", "from": "16[.]9", "name": "Metal", "matchingRules": QUERY},
+    {"to": "4.17.2", "from": "^16[.]9", "name": "Anchored", "matchingRules": ALWAYS},
+    {"to": "4.17.2", "from": ".*[+]arm64", "name": "Arm", "matchingRules": ALWAYS},
+    {"to": "4.17.2+s390x", "from": ".*"},
+    {"to": "4.17.20", "from": ".*", "name": "Other", "matchingRules": ALWAYS},
+]
+
+
+@pytest.fixture
+def data(tmp_path):
+    folder = tmp_path / "data" / "blocked-edges"
+    folder.mkdir(parents=True)
+    for number, risk in enumerate(RISKS):
+        (folder / f"{number}.yaml").write_text(json.dumps(risk))
+        os.utime(folder / f"{number}.yaml", (1714564800, 1714564800))
+    return folder.parent
+
+
+@pytest.fixture
+def risks(ask):
+    def decide(data, versions, architecture="amd64", **status):
+        accepted = {"type": "ReleaseAccepted", "message": f'Payload loaded architecture="{architecture}"'}
+        version = {"metadata": {"name": "version"}, "status": {"conditions": [accepted], **status}}
+        answer = ask(
+            "known_risk", versions, {graph_data.VARIABLE: graph_data.located(str(data))}, clusterversions=[version]
+        )
+        return {finding["object"]: finding for finding in answer["findings"]}, answer["notes"]
+
+    return decide
+
+
+@pytest.mark.parametrize("form", ["directory", "gztar", "zip"])
+def test_the_risks_of_this_source_target_and_architecture(risks, data, tmp_path, form):
+    source = data if form == "directory" else shutil.make_archive(tmp_path / "copy", form, tmp_path, "data")
+    found, (age,) = risks(source, ["4.16.9", "4.17.2"])
+    assert {key: finding["status"] for key, finding in found.items()} == {
+        "4.17.2/Slow": "open",
+        "4.17.2/Metal": "unknown",
+    }
+    assert found["4.17.2/Slow"]["remedy"].startswith("It is first fixed in 4.17.10.")
+    assert "may apply" in found["4.17.2/Metal"]["summary"]
+    assert found["4.17.2/Metal"]["evidence"][1].endswith("group(a) or 0 * group(b)")
+    assert age.endswith("days old: its files last changed on 2024-05-01.")
+
+
+def test_near_misses_and_dropped_edges(risks, data):
+    assert risks(data, ["4.16.9", "4.17.10"])[0] == risks(data, ["4.17.1", "4.17.2"])[0] == {}
+    assert list(risks(data, ["4.17.1", "4.17.2"], "arm64")[0]) == ["4.17.2/Arm"]
+    assert "taken out of the graph" in risks(data, ["4.17.1", "4.17.2"], "s390x")[0]["4.17.2"]["summary"]
+
+
+def test_a_vague_target_or_one_that_the_data_does_not_know_is_unknown(risks, data):
+    assert risks(data, ["4.16.9", "4.17"])[0]["4.17"]["evidence"] == ["4.17.20, 4.17.3, 4.17.2"]
+    assert risks(data, ["4.17.9", "4.18.1"])[0]["4.18"]["status"] == "unknown"
+
+
+def test_a_query_that_the_cluster_has_evaluated_is_not_asked_again(risks, data):
+    update = {"release": {"version": "4.17.2"}, "risks": [{"name": "Metal"}]}
+    update["conditions"] = [{"type": "Recommended", "status": "True"}]
+    assert list(risks(data, ["4.16.9", "4.17.2"], conditionalUpdates=[update])[0]) == ["4.17.2/Slow"]
+
+
+def test_a_damaged_file_is_named(risks, data):
+    (data / "blocked-edges" / "bad.yaml").write_text("to: 4.17.2\nfrom: '('\n")
+    assert "has bad.yaml, which lacks a valid" in risks(data, ["4.16.9", "4.17.2"])[0]["cluster"]["summary"]
+
+
+@upstream.needed
+def test_all_the_real_files_load(risks):
+    archive = upstream.DIRECTORY / "cincinnati-graph-data.tar.gz"
+    (data,) = graph_data.load(str(archive))["items"]
+    assert Counter(risk["kind"] for risk in data["risks"]) == {"PromQL": 1023, "Always": 578, "Dropped": 116}
+    assert "4.3.29" in risks(archive, ["4.3.28", "4.3.29"], "s390x")[0]
+    assert "4.3.29" not in risks(archive, ["4.3.28", "4.3.29"])[0]

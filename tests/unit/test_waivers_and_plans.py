@@ -1,0 +1,120 @@
+import json
+from datetime import date, datetime
+
+import pytest
+
+from plugins.plugin_utils import dates, plans, waivers
+from plugins.plugin_utils.errors import ApiError, PlanError
+from plugins.plugin_utils.rules import RULES
+from plugins.plugin_utils.text import now
+from plugins.plugin_utils.versions import Upgrade
+
+WAIVER = {"rule": "pool_paused", "object": "mast*", "reason": "Agreed", "expiry": "2999-03-31"}
+FILE = "- rule: pool_paused\n  object: mast*\n  reason: Agreed\n  expiry: 2999-03-31\n"
+PAUSED = {"machineconfigpools": [{"metadata": {"name": "master"}, "spec": {"paused": True}}]}
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *(date(2027, 3, 31), datetime(2027, 3, 31, 12), 20270331, "2027-3-31", "2027/03/31", "2027-03-31T00:00:00Z"),
+        *("31.03.2027", "31/3/2027", "03/31/2027", "31-Mar-2027", "31st March 2027", "MARCH 31, 2027 5:00 PM"),
+        *("Wed, 31 Mar 2027", " 31\u00a0Mar. 2027 "),
+    ],
+)
+def test_ordinary_spellings_of_a_date(spelling):
+    assert dates.parse(spelling) == date(2027, 3, 31)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"expiry": "03/04/2027"}, "may be 2027-03-04 or 2027-04-03"),
+        ({"expiry": "31/03/27"}, "four-digit year"),
+        ({"expiry": "2027-02-30"}, "is not a date"),
+        ({"expiry": "never"}, "is not a date"),
+        ({"reason": " "}, "lacks reason"),
+        ({"rule": "*"}, "no rule's id"),
+        ({"objects": "a"}, "unknown key objects"),
+        ({"Expires": "2999-01-01"}, "a key twice"),
+        ({"object": 4.20}, "its object, 4.2, is not text"),
+    ],
+)
+def test_a_faulty_waiver_is_refused(change, message):
+    with pytest.raises(ValueError, match=f"entry 2: .*{message}"):
+        waivers.parse([WAIVER, WAIVER | change], RULES)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        FILE.replace("\n", "\r\n").encode("utf-8-sig"),
+        FILE.encode("utf-16"),
+        FILE.upper().encode(),
+        f"waivers:\n{FILE}".encode(),
+        json.dumps([WAIVER]).encode(),
+    ],
+)
+def test_a_waived_finding_blocks_nothing_and_is_not_fixed(ask, tmp_path, content):
+    (tmp_path / "waivers").write_bytes(content)
+    options = {waivers.WAIVERS: waivers.parse(str(tmp_path / "waivers"), RULES), "remediation_approve": ["*"]}
+    (finding,) = ask("pool_paused", ["4.16.1", "4.17"], options, **PAUSED)["findings"]
+    assert (finding["status"], finding["blocking"], finding["changes"]) == ("waived", False, [])
+
+
+def test_a_waiver_holds_through_its_last_day_and_never_for_what_was_not_read(ask):
+    def status(expiry, **objects):
+        options = {waivers.WAIVERS: waivers.parse([WAIVER | {"expiry": expiry, "object": "*"}], RULES)}
+        return ask("pool_paused", ["4.16.1", "4.17"], options, **objects)["findings"][0]["status"]
+
+    assert [status(expiry, **PAUSED) for expiry in (now()[:10], "2020-01-01")] == ["waived", "open"]
+    assert status("2999-01-01", machineconfigpools=ApiError(403, "no")) == "unknown"
+
+
+@pytest.fixture
+def plan(ask):
+    decision = ask("pool_paused", ["4.16.1", "4.17"], {"remediation_approve": ["*"]}, **PAUSED)
+    cluster = {
+        "name": "prod",
+        "id": "id",
+        "server": "s",
+        "version": "4.16.1",
+        "target_version": "4.17",
+        "approved": ["*"],
+    }
+    return plans.document([plans.for_cluster(cluster, [decision])])
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (
+            lambda text: text.replace("Unpause the pool", "Look at the pool"),
+            "edited, in its change to pool_paused master",
+        ),
+        (str.upper, "not valid JSON"),
+        (lambda text: text[:-9], "not valid JSON"),
+        (lambda text: text.replace('"format": 1', '"format": 2'), "has format 2"),
+        (lambda text: text.replace('"4.17"', "4.20"), "a field is missing, or has been changed"),
+        (lambda _: '{"schema": 1, "clusters": []}', "is not a plan"),
+    ],
+)
+def test_a_plan_that_is_not_as_it_was_written_is_refused(plan, tmp_path, edit, message):
+    (tmp_path / "plan").write_text(edit(json.dumps(plan)))
+    with pytest.raises(ValueError, match=message):
+        plans.load(str(tmp_path / "plan"))
+
+
+def test_a_change_that_was_struck_out_is_not_made(ask, plan):
+    def changes():
+        options = {"remediation_approve": ["*"], plans.PLAN: plans.allowance(plan, plan["clusters"][0])}
+        return ask("pool_paused", ["4.16.1", "4.17"], options, **PAUSED)["findings"][0]["changes"]
+
+    assert changes()
+    plan["clusters"][0]["changes"].clear()
+    assert changes() == []
+
+
+def test_a_plan_ends_with_the_version_that_it_was_made_at(plan):
+    with pytest.raises(PlanError, match=r"made at 4\.16\.1, and the cluster now runs 4\.16\.2"):
+        plans.part_for(plan, "prod", "id", Upgrade.from_json(["4.16.2", "4.17"]), None)

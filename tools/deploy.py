@@ -1,0 +1,115 @@
+"""deploy/: the least that assessing and remediating need, and the script that collects it for an offline assessment."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import yaml
+
+from plugins.plugin_utils.objects import Json
+from plugins.plugin_utils.offline.gather_api import command_for
+from plugins.plugin_utils.paths import Collection
+from plugins.plugin_utils.rbac.permissions import Permission, as_rules, by_scope, narrowed
+from plugins.plugin_utils.rbac.policy import GRANTING
+from plugins.plugin_utils.records import NAMESPACE
+from plugins.plugin_utils.rule import Rule
+from plugins.plugin_utils.rules import RULES
+from plugins.plugin_utils.versions import Upgrade
+
+from .catalogue import RELEASES
+
+RBAC = "rbac.authorization.k8s.io"
+DECLARATION = re.compile(r"([\w+]+):(\w+)(?:\.([\w.]+))?(/\w+)?(?:=([\w-]+))?(?:@([\w-]+))?")
+EVERY_RUN_READS = (
+    "get:clusterversions.config.openshift.io=version",
+    f"list:configmaps@{NAMESPACE}",
+)
+EVERY_RUN_WRITES = (f"get+create+delete:configmaps@{NAMESPACE}",)
+# `oc adm inspect` takes these from each namespace.
+WITH_NAMESPACES = {
+    "configmaps",
+    "cronjobs",
+    "daemonsets",
+    "deployments",
+    "endpoints",
+    "endpointslices",
+    "events",
+    "jobs",
+    "namespaces",
+    "poddisruptionbudgets",
+    "pods",
+    "services",
+}
+GENERATED = "# `make generate` writes this file from the rules."
+COLLECT = f"""#!/bin/sh
+{GENERATED}
+# Collects all that an assessment of OpenShift 4 reads. It fails for the kinds that a cluster does not have: no harm.
+oc get clusterversion version || exit
+mkdir -p "${{1:?Name a directory to collect into}}" && cd "$1" || exit
+"""
+
+
+def _declared(declarations: Iterable[str]) -> Iterator[Permission]:
+    for declaration in declarations:
+        if not (match := DECLARATION.fullmatch(declaration)):
+            raise ValueError(f"{declaration} is not a permission")
+        verbs, plural, group, subresource, name, namespace = match.groups("")
+        yield from (Permission(verb, group, plural + subresource, name, "", namespace) for verb in verbs.split("+"))
+
+
+def reading(rule: Rule) -> Iterator[Permission]:
+    for resource in rule.resources:
+        kind = Collection.at(resource.collections[0])
+        yield Permission("get" if resource.name else "list", kind.group, kind.plural, resource.name, "", kind.namespace)
+    yield from _declared(rule.also_reads)
+
+
+def writing(rule: Rule) -> Iterator[Permission]:
+    return _declared(rule.writes)
+
+
+def _on_openshift_4(rule: Rule) -> bool:
+    return any(rule.applies(Upgrade(start, RELEASES[-1]), {}) for start in RELEASES if start.release >= (4, 0))
+
+
+def _objects(name: str, permissions: Iterable[Permission]) -> Iterator[Json]:
+    """A role and its binding for the cluster, and for each namespace, to the group of the same name."""
+    # The samples operator's namespace may not exist, and a named object gives little away.
+    wide = (p._replace(namespace="") if p.resource == "deployments" else p for p in permissions)
+    for namespace, granted in by_scope(sorted(narrowed(wide), key=lambda p: (p[1:], p.verb))).items():
+        kind, metadata = (
+            "Role" if namespace else "ClusterRole",
+            {"name": name} | ({"namespace": namespace} if namespace else {}),
+        )
+        yield {"apiVersion": f"{RBAC}/v1", "kind": kind, "metadata": metadata, "rules": as_rules(granted)}
+        yield {
+            "apiVersion": f"{RBAC}/v1",
+            "kind": f"{kind}Binding",
+            "metadata": dict(metadata),
+            "roleRef": {"apiGroup": RBAC, "kind": kind, "name": name},
+            "subjects": [{"apiGroup": RBAC, "kind": "Group", "name": name}],
+        }
+
+
+class _Dumper(yaml.SafeDumper):
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+
+def _manifest(name: str, permissions: Iterable[Permission]) -> str:
+    text = yaml.dump_all(_objects(name, permissions), Dumper=_Dumper, sort_keys=False, explicit_start=True)
+    return f"{GENERATED}\n{text}"
+
+
+def files() -> dict[str, str]:
+    rules = list(filter(_on_openshift_4, RULES.values()))
+    reads = [*_declared(EVERY_RUN_READS), *(permission for rule in rules for permission in reading(rule))]
+    grants = set(_declared(GRANTING))
+    writes = {*_declared(EVERY_RUN_WRITES), *(permission for rule in rules for permission in writing(rule))} - grants
+    listed = (p for p in reads if p.verb != "create" and p.resource.partition("/")[0] not in WITH_NAMESPACES)
+    kinds = sorted({Collection(p.group, "", "", p.resource).kind for p in listed})
+    return {
+        "assess.yaml": _manifest("ocp-upgrade-assess", reads),
+        "remediate.yaml": _manifest("ocp-upgrade-remediate", [*reads, *writes]),
+        "grant.yaml": _manifest("ocp-upgrade-grant", grants),
+        "collect.sh": COLLECT + "".join(f"{command_for(kind)}\n" for kind in ("namespaces", *kinds)) + "exit 0\n",
+    }
