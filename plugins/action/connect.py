@@ -1,5 +1,6 @@
 """See the module of this name for the documentation."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from ansible.utils.display import Display
@@ -28,7 +29,11 @@ from ..plugin_utils.writes.writer import require_named
 
 
 class ActionModule(OpeningAction):
-    argument_spec = {"rules": {"type": "list", "elements": "str"}, "writes": {"type": "bool", "default": False}}
+    argument_spec = {
+        "rules": {"type": "list", "elements": "str"},
+        "writes": {"type": "bool", "default": False},
+        "reads": {"type": "bool", "default": False},
+    }
 
     def perform(self, args: Json, result: Json) -> None:
         host, delegated = self.acting_host, bool(self._task.delegate_to)
@@ -64,6 +69,10 @@ class ActionModule(OpeningAction):
         elif not lead:
             return
         result.update(lead=self.session.host, leads=self.session.host == host)
+        if args["reads"] and result["leads"] and not inventory.node_hosts(self.groups):
+            # If it fails, the task that would otherwise read meets the same error, and reports it.
+            with suppress(RemediationError):
+                result["snapshot"] = self.journal.save_snapshot(self.take_snapshot(args["rules"], []).dumps())
         # A gather has no nodes to go to, and a run that has been halted changes none.
         if (result["leads"] and not delegated) or (
             delegated and not (self.session.gather or self.journal.current("halted"))

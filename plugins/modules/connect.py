@@ -16,6 +16,10 @@ options:
     description: Fail at once unless the user named the cluster.
     type: bool
     default: false
+  reads:
+    description: Take a snapshot too, unless there are node hosts to inspect first. It saves starting the client again.
+    type: bool
+    default: false
 extends_documentation_fragment: ocp_upgrade.remediation.attributes
 author: The ocp_upgrade.remediation maintainers
 """
@@ -41,6 +45,10 @@ rules:
   description: The rules that are selected and apply. Empty on a host that does not lead.
   type: list
   returned: success
+snapshot:
+  description: The path of the snapshot.
+  type: str
+  returned: if one was taken
 only:
   description: Those of them that C(remediation_only) names.
   type: list

@@ -6,6 +6,7 @@ from lab import binaries, drains, faults, gates, operators
 from lab.fake_ssh import FakeSsh
 from lab.standins import crds, kubelet_logs
 from plugins.plugin_utils.cluster import api as requests
+from plugins.plugin_utils.cluster import pod_survey
 from plugins.plugin_utils.cluster.client import Client
 from plugins.plugin_utils.cluster.commands import CommandApi
 from plugins.plugin_utils.cluster.proxy import ProxyApi
@@ -26,7 +27,8 @@ class CountingShell(LocalShell):
 
 @pytest.fixture
 def client(plane, tmp_path, monkeypatch):
-    monkeypatch.setattr(requests, "PAGE_SIZE", 2)
+    for module in (requests, pod_survey):
+        monkeypatch.setattr(module, "PAGE_SIZE", 2)
     return Client.locate(CountingShell({"HOME": str(tmp_path)}), str(binaries.oc()), str(plane.kubeconfig), "lab", 30)
 
 
@@ -50,7 +52,7 @@ def test_the_survey_finds_the_namespaces_of_the_suspects(api, client):
         api.patch(f"/api/v1/namespaces/{namespace}/pods/a/status", {"status": {field: [{"name": name, **status}]}})
     faults.pod(api, "a", "flex", volumes=[scratch, {"name": "data", "flexVolume": {"driver": "a/b"}}])
     way = ProxyApi(client, client.shell.environment)
-    found = [way.namespaces_with([sign]) for sign in (FLEX_VOLUME, CRASHED)]
+    found = [way.survey([sign])() for sign in (FLEX_VOLUME, CRASHED)]
     way.close()
     assert found == [{"flex"}, {"just-now", "down", "in-init"}]
 

@@ -174,6 +174,7 @@ def test_the_proxy_is_private_and_does_not_outlive_a_killed_run(plane, tmp_path)
         "from plugins.plugin_utils.shell import LocalShell\n"
         "shell = LocalShell({})\n"
         "api = proxy.ProxyApi(client.Client.locate(shell, *sys.argv[1:], '', 30), shell.environment)\n"
+        "api.get('/version')\n"
         "print(api._process.pid, api._directory, flush=True)\n"
         "time.sleep(60)\n"
     )

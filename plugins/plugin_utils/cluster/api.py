@@ -21,8 +21,8 @@ def object_path(collection: str, name: str) -> str:
     return f"{collection}/{quote(name, safe=':@')}"
 
 
-def page_path(collection: str, selector: str = "", fields: str = "", token: str = "") -> str:
-    query = {"limit": PAGE_SIZE, "labelSelector": selector, "fieldSelector": fields, "continue": token}
+def page_path(collection: str, selector: str = "", fields: str = "", token: str = "", size: int = 0) -> str:
+    query = {"limit": size or PAGE_SIZE, "labelSelector": selector, "fieldSelector": fields, "continue": token}
     return f"{collection}?{urlencode({key: value for key, value in query.items() if value})}"
 
 
@@ -85,9 +85,9 @@ class Api(ABC):
         """Announces the reads of a block, for a way to the server on which each trip is dear."""
         return nullcontext()
 
-    def namespaces_with(self, signs: Collection[str]) -> set[str] | None:
-        """Where pods show one of `pod_survey`'s signs. None if that takes reading them all."""
-        return None
+    def survey(self, signs: Collection[str]) -> Callable[[], set[str] | None]:
+        """Starts looking for pods with these signs. The answer is their namespaces, or None if it cannot look."""
+        return lambda: None
 
     def gap(self, collection: str, namespaces: Collection[str] | None) -> str:
         """Why a listing of these namespaces, or of all, may be short of the truth. A server's never is."""

@@ -16,6 +16,8 @@ from .api import encode
 # Containerized and Atomic masters have theirs here, which is not on sudo's PATH.
 CONTAINERIZED_CLIENT = "/usr/local/bin/oc"
 USUAL_CLIENTS = ("oc", CONTAINERIZED_CLIENT, "kubectl")
+# For one request at a time, these about halve the client's processor time.
+LIGHT_WORK = ("GOGC=400", "GOMAXPROCS=1", "DISABLE_HTTP2=true")
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,8 @@ class Client:
     def argv(self, *arguments: str) -> list[str]:
         context = [f"--context={self.access.context}"] if self.access.context else []
         # Old clients take --config and new ones --kubeconfig. All of them read KUBECONFIG.
-        return ["env", f"KUBECONFIG={self.access.kubeconfig}", self.access.program, *arguments, *context]
+        tuning = () if arguments[0] == "adm" else LIGHT_WORK
+        return ["env", *tuning, f"KUBECONFIG={self.access.kubeconfig}", self.access.program, *arguments, *context]
 
     def run(self, *arguments: str, body: Json | None = None, timeout: int | None = None) -> Completed:
         return self.shell.run(self.script(*arguments, body=body, timeout=timeout))

@@ -5,6 +5,7 @@ are fetched as protobuf, which costs the server little, and only the fields belo
 of k8s.io/api/core/v1/generated.proto, which never change.
 """
 
+import re
 import time
 from collections.abc import Collection, Iterator
 
@@ -19,6 +20,11 @@ SPEC_VOLUMES, VOLUME_SOURCE, SOURCE_FLEX = 1, 2, 12
 CONTAINER_STATUSES = (8, 10)
 STATES, READY, RESTARTS = (2, 3), 4, 5
 TERMINATED, FINISHED_AT, SECONDS = 3, 6, 1
+# Only a pod with these bytes can have the sign: a volume's source that is field 12, and a field 5 that is not 0.
+MAY_BE_FLEX = re.compile(rb"\x12[\x80-\xff]*[\x00-\x7f]\x62")
+MAY_HAVE_RESTARTED = re.compile(rb"\x28[^\x00]")
+BACKING_OFF = b"CrashLoopBackOff"
+PAGE_SIZE = 1000
 # Longer than any rule looks back.
 RECENT_SECONDS = 3600
 
@@ -38,20 +44,18 @@ def survey(reply: bytes, signs: Collection[str]) -> tuple[set[str], str]:
 
 
 def _is_suspect(pod: dict[int, bytes], signs: Collection[str]) -> bool:
-    if FLEX_VOLUME in signs:
-        for number, volume in _fields(pod.get(POD_SPEC, b"")):
-            # The server writes fields in the order of their numbers.
-            if number != SPEC_VOLUMES:
-                break
-            if SOURCE_FLEX in dict(_fields(_inner(volume, VOLUME_SOURCE))):
-                return True
-    return CRASHED in signs and any(
-        number in CONTAINER_STATUSES and _has_crashed(status) for number, status in _fields(pod.get(POD_STATUS, b""))
-    )
+    spec, status = pod.get(POD_SPEC, b""), pod.get(POD_STATUS, b"")
+    if FLEX_VOLUME in signs and MAY_BE_FLEX.search(spec):
+        sources = (_inner(volume, VOLUME_SOURCE) for number, volume in _fields(spec) if number == SPEC_VOLUMES)
+        if any(SOURCE_FLEX in dict(_fields(source)) for source in sources):
+            return True
+    if CRASHED in signs and (BACKING_OFF in status or MAY_HAVE_RESTARTED.search(status)):
+        return any(number in CONTAINER_STATUSES and _has_crashed(one) for number, one in _fields(status))
+    return False
 
 
 def _has_crashed(status: bytes) -> bool:
-    if b"CrashLoopBackOff" in status:
+    if BACKING_OFF in status:
         return True
     fields = dict(_fields(status))
     if not any(fields.get(RESTARTS, b"")):

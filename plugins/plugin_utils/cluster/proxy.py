@@ -11,8 +11,9 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -65,7 +66,7 @@ class ProxyApi(Api):
         self._directory = Path(tempfile.mkdtemp(prefix="ocp-upgrade-", dir=parent))
         self._log = self._directory / "log"
         self._timeout = client.access.timeout
-        path = self._directory / "api"
+        self._socket = path = self._directory / "api"
         self._connection = _Connection(path, self._timeout)
         argv = client.argv("proxy", f"--unix-socket={path}", "--disable-filter=true")
         with self._log.open("wb") as log:
@@ -77,12 +78,13 @@ class ProxyApi(Api):
                 env=environment,
                 start_new_session=True,
             )
-        deadline = time.monotonic() + max(self._timeout, 10)
-        while not path.exists():
-            if self._process.poll() is not None or time.monotonic() > deadline:
-                reason = self._complaint() or "`proxy` did not start"
-                self.close()
-                raise ApiError(0, f"the client failed: {reason}")
+        self._deadline = time.monotonic() + max(self._timeout, 10)
+
+    def _await_start(self) -> None:
+        """Not before the first request, so that the caller can do other work while the client starts."""
+        while not self._socket.exists():
+            if self._process.poll() is not None or time.monotonic() > self._deadline:
+                raise ApiError(0, f"the client failed: {self._complaint() or '`proxy` did not start'}")
             time.sleep(0.005)
 
     def close(self) -> None:
@@ -96,18 +98,26 @@ class ProxyApi(Api):
     def text_once(self, path: str) -> str:
         return self._exchange("GET", path, None, "application/json, */*").decode(errors="replace")
 
-    def namespaces_with(self, signs: Collection[str]) -> set[str] | None:
+    def survey(self, signs: Collection[str]) -> Callable[[], set[str] | None]:
+        """It is most of an assessment's time, so it runs beside the other reads."""
+        pool = ThreadPoolExecutor(1)
+        surveyed = pool.submit(self._survey, signs)
+        pool.shutdown(wait=False)
+        return surveyed.result
+
+    def _survey(self, signs: Collection[str]) -> set[str] | None:
         def page(token: str) -> tuple[set[str], str] | None:
-            accepted = f"{pod_survey.MEDIA_TYPE}, application/json"
-            reply = self._exchange("GET", page_path("/api/v1/pods", token=token), None, accepted)
+            path = page_path("/api/v1/pods", token=token, size=pod_survey.PAGE_SIZE)
+            reply = self._exchange("GET", path, None, f"{pod_survey.MEDIA_TYPE}, application/json", own)
             return pod_survey.survey(reply, signs) if reply.startswith(pod_survey.MAGIC) else None
 
         namespaces, token = set(), ""
-        while surveyed := retried(partial(page, token)):
-            found, token = surveyed
-            namespaces |= found
-            if not token:
-                return namespaces
+        with closing(_Connection(self._socket, self._timeout)) as own:
+            while surveyed := retried(partial(page, token)):
+                found, token = surveyed
+                namespaces |= found
+                if not token:
+                    return namespaces
         return None
 
     def create(self, collection: str, body: Json) -> Json:
@@ -125,14 +135,18 @@ class ProxyApi(Api):
     def _request(self, method: str, path: str, body: Json | list[Json] | None = None) -> Json:
         return decode(self._exchange(method, path, body, "application/json"))
 
-    def _exchange(self, method: str, path: str, body: Json | list[Json] | None, accepted: str) -> bytes:
+    def _exchange(
+        self, method: str, path: str, body: Json | list[Json] | None, accepted: str, own: _Connection | None = None
+    ) -> bytes:
+        self._await_start()
+        connection = own or self._connection
         kind = "application/json-patch+json" if method == "PATCH" else "application/json"
         try:
             headers = {"Accept": accepted, "Content-Type": kind}
-            self._connection.request(method, path, None if body is None else encode(body).encode(), headers)
-            response, reply = self._connection.reply()
+            connection.request(method, path, None if body is None else encode(body).encode(), headers)
+            response, reply = connection.reply()
         except (OSError, http.client.HTTPException) as error:
-            self._connection.close()
+            connection.close()
             reason = f"no reply within {self._timeout} s" if isinstance(error, TimeoutError) else repr(error)
             raise ApiError(0, reason) from None
         if response.status < 300:
@@ -148,5 +162,5 @@ class ProxyApi(Api):
 
     def _complaint(self) -> str:
         """Why the proxy itself failed is in its log alone."""
-        lines = self._log.read_text(errors="replace").strip().splitlines()
+        lines = self._log.read_text(errors="replace").strip().splitlines() if self._log.exists() else []
         return first_line(LOG_PREFIX.sub("", lines[-1])) if lines and "XSRF" not in lines[-1] else ""

@@ -48,6 +48,8 @@ def fill(
     snapshot: Snapshot, api: Api, also: Iterable[Resource] = (), progress: Callable[[str], None] = lambda _: None
 ) -> Snapshot:
     filling, reader = _Filling(**vars(snapshot)), _Reader(api, snapshot.resources, progress)
+    if signs := {resource.sign for rule in snapshot.rules for resource in RULES[rule].resources if resource.sign}:
+        reader.suspects = api.survey(signs)
     waiting, wishes = snapshot.rules, list[Read](also)
     while True:
         by_rule = {rule: wanted for rule in waiting if (wanted := _wishes(rule, filling))}
@@ -77,6 +79,7 @@ def _wishes(rule: str, snapshot: Snapshot) -> list[Read]:
 class _Reader:
     def __init__(self, api: Api, entries: dict[str, Json], progress: Callable[[str], None]) -> None:
         self._api, self._entries, self._progress = api, entries, progress
+        self.suspects: Callable[[], set[str] | None] = lambda: None
         self._outage = ""
         self._failed_logs: Counter[str] = Counter()
 
@@ -121,10 +124,9 @@ class _Reader:
         if any(resource.within is None for resource in alike):
             return [""]
         namespaces = {name for resource in alike for name in resource.within or ()}
-        signs = {resource.sign for resource in alike if resource.sign}
-        if signs and len(namespaces) <= self._api.few_namespaces and not self._outage:
+        if any(resource.sign for resource in alike) and not self._outage:
             try:
-                found = self._api.namespaces_with(signs)
+                found = self.suspects()
             except ApiError as error:
                 self._note_outage(error)
                 found = None

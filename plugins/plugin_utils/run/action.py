@@ -1,5 +1,6 @@
 """The base of every action plugin: Ansible's side of variables, connections and results."""
 
+import gc
 import time
 from abc import abstractmethod
 from contextlib import ExitStack
@@ -48,6 +49,8 @@ class RemediationAction(ActionBase):
         result: Json = {**super().run(tmp, task_vars), "changed": False}
         self.task_vars = task_vars or {}
         end_with_the_run()
+        # This is a fork of Ansible. Collecting its objects would copy every page that they are on.
+        gc.freeze()
         _, args = self.validate_argument_spec(self.argument_spec)  # type: ignore[no-untyped-call]
         try:
             with ExitStack() as self._cleanup:

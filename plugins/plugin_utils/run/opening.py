@@ -46,12 +46,11 @@ class OpeningAction(RemediationAction):
                 settings.request_timeout,
                 settings.preferred_oc,
             )
-            server = self.client.server()
+            self.api = self.live_api()
+            return self.client.server()
         except InputError as error:
             where = "" if isinstance(self.cluster_shell, LocalShell) else f"On {self.acting_host}: "
             raise RemediationError(f"{where}{error}") from None
-        self.api = self.live_api()
-        return server
 
     def identify(self, server: str, version: Version | None, target: Version | None) -> tuple[str, Upgrade]:
         try:
