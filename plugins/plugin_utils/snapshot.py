@@ -37,13 +37,15 @@ class Resource:
     """The namespaces that matter. `keep` may be shown others too."""
     sign: str = ""
     """With `within`, for pods: those that show it matter too, wherever they are."""
+    is_suspected: bool = True
+    """If not, the sign is looked for only in a cluster with few pods, where that costs little."""
     piecemeal: bool = False
     """No finding comes of an object's absence, so the part that a gather has is worth judging."""
 
 
 def warnings(key: str, keep: Callable[[Json], Json | None]) -> Resource:
     """Events, but for the many that tell of no trouble."""
-    return Resource(key, ("/api/v1/events",), keep=keep, large=True, fields="type!=Normal", piecemeal=True)
+    return Resource(key, ("/api/v1/events",), keep=keep, fields="type!=Normal", piecemeal=True)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from . import big_cluster
 
 SIZES = (100, 1000)
 FLEET = 50
+CORE_OS = "Red Hat Enterprise Linux CoreOS 9.6"
 BASELINE = playbooks.ROOT / ".venv" / "ansible-baseline" / "bin"
 
 
@@ -42,6 +43,10 @@ def kinds_read(plane):
         version = f"{kind.group}/{kind.version}".lstrip("/")
         if listed := plane.api.find(f"/{'apis' if kind.group else 'api'}/{version}/{kind.plural}?limit=1"):
             yield kind.kind, {"api_version": version, "kind": listed["kind"].removesuffix("List")}
+
+
+def _run_on(plane, image):
+    plane.api.patch("/api/v1/nodes/worker-1/status", {"status": {"nodeInfo": {"osImage": image}}})
 
 
 def round_of(plane, directory, namespaces):
@@ -71,6 +76,9 @@ def round_of(plane, directory, namespaces):
         environment={"K8S_AUTH_KUBECONFIG": str(plane.kubeconfig)},
     )
     rows["`k8s_info` of the same"] = measure(through_modules, 1)
+    _run_on(plane, "Red Hat Enterprise Linux 8.10")
+    rows["`assess`, with a reason to look at every pod"] = assess(3)
+    _run_on(plane, CORE_OS)
     fleet = playbooks.local(**{f"cluster-{number}": {} for number in range(FLEET)})
     rows[f"`assess` of {FLEET} clusters"] = assess(1, hosts={"clusters": fleet})
     ssh = FakeSsh(directory)
@@ -82,6 +90,8 @@ def main():
     with tempfile.TemporaryDirectory(prefix="ocp-upgrade-bench-") as root:
         plane = clusters.start("4.21", Path(root) / "lab")
         try:
+            plane.api.create("/api/v1/nodes", {"metadata": {"name": "worker-1"}})
+            _run_on(plane, CORE_OS)
             rounds = []
             for start, size in zip((0, *SIZES), SIZES, strict=False):
                 print(f"Making {size * big_cluster.PODS_EACH} pods in {size} namespaces", flush=True)

@@ -6,13 +6,16 @@ from lab import binaries, drains, faults, gates, operators
 from lab.fake_ssh import FakeSsh
 from lab.standins import crds, kubelet_logs
 from plugins.plugin_utils.cluster import api as requests
-from plugins.plugin_utils.cluster import pod_survey
+from plugins.plugin_utils.cluster import reader
 from plugins.plugin_utils.cluster.client import Client
 from plugins.plugin_utils.cluster.commands import CommandApi
 from plugins.plugin_utils.cluster.proxy import ProxyApi
+from plugins.plugin_utils.decisions import decision
+from plugins.plugin_utils.rules import RULES
 from plugins.plugin_utils.shell import LocalShell
-from plugins.plugin_utils.snapshot import CRASHED, FLEX_VOLUME
+from plugins.plugin_utils.snapshot import CRASHED, FLEX_VOLUME, Snapshot
 from plugins.plugin_utils.text import now
+from plugins.plugin_utils.versions import Upgrade
 
 RELEASE = "4.21"
 
@@ -27,8 +30,7 @@ class CountingShell(LocalShell):
 
 @pytest.fixture
 def client(plane, tmp_path, monkeypatch):
-    for module in (requests, pod_survey):
-        monkeypatch.setattr(module, "PAGE_SIZE", 2)
+    monkeypatch.setattr(requests, "PAGE_SIZE", 2)
     return Client.locate(CountingShell({"HOME": str(tmp_path)}), str(binaries.oc()), str(plane.kubeconfig), "lab", 30)
 
 
@@ -52,9 +54,51 @@ def test_the_survey_finds_the_namespaces_of_the_suspects(api, client):
         api.patch(f"/api/v1/namespaces/{namespace}/pods/a/status", {"status": {field: [{"name": name, **status}]}})
     faults.pod(api, "a", "flex", volumes=[scratch, {"name": "data", "flexVolume": {"driver": "a/b"}}])
     way = ProxyApi(client, client.shell.environment)
-    found = [way.survey([sign])() for sign in (FLEX_VOLUME, CRASHED)]
+    found = [way.namespaces_with([sign]) for sign in (FLEX_VOLUME, CRASHED)]
     way.close()
     assert found == [{"flex"}, {"just-now", "down", "in-init"}]
+
+
+def test_in_a_large_cluster_pods_are_read_only_where_there_is_a_suspect(
+    plane, api, client, temporary, monkeypatch, request
+):
+    monkeypatch.setattr(requests, "MANY_PODS", 1)
+    way = ProxyApi(client, client.shell.environment)
+    request.addfinalizer(way.close)
+    api.request("DELETE", "/api/v1/nodes")
+    kubelet_logs.start(plane)
+    request.addfinalizer(lambda: gates.clear(api))
+    operators.denied_agent(plane)
+    faults.pod(api, "inline", volumes=[{"name": "data", "flexVolume": {"driver": "a/b"}}])
+
+    def run_on(image):
+        api.patch(f"/api/v1/nodes/{kubelet_logs.NODE}/status", {"status": {"nodeInfo": {"osImage": image}}})
+
+    def look():
+        plane.mark()
+        rules = ["cluster_role", "flexvolume_relabel"]
+        options = {name: option.default for rule in rules for name, option in RULES[rule].options.items()}
+        snapshot = reader.fill(Snapshot(Upgrade.from_json(["4.21.3", "4.22"]), rules, options), way)
+        listed = {path.partition("?")[0] for _, path in plane.requests() if "/pods?limit=2" in path}
+        return [decision(RULES[rule], snapshot)["state"] for rule in rules], listed
+
+    run_on("Red Hat Enterprise Linux CoreOS 9.6")
+    assert look() == (["clear", "clear"], set())
+    event = {
+        "metadata": {"name": "e"},
+        "involvedObject": {"namespace": "backup"},
+        "type": "Warning",
+        "reason": "BackOff",
+    }
+    temporary("/api/v1/namespaces/backup/events", event)
+    assert look() == (["found", "clear"], {"/api/v1/namespaces/backup/pods"})
+    run_on("Red Hat Enterprise Linux 8.10")
+    assert look()[0] == ["found", "unknown"]
+    run_on("Red Hat Enterprise Linux CoreOS 9.6")
+    files = [{"path": "/etc/kubernetes/kubelet-plugins/volume/exec/a~b/b"}]
+    crds.replace(api, crds.MACHINE_CONFIGS, "driver", spec={"config": {"storage": {"files": files}}})
+    assert look()[0] == ["found", "unknown"]
+    api.delete(f"{crds.MACHINE_CONFIGS}/driver")
 
 
 @pytest.mark.parametrize("collection", ["/api/v1/namespaces", crds.POOLS])

@@ -25,6 +25,7 @@ def reported(planes, tmp_path_factory):
     api = plane.api
     crds.set_cluster_version(api, "4.21.3")
     faults.forget_records(api)
+    faults.remove_pods(api)
     conditions = [gates.condition("Available", True), gates.condition("Degraded", True, message=HOSTILE)]
     crds.replace(api, crds.CLUSTER_OPERATORS, "dns", status={"conditions": conditions})
     gates.gate(api)

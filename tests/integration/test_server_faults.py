@@ -120,9 +120,8 @@ def test_a_server_that_stops_serving_in_mid_run(proxy, through, way, fault, told
 
 def test_a_kind_that_a_starting_server_has_yet_to_load_is_not_taken_for_absent(api, proxy, through):
     gates.manual_credentials(api)
-    replies = iter([hang_up, *[lambda: status(404)] * 9])
     proxy.inject(
-        lambda _, path, __: status(500) if path == "/healthz" else next(replies)() if "cloudcred" in path else None
+        lambda _, path, __: status(500) if path == "/healthz" else status(404) if "cloudcred" in path else None
     )
     assert through("assess", **CREDENTIALS).cluster["verdict"] == "unknown"
 

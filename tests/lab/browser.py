@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from unittest import mock
 
 from selenium import webdriver
 
@@ -24,7 +25,6 @@ def firefox(home):
     options.set_preference("network.dns.disabled", True)
     environment = {"PATH": os.environ["PATH"], "HOME": str(home), "LD_LIBRARY_PATH": str(prefix / "lib")}
     environment["FONTCONFIG_FILE"] = str(prefix / "etc" / "fonts" / "fonts.conf")
-    options.ignore_local_proxy_environment_variables()
     service = webdriver.FirefoxService(str(driver), port=free_port(), env=environment)
-    with webdriver.Firefox(options, service) as browser:
+    with mock.patch.dict(os.environ, no_proxy="*"), webdriver.Firefox(options, service) as browser:
         yield browser

@@ -12,6 +12,7 @@ PASSED_HEADERS = ("Accept", "Authorization", "Content-Type")
 
 def status(code, **headers):
     body = {"kind": "Status", "apiVersion": "v1", "status": "Failure", "code": code, "message": f"injected {code}"}
+    body["reason"] = {401: "Unauthorized", 403: "Forbidden", 404: "NotFound", 409: "Conflict", 410: "Expired"}.get(code)
     return code, "application/json", json.dumps(body).encode(), headers
 
 

@@ -23,6 +23,8 @@ class Canned(Api):
 
     def text_once(self, path):
         """`logs` has each pod's log, or its (previous, current) ones."""
+        if path == "/healthz":
+            return "ok"
         logs = self._objects["logs"][path.split("/")[6]]
         log = logs["previous=false" in path] if isinstance(logs, tuple) else logs
         if isinstance(log, Exception):

@@ -4,7 +4,7 @@ import json
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import ClassVar, TypeVar
 from urllib.parse import quote, urlencode
 
@@ -12,6 +12,9 @@ from ..errors import ApiError
 from ..objects import Json, dig
 
 PAGE_SIZE = 500
+HEALTH = "/healthz"
+POD_COUNT = "/api/v1/pods?limit=1"
+MANY_PODS = 2000
 RETRY_PAUSES = (0.5, 1.5)
 GO_ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<>&\u2028\u2029"}
 T = TypeVar("T")
@@ -21,8 +24,8 @@ def object_path(collection: str, name: str) -> str:
     return f"{collection}/{quote(name, safe=':@')}"
 
 
-def page_path(collection: str, selector: str = "", fields: str = "", token: str = "", size: int = 0) -> str:
-    query = {"limit": size or PAGE_SIZE, "labelSelector": selector, "fieldSelector": fields, "continue": token}
+def page_path(collection: str, selector: str = "", fields: str = "", token: str = "") -> str:
+    query = {"limit": PAGE_SIZE, "labelSelector": selector, "fieldSelector": fields, "continue": token}
     return f"{collection}?{urlencode({key: value for key, value in query.items() if value})}"
 
 
@@ -58,7 +61,6 @@ class Api(ABC):
     few_namespaces: ClassVar[float] = 200
     """Beyond so many, one listing of the whole cluster is cheaper than one for each."""
     is_live: ClassVar[bool] = True
-    _has_faltered = False
 
     @abstractmethod
     def get_once(self, path: str) -> Json: ...
@@ -85,30 +87,26 @@ class Api(ABC):
         """Announces the reads of a block, for a way to the server on which each trip is dear."""
         return nullcontext()
 
-    def survey(self, signs: Collection[str]) -> Callable[[], set[str] | None]:
-        """Starts looking for pods with these signs. The answer is their namespaces, or None if it cannot look."""
-        return lambda: None
+    def has_many_pods(self) -> bool:
+        """False if the server does not say."""
+        with suppress(ApiError):
+            return bool(dig(self.get_once(POD_COUNT), "metadata", "remainingItemCount", default=0) >= MANY_PODS)
+        return False
+
+    def namespaces_with(self, signs: Collection[str]) -> set[str] | None:
+        """Where pods show one of `pod_survey`'s signs. None if that takes reading them all."""
+        return None
 
     def gap(self, collection: str, namespaces: Collection[str] | None) -> str:
         """Why a listing of these namespaces, or of all, may be short of the truth. A server's never is."""
         return ""
 
     def get(self, path: str) -> Json:
-        return retried(lambda: self._get_warily(path))
-
-    def _get_warily(self, path: str) -> Json:
-        try:
-            return self.get_once(path)
-        except ApiError as error:
-            # A server that is starting says 404 for kinds that it has yet to load.
-            if error.code == 404 and self._has_faltered and not self.is_healthy():
-                raise ApiError(503, "the API server is starting") from None
-            self._has_faltered |= error.transient
-            raise
+        return retried(lambda: self.get_once(path))
 
     def is_healthy(self) -> bool:
         try:
-            self.text_once("/healthz")
+            self.text_once(HEALTH)
         except ApiError as error:
             return not error.transient
         return True

@@ -24,7 +24,6 @@ TERMINATED, FINISHED_AT, SECONDS = 3, 6, 1
 MAY_BE_FLEX = re.compile(rb"\x12[\x80-\xff]*[\x00-\x7f]\x62")
 MAY_HAVE_RESTARTED = re.compile(rb"\x28[^\x00]")
 BACKING_OFF = b"CrashLoopBackOff"
-PAGE_SIZE = 1000
 # Longer than any rule looks back.
 RECENT_SECONDS = 3600
 

@@ -11,9 +11,8 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Collection, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -98,26 +97,18 @@ class ProxyApi(Api):
     def text_once(self, path: str) -> str:
         return self._exchange("GET", path, None, "application/json, */*").decode(errors="replace")
 
-    def survey(self, signs: Collection[str]) -> Callable[[], set[str] | None]:
-        """It is most of an assessment's time, so it runs beside the other reads."""
-        pool = ThreadPoolExecutor(1)
-        surveyed = pool.submit(self._survey, signs)
-        pool.shutdown(wait=False)
-        return surveyed.result
-
-    def _survey(self, signs: Collection[str]) -> set[str] | None:
+    def namespaces_with(self, signs: Collection[str]) -> set[str] | None:
         def page(token: str) -> tuple[set[str], str] | None:
-            path = page_path("/api/v1/pods", token=token, size=pod_survey.PAGE_SIZE)
-            reply = self._exchange("GET", path, None, f"{pod_survey.MEDIA_TYPE}, application/json", own)
+            path = page_path("/api/v1/pods", token=token)
+            reply = self._exchange("GET", path, None, f"{pod_survey.MEDIA_TYPE}, application/json")
             return pod_survey.survey(reply, signs) if reply.startswith(pod_survey.MAGIC) else None
 
         namespaces, token = set(), ""
-        with closing(_Connection(self._socket, self._timeout)) as own:
-            while surveyed := retried(partial(page, token)):
-                found, token = surveyed
-                namespaces |= found
-                if not token:
-                    return namespaces
+        while surveyed := retried(partial(page, token)):
+            found, token = surveyed
+            namespaces |= found
+            if not token:
+                return namespaces
         return None
 
     def create(self, collection: str, body: Json) -> Json:
@@ -135,18 +126,15 @@ class ProxyApi(Api):
     def _request(self, method: str, path: str, body: Json | list[Json] | None = None) -> Json:
         return decode(self._exchange(method, path, body, "application/json"))
 
-    def _exchange(
-        self, method: str, path: str, body: Json | list[Json] | None, accepted: str, own: _Connection | None = None
-    ) -> bytes:
+    def _exchange(self, method: str, path: str, body: Json | list[Json] | None, accepted: str) -> bytes:
         self._await_start()
-        connection = own or self._connection
         kind = "application/json-patch+json" if method == "PATCH" else "application/json"
         try:
             headers = {"Accept": accepted, "Content-Type": kind}
-            connection.request(method, path, None if body is None else encode(body).encode(), headers)
-            response, reply = connection.reply()
+            self._connection.request(method, path, None if body is None else encode(body).encode(), headers)
+            response, reply = self._connection.reply()
         except (OSError, http.client.HTTPException) as error:
-            connection.close()
+            self._connection.close()
             reason = f"no reply within {self._timeout} s" if isinstance(error, TimeoutError) else repr(error)
             raise ApiError(0, reason) from None
         if response.status < 300:

@@ -6,6 +6,7 @@ It goes in rounds. Each rule says what it wants until it needs an answer to go o
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 
@@ -15,7 +16,7 @@ from ..paths import within
 from ..rbac import reviews
 from ..rules import RULES
 from ..snapshot import Loaded, Log, Read, Resource, Review, Snapshot
-from .api import Api, object_path, page_path, retried
+from .api import HEALTH, Api, object_path, page_path, retried
 
 LOG_LINES = 2000
 LOG_BYTES = 2**21
@@ -48,8 +49,6 @@ def fill(
     snapshot: Snapshot, api: Api, also: Iterable[Resource] = (), progress: Callable[[str], None] = lambda _: None
 ) -> Snapshot:
     filling, reader = _Filling(**vars(snapshot)), _Reader(api, snapshot.resources, progress)
-    if signs := {resource.sign for rule in snapshot.rules for resource in RULES[rule].resources if resource.sign}:
-        reader.suspects = api.survey(signs)
     waiting, wishes = snapshot.rules, list[Read](also)
     while True:
         by_rule = {rule: wanted for rule in waiting if (wanted := _wishes(rule, filling))}
@@ -79,7 +78,6 @@ def _wishes(rule: str, snapshot: Snapshot) -> list[Read]:
 class _Reader:
     def __init__(self, api: Api, entries: dict[str, Json], progress: Callable[[str], None]) -> None:
         self._api, self._entries, self._progress = api, entries, progress
-        self.suspects: Callable[[], set[str] | None] = lambda: None
         self._outage = ""
         self._failed_logs: Counter[str] = Counter()
 
@@ -94,11 +92,15 @@ class _Reader:
         paths = [path for listing in listings for path in listing.paths(listing.alike[0].collections[0])]
         paths += [_log_path(wish, LOG_LINES) for wish in distinct if isinstance(wish, Log)]
         asked = [request for wish in distinct if isinstance(wish, Review) for request in reviews.requests(wish.details)]
-        with self._api.ahead(paths, asked):
+        with self._api.ahead([*paths, HEALTH] if paths else [], asked):
             for listing in listings:
                 self._store(listing.alike, self._from_any_collection, listing)
             for question in (wish for wish in distinct if not isinstance(wish, Resource)):
                 self._store([question], self._answer, question)
+            absent = [wish.key for wish in distinct if self._entries[wish.key].get("absent")]
+            # A server that is starting says 404 for the kinds that it has yet to load.
+            if absent and not self._api.is_healthy():
+                self._entries.update({key: {"error": "the API server is starting, or unhealthy"} for key in absent})
 
     def _store(self, wishes: Iterable[Read], read: Callable[..., list[Json]], what: _Listing | Read) -> None:
         keys = [wish.key for wish in wishes]
@@ -124,9 +126,10 @@ class _Reader:
         if any(resource.within is None for resource in alike):
             return [""]
         namespaces = {name for resource in alike for name in resource.within or ()}
-        if any(resource.sign for resource in alike) and not self._outage:
+        signs = {r.sign for r in alike if r.sign and not self._outage and (r.is_suspected or not self._has_many_pods)}
+        if signs:
             try:
-                found = self.suspects()
+                found = self._api.namespaces_with(signs)
             except ApiError as error:
                 self._note_outage(error)
                 found = None
@@ -134,6 +137,10 @@ class _Reader:
                 return [""]
             namespaces |= found
         return sorted(namespaces) if len(namespaces) <= self._api.few_namespaces and not self._outage else [""]
+
+    @cached_property
+    def _has_many_pods(self) -> bool:
+        return self._api.has_many_pods()
 
     def _from_any_collection(self, listing: _Listing) -> list[Json]:
         resource, refusal = listing.alike[0], None

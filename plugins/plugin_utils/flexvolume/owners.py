@@ -34,6 +34,7 @@ def _written_files(machine_config: Json) -> Json | None:
     )
 
 
+PLUGIN_PATH = re.compile(r"kubelet-plugins|volume-?plugins|flex|~", re.I)
 DAEMON_SETS = Resource("daemonsets that write to hosts", COLLECTIONS, keep=_host_writer)
 MACHINE_CONFIGS = Resource(
     "machineconfigs", ("/apis/machineconfiguration.openshift.io/v1/machineconfigs",), optional=True, keep=_written_files
@@ -44,6 +45,12 @@ def reads(snapshot: Snapshot) -> Iterator[Resource]:
     yield DAEMON_SETS
     if snapshot.upgrade.version.release >= (4, 0):
         yield MACHINE_CONFIGS
+
+
+def may_install_any(snapshot: Snapshot) -> bool:
+    writers = [*snapshot.items(DAEMON_SETS), *snapshot.items(MACHINE_CONFIGS)]
+    paths = (path for writer in writers for path in writer["paths"])
+    return any(writer.get("named") for writer in writers) or any(map(PLUGIN_PATH.search, paths))
 
 
 def of(snapshot: Snapshot, driver: Driver) -> tuple[list[str], list[str]]:

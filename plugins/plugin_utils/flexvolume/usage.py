@@ -9,6 +9,7 @@ from ..objects import Json, dig, key_of, name_of
 from ..rbac.subjects import NAMESPACE_NAME
 from ..snapshot import FLEX_VOLUME, Resource, Snapshot
 from ..text import listing
+from . import owners
 
 
 def _volumes_of_pod(pod: Json) -> Json | None:
@@ -28,12 +29,15 @@ def _flex_volume(volume: Json) -> Json | None:
 
 def _names_of_node(node: Json) -> Json:
     addresses = [entry["address"] for entry in dig(node, "status", "addresses", default=[])]
-    return {"name": name_of(node), "addresses": addresses, "kubelet": dig(node, "status", "nodeInfo", "kubeletVersion")}
+    kubelet, image = (dig(node, "status", "nodeInfo", key) for key in ("kubeletVersion", "osImage"))
+    return {"name": name_of(node), "addresses": addresses, "kubelet": kubelet, "is_core_os": "CoreOS" in str(image)}
 
 
 PODS = Resource("pods", ("/api/v1/pods",), keep=_volumes_of_pod, large=True, sign=FLEX_VOLUME, piecemeal=True)
 VOLUMES = Resource("persistentvolumes", ("/api/v1/persistentvolumes",), keep=_flex_volume)
 NODES = Resource("nodes", ("/api/v1/nodes",), keep=_names_of_node)
+
+RESOURCES = (VOLUMES, NODES, PODS, owners.DAEMON_SETS, owners.MACHINE_CONFIGS)
 
 
 class Use(NamedTuple):
@@ -45,11 +49,20 @@ class Use(NamedTuple):
 
 
 def reads(snapshot: Snapshot) -> Iterator[Resource]:
-    yield VOLUMES
-    if snapshot.nodes:
-        yield NODES
+    yield from (VOLUMES, NODES)
+    # On OpenShift 4 a driver gets onto a CoreOS node through the API, and that leaves a sign there.
+    is_managed = snapshot.upgrade.version.release >= (4, 0) and not snapshot.nodes
+    if is_managed:
+        yield from owners.reads(snapshot)
     claims = [volume["claim"].partition("/")[0] for volume in snapshot.items(VOLUMES)]
-    yield replace(PODS, within=tuple(filter(NAMESPACE_NAME.fullmatch, claims)))
+    is_suspected = bool(claims) or not is_managed or _may_have_drivers(snapshot)
+    yield replace(PODS, within=tuple(filter(NAMESPACE_NAME.fullmatch, claims)), is_suspected=is_suspected)
+
+
+def _may_have_drivers(snapshot: Snapshot) -> bool:
+    if any(map(snapshot.failure, (NODES, owners.DAEMON_SETS, owners.MACHINE_CONFIGS))):
+        return True
+    return owners.may_install_any(snapshot) or not all(node["is_core_os"] for node in snapshot.items(NODES))
 
 
 def uses(snapshot: Snapshot) -> Iterator[Use]:

@@ -35,6 +35,12 @@ class GatherApi(Api):
     def close(self) -> None:
         """Nothing stays open."""
 
+    def is_healthy(self) -> bool:
+        return True
+
+    def has_many_pods(self) -> bool:
+        return False
+
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise RemediationError("A must-gather can only be assessed.")
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from typing import Any, NamedTuple
@@ -70,10 +71,11 @@ def _denials_of_event(event: Json) -> Json | None:
     return {"namespace": namespace_of(event), "denials": denials[:MAX_PER_LOG]}
 
 
-PODS = Resource(
-    "failing pods", ("/api/v1/pods",), keep=_failing_containers, large=True, within=(), sign=CRASHED, piecemeal=True
-)
+PODS = Resource("failing pods", ("/api/v1/pods",), keep=_failing_containers, large=True, sign=CRASHED, piecemeal=True)
 EVENTS = warnings("events with denials", _denials_of_event)
+BACK_OFFS = warnings(
+    "back-off events", lambda e: {"namespace": namespace_of(e)} if e.get("reason") == "BackOff" else None
+)
 
 
 def _own_denials(user: str, text: str) -> list[Json]:
@@ -125,7 +127,11 @@ def _within_limit(snapshot: Snapshot) -> list[_Container]:
 
 
 def reads(snapshot: Snapshot) -> Iterator[Read]:
-    yield from (PODS, EVENTS)
+    yield from (EVENTS, BACK_OFFS)
+    # A kubelet keeps telling of a container that crashes, so the pods of other namespaces need no look.
+    is_blind = bool(snapshot.failure(BACK_OFFS))
+    told = () if is_blind else tuple({event["namespace"] for event in snapshot.items(BACK_OFFS)})
+    yield replace(PODS, within=told, is_suspected=is_blind)
     yield from (log for container in _within_limit(snapshot) for log in container.logs)
 
 

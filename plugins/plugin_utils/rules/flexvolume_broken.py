@@ -23,7 +23,7 @@ class FlexvolumeBroken(Rule):
     source = "https://github.com/kubernetes/kubernetes/issues/63088"
     effect = "stalls_update"
     impact = "Drivers are loaded anew when the upgrade restarts the node. One that fails can disable all the others."
-    resources = (usage.VOLUMES, usage.NODES, usage.PODS)
+    resources = usage.RESOURCES
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return upgrade.target.release >= (3, 6)

@@ -28,7 +28,7 @@ class FlexvolumeRelabel(Rule):
     fix = "Wraps the driver so that it replies `selinuxRelabel: false`."
     rescues = True
     options = {"flexvolume_drivers": Option(driver_names, []), **approvals.OPTION}
-    resources = (usage.VOLUMES, usage.NODES, usage.PODS, EVENTS, owners.DAEMON_SETS, owners.MACHINE_CONFIGS)
+    resources = (*usage.RESOURCES, EVENTS)
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return upgrade.target.release >= (3, 6)
