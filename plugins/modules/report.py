@@ -2,9 +2,10 @@
 
 DOCUMENTATION = """
 module: report
-short_description: Print the summary and write report.json
+short_description: Print the summary and write the reports
 description:
   - Covers every cluster of the run, so use it with C(run_once).
+  - In the playbook C(assess) it saves the plan too.
   - In the collection's playbooks it also fails the run after an error, or when a cluster is not ready.
 options:
   interim:

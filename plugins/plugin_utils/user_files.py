@@ -2,9 +2,11 @@
 
 import codecs
 import gzip
+import json
 import os
 import re
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +82,9 @@ def load_yaml(name: str, megabytes: int) -> Any:
 
 def parse_yaml(name: str, text: str) -> Any:
     """Or JSON. Raises ValueError, worded to follow the variable's value."""
+    # YAML parsers refuse some of JSON's escapes.
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
     try:
         # Going through it twice is slow, so only a text that may have an anchor or deep nesting is.
         if HAZARD.search(text) or text.count("[") + text.count("{") - text.count("{}") > 5000:

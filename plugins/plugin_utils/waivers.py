@@ -49,7 +49,12 @@ def _waiver(entry: Any, rules: Collection[str]) -> Json:
     if (rule := waiver["rule"].lower()) not in rules:
         raise ValueError(f"{rule} is no rule's id")
     # It holds through the whole of its last day, and is judged once so that a run cannot change its mind.
-    return {**waiver, "rule": rule, "expired": waiver["expiry"] < now()[:10]}
+    return {
+        **waiver,
+        "rule": rule,
+        "reason": " ".join(waiver["reason"].split()),
+        "expired": waiver["expiry"] < now()[:10],
+    }
 
 
 def matching(waivers: list[Json], rule: str, subject: str) -> list[Json]:

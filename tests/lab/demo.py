@@ -43,10 +43,9 @@ class Stage:
         writes = len(self.plane.writes_but_reviews())
         if playbook == "assess" or brief:
             show("Writes in the server's audit log, access reviews aside", writes, writes == 0)
-        REPORTS.mkdir(exist_ok=True)
-        kept = REPORTS / f"demo-{self.directory.name}-{playbook}.json"
         if not brief:
-            shutil.copy(self.directory / "upgrade-report" / "report.json", kept)
+            kept = REPORTS / f"demo-{self.directory.name}-{playbook}"
+            shutil.copytree(self.directory / "upgrade-report", kept, dirs_exist_ok=True)
         print()
         return run
 
@@ -196,7 +195,8 @@ def current_blockers(lab):
     drain(passes=False)
     findings = lab.play("assess", "blocked").cluster["findings"]
     entries = ",".join(approval["entry"] for finding in findings for approval in finding["approvals"])
-    lab.play("remediate", "ready", remediation_approve=entries)
+    plan = lab.play("assess", "blocked", brief=True, remediation_approve=entries).report["plan"]["path"]
+    lab.play("remediate", "ready", remediation_plan=Path(plan).relative_to(lab.directory))
     print("Afterwards:")
     drain(passes=True)
     print("The lab now says that the upgrade is over.")
@@ -220,7 +220,7 @@ def main():
             with stage(release, title, Path(root) / f"{number}-{release}") as lab:
                 for scene in scenes:
                     scene(lab)
-    print(f"The lab is stopped. The reports are in {REPORTS.name}/.")
+    print(f"The lab is stopped. The reports are in {REPORTS.name}/. Open demo-1-4.21-assess/report.html first.")
 
 
 if __name__ == "__main__":

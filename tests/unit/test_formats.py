@@ -1,8 +1,13 @@
 """What users have stored must open in every later release. These literals are format 1: never edit them."""
 
+import json
+from pathlib import Path
+
+from plugins.plugin_utils import plans
 from plugins.plugin_utils.flexvolume.drivers import parse_record
 from plugins.plugin_utils.records import Record
 
+STORED = Path(__file__).parent / "format-1"
 UNDO_RECORD = """{"format": 1, "rule": "scc_priority", "object": "privileged", "action": "patch",
 "description": "Raise the priority of privileged from null to 11", "temporary": true, "sequence": 1,
 "since": "2026-01-02T03:04:05Z", "details": {"collections": ["/api/v1/securitycontextconstraints"],
@@ -31,3 +36,16 @@ def test_an_altered_undo_record_is_not_trusted_and_not_overlooked():
 def test_a_drivers_record_of_format_1():
     text = '{"format": 1, "original": "link:aa", "wrapper": "file:bb", "since": "2026-01-02T03:04:05Z"}\n'
     assert parse_record(text) == {"original": "link:aa", "wrapper": "file:bb", "since": "2026-01-02T03:04:05Z"}
+
+
+def test_an_undo_record_of_format_1_that_waits_for_the_upgrade():
+    record = Record.from_config_map(json.loads((STORED / "undo-record.json").read_text()))
+    assert (record.action, record.upgrade) == ("patch", {"from": "4.21.3", "under_way": False})
+
+
+def test_a_plan_of_format_1_still_allows_its_change(ask):
+    plan = plans.load(str(STORED / "plan.json"))
+    options = {"remediation_approve": ["*"], plans.PLAN: plans.allowance(plan, plan["clusters"][0])}
+    pool = {"metadata": {"name": "master"}, "spec": {"paused": True}}
+    (finding,) = ask("pool_paused", ["4.16.1", "4.17"], options, machineconfigpools=[pool])["findings"]
+    assert [change["after"] for change in finding["changes"]] == [{"spec.paused": False}]

@@ -52,7 +52,7 @@ def test_a_faulty_waiver_is_refused(change, message):
         FILE.encode("utf-16"),
         FILE.upper().encode(),
         f"waivers:\n{FILE}".encode(),
-        json.dumps([WAIVER]).encode(),
+        json.dumps([WAIVER | {"reason": "Agreed \U0001f44d"}], indent="\t").encode(),
     ],
 )
 def test_a_waived_finding_blocks_nothing_and_is_not_fixed(ask, tmp_path, content):

@@ -4,6 +4,7 @@ import difflib
 import json
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 
 from ..objects import Json, dig
@@ -43,7 +44,7 @@ def tally(report: Json) -> str:
 def run(report: Json) -> str:
     mode = " in check mode" if report["check_mode"] else ""
     plan = f". Plan {report['plan']['id']}" if report["plan"] else ""
-    return f"{report['playbook'] or 'A role'}{mode}, at {report['time']}{plan}"
+    return f"Written by {report['playbook'] or 'a role'}{mode} at {report['time']}{plan}"
 
 
 def upgrade(cluster: Json) -> str:
@@ -85,10 +86,12 @@ def outcome(cluster: Json, rule: str) -> str:
 
 
 def grid(report: Json) -> dict[str, list[str]]:
-    """By rule, its outcome on each cluster. A rule that ran on none is left out."""
+    """By rule, its outcome on each cluster. Those with something to tell come first."""
     clusters = report["clusters"]
     rows = {rule: [outcome(c, rule) for c in clusters] for rule in (clusters[0]["rules"] if clusters else ())}
-    return {rule: row for rule, row in rows.items() if set(row) - {"n/a", "skipped"}}
+    reached = [bool(cluster["server"]) for cluster in clusters]
+    ordered = sorted(rows, key=lambda rule: set(compress(rows[rule], reached)) <= {"clear", "n/a", "skipped"})
+    return {rule: rows[rule] for rule in ordered if set(rows[rule]) != {"n/a"}}
 
 
 def facts(finding: Json) -> Iterator[tuple[str, str]]:
