@@ -5,17 +5,14 @@ from dataclasses import replace
 
 from ansible.utils.display import Display
 
-from ..plugin_utils import approvals, inventory, plans
+from ..plugin_utils import approvals, inventory, inventory_faults, plans
 from ..plugin_utils import variables as parse
-from ..plugin_utils.cluster.client import Access
-from ..plugin_utils.cluster.identity import identify
-from ..plugin_utils.errors import ApiError, InputError, PlanError, RemediationError
+from ..plugin_utils.errors import InputError, PlanError, RemediationError
 from ..plugin_utils.flexvolume.settings import NodeSettings
 from ..plugin_utils.installer.process import sole_run
 from ..plugin_utils.installer.settings import PLAYBOOK, InstallerSettings
 from ..plugin_utils.objects import Json
-from ..plugin_utils.offline import gather
-from ..plugin_utils.offline.gather_api import GatherApi
+from ..plugin_utils.offline.opening import session_on_gather
 from ..plugin_utils.report import location
 from ..plugin_utils.rule import Rule
 from ..plugin_utils.rules import RULES
@@ -23,7 +20,7 @@ from ..plugin_utils.rules.scc_priority import MIGRATE_ANEW
 from ..plugin_utils.run.opening import OpeningAction
 from ..plugin_utils.run.session import Session
 from ..plugin_utils.settings import GATHER, Settings
-from ..plugin_utils.text import now, printable
+from ..plugin_utils.text import printable
 from ..plugin_utils.versions import Version
 from ..plugin_utils.writes.writer import require_named
 
@@ -94,24 +91,33 @@ class ActionModule(OpeningAction):
             return []  # Reading the settings reports it.
 
     def _open(self, name: str, args: Json) -> None:
+        inventory_faults.check(self.groups, self.task_vars.get("ansible_inventory_sources", ()), self.task_vars)
         settings = self.read_settings()
         # These are used later on. A mistake in them must show before the first write.
         NodeSettings.read(self.variables)
         self.variables.get("remediation_fail_on_blockers", parse.boolean, True)
         location.directory(self.variables)
+        if not settings.gather:
+            self.open(name, self._live_session(name, settings, args["writes"]), args["rules"])
+        elif args["writes"]:
+            raise InputError(f"{GATHER} can only be assessed. Remove it to work on the live cluster.")
+        else:
+            session, age = session_on_gather(self.acting_host, settings, self.journal.directory / "gather")
+            self.open(name, session, args["rules"])
+            self.journal.add("note", text=age)
+        server, upgrade = self.session.server, self.session.upgrade
+        under_way = " (under way)" if upgrade.in_progress == upgrade.target else ""
+        self.progress(f"{server} runs OpenShift {upgrade.version}. The upgrade goes to {upgrade.target}{under_way}.")
+
+    def _live_session(self, name: str, settings: Settings, writes: bool) -> Session:
         options = settings.options
         if self.playbook == PLAYBOOK:
             options = {**options, MIGRATE_ANEW: not self._installer().hold_priority}
-
-        if settings.gather:
-            self._open_gather(name, settings, args)
-            return
-        is_bound = args["writes"] and self.playbook != "restore"
-        plan = self._plan() if is_bound else None
+        plan = self._plan() if writes and self.playbook != "restore" else None
 
         server = self.find_client(settings)
         access = self.client.access
-        if args["writes"] and not self.check_mode:
+        if writes and not self.check_mode:
             require_named(access.named, server)
         if self.playbook == "restore":
             cluster_id, upgrade = self.identify_afterwards(server, settings)
@@ -127,9 +133,7 @@ class ActionModule(OpeningAction):
             upgrade = replace(upgrade, target=Version.parse(part["target_version"]))
             options = {**options, approvals.APPROVE: part["approvals"], plans.PLAN: plans.allowance(plan, part)}
         chosen = (settings.selected, settings.only, settings.skip)
-        self.open(name, Session(self.acting_host, access, server, cluster_id, upgrade, *chosen, options), args["rules"])
-        under_way = " (under way)" if upgrade.in_progress == upgrade.target else ""
-        self.progress(f"{server} runs OpenShift {upgrade.version}. The upgrade goes to {upgrade.target}{under_way}.")
+        return Session(self.acting_host, access, server, cluster_id, upgrade, *chosen, options)
 
     def _plan(self) -> Json | None:
         try:
@@ -139,32 +143,6 @@ class ActionModule(OpeningAction):
         if plan and self.playbook == PLAYBOOK:
             raise InputError(f"{PLAYBOOK} takes no {plans.PLAN}: what the installer does cannot be planned.")
         return plan
-
-    def _open_gather(self, name: str, settings: Settings, args: Json) -> None:
-        if args["writes"]:
-            raise InputError(f"{GATHER} can only be assessed. Remove it to work on the live cluster.")
-        try:
-            directory = gather.directory_of(
-                settings.gather, self.journal.directory / "gather", settings.gather_megabytes
-            )
-        except ValueError as error:
-            raise InputError(f"{GATHER}: {settings.gather} {error}.") from None
-        api = GatherApi(directory)
-        try:
-            cluster_id, upgrade = identify(api, settings.cluster_version, settings.target_version)
-        except ApiError as error:
-            raise InputError(f"{GATHER} does not tell the cluster's version: {error}") from None
-        no_client, server = Access("", "", "", False, 0), f"the gather {settings.gather}"
-        chosen = (settings.selected, settings.only, settings.skip, settings.options)
-        time = api.gather.time
-        self.open(
-            name,
-            Session(self.acting_host, no_client, server, cluster_id, upgrade, *chosen, str(directory), time or now()),
-            args["rules"],
-        )
-        when = f"of {time}" if time else "that has no timestamp, and is taken to be new"
-        self.journal.add("note", text=f"This is the state in a gather {when}.")
-        self.progress(f"{settings.gather} is of OpenShift {upgrade.version}. The upgrade goes to {upgrade.target}.")
 
     def _installer(self) -> InstallerSettings:
         if len(clusters := self.groups.get("clusters", ())) > 1:

@@ -10,6 +10,7 @@ from lab.processes import free_port
 from lab.standins import crds
 
 RELEASE = "4.21"
+INVENTORY = "[clusters]\r\nprod ansible_connection=local\r\n"
 
 
 @pytest.fixture(autouse=True)
@@ -19,8 +20,8 @@ def something_to_fix(api):
 
 @pytest.fixture
 def refused(plane, play):
-    def check(expected, **keywords):
-        run = play("remediate", remediation_fail_on_blockers="false", **keywords)
+    def check(expected, *options, **keywords):
+        run = play("remediate", *options, remediation_fail_on_blockers="false", **keywords)
         assert (run.code, run.cluster["verdict"], plane.writes()) == (2, "unknown", [])
         (error,) = run.cluster["errors"]
         assert expected in error
@@ -41,6 +42,9 @@ def refused(plane, play):
         ({"remediation_target_version": 4.20}, "may be 4.2 or 4.20"),
         ({"remediation_target_version": "4.20"}, "older than the cluster's 4.21.3"),
         ({"remediation_cluster_version": "3.7"}, "but this is OpenShift 4"),
+        ({"Remediation_Only": "pool_paused"}, "name it remediation_only"),
+        ({"remediation_waivers": "absent.yml"}, "names absent.yml, which cannot be read"),
+        ({"remediation_plan": "absent.json"}, "names absent.json, which cannot be read"),
         ({"remediation_skip": "{{undefined_thing}}"}, "undefined_thing"),
         ({"flexvolume_plugin_dirs": "relative"}, "flexvolume_plugin_dirs: 'relative' needs absolute paths"),
         ({"cluster_role_grants": [{"subject": "me"}]}, "entry 1: it lacks rules"),
@@ -48,6 +52,30 @@ def refused(plane, play):
 )
 def test_a_wrong_variable(refused, variables, expected):
     refused(expected, **variables)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (INVENTORY.encode("utf-8-sig"), "Save it as UTF-8 with no byte order mark"),
+        (INVENTORY.encode("utf-16"), "Save it as UTF-8 with no byte order mark"),
+        (INVENTORY.replace("clusters", "Clusters").encode(), "name it clusters"),
+        (f"{INVENTORY[:-2]} remediation_target_version=4.20".encode(), "may be 4.2 or 4.20"),
+    ],
+    ids=["BOM", "UTF-16", "case", "number"],
+)
+def test_an_inventory_that_ansible_would_misread(refused, tmp_path, content, expected):
+    (tmp_path / "fleet.ini").write_bytes(content)
+    refused(expected, "-i", "fleet.ini")
+
+
+def test_an_inventory_with_crlf_or_as_yaml_with_a_bom(play, tmp_path):
+    (tmp_path / "a.ini").write_bytes(INVENTORY.encode())
+    (tmp_path / "b.yml").write_bytes(
+        "clusters:\r\n  hosts:\r\n    test: {ansible_connection: local}\r\n".encode("utf-8-sig")
+    )
+    clusters = play("assess", "-i", "a.ini", "-i", "b.yml").report["clusters"]
+    assert {cluster["name"]: cluster["verdict"] for cluster in clusters} == {"prod": "blocked", "test": "blocked"}
 
 
 def test_no_client_on_the_path(refused, tmp_path):

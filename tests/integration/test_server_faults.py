@@ -61,7 +61,7 @@ def test_passing_faults_are_retried(api, proxy, through, way):
         "GET /apis/operator.openshift.io/v1/cloudcredentials": lambda _: status(500),
         "GET /api/v1/nodes": lambda forward: truncated(forward()),
         "GET /api/v1/persistentvolumes": lambda _: hang_up(),
-        "/machineconfigpools?limit=500&continue=expired": lambda _: status(410),
+        "continue=expired": lambda _: status(410),
         "/machineconfigpools": in_pages,
         "/apiservices": lambda _: status(429, **{"Retry-After": 2}),
         "POST /api/v1/namespaces/kube-system/configmaps": lambda _: status(503),
