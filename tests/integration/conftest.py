@@ -1,4 +1,4 @@
-"""One control plane of each release serves all the tests of a worker. Each test starts from a tidied one."""
+"""One control plane of each release serves the tests of a module. Each test starts from a tidied one."""
 
 import functools
 
@@ -10,7 +10,8 @@ from lab.node import Node
 from lab.standins import crds, legacy_paths
 
 
-@pytest.fixture(scope="session")
+# Not for longer: the idle servers would take a quarter of two cores.
+@pytest.fixture(scope="module")
 def planes(tmp_path_factory):
     started = {}
 
