@@ -102,6 +102,7 @@ class ActionModule(OpeningAction):
         elif args["writes"]:
             raise InputError(f"{GATHER} can only be assessed. Remove it to work on the live cluster.")
         else:
+            self.progress(f"Opening {settings.gather}")
             session, age = session_on_gather(self.acting_host, settings, self.journal.directory / "gather")
             self.open(name, session, args["rules"])
             self.journal.add("note", text=age)

@@ -42,7 +42,7 @@ class Trial:
         self.original = fixes.state(self.plane.api, self.fix.touched)
 
     def finish(self, playbook):
-        """Returns its writes."""
+        """Returns its writes, but for any that met a conflict and were sent again."""
         self.proxy.inject(None)
         run = playbooks.run(playbook, self.another_machine(), **self.variables)
         assert run.code == 0, run.output
@@ -53,7 +53,7 @@ class Trial:
                 self.original,
                 [],
             )
-        return self.proxy.writes
+        return self.proxy.landed
 
     def interrupt(self, playbook, number, way):
         family = []

@@ -22,9 +22,9 @@ PINS = {
         "firefox ==157.0 hee9eb32_0",
         "geckodriver ==0.37.1 hbf1d777_0",
         "gtk3 ==3.24.52",
-        "alsa-lib",
-        "dbus",
-        "nss",
+        "alsa-lib ==1.2.16.1",
+        "dbus ==1.16.2",
+        "nss ==3.118",
     ),
     "oc": ("openshift-cli ==4.20.2 hfc2019e_0",),
 }

@@ -41,15 +41,17 @@ class FaultProxy:
 
     def inject(self, fault):
         """fault(method, path, forward) returns a reply, or None to let the request through."""
-        self._fault, self.writes = fault, []
+        self._fault, self.writes, self.landed = fault, [], []
 
     def _respond(self, method, path, headers, body):
         def forward():
             passed = {name: headers[name] for name in PASSED_HEADERS if name in headers}
-            return self._api.exchange(method, path, body or None, passed)
+            reply = self._api.exchange(method, path, body or None, passed)
+            self.landed += write if reply[0] < 300 else []
+            return reply
 
-        if is_write(method, path):
-            self.writes.append(f"{method} {path.partition('?')[0]}")
+        write = [f"{method} {path.partition('?')[0]}"] if is_write(method, path) else []
+        self.writes += write
         return (self._fault and self._fault(method, path, forward)) or forward()
 
     def stop(self):
