@@ -32,10 +32,14 @@ def read_text(name: str, megabytes: int) -> str:
     try:
         content = _content(Path(os.path.expanduser(name)), megabytes)
     except (OSError, EOFError, zlib.error) as error:
-        raise ValueError(f"names {name}, which cannot be read: {getattr(error, 'strerror', None) or error}") from None
+        raise ValueError(f"names {name}, which {unreadable(error)}") from None
     except ValueError as error:
         raise ValueError(f"names {name}, which {error}") from None
     return decoded(content)
+
+
+def unreadable(error: Exception) -> str:
+    return f"cannot be read: {getattr(error, 'strerror', None) or error}"
 
 
 def decoded(content: bytes) -> str:

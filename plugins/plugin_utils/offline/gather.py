@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime, timezone
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -16,6 +16,7 @@ from .. import user_files
 from ..objects import Json, dig, key_of, name_of
 from ..ocp4.resources import is_platform
 from ..paths import Collection
+from ..text import timestamp
 from . import archives
 
 CLUSTER_SCOPED, NAMESPACED = "cluster-scoped-resources", "namespaces"
@@ -47,7 +48,7 @@ def directory_of(name: str, scratch: Path, megabytes: int) -> Path:
             archives.unpack(path, scratch, megabytes, is_read)
             path = scratch
     except archives.BROKEN as error:
-        raise ValueError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
+        raise ValueError(user_files.unreadable(error)) from None
     if not Gather(path).roots:
         raise ValueError(f"has no directory {CLUSTER_SCOPED} or {NAMESPACED}, as a must-gather or an inspection has")
     return path
@@ -200,4 +201,4 @@ def _stamps(root: Path) -> list[tuple[str, str]]:
 
 def _time(root: Path) -> str:
     moments = (datetime.strptime(" ".join(stamp), "%Y-%m-%d %H:%M:%S %z") for stamp in _stamps(root))
-    return max((m.astimezone(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ") for m in moments), default="")
+    return max(map(timestamp, moments), default="")

@@ -9,6 +9,7 @@ from typing import Any
 
 from .. import user_files
 from ..objects import Json, dig
+from ..text import timestamp
 from ..variables import text
 from . import archives
 
@@ -34,7 +35,7 @@ def load(path: str) -> Json:
         changed = datetime.fromtimestamp(max(time for _, time, _ in files), timezone.utc)
     except ValueError as error:
         return {"error": f"{VARIABLE} {error}"}
-    return {"items": [{"risks": risks, "changed": changed.strftime("%Y-%m-%dT%H:%M:%SZ")}]}
+    return {"items": [{"risks": risks, "changed": timestamp(changed)}]}
 
 
 def _files(path: Path) -> Iterator[tuple[str, float, bytes]]:
@@ -54,7 +55,7 @@ def _files(path: Path) -> Iterator[tuple[str, float, bytes]]:
             if is_risk(name, member.size) and (content := member.open()):
                 yield name.name, member.changed, content.read()
     except archives.BROKEN as error:
-        raise ValueError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
+        raise ValueError(user_files.unreadable(error)) from None
 
 
 def _risk(file: str, fields: Any) -> Json:
