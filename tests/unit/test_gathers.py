@@ -151,3 +151,10 @@ def test_an_archive_that_is_too_large_or_cut_short_is_refused(tmp_path):
         (tmp_path / "archive").write_bytes(content)
         with pytest.raises(ValueError, match=message):
             gather.directory_of(str(tmp_path / "archive"), tmp_path / "scratch", 1)
+
+
+def test_logs_are_found_in_a_gather_that_is_named_through_a_parent_directory(tmp_path):
+    (tmp_path / "beside").mkdir()
+    api = write(tmp_path / "beside" / ".." / "gather", {"namespaces/shop/pods/web/app/app/logs/current.log": "a line"})
+    assert api.gather.log("shop", "web", "app", "current").read_text() == "a line"
+    assert api.gather.log("shop", "../pods/web", "app", "current") is None

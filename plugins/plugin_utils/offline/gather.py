@@ -101,18 +101,10 @@ class Gather:
         return {str(dig(item, "spec", "clusterID")) for file in self._files(kind, "") for item in _items(file)}
 
     def log(self, namespace: str, pod: str, container: str, which: str) -> Path | None:
-        files = (
-            place / "pods" / pod / container / container / "logs" / f"{which}.log"
-            for place in self._places.get(namespace, ())
-        )
-        return next(
-            (
-                file
-                for file in reversed(list(files))
-                if ".." not in file.parts and file.is_file() and file.stat().st_size
-            ),
-            None,
-        )
+        own = Path("pods", pod, container, container, "logs", f"{which}.log")
+        places = [] if ".." in own.parts else self._places.get(namespace, [])
+        files = (place / own for place in reversed(places))
+        return next((file for file in files if file.is_file() and file.stat().st_size), None)
 
     def serves(self, kind: Collection) -> bool:
         """True where it does not say."""
