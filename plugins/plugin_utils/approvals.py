@@ -1,21 +1,26 @@
 """The `remediation_approve` variable: the administrator's consent, as `rule:object` entries."""
 
 from dataclasses import replace
-from fnmatch import fnmatchcase
 
 from .findings import Approval, Change, Finding
+from .names import escaped
 from .objects import Json
 from .rule import Option
+from .snapshot import APPROVE as APPROVE
 from .snapshot import Snapshot
 from .variables import words
 
-APPROVE = "remediation_approve"
 OPTION = {APPROVE: Option(words, [])}
 
 
-def covers(snapshot: Snapshot, *entries: str) -> bool:
+def entry(rule: str, subject: str) -> str:
+    """What approves this one object."""
+    return escaped(f"{rule}:{subject}")
+
+
+def covers(snapshot: Snapshot, rule: str, *subjects: str) -> bool:
     """Whether any of them is approved, by name or by a glob."""
-    return any(fnmatchcase(entry, given) for given in snapshot.options[APPROVE] for entry in entries)
+    return any(snapshot.approved.covers(f"{rule}:{subject}") for subject in subjects)
 
 
 def may_cover(options: Json, rule: str) -> bool:
@@ -28,11 +33,12 @@ def offer(
     snapshot: Snapshot, rule: str, finding: Finding, changes: list[Change], caution: str = "", by_name: bool = False
 ) -> Finding:
     """The finding with these changes, as planned if they are approved and else as proposed."""
-    entry = f"{rule}:{finding.object}"
-    if entry in snapshot.options[APPROVE] or (covers(snapshot, entry) and not by_name):
+    is_covered = covers(snapshot, rule, finding.object)
+    if is_covered and (not by_name or snapshot.approved.names(f"{rule}:{finding.object}")):
         return replace(
             finding, changes=changes, evidence=[*finding.evidence, *([f"Caution: {caution}"] * bool(caution))]
         )
-    glob = "A glob does not approve it: name it." if covers(snapshot, entry) else ""
+    glob = "A glob does not approve it: name it." if is_covered else ""
     remedy = f"{finding.remedy} {glob}".strip()
-    return replace(finding, proposed=changes, approvals=[Approval(entry, caution)], remedy=remedy, left_to_user=True)
+    approval = Approval(entry(rule, finding.object), caution)
+    return replace(finding, proposed=changes, approvals=[approval], remedy=remedy, left_to_user=True)

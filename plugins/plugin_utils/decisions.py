@@ -6,6 +6,7 @@ from dataclasses import asdict
 from . import plans, waivers
 from .errors import MALFORMED, UnreadError
 from .findings import Finding, Note, unread
+from .names import escaped
 from .objects import Json
 from .rule import Rule
 from .snapshot import Snapshot
@@ -48,6 +49,8 @@ def _weighed(rule: Rule, snapshot: Snapshot, found: Finding) -> Json:
     finding["hop"] = (found.hop or upgrade.hop(upgrade.start)) if is_gate else None
     finding["blocking"] = upgrade.is_minor if is_gate else effect != "advice"
 
+    if (spelling := escaped(found.object)) != found.object:
+        finding["evidence"].append(f"Its name has special characters. In a waiver or an approval, write {spelling}")
     can_be_waived = found.status == "open" or found.is_a_judgement
     for waiver in waivers.matching(snapshot.options.get(waivers.WAIVERS, []), rule.id, found.object)[:can_be_waived]:
         if not waiver["expired"]:

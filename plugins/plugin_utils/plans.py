@@ -7,6 +7,7 @@ from typing import Any
 
 from . import user_files
 from .errors import MALFORMED, PlanError
+from .names import escaped_pattern
 from .objects import Json
 from .text import now
 from .variables import text
@@ -33,7 +34,8 @@ def for_cluster(cluster: Json, decisions: list[Json]) -> Json:
         for change in finding["changes"]
     ]
     signed = [{**change, "digest": _digest(change)} for change in changes]
-    return {**{key: cluster[key] for key in CLUSTER_FIELDS}, "approvals": cluster["approved"], "changes": signed}
+    approvals = [escaped_pattern(entry) for entry in cluster["approved"]]
+    return {**{key: cluster[key] for key in CLUSTER_FIELDS}, "approvals": approvals, "changes": signed}
 
 
 def document(clusters: list[Json]) -> Json:

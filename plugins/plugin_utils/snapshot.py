@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 
 from .errors import RemediationError, UnreadError
+from .names import Patterns
 from .objects import Json
 from .text import now
 from .versions import Upgrade
 
+APPROVE = "remediation_approve"
 UNREAD: Json = {"error": "not in the snapshot"}
 FLEX_VOLUME, CRASHED = "has an inline FlexVolume", "has a container that has crashed"
 
@@ -96,6 +99,10 @@ class Snapshot:
     """What earlier steps of this run saw, such as the failures of a migration."""
     time: str = field(default_factory=now)
 
+    @cached_property
+    def approved(self) -> Patterns:
+        return Patterns(self.options.get(APPROVE, ()))
+
     def failure(self, resource: Read) -> str:
         """Why it could not be read, for a rule that reports that itself and goes on. Empty if it was read."""
         return str(self.resources.get(resource.key, UNREAD).get("error", ""))
@@ -121,12 +128,13 @@ class Snapshot:
         return entry
 
     def dumps(self) -> str:
-        return json.dumps({**vars(self), "upgrade": self.upgrade.to_json()})
+        stored = {part.name: getattr(self, part.name) for part in fields(self)}
+        return json.dumps({**stored, "upgrade": self.upgrade.to_json()})
 
     @classmethod
     def loads(cls, text: str) -> Snapshot:
         try:
-            fields = json.loads(text)
-            return cls(**{**fields, "upgrade": Upgrade.from_json(fields["upgrade"])})
+            stored = json.loads(text)
+            return cls(**{**stored, "upgrade": Upgrade.from_json(stored["upgrade"])})
         except (ValueError, TypeError, KeyError):
             raise RemediationError("This is not a snapshot, as the `snapshot` action writes it.") from None

@@ -1,10 +1,10 @@
 """The `remediation_waivers` variable: findings that the administrator accepts, for a reason and until a date."""
 
 from collections.abc import Collection, Mapping
-from fnmatch import fnmatchcase
 from typing import Any
 
 from . import dates, user_files
+from .names import Patterns
 from .objects import Json
 from .text import first_line, now
 from .variables import sequence, text
@@ -59,7 +59,7 @@ def _waiver(entry: Any, rules: Collection[str]) -> Json:
 
 def matching(waivers: list[Json], rule: str, subject: str) -> list[Json]:
     """Those that still hold come first."""
-    found = (w for w in waivers if w["rule"] == rule and fnmatchcase(subject.lower(), w["object"].lower()))
+    found = (w for w in waivers if w["rule"] == rule and Patterns([w["object"]], ignore_case=True).covers(subject))
     return sorted(found, key=lambda waiver: waiver["expired"])
 
 

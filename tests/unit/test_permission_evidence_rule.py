@@ -300,3 +300,11 @@ def test_the_manifest_keeps_text_as_text_and_its_name_to_its_content(decide):
     assert sorted(rule["resourceNames"][0] for rule in role["rules"]) == sorted(names)
     assert ('"y"' in manifest["text"], "# Caution" in manifest["text"], binding["subjects"]) == (True, True, [ACCOUNT])
     assert decide(log + denied("get", "pods"))["findings"][0]["manifest"]["path"] != manifest["path"]
+
+
+def test_no_name_is_a_template_in_a_manifest_or_an_approval(decide):
+    name = "a{{ 7*6 }}{# b #}"
+    (finding,) = decide(denied("get", "secrets", "shop", name))["findings"]
+    role, _ = yaml.safe_load_all(finding["manifest"]["text"])
+    assert role["rules"][0]["resourceNames"] == [name]
+    assert not any(sign in finding["manifest"]["text"] + finding["approvals"][0]["entry"] for sign in ("{{", "{#"))

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from ..edits import ABSENT, Path
+from ..names import without_templates
 from ..objects import Json, annotations_of, dig, labels_of
 
 # By the start of a label's or annotation's key, or of a field manager's name. Helm writes only when it is run.
@@ -62,5 +63,5 @@ def at_the_source(item: Json, values: Mapping[Path, Any]) -> str:
             else:
                 place = place.setdefault(key, [] if following.startswith("name=") else {})
         place[path[-1]] = None if value is ABSENT else value
-    spelled = json.dumps(patch, separators=(",", ":"))
+    spelled = without_templates(json.dumps(patch, separators=(",", ":")))
     return f"{item['rewriter']} would write it again, so it is left alone. Patch its source with: {spelled}"

@@ -7,6 +7,7 @@ import re
 import yaml
 
 from ..findings import Manifest
+from ..names import without_templates
 from ..text import printable
 from . import bodies, risks
 from .granting import added_name
@@ -38,6 +39,6 @@ def of(policy: Policy, subject: Subject, permissions: list[Permission]) -> Manif
         objects += [bodies.role(policy, key, scoped, {}), bodies.binding(policy, name, namespace, key, subject, {})]
     comments = [f"What {subject.kind} {subject.key} lacks. Read it before you apply it.", *risks.lines(permissions)]
     head = "".join(f"# {printable(line)}\n" for line in comments)
-    text = head + yaml.dump_all(objects, Dumper=_Dumper, explicit_start=True, sort_keys=False)
+    text = without_templates(head + yaml.dump_all(objects, Dumper=_Dumper, explicit_start=True, sort_keys=False))
     stem = re.sub(r"[^\w.-]", "_", subject.key, flags=re.A).lstrip(".-")[:100]
     return Manifest(f"grants/{stem}-{digest}.yaml", text)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .. import plans
 from ..errors import InputError
+from ..names import without_templates
 from ..objects import Json
 from ..run.journal import write_atomically
 from ..variables import Variables, text
@@ -48,7 +49,7 @@ def save(report: Json, variables: Variables) -> Path:
 
 def save_plan(plan: Json, variables: Variables) -> Path:
     """The copy under its id is the one to review: a later assessment replaces plan.json."""
-    root, content = directory(variables), json.dumps(plan, indent=2) + "\n"
+    root, content = directory(variables), without_templates(json.dumps(plan, indent=2)) + "\n"
     _write(latest := root / "plan.json", content)
     if not any(cluster["changes"] for cluster in plan["clusters"]):
         return latest

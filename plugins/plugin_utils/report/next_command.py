@@ -11,6 +11,7 @@ import yaml
 from ansible.parsing.splitter import split_args
 
 from ..approvals import APPROVE
+from ..names import escaped_pattern
 from ..plans import PLAN
 from ..rules import RULES
 from ..settings import GATHER
@@ -40,7 +41,8 @@ def next_command(
         # From a checkout that is not installed, only the path works.
         if given.endswith(f"playbooks/{current}.yml"):
             target = posixpath.join(posixpath.dirname(given), f"{playbook}.yml")
-    added: dict[str, Any] = {APPROVE: approvals} if approvals else {PLAN: plan} if plan else {}
+    entries = [escaped_pattern(entry) for entry in approvals]
+    added: dict[str, Any] = {APPROVE: entries} if entries else {PLAN: plan} if plan else {}
     dropped = {*added, *([PLAN] if approvals or playbook != "remediate" else [])}
     if is_offline and playbook != "assess":
         added[GATHER] = ""

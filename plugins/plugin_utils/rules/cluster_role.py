@@ -121,7 +121,7 @@ def _with_grant(finding: Finding, gap: Gap, declared: list[Permission]) -> Findi
         remedies.append("Add the rules by hand, or clear what stands in the way.")
     if proposed:
         remedies.append(f"Evidence can be forged. Put the entries that you agree with in {approvals.APPROVE}.")
-        if approvals.covers(snapshot, f"{consent.RULE_ID}:{subject.key}"):
+        if approvals.covers(snapshot, consent.RULE_ID, subject.key):
             remedies.append("A glob or the subject's name alone approves none of them.")
     if gap.withheld:
         remedies.append("If it should have what is not proposed, grant that by hand or in cluster_role_grants.")

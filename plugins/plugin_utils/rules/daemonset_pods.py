@@ -67,7 +67,7 @@ class DaemonSetPods(Rule):
             cause.consent_for
             for placement, causes in diagnoses
             for cause in causes
-            if approvals.covers(snapshot, f"{ID}:{placement.key}", f"{ID}:{cause.consent_for}")
+            if approvals.covers(snapshot, ID, placement.key, cause.consent_for)
         }
         for placement, causes in diagnoses:
             if causes:
@@ -75,7 +75,7 @@ class DaemonSetPods(Rule):
             elif placement.selected and not placement.wanted and not placement.pods:
                 yield Note(f"DaemonSet {placement.key} has no pods: it tolerates the taints of none of its nodes.")
         if role.lacks_vital and not any(role.cause in causes for _, causes in diagnoses):
-            consented = {role.name} if approvals.covers(snapshot, f"{ID}:{role.name}") else set()
+            consented = {role.name} if approvals.covers(snapshot, ID, role.name) else set()
             yield _finding(snapshot, role.name, [role.cause], consented, None)
 
 
@@ -152,7 +152,7 @@ def _finding(
         " ".join([*remedies, *(cause.remedy for cause in causes if cause.remedy)]),
         effect="advice" if all(cause.is_advice for cause in causes) else None,
         proposed=[change for cause in held for change in cause.changes],
-        approvals=[Approval(f"{ID}:{key}", " ".join(cause.caution for cause in held))] if held else [],
+        approvals=[Approval(approvals.entry(ID, key), " ".join(cause.caution for cause in held))] if held else [],
         left_to_user=not changes and not any(cause.may_pass for cause in causes),
     )
 

@@ -130,11 +130,11 @@ def _remedy(snapshot: Snapshot, host: str, driver: Driver, evidence: Evidence) -
     certain, possible = owners.of(snapshot, driver)
     if certain:
         return f"{listing(certain)} installs this driver, and would overwrite a wrapper. {AT_THE_SOURCE} there."
-    approval = f"{FlexvolumeRelabel.id}:{host}/{driver.name}"
-    if possible and not approvals.covers(snapshot, approval):
+    key = f"{host}/{driver.name}"
+    if possible and not approvals.covers(snapshot, FlexvolumeRelabel.id, key):
         return (
             f"{listing(possible)} writes to the plugin directory. If it installs this driver: {AT_THE_SOURCE} there. "
-            f"If not, add {approval} to remediation_approve."
+            f"If not, add {approvals.entry(FlexvolumeRelabel.id, key)} to remediation_approve."
         )
     if driver.reply and driver.reply.problem:
         return f"Repair the driver first: {driver.reply.problem}."
