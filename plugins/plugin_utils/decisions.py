@@ -51,7 +51,7 @@ def _weighed(rule: Rule, snapshot: Snapshot, found: Finding) -> Json:
 
     if (spelling := escaped(found.object)) != found.object:
         finding["evidence"].append(f"Its name has special characters. In a waiver or an approval, write {spelling}")
-    can_be_waived = found.status == "open" or found.is_a_judgement
+    can_be_waived = found.status == "open" if found.waivable is None else found.waivable
     for waiver in waivers.matching(snapshot.options.get(waivers.WAIVERS, []), rule.id, found.object)[:can_be_waived]:
         if not waiver["expired"]:
             remedy = f"Nothing, until its waiver ends on {waiver['expiry']}: {waiver['reason']}"

@@ -67,8 +67,8 @@ class Finding:
     """For a minor update's gate: the step of the path that it stops. By default the first."""
     symptom_of: tuple[str, ...] = ()
     """Rules that, where they have a finding, have found the cause of this one."""
-    is_a_judgement: bool = False
-    """It is unknown only in that a person must weigh it. No other unknown can be waived."""
+    waivable: bool | None = None
+    """By default an open finding can be waived, and an unknown one cannot."""
 
 
 def unread(subject: str, summary: str) -> Finding:

@@ -5,6 +5,7 @@ import pytest
 
 from plugins.plugin_utils import dates, plans, waivers
 from plugins.plugin_utils.errors import ApiError, PlanError
+from plugins.plugin_utils.records import Record
 from plugins.plugin_utils.rules import RULES
 from plugins.plugin_utils.text import now
 from plugins.plugin_utils.versions import Upgrade
@@ -118,3 +119,13 @@ def test_a_change_that_was_struck_out_is_not_made(ask, plan):
 def test_a_plan_ends_with_the_version_that_it_was_made_at(plan):
     with pytest.raises(PlanError, match=r"made at 4\.16\.1, and the cluster now runs 4\.16\.2"):
         plans.part_for(plan, "prod", "id", Upgrade.from_json(["4.16.2", "4.17"]), None)
+
+
+@pytest.mark.parametrize(
+    ("rule", "versions"), [("scc_priority", ["3.6.1", "3.7"]), ("samples_operator", ["4.2.29", "4.3.18"])]
+)
+def test_a_change_that_was_not_put_back_cannot_be_waived(ask, rule, versions):
+    options = {waivers.WAIVERS: waivers.parse([WAIVER | {"rule": rule, "object": "*"}], RULES)}
+    left = Record(rule, "it", "patch", "Raise it", True, {}).to_config_map()
+    (finding,) = ask(rule, versions, options, configmaps=[left])["findings"]
+    assert (finding["status"], finding["blocking"], finding["evidence"][0][:8]) == ("open", True, "Raise it")

@@ -61,13 +61,13 @@ def judge(snapshot: Snapshot, release: Release, exact: str, evaluated: set[str])
     named = "{}.{}".format(*release)
     if not any(risk["to"].startswith(f"{named}.") for risk in data["risks"]):
         summary = f"The graph data has nothing on {named}, and may be older than it."
-        yield Finding(named, summary, remedy="Get a newer copy.", status="unknown", is_a_judgement=True)
+        yield Finding(named, summary, remedy="Get a newer copy.", status="unknown", waivable=True)
     elif not exact:
         risky = sorted({risk["to"] for risk in risks if _order(risk["to"])[:2] == release}, key=_order, reverse=True)
         if risky:
             summary = f"The graph data has risks from {source} to {count(len(risky), 'release')} of {named}."
             remedy = "Set remediation_target_version to the exact release of the next hop."
-            yield Finding(named, summary, [listing(risky)], [], remedy, "unknown", is_a_judgement=True)
+            yield Finding(named, summary, [listing(risky)], [], remedy, "unknown", waivable=True)
     where = f"From {source} on {listing(architectures)}"
     yield from (_finding(r, data["risks"], where) for r in risks if r["to"] == exact and r["name"] not in evaluated)
 
@@ -86,4 +86,4 @@ def _finding(risk: Json, everything: list[Json], where: str) -> Finding:
     if risk["kind"] in SUMMARIES:
         return Finding(subject, SUMMARIES[risk["kind"]], evidence, [], remedy)
     summary = "The risk may apply. Only the cluster's monitoring can tell."
-    return Finding(subject, summary, evidence, [], remedy, "unknown", is_a_judgement=True)
+    return Finding(subject, summary, evidence, [], remedy, "unknown", waivable=True)

@@ -69,7 +69,7 @@ class KnownRisk(Explained):
                 f"The update {'is not recommended' if is_known else 'has risks that the cluster could not evaluate'}."
             )
             evidence = [*(told(verdict)[:1] if verdict else ()), *risks]
-            yield Finding(chosen, summary, evidence, [], remedy, "open" if is_known else "unknown", is_a_judgement=True)
+            yield Finding(chosen, summary, evidence, [], remedy, "open" if is_known else "unknown", waivable=True)
         if has_data:
             own = conditional.get(str(upgrade.target), {})
             is_evaluated = _verdict(own).get("status") in ("True", "False")

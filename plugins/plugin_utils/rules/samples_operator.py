@@ -70,7 +70,8 @@ class SamplesOperator(Rule):
         config, upgrade = snapshot.one(CONFIG), snapshot.upgrade
         if left := unrestored(self.id, snapshot):
             summary = "An earlier run deleted the samples configuration, and has not put its settings back."
-            yield Finding("cluster", summary, left, remedy="Run restore, or remediate, which does that first.")
+            remedy = "Run restore, or remediate, which does that first. No waiver covers this."
+            yield Finding("cluster", summary, left, remedy=remedy, waivable=False)
             return
         if config is None and not (snapshot.one(DEPLOYMENT) or snapshot.one(OPERATOR)):
             return

@@ -51,7 +51,8 @@ class SccPriority(Rule):
                 PRIVILEGED,
                 "An earlier run did not put the priority of privileged back.",
                 left + _exposure(privileged),
-                remedy="Run restore, or remediate, which puts it back first.",
+                remedy="Run restore, or remediate, which puts it back first. No waiver covers this.",
+                waivable=False,
             )
         elif receipt and (not snapshot.options.get(MIGRATE_ANEW) or migrated_cleanly(snapshot)):
             yield Note(f"A clean storage migration on {snapshot.upgrade.version} is on record, from {receipt.since}.")
