@@ -12,6 +12,10 @@ class ActionModule(ChangingAction):
     }
 
     def perform(self, args: Json, result: Json) -> None:
-        findings = [finding for decision in args["decisions"] for finding in decision["findings"]]
+        findings = [
+            {**finding, "unread": decision.get("unread", [])}
+            for decision in args["decisions"]
+            for finding in decision["findings"]
+        ]
         if failures := self.apply_findings("changed", findings, args["steps"], result):
             raise RemediationError(" ".join(failures))

@@ -31,6 +31,7 @@ def decision(rule: Rule, snapshot: Snapshot) -> Json:
         "rule": rule.id,
         "state": "found" if statuses - {"unknown"} else "unknown" if statuses else "clear",
         "complete": not blind_spots,
+        "unread": sorted({"{object}: {summary}".format(**finding) for finding in findings if finding["is_unread"]}),
         "findings": findings,
         "notes": [note.text for note in said if isinstance(note, Note)],
     }

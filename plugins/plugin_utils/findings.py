@@ -69,12 +69,14 @@ class Finding:
     """Rules that, where they have a finding, have found the cause of this one."""
     waivable: bool | None = None
     """By default an open finding can be waived, and an unknown one cannot."""
+    is_unread: bool = False
+    """It is unknown because a read failed."""
 
 
 def unread(subject: str, summary: str) -> Finding:
     summary, how, command = summary.partition(TO_COLLECT)
     remedy = how + command or "Run again as a user who may read it, once the API server is healthy."
-    return Finding(subject, summary.rstrip(), remedy=remedy, status="unknown")
+    return Finding(subject, summary.rstrip(), remedy=remedy, status="unknown", is_unread=True)
 
 
 @dataclass(frozen=True)

@@ -43,8 +43,12 @@ def standard(release: tuple[int, int]) -> list[Permission]:
     ]
 
 
+def is_its_account(subject: Subject) -> bool:
+    return subject in (OLD[1], NEW[1])
+
+
 def is_vital(subject: Subject, permission: Permission) -> bool:
-    return subject in (OLD[1], NEW[1]) and permission._replace(name="", namespace="") in VITAL
+    return is_its_account(subject) and permission._replace(name="", namespace="") in VITAL
 
 
 class ControllerRole:

@@ -169,7 +169,7 @@ def _from_pods(snapshot: Snapshot) -> Iterator[Claim | Finding | Note]:
             reason, how, command = snapshot.failure(failures[0]).partition(TO_COLLECT)
             remedy = how + command or "Make the pod's node reachable and its log readable, or repair or remove the pod."
             summary = "A crash-looping pod's log could not be read, so it may lack a permission."
-            yield Finding(container.key, summary, [f"{container.key}: {reason}"], [], remedy, "unknown")
+            yield Finding(container.key, summary, [f"{container.key}: {reason}"], [], remedy, "unknown", is_unread=True)
         if any(found["anonymous"] for found in seen):
             yield Note(f"Pod {container.key} makes anonymous requests. It lacks its token, and not a grant.")
         if any(found["strangers"] for found in seen):

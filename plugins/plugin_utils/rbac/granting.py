@@ -1,6 +1,7 @@
 """Planning a grant: in the subject's own role where that is safe, else in a labelled role beside it."""
 
 import hashlib
+import json
 import re
 
 from .. import edits
@@ -12,6 +13,8 @@ from . import bodies, reviews
 from .permissions import Permission, allows, by_scope
 from .policy import Policy
 from .subjects import Subject
+
+REVIEWED = "review of "
 
 
 class _NoSafePlaceError(Exception):
@@ -51,7 +54,15 @@ def review(policy: Policy, subject: Subject, permissions: list[Permission]) -> C
 
 
 def review_key(subject: Subject) -> str:
-    return f"review {subject.kind} {subject.key}"
+    return REVIEWED + json.dumps(subject)
+
+
+def granted_in_this_run(snapshot: Snapshot) -> dict[Subject, list[Permission]]:
+    return {
+        Subject(*json.loads(key.removeprefix(REVIEWED))): [Permission(*fields) for fields in review["asked"]]
+        for key, review in snapshot.observations.items()
+        if key.startswith(REVIEWED)
+    }
 
 
 def create(policy: Policy, body: Json) -> Change:

@@ -10,7 +10,7 @@ from ..findings import Finding, Note
 from ..migration.result import NAMED_BY_TOKEN
 from ..objects import Json
 from ..snapshot import Snapshot
-from . import acm, csvs, evidence
+from . import acm, csvs, evidence, granting
 from .permissions import NAMESPACE_KINDS, Permission, expand
 from .policy import Policy
 from .subjects import NAMESPACE_NAME, Subject
@@ -67,6 +67,11 @@ def gather(snapshot: Snapshot, policy: Policy) -> tuple[dict[Subject, Need], lis
             (need.for_a_role if item.denial.origin == "role" else need.denied).setdefault(wanted, item.source)
             if item.denial.origin == "informer":
                 need.listed_by_informer.add(wanted)
+    # The evidence for a grant can be gone a moment later. Only the roles can show that the grant has held.
+    for subject, permissions in granting.granted_in_this_run(snapshot).items():
+        for permission in permissions:
+            if permission not in needs[subject].declared and not controller_role.is_its_account(subject):
+                needs[subject].required.setdefault(permission, "this run's grant")
     return dict(needs), remarks
 
 

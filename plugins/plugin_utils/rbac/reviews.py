@@ -36,11 +36,11 @@ def denied_now(api: Api, details: Json) -> list[Permission]:
 
 def denied(api: Api, details: Json) -> Json:
     """After a grant."""
-    deadline = time.monotonic() + SETTLE_SECONDS
+    deadline, asked = time.monotonic() + SETTLE_SECONDS, details["permissions"]
     while (pending := denied_now(api, details)) and time.monotonic() < deadline:
         details = {**details, "permissions": pending}
         time.sleep(0.5)
-    return {"denied": [str(permission) for permission in pending]}
+    return {"denied": [str(permission) for permission in pending], "asked": asked}
 
 
 def _request(details: Json, permission: Permission) -> tuple[str, Json]:

@@ -93,6 +93,7 @@ def _fold(events: list[Json]) -> tuple[dict[str, str], dict[str, Json], list[Jso
     worked_on: dict[Key, Json] = {}
     attempts: dict[Key, list[Json]] = {}
     unverified: set[Key] = set()
+    unread_before: dict[Key, list[str]] = {}
     for event in events:
         if event["kind"] == "opened":
             states.update(event["states"])
@@ -106,6 +107,7 @@ def _fold(events: list[Json]) -> tuple[dict[str, str], dict[str, Json], list[Jso
             if event["kind"] == "changed":
                 worked_on[key] = event["finding"]
                 unverified.add(key)
+                unread_before[key] = event.get("unread", [])
             if key in worked_on:
                 attempts.setdefault(key, []).append(event["change"])
 
@@ -121,6 +123,8 @@ def _fold(events: list[Json]) -> tuple[dict[str, str], dict[str, Json], list[Jso
         # Fixed only on the word of a later read that could see the object.
         last = decisions.get(key[0], {"complete": False, "findings": []})
         unseen = any(key[1].startswith(f"{finding['object']}/") for finding in last["findings"])
+        # A finding also vanishes when what showed it can no longer be read.
+        unseen |= not set(last.get("unread", ())) <= set(unread_before[key])
         confirmed = last["complete"] and key not in unverified and not unseen and made[-1]["status"] == "applied"
         findings.append(_finding(worked_on[key], "fixed" if confirmed else "unknown", made))
     return states, decisions, sorted(findings, key=lambda finding: finding["rule"])

@@ -21,6 +21,7 @@ class ChangingAction(RemediationAction):
                 if change.step not in steps or change.node not in ("", self.host):
                     continue
                 about = {"rule": rule, "object": subject, "finding": {**finding, "changes": [], "proposed": []}}
+                about["unread"] = finding.get("unread", [])
                 if change in shared:
                     self._journal_made(kind, about, asdict(change))
                     continue
