@@ -58,16 +58,26 @@ def suspect_namespaces(items: list[Json]) -> list[str]:
     for item in items:
         by_namespace.setdefault(namespace_of(item), []).append(item)
 
-    def may_overlap(one: Json, other: Json) -> bool:
-        first, second = (dig(item, "spec", "selector", "matchLabels", default={}) for item in (one, other))
-        return all(second.get(key, value) == value for key, value in first.items())
-
     return [
         namespace
         for namespace, own in by_namespace.items()
         if any(Budget(item, []).is_stale or not dig(item, "status", "disruptionsAllowed") for item in own)
-        or any(may_overlap(*pair) for pair in combinations(own, 2))
+        or _may_overlap([dig(item, "spec", "selector", "matchLabels", default={}) for item in own])
     ]
+
+
+def _may_overlap(selectors: list[dict[str, str]]) -> bool:
+    """Whether two agree on every label that both name. Grouped by their keys, so as not to compare every pair."""
+    by_keys: dict[frozenset[str], list[dict[str, str]]] = {}
+    for labels in selectors:
+        by_keys.setdefault(frozenset(labels), []).append(labels)
+
+    def values(keys: frozenset[str], shared: frozenset[str]) -> set[tuple[str, ...]]:
+        return {tuple(labels[key] for key in sorted(shared)) for labels in by_keys[keys]}
+
+    return any(len(values(keys, keys)) < len(alike) for keys, alike in by_keys.items()) or any(
+        values(one, one & other) & values(other, one & other) for one, other in combinations(by_keys, 2)
+    )
 
 
 def machine_of(budget: Json) -> str:
@@ -161,14 +171,22 @@ def with_their_pods(snapshot: Snapshot) -> list[Budget]:
     if not suspect_namespaces(items):
         return []
     undrained = {node["name"] for node in snapshot.items(NODES) if node["is_never_drained"]}
-    pods: dict[str, list[Json]] = {}
+    # By namespace, and by namespace and label.
+    pods: dict[tuple[str, ...], list[Json]] = {}
     for pod in snapshot.items(pods_in(())):
         if pod["node"] not in undrained:
-            pods.setdefault(pod["namespace"], []).append(pod)
+            for label in ((), *pod["labels"].items()):
+                pods.setdefault((pod["namespace"], *label), []).append(pod)
+
+    def selected(namespace: str, selector: Json) -> list[Json]:
+        labels = dig(selector, "matchLabels", default={}).items() or [()]
+        candidates = min((pods.get((namespace, *label), []) for label in labels), key=len)
+        return [pod for pod in candidates if selects(selector, pod["labels"])]
+
     # An empty selector matches every pod in policy/v1, and none before it.
     nothing: tuple[Json | None, ...] = (None, {}) if "v1beta1" in snapshot.collection(BUDGETS) else (None,)
     return [
-        Budget(item, [pod for pod in pods.get(namespace_of(item), ()) if selects(selector, pod["labels"])])
+        Budget(item, selected(namespace_of(item), selector))
         for item in items
         if (selector := dig(item, "spec", "selector")) not in nothing
     ]

@@ -6,12 +6,13 @@ from ..objects import Json
 def by_root_cause(findings: list[Json]) -> list[Json]:
     """A symptom becomes a line of its cause's evidence. It stays where no cause was found, or only a lesser one."""
 
+    open_by_rule: dict[str, list[Json]] = {}
+    for finding in (finding for finding in findings if finding["status"] == "open"):
+        open_by_rule.setdefault(finding["rule"], []).append(finding)
+
     def cause_of(symptom: Json) -> Json | None:
-        causes = (
-            other
-            for other in findings
-            if other["rule"] in symptom.get("symptom_of", ()) and other is not symptom and other["status"] == "open"
-        )
+        rules = sorted(symptom.get("symptom_of", ()))
+        causes = (other for rule in rules for other in open_by_rule.get(rule, ()) if other is not symptom)
         return next((other for other in causes if other["blocking"] or not symptom["blocking"]), None)
 
     symptoms: dict[int, list[str]] = {}

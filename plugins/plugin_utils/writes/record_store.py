@@ -11,6 +11,7 @@ from ..text import now
 class RecordStore:
     def __init__(self, api: Api) -> None:
         self._api = api
+        self._sequence: int | None = None
 
     def newest_first(self) -> list[Record]:
         records = map(Record.from_config_map, self._api.items(COLLECTION, LABEL))
@@ -18,11 +19,13 @@ class RecordStore:
 
     def save(self, record: Record) -> bool:
         """False if an earlier run already stored this record."""
-        earlier = self.newest_first()
-        if record.name in (stored.name for stored in earlier):
+        if self._has(record):
             return False
-        sequence = 1 + max((stored.sequence for stored in earlier), default=0)
-        stored = replace(record, sequence=sequence, since=now()).to_config_map()
+        # Listed once: for each of many writes, that would take ever longer.
+        if self._sequence is None:
+            self._sequence = max((stored.sequence for stored in self.newest_first()), default=0)
+        self._sequence += 1
+        stored = replace(record, sequence=self._sequence, since=now()).to_config_map()
         try:
             retried(lambda: self._api.create(COLLECTION, stored))
         except ApiError as error:
@@ -30,10 +33,6 @@ class RecordStore:
             if not self._has(record):
                 raise RemediationError(f"The undo record could not be stored: {error}") from None
         return True
-
-    def keep(self, record: Record) -> None:
-        if not self._has(record):
-            self.save(record)
 
     def remove(self, record: Record) -> None:
         try:

@@ -1,6 +1,7 @@
 """Every change passes through here: check mode, consent to write, the undo record first, then the write."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from ..cluster.api import Api
@@ -66,6 +67,10 @@ class Writer:
         self._reach = reach
         self._check_mode = check_mode
 
+    @cached_property
+    def _store(self) -> RecordStore:
+        return RecordStore(self._reach.api)
+
     def apply(self, rule: str, subject: str, change: Change) -> Json:
         """Returns what the change showed, for the rule's next decision.
 
@@ -85,8 +90,7 @@ class Writer:
         # A deletion is for good, but the settings that it took with it are owed until they are back.
         owed = change.temporary or change.action == "recreate"
         record = Record(rule, change.shared_as or subject, change.action, change.description, owed, change.details)
-        store = RecordStore(self._reach.api)
-        is_new = store.save(record)
+        is_new = self._store.save(record)
         if change.action == "receipt":
             return {}
         target = Target(self._reach.api, change.details)
@@ -97,7 +101,7 @@ class Writer:
             if is_new and not target.may_be_written:
                 self._drop(record, target)
             raise
-        store.keep(record)
+        self._store.save(record)
         return {}
 
     def _drop(self, record: Record, target: Target) -> bool:
@@ -106,10 +110,9 @@ class Writer:
         Whoever writes looks for the record afterwards, and whoever drops it looks at the object afterwards.
         In any order of the two, one of them sees that the record is needed.
         """
-        store = RecordStore(self._reach.api)
-        store.remove(record)
+        self._store.remove(record)
         if is_made := ON_OBJECTS[record.action].is_made(target):
-            store.keep(record)
+            self._store.save(record)
         return not is_made
 
     def undo(self, record: Record) -> str:
@@ -119,7 +122,7 @@ class Writer:
         if self._check_mode:
             return f"Undo: {record.description}"
         if record.action == "receipt":
-            RecordStore(self._reach.api).remove(record)
+            self._store.remove(record)
             return f"Drop the entry '{record.description}'"
         target = Target(self._reach.api, record.details)
         try:
