@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from .objects import Json, dig, labels_of, name_of
 from .snapshot import Resource, Snapshot
@@ -29,6 +29,8 @@ class Record:
     sequence: int = 0
     """Records are undone from the highest down, so changes made on top of each other come off in order."""
     since: str = ""
+    stored_at: str = ""
+    """By the server's clock. It is the ConfigMap's own, and no part of the format."""
 
     @property
     def name(self) -> str:
@@ -42,27 +44,27 @@ class Record:
         return self.details.get(UNTIL_UPGRADED)
 
     def to_config_map(self) -> Json:
+        fields = {key: value for key, value in asdict(self).items() if key != "stored_at"}
         return {
             "apiVersion": "v1",
             "kind": "ConfigMap",
             "metadata": {"name": self.name, "namespace": NAMESPACE, "labels": {LABEL: self.rule}},
-            "data": {"record.json": json.dumps({"format": FORMAT, **asdict(self)}, indent=1)},
+            "data": {"record.json": json.dumps({"format": FORMAT, **fields}, indent=1)},
         }
 
     @classmethod
     def from_config_map(cls, config_map: Json) -> Record:
         """One that cannot be understood comes back with the action `unreadable`, so that it is never overlooked."""
-        problem = "is damaged"
+        problem, since = "is damaged", dig(config_map, "metadata", "creationTimestamp", default="")
         try:
             fields = json.loads(dig(config_map, "data", "record.json"))
             if (found := fields.pop("format")) != FORMAT:
                 problem = f"has format {found!r}, and this release reads format {FORMAT}"
             elif (record := cls(**fields)).name == name_of(config_map) and isinstance(record.sequence, int):
-                return record
+                return replace(record, stored_at=since)
         except (ValueError, TypeError, KeyError, AttributeError):
             pass
         description = f"The undo record {NAMESPACE}/{name_of(config_map)} {problem}"
-        since = dig(config_map, "metadata", "creationTimestamp", default="")
         return cls(labels_of(config_map)[LABEL], name_of(config_map), "unreadable", description, True, {}, 0, since)
 
 

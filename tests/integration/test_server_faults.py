@@ -212,7 +212,8 @@ def test_a_tenant_cannot_make_restore_write(plane, api, play, proxy, temporary):
     temporary("/api/v1/namespaces/shop/configmaps", {**forged, "metadata": {**forged["metadata"], "namespace": "shop"}})
 
     run = play("restore", remediation_restore_now="true")
-    assert ([verb for verb, _ in plane.writes()], len(run.cluster["unrestored"])) == (["delete"], 1)
+    assert (plane.writes(), len(run.cluster["unrestored"])) == ([], 2)
+    assert "db has been created anew, perhaps from a backup, and still has the change" in run.cluster["errors"][0]
     assert "was changed by someone else, from 0 to 7" in run.cluster["errors"][0]
 
 

@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import time
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
@@ -20,9 +22,11 @@ from plugins.plugin_utils.cluster.commands import CommandApi
 from plugins.plugin_utils.cluster.proxy import ProxyApi
 from plugins.plugin_utils.errors import ApiError, ConflictError, RemediationError
 from plugins.plugin_utils.migration.write_back import WriteBack
+from plugins.plugin_utils.records import Record
 from plugins.plugin_utils.rules.scc_priority import SCCS
 from plugins.plugin_utils.shell import LocalShell
 from plugins.plugin_utils.snapshot import Resource, Snapshot
+from plugins.plugin_utils.writes import creations
 from plugins.plugin_utils.writes.record_store import RecordStore
 from plugins.plugin_utils.writes.writer import Writer
 
@@ -130,19 +134,55 @@ def test_undo_does_not_touch_an_object_that_was_created_anew(api, way):
     faults.cluster_role(api, "subject", faults.ACM_RULES)
     writer(way).apply("cluster_role", "subject", planned(way, ROLE, "rules", RULES))
     faults.cluster_role(api, "subject", RULES)
+    with pytest.raises(ConflictError, match=r"created anew.*still has the change.*set rules to \[\{"):
+        undo_all(way)
+    assert (api.get(ROLE)["rules"], len(faults.records(api))) == (RULES, 1)
+    theirs = faults.cluster_role(api, "subject", [{**RULES[0], "verbs": ["get"]}])
     assert undo_all(way) == ["subject has been deleted since, and the change with it"]
-    assert api.get(ROLE)["rules"] == RULES
+    assert (api.get(ROLE), faults.records(api)) == (theirs, [])
+
+
+BODY = {"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRole", "metadata": {"name": "subject"}}
+BODY["rules"] = RULES
+CREATION = edits.create("step", "Create it", [f"{RBAC}/clusterroles"], BODY)
+
+
+@EVERY_WAY
+def test_an_object_that_someone_else_created_under_the_name_stays(api, way):
+    writer(way).apply("cluster_role", "subject", CREATION)
+    assert len(faults.records(api)) == 1
+    api.delete(ROLE)
+    theirs = way.create(f"{RBAC}/clusterroles", BODY)
+    assert "Someone has created another of that name, which stays" in undo_all(way)[0]
+    writer(way).apply("cluster_role", "subject", CREATION)
+    assert (api.get(ROLE)["metadata"]["uid"], faults.records(api)) == (theirs["metadata"]["uid"], [])
+
+
+@EVERY_WAY
+@pytest.mark.parametrize("creator", ["the run", "someone before it", "someone later", "another program"])
+def test_a_creation_whose_record_has_no_uid(plane, api, way, creator, monkeypatch):
+    if creator == "another program" and plane.minor < 18:
+        creator = "someone later"  # This server does not note who wrote an object.
+    if creator == "someone before it":
+        way.create(f"{RBAC}/clusterroles", BODY)
+        time.sleep(1)
+    RecordStore(way).save(Record("cluster_role", "subject", "create", "Create it", False, CREATION.details))
+    if creator == "someone later":
+        monkeypatch.setattr(creations, "SOON_AFTER", timedelta(0))
+        time.sleep(1)
+    if creator != "someone before it":
+        (api if creator == "another program" else way).create(f"{RBAC}/clusterroles", BODY)
+    if creator == "the run":
+        assert (undo_all(way), api.find(ROLE), faults.records(api)) == (["Deleted ClusterRole subject"], None, [])
+    else:
+        with pytest.raises(ConflictError, match="oc delete clusterrole -- subject"):
+            undo_all(way)
+        assert (api.get(ROLE)["rules"], len(faults.records(api))) == (RULES, 1)
 
 
 @EVERY_WAY
 def test_a_created_object_is_deleted_only_while_it_is_unedited(api, way):
-    body = {
-        "apiVersion": "rbac.authorization.k8s.io/v1",
-        "kind": "ClusterRole",
-        "metadata": {"name": "subject"},
-        "rules": RULES,
-    }
-    writer(way).apply("cluster_role", "subject", edits.create("step", "Create it", [f"{RBAC}/clusterroles"], body))
+    writer(way).apply("cluster_role", "subject", CREATION)
     api.patch(ROLE, {"rules": faults.ACM_RULES})
     with pytest.raises(ConflictError, match="oc delete configmap ocp-upgrade-cluster-role-"):
         undo_all(way)

@@ -61,6 +61,8 @@ class Api(ABC):
     few_namespaces: ClassVar[float] = 200
     """Beyond so many, one listing of the whole cluster is cheaper than one for each."""
     is_live: ClassVar[bool] = True
+    program = ""
+    """The client, whose name the server notes on what it writes."""
 
     @abstractmethod
     def get_once(self, path: str) -> Json: ...

@@ -47,7 +47,7 @@ class CommandApi(Api):
     few_namespaces = 20
 
     def __init__(self, client: Client) -> None:
-        self._client = client
+        self._client, self.program = client, client.access.program
         self._batches: list[Batch] = []
 
     @contextmanager

@@ -64,7 +64,7 @@ class ProxyApi(Api):
         parent = None if len(tempfile.gettempdir()) < SOCKET_DIRECTORY_LIMIT else "/tmp"
         self._directory = Path(tempfile.mkdtemp(prefix="ocp-upgrade-", dir=parent))
         self._log = self._directory / "log"
-        self._timeout = client.access.timeout
+        self._timeout, self.program = client.access.timeout, client.access.program
         self._socket = path = self._directory / "api"
         self._connection = _Connection(path, self._timeout)
         argv = client.argv("proxy", f"--unix-socket={path}", "--disable-filter=true")

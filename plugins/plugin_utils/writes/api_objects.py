@@ -9,7 +9,7 @@ from collections.abc import Callable
 from ..cluster.api import Api, object_path
 from ..edits import Path, equivalent, has_lost_its_entry, operations, spelled, state_of
 from ..errors import ApiError, ConflictError, RemediationError
-from ..objects import Json, dig, labels_of
+from ..objects import Json, dig
 
 ATTEMPTS = 5
 # Old servers answer a patch whose condition fails with 500, although they have certainly refused it.
@@ -19,8 +19,9 @@ STALE = "testing value /metadata/resourceversion failed"
 class Target:
     """The object that a change or a record is about, wherever this release serves it."""
 
-    def __init__(self, api: Api, details: Json) -> None:
+    def __init__(self, api: Api, details: Json, recorded_at: str = "") -> None:
         self.api = api
+        self.recorded_at = recorded_at
         self.details = details
         self.name: str = details["name"]
         self.collection: str = details["collections"][0]
@@ -106,6 +107,12 @@ def undo_patch(target: Target) -> str:
     if item is None:
         target.require_served()
     if not target.is_original(item):
+        if item and _carries_the_change(target, item):
+            originals = " and ".join(f"{'.'.join(p)} to {spelled(s)[:200]}" for p, s in target.states("before").items())
+            raise ConflictError(
+                f"{target.name} has been created anew, perhaps from a backup, and still has the change. "
+                f"To put it back, set {originals}, and run restore again"
+            )
         return f"{target.name} has been deleted since, and the change with it"
     wrote = target.converge(
         lambda now: _move(target, now, "after", "before") if now and target.is_original(now) else None
@@ -116,9 +123,20 @@ def undo_patch(target: Target) -> str:
     return f"Put {restored}" if wrote else f"{target.name} already had its original values"
 
 
+def _changed(target: Target) -> dict[Path, Json]:
+    before = target.states("before")
+    return {path: state for path, state in target.states("after").items() if not equivalent(state, before[path])}
+
+
+def _carries_the_change(target: Target, item: Json) -> bool:
+    """A field that was taken out counts only if nothing was set: any object may lack it."""
+    changed = _changed(target)
+    telling = {path: state for path, state in changed.items() if state} or changed
+    return any(equivalent(state_of(item, path), state) for path, state in telling.items())
+
+
 def is_patched(target: Target) -> bool:
-    item, before = target.read() or {}, target.states("before")
-    changed = {path: state for path, state in target.states("after").items() if not equivalent(state, before[path])}
+    item, changed = target.read() or {}, _changed(target)
     is_as_written = all(equivalent(state_of(item, path), state) for path, state in changed.items())
     return bool(changed) and target.is_original(item) and is_as_written
 
@@ -127,45 +145,13 @@ def _brief(state: Json) -> str:
     return "the original" if isinstance(state.get("value"), list | dict) else spelled(state)
 
 
-def _is_as_created(target: Target, item: Json) -> bool:
-    body = target.details["body"]
-    content = [key for key in body if key not in ("apiVersion", "kind", "metadata")]
-    same = all(equivalent(state_of(item, [key]), state_of(body, [key])) for key in content)
-    return same and labels_of(body).items() <= labels_of(item).items()
-
-
-def create(target: Target) -> None:
-    def plan(item: Json | None) -> Callable[[], object] | None:
-        if item and not _is_as_created(target, item):
-            raise ConflictError(f"{target.name} already exists, with other content")
-        return None if item else lambda: target.api.create(target.collection, target.details["body"])
-
-    target.converge(plan)
-
-
-def undo_create(target: Target) -> str:
-    def plan(item: Json | None) -> Callable[[], object] | None:
-        if item is None:
-            target.require_served()
-        elif not _is_as_created(target, item):
-            raise ConflictError(f"{target.name} has been edited since it was created")
-        return target.deleter(item) if item and not _is_terminating(item) else None
-
-    described = f"{target.details['body']['kind']} {target.name}"
-    return f"Deleted {described}" if target.converge(plan) else f"{described} was already gone"
-
-
-def is_created(target: Target) -> bool:
-    return bool((item := target.read()) and _is_as_created(target, item) and not _is_terminating(item))
-
-
-def _is_terminating(item: Json) -> bool:
+def is_terminating(item: Json) -> bool:
     return bool(dig(item, "metadata", "deletionTimestamp"))
 
 
 def delete(target: Target) -> None:
     def plan(item: Json | None) -> Callable[[], object] | None:
-        if item is None or not target.is_original(item) or _is_terminating(item):
+        if item is None or not target.is_original(item) or is_terminating(item):
             return None
         # By default a Job's pods would be left behind.
         return target.deleter(item, propagationPolicy="Background")
@@ -175,7 +161,7 @@ def delete(target: Target) -> None:
 
 def delete_for_recreation(target: Target) -> None:
     def plan(item: Json | None) -> Callable[[], object] | None:
-        if item is None or not target.is_original(item) or _is_terminating(item):
+        if item is None or not target.is_original(item) or is_terminating(item):
             return None
         # Anything edited since the read is not in the record, and would be lost.
         saved = target.details["as_read"]
@@ -188,12 +174,12 @@ def delete_for_recreation(target: Target) -> None:
 
 def is_newly_deleted(target: Target) -> bool:
     was_there = target.is_original(target.last_read)
-    return was_there and (not target.is_original(item := target.read()) or _is_terminating(item or {}))
+    return was_there and (not target.is_original(item := target.read()) or is_terminating(item or {}))
 
 
 def refill_recreated(target: Target) -> str:
     deadline = time.monotonic() + target.details["wait"]
-    while (item := target.read()) is None or _is_terminating(item):
+    while (item := target.read()) is None or is_terminating(item):
         if time.monotonic() > deadline:
             raise RemediationError(
                 f"its operator did not create {target.name} anew within {target.details['wait']} s. "

@@ -1,6 +1,7 @@
 """Every change passes through here: check mode, consent to write, the undo record first, then the write."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -10,11 +11,11 @@ from ..errors import ConflictError, InputError, RemediationError
 from ..findings import Change
 from ..flexvolume import installer, node_service
 from ..migration import runner
-from ..objects import Json
+from ..objects import Json, dig
 from ..rbac import reviews
 from ..records import NAMESPACE, Record
 from ..shell import Shell
-from . import api_objects, jobs
+from . import api_objects, creations, jobs
 from .api_objects import Target
 from .record_store import RecordStore
 
@@ -27,7 +28,7 @@ class Handler(NamedTuple):
 
 ON_OBJECTS = {
     "patch": Handler(api_objects.patch, api_objects.undo_patch, api_objects.is_patched),
-    "create": Handler(api_objects.create, api_objects.undo_create, api_objects.is_created),
+    "create": Handler(creations.create, creations.undo, creations.is_created),
     "recreate": Handler(api_objects.delete_for_recreation, api_objects.refill_recreated, api_objects.is_newly_deleted),
 }
 # These cannot be undone, and so have no record.
@@ -101,8 +102,19 @@ class Writer:
             if is_new and not target.may_be_written:
                 self._drop(record, target)
             raise
-        self._store.save(record)
+        if change.action == "create":
+            self._note_the_uid(record, target, is_new)
+        else:
+            self._store.save(record)
         return {}
+
+    def _note_the_uid(self, record: Record, target: Target, is_new: bool) -> None:
+        """As a second record in place of the first, which needs no permission to edit one."""
+        if target.may_be_written:
+            uid = dig(target.last_read, "metadata", "uid")
+            self._store.save(replace(record, details={**record.details, "uid": uid}))
+        if target.may_be_written or is_new:
+            self._store.remove(record)
 
     def _drop(self, record: Record, target: Target) -> bool:
         """False if another run has made the change meanwhile, and the record is back.
@@ -124,7 +136,7 @@ class Writer:
         if record.action == "receipt":
             self._store.remove(record)
             return f"Drop the entry '{record.description}'"
-        target = Target(self._reach.api, record.details)
+        target = Target(self._reach.api, record.details, record.stored_at)
         try:
             done = ON_OBJECTS[record.action].undo(target)
         except ConflictError as error:
