@@ -14,6 +14,7 @@ from plugins.plugin_utils.records import NAMESPACE
 from plugins.plugin_utils.rule import Rule
 from plugins.plugin_utils.rules import RULES
 from plugins.plugin_utils.versions import Upgrade
+from plugins.plugin_utils.writes import lease
 
 from .catalogue import RELEASES
 
@@ -23,7 +24,11 @@ EVERY_RUN_READS = (
     "get:clusterversions.config.openshift.io=version",
     f"list:configmaps@{NAMESPACE}",
 )
-EVERY_RUN_WRITES = (f"get+create+delete:configmaps@{NAMESPACE}",)
+EVERY_RUN_WRITES = (
+    f"get+create+delete:configmaps@{NAMESPACE}",
+    f"create:leases.coordination.k8s.io@{NAMESPACE}",
+    f"get+patch+delete:leases.coordination.k8s.io={lease.NAME}@{NAMESPACE}",
+)
 # `oc adm inspect` takes these from each namespace.
 WITH_NAMESPACES = {
     "configmaps",

@@ -58,6 +58,7 @@ class ActionModule(RemediationAction):
             try:
                 self.writer.apply(MIGRATION_RULE, scc_priority.PRIVILEGED, change)
             finally:
+                self.writer.rest()
                 # The report must list it as unrestored, even if the server never answers again.
                 self.take_snapshot([], [])
             if self._task.diff:

@@ -80,6 +80,7 @@ class ActionModule(ChangingAction):
                 if (isinstance(error, ApiError) and not error.transient) or time.monotonic() > deadline:
                     raise
                 self.progress(f"Waiting for the API server: {error}")
+                self.writer.rest()
                 time.sleep(2)
 
     def _failed(self, rule: str, subject: str, reason: str) -> str:

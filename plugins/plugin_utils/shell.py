@@ -5,6 +5,7 @@ import re
 import secrets
 import shlex
 import subprocess
+import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Protocol
@@ -42,6 +43,7 @@ class HostShell:
 
     def __init__(self, execute: Callable[[bytes], Completed]) -> None:
         self._execute = execute
+        self._one_at_a_time = threading.Lock()
 
     def run(self, script: str) -> Completed:
         marker = secrets.token_hex(16)
@@ -51,7 +53,8 @@ class HostShell:
             "{ errors=$(script 2>&1 >&3 3>&-); } 3>&1\n"
             f"printf '{marker} %s %s{marker}' $? \"$errors\"\n"
         )
-        done = self._execute(framed.encode())
+        with self._one_at_a_time:
+            done = self._execute(framed.encode())
         match = re.search(rf"{marker}\r?\n(.*){marker} (\d+) (.*){marker}", done.stdout, re.S)
         if not match:
             reason = last_line(done.stderr) or f"exit status {done.code}"

@@ -42,7 +42,7 @@ def once_each(faults_by_sign):
 
     def fault(method, path, forward):
         sign = next((sign for sign in faults_by_sign if sign in f"{method} {path}"), None)
-        return sign and faults_by_sign.pop(sign)(forward)
+        return sign and "/leases" not in path and faults_by_sign.pop(sign)(forward)
 
     return fault
 
@@ -173,7 +173,7 @@ def test_one_really_broken_aggregated_api_stops_no_fix(api, through, temporary, 
         ("restore", "DELETE", "remediate"),
     ],
 )
-def test_two_runs_at_once_lose_nothing(plane, api, play, proxy, through, tmp_path, held, at, other):
+def test_two_runs_at_once_lose_nothing_even_with_no_lease(plane, api, play, proxy, through, tmp_path, held, at, other):
     """The other run goes from start to end while one request of the first is held up."""
     gates.manual_credentials(api)
     if held == "restore":
@@ -186,7 +186,8 @@ def test_two_runs_at_once_lose_nothing(plane, api, play, proxy, through, tmp_pat
             playbooks.run(other, tmp_path / "other", remediation_kubeconfig=plane.kubeconfig, **CREDENTIALS).code
         )
 
-    proxy.inject(once_each({at: meanwhile}))
+    strike = once_each({at: meanwhile})
+    proxy.inject(lambda method, path, forward: status(404) if "coordination" in path else strike(method, path, forward))
     assert (through(held, **CREDENTIALS).code, codes) == (2 if held == "restore" else 0, [0])
     assert ("annotations" in api.get(gates.CREDENTIALS)["metadata"], len(faults.records(api))) == (True, 1)
     assert play("restore", **CREDENTIALS).code == 0
@@ -212,7 +213,7 @@ def test_a_tenant_cannot_make_restore_write(plane, api, play, proxy, temporary):
     temporary("/api/v1/namespaces/shop/configmaps", {**forged, "metadata": {**forged["metadata"], "namespace": "shop"}})
 
     run = play("restore", remediation_restore_now="true")
-    assert (plane.writes(), len(run.cluster["unrestored"])) == ([], 2)
+    assert ([path for _, path in plane.writes() if "/leases" not in path], len(run.cluster["unrestored"])) == ([], 2)
     assert "db has been created anew, perhaps from a backup, and still has the change" in run.cluster["errors"][0]
     assert "was changed by someone else, from 0 to 7" in run.cluster["errors"][0]
 

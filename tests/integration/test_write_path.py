@@ -45,11 +45,16 @@ def way(plane, tmp_path, request):
     client = Client.locate(shell, str(program), str(plane.kubeconfig), "lab", 30)
     api = ProxyApi(client, shell.environment) if kind == "proxy" else CommandApi(client)
     yield api
+    writer(api).rest()
     api.close()
 
 
 def writer(way):
-    return Writer(SimpleNamespace(api=way), check_mode=False, named=True, server="lab")
+    """One for each way to the server, as a task has one."""
+    if "writer" not in vars(way):
+        reach = SimpleNamespace(api=way, progress=print, warn=pytest.fail)
+        way.writer = Writer(reach, check_mode=False, named=True, server="lab")
+    return way.writer
 
 
 def planned(way, path, field, value):
@@ -67,11 +72,14 @@ def before_next_patch(way, interfere, lose_reply=False):
     real = way.patch
 
     def patch(*arguments):
+        if "/leases" in arguments[0]:
+            return real(*arguments)
         way.patch = real
         interfere()
         real(*arguments)
         if lose_reply:
             raise ApiError(0, "connection reset")
+        return None
 
     way.patch = patch
 

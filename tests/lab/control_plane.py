@@ -205,7 +205,10 @@ class ControlPlane:
         return [(event["verb"], event["requestURI"]) for event in events]
 
     def writes(self):
-        return [(verb, path.split("?")[0]) for verb, path in self.requests() if verb not in READ_VERBS]
+        """Taking the Lease is listed only if nothing else was written, where it is a needless write."""
+        writes = [(verb, path.split("?")[0]) for verb, path in self.requests() if verb not in READ_VERBS]
+        stored = [path for _, path in writes if "/leases" not in path and not path.endswith("/subjectaccessreviews")]
+        return [(verb, path) for verb, path in writes if "/leases" not in path or not stored]
 
     def writes_but_reviews(self):
         """An access review is sent as a create, and stores nothing."""

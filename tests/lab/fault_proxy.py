@@ -26,8 +26,16 @@ def hang_up():
 
 
 def is_write(method, path):
-    """A review stores nothing. The migration writes back every object alike, and the pods stand for them all."""
-    return method != "GET" and "accessreviews" not in path and (method != "PUT" or "/pods/" in path)
+    """A review stores nothing. The migration writes back every object alike, and the pods stand for them all.
+
+    The Lease is renewed by the clock, so its requests have no fixed place among the writes.
+    """
+    return (
+        method != "GET"
+        and "accessreviews" not in path
+        and "/leases" not in path
+        and (method != "PUT" or "/pods/" in path)
+    )
 
 
 class FaultProxy:

@@ -66,7 +66,7 @@ class ProxyApi(Api):
         self._log = self._directory / "log"
         self._timeout, self.program = client.access.timeout, client.access.program
         self._socket = path = self._directory / "api"
-        self._connection = _Connection(path, self._timeout)
+        self._connections: dict[int, _Connection] = {}
         argv = client.argv("proxy", f"--unix-socket={path}", "--disable-filter=true")
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
@@ -79,6 +79,11 @@ class ProxyApi(Api):
             )
         self._deadline = time.monotonic() + max(self._timeout, 10)
 
+    @property
+    def _connection(self) -> _Connection:
+        """Each thread's own, so that a slow request does not hold up the Lease's renewal."""
+        return self._connections.setdefault(threading.get_ident(), _Connection(self._socket, self._timeout))
+
     def _await_start(self) -> None:
         """Not before the first request, so that the caller can do other work while the client starts."""
         while not self._socket.exists():
@@ -87,7 +92,8 @@ class ProxyApi(Api):
             time.sleep(0.005)
 
     def close(self) -> None:
-        self._connection.close()
+        while self._connections:
+            self._connections.popitem()[1].close()
         self._process.communicate()
         shutil.rmtree(self._directory, ignore_errors=True)
 

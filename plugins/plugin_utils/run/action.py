@@ -40,6 +40,7 @@ QUIET_SECONDS = 10
 class RemediationAction(ActionBase):
     argument_spec: ClassVar[Json] = {}
     _supports_check_mode = True
+    _writer: Writer | None = None
 
     @abstractmethod
     def perform(self, args: Json, result: Json) -> None:
@@ -54,7 +55,11 @@ class RemediationAction(ActionBase):
         _, args = self.validate_argument_spec(self.argument_spec)  # type: ignore[no-untyped-call]
         try:
             with ExitStack() as self._cleanup:
-                self.perform(args, result)
+                try:
+                    self.perform(args, result)
+                finally:
+                    if self._writer:
+                        self._writer.rest()
         except RemediationError as error:
             message = printable(str(error))
             if journal := self.workspace.journal_of(self.host):
@@ -149,7 +154,9 @@ class RemediationAction(ActionBase):
 
     @cached_property
     def writer(self) -> Writer:
-        return Writer(self, self.check_mode, self.session.access.named, self.session.server)
+        access = self.session.access
+        self._writer = Writer(self, self.check_mode, access.named, self.session.server, access.timeout)
+        return self._writer
 
     def take_snapshot(self, rules: list[str] | None, nodes: list[str] | None) -> Snapshot:
         rules = [rule for rule in self.session.applicable if rules is None or rule in rules]
@@ -174,6 +181,11 @@ class RemediationAction(ActionBase):
         reader.fill(snapshot, self.api, [RECORDS], now_and_then)
         self.journal.add("records", **snapshot.resources[RECORDS.key])
         return snapshot
+
+    def warn(self, message: str) -> None:
+        if not any(event["text"] == message for event in self.journal.current("note")):
+            self.journal.add("note", text=message)
+            Display().warning(printable(f"{self.acting_host}: {message}"))
 
     def progress(self, message: str) -> None:
         # Into a pipe, Ansible's standard output is held back until the task ends.

@@ -10,6 +10,7 @@ from ..cluster.api import Api, object_path
 from ..edits import Path, equivalent, has_lost_its_entry, operations, spelled, state_of
 from ..errors import ApiError, ConflictError, RemediationError
 from ..objects import Json, dig
+from .lease import Lease
 
 ATTEMPTS = 5
 # Old servers answer a patch whose condition fails with 500, although they have certainly refused it.
@@ -19,8 +20,9 @@ STALE = "testing value /metadata/resourceversion failed"
 class Target:
     """The object that a change or a record is about, wherever this release serves it."""
 
-    def __init__(self, api: Api, details: Json, recorded_at: str = "") -> None:
+    def __init__(self, api: Api, details: Json, lease: Lease, recorded_at: str = "") -> None:
         self.api = api
+        self.lease = lease
         self.recorded_at = recorded_at
         self.details = details
         self.name: str = details["name"]
@@ -56,6 +58,7 @@ class Target:
             if attempt == ATTEMPTS or (failure and failure.code in (400, 401, 403, 405)):
                 break
             time.sleep(max(0.2 * attempt, failure.retry_after if failure else 0))
+            self.lease.hold()
             try:
                 write()
                 self.may_be_written = True
@@ -185,6 +188,7 @@ def refill_recreated(target: Target) -> str:
                 f"its operator did not create {target.name} anew within {target.details['wait']} s. "
                 "The settings are safe in the undo record: once the operator is running, run restore"
             )
+        target.lease.release()
         time.sleep(0.5)
     if target.is_original(item):
         return f"{target.name} was never deleted"

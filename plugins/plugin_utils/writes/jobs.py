@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable
+from functools import partial
 
 from ..errors import RemediationError
 from ..objects import Json, annotations_of, dig, labels_of
@@ -13,7 +14,7 @@ OPERATOR_SECONDS = 60
 
 def run_once(target: Target) -> None:
     def plan(job: Json | None) -> Callable[[], object] | None:
-        return None if job else lambda: target.api.create(target.collection, _job(target))
+        return None if job else partial(target.api.create, target.collection, _job(target))
 
     target.converge(plan)
 
@@ -25,6 +26,7 @@ def _job(target: Target) -> Json:
     while awaited not in json.dumps(template := dig(target.api.get(path), "spec", "jobTemplate")):
         if time.monotonic() > deadline:
             raise RemediationError(f"its operator did not give the CronJob {awaited} within {OPERATOR_SECONDS} s")
+        target.lease.release()
         time.sleep(1)
     annotations = {**annotations_of(template), "cronjob.kubernetes.io/instantiate": "manual"}
     metadata = {"name": target.name, "labels": labels_of(template), "annotations": annotations}

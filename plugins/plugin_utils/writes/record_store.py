@@ -17,6 +17,10 @@ class RecordStore:
         records = map(Record.from_config_map, self._api.items(COLLECTION, LABEL))
         return sorted(records, key=lambda record: -record.sequence)
 
+    def forget(self) -> None:
+        """Another run may have added records."""
+        self._sequence = None
+
     def save(self, record: Record) -> bool:
         """False if an earlier run already stored this record."""
         if self._has(record):

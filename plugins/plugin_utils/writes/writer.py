@@ -17,6 +17,7 @@ from ..records import NAMESPACE, Record
 from ..shell import Shell
 from . import api_objects, creations, jobs
 from .api_objects import Target
+from .lease import Lease
 from .record_store import RecordStore
 
 
@@ -52,6 +53,8 @@ class Reach(Protocol):
     def host_shell(self) -> Shell: ...
     def progress(self, message: str) -> None: ...
 
+    def warn(self, message: str) -> None: ...
+
 
 def require_named(named: bool, server: str) -> None:
     if not named:
@@ -62,15 +65,29 @@ def require_named(named: bool, server: str) -> None:
 
 
 class Writer:
-    def __init__(self, reach: Reach, check_mode: bool, named: bool, server: str) -> None:
+    def __init__(self, reach: Reach, check_mode: bool, named: bool, server: str, patience: int = 60) -> None:
         if not check_mode:
             require_named(named, server)
         self._reach = reach
         self._check_mode = check_mode
+        self._patience = patience
 
     @cached_property
     def _store(self) -> RecordStore:
         return RecordStore(self._reach.api)
+
+    @cached_property
+    def _lease(self) -> Lease:
+        return Lease(self._reach.api, self._patience, self._reach.progress, self._reach.warn)
+
+    def _hold_the_lease(self) -> None:
+        if self._lease.hold():
+            self._store.forget()
+
+    def rest(self) -> None:
+        """Let other runs write, until this one does again."""
+        if "_lease" in vars(self):
+            self._lease.release()
 
     def apply(self, rule: str, subject: str, change: Change) -> Json:
         """Returns what the change showed, for the rule's next decision.
@@ -84,17 +101,19 @@ class Writer:
         if change.action == "migrate":
             return runner.migrate(self._reach.client, self._reach.api, change.details, self._reach.progress)
         if change.action == "review":
+            self.rest()
             return reviews.denied(self._reach.api, change.details)
         if change.action in FOR_GOOD:
-            FOR_GOOD[change.action](Target(self._reach.api, change.details))
+            FOR_GOOD[change.action](Target(self._reach.api, change.details, self._lease))
             return {}
         # A deletion is for good, but the settings that it took with it are owed until they are back.
         owed = change.temporary or change.action == "recreate"
         record = Record(rule, change.shared_as or subject, change.action, change.description, owed, change.details)
+        self._hold_the_lease()
         is_new = self._store.save(record)
         if change.action == "receipt":
             return {}
-        target = Target(self._reach.api, change.details)
+        target = Target(self._reach.api, change.details, self._lease)
         try:
             ON_OBJECTS[change.action].make(target)
         except RemediationError:
@@ -117,11 +136,12 @@ class Writer:
             self._store.remove(record)
 
     def _drop(self, record: Record, target: Target) -> bool:
-        """False if another run has made the change meanwhile, and the record is back.
+        """False if a run with no Lease has made the change meanwhile, and the record is back.
 
         Whoever writes looks for the record afterwards, and whoever drops it looks at the object afterwards.
         In any order of the two, one of them sees that the record is needed.
         """
+        self._hold_the_lease()
         self._store.remove(record)
         if is_made := ON_OBJECTS[record.action].is_made(target):
             self._store.save(record)
@@ -133,10 +153,11 @@ class Writer:
             raise RemediationError("use the release of the collection that wrote it, or see to it by hand")
         if self._check_mode:
             return f"Undo: {record.description}"
+        self._hold_the_lease()
         if record.action == "receipt":
             self._store.remove(record)
             return f"Drop the entry '{record.description}'"
-        target = Target(self._reach.api, record.details, record.stored_at)
+        target = Target(self._reach.api, record.details, self._lease, record.stored_at)
         try:
             done = ON_OBJECTS[record.action].undo(target)
         except ConflictError as error:
