@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from ..plugin_utils.cluster import reader
-from ..plugin_utils.errors import RemediationError, UnreadError
+from ..plugin_utils.errors import InputError, RemediationError, UnreadError
 from ..plugin_utils.objects import Json
 from ..plugin_utils.ocp4 import progress
 from ..plugin_utils.records import Record
@@ -36,7 +36,8 @@ class ActionModule(OpeningAction):
     def _wait(self, held: list[Record], timeout: int) -> bool:
         """Whether there was something to wait for."""
         started = next_progress = time.monotonic()
-        has_waited = False
+        has_waited, shown = False, ""
+        self.save_provisional_report()
         while pending := self._pending(held):
             if self.check_mode:
                 self.progress(f"A real run would first wait for the upgrade. {pending}")
@@ -45,17 +46,19 @@ class ActionModule(OpeningAction):
                 raise RemediationError(
                     f"The upgrade has not finished within {timeout} s. {pending} Run restore again. {OVERRIDE}"
                 )
-            if time.monotonic() >= next_progress:
-                next_progress += PROGRESS_SECONDS
+            if time.monotonic() >= next_progress or pending != shown:
+                next_progress, shown = time.monotonic() + PROGRESS_SECONDS, pending
                 self.progress(f"Waiting up to {timeout} s for the upgrade to finish. {pending}")
             time.sleep(min(POLL_SECONDS, timeout))
             has_waited = True
         return has_waited
 
     def _pending(self, held: list[Record]) -> str:
-        snapshot = Snapshot(
-            self.session.upgrade, [], resources={r.key: reader.read(self.api, r) for r in progress.READS}
-        )
+        try:
+            entries = {resource.key: reader.read(self.api, resource) for resource in progress.READS}
+        except InputError as error:
+            return f"{error}."
+        snapshot = Snapshot(self.session.upgrade, [], resources=entries)
         try:
             if refusal := progress.why_not_wait(snapshot, held):
                 raise RemediationError(f"{refusal} {OVERRIDE}")

@@ -52,7 +52,7 @@ def way(plane, tmp_path, request):
 def writer(way):
     """One for each way to the server, as a task has one."""
     if "writer" not in vars(way):
-        reach = SimpleNamespace(api=way, progress=print, warn=pytest.fail)
+        reach = SimpleNamespace(api=way, progress=print, warn=pytest.fail, note_record=print)
         way.writer = Writer(reach, check_mode=False, named=True, server="lab")
     return way.writer
 

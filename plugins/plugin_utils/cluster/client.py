@@ -5,9 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ..errors import InputError
+from ..errors import ApiError, InputError
 from ..objects import Json
 from ..shell import Completed, Shell
 from ..text import first_line
@@ -30,6 +30,9 @@ class Access:
     named: bool
     """Whether the user chose this cluster, or the client fell back on it."""
     timeout: int
+    server: str = ""
+    checksum: str = ""
+    """Of the kubeconfig, as it was when it named that server."""
 
 
 class Client:
@@ -98,7 +101,32 @@ class Client:
             self._help[command] = done.stdout + done.stderr
         return flag in self._help[command]
 
-    def server(self) -> str:
+    def pin_server(self) -> str:
+        self.access = replace(self.access, checksum=self._checksum(), server=self._server())
+        return self.access.server
+
+    def has_new_login(self) -> bool:
+        """Whether the kubeconfig has changed. A login to another cluster changes it too, and must not be followed."""
+        if not self.access.server or (checksum := self._checksum()) == self.access.checksum:
+            return False
+        if (server := self._server()) != self.access.server:
+            raise InputError(
+                f"The kubeconfig {self.access.kubeconfig} now names {server}, and this run is on {self.access.server}. "
+                "Log in to that cluster again"
+            )
+        self.access = replace(self.access, checksum=checksum)
+        return True
+
+    def _checksum(self) -> str:
+        return self.shell.run(f"cat {shlex.join(self.access.kubeconfig.split(':'))} | cksum").stdout
+
+    def explained(self, error: ApiError) -> ApiError:
+        login = (
+            f"Unauthorized: the login in {self.access.kubeconfig} has expired or is wrong. Log in again with oc login"
+        )
+        return ApiError(401, login) if error.code == 401 else error
+
+    def _server(self) -> str:
         done = self.run("config", "view", "--minify", "--output=jsonpath={.clusters[0].cluster.server}")
         if done.code or not done.stdout.strip():
             reason = first_line(done.stderr).removeprefix("error: ") or "it names no server"

@@ -105,7 +105,7 @@ class CommandApi(Api):
             raise ApiError(0, f"no reply within {self._client.access.timeout} s")
         if done.code:
             # What a failed read has printed may be part of a log.
-            raise failure(done.stderr or ("" if arguments[0] == "get" else done.stdout))
+            raise self._client.explained(failure(done.stderr or ("" if arguments[0] == "get" else done.stdout)))
         return done.stdout
 
 

@@ -61,20 +61,25 @@ class _Connection(http.client.HTTPConnection):
 
 class ProxyApi(Api):
     def __init__(self, client: Client, environment: Mapping[str, str]) -> None:
+        self._client, self._environment = client, environment
+        self._timeout, self.program = client.access.timeout, client.access.program
+        self._connections: dict[int, _Connection] = {}
+        self._owner = threading.get_ident()
+        self._start()
+
+    def _start(self) -> None:
         parent = None if len(tempfile.gettempdir()) < SOCKET_DIRECTORY_LIMIT else "/tmp"
         self._directory = Path(tempfile.mkdtemp(prefix="ocp-upgrade-", dir=parent))
         self._log = self._directory / "log"
-        self._timeout, self.program = client.access.timeout, client.access.program
         self._socket = path = self._directory / "api"
-        self._connections: dict[int, _Connection] = {}
-        argv = client.argv("proxy", f"--unix-socket={path}", "--disable-filter=true")
+        argv = self._client.argv("proxy", f"--unix-socket={path}", "--disable-filter=true")
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
                 ["/bin/sh", "-c", LAUNCHER, str(self._directory), *argv],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=log,
-                env=environment,
+                env=self._environment,
                 start_new_session=True,
             )
         self._deadline = time.monotonic() + max(self._timeout, 10)
@@ -133,6 +138,22 @@ class ProxyApi(Api):
         return decode(self._exchange(method, path, body, "application/json"))
 
     def _exchange(self, method: str, path: str, body: Json | list[Json] | None, accepted: str) -> bytes:
+        try:
+            return self._send(method, path, body, accepted)
+        except ApiError as error:
+            if error.code != 401 or not self._take_up_a_new_login():
+                raise self._client.explained(error) from None
+        return self._exchange(method, path, body, accepted)
+
+    def _take_up_a_new_login(self) -> bool:
+        """The proxy reads the kubeconfig only when it starts."""
+        if threading.get_ident() != self._owner or not self._client.has_new_login():
+            return False
+        self.close()
+        self._start()
+        return True
+
+    def _send(self, method: str, path: str, body: Json | list[Json] | None, accepted: str) -> bytes:
         self._await_start()
         kind = "application/json-patch+json" if method == "PATCH" else "application/json"
         try:

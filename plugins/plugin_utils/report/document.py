@@ -2,7 +2,7 @@
 
 from .. import plans, waivers
 from ..approvals import APPROVE
-from ..objects import Json, dig
+from ..objects import Json, dig, name_of
 from ..records import Record
 from ..rules import RULES
 from ..run.session import Session
@@ -49,7 +49,7 @@ def cluster(events: list[Json]) -> Json:
     if not has_reconnected:
         errors += [event["message"] for event in events if event["kind"] == "unreached"][-1:]
     stored = next((event for event in reversed(events) if event["kind"] == "records"), {})
-    records = sorted(map(Record.from_config_map, stored.get("items", ())), key=lambda record: record.sequence)
+    records = _records(events)
     options = session.options if session else {}
     notes = [event["text"] for event in events if event["kind"] == "note"]
     notes += [note for decision in decisions.values() for note in decision["notes"]]
@@ -79,6 +79,19 @@ def cluster(events: list[Json]) -> Json:
         "installer": installer,
         "next": [],
     }
+
+
+def _records(events: list[Json]) -> list[Record]:
+    """As last listed, and as this run has left them since."""
+    items: dict[str, Json] = {}
+    for event in events:
+        if event["kind"] == "records" and "items" in event:
+            items = {name_of(item): item for item in event["items"]}
+        elif event["kind"] == "record" and event["is_there"]:
+            items[name_of(event["item"])] = event["item"]
+        elif event["kind"] == "record":
+            items.pop(name_of(event["item"]), None)
+    return sorted(map(Record.from_config_map, items.values()), key=lambda record: record.sequence)
 
 
 def verdict(states: dict[str, str], findings: list[Json], is_in_doubt: bool) -> str:

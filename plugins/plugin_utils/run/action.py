@@ -3,6 +3,7 @@
 import gc
 import time
 from abc import abstractmethod
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +23,8 @@ from ..cluster.proxy import ProxyApi
 from ..errors import InputError, PlanError, RemediationError
 from ..objects import Json
 from ..offline.gather_api import GatherApi
-from ..records import RECORDS
+from ..records import RECORDS, Record
+from ..report import document, location
 from ..rules import RULES
 from ..shell import HostShell, LocalShell, Shell
 from ..snapshot import Snapshot
@@ -35,6 +37,10 @@ from .session import Session
 from .transport import Transport
 
 QUIET_SECONDS = 10
+
+
+def _expected(record: Record) -> Json:
+    return {"kind": "record", "item": record.to_config_map(), "is_there": True}
 
 
 class RemediationAction(ActionBase):
@@ -60,6 +66,7 @@ class RemediationAction(ActionBase):
                 finally:
                     if self._writer:
                         self._writer.rest()
+                        self.save_provisional_report()
         except RemediationError as error:
             message = printable(str(error))
             if journal := self.workspace.journal_of(self.host):
@@ -140,7 +147,9 @@ class RemediationAction(ActionBase):
     def client(self) -> Client:
         if self.session.host != self.acting_host:
             raise RemediationError(f"This task must run on, or be delegated to, {self.session.host}.")
-        return Client(self.cluster_shell, self.session.access)
+        client = Client(self.cluster_shell, self.session.access)
+        client.has_new_login()
+        return client
 
     @cached_property
     def api(self) -> Api:
@@ -181,6 +190,18 @@ class RemediationAction(ActionBase):
         reader.fill(snapshot, self.api, [RECORDS], now_and_then)
         self.journal.add("records", **snapshot.resources[RECORDS.key])
         return snapshot
+
+    def note_record(self, record: Record, is_there: bool) -> None:
+        self.journal.add("record", item=record.to_config_map(), is_there=is_there)
+
+    def save_provisional_report(self, upcoming: Sequence[Record] = ()) -> None:
+        """What a run that is killed leaves behind. It lists the changes that are about to be made as made."""
+        histories = [
+            [*journal.events(), *(_expected(record) for record in upcoming if journal.directory == own)]
+            for own in [self.journal.directory]
+            for journal in self.workspace.journals()
+        ]
+        location.save_provisional(document.report(histories, self.playbook, self.check_mode), self.variables)
 
     def warn(self, message: str) -> None:
         if not any(event["text"] == message for event in self.journal.current("note")):

@@ -6,6 +6,7 @@ from ..errors import RemediationError
 from ..findings import Change
 from ..objects import Json
 from ..report import document
+from ..writes.writer import record_of
 from . import diffs
 from .action import RemediationAction
 
@@ -15,6 +16,14 @@ class ChangingAction(RemediationAction):
         """Returns the failures. One ends the work on its finding, and the other findings go on."""
         failures = []
         shared: list[Change] = []
+        owed = [
+            record
+            for finding in findings
+            for fields in finding["changes"]
+            if fields["step"] in steps
+            and (record := record_of(finding["rule"], finding["object"], Change(**fields))).temporary
+        ]
+        positions, announced = {record.name: index for index, record in enumerate(owed)}, 0
         for finding in findings:
             rule, subject = finding["rule"], finding["object"]
             for change in (Change(**fields) for fields in finding["changes"]):
@@ -25,6 +34,11 @@ class ChangingAction(RemediationAction):
                 if change in shared:
                     self._journal_made(kind, about, asdict(change))
                     continue
+                position = positions.get(record_of(rule, subject, change).name, -1)
+                if position >= announced and not self.check_mode:
+                    # In ever larger steps: a report before each of many writes would take ever longer.
+                    announced = position + 1 + position // 16
+                    self.save_provisional_report(owed[position:announced])
                 try:
                     self._refuse_after_failed_restart(change)
                     seen = self.writer.apply(rule, subject, change)

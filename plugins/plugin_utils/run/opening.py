@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from .. import inventory
+from ..cluster import reader
 from ..cluster.client import Client
 from ..cluster.identity import identify
 from ..errors import ApiError, InputError, RemediationError
 from ..objects import Json
-from ..report import document, location
+from ..records import RECORDS
 from ..rules import RULES
 from ..settings import INSTALLERS_PATH, Settings
 from ..shell import LocalShell
@@ -47,7 +48,7 @@ class OpeningAction(RemediationAction):
                 settings.preferred_oc,
             )
             self.api = self.live_api()
-            return self.client.server()
+            return self.client.pin_server()
         except InputError as error:
             where = "" if isinstance(self.cluster_shell, LocalShell) else f"On {self.acting_host}: "
             raise RemediationError(f"{where}{error}") from None
@@ -72,9 +73,10 @@ class OpeningAction(RemediationAction):
         states = {rule: "unknown" if rule in session.applicable else "not_applicable" for rule in wanted}
         fields: Json = {"name": name, "playbook": self.playbook, "session": session.to_json(), "states": states}
         self.journal.add("opened", **fields, **marks)
+        if self.playbook != "assess":
+            self.journal.add("records", **reader.read(self.api, RECORDS))
         if not self.playbook or self.workspace.is_first("provisional-report"):
-            report = document.report(self.workspace.histories(), self.playbook, self.check_mode)
-            location.save_provisional(report, self.variables)
+            self.save_provisional_report()
 
 
 def _explained(error: ApiError, server: str, kubeconfig: str) -> str:

@@ -1,5 +1,6 @@
 """Keeping undo records on the cluster."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..cluster.api import Api, object_path, retried
@@ -9,8 +10,9 @@ from ..text import now
 
 
 class RecordStore:
-    def __init__(self, api: Api) -> None:
-        self._api = api
+    def __init__(self, api: Api, ledger: Callable[[Record, bool], None] = lambda *_: None) -> None:
+        """The ledger hears whether a record is there, for a report that may not get to list them again."""
+        self._api, self._ledger = api, ledger
         self._sequence: int | None = None
 
     def newest_first(self) -> list[Record]:
@@ -29,12 +31,14 @@ class RecordStore:
         if self._sequence is None:
             self._sequence = max((stored.sequence for stored in self.newest_first()), default=0)
         self._sequence += 1
-        stored = replace(record, sequence=self._sequence, since=now()).to_config_map()
+        stored = replace(record, sequence=self._sequence, since=now())
+        self._ledger(stored, True)
         try:
-            retried(lambda: self._api.create(COLLECTION, stored))
+            retried(lambda: self._api.create(COLLECTION, stored.to_config_map()))
         except ApiError as error:
             # It may have been stored, and only the reply lost.
-            if not self._has(record):
+            if error.code == 401 or not self._has(record):
+                self._ledger(stored, False)
                 raise RemediationError(f"The undo record could not be stored: {error}") from None
         return True
 
@@ -44,6 +48,7 @@ class RecordStore:
         except ApiError:
             if self._has(record):
                 raise
+        self._ledger(record, False)
 
     def _has(self, record: Record) -> bool:
         return bool(self._api.find(object_path(COLLECTION, record.name)))

@@ -15,6 +15,7 @@ from ..objects import Json, dig
 from ..rbac import reviews
 from ..records import NAMESPACE, Record
 from ..shell import Shell
+from ..text import now
 from . import api_objects, creations, jobs
 from .api_objects import Target
 from .lease import Lease
@@ -55,6 +56,14 @@ class Reach(Protocol):
 
     def warn(self, message: str) -> None: ...
 
+    def note_record(self, record: Record, is_there: bool) -> None: ...
+
+
+def record_of(rule: str, subject: str, change: Change) -> Record:
+    # A deletion is for good, but the settings that it took with it are owed until they are back.
+    owed = change.temporary or change.action == "recreate"
+    return Record(rule, change.shared_as or subject, change.action, change.description, owed, change.details, 0, now())
+
 
 def require_named(named: bool, server: str) -> None:
     if not named:
@@ -74,7 +83,7 @@ class Writer:
 
     @cached_property
     def _store(self) -> RecordStore:
-        return RecordStore(self._reach.api)
+        return RecordStore(self._reach.api, self._reach.note_record)
 
     @cached_property
     def _lease(self) -> Lease:
@@ -106,9 +115,7 @@ class Writer:
         if change.action in FOR_GOOD:
             FOR_GOOD[change.action](Target(self._reach.api, change.details, self._lease))
             return {}
-        # A deletion is for good, but the settings that it took with it are owed until they are back.
-        owed = change.temporary or change.action == "recreate"
-        record = Record(rule, change.shared_as or subject, change.action, change.description, owed, change.details)
+        record = record_of(rule, subject, change)
         self._hold_the_lease()
         is_new = self._store.save(record)
         if change.action == "receipt":
