@@ -1,7 +1,7 @@
 import pytest
 
 from plugins.plugin_utils.rbac import acm
-from plugins.plugin_utils.rbac.granting import added_name
+from plugins.plugin_utils.rbac.granting import added_name, review_key
 from plugins.plugin_utils.rbac.permissions import Permission, allows
 from plugins.plugin_utils.rbac.subjects import Subject
 
@@ -138,7 +138,8 @@ def test_hub_versions(decide, current, desired, state):
 
 
 def test_a_review_that_is_denied_keeps_the_finding_open(decide):
-    seen = {"review ServiceAccount ocm/assisted-service": {"denied": ["list namespaces"]}}
+    review = {"denied": ["list namespaces"], "asked": [Permission("list", "", "namespaces")]}
+    seen = {review_key(Subject("ServiceAccount", "assisted-service", "ocm")): review}
     assert decide(role(HUB_ROLE, acm.RULES), observations=seen)["findings"][0]["evidence"] == ["list namespaces"]
 
 
