@@ -24,7 +24,8 @@ lint: $(TOOLS)
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
-	$(VENV)/bin/shellcheck .ci/run deploy/*.sh plugins/plugin_utils/flexvolume/scripts/*.sh tests/lab/drivers/*.sh
+	$(VENV)/bin/lint-imports --no-cache --no-logo
+	$(VENV)/bin/shellcheck .ci/run deploy/*.sh plugins/plugin_utils/access/node/scripts/*.sh tests/lab/drivers/*.sh
 	ANSIBLE_COLLECTIONS_PATH=$(CURDIR)/playbooks/collections $(VENV)/bin/ansible-lint --offline --profile production
 
 unit: $(TOOLS)

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 
 import yaml
 
-from plugins.plugin_utils.objects import Json
-from plugins.plugin_utils.offline.gather_api import command_for
-from plugins.plugin_utils.paths import Collection
-from plugins.plugin_utils.rbac.permissions import Permission, as_rules, by_scope, narrowed
-from plugins.plugin_utils.rbac.policy import GRANTING
-from plugins.plugin_utils.records import NAMESPACE
-from plugins.plugin_utils.rule import Rule
+from plugins.plugin_utils.access.offline.gather_api import command_for
+from plugins.plugin_utils.analysis.rbac.permissions import Permission, as_rules, by_scope, narrowed
+from plugins.plugin_utils.analysis.rbac.policy import GRANTING
+from plugins.plugin_utils.base.objects import Json
+from plugins.plugin_utils.base.paths import Collection
+from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.model.records import NAMESPACE
+from plugins.plugin_utils.model.rule import Rule
 from plugins.plugin_utils.rules import RULES
-from plugins.plugin_utils.versions import Upgrade
-from plugins.plugin_utils.writes import lease
+from plugins.plugin_utils.write import lease
 
 from .catalogue import RELEASES
 

@@ -3,14 +3,14 @@
 import time
 from dataclasses import replace
 
-from ..plugin_utils.cluster import reader
-from ..plugin_utils.errors import InputError, RemediationError, UnreadError
-from ..plugin_utils.objects import Json
-from ..plugin_utils.ocp4 import progress
-from ..plugin_utils.records import Record
+from ..plugin_utils.analysis.update import progress
+from ..plugin_utils.base.errors import InputError, RemediationError, UnreadError
+from ..plugin_utils.base.objects import Json
+from ..plugin_utils.model.records import Record
+from ..plugin_utils.model.snapshot import Snapshot
+from ..plugin_utils.read import reader
 from ..plugin_utils.run.opening import OpeningAction
-from ..plugin_utils.snapshot import Snapshot
-from ..plugin_utils.writes.record_store import RecordStore
+from ..plugin_utils.write.record_store import RecordStore
 
 POLL_SECONDS = 5
 PROGRESS_SECONDS = 60

@@ -1,7 +1,7 @@
 """See the module of this name for the documentation."""
 
-from ..plugin_utils.errors import RemediationError
-from ..plugin_utils.objects import Json
+from ..plugin_utils.base.errors import RemediationError
+from ..plugin_utils.base.objects import Json
 from ..plugin_utils.run.changing import ChangingAction
 
 

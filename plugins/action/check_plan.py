@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..plugin_utils import plans
-from ..plugin_utils.decisions import decision
-from ..plugin_utils.errors import PlanError
-from ..plugin_utils.objects import Json
-from ..plugin_utils.records import RECORDS, records_of
+from ..plugin_utils.base.errors import PlanError
+from ..plugin_utils.base.objects import Json
+from ..plugin_utils.base.text import first_line
+from ..plugin_utils.model import plans
+from ..plugin_utils.model.decisions import decision
+from ..plugin_utils.model.records import RECORDS, records_of
+from ..plugin_utils.model.snapshot import Snapshot
 from ..plugin_utils.rules import RULES
 from ..plugin_utils.run.action import RemediationAction
-from ..plugin_utils.snapshot import Snapshot
-from ..plugin_utils.text import first_line
 
 
 class ActionModule(RemediationAction):

@@ -5,24 +5,25 @@ from dataclasses import replace
 
 from ansible.utils.display import Display
 
-from ..plugin_utils import approvals, inventory, inventory_faults, plans
-from ..plugin_utils import variables as parse
-from ..plugin_utils.errors import InputError, PlanError, RemediationError
-from ..plugin_utils.flexvolume.settings import NodeSettings
-from ..plugin_utils.installer.process import sole_run
-from ..plugin_utils.installer.settings import PLAYBOOK, InstallerSettings
-from ..plugin_utils.objects import Json
-from ..plugin_utils.offline.opening import session_on_gather
+from ..plugin_utils.base.errors import InputError, PlanError, RemediationError
+from ..plugin_utils.base.objects import Json
+from ..plugin_utils.base.text import printable
+from ..plugin_utils.base.versions import Version
+from ..plugin_utils.inputs import inventory, inventory_faults, plan_file
+from ..plugin_utils.inputs.installer_settings import PLAYBOOK, InstallerSettings
+from ..plugin_utils.inputs.node_settings import NodeSettings
+from ..plugin_utils.inputs.settings import GATHER, Settings
+from ..plugin_utils.journal.session import Session
+from ..plugin_utils.model import approvals, plans
+from ..plugin_utils.model import variables as parse
+from ..plugin_utils.model.rule import Rule
 from ..plugin_utils.report import location
-from ..plugin_utils.rule import Rule
 from ..plugin_utils.rules import RULES
 from ..plugin_utils.rules.scc_priority import MIGRATE_ANEW
+from ..plugin_utils.run.offline import session_on_gather
 from ..plugin_utils.run.opening import OpeningAction
-from ..plugin_utils.run.session import Session
-from ..plugin_utils.settings import GATHER, Settings
-from ..plugin_utils.text import printable
-from ..plugin_utils.versions import Version
-from ..plugin_utils.writes.writer import require_named
+from ..plugin_utils.write.installer import sole_run
+from ..plugin_utils.write.writer import require_named
 
 
 class ActionModule(OpeningAction):
@@ -138,7 +139,7 @@ class ActionModule(OpeningAction):
 
     def _plan(self) -> Json | None:
         try:
-            plan = self.variables.get(plans.PLAN, plans.load, None)
+            plan = self.variables.get(plans.PLAN, plan_file.load, None)
         except InputError as error:
             raise PlanError(str(error)) from None
         if plan and self.playbook == PLAYBOOK:

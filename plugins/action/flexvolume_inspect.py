@@ -1,12 +1,12 @@
 """See the module of this name for the documentation."""
 
-from ..plugin_utils.errors import HostError
-from ..plugin_utils.flexvolume.drivers import drivers_of
-from ..plugin_utils.flexvolume.inspection import inspect
-from ..plugin_utils.flexvolume.settings import NodeSettings
-from ..plugin_utils.objects import Json
+from ..plugin_utils.analysis.flexvolume.drivers import drivers_of
+from ..plugin_utils.base.errors import HostError
+from ..plugin_utils.base.objects import Json
+from ..plugin_utils.base.text import listing
+from ..plugin_utils.inputs.node_settings import NodeSettings
+from ..plugin_utils.read.inspection import inspect
 from ..plugin_utils.run.action import RemediationAction
-from ..plugin_utils.text import listing
 
 
 class ActionModule(RemediationAction):

@@ -1,15 +1,15 @@
 """See the module of this name for the documentation."""
 
-from ..plugin_utils.errors import RemediationError
-from ..plugin_utils.installer import process
-from ..plugin_utils.installer.settings import InstallerSettings
-from ..plugin_utils.objects import Json
+from ..plugin_utils.base.errors import RemediationError
+from ..plugin_utils.base.objects import Json
+from ..plugin_utils.base.text import now
+from ..plugin_utils.inputs.installer_settings import InstallerSettings
+from ..plugin_utils.model.snapshot import Snapshot
 from ..plugin_utils.report import document, location
 from ..plugin_utils.rules import scc_priority
 from ..plugin_utils.run import diffs
 from ..plugin_utils.run.action import RemediationAction
-from ..plugin_utils.snapshot import Snapshot
-from ..plugin_utils.text import now
+from ..plugin_utils.write import installer
 
 MIGRATION_RULE = scc_priority.RULE.id
 
@@ -37,7 +37,7 @@ class ActionModule(RemediationAction):
         if cluster["verdict"] != "ready" and not self.check_mode:
             self._tell(result, status="not_started")
             return
-        with process.sole_run(location.directory(self.variables)):
+        with installer.sole_run(location.directory(self.variables)):
             self._prepare(settings, self.take_snapshot([MIGRATION_RULE], []), result)
             result["changed"] = True
             if self.check_mode:
@@ -65,11 +65,11 @@ class ActionModule(RemediationAction):
                 result["diff"] = diffs.of_change(scc_priority.PRIVILEGED, change)
 
     def _start(self, settings: InstallerSettings, result: Json) -> None:
-        log = process.new_log(location.directory(self.variables))
+        log = installer.new_log(location.directory(self.variables))
         self._tell(result, status="running", log=str(log), started=now())
         self.progress(f"Starting the installer. To follow it: tail -f {log}")
         try:
-            code = process.run(
+            code = installer.run(
                 [*settings.command, *self._run["added_arguments"]], settings.directory, log, self.progress
             )
         except RemediationError:
@@ -81,7 +81,7 @@ class ActionModule(RemediationAction):
         self._tell(result, **ending, finished=now())
         if code:
             how = f"failed with exit status {code}" if code > 0 else f"was killed by signal {-code}"
-            raise RemediationError(f"The installer {how}.{process.last_task(log)} Its output is in {log}")
+            raise RemediationError(f"The installer {how}.{installer.last_task(log)} Its output is in {log}")
 
     def _tell(self, result: Json, **fields: object) -> None:
         self._run.update(fields)

@@ -3,16 +3,16 @@
 import time
 from dataclasses import replace
 
-from ..plugin_utils.errors import InputError, RemediationError
-from ..plugin_utils.installer.settings import api_timeout
-from ..plugin_utils.objects import Json
+from ..plugin_utils.base.errors import InputError, RemediationError
+from ..plugin_utils.base.objects import Json
+from ..plugin_utils.base.text import printable
+from ..plugin_utils.base.versions import Upgrade
+from ..plugin_utils.inputs.installer_settings import api_timeout
+from ..plugin_utils.inputs.settings import Settings
+from ..plugin_utils.journal.session import Session
 from ..plugin_utils.rules import scc_priority
 from ..plugin_utils.run.opening import OpeningAction
-from ..plugin_utils.run.session import Session
-from ..plugin_utils.settings import Settings
-from ..plugin_utils.text import printable
-from ..plugin_utils.versions import Upgrade
-from ..plugin_utils.writes.record_store import RecordStore
+from ..plugin_utils.write.record_store import RecordStore
 
 PAUSE_SECONDS = 2
 PROGRESS_SECONDS = 30

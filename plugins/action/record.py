@@ -1,8 +1,8 @@
 """See the module of this name for the documentation."""
 
-from ..plugin_utils.objects import Json
+from ..plugin_utils.base.objects import Json
+from ..plugin_utils.base.text import printable
 from ..plugin_utils.run.action import RemediationAction
-from ..plugin_utils.text import printable
 
 
 class ActionModule(RemediationAction):

@@ -5,14 +5,15 @@ from functools import partial
 from ansible import constants, context
 from ansible.utils.display import Display
 
-from ..plugin_utils import inventory, plans
-from ..plugin_utils.errors import InputError
-from ..plugin_utils.objects import Json, dig
+from ..plugin_utils.base.errors import InputError
+from ..plugin_utils.base.objects import Json, dig
+from ..plugin_utils.base.text import printable
+from ..plugin_utils.inputs import inventory
+from ..plugin_utils.model import plans
+from ..plugin_utils.model.variables import boolean
 from ..plugin_utils.report import document, location, next_steps, summary
 from ..plugin_utils.report.next_command import next_command
 from ..plugin_utils.run.action import RemediationAction
-from ..plugin_utils.text import printable
-from ..plugin_utils.variables import boolean
 
 
 class ActionModule(RemediationAction):

@@ -1,6 +1,6 @@
 """See the module of this name for the documentation."""
 
-from ..plugin_utils.objects import Json
+from ..plugin_utils.base.objects import Json
 from ..plugin_utils.run.action import RemediationAction
 
 

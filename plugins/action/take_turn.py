@@ -1,9 +1,9 @@
 """See the module of this name for the documentation."""
 
-from ..plugin_utils import inventory
-from ..plugin_utils.objects import Json
+from ..plugin_utils.base.objects import Json
+from ..plugin_utils.inputs import inventory
+from ..plugin_utils.journal.journal import Journal
 from ..plugin_utils.run.action import RemediationAction
-from ..plugin_utils.run.journal import Journal
 
 
 class ActionModule(RemediationAction):

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from ..plugin_utils.errors import ApiError, HostError, RemediationError
-from ..plugin_utils.installer.settings import api_timeout
-from ..plugin_utils.objects import Json
-from ..plugin_utils.records import Record
+from ..plugin_utils.base.errors import ApiError, HostError, RemediationError
+from ..plugin_utils.base.objects import Json
+from ..plugin_utils.inputs.installer_settings import api_timeout
+from ..plugin_utils.model.records import Record
 from ..plugin_utils.report import document
 from ..plugin_utils.run import diffs
 from ..plugin_utils.run.changing import ChangingAction
-from ..plugin_utils.writes.record_store import RecordStore
+from ..plugin_utils.write.record_store import RecordStore
 
 T = TypeVar("T")
 

@@ -2,9 +2,9 @@
 
 import time
 
-from ..plugin_utils.decisions import decision
-from ..plugin_utils.errors import RemediationError
-from ..plugin_utils.objects import Json
+from ..plugin_utils.base.errors import RemediationError
+from ..plugin_utils.base.objects import Json
+from ..plugin_utils.model.decisions import decision
 from ..plugin_utils.rules import RULES
 from ..plugin_utils.run.action import RemediationAction
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
-from ..plugin_utils.denials.denial import PUBLIC_FIELDS
-from ..plugin_utils.denials.parser import parse
-from ..plugin_utils.objects import Json
+from ..plugin_utils.analysis.denials.denial import PUBLIC_FIELDS
+from ..plugin_utils.analysis.denials.parser import parse
+from ..plugin_utils.base.objects import Json
 
 
 def rbac_denials(log: Any) -> list[Json]:

@@ -7,12 +7,12 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
-from ..plugin_utils import inventory
-from ..plugin_utils.decisions import decision
-from ..plugin_utils.errors import RemediationError
-from ..plugin_utils.objects import Json
+from ..plugin_utils.base.errors import RemediationError
+from ..plugin_utils.base.objects import Json
+from ..plugin_utils.inputs import inventory
+from ..plugin_utils.model.decisions import decision
+from ..plugin_utils.model.snapshot import Snapshot
 from ..plugin_utils.rules import RULES
-from ..plugin_utils.snapshot import Snapshot
 
 
 def _load(snapshot: Any) -> Snapshot:

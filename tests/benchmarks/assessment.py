@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lab import binaries, clusters, playbooks
 from lab.fake_ssh import FakeSsh
-from plugins.plugin_utils.paths import COLLECTION, Collection
+from plugins.plugin_utils.base.paths import COLLECTION, Collection
 
 from . import big_cluster
 

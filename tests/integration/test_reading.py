@@ -5,17 +5,17 @@ import pytest
 from lab import binaries, drains, faults, gates, operators
 from lab.fake_ssh import FakeSsh
 from lab.standins import crds, kubelet_logs
-from plugins.plugin_utils.cluster import api as requests
-from plugins.plugin_utils.cluster import reader
-from plugins.plugin_utils.cluster.client import Client
-from plugins.plugin_utils.cluster.commands import CommandApi
-from plugins.plugin_utils.cluster.proxy import ProxyApi
-from plugins.plugin_utils.decisions import decision
+from plugins.plugin_utils.access import api as requests
+from plugins.plugin_utils.access.live.client import Client
+from plugins.plugin_utils.access.live.commands import CommandApi
+from plugins.plugin_utils.access.live.proxy import ProxyApi
+from plugins.plugin_utils.access.shell import LocalShell
+from plugins.plugin_utils.base.text import now
+from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.model.decisions import decision
+from plugins.plugin_utils.model.snapshot import CRASHED, FLEX_VOLUME, Snapshot
+from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.rules import RULES
-from plugins.plugin_utils.shell import LocalShell
-from plugins.plugin_utils.snapshot import CRASHED, FLEX_VOLUME, Snapshot
-from plugins.plugin_utils.text import now
-from plugins.plugin_utils.versions import Upgrade
 
 RELEASE = "4.21"
 

@@ -12,7 +12,7 @@ from lab import binaries, clusters, drains, faults, gates, operators, playbooks
 from lab.fake_ssh import FakeSsh
 from lab.fault_proxy import FaultProxy, hang_up, status, truncated
 from lab.standins import kubelet_logs
-from plugins.plugin_utils.records import Record
+from plugins.plugin_utils.model.records import Record
 
 RELEASE = "4.21"
 WAYS = pytest.mark.parametrize("way", ["locally", "over SSH"])

@@ -15,20 +15,20 @@ from lab.control_plane import RBAC
 from lab.playbooks import ROOT
 from lab.processes import wait_for
 from lab.standins import crds, legacy_paths
-from plugins.plugin_utils import edits
-from plugins.plugin_utils.cluster import reader
-from plugins.plugin_utils.cluster.client import Client
-from plugins.plugin_utils.cluster.commands import CommandApi
-from plugins.plugin_utils.cluster.proxy import ProxyApi
-from plugins.plugin_utils.errors import ApiError, ConflictError, RemediationError
-from plugins.plugin_utils.migration.write_back import WriteBack
-from plugins.plugin_utils.records import Record
+from plugins.plugin_utils.access.live.client import Client
+from plugins.plugin_utils.access.live.commands import CommandApi
+from plugins.plugin_utils.access.live.proxy import ProxyApi
+from plugins.plugin_utils.access.shell import LocalShell
+from plugins.plugin_utils.base.errors import ApiError, ConflictError, RemediationError
+from plugins.plugin_utils.model import edits
+from plugins.plugin_utils.model.records import Record
+from plugins.plugin_utils.model.snapshot import Resource, Snapshot
+from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.rules.scc_priority import SCCS
-from plugins.plugin_utils.shell import LocalShell
-from plugins.plugin_utils.snapshot import Resource, Snapshot
-from plugins.plugin_utils.writes import creations
-from plugins.plugin_utils.writes.record_store import RecordStore
-from plugins.plugin_utils.writes.writer import Writer
+from plugins.plugin_utils.write import creations
+from plugins.plugin_utils.write.migration.write_back import WriteBack
+from plugins.plugin_utils.write.record_store import RecordStore
+from plugins.plugin_utils.write.writer import Writer
 
 RELEASE = "3.6"
 ROLE = f"{RBAC}/clusterroles/subject"
@@ -218,8 +218,8 @@ def test_pods_are_written_back_and_a_deleted_one_is_passed_over(plane, api, way)
 def test_the_proxy_is_private_and_does_not_outlive_a_killed_run(plane, tmp_path):
     script = (
         "import sys, time\n"
-        "from plugins.plugin_utils.cluster import client, proxy\n"
-        "from plugins.plugin_utils.shell import LocalShell\n"
+        "from plugins.plugin_utils.access.live import client, proxy\n"
+        "from plugins.plugin_utils.access.shell import LocalShell\n"
         "shell = LocalShell({})\n"
         "api = proxy.ProxyApi(client.Client.locate(shell, *sys.argv[1:], '', 30), shell.environment)\n"
         "api.get('/version')\n"

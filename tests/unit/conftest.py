@@ -1,14 +1,14 @@
 import pytest
 
-from plugins.plugin_utils.cluster import reader
-from plugins.plugin_utils.cluster.api import Api
-from plugins.plugin_utils.decisions import decision
-from plugins.plugin_utils.errors import ApiError
-from plugins.plugin_utils.paths import Collection
-from plugins.plugin_utils.rbac.permissions import Permission
+from plugins.plugin_utils.access.api import Api
+from plugins.plugin_utils.analysis.rbac.permissions import Permission
+from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.base.paths import Collection
+from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.model.decisions import decision
+from plugins.plugin_utils.model.snapshot import Snapshot
+from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.rules import RULES
-from plugins.plugin_utils.snapshot import Snapshot
-from plugins.plugin_utils.versions import Upgrade
 from tools import deploy
 
 

@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from plugins.plugin_utils import selectors
-from plugins.plugin_utils.daemonsets import controller_role
-from plugins.plugin_utils.daemonsets.privileges import fitting_scc
-from plugins.plugin_utils.errors import ApiError
-from plugins.plugin_utils.rbac.permissions import as_rules
-from plugins.plugin_utils.versions import Version
+from plugins.plugin_utils.analysis.daemonsets import controller_role
+from plugins.plugin_utils.analysis.daemonsets.privileges import fitting_scc
+from plugins.plugin_utils.analysis.rbac.permissions import as_rules
+from plugins.plugin_utils.base import selectors
+from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.base.versions import Version
 
 SELECTOR = "openshift.io/node-selector"
 COMPUTE = "node-role.kubernetes.io/compute"

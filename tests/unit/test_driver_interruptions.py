@@ -12,12 +12,13 @@ import pytest
 from lab import faults
 from lab.node import Node
 from lab.sshd import has_namespaces
-from plugins.plugin_utils.errors import RemediationError
-from plugins.plugin_utils.flexvolume import inspection, installer
-from plugins.plugin_utils.flexvolume.drivers import drivers_of
-from plugins.plugin_utils.flexvolume.settings import NodeSettings
-from plugins.plugin_utils.shell import Completed, LocalShell
-from plugins.plugin_utils.variables import Variables
+from plugins.plugin_utils.access.shell import Completed, LocalShell
+from plugins.plugin_utils.analysis.flexvolume.drivers import drivers_of
+from plugins.plugin_utils.base.errors import RemediationError
+from plugins.plugin_utils.inputs.node_settings import NodeSettings
+from plugins.plugin_utils.model.variables import Variables
+from plugins.plugin_utils.read import inspection
+from plugins.plugin_utils.write import drivers
 
 DRIVER = "lab.invalid/nfs"
 SHELL = LocalShell({})
@@ -64,9 +65,9 @@ def bring(node, state, shell=SHELL):
     assert driver.obstacle == ""
     details = {"directory": driver.directory, "name": driver.file_name, "limit": 2, "restart": False}
     if state == "wrapped" and driver.state != state:
-        installer.wrap(shell, {**details, "original": driver.identity, "launch": driver.launch})
+        drivers.wrap(shell, {**details, "original": driver.identity, "launch": driver.launch})
     elif state == "untouched" and driver.state != state:
-        installer.unwrap(shell, {**details, **driver.record})
+        drivers.unwrap(shell, {**details, **driver.record})
 
 
 @pytest.mark.parametrize("way", ["fails", "loses its reply", "is killed"])

@@ -11,12 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lab.node import Node
-from plugins.plugin_utils.errors import RemediationError
-from plugins.plugin_utils.flexvolume import inspection, installer, reply, wrapper
-from plugins.plugin_utils.flexvolume.drivers import drivers_of
-from plugins.plugin_utils.flexvolume.settings import NodeSettings
-from plugins.plugin_utils.shell import LocalShell
-from plugins.plugin_utils.variables import Variables
+from plugins.plugin_utils.access.shell import LocalShell
+from plugins.plugin_utils.analysis.flexvolume import reply
+from plugins.plugin_utils.analysis.flexvolume.drivers import drivers_of
+from plugins.plugin_utils.base.errors import RemediationError
+from plugins.plugin_utils.inputs.node_settings import NodeSettings
+from plugins.plugin_utils.model.variables import Variables
+from plugins.plugin_utils.read import inspection
+from plugins.plugin_utils.write import drivers, wrapper_script
 
 DRIVER = "lab.invalid/nfs"
 SHELL = LocalShell({})
@@ -41,11 +43,11 @@ def details(driver):
 
 
 def wrap(driver, shell=SHELL):
-    installer.wrap(shell, {**details(driver), "original": driver.identity, "launch": driver.launch})
+    drivers.wrap(shell, {**details(driver), "original": driver.identity, "launch": driver.launch})
 
 
 def unwrap(driver):
-    installer.unwrap(SHELL, {**details(driver), **driver.record})
+    drivers.unwrap(SHELL, {**details(driver), **driver.record})
 
 
 @pytest.mark.parametrize("fixture", ["shell.sh", "python.py", "compiled.c", "symlinked.sh"])
@@ -217,7 +219,7 @@ CAPABILITIES = st.dictionaries(st.sampled_from(["attach", "selinuxRelabel", "fsG
 )
 def test_the_wrapper_changes_one_key_of_any_reply(shell, fields, indent, data):
     text = json.dumps(dict(data.draw(st.permutations(list(fields.items())))), indent=indent, ensure_ascii=False)
-    script = wrapper.text("/absent", "x", {"shell": shell, "command": 'printf %s "$REPLY_TEXT"'})
+    script = wrapper_script.text("/absent", "x", {"shell": shell, "command": 'printf %s "$REPLY_TEXT"'})
     done = subprocess.run(
         [shell, "-c", script, "x", "init"], env={"REPLY_TEXT": text, **os.environ}, capture_output=True, check=True
     )

@@ -2,9 +2,9 @@ from dataclasses import asdict
 
 import pytest
 
-from plugins.plugin_utils.errors import ApiError
-from plugins.plugin_utils.flexvolume import mounts
-from plugins.plugin_utils.flexvolume.drivers import Driver
+from plugins.plugin_utils.analysis.flexvolume import mounts
+from plugins.plugin_utils.analysis.flexvolume.drivers import Driver
+from plugins.plugin_utils.base.errors import ApiError
 
 PLUGINS = "/usr/libexec/kubernetes/kubelet-plugins/volume/exec"
 VOLUME = "/var/lib/kubelet/pods/uid/volumes/v~nfs/data"

@@ -3,9 +3,10 @@
 import json
 from pathlib import Path
 
-from plugins.plugin_utils import plans
-from plugins.plugin_utils.flexvolume.drivers import parse_record
-from plugins.plugin_utils.records import Record
+from plugins.plugin_utils.analysis.flexvolume.drivers import parse_record
+from plugins.plugin_utils.inputs import plan_file
+from plugins.plugin_utils.model import plans
+from plugins.plugin_utils.model.records import Record
 
 STORED = Path(__file__).parent / "format-1"
 UNDO_RECORD = """{"format": 1, "rule": "scc_priority", "object": "privileged", "action": "patch",
@@ -44,7 +45,7 @@ def test_an_undo_record_of_format_1_that_waits_for_the_upgrade():
 
 
 def test_a_plan_of_format_1_still_allows_its_change(ask):
-    plan = plans.load(str(STORED / "plan.json"))
+    plan = plan_file.load(str(STORED / "plan.json"))
     options = {"remediation_approve": ["*"], plans.PLAN: plans.allowance(plan, plan["clusters"][0])}
     pool = {"metadata": {"name": "master"}, "spec": {"paused": True}}
     (finding,) = ask("pool_paused", ["4.16.1", "4.17"], options, machineconfigpools=[pool])["findings"]

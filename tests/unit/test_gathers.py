@@ -7,14 +7,14 @@ import zipfile
 
 import pytest
 
-from plugins.plugin_utils.cluster import reader
-from plugins.plugin_utils.decisions import decision
-from plugins.plugin_utils.errors import InputError
-from plugins.plugin_utils.offline import gather
-from plugins.plugin_utils.offline.gather_api import GatherApi
+from plugins.plugin_utils.access.offline import gather
+from plugins.plugin_utils.access.offline.gather_api import GatherApi
+from plugins.plugin_utils.base.errors import InputError
+from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.model.decisions import decision
+from plugins.plugin_utils.model.snapshot import Snapshot
+from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.rules import RULES
-from plugins.plugin_utils.snapshot import Snapshot
-from plugins.plugin_utils.versions import Upgrade
 
 BUDGETS = "/apis/policy/v1/poddisruptionbudgets"
 CONFIG = "cluster-scoped-resources/config.openshift.io"

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from lab import upstream
-from plugins.plugin_utils.offline import graph_data
+from plugins.plugin_utils.inputs import graph_data
 
 ALWAYS = [{"type": "Always"}]
 QUERY = [{"type": "Future"}, {"type": "PromQL", "promql": {"promql": "group(a)\nor\n0 * group(b)\n"}}]

@@ -5,8 +5,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plugins.plugin_utils.names import Patterns, escaped, escaped_pattern, without_templates
-from plugins.plugin_utils.variables import words
+from plugins.plugin_utils.base.names import Patterns, escaped, escaped_pattern, without_templates
+from plugins.plugin_utils.model.variables import words
 
 NAMES = st.text(st.sampled_from("ab*?[]!,%2A{}#:'\" \n\\") | st.characters(), min_size=1, max_size=8)
 SEEDED = settings(derandomize=True, max_examples=300, deadline=None)

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from lab.gates import LONG_AGO, condition
-from plugins.plugin_utils.errors import ApiError
-from plugins.plugin_utils.ocp4.base import Explained
+from plugins.plugin_utils.analysis.rule_bases import Explained
+from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.report.root_causes import by_root_cause
 from plugins.plugin_utils.rules import RULES
-from plugins.plugin_utils.text import now
 
 PATH = ["4.16.9", "4.20"]
 MARK = "cloudcredential.openshift.io/upgradeable-to"

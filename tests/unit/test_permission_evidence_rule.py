@@ -2,11 +2,11 @@ import pytest
 import yaml
 
 from lab.operators import csv
-from plugins.plugin_utils.errors import ApiError
-from plugins.plugin_utils.rbac import consent, csvs, evidence, risks
-from plugins.plugin_utils.rbac.permissions import Permission
-from plugins.plugin_utils.rbac.subjects import Subject
-from plugins.plugin_utils.text import now
+from plugins.plugin_utils.analysis.rbac import consent, csvs, evidence, risks
+from plugins.plugin_utils.analysis.rbac.permissions import Permission
+from plugins.plugin_utils.analysis.rbac.subjects import Subject
+from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.base.text import now
 
 AGENT = "system:serviceaccount:tools:agent"
 ACCOUNT = {"kind": "ServiceAccount", "namespace": "tools", "name": "agent"}

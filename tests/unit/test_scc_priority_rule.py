@@ -1,7 +1,7 @@
 import pytest
 
-from plugins.plugin_utils.errors import ApiError
-from plugins.plugin_utils.migration.result import IMMUTABLE_POD, Failure, Result
+from plugins.plugin_utils.analysis.migration.result import IMMUTABLE_POD, Failure, Result
+from plugins.plugin_utils.base.errors import ApiError
 
 REFUSED = Failure.of("pods", "shop", "web-1", IMMUTABLE_POD)
 

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from plugins.plugin_utils.user_files import read_text
+from plugins.plugin_utils.access.files.user_files import read_text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])

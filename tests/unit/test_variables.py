@@ -1,11 +1,11 @@
 import pytest
 
-from plugins.plugin_utils import variables
-from plugins.plugin_utils.errors import InputError
-from plugins.plugin_utils.rbac import grants
-from plugins.plugin_utils.settings import Settings
-from plugins.plugin_utils.variables import Variables
-from plugins.plugin_utils.versions import Version
+from plugins.plugin_utils.analysis.rbac import grants
+from plugins.plugin_utils.base.errors import InputError
+from plugins.plugin_utils.base.versions import Version
+from plugins.plugin_utils.inputs.settings import Settings
+from plugins.plugin_utils.model import variables
+from plugins.plugin_utils.model.variables import Variables
 
 ACCOUNT = {"kind": "ServiceAccount", "namespace": "tools", "name": "agent"}
 RULE = {"apiGroups": [""], "resources": ["pods"], "verbs": ["get"]}

@@ -3,12 +3,13 @@ from datetime import date, datetime
 
 import pytest
 
-from plugins.plugin_utils import dates, plans, waivers
-from plugins.plugin_utils.errors import ApiError, PlanError
-from plugins.plugin_utils.records import Record
+from plugins.plugin_utils.base.errors import ApiError, PlanError
+from plugins.plugin_utils.base.text import now
+from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.inputs import dates, plan_file, waiver_list
+from plugins.plugin_utils.model import plans, waivers
+from plugins.plugin_utils.model.records import Record
 from plugins.plugin_utils.rules import RULES
-from plugins.plugin_utils.text import now
-from plugins.plugin_utils.versions import Upgrade
 
 WAIVER = {"rule": "pool_paused", "object": "mast*", "reason": "Agreed", "expiry": "2999-03-31"}
 FILE = "- rule: pool_paused\n  object: mast*\n  reason: Agreed\n  expiry: 2999-03-31\n"
@@ -43,7 +44,7 @@ def test_ordinary_spellings_of_a_date(spelling):
 )
 def test_a_faulty_waiver_is_refused(change, message):
     with pytest.raises(ValueError, match=f"entry 2: .*{message}"):
-        waivers.parse([WAIVER, WAIVER | change], RULES)
+        waiver_list.parse([WAIVER, WAIVER | change], RULES)
 
 
 @pytest.mark.parametrize(
@@ -58,14 +59,14 @@ def test_a_faulty_waiver_is_refused(change, message):
 )
 def test_a_waived_finding_blocks_nothing_and_is_not_fixed(ask, tmp_path, content):
     (tmp_path / "waivers").write_bytes(content)
-    options = {waivers.WAIVERS: waivers.parse(str(tmp_path / "waivers"), RULES), "remediation_approve": ["*"]}
+    options = {waivers.WAIVERS: waiver_list.parse(str(tmp_path / "waivers"), RULES), "remediation_approve": ["*"]}
     (finding,) = ask("pool_paused", ["4.16.1", "4.17"], options, **PAUSED)["findings"]
     assert (finding["status"], finding["blocking"], finding["changes"]) == ("waived", False, [])
 
 
 def test_a_waiver_holds_through_its_last_day_and_never_for_what_was_not_read(ask):
     def status(expiry, **objects):
-        options = {waivers.WAIVERS: waivers.parse([WAIVER | {"expiry": expiry, "object": "*"}], RULES)}
+        options = {waivers.WAIVERS: waiver_list.parse([WAIVER | {"expiry": expiry, "object": "*"}], RULES)}
         return ask("pool_paused", ["4.16.1", "4.17"], options, **objects)["findings"][0]["status"]
 
     assert [status(expiry, **PAUSED) for expiry in (now()[:10], "2020-01-01")] == ["waived", "open"]
@@ -103,7 +104,7 @@ def plan(ask):
 def test_a_plan_that_is_not_as_it_was_written_is_refused(plan, tmp_path, edit, message):
     (tmp_path / "plan").write_text(edit(json.dumps(plan)))
     with pytest.raises(ValueError, match=message):
-        plans.load(str(tmp_path / "plan"))
+        plan_file.load(str(tmp_path / "plan"))
 
 
 def test_a_change_that_was_struck_out_is_not_made(ask, plan):
@@ -125,7 +126,7 @@ def test_a_plan_ends_with_the_version_that_it_was_made_at(plan):
     ("rule", "versions"), [("scc_priority", ["3.6.1", "3.7"]), ("samples_operator", ["4.2.29", "4.3.18"])]
 )
 def test_a_change_that_was_not_put_back_cannot_be_waived(ask, rule, versions):
-    options = {waivers.WAIVERS: waivers.parse([WAIVER | {"rule": rule, "object": "*"}], RULES)}
+    options = {waivers.WAIVERS: waiver_list.parse([WAIVER | {"rule": rule, "object": "*"}], RULES)}
     left = Record(rule, "it", "patch", "Raise it", True, {}).to_config_map()
     (finding,) = ask(rule, versions, options, configmaps=[left])["findings"]
     assert (finding["status"], finding["blocking"], finding["evidence"][0][:8]) == ("open", True, "Raise it")

@@ -1,12 +1,12 @@
 """From a run's events to report.json, described in docs/report.md."""
 
-from .. import plans, waivers
-from ..approvals import APPROVE
-from ..objects import Json, dig, name_of
-from ..records import Record
+from ..base.objects import Json, dig, name_of
+from ..base.text import now
+from ..journal.session import Session
+from ..model import plans, waivers
+from ..model.approvals import APPROVE
+from ..model.records import Record
 from ..rules import RULES
-from ..run.session import Session
-from ..text import now
 from .root_causes import by_root_cause
 
 SCHEMA = 1

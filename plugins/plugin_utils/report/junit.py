@@ -2,8 +2,8 @@
 
 from xml.etree import ElementTree
 
-from ..objects import Json
-from ..text import printable
+from ..base.objects import Json
+from ..base.text import printable
 from . import wording
 
 RESULTS = {"blocks": "failure", "unknown": "error", "n/a": "skipped", "skipped": "skipped"}

@@ -4,12 +4,12 @@ import json
 import os
 from pathlib import Path
 
-from .. import plans
-from ..errors import InputError
-from ..names import without_templates
-from ..objects import Json
-from ..run.journal import write_atomically
-from ..variables import Variables, text
+from ..access.files.atomic import write_atomically
+from ..base.errors import InputError
+from ..base.names import without_templates
+from ..base.objects import Json
+from ..model import plans
+from ..model.variables import Variables, text
 from . import junit, markdown, page
 
 SCHEMA = Path(__file__).with_name("report.schema.json")

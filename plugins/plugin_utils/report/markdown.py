@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..objects import Json
-from ..text import printable
+from ..base.objects import Json
+from ..base.text import printable
 from . import wording
 
 # With what makes a link, a mention, an emoji or a formula on the usual sites. An underscore within a word is inert.

@@ -10,11 +10,11 @@ from typing import Any
 import yaml
 from ansible.parsing.splitter import split_args
 
-from ..approvals import APPROVE
-from ..names import escaped_pattern
-from ..plans import PLAN
+from ..base.names import escaped_pattern
+from ..inputs.settings import GATHER
+from ..model.approvals import APPROVE
+from ..model.plans import PLAN
 from ..rules import RULES
-from ..settings import GATHER
 
 PLAIN = re.compile(r"[\w.,:/@=+%*~-]+")
 PREFIXES = "|".join(["remediation", "flexvolume", "openshift_kubeconfig", *RULES])

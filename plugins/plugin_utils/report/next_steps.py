@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from ..installer.settings import PLAYBOOK
-from ..objects import Json, dig
+from ..base.objects import Json, dig
+from ..inputs.installer_settings import PLAYBOOK
 
 Step = tuple[str, str | None]
 """What to do, and the command for it."""

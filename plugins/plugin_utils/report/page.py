@@ -5,8 +5,8 @@ from typing import Any
 
 import jinja2
 
-from ..objects import Json
-from ..text import printable
+from ..base.objects import Json
+from ..base.text import printable
 from . import wording
 
 HERE = Path(__file__).parent

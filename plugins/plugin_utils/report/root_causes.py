@@ -1,6 +1,6 @@
 """One fault shows in several places. It is told once, by the rule that has its cause."""
 
-from ..objects import Json
+from ..base.objects import Json
 
 
 def by_root_cause(findings: list[Json]) -> list[Json]:

@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Iterator
 
-from ..objects import Json
-from ..text import listing, printable
+from ..base.objects import Json
+from ..base.text import listing, printable
 from . import wording
 
 WIDTH = 116

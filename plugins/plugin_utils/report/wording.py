@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import compress
 from typing import Any
 
-from ..objects import Json, dig
+from ..base.objects import Json, dig
 
 CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed", "proposed": "Proposed"}
 INSTALLER_STATES = {

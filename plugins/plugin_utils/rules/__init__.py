@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 
-from ..rule import Rule
+from ..model.rule import Rule
 
 RULES: dict[str, Rule] = {
     rule.id: rule

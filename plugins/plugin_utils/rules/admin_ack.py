@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..findings import Finding, Note
-from ..objects import Json, dig
-from ..ocp4 import api_callers, conditions
-from ..ocp4.base import Fixable
-from ..ocp4.ownership import marked
-from ..ocp4.resources import VERSION
-from ..snapshot import Read, Resource, Snapshot
-from ..text import first_line
+from ..analysis.kinds import VERSION
+from ..analysis.ownership import marked
+from ..analysis.rule_bases import Fixable
+from ..analysis.update import api_callers
+from ..base import conditions
+from ..base.objects import Json, dig
+from ..base.text import first_line
+from ..model.findings import Finding, Note
+from ..model.snapshot import Read, Resource, Snapshot
 
 KEY = re.compile(r"ack-([45])\.(\d+)-[^-]")
 GATES, ACKS = (

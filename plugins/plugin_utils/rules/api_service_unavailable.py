@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..findings import Finding
-from ..objects import Json, dig, key_of, name_of
-from ..ocp4.base import Explained
-from ..ocp4.conditions import condition, told
-from ..snapshot import Resource, Snapshot
+from ..analysis.rule_bases import Explained
+from ..base.conditions import condition, told
+from ..base.objects import Json, dig, key_of, name_of
+from ..model.findings import Finding
+from ..model.snapshot import Resource, Snapshot
 
 
 def _unavailable(item: Json) -> Json | None:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .. import edits
-from ..findings import Finding
-from ..objects import dig
-from ..ocp4 import progress
-from ..ocp4.base import Fixable
-from ..ocp4.ownership import marked
-from ..ocp4.resources import CONFIG
-from ..snapshot import Resource, Snapshot
+from ..analysis.kinds import CONFIG
+from ..analysis.ownership import marked
+from ..analysis.rule_bases import Fixable
+from ..analysis.update import progress
+from ..base.objects import dig
+from ..model import edits
+from ..model.findings import Finding
+from ..model.snapshot import Resource, Snapshot
 
 NODE_CONFIG = Resource("nodes.config", (f"{CONFIG}/nodes",), "cluster", optional=True, keep=marked)
 LAST_WITH_V1 = (4, 18)

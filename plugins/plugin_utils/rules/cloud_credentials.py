@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from .. import edits
-from ..findings import Finding, Note
-from ..objects import annotations_of, dig
-from ..ocp4.base import Fixable
-from ..ocp4.ownership import marked
-from ..ocp4.resources import VERSION
-from ..snapshot import Resource, Snapshot
+from ..analysis.kinds import VERSION
+from ..analysis.ownership import marked
+from ..analysis.rule_bases import Fixable
+from ..base.objects import annotations_of, dig
+from ..model import edits
+from ..model.findings import Finding, Note
+from ..model.snapshot import Resource, Snapshot
 
 MARK = "cloudcredential.openshift.io/upgradeable-to"
 CREDENTIALS = Resource(

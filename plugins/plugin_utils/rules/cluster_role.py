@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from .. import approvals
-from ..findings import Finding, Note
-from ..objects import Json, created_at, key_of, name_of, namespace_of
-from ..rbac import acm, consent, csvs, evidence, granting, grants, manifest, needs, risks
-from ..rbac.gaps import NAMESPACES, Gap
-from ..rbac.permissions import Permission, described, narrowed
-from ..rbac.policy import GRANTING, GROUPS, READING, Policy, role_key
-from ..rule import Option, Rule
-from ..snapshot import Read, Snapshot
-from ..text import count, listing
-from ..versions import Upgrade
+from ..analysis.rbac import acm, consent, csvs, evidence, granting, grants, manifest, needs, risks
+from ..analysis.rbac.gaps import NAMESPACES, Gap
+from ..analysis.rbac.permissions import Permission, described, narrowed
+from ..analysis.rbac.policy import GRANTING, GROUPS, READING, Policy, role_key
+from ..base.objects import Json, created_at, key_of, name_of, namespace_of
+from ..base.text import count, listing
+from ..base.versions import Upgrade
+from ..model import approvals
+from ..model.findings import Finding, Note
+from ..model.rule import Option, Rule
+from ..model.snapshot import Read, Snapshot
 
 INSTALLATION_TIME = timedelta(minutes=5)
 

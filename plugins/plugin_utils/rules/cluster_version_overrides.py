@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from .. import edits
-from ..findings import Finding
-from ..objects import dig, key_of
-from ..ocp4.base import Fixable
-from ..ocp4.resources import VERSION
-from ..snapshot import Snapshot
+from ..analysis.kinds import VERSION
+from ..analysis.rule_bases import Fixable
+from ..base.objects import dig, key_of
+from ..model import edits
+from ..model.findings import Finding
+from ..model.snapshot import Snapshot
 
 # From this release the operator only warns of them in a patch update.
 PATCHES_PASS = (4, 22)

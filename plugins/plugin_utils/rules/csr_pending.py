@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..findings import Finding
-from ..objects import Json, dig, name_of
-from ..ocp4.base import Explained
-from ..snapshot import Resource, Snapshot
+from ..analysis.rule_bases import Explained
+from ..base.objects import Json, dig, name_of
+from ..model.findings import Finding
+from ..model.snapshot import Resource, Snapshot
 
 ROOT = "/apis/certificates.k8s.io"
 SIGNERS = ("kubernetes.io/kube-apiserver-client-kubelet", "kubernetes.io/kubelet-serving")

@@ -4,21 +4,21 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .. import approvals, edits
-from ..daemonsets import project_selector, refusals
-from ..daemonsets.cause import Cause
-from ..daemonsets.controller_role import ControllerRole
-from ..daemonsets.placement import Placement
-from ..daemonsets.reading import DAEMON_SETS, NAMESPACES, NODES, PODS, RETRY_MARK, SCHEDULER
-from ..findings import Approval, Change, Finding, Note
-from ..objects import Json, annotations_of, name_of, namespace_of
-from ..rbac.policy import GRANTING, READING, Policy
-from ..records import RECORDS, records_of
-from ..rule import Option, Rule
-from ..snapshot import Resource, Snapshot
-from ..text import count, listing
-from ..variables import seconds
-from ..versions import Upgrade
+from ..analysis.daemonsets import project_selector, refusals
+from ..analysis.daemonsets.cause import Cause
+from ..analysis.daemonsets.controller_role import ControllerRole
+from ..analysis.daemonsets.placement import Placement
+from ..analysis.daemonsets.reading import DAEMON_SETS, NAMESPACES, NODES, PODS, RETRY_MARK, SCHEDULER
+from ..analysis.rbac.policy import GRANTING, READING, Policy
+from ..base.objects import Json, annotations_of, name_of, namespace_of
+from ..base.text import count, listing
+from ..base.versions import Upgrade
+from ..model import approvals, edits
+from ..model.findings import Approval, Change, Finding, Note
+from ..model.records import RECORDS, records_of
+from ..model.rule import Option, Rule
+from ..model.snapshot import Resource, Snapshot
+from ..model.variables import seconds
 
 ID = "daemonset_pods"
 NO_CONTROLLER = Cause(

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from ..findings import Finding, Note
-from ..flexvolume import usage
-from ..flexvolume.drivers import Driver, drivers_of
-from ..flexvolume.reply import CRASH
-from ..objects import Json
-from ..rule import Rule
-from ..snapshot import Resource, Snapshot
-from ..text import listing
-from ..versions import Upgrade
+from ..analysis.flexvolume import usage
+from ..analysis.flexvolume.drivers import Driver, drivers_of
+from ..analysis.flexvolume.reply import CRASH
+from ..base.objects import Json
+from ..base.text import listing
+from ..base.versions import Upgrade
+from ..model.findings import Finding, Note
+from ..model.rule import Rule
+from ..model.snapshot import Resource, Snapshot
 
 # Kubernetes 1.24 skips just the broken directory.
 CONTAINED_FROM = (4, 11)

@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .. import approvals
-from ..findings import Finding, Note
-from ..flexvolume import changes, owners, usage
-from ..flexvolume.drivers import Driver, drivers_of
-from ..flexvolume.evidence import EVENTS, Evidence, gather
-from ..flexvolume.settings import driver_names
-from ..objects import Json
-from ..rule import Option, Rule
-from ..snapshot import Resource, Snapshot
-from ..text import listing
-from ..versions import Upgrade
+from ..analysis.flexvolume import changes, owners, usage
+from ..analysis.flexvolume.drivers import Driver, driver_names, drivers_of
+from ..analysis.flexvolume.evidence import EVENTS, Evidence, gather
+from ..base.objects import Json
+from ..base.text import listing
+from ..base.versions import Upgrade
+from ..model import approvals
+from ..model.findings import Finding, Note
+from ..model.rule import Option, Rule
+from ..model.snapshot import Resource, Snapshot
 
 AT_THE_SOURCE = 'Add "selinuxRelabel": false to the capabilities in its init reply'
 

@@ -5,14 +5,15 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .. import edits
-from ..findings import Change, Finding
-from ..objects import Json, dig, name_of
-from ..ocp4 import conditions, ownership
-from ..ocp4.base import Fixable
-from ..rule import Option
-from ..snapshot import Log, Read, Resource, Snapshot
-from ..variables import seconds
+from ..analysis import ownership
+from ..analysis.rule_bases import Fixable
+from ..base import conditions
+from ..base.objects import Json, dig, name_of
+from ..model import edits
+from ..model.findings import Change, Finding
+from ..model.rule import Option
+from ..model.snapshot import Log, Read, Resource, Snapshot
+from ..model.variables import seconds
 
 NAMESPACE = "openshift-image-registry"
 RERUN = "image-pruner-rerun-"

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..findings import Finding, Note
-from ..objects import Json, dig
-from ..ocp4 import graph_risks
-from ..ocp4.base import Explained
-from ..ocp4.conditions import condition, told
-from ..ocp4.resources import NODES, VERSION
-from ..offline import graph_data
-from ..rule import Option
-from ..snapshot import Read, Snapshot
-from ..text import first_line
-from ..versions import Release, Upgrade, Version
+from ..analysis.kinds import NODES, VERSION
+from ..analysis.rule_bases import Explained
+from ..analysis.update import graph_risks
+from ..base.conditions import condition, told
+from ..base.objects import Json, dig
+from ..base.text import first_line
+from ..base.versions import Release, Upgrade, Version
+from ..inputs import graph_data
+from ..model.findings import Finding, Note
+from ..model.rule import Option
+from ..model.snapshot import Read, Snapshot
 
 
 class KnownRisk(Explained):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ..findings import Finding
-from ..objects import age, dig, name_of
-from ..ocp4.base import Explained
-from ..ocp4.conditions import condition, is_true, told
-from ..ocp4.resources import NAMESPACES
-from ..snapshot import Snapshot
+from ..analysis.kinds import NAMESPACES
+from ..analysis.rule_bases import Explained
+from ..base.conditions import condition, is_true, told
+from ..base.objects import age, dig, name_of
+from ..model.findings import Finding
+from ..model.snapshot import Snapshot
 
 USUAL = timedelta(minutes=10)
 DISCOVERY = "NamespaceDeletionDiscoveryFailure"

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ..findings import Finding
-from ..objects import age
-from ..ocp4.base import Explained
-from ..ocp4.conditions import told
-from ..ocp4.resources import NODES
-from ..snapshot import Snapshot
+from ..analysis.kinds import NODES
+from ..analysis.rule_bases import Explained
+from ..base.conditions import told
+from ..base.objects import age
+from ..model.findings import Finding
+from ..model.snapshot import Snapshot
 
 REBOOT = timedelta(hours=1)
 

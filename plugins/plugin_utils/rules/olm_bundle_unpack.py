@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from .. import edits
-from ..findings import Finding, Note
-from ..objects import Json, dig, key_of, namespace_of
-from ..ocp4 import conditions
-from ..ocp4.base import Fixable
-from ..rbac.subjects import NAMESPACE_NAME
-from ..snapshot import Read, Resource, Snapshot
-from ..text import listing
+from ..analysis.rule_bases import Fixable
+from ..base import conditions
+from ..base.objects import NAMESPACE_NAME, Json, dig, key_of, namespace_of
+from ..base.text import listing
+from ..model import edits
+from ..model.findings import Finding, Note
+from ..model.snapshot import Read, Resource, Snapshot
 
 
 def _owner(item: Json, kind: str) -> str:

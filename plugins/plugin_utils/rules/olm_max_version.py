@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..findings import Finding
-from ..objects import Json, annotations_of, dig, key_of
-from ..ocp4.base import Explained
-from ..rbac import csvs
-from ..snapshot import Snapshot
+from ..analysis.rbac import csvs
+from ..analysis.rule_bases import Explained
+from ..base.objects import Json, annotations_of, dig, key_of
+from ..model.findings import Finding
+from ..model.snapshot import Snapshot
 
 PROPERTY = "olm.maxOpenShiftVersion"
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..findings import Finding
-from ..objects import dig
-from ..ocp4.base import Explained
-from ..snapshot import Resource, Snapshot
+from ..analysis.rule_bases import Explained
+from ..base.objects import dig
+from ..model.findings import Finding
+from ..model.snapshot import Resource, Snapshot
 
 LAST_WITH_SDN = (4, 16)
 NETWORK = Resource(

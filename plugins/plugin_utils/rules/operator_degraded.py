@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ..findings import Finding
-from ..objects import Json, age, name_of
-from ..ocp4.base import Explained
-from ..ocp4.conditions import condition, is_true, told
-from ..ocp4.resources import OPERATORS, VERSION
-from ..snapshot import Snapshot
+from ..analysis.kinds import OPERATORS, VERSION
+from ..analysis.rule_bases import Explained
+from ..base.conditions import condition, is_true, told
+from ..base.objects import Json, age, name_of
+from ..model.findings import Finding
+from ..model.snapshot import Snapshot
 
 BLIP = timedelta(minutes=5)
 CAUSES = {

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..findings import Finding
-from ..objects import Json, dig, name_of
-from ..ocp4.base import Explained
-from ..ocp4.conditions import condition, told
-from ..ocp4.resources import OPERATORS, VERSION
-from ..snapshot import Snapshot
+from ..analysis.kinds import OPERATORS, VERSION
+from ..analysis.rule_bases import Explained
+from ..base.conditions import condition, told
+from ..base.objects import Json, dig, name_of
+from ..model.findings import Finding
+from ..model.snapshot import Snapshot
 
 CAUSES = {
     "DegradedPool": "pool_degraded",

@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from .. import edits
-from ..findings import Finding
-from ..objects import name_of
-from ..ocp4 import budgets, ownership, progress
-from ..ocp4.base import Fixable
-from ..ocp4.budgets import BUDGETS, MACHINES, Budget
-from ..ocp4.resources import NODES
-from ..rule import Option
-from ..snapshot import Read, Snapshot
-from ..text import listing
-from ..variables import seconds
+from ..analysis import ownership
+from ..analysis.drain import budgets
+from ..analysis.drain.budgets import BUDGETS, MACHINES, Budget
+from ..analysis.kinds import NODES
+from ..analysis.rule_bases import Fixable
+from ..analysis.update import progress
+from ..base.objects import name_of
+from ..base.text import listing
+from ..model import edits
+from ..model.findings import Finding
+from ..model.rule import Option
+from ..model.snapshot import Read, Snapshot
+from ..model.variables import seconds
 
 HAS_UNHEALTHY_POLICY = (4, 14)
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from ..findings import Finding, Note
-from ..objects import Json, dig, name_of
-from ..ocp4 import progress
-from ..ocp4.base import Explained
-from ..ocp4.conditions import condition, is_true
-from ..ocp4.resources import NODES, POOLS
-from ..selectors import selects
-from ..snapshot import Snapshot
-from ..text import first_line
+from ..analysis.kinds import NODES, POOLS
+from ..analysis.rule_bases import Explained
+from ..analysis.update import progress
+from ..base.conditions import condition, is_true
+from ..base.objects import Json, dig, name_of
+from ..base.selectors import selects
+from ..base.text import first_line
+from ..model.findings import Finding, Note
+from ..model.snapshot import Snapshot
 
 DRAIN = "failed to drain"
 DRIFT = ("unexpected on-disk state", "content mismatch")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..findings import Finding
-from ..objects import labels_of, name_of
-from ..ocp4 import progress
-from ..ocp4.base import Fixable
-from ..ocp4.resources import POOLS, VERSION
-from ..snapshot import Snapshot
+from ..analysis.kinds import POOLS, VERSION
+from ..analysis.rule_bases import Fixable
+from ..analysis.update import progress
+from ..base.objects import labels_of, name_of
+from ..model.findings import Finding
+from ..model.snapshot import Snapshot
 
 REQUIRED = "operator.machineconfiguration.openshift.io/required-for-upgrade"
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..findings import Finding
-from ..ocp4.api_callers import COUNTS, LOSING_APIS, last_release
-from ..ocp4.base import Explained
-from ..snapshot import Snapshot
-from ..text import count
+from ..analysis.rule_bases import Explained
+from ..analysis.update.api_callers import COUNTS, LOSING_APIS, last_release
+from ..base.text import count
+from ..model.findings import Finding
+from ..model.snapshot import Snapshot
 
 
 class RemovedApi(Explained):

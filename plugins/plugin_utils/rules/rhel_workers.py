@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..findings import Finding
-from ..ocp4.base import Explained
-from ..ocp4.resources import NODES
-from ..snapshot import Snapshot
+from ..analysis.kinds import NODES
+from ..analysis.rule_bases import Explained
+from ..model.findings import Finding
+from ..model.snapshot import Snapshot
 
 LAST_WITH_RHEL = (4, 18)
 

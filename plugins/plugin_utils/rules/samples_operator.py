@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from .. import edits
-from ..findings import Change, Finding, Note
-from ..objects import Json, annotations_of, dig, labels_of
-from ..records import RECORDS, unrestored
-from ..rule import Option, Rule
-from ..snapshot import Resource, Snapshot
-from ..variables import seconds
-from ..versions import Upgrade, Version
+from ..base.objects import Json, annotations_of, dig, labels_of
+from ..base.versions import Upgrade, Version
+from ..model import edits
+from ..model.findings import Change, Finding, Note
+from ..model.records import RECORDS, unrestored
+from ..model.rule import Option, Rule
+from ..model.snapshot import Resource, Snapshot
+from ..model.variables import seconds
 
 # Both bounds are one release later than the first that can hold the commit: no payload was inspected.
 SWITCHES_TO_REMOVED = {(4, 3): 26, (4, 4): 9}

@@ -4,17 +4,17 @@ import hashlib
 import json
 from collections.abc import Iterator
 
-from .. import edits
-from ..findings import Change, Finding, Note
-from ..migration.causes import cause_of, grouped
-from ..migration.result import Result
-from ..objects import Json, dig, name_of
-from ..records import RECORDS, records_of, unrestored
-from ..rule import Option, Rule
-from ..snapshot import Resource, Snapshot
-from ..text import count, listing
-from ..variables import seconds
-from ..versions import Upgrade
+from ..analysis.migration.causes import cause_of, grouped
+from ..analysis.migration.result import Result
+from ..base.objects import Json, dig, name_of
+from ..base.text import count, listing
+from ..base.versions import Upgrade
+from ..model import edits
+from ..model.findings import Change, Finding, Note
+from ..model.records import RECORDS, records_of, unrestored
+from ..model.rule import Option, Rule
+from ..model.snapshot import Resource, Snapshot
+from ..model.variables import seconds
 
 SCCS = Resource(
     "securitycontextconstraints",

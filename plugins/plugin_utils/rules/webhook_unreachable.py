@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .. import edits
-from ..findings import Finding
-from ..objects import Json, name_of
-from ..ocp4 import ownership, progress, webhooks
-from ..ocp4.base import Fixable
-from ..ocp4.resources import NAMESPACES
-from ..snapshot import Read, Resource, Snapshot
-from ..text import listing
+from ..analysis import ownership
+from ..analysis.drain import webhooks
+from ..analysis.kinds import NAMESPACES
+from ..analysis.rule_bases import Fixable
+from ..analysis.update import progress
+from ..base.objects import Json, name_of
+from ..base.text import listing
+from ..model import edits
+from ..model.findings import Finding
+from ..model.snapshot import Read, Resource, Snapshot
 
 Dead = tuple[Resource, Json, list[Json]]
 """A kind, one configuration of it, and its dead hooks."""

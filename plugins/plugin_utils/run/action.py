@@ -14,26 +14,26 @@ from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from .. import inventory
-from ..cluster import reader
-from ..cluster.api import Api
-from ..cluster.client import Client
-from ..cluster.commands import CommandApi
-from ..cluster.proxy import ProxyApi
-from ..errors import InputError, PlanError, RemediationError
-from ..objects import Json
-from ..offline.gather_api import GatherApi
-from ..records import RECORDS, Record
+from ..access.api import Api
+from ..access.live.client import Client
+from ..access.live.commands import CommandApi
+from ..access.live.proxy import ProxyApi
+from ..access.offline.gather_api import GatherApi
+from ..access.shell import HostShell, LocalShell, Shell
+from ..base.errors import InputError, PlanError, RemediationError
+from ..base.objects import Json
+from ..base.text import first_line, now, printable
+from ..inputs import inventory
+from ..journal.journal import Journal, Workspace
+from ..journal.session import Session
+from ..model.records import RECORDS, Record
+from ..model.snapshot import Snapshot
+from ..model.variables import Variables
+from ..read import reader
 from ..report import document, location
 from ..rules import RULES
-from ..shell import HostShell, LocalShell, Shell
-from ..snapshot import Snapshot
-from ..text import first_line, now, printable
-from ..variables import Variables
-from ..writes.writer import Writer
-from .journal import Journal, Workspace
+from ..write.writer import Writer
 from .lifetime import end_with_the_run
-from .session import Session
 from .transport import Transport
 
 QUIET_SECONDS = 10

@@ -2,11 +2,11 @@
 
 from dataclasses import asdict
 
-from ..errors import RemediationError
-from ..findings import Change
-from ..objects import Json
+from ..base.errors import RemediationError
+from ..base.objects import Json
+from ..model.findings import Change
 from ..report import document
-from ..writes.writer import record_of
+from ..write.writer import record_of
 from . import diffs
 from .action import RemediationAction
 

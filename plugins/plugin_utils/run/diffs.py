@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..findings import Change
-from ..objects import Json
-from ..records import Record
-from ..text import printable
+from ..base.objects import Json
+from ..base.text import printable
+from ..model.findings import Change
+from ..model.records import Record
 
 
 def of_change(subject: str, change: Change) -> Json:

@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
-from .. import inventory
-from ..cluster import reader
-from ..cluster.client import Client
-from ..cluster.identity import identify
-from ..errors import ApiError, InputError, RemediationError
-from ..objects import Json
-from ..records import RECORDS
+from ..access.live.client import Client
+from ..access.shell import LocalShell
+from ..base.errors import ApiError, InputError, RemediationError
+from ..base.objects import Json
+from ..base.versions import Upgrade, Version
+from ..inputs import inventory
+from ..inputs.settings import INSTALLERS_PATH, Settings
+from ..journal.session import Session
+from ..model.records import RECORDS
+from ..model.variables import Variables, text
+from ..read import reader
+from ..read.identity import identify
 from ..rules import RULES
-from ..settings import INSTALLERS_PATH, Settings
-from ..shell import LocalShell
-from ..variables import Variables, text
-from ..versions import Upgrade, Version
 from .action import RemediationAction
-from .session import Session
 
 
 class OpeningAction(RemediationAction):

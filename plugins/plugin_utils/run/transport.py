@@ -6,9 +6,9 @@ from typing import Any
 
 from ansible.errors import AnsibleError
 
-from ..errors import HostError
-from ..shell import Completed
-from ..text import last_line
+from ..access.shell import Completed
+from ..base.errors import HostError
+from ..base.text import last_line
 
 WANTS_A_TERMINAL = re.compile(r"must have a tty|must be run from a terminal|must be a tty|tty is required")
 

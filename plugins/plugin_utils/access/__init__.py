@@ -1,0 +1,1 @@
+"""Talks to the world, and knows no rule."""

@@ -1,0 +1,138 @@
+"""The requests that the collection makes, whichever way they reach the server."""
+
+import json
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import ClassVar, TypeVar
+from urllib.parse import quote, urlencode
+
+from ..base.errors import ApiError
+from ..base.objects import Json, dig
+
+PAGE_SIZE = 500
+HEALTH = "/healthz"
+POD_COUNT = "/api/v1/pods?limit=1"
+MANY_PODS = 2000
+RETRY_PAUSES = (0.5, 1.5)
+GO_ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<>&\u2028\u2029"}
+T = TypeVar("T")
+
+
+def object_path(collection: str, name: str) -> str:
+    return f"{collection}/{quote(name, safe=':@')}"
+
+
+def page_path(collection: str, selector: str = "", fields: str = "", token: str = "") -> str:
+    query = {"limit": PAGE_SIZE, "labelSelector": selector, "fieldSelector": fields, "continue": token}
+    return f"{collection}?{urlencode({key: value for key, value in query.items() if value})}"
+
+
+def encode(body: Json | list[Json]) -> str:
+    """On one line, as Go writes it: old servers compare a ControllerRevision's data byte for byte."""
+    text = json.dumps(body, separators=(",", ":"), ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return text.translate(GO_ESCAPES)
+
+
+def decode(reply: str | bytes) -> Json:
+    try:
+        decoded = json.loads(reply)
+    except ValueError:
+        decoded = None
+    if not isinstance(decoded, dict):
+        raise ApiError(0, "the server's reply is cut short, or is not JSON")
+    return decoded
+
+
+def retried(request: Callable[[], T]) -> T:
+    """For requests that are safe to repeat."""
+    for pause in RETRY_PAUSES:
+        try:
+            return request()
+        except ApiError as error:
+            if not error.transient:
+                raise
+            time.sleep(max(pause, error.retry_after))
+    return request()
+
+
+class Api(ABC):
+    few_namespaces: ClassVar[float] = 200
+    """Beyond so many, one listing of the whole cluster is cheaper than one for each."""
+    is_live: ClassVar[bool] = True
+    program = ""
+    """The client, whose name the server notes on what it writes."""
+
+    @abstractmethod
+    def get_once(self, path: str) -> Json: ...
+
+    @abstractmethod
+    def text_once(self, path: str) -> str: ...
+
+    @abstractmethod
+    def create(self, collection: str, body: Json) -> Json: ...
+
+    @abstractmethod
+    def replace(self, collection: str, name: str, body: Json) -> Json: ...
+
+    @abstractmethod
+    def patch(self, collection: str, name: str, operations: list[Json]) -> None: ...
+
+    @abstractmethod
+    def delete(self, collection: str, name: str, options: Json) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def ahead(self, paths: Iterable[str], reviews: Iterable[tuple[str, Json]] = ()) -> AbstractContextManager[None]:
+        """Announces the reads of a block, for a way to the server on which each trip is dear."""
+        return nullcontext()
+
+    def has_many_pods(self) -> bool:
+        """False if the server does not say."""
+        with suppress(ApiError):
+            return bool(dig(self.get_once(POD_COUNT), "metadata", "remainingItemCount", default=0) >= MANY_PODS)
+        return False
+
+    def namespaces_with(self, signs: Collection[str]) -> set[str] | None:
+        """Where pods show one of `pod_survey`'s signs. None if that takes reading them all."""
+        return None
+
+    def gap(self, collection: str, namespaces: Collection[str] | None) -> str:
+        """Why a listing of these namespaces, or of all, may be short of the truth. A server's never is."""
+        return ""
+
+    def get(self, path: str) -> Json:
+        return retried(lambda: self.get_once(path))
+
+    def is_healthy(self) -> bool:
+        try:
+            self.text_once(HEALTH)
+        except ApiError as error:
+            return not error.transient
+        return True
+
+    def find(self, path: str) -> Json | None:
+        try:
+            return self.get(path)
+        except ApiError as error:
+            if error.code != 404:
+                raise
+            return None
+
+    def pages(self, collection: str, selector: str = "", fields: str = "") -> Iterator[Json]:
+        """Servers before 1.9 ignore the limit and send one page."""
+        token = ""
+        while True:
+            page = self.get(page_path(collection, selector, fields, token))
+            if "items" not in page:
+                # A 3.x master answers some paths that it does not serve with its index, and status 200.
+                raise ApiError(404, f"the server does not serve {collection}")
+            yield page
+            if not (token := dig(page, "metadata", "continue")):
+                return
+
+    def items(self, collection: str, selector: str = "", fields: str = "") -> Iterator[Json]:
+        for page in self.pages(collection, selector, fields):
+            yield from page["items"] or ()

@@ -1,0 +1,1 @@
+"""Reaching a cluster through its client."""

@@ -1,0 +1,67 @@
+"""Many client commands in one trip to their host, every page of a listing included."""
+
+import base64
+import gzip
+import secrets
+from collections.abc import Iterable
+
+from ...base.objects import Json
+from ..shell import Completed, assignments
+from .client import Client
+
+Request = tuple[tuple[str, ...], Json | None]
+"""The client's arguments, and its standard input."""
+
+# The shell's guess at the next page's token does no harm if wrong: a page is filed under the token that fetched it.
+FUNCTIONS = r"""
+pack() { if command -v gzip >/dev/null; then gzip -1; else cat; fi | base64 | tr -d '\n'; }
+capture() { { errors=$("$@" 2>&1 >&3); code=$?; } 3>&1; printf '%s' "$marker$code$marker$errors"; }
+next_token() {
+  word='"continue":"\([A-Za-z0-9_-]*\)"'
+  printf '%s' "$reply" | head -c 4000 | sed -n '1s/^{"kind":"[A-Za-z]*",[^{]*{[^}]*'"$word"'.*/\1/p'
+  printf '%s' "$reply" | tail -c 4000 | sed -n 's/.*,"metadata":{'"$word"'[^{]*}}$/\1/p'
+}
+hung=0
+ask() {
+  token=
+  while [ $hung -lt 2 ]; do
+    reply=$(capture "request_$1" "${token:+&continue=$token}")
+    echo "$1 $token $(printf '%s' "$reply" | pack)"
+    case $reply in *"${marker}124$marker"*) hung=$((hung + 1)) ;; esac
+    previous=$token
+    token=$([ "$2" != paged ] || next_token 2>/dev/null)
+    [ -n "$token" ] && [ "$token" != "$previous" ] || break
+  done
+}
+"""
+
+
+class Batch:
+    """The replies, each to be taken once. They stay compressed until then."""
+
+    def __init__(self, client: Client, requests: Iterable[Request]) -> None:
+        self._marker = secrets.token_hex(16)
+        listed = list({_key(*request): request for request in requests}.values())
+        script = assignments(marker=self._marker) + FUNCTIONS
+        for index, (arguments, body) in enumerate(listed):
+            is_paged = body is None and "?limit=" in arguments[-1]
+            command = client.script(*arguments, body=body, suffix='"$1"')
+            script += f"request_{index}() {{\n{command}\n}}\nask {index} {'paged' if is_paged else 'once'}\n"
+        self._replies = {}
+        for line in client.shell.run(script).stdout.splitlines() if listed else ():
+            number, token, packed = line.split(" ")
+            (*head, last), body = listed[int(number)]
+            self._replies[_key((*head, f"{last}&continue={token}" if token else last), body)] = packed
+
+    def has(self, arguments: tuple[str, ...], body: Json | None) -> bool:
+        return _key(arguments, body) in self._replies
+
+    def take(self, arguments: tuple[str, ...], body: Json | None) -> Completed:
+        reply = base64.b64decode(self._replies.pop(_key(arguments, body)))
+        text = (gzip.decompress(reply) if reply.startswith(b"\x1f\x8b") else reply).decode(errors="replace")
+        stdout, code, stderr = text.split(self._marker)
+        return Completed(int(code), stdout, stderr)
+
+
+def _key(arguments: tuple[str, ...], body: Json | None) -> str:
+    return repr((arguments, body))

@@ -1,0 +1,181 @@
+"""Requests through one `oc proxy` on a private socket, for a client on the controller.
+
+A client process costs about 0.1 s, which a migration would otherwise pay for every object.
+"""
+
+import http.client
+import re
+import shutil
+import socket
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from ...base.errors import ApiError
+from ...base.objects import Json
+from ...base.text import first_line
+from ..api import Api, decode, encode, object_path, page_path, retried
+from . import pod_survey
+from .client import Client
+
+# The watcher holds a pipe from this process. However this process ends, the proxy and its directory go with it.
+LAUNCHER = 'exec 3<&0; (read -r _ <&3; rm -rf "$0"; kill -KILL 0) & exec "$@" </dev/null 3<&-'
+SOCKET_DIRECTORY_LIMIT = 70  # A socket's whole path must fit in 104 bytes.
+LOG_PREFIX = re.compile(r"^.*?(Error while proxying request|http: proxy error|error): ")
+
+
+class _Connection(http.client.HTTPConnection):
+    def __init__(self, path: Path, timeout: int) -> None:
+        super().__init__("localhost", timeout=timeout)
+        self._path = path
+
+    def connect(self) -> None:
+        self.sock = socket.socket(socket.AF_UNIX)
+        self.sock.settimeout(self.timeout)
+        self.sock.connect(str(self._path))
+
+    def reply(self) -> tuple[http.client.HTTPResponse, bytes]:
+        """Within the timeout as a whole. The socket's own starts anew with every byte."""
+        own, is_late = self.sock, threading.Event()
+
+        def cut() -> None:
+            is_late.set()
+            with suppress(OSError):
+                own.shutdown(socket.SHUT_RDWR)
+
+        limit = threading.Timer(self.timeout or 0, cut)
+        limit.start()
+        try:
+            response = self.getresponse()
+            return response, response.read()
+        finally:
+            limit.cancel()
+            if is_late.is_set():
+                raise TimeoutError
+
+
+class ProxyApi(Api):
+    def __init__(self, client: Client, environment: Mapping[str, str]) -> None:
+        self._client, self._environment = client, environment
+        self._timeout, self.program = client.access.timeout, client.access.program
+        self._connections: dict[int, _Connection] = {}
+        self._owner = threading.get_ident()
+        self._start()
+
+    def _start(self) -> None:
+        parent = None if len(tempfile.gettempdir()) < SOCKET_DIRECTORY_LIMIT else "/tmp"
+        self._directory = Path(tempfile.mkdtemp(prefix="ocp-upgrade-", dir=parent))
+        self._log = self._directory / "log"
+        self._socket = path = self._directory / "api"
+        argv = self._client.argv("proxy", f"--unix-socket={path}", "--disable-filter=true")
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                ["/bin/sh", "-c", LAUNCHER, str(self._directory), *argv],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=log,
+                env=self._environment,
+                start_new_session=True,
+            )
+        self._deadline = time.monotonic() + max(self._timeout, 10)
+
+    @property
+    def _connection(self) -> _Connection:
+        """Each thread's own, so that a slow request does not hold up the Lease's renewal."""
+        return self._connections.setdefault(threading.get_ident(), _Connection(self._socket, self._timeout))
+
+    def _await_start(self) -> None:
+        """Not before the first request, so that the caller can do other work while the client starts."""
+        while not self._socket.exists():
+            if self._process.poll() is not None or time.monotonic() > self._deadline:
+                raise ApiError(0, f"the client failed: {self._complaint() or '`proxy` did not start'}")
+            time.sleep(0.005)
+
+    def close(self) -> None:
+        while self._connections:
+            self._connections.popitem()[1].close()
+        self._process.communicate()
+        shutil.rmtree(self._directory, ignore_errors=True)
+
+    def get_once(self, path: str) -> Json:
+        return self._request("GET", path)
+
+    def text_once(self, path: str) -> str:
+        return self._exchange("GET", path, None, "application/json, */*").decode(errors="replace")
+
+    def namespaces_with(self, signs: Collection[str]) -> set[str] | None:
+        def page(token: str) -> tuple[set[str], str] | None:
+            path = page_path("/api/v1/pods", token=token)
+            reply = self._exchange("GET", path, None, f"{pod_survey.MEDIA_TYPE}, application/json")
+            return pod_survey.survey(reply, signs) if reply.startswith(pod_survey.MAGIC) else None
+
+        namespaces, token = set(), ""
+        while surveyed := retried(partial(page, token)):
+            found, token = surveyed
+            namespaces |= found
+            if not token:
+                return namespaces
+        return None
+
+    def create(self, collection: str, body: Json) -> Json:
+        return self._request("POST", collection, body)
+
+    def replace(self, collection: str, name: str, body: Json) -> Json:
+        return self._request("PUT", object_path(collection, name), body)
+
+    def patch(self, collection: str, name: str, operations: list[Json]) -> None:
+        self._request("PATCH", object_path(collection, name), operations)
+
+    def delete(self, collection: str, name: str, options: Json) -> None:
+        self._request("DELETE", object_path(collection, name), options)
+
+    def _request(self, method: str, path: str, body: Json | list[Json] | None = None) -> Json:
+        return decode(self._exchange(method, path, body, "application/json"))
+
+    def _exchange(self, method: str, path: str, body: Json | list[Json] | None, accepted: str) -> bytes:
+        try:
+            return self._send(method, path, body, accepted)
+        except ApiError as error:
+            if error.code != 401 or not self._take_up_a_new_login():
+                raise self._client.explained(error) from None
+        return self._exchange(method, path, body, accepted)
+
+    def _take_up_a_new_login(self) -> bool:
+        """The proxy reads the kubeconfig only when it starts."""
+        if threading.get_ident() != self._owner or not self._client.has_new_login():
+            return False
+        self.close()
+        self._start()
+        return True
+
+    def _send(self, method: str, path: str, body: Json | list[Json] | None, accepted: str) -> bytes:
+        self._await_start()
+        kind = "application/json-patch+json" if method == "PATCH" else "application/json"
+        try:
+            headers = {"Accept": accepted, "Content-Type": kind}
+            self._connection.request(method, path, None if body is None else encode(body).encode(), headers)
+            response, reply = self._connection.reply()
+        except (OSError, http.client.HTTPException) as error:
+            self._connection.close()
+            reason = f"no reply within {self._timeout} s" if isinstance(error, TimeoutError) else repr(error)
+            raise ApiError(0, reason) from None
+        if response.status < 300:
+            return reply
+        try:
+            message = str(decode(reply)["message"])
+        except (ApiError, KeyError):
+            message = reply.decode(errors="replace").strip()
+            if not message and response.status >= 500:
+                raise ApiError(0, self._complaint() or response.reason) from None
+        wait = response.getheader("Retry-After", "")
+        raise ApiError(response.status, first_line(message) or response.reason, int(wait) if wait.isdecimal() else 0)
+
+    def _complaint(self) -> str:
+        """Why the proxy itself failed is in its log alone."""
+        lines = self._log.read_text(errors="replace").strip().splitlines() if self._log.exists() else []
+        return first_line(LOG_PREFIX.sub("", lines[-1])) if lines and "XSRF" not in lines[-1] else ""

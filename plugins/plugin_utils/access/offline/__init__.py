@@ -1,0 +1,1 @@
+"""A must-gather, which stands in for a connection."""

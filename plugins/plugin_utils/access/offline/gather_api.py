@@ -1,0 +1,106 @@
+"""A gather, asked as a server is. What it lacks is refused, with the command that would collect it."""
+
+import math
+import shlex
+from collections import deque
+from collections.abc import Collection as Names
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn
+from urllib.parse import parse_qsl, unquote
+
+from ...base import selectors
+from ...base.errors import ApiError, InputError, RemediationError
+from ...base.objects import Json, labels_of, name_of
+from ...base.paths import Collection
+from ...model.findings import TO_COLLECT
+from ..api import Api
+from .gather import WHOLE, Gather
+
+LACKING = 403
+
+
+def command_for(kind: str) -> str:
+    return shlex.join(["oc", "adm", "inspect", kind, "--all-namespaces", f"--dest-dir={WHOLE}{kind}"])
+
+
+class GatherApi(Api):
+    few_namespaces = math.inf
+    is_live = False
+
+    def __init__(self, directory: Path) -> None:
+        self.gather = Gather(directory)
+
+    def close(self) -> None:
+        """Nothing stays open."""
+
+    def is_healthy(self) -> bool:
+        return True
+
+    def has_many_pods(self) -> bool:
+        return False
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise RemediationError("A must-gather can only be assessed.")
+
+    create = replace = patch = delete = _refuse
+
+    def get_once(self, path: str) -> Json:
+        if path == "/version":
+            return {}
+        collection, _, name = path.rpartition("/")
+        if collection.count("/") < 3:
+            raise ApiError(404, "not in the gather")
+        with _readable():
+            kind = self._served(collection)
+            if kind.plural == "clusterversions" and len(self.gather.cluster_ids(kind)) > 1:
+                raise InputError("remediation_must_gather holds the data of several clusters. Name one of them.")
+            found = next((item for item in self.gather.objects(kind) if name_of(item) == unquote(name)), None)
+        if found is None:
+            gap = self.gap(collection, None)
+            raise ApiError(LACKING if gap else 404, gap or f"{name} not found")
+        return found
+
+    def items(self, collection: str, selector: str = "", fields: str = "") -> Iterator[Json]:
+        requirements = selectors.parse(selector)
+        with _readable():
+            for item in self.gather.objects(self._served(collection)):
+                if all(selectors.meets(requirement, labels_of(item)) for requirement in requirements):
+                    yield item
+
+    def gap(self, collection: str, namespaces: Names[str] | None) -> str:
+        kind = Collection.at(collection)
+        if self.gather.has_all(kind):
+            return ""
+        if namespaces is not None and all(self.gather.has_all(kind._replace(namespace=name)) for name in namespaces):
+            return ""
+        return f"the gather may not have all {kind.kind}. {TO_COLLECT}{command_for(kind.kind)}"
+
+    def text_once(self, path: str) -> str:
+        where, _, query = path.partition("?")
+        asked = dict(parse_qsl(query))
+        namespace, _, pod, _ = map(unquote, where.split("/")[4:])
+        logs = {which: self.gather.log(namespace, pod, asked["container"], which) for which in ("previous", "current")}
+        # A log that could not be fetched is left as an empty file.
+        if not any(logs.values()):
+            command = shlex.join(["oc", "adm", "inspect", f"namespace/{namespace}"])
+            raise ApiError(LACKING, f"the gather does not have it. {TO_COLLECT}{command}")
+        if not (log := logs["previous" if asked["previous"] == "true" else "current"]):
+            return ""
+        with log.open("rb") as file:
+            file.seek(max(0, log.stat().st_size - int(asked["limitBytes"]) + 1))
+            return b"".join(deque(file, int(asked["tailLines"]))).decode(errors="replace")
+
+    def _served(self, collection: str) -> Collection:
+        if not self.gather.serves(kind := Collection.at(collection)):
+            raise ApiError(404, f"the cluster did not serve {collection}")
+        return kind
+
+
+@contextmanager
+def _readable() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ApiError(422, f"remediation_must_gather {error}") from None

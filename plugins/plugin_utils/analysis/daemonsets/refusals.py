@@ -1,0 +1,153 @@
+"""Why the controller's pods were refused, by its events, and the command that answers each.
+
+Only known parts of a message are repeated: the rest may quote the pod's environment.
+"""
+
+import json
+import math
+import re
+import shlex
+from fractions import Fraction
+
+from ...base.objects import Json, dig, name_of, namespace_of
+from ...model.snapshot import Resource, Snapshot, warnings
+from .cause import Cause
+from .placement import Placement
+
+NAME = r"[a-z0-9][a-z0-9.-]{0,252}"
+AMOUNTS = r"[\w./=,-]{1,1000}"
+KINDS = {
+    "selector": r"conflicts with its (?:project|namespace) node label selector",
+    "permission": r'User "system:serviceaccount:[\w-]+:daemon-?set-controller" cannot ',
+    "scc": r"unable to validate against any security context constraint",
+    "pod security": r'violates PodSecurity "(?P<level>baseline|restricted):',
+    "account": r"error looking up service account",
+    "quota": rf"[Ee]xceeded quota: (?P<quota>{NAME})(?:, requested: (?P<each>{AMOUNTS}), used: (?P<used>{AMOUNTS}),)?",
+    "requests": rf"[Ff]ailed quota: (?P<quota>{NAME}): must specify (?P<unset>.{{0,2000}})",
+}
+QUANTITY = re.compile(r"([\w./-]+)=(\d{1,18}(?:\.\d{1,9})?)([a-zA-Z]{0,2})(?:,|$)")
+UNITS = {
+    "m": Fraction(1, 1000),
+    "": Fraction(1),
+    **{unit: Fraction(1000**power) for power, unit in enumerate("kMGTPE", 1)},
+    **{f"{unit}i": Fraction(1024**power) for power, unit in enumerate("KMGTPE", 1)},
+}
+STARTING_SIZES = {"cpu": "100m", "memory": "128Mi"}
+
+
+def _refusal(event: Json) -> Json | None:
+    if dig(event, "involvedObject", "kind") != "DaemonSet" or event.get("reason") not in (
+        "FailedCreate",
+        "FailedPlacement",
+    ):
+        return None
+    message = str(event.get("message"))[:8192]
+    matches = ((kind, re.search(pattern, message)) for kind, pattern in KINDS.items())
+    kind, match = next(((kind, match) for kind, match in matches if match), (event["reason"], None))
+    parts = match.groupdict() if match else {}
+    if "unset" in parts:
+        parts["unset"] = ",".join(re.findall(r"\b(?:limits\.|requests\.)?(?:cpu|memory)\b", parts["unset"]))
+    # Times have whole seconds only.
+    order = [str(event.get("lastTimestamp") or ""), str(dig(event, "metadata", "resourceVersion")).zfill(20)]
+    return {
+        "owner": f"{namespace_of(event)}/{event['involvedObject'].get('uid')}",
+        "order": order,
+        "kind": kind,
+        **parts,
+    }
+
+
+EVENTS = warnings("events of daemonsets", _refusal)
+
+
+def account(daemon_set: Json) -> Resource:
+    namespace, name = namespace_of(daemon_set), daemon_set["account"]
+    collection = f"/api/v1/namespaces/{namespace}/serviceaccounts"
+    return Resource(f"service account {namespace}/{name}", (collection,), name, optional=True, keep=lambda _: {})
+
+
+def latest(snapshot: Snapshot, daemon_set: Json) -> Json:
+    owner = f"{namespace_of(daemon_set)}/{daemon_set['metadata']['uid']}"
+    own = [event for event in snapshot.items(EVENTS) if event["owner"] == owner]
+    return max(own, key=lambda event: event["order"], default={"kind": ""})
+
+
+def cause(snapshot: Snapshot, placement: Placement, pods_needed: int) -> Cause | None:
+    """None where nothing was refused, or the refusal is for the role or the selector to explain."""
+    daemon_set = placement.daemon_set
+    refusal, namespace = latest(snapshot, daemon_set), namespace_of(daemon_set)
+    describe = _oc("describe", f"daemonset/{name_of(daemon_set)}", "-n", namespace)
+    if daemon_set["selects_all"]:
+        edit = _oc("edit", f"daemonset/{name_of(daemon_set)}", "-n", namespace)
+        return Cause("The controller ignores a DaemonSet whose selector is empty.", f"Set spec.selector: {edit}")
+    if refusal["kind"] in ("", "account") and snapshot.one(account(daemon_set)) is None:
+        create = _oc("create", "serviceaccount", daemon_set["account"], "-n", namespace)
+        return Cause(f"The service account {namespace}/{daemon_set['account']} is missing.", f"Create it: {create}")
+    match refusal["kind"]:
+        case "scc":
+            return _scc(daemon_set, describe)
+        case "pod security":
+            return _pod_security(daemon_set, refusal["level"])
+        case "quota":
+            return _quota(namespace, refusal, pods_needed)
+        case "requests":
+            return _requests(daemon_set, refusal)
+        case "FailedPlacement":
+            return Cause(
+                "The nodes have no room for its pods.", f"Free the resource or host port that this names: {describe}"
+            )
+        case "FailedCreate":
+            return Cause("The API server refuses its pods.", f"The FailedCreate event says why: {describe}")
+    return None
+
+
+def _oc(*arguments: str) -> str:
+    return shlex.join(["oc", *arguments])
+
+
+def _scc(daemon_set: Json, describe: str) -> Cause:
+    namespace, name, scc = namespace_of(daemon_set), daemon_set["account"], daemon_set["scc"]
+    summary = f"No SCC that {namespace}/{name} may use admits its pods."
+    if not scc:
+        return Cause(summary, f"Change the field that the FailedCreate event names, or grant an SCC for it: {describe}")
+    grant = _oc("adm", "policy", "add-scc-to-user", scc, "-z", name, "-n", namespace)
+    return Cause(summary, f"If you trust whoever can edit this namespace with {scc}, run: {grant}")
+
+
+def _pod_security(daemon_set: Json, level: str) -> Cause:
+    namespace = namespace_of(daemon_set)
+    needed = "baseline" if level == "restricted" and daemon_set["scc"] in ("", "anyuid", "nonroot") else "privileged"
+    labels = f"pod-security.kubernetes.io/enforce={needed}", "security.openshift.io/scc.podSecurityLabelSync=false"
+    command = _oc("label", "namespace", namespace, *labels, "--overwrite")
+    remedy = f"Make the pods comply or, if you trust whoever can edit this namespace with {needed}, run: {command}"
+    return Cause(f"Pod Security's {level} level refuses its pods in {namespace}.", remedy)
+
+
+def _quota(namespace: str, refusal: Json, pods_needed: int) -> Cause:
+    each, used = (_quantities(refusal[part] or "") for part in ("each", "used"))
+    hard = {
+        resource: f"{math.ceil((used[resource][0] + amount * pods_needed) / UNITS[unit])}{unit}"
+        for resource, (amount, unit) in each.items()
+        if resource in used
+    }
+    quota = ("resourcequota", refusal["quota"], "-n", namespace)
+    patch = json.dumps({"spec": {"hard": hard}}, separators=(",", ":"))
+    command = _oc("patch", *quota, "--type=merge", "-p", patch) if hard else _oc("edit", *quota)
+    remedy = f"Raise it, or the ClusterResourceQuota of that name: {command}"
+    return Cause(f"The quota {namespace}/{refusal['quota']} has no room for its pods.", remedy)
+
+
+def _quantities(listed: str) -> dict[str, tuple[Fraction, str]]:
+    found = QUANTITY.findall(listed)
+    return {resource: (Fraction(number) * UNITS[unit], unit) for resource, number, unit in found if unit in UNITS}
+
+
+def _requests(daemon_set: Json, refusal: Json) -> Cause:
+    namespace = namespace_of(daemon_set)
+    sizes: dict[str, dict[str, str]] = {}
+    for part, _, resource in (name.rpartition(".") for name in refusal["unset"].split(",") if name):
+        sizes.setdefault(part or "requests", {})[resource] = f"{resource}={STARTING_SIZES[resource]}"
+    flags = [f"--{part}={','.join(values.values())}" for part, values in sizes.items()]
+    command = _oc("set", "resources", f"daemonset/{name_of(daemon_set)}", "-n", namespace, *flags)
+    summary = f"The quota {namespace}/{refusal['quota']} demands requests or limits that its pods do not set."
+    return Cause(summary, f"Set them, to sizes that suit it: {command}")

@@ -1,0 +1,77 @@
+"""Whether a driver's volumes can be relabelled. The switch is per driver, so evidence from every node counts."""
+
+import re
+from dataclasses import dataclass, field
+
+from ...base.objects import Json, dig
+from ...base.text import listing
+from ...model.snapshot import Snapshot, warnings
+from . import usage
+from .mounts import POD_VOLUME
+
+# Without "not supported", the same sentences mean a protected path or another error.
+RELABEL_FAILURE = re.compile(
+    r"(?:SELinux relabeling of |error setting label on mount source '|relabel failed )"
+    r"(\S{1,1024}).{0,1200}?not supported"
+)
+
+
+def _relabel_failure(event: Json) -> Json | None:
+    failure = RELABEL_FAILURE.search(str(event.get("message"))[:8192])
+    volume = POD_VOLUME.search(failure[1]) if failure else None
+    if not volume:
+        return None
+    # The event's own namespace, since its writer chooses what involvedObject says.
+    pod = f"{dig(event, 'metadata', 'namespace')}/{dig(event, 'involvedObject', 'name')}"
+    return {"pod": pod, "driver": volume["driver"].replace("~", "/")}
+
+
+EVENTS = warnings("events", _relabel_failure)
+
+
+@dataclass
+class Evidence:
+    declared: bool = False
+    failing_pods: set[str] = field(default_factory=set)
+    unbacked_events: set[str] = field(default_factory=set)
+    """Tenants can write events, so one counts only with a pod that really uses the driver."""
+    unlabelled: set[tuple[str, str]] = field(default_factory=set)
+    labelled: set[tuple[str, str]] = field(default_factory=set)
+    """Live mounts, as (file system, host)."""
+
+    @property
+    def shows_the_fault(self) -> bool:
+        return bool(self.declared or self.failing_pods or self.unlabelled)
+
+    def lines(self) -> list[str]:
+        facts = {
+            "Events say that relabelling failed for pods": sorted(self.failing_pods),
+            "Events say so of pods that are gone or do not use it": sorted(self.unbacked_events),
+            "Mounts that cannot be relabelled": [f"{kind} on {host}" for kind, host in sorted(self.unlabelled)],
+            "Mounts that need relabelling": [f"{kind} on {host}" for kind, host in sorted(self.labelled)],
+        }
+        declared = ["Declared in flexvolume_drivers"] if self.declared else []
+        return declared + [f"{label}: {listing(found, 5)}" for label, found in facts.items() if found]
+
+
+def gather(snapshot: Snapshot) -> dict[str, Evidence]:
+    found: dict[str, Evidence] = {}
+    uses = list(usage.uses(snapshot))
+    known = {(use.uid, use.driver) for use in uses}
+    writable = {(use.uid, use.driver) for use in uses if not use.read_only}
+    for host, node in snapshot.nodes.items():
+        for mount in node.get("mounts", ()):
+            evidence, key = found.setdefault(mount["driver"], Evidence()), (mount["pod"], mount["driver"])
+            # A volume that is declared read-only is never relabelled.
+            is_relabelled = key in writable if key in known else not mount["read_only"]
+            if mount["needs_relabelling"]:
+                evidence.labelled.add((mount["type"], host))
+            elif is_relabelled and mount["needs_relabelling"] is False:
+                evidence.unlabelled.add((mount["type"], host))
+    users = {(use.pod, use.driver) for use in uses if use.node and not use.read_only}
+    for event in snapshot.items(EVENTS):
+        evidence = found.setdefault(event["driver"], Evidence())
+        (evidence.failing_pods if (event["pod"], event["driver"]) in users else evidence.unbacked_events).add(
+            event["pod"]
+        )
+    return found

@@ -1,0 +1,1 @@
+"""Understanding the storage migration's failures."""

@@ -1,0 +1,157 @@
+"""What a subject really lacks of what a CSV or a log asks for, and how much of that may be proposed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...base.objects import Json, name_of, namespace_of
+from ...base.text import count, listing
+from ...model.snapshot import Read, Resource, Review, Snapshot
+from . import reviews
+from .granting import added_name
+from .needs import Need, Sourced
+from .permissions import Permission, described
+from .policy import RBAC_GROUP, Policy, role_key
+from .subjects import Subject
+
+MAX_REVIEWS = 500
+ROLE_KINDS = ("roles", "rolebindings")
+NAMESPACES = Resource(
+    "namespaces",
+    ("/api/v1/namespaces",),
+    keep=lambda item: {"metadata": {key: item["metadata"].get(key) for key in ("name", "creationTimestamp")}},
+)
+
+
+@dataclass
+class Gap:
+    snapshot: Snapshot
+    policy: Policy
+    subject: Subject
+    need: Need
+
+    def reads(self) -> Iterator[Read]:
+        if self.need.for_a_role or any(p.namespace for p in (*self.need.required, *self.need.denied)):
+            yield from (self.policy.local_bindings, self.policy.local_roles)
+        if self._not_held or self._unplaced:
+            yield from (self.policy.local_bindings, NAMESPACES)
+            if 0 < len(self._to_review) <= MAX_REVIEWS:
+                yield self._review
+
+    @cached_property
+    def lacking(self) -> Sourced:
+        """A denial counts only if the server repeats it now."""
+        unconfirmed = set(self._to_review)
+        if 0 < len(unconfirmed) <= MAX_REVIEWS:
+            unconfirmed -= {Permission(**fields) for fields in self.snapshot.items(self._review)}
+        unconfirmed |= {watch for watch, listed in self._watches.items() if listed in unconfirmed}
+        return {p: source for p, source in self._possible.items() if p not in unconfirmed}
+
+    @cached_property
+    def grantable(self) -> list[Permission]:
+        return [] if self.dangling else [permission for permission in self.lacking if not permission.has_wildcard]
+
+    @cached_property
+    def withheld(self) -> list[str]:
+        """What is lacking and is not proposed, and why."""
+        wildcards = described(permission for permission in self.lacking if permission.has_wildcard)
+        lines = [f"Not proposed, as a wildcard: {line}" for line in wildcards]
+        if self._unplaced and self._is_at_home:
+            where = "Not proposed, as it is for a Role whose namespace the message does not tell"
+            lines += [f"{where}: {line}" for line in described(self._unplaced)]
+        if len(self._to_review) > MAX_REVIEWS:
+            sources = listing(dict.fromkeys(self._possible[permission] for permission in self._to_review))
+            lines.append(
+                f"Not looked into, as over {MAX_REVIEWS}: {count(len(self._to_review), 'denial')} in {sources}"
+            )
+        return lines
+
+    @cached_property
+    def dangling(self) -> list[Json]:
+        """The subject's bindings whose role is gone, where that role could have held what is lacking."""
+        if not self.lacking:
+            return []
+        scopes = {"", *(permission.namespace for permission in self.lacking)}
+        kinds = (self.policy.bindings, self.policy.local_bindings)
+        bindings = [
+            b for kind in kinds for b in self.policy.bindings_of(self.subject, kind) if namespace_of(b) in scopes
+        ]
+        # The collection's own role is simply made again.
+        return [b for b in bindings if not self.policy.role_of(b) and role_key(b)[1] != added_name(self.subject)]
+
+    @cached_property
+    def _role_namespace(self) -> str:
+        """Only someone who may write Roles gets as far as the refusal. If that is in one namespace, it was there."""
+        writing = [Permission(verb, RBAC_GROUP, kind) for verb in ("create", "update", "patch") for kind in ROLE_KINDS]
+
+        def may_write(namespace: str) -> bool:
+            return len(self.policy.missing(self.subject, (p._replace(namespace=namespace) for p in writing))) < len(
+                writing
+            )
+
+        places = [] if may_write("") else list(filter(may_write, self._bound_in))
+        return places[0] if len(places) == 1 else ""
+
+    @cached_property
+    def _bound_in(self) -> list[str]:
+        bindings = self.policy.bindings_of(self.subject, self.policy.local_bindings)
+        return sorted({namespace_of(binding) for binding in bindings})
+
+    @cached_property
+    def _unplaced(self) -> list[Permission]:
+        """Once they are all held in one namespace, the message is taken to be stale."""
+        if not self.need.for_a_role or self._role_namespace:
+            return []
+        missing = self.policy.missing(self.subject, self.need.for_a_role)
+        everywhere = ([p._replace(namespace=namespace) for p in missing] for namespace in self._bound_in)
+        return missing if all(self.policy.missing(self.subject, there) for there in everywhere) else []
+
+    @cached_property
+    def _denied(self) -> Sourced:
+        namespace = self._role_namespace if self.need.for_a_role else ""
+        placed = {
+            p._replace(namespace=namespace): s for p, s in self.need.for_a_role.items() if namespace and not p.url
+        }
+        claimed = placed | self.need.denied
+        return {permission: claimed[permission] for permission in self.policy.missing(self.subject, claimed)}
+
+    @cached_property
+    def _watches(self) -> dict[Permission, Permission]:
+        """An informer that may list goes on to watch. By that watch, the list."""
+        lists = [permission for permission in self._denied if permission in self.need.listed_by_informer]
+        watches = {permission._replace(verb="watch"): permission for permission in lists}
+        asked = self._denied | self.need.required
+        return {watch: listed for watch, listed in watches.items() if watch not in asked}
+
+    @cached_property
+    def _not_held(self) -> Sourced:
+        wanted = self._denied | {watch: self._denied[listed] for watch, listed in self._watches.items()}
+        wanted |= self.need.required
+        return {permission: wanted[permission] for permission in self.policy.missing(self.subject, wanted)}
+
+    @cached_property
+    def _namespaces(self) -> set[str]:
+        return {"", *map(name_of, self.snapshot.items(NAMESPACES))}
+
+    @property
+    def _is_at_home(self) -> bool:
+        """Whoever creates a namespace first would get what was granted to its accounts."""
+        return self.subject.namespace in self._namespaces
+
+    @cached_property
+    def _possible(self) -> Sourced:
+        """A denial in a namespace that is gone, or for an account of one, is stale. A CSV may come before its own."""
+        return {
+            permission: source
+            for permission, source in self._not_held.items()
+            if (permission.scope in self._namespaces if self._is_at_home else permission in self.need.required)
+        }
+
+    @cached_property
+    def _to_review(self) -> list[Permission]:
+        return [permission for permission in self._possible if permission not in self.need.required]
+
+    @property
+    def _review(self) -> Review:
+        question = reviews.question(self.policy, self.subject, self._to_review)
+        return Review(f"access reviews for {self.subject.kind} {self.subject.key}", question)

@@ -1,0 +1,119 @@
+"""Planning a grant: in the subject's own role where that is safe, else in a labelled role beside it."""
+
+import hashlib
+import json
+import re
+
+from ...base.objects import Json, key_of, labels_of, name_of, namespace_of
+from ...base.text import count
+from ...model import edits
+from ...model.findings import Change
+from ...model.snapshot import Snapshot
+from . import bodies, reviews
+from .permissions import Permission, allows, by_scope
+from .policy import Policy
+from .subjects import Subject
+
+REVIEWED = "review of "
+
+
+class _NoSafePlaceError(Exception):
+    pass
+
+
+def added_name(subject: Subject) -> str:
+    plain = ":".join(filter(None, (subject.kind.lower(), subject.namespace, subject.name)))
+    safe = re.sub(r"[^\w.:@-]", "-", plain, flags=re.A)[:200]
+    # Two subjects must never share a role because their names were made safe in the same way.
+    return f"ocp-upgrade:{safe}" + ("" if safe == plain else f":{hashlib.sha256(plain.encode()).hexdigest()[:10]}")
+
+
+def plan(
+    snapshot: Snapshot, policy: Policy, subject: Subject, missing: list[Permission], preferred: str
+) -> tuple[list[Change], list[str]]:
+    """The changes, and why they go where they do. No changes where there is no safe place."""
+    changes: list[Change] = []
+    reasons: list[str] = []
+    for namespace, permissions in by_scope(missing).items():
+        own = None if namespace else _own_role(policy, subject, preferred, reasons)
+        try:
+            changes += (
+                extend(snapshot, policy, own, permissions)
+                if own
+                else _beside(snapshot, policy, subject, namespace, permissions)
+            )
+        except _NoSafePlaceError as error:
+            return [], [*reasons, str(error)]
+    return [*changes, review(policy, subject, missing)], reasons
+
+
+def review(policy: Policy, subject: Subject, permissions: list[Permission]) -> Change:
+    description = f"Confirm {count(len(permissions), 'permission')} with access reviews"
+    question = reviews.question(policy, subject, permissions)
+    return Change("review", "review", description, question, observation=review_key(subject))
+
+
+def review_key(subject: Subject) -> str:
+    return REVIEWED + json.dumps(subject)
+
+
+def granted_in_this_run(snapshot: Snapshot) -> dict[Subject, list[Permission]]:
+    return {
+        Subject(*json.loads(key.removeprefix(REVIEWED))): [Permission(*fields) for fields in review["asked"]]
+        for key, review in snapshot.observations.items()
+        if key.startswith(REVIEWED)
+    }
+
+
+def create(policy: Policy, body: Json) -> Change:
+    purpose = (
+        f"with {count(len(body['rules']), 'rule')}"
+        if "rules" in body
+        else "for {0.kind} {0.key}".format(Subject.of(body["subjects"][0]))
+    )
+    return edits.create("grant", f"Create {body['kind']} {key_of(body)} {purpose}", bodies.paths(policy, body), body)
+
+
+def extend(snapshot: Snapshot, policy: Policy, role: Json, missing: list[Permission]) -> list[Change]:
+    existing = role.get("rules") or []
+    rules = bodies.rules(policy, [p for p in missing if not any(allows(rule, p) for rule in existing)])
+    kind, resource = ("Role", policy.local_roles) if namespace_of(role) else ("ClusterRole", policy.roles)
+    description = f"Add {count(len(rules), 'rule')} to {kind} {key_of(role)}"
+    values: dict[edits.Path, list[Json]] = {("rules",): existing + rules}
+    return [edits.set_fields("grant", description, snapshot, resource, role, values)] if rules else []
+
+
+def _own_role(policy: Policy, subject: Subject, preferred: str, reasons: list[str]) -> Json | None:
+    bound = policy.roles_of(subject)
+    usable = []
+    for role in bound:
+        if name_of(role) != added_name(subject) and preferred in ("", name_of(role)):
+            if objection := policy.objection(role, subject):
+                reasons.append(f"ClusterRole {name_of(role)} is left alone: {objection}.")
+            else:
+                usable.append(role)
+    if preferred and preferred not in map(name_of, bound):
+        reasons.append(f"ClusterRole {preferred} is left alone: no ClusterRoleBinding gives it to this subject.")
+    if len(usable) > 1:
+        reasons.append("Several roles serve this subject alone. Name one as `role` to have it patched.")
+    return usable[0] if len(usable) == 1 else None
+
+
+def _beside(
+    snapshot: Snapshot, policy: Policy, subject: Subject, namespace: str, missing: list[Permission]
+) -> list[Change]:
+    name = added_name(subject)
+    key = bodies.role_key_for(policy, name, namespace)
+    added = policy.role(key[1], key[0])
+    title = f"{bodies.kind_of(key)} {'/'.join(filter(None, key))}"
+    if added and not bodies.OURS.items() <= labels_of(added).items():
+        raise _NoSafePlaceError(f"{title} exists, and is not this collection's.")
+    if objection := policy.objection(added, subject) if added else policy.shared_by(key, subject):
+        raise _NoSafePlaceError(f"{title} cannot be added to: {objection}.")
+    if added:
+        changes = extend(snapshot, policy, added, missing)
+    else:
+        changes = [create(policy, bodies.role(policy, key, missing, bodies.OURS))]
+    if not policy.is_bound(key, subject, namespace):
+        changes.append(create(policy, bodies.binding(policy, name, namespace, key, subject, bodies.OURS)))
+    return changes

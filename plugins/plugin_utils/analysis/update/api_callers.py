@@ -1,0 +1,63 @@
+"""Who still calls the APIs that a release removes, by the API server's own counts of the last 24 hours."""
+
+import re
+from collections import Counter
+
+from ...base.objects import Json, dig, name_of
+from ...base.text import first_line
+from ...base.versions import Release
+from ...model.snapshot import Resource, Snapshot
+
+# They call every API that there is, and stop when it goes.
+SYSTEM_CALLERS = (
+    "system:serviceaccount:kube-system:generic-garbage-collector",
+    "system:serviceaccount:kube-system:namespace-controller",
+    "system:kube-controller-manager",
+    "system:cluster-policy-controller",
+)
+KUBERNETES_AHEAD = 13
+# The last releases to have some API. Where nothing was counted, only these make that a blind spot.
+LOSING_APIS = ((4, 8), (4, 11), (4, 12), (4, 13), (4, 15), (4, 18), (4, 19))
+
+
+def _last_release(item: Json) -> Release | None:
+    # OpenShift drops these a release before Kubernetes does.
+    if name_of(item).startswith("validatingadmissionpolic") and ".v1beta1." in name_of(item):
+        return 4, 19
+    removed = re.fullmatch(r"1\.(\d{1,3})", str(dig(item, "status", "removedInRelease")))
+    return (4, int(removed[1]) - KUBERNETES_AHEAD - 1) if removed else None
+
+
+def _usage(item: Json) -> Json | None:
+    if not (last := _last_release(item)):
+        return None
+    # The current hour is among the 24 too.
+    hours = dig(item, "status", "last24h", default=[])
+    current = dig(item, "status", "currentHour", default={})
+    hours = hours if current in hours else [*hours, current]
+    calls: Counter[str] = Counter()
+    named = 0
+    for user in (user for hour in hours for node in hour.get("byNode") or () for user in node.get("byUser") or ()):
+        named += user.get("requestCount", 0)
+        if user.get("username") not in SYSTEM_CALLERS:
+            calls[first_line(f"{user.get('username')} ({user.get('userAgent')})", 200)] += user.get("requestCount", 0)
+    by_node = sum(node.get("requestCount", 0) for hour in hours for node in hour.get("byNode") or ())
+    total = max(by_node, dig(item, "status", "requestCount", default=0))
+    usage = {"api": name_of(item), "last": last, "callers": dict(calls.most_common()), "unnamed": max(0, total - named)}
+    return usage if calls or usage["unnamed"] else None
+
+
+COUNTS = Resource("apirequestcounts", ("/apis/apiserver.openshift.io/v1/apirequestcounts",), optional=True, keep=_usage)
+
+
+def last_release(snapshot: Snapshot, usage: Json) -> Release:
+    """An API that is overdue and still served goes with the next update, as far as anyone can tell."""
+    return max((usage["last"][0], usage["last"][1]), snapshot.upgrade.start)
+
+
+def objection_to_ack(snapshot: Snapshot) -> str:
+    """Why nobody can say that the next release's removals break nothing. Empty if they can."""
+    if failure := snapshot.failure(COUNTS) or ("" if snapshot.is_served(COUNTS) else "the cluster has none"):
+        return f"the counts of API requests are unknown ({failure})"
+    due = [usage for usage in snapshot.items(COUNTS) if last_release(snapshot, usage) == snapshot.upgrade.start]
+    return f"{', '.join(usage['api'] for usage in due)} may still be in use, as removed_api shows" if due else ""

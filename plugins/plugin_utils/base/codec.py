@@ -1,0 +1,106 @@
+"""Between typed values and plain JSON, by their type hints.
+
+A dataclass is an object, and a tuple, named or not, is a list. In a union of dataclasses each carries its class's name.
+"""
+
+from collections.abc import Callable
+from dataclasses import MISSING, fields, is_dataclass
+from functools import cache, partial
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints, overload
+
+T = TypeVar("T")
+Converter = Callable[[Any], Any]
+Mode = Literal["decode", "encode", "omit defaults"]
+# It is a keyword, so no field has this name.
+TAG = "class"
+
+
+def encode(value: Any, hint: Any = Any, omit_defaults: bool = False) -> Any:
+    """The hint is needed only where the value is, or directly holds, one of a union of dataclasses."""
+    return _converter(hint, "omit defaults" if omit_defaults else "encode")(value)
+
+
+@overload
+def decode(hint: type[T], data: Any) -> T: ...
+@overload
+def decode(hint: Any, data: Any) -> Any: ...
+def decode(hint: Any, data: Any) -> Any:
+    """Raises one of `errors.MALFORMED` for a missing or unknown field. Text and numbers are taken as they come."""
+    return _converter(hint, "decode")(data)
+
+
+def _unchanged(value: Any) -> Any:
+    return value
+
+
+@cache
+def _converter(hint: Any, mode: Mode) -> Converter:
+    origin, arguments = get_origin(hint) or hint, get_args(hint)
+    if origin in (Union, UnionType):
+        return _union([member for member in arguments if member is not NoneType], mode)
+    if is_dataclass(origin):
+        return partial(_from_object, origin) if mode == "decode" else partial(_to_object, origin, mode)
+    if origin is dict:
+        convert = _converter(arguments[1] if arguments else Any, mode)
+        return dict if convert is _unchanged else lambda value: {key: convert(item) for key, item in value.items()}
+    if isinstance(origin, type) and issubclass(origin, list | tuple):
+        return _sequence(origin, arguments, mode)
+    return partial(_by_value, mode) if hint is Any and mode != "decode" else _unchanged
+
+
+def _by_value(mode: Mode, value: Any) -> Any:
+    kind: type = dict if isinstance(value, dict) else list if isinstance(value, list) else type(value)
+    return _converter(kind, mode)(value)
+
+
+def _union(members: list[Any], mode: Mode) -> Converter:
+    if len(members) == 1:
+        convert = _converter(members[0], mode)
+        return convert if convert is _unchanged else lambda value: None if value is None else convert(value)
+    if not (
+        classes := {member.__name__: member for member in members if isinstance(member, type) and is_dataclass(member)}
+    ):
+        return _converter(Any, mode)
+
+    def tagged(value: Any) -> Any:
+        if value is None:
+            return None
+        if mode == "decode":
+            return _from_object(classes[value[TAG]], {key: item for key, item in value.items() if key != TAG})
+        return {TAG: (name := type(value).__name__), **_to_object(classes[name], mode, value)}
+
+    return tagged
+
+
+def _sequence(origin: Any, arguments: tuple[Any, ...], mode: Mode) -> Converter:
+    is_named = hasattr(origin, "_fields")
+    make = list if mode != "decode" else origin._make if is_named else origin
+    if is_named or (origin is tuple and arguments and arguments[-1] is not Ellipsis):
+        each = [_converter(hint, mode) for hint in (get_type_hints(origin).values() if is_named else arguments)]
+        return lambda value: make([convert(item) for convert, item in zip(each, value, strict=True)])
+    convert = _converter(arguments[0] if arguments else Any, mode)
+    return make if convert is _unchanged else lambda value: make(map(convert, value))
+
+
+@cache
+def _fields(cls: Any, mode: Mode) -> dict[str, tuple[Converter, Any]]:
+    """By name, the converter and the value that is left out. Not worked out until used: a class may refer to itself."""
+    hints, found = get_type_hints(cls), {}
+    for field in fields(cls):
+        default = field.default if field.default_factory is MISSING else field.default_factory()
+        found[field.name] = _converter(hints[field.name], mode), default if mode == "omit defaults" else MISSING
+    return found
+
+
+def _to_object(cls: Any, mode: Mode, value: Any) -> Any:
+    return {
+        name: convert(item)
+        for name, (convert, omitted) in _fields(cls, mode).items()
+        if (item := getattr(value, name)) != omitted
+    }
+
+
+def _from_object(cls: Any, data: Any) -> Any:
+    known = _fields(cls, "decode")
+    return cls(**{name: known[name][0](item) for name, item in data.items()})

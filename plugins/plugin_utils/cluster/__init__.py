@@ -1,1 +1,0 @@
-"""Reaching and reading a cluster through its client."""

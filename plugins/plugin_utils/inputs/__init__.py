@@ -1,0 +1,1 @@
+"""What the user typed or saved, parsed into the model."""

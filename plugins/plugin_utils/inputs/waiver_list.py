@@ -1,0 +1,56 @@
+"""Parsing `remediation_waivers`: a list, or a file that has one."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from ..access.files import user_files
+from ..base.objects import Json
+from ..base.text import first_line, now
+from ..model.variables import sequence, text
+from ..model.waivers import FIELDS, WAIVERS
+from . import dates
+
+OTHER_NAMES = {"expires": "expiry", "until": "expiry"}
+MAX_FILE_MEGABYTES = 1
+
+
+def parse(value: Any, rules: Collection[str]) -> list[Json]:
+    """A list, or the path of a YAML or JSON file that has one."""
+    if isinstance(value, str) and not value.lstrip().startswith(("[", "{")):
+        value = user_files.load_yaml(value.strip(), MAX_FILE_MEGABYTES) or []
+    if isinstance(value, Mapping) and [str(key).lower() for key in value] in (["waivers"], [WAIVERS]):
+        value = next(iter(value.values())) or []
+    waivers = []
+    for number, entry in enumerate(sequence(value), 1):
+        try:
+            waivers.append(_waiver(entry, rules))
+        except ValueError as error:
+            raise ValueError(f"has a fault in entry {number}: {error}") from None
+    return waivers
+
+
+def _waiver(entry: Any, rules: Collection[str]) -> Json:
+    if not isinstance(entry, Mapping):
+        raise ValueError(f"it is not a mapping of {', '.join(FIELDS)}")
+    fields = {OTHER_NAMES.get(name := str(key).strip().lower(), name): value for key, value in entry.items()}
+    if len(fields) < len(entry):
+        raise ValueError("it has a key twice")
+    if unknown := sorted(fields.keys() - {*FIELDS, "owner"}):
+        raise ValueError(f"it has the unknown key {unknown[0]}")
+    if lacking := [name for name in FIELDS if fields.get(name) is None or not str(fields[name]).strip()]:
+        raise ValueError(f"it lacks {' and '.join(lacking)}")
+    waiver: Json = {"owner": None}
+    for name, value in fields.items():
+        try:
+            waiver[name] = str(dates.parse(value)) if name == "expiry" else None if value is None else text(value)
+        except ValueError as error:
+            raise ValueError(f"its {name}, {first_line(str(value), 80)}, {error}") from None
+    if (rule := waiver["rule"].lower()) not in rules:
+        raise ValueError(f"{rule} is no rule's id")
+    # It holds through the whole of its last day, and is judged once so that a run cannot change its mind.
+    return {
+        **waiver,
+        "rule": rule,
+        "reason": " ".join(waiver["reason"].split()),
+        "expired": waiver["expiry"] < now()[:10],
+    }

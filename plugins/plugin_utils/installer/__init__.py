@@ -1,1 +1,0 @@
-"""Running the 3.x installer between the fixes and the restore."""

@@ -1,0 +1,44 @@
+"""The connection to one cluster, as `connect` established it for the tasks that follow."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+
+from ..access.live.client import Access
+from ..base.objects import Json
+from ..base.versions import Upgrade
+from ..model.records import Record
+from ..rules import RULES
+
+
+@dataclass(frozen=True)
+class Session:
+    host: str
+    """The inventory host that has the client."""
+    access: Access
+    server: str
+    cluster_id: str
+    upgrade: Upgrade
+    selected: list[str]
+    only: list[str]
+    skip: list[str]
+    options: Json
+    gather: str = ""
+    """The directory that is read in place of a server."""
+    gathered: str | None = None
+    """When that was collected."""
+
+    @property
+    def applicable(self) -> list[str]:
+        return [rule for rule in self.selected if RULES[rule].applies(self.upgrade, self.options)]
+
+    def restores(self, record: Record) -> bool:
+        """Whether `restore` is to undo it, sooner or later."""
+        return record.rule not in self.skip and (record.rule in self.only if self.only else record.temporary)
+
+    def to_json(self) -> Json:
+        return {**vars(self), "access": asdict(self.access), "upgrade": self.upgrade.to_json()}
+
+    @classmethod
+    def from_json(cls, fields: Json) -> Session:
+        return cls(**{**fields, "access": Access(**fields["access"]), "upgrade": Upgrade.from_json(fields["upgrade"])})

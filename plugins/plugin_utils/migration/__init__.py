@@ -1,1 +1,0 @@
-"""The storage migration: running it and understanding its failures."""

@@ -1,0 +1,1 @@
+"""The nouns: rule, snapshot, finding, change, plan, record, waiver and approval."""

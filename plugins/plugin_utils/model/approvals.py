@@ -1,0 +1,44 @@
+"""The `remediation_approve` variable: the administrator's consent, as `rule:object` entries."""
+
+from dataclasses import replace
+
+from ..base.names import escaped
+from ..base.objects import Json
+from .findings import Approval, Change, Finding
+from .rule import Option
+from .snapshot import APPROVE as APPROVE
+from .snapshot import Snapshot
+from .variables import words
+
+OPTION = {APPROVE: Option(words, [])}
+
+
+def entry(rule: str, subject: str) -> str:
+    """What approves this one object."""
+    return escaped(f"{rule}:{subject}")
+
+
+def covers(snapshot: Snapshot, rule: str, *subjects: str) -> bool:
+    """Whether any of them is approved, by name or by a glob."""
+    return any(snapshot.approved.covers(f"{rule}:{subject}") for subject in subjects)
+
+
+def may_cover(options: Json, rule: str) -> bool:
+    """False only where no entry can be for the rule."""
+    heads = (entry.partition(":")[0] for entry in options[APPROVE])
+    return any(head == rule or any(sign in head for sign in "*?[") for head in heads)
+
+
+def offer(
+    snapshot: Snapshot, rule: str, finding: Finding, changes: list[Change], caution: str = "", by_name: bool = False
+) -> Finding:
+    """The finding with these changes, as planned if they are approved and else as proposed."""
+    is_covered = covers(snapshot, rule, finding.object)
+    if is_covered and (not by_name or snapshot.approved.names(f"{rule}:{finding.object}")):
+        return replace(
+            finding, changes=changes, evidence=[*finding.evidence, *([f"Caution: {caution}"] * bool(caution))]
+        )
+    glob = "A glob does not approve it: name it." if is_covered else ""
+    remedy = f"{finding.remedy} {glob}".strip()
+    approval = Approval(entry(rule, finding.object), caution)
+    return replace(finding, proposed=changes, approvals=[approval], remedy=remedy, left_to_user=True)

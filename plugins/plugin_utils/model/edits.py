@@ -1,0 +1,130 @@
+"""Changes to API objects as rules plan them, and the field arithmetic behind them."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from ..base.objects import Json, dig, name_of, namespace_of
+from ..base.paths import within
+from .findings import Change
+from .snapshot import Resource, Snapshot
+
+Path = tuple[str, ...]
+"""Keys. Within a list, `name=VALUE` stands for the entry of that name."""
+ABSENT = object()
+"""As a new value: take the field out."""
+
+
+def state_of(item: Json, path: Path | list[str]) -> Json:
+    """{"value": ...}, or {} for an absent field. Absent, null and 0 are three different originals."""
+    value: Any = item
+    for key in path:
+        if (place := _place(value, key)) is None:
+            return {}
+        value = value[place]
+    return {"value": value}
+
+
+def _place(container: Any, key: str) -> str | int | None:
+    if isinstance(container, list):
+        return next((index for index, entry in enumerate(container) if f"name={dig(entry, 'name')}" == key), None)
+    return key if isinstance(container, dict) and key in container else None
+
+
+def has_lost_its_entry(item: Json, path: Path) -> bool:
+    return any(key.startswith("name=") and not state_of(item, path[:end]) for end, key in enumerate(path, 1))
+
+
+def equivalent(one: Json, other: Json) -> bool:
+    """Whether two states differ only by a server's re-encoding, which is nobody's edit."""
+    return bool(_essence(one.get("value")) == _essence(other.get("value")))
+
+
+def _essence(value: Any) -> Any:
+    """Servers add and drop empty fields, fill in a subject's apiGroup, and on 3.x sort a rule's words."""
+    if isinstance(value, dict):
+        inner = {key: _essence(field) for key, field in value.items() if key != "apiGroup"}
+        return {key: field for key, field in inner.items() if field is not None} or None
+    if isinstance(value, list):
+        words = all(isinstance(entry, str) for entry in value)
+        return (sorted(value) if words else [_essence(entry) for entry in value]) or None
+    return value
+
+
+def operations(item: Json, wanted: Mapping[Path, Json]) -> list[Json]:
+    """A JSON patch that gives fields these states, if the object is still as it was read.
+
+    Only `test` makes a reliable condition: a 1.9 server answers a stale resourceVersion on a custom resource with 500.
+    """
+    patch = [{"op": "test", "path": "/metadata/resourceVersion", "value": item["metadata"]["resourceVersion"]}]
+    added: set[Path] = set()
+    for path, state in wanted.items():
+        if state:
+            for parent in (path[:length] for length in range(1, len(path))):
+                if parent not in added and state_of(item, parent).get("value") is None:
+                    added.add(parent)
+                    patch.append({"op": "add", "path": _pointer(item, parent), "value": {}})
+            patch.append({"op": "add", "path": _pointer(item, path), "value": state["value"]})
+        elif state_of(item, path):
+            patch.append({"op": "remove", "path": _pointer(item, path)})
+    return patch
+
+
+def _pointer(item: Json, path: Path) -> str:
+    places = ((_place(state_of(item, path[:depth]).get("value"), key), key) for depth, key in enumerate(path))
+    keys = (key if place is None else str(place) for place, key in places)
+    return "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in keys)
+
+
+def spelled(state: Json) -> str:
+    return json.dumps(state["value"]) if state else "unset"
+
+
+def _target(snapshot: Snapshot, resource: Resource, item: Json) -> Json:
+    # The other paths are kept because an upgrade can move the object before it is restored.
+    paths = dict.fromkeys([snapshot.collection(resource), *resource.collections])
+    collections = [within(namespace_of(item), path) for path in paths]
+    return {"collections": collections, "name": name_of(item), "uid": item["metadata"]["uid"]}
+
+
+def set_fields(
+    step: str,
+    description: str,
+    snapshot: Snapshot,
+    resource: Resource,
+    item: Json,
+    values: Mapping[Path, Any],
+    temporary: bool = False,
+) -> Change:
+    wanted = {path: {} if value is ABSENT else {"value": value} for path, value in values.items()}
+    fields = [{"path": list(p), "before": state_of(item, p), "after": state} for p, state in wanted.items()]
+    return Change(
+        step,
+        "patch",
+        description,
+        {**_target(snapshot, resource, item), "fields": fields},
+        before={".".join(path): state["value"] for path in values if (state := state_of(item, path))},
+        after={".".join(path): value for path, value in values.items() if value is not ABSENT},
+        temporary=temporary,
+    )
+
+
+def create(step: str, description: str, collections: list[str], body: Json) -> Change:
+    return Change(
+        step, "create", description, {"collections": collections, "name": name_of(body), "body": body}, after=body
+    )
+
+
+def delete(step: str, description: str, snapshot: Snapshot, resource: Resource, item: Json) -> Change:
+    """For good, and with no undo record: only for what its controller makes again."""
+    return Change(step, "delete", description, _target(snapshot, resource, item))
+
+
+def recreate(
+    step: str, description: str, snapshot: Snapshot, resource: Resource, item: Json, keep: list[Path], wait: int
+) -> Change:
+    """Delete an object that its operator creates anew. Undoing the change puts the kept fields into the new one."""
+    fields = [{"path": list(path), "before": state_of(item, path)} for path in keep]
+    as_read = {path: dig(item, *path.split(".")) for path in ("spec", "metadata.labels", "metadata.annotations")}
+    details = {**_target(snapshot, resource, item), "fields": fields, "as_read": as_read, "wait": wait}
+    return Change(step, "recreate", description, details, {"spec": item.get("spec")}, observation=step)

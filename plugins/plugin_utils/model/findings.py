@@ -1,0 +1,86 @@
+"""What rules say: findings, and the changes that would fix them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ..base.objects import Json
+
+Effect = Literal["blocks_update", "blocks_minor_update", "stalls_update", "advice"]
+TO_COLLECT = "To add it, run this in the gather's directory: "
+
+
+@dataclass(frozen=True)
+class Change:
+    step: str
+    """The step of the rule's role that makes it."""
+    action: str
+    """Which handler of the write path makes it."""
+    description: str
+    details: Json = field(default_factory=dict)
+    """The handler's input. Not part of the report."""
+    before: Any = None
+    after: Any = None
+    temporary: bool = False
+    node: str = ""
+    """The inventory host that it is made on, if not the cluster."""
+    observation: str = ""
+    """The key under which later snapshots hold what the change showed."""
+    shared_as: str = ""
+    """Where several findings need the same change: the object that its one undo record is filed under."""
+
+
+@dataclass(frozen=True)
+class Approval:
+    entry: str
+    """What to put in `remediation_approve`."""
+    caution: str = ""
+    """Why to think twice. An entry with one is left out of the command that a run prints."""
+
+
+@dataclass(frozen=True)
+class Manifest:
+    path: str
+    """Relative to the report's directory."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    object: str
+    summary: str
+    evidence: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    remedy: str = ""
+    """What the administrator has to do, where the changes are not enough."""
+    status: Literal["open", "unknown"] = "open"
+    effect: Effect | None = None
+    """Where it differs from the rule's."""
+    proposed: list[Change] = field(default_factory=list)
+    """Shown, and never made: they become changes once approved."""
+    approvals: list[Approval] = field(default_factory=list)
+    manifest: Manifest | None = None
+    left_to_user: bool = False
+    """What remains is nothing that a change was meant to fix, so it is no failure of one."""
+    hop: str = ""
+    """For a minor update's gate: the step of the path that it stops. By default the first."""
+    symptom_of: tuple[str, ...] = ()
+    """Rules that, where they have a finding, have found the cause of this one."""
+    waivable: bool | None = None
+    """By default an open finding can be waived, and an unknown one cannot."""
+    is_unread: bool = False
+    """It is unknown because a read failed."""
+
+
+def unread(subject: str, summary: str) -> Finding:
+    summary, how, command = summary.partition(TO_COLLECT)
+    remedy = how + command or "Run again as a user who may read it, once the API server is healthy."
+    return Finding(subject, summary.rstrip(), remedy=remedy, status="unknown", is_unread=True)
+
+
+@dataclass(frozen=True)
+class Note:
+    """Worth telling the administrator, but no fault."""
+
+    text: str

@@ -1,0 +1,77 @@
+"""The format of undo records: one ConfigMap each, described in docs/undo-records.md."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, replace
+
+from ..base.objects import Json, dig, labels_of, name_of
+from .snapshot import Resource, Snapshot
+
+FORMAT = 1
+# Every release has this namespace, and no tenant can write to it or create it first.
+NAMESPACE = "kube-system"
+COLLECTION = f"/api/v1/namespaces/{NAMESPACE}/configmaps"
+LABEL = "remediation.ocp-upgrade/undo"
+UNTIL_UPGRADED = "until_upgraded"
+RECORDS = Resource("undo records", (COLLECTION,), selector=LABEL)
+
+
+@dataclass(frozen=True)
+class Record:
+    rule: str
+    object: str
+    action: str
+    description: str
+    temporary: bool
+    details: Json
+    sequence: int = 0
+    """Records are undone from the highest down, so changes made on top of each other come off in order."""
+    since: str = ""
+    stored_at: str = ""
+    """By the server's clock. It is the ConfigMap's own, and no part of the format."""
+
+    @property
+    def name(self) -> str:
+        """The same change has the same name, so a run that is repeated finds its record and adds no second."""
+        identity = json.dumps([self.object, self.action, self.details], sort_keys=True)
+        return f"ocp-upgrade-{self.rule.replace('_', '-')}-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
+
+    @property
+    def upgrade(self) -> Json | None:
+        """For a change that must stay until the cluster has been upgraded: where it stood when the change was made."""
+        return self.details.get(UNTIL_UPGRADED)
+
+    def to_config_map(self) -> Json:
+        fields = {key: value for key, value in asdict(self).items() if key != "stored_at"}
+        return {
+            "apiVersion": "v1",
+            "kind": "ConfigMap",
+            "metadata": {"name": self.name, "namespace": NAMESPACE, "labels": {LABEL: self.rule}},
+            "data": {"record.json": json.dumps({"format": FORMAT, **fields}, indent=1)},
+        }
+
+    @classmethod
+    def from_config_map(cls, config_map: Json) -> Record:
+        """One that cannot be understood comes back with the action `unreadable`, so that it is never overlooked."""
+        problem, since = "is damaged", dig(config_map, "metadata", "creationTimestamp", default="")
+        try:
+            fields = json.loads(dig(config_map, "data", "record.json"))
+            if (found := fields.pop("format")) != FORMAT:
+                problem = f"has format {found!r}, and this release reads format {FORMAT}"
+            elif (record := cls(**fields)).name == name_of(config_map) and isinstance(record.sequence, int):
+                return replace(record, stored_at=since)
+        except (ValueError, TypeError, KeyError, AttributeError):
+            pass
+        description = f"The undo record {NAMESPACE}/{name_of(config_map)} {problem}"
+        return cls(labels_of(config_map)[LABEL], name_of(config_map), "unreadable", description, True, {}, 0, since)
+
+
+def records_of(rule: str, snapshot: Snapshot) -> list[Record]:
+    return [record for record in map(Record.from_config_map, snapshot.items(RECORDS)) if record.rule == rule]
+
+
+def unrestored(rule: str, snapshot: Snapshot) -> list[str]:
+    """The rule's temporary changes that are still in place, as evidence."""
+    return [f"{record.description} (since {record.since})" for record in records_of(rule, snapshot) if record.temporary]

@@ -1,0 +1,60 @@
+"""What a rule is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from ..base.objects import Json
+from ..base.versions import Upgrade
+from .findings import Effect, Finding, Note
+from .snapshot import Read, Resource, Snapshot
+
+
+@dataclass(frozen=True)
+class Option:
+    """A variable of the rule's. Its value reaches the rule as `snapshot.options[name]`."""
+
+    parse: Callable[[Any], Any]
+    default: Any
+
+
+class Rule(ABC):
+    """Pure: a snapshot in, findings out."""
+
+    id: ClassVar[str]
+    source: ClassVar[str]
+    effect: ClassVar[Effect]
+    impact: ClassVar[str]
+    """Why the fault matters, in a sentence."""
+    role: ClassVar[str] = ""
+    """The role that makes the rule's changes. A rule with none only explains."""
+    fix: ClassVar[str] = ""
+    """What the role does, for the catalogue."""
+    rescues: ClassVar[bool] = False
+    """Whether its fix for a stall may be made while an update is under way. No other may."""
+    needs_approval: ClassVar[bool] = False
+    """Whether every one of its changes does."""
+    follow_ups: ClassVar[tuple[str, ...]] = ()
+    """Steps that depend on what a planned change shows, so that no plan can spell them out."""
+    on_nodes: ClassVar[bool] = False
+    options: ClassVar[Mapping[str, Option]] = {}
+    resources: ClassVar[tuple[Resource, ...]] = ()
+    """All that it may read, but for `also_reads`. The shipped ClusterRoles follow from these three."""
+    also_reads: ClassVar[tuple[str, ...]] = ()
+    """As `VERB+VERB:resource[.group][/subresource][=name][@namespace]`."""
+    writes: ClassVar[tuple[str, ...]] = ()
+
+    @abstractmethod
+    def applies(self, upgrade: Upgrade, options: Json) -> bool: ...
+
+    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
+        """It may look at what it has yielded, and is then started anew once that has been read."""
+        yield from self.resources
+
+    @abstractmethod
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]: ...
+
+    def undo_on_node(self, snapshot: Snapshot, host: str) -> Iterator[Finding]:
+        """What the rule's role left on a node, with the changes that take it back. None means that it cannot be."""
+        return iter(())

@@ -1,0 +1,94 @@
+"""Reading users' variables, in the spellings that YAML, INI files and `-e` give them."""
+
+import ast
+import json
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from ..base.errors import InputError
+from ..base.text import first_line
+from ..base.versions import Version
+
+T = TypeVar("T")
+
+
+class Variables:
+    def __init__(self, lookup: Callable[[str], Any]) -> None:
+        self._lookup = lookup
+
+    def get(self, name: str, parse: Callable[[Any], T], default: T, secret: bool = False) -> T:
+        """The parser raises ValueError with what is wrong, worded to follow the value."""
+        value = self._lookup(name)
+        if value is None or value == "":
+            return default
+        try:
+            return parse(value)
+        except ValueError as error:
+            shown = "" if secret else f": {first_line(repr(value), 80)}"
+            raise InputError(f"{name}{shown} {error}.") from None
+
+
+def text(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int) or "\0" in str(value):
+        raise ValueError("is not text")
+    return str(value).strip()
+
+
+def _word(value: Any) -> str:
+    return str(value).strip().strip("\"'").lower()
+
+
+def is_true(value: Any) -> bool:
+    """As the installer reads its own variables: anything else is false."""
+    return _word(value) in ("true", "yes", "on", "1")
+
+
+def boolean(value: Any) -> bool:
+    if not is_true(value) and _word(value) not in ("false", "no", "off", "0"):
+        raise ValueError("is neither true nor false")
+    return is_true(value)
+
+
+def seconds(value: Any) -> int:
+    if not re.fullmatch(r"[0-9]{1,5}", str(value).strip()) or not 1 <= int(value) <= 86400:
+        raise ValueError("is not a whole number of seconds from 1 to 86400")
+    return int(value)
+
+
+def number(value: Any) -> int:
+    if not re.fullmatch(r"[0-9]{1,6}", str(value).strip()):
+        raise ValueError("is not a whole number from 0 to 999999")
+    return int(value)
+
+
+def sequence(value: Any) -> list[Any]:
+    """A list, or the text of one, as `-e name=[...]` and INI `:vars` sections hand it over."""
+    if isinstance(value, str):
+        for parse in (json.loads, ast.literal_eval):
+            try:
+                value = parse(value.strip())
+                break
+            except (ValueError, SyntaxError, RecursionError):
+                continue
+    if isinstance(value, str) or not isinstance(value, Sequence):
+        raise ValueError("is not a list")
+    return list(value)
+
+
+def words(value: Any) -> list[str]:
+    """A list of text, or comma-separated text."""
+    if isinstance(value, str):
+        bare = value.strip()
+        inner = bare[1:-1] if bare.startswith("[") and bare.endswith("]") else bare
+        value = [word.strip().strip("\"'") for word in inner.split(",")]
+    try:
+        return [word for word in map(text, sequence(value)) if word]
+    except ValueError:
+        raise ValueError("is neither a list of text nor comma-separated text") from None
+
+
+def version(value: Any) -> Version:
+    if isinstance(value, float) and value in (3.1, 4.1, 4.2):
+        raise ValueError(f'was typed as a number, so it may be {value} or {value}0. Put it in quotes: "{value}0"')
+    return Version.parse(str(value))

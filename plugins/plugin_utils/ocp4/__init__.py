@@ -1,1 +1,0 @@
-"""What the OpenShift 4 rules share."""

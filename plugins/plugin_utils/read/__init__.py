@@ -1,0 +1,1 @@
+"""Fills a snapshot with what the rules ask for."""

@@ -1,0 +1,67 @@
+"""Which cluster this is, what it runs and where its upgrade goes."""
+
+from ..access.api import Api
+from ..base.errors import ApiError, InputError
+from ..base.objects import Json, dig
+from ..base.versions import Upgrade, Version
+
+CLUSTER_VERSION = "/apis/config.openshift.io/v1/clusterversions/version"
+ASK = "Set remediation_cluster_version, for example -e remediation_cluster_version=3.7"
+
+
+def identify(api: Api, version: Version | None, target: Version | None) -> tuple[str, Upgrade]:
+    """The cluster's id and its upgrade. The versions given override those found."""
+    kubernetes = api.get("/version")
+    cluster_version = _find(api, CLUSTER_VERSION, optional=version is not None)
+    in_progress = None
+    if cluster_version:
+        if version and version.release < (4, 0):
+            raise InputError(
+                f"remediation_cluster_version is {version}, but this is OpenShift 4: it has a ClusterVersion."
+            )
+        running, desired = _history(cluster_version)
+        version = version or _reported(running)
+        in_progress = _reported(desired) if desired and desired != running else None
+    version = version or _openshift_3(api, kubernetes)
+    if target and target.precedes(version):
+        raise InputError(f"remediation_target_version is {target}, which is older than the cluster's {version}.")
+    cluster_id = dig(cluster_version, "spec", "clusterID") or dig(
+        _find(api, "/api/v1/namespaces/kube-system", optional=True), "metadata", "uid", default=""
+    )
+    return cluster_id, Upgrade(version, target or in_progress or version.next_minor(), in_progress)
+
+
+def _find(api: Api, path: str, optional: bool) -> Json | None:
+    try:
+        found = api.find(path)
+    except ApiError as error:
+        if not (optional and error.code == 403):
+            raise
+        return None
+    return found if found and "paths" not in found else None
+
+
+def _history(cluster_version: Json) -> tuple[str, str]:
+    """The last version that was completely applied, and the one being applied."""
+    history = dig(cluster_version, "status", "history", default=[])
+    desired = dig(cluster_version, "status", "desired", "version") or dig(
+        next(iter(history), None), "version", default=""
+    )
+    completed = [entry for entry in history if entry.get("state") == "Completed"]
+    return dig(next(iter(completed or history[-1:]), None), "version", default=desired), desired
+
+
+def _openshift_3(api: Api, kubernetes: Json) -> Version:
+    if openshift := _find(api, "/version/openshift", optional=False):
+        return _reported(str(openshift.get("gitVersion", "")))
+    # Some 3.11 masters lack /version/openshift. 3.N is built on Kubernetes 1.N.
+    if str(kubernetes.get("gitVersion")).startswith("v1.11.") and _find(api, "/oapi/v1", optional=True):
+        return Version.parse("3.11")
+    raise InputError(f"The server (Kubernetes {kubernetes.get('gitVersion')}) gives no OpenShift version. {ASK}")
+
+
+def _reported(text: str) -> Version:
+    try:
+        return Version.parse(text)
+    except ValueError as error:
+        raise InputError(f"The cluster gives its version as {text[:80]!r}, which {error}. {ASK}") from None
