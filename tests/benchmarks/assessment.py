@@ -16,7 +16,7 @@ from . import big_cluster
 
 SIZES = (100, 1000)
 FLEET = 50
-CORE_OS = "Red Hat Enterprise Linux CoreOS 9.6"
+NEED_EVERY_POD = "cluster_role,flexvolume_relabel,flexvolume_broken"
 BASELINE = playbooks.ROOT / ".venv" / "ansible-baseline" / "bin"
 
 
@@ -43,10 +43,6 @@ def kinds_read(plane):
         version = f"{kind.group}/{kind.version}".lstrip("/")
         if listed := plane.api.find(f"/{'apis' if kind.group else 'api'}/{version}/{kind.plural}?limit=1"):
             yield kind.kind, {"api_version": version, "kind": listed["kind"].removesuffix("List")}
-
-
-def _run_on(plane, image):
-    plane.api.patch("/api/v1/nodes/worker-1/status", {"status": {"nodeInfo": {"osImage": image}}})
 
 
 def round_of(plane, directory, namespaces):
@@ -76,9 +72,7 @@ def round_of(plane, directory, namespaces):
         environment={"K8S_AUTH_KUBECONFIG": str(plane.kubeconfig)},
     )
     rows["`k8s_info` of the same"] = measure(through_modules, 1)
-    _run_on(plane, "Red Hat Enterprise Linux 8.10")
-    rows["`assess`, with a reason to look at every pod"] = assess(3)
-    _run_on(plane, CORE_OS)
+    rows["`assess`, without the rules that need every pod"] = assess(3, remediation_skip=NEED_EVERY_POD)
     fleet = playbooks.local(**{f"cluster-{number}": {} for number in range(FLEET)})
     rows[f"`assess` of {FLEET} clusters"] = assess(1, hosts={"clusters": fleet})
     ssh = FakeSsh(directory)
@@ -91,7 +85,6 @@ def main():
         plane = clusters.start("4.21", Path(root) / "lab")
         try:
             plane.api.create("/api/v1/nodes", {"metadata": {"name": "worker-1"}})
-            _run_on(plane, CORE_OS)
             rounds = []
             for start, size in zip((0, *SIZES), SIZES, strict=False):
                 print(f"Making {size * big_cluster.PODS_EACH} pods in {size} namespaces", flush=True)

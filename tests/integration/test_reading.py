@@ -1,4 +1,4 @@
-"""Reading little: pods only where there is a suspect, and SSH trips that do not grow with the cluster."""
+"""Reading little: each kind once, and SSH trips that do not grow with the cluster."""
 
 import pytest
 
@@ -10,10 +10,10 @@ from plugins.plugin_utils.access.live.client import Client
 from plugins.plugin_utils.access.live.commands import CommandApi
 from plugins.plugin_utils.access.live.proxy import ProxyApi
 from plugins.plugin_utils.access.shell import LocalShell
-from plugins.plugin_utils.base.text import now
+from plugins.plugin_utils.analysis.kinds.pods import PODS
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.model.decisions import decision
-from plugins.plugin_utils.model.snapshot import CRASHED, FLEX_VOLUME, Snapshot
+from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.rules import RULES
 
@@ -34,71 +34,52 @@ def client(plane, tmp_path, monkeypatch):
     return Client.locate(CountingShell({"HOME": str(tmp_path)}), str(binaries.oc()), str(plane.kubeconfig), "lab", 30)
 
 
-@pytest.mark.parametrize("plane", ["3.6", "4.21"], indirect=True)
-def test_the_survey_finds_the_namespaces_of_the_suspects(api, client):
-    def ended(at):
-        return {"restartCount": 300, "lastState": {"terminated": {"exitCode": 1, "finishedAt": at}}}
-
-    statuses = {
-        "well": ("containerStatuses", {"ready": True}),
-        "starting": ("containerStatuses", {"ready": False}),
-        "long-ago": ("containerStatuses", {"ready": True, **ended(gates.LONG_AGO)}),
-        "just-now": ("containerStatuses", {"ready": True, **ended(now())}),
-        "down": ("containerStatuses", {"ready": False, **ended(gates.LONG_AGO)}),
-        "in-init": ("initContainerStatuses", {"state": {"waiting": {"reason": "CrashLoopBackOff"}}}),
-    }
-    scratch = {"name": "scratch", "emptyDir": {}}
-    for namespace, (field, status) in statuses.items():
-        faults.pod(api, "a", namespace, volumes=[scratch], initContainers=[{"name": "first", "image": "i"}])
-        name = "app" if field == "containerStatuses" else "first"
-        api.patch(f"/api/v1/namespaces/{namespace}/pods/a/status", {"status": {field: [{"name": name, **status}]}})
-    faults.pod(api, "a", "flex", volumes=[scratch, {"name": "data", "flexVolume": {"driver": "a/b"}}])
+@pytest.fixture
+def proxy(client):
     way = ProxyApi(client, client.shell.environment)
-    found = [way.namespaces_with([sign]) for sign in (FLEX_VOLUME, CRASHED)]
+    yield way
     way.close()
-    assert found == [{"flex"}, {"just-now", "down", "in-init"}]
 
 
-def test_in_a_large_cluster_pods_are_read_only_where_there_is_a_suspect(
-    plane, api, client, temporary, monkeypatch, request
-):
-    monkeypatch.setattr(requests, "MANY_PODS", 1)
-    way = ProxyApi(client, client.shell.environment)
-    request.addfinalizer(way.close)
-    api.request("DELETE", "/api/v1/nodes")
+def filled(way, rules):
+    options = {name: option.default for rule in rules for name, option in RULES[rule].options.items()}
+    return reader.fill(Snapshot(Upgrade.from_json(["4.21.3", "4.22"]), list(rules), options), way)
+
+
+@pytest.mark.parametrize("plane", ["3.6", "4.21"], indirect=True)
+def test_the_view_of_a_pod_shows_crashes_and_flex_volumes_and_no_environment(api, proxy):
+    ended = {"restartCount": 300, "lastState": {"terminated": {"exitCode": 1, "message": "hunter2"}}}
+    waiting = {"state": {"waiting": {"reason": "CrashLoopBackOff"}}}
+    first = {"name": "first", "image": "i", "env": [{"name": "PASSWORD", "value": "hunter2"}]}
+    volumes = [{"name": "scratch", "emptyDir": {}}, {"name": "data", "flexVolume": {"driver": "a/b"}}]
+    faults.pod(api, "a", "viewed", volumes=volumes, initContainers=[first])
+    status = {"initContainerStatuses": [{"name": "first", **waiting}], "containerStatuses": [{"name": "app", **ended}]}
+    api.patch("/api/v1/namespaces/viewed/pods/a/status", {"status": status})
+    text = reader.fill(filled(proxy, []), proxy, [PODS]).dumps()
+    api.request("DELETE", "/api/v1/namespaces/viewed/pods/a?gracePeriodSeconds=0")
+    (pod,) = Snapshot.loads(text).items(PODS.only_in(["viewed"]))
+    init, app = pod.containers
+    assert (init.is_init, init.state.reason, app.restarts, app.last_state.exit_code) == (
+        True,
+        "CrashLoopBackOff",
+        300,
+        1,
+    )
+    assert ([volume.flex_driver for volume in pod.volumes], "hunter2" in text) == (["a/b"], False)
+
+
+def test_each_shared_kind_is_listed_once_and_every_pod_is_seen(plane, api, proxy, request):
     kubelet_logs.start(plane)
     request.addfinalizer(lambda: gates.clear(api))
     operators.denied_agent(plane)
     faults.pod(api, "inline", volumes=[{"name": "data", "flexVolume": {"driver": "a/b"}}])
-
-    def run_on(image):
-        api.patch(f"/api/v1/nodes/{kubelet_logs.NODE}/status", {"status": {"nodeInfo": {"osImage": image}}})
-
-    def look():
-        plane.mark()
-        rules = ["cluster_role", "flexvolume_relabel"]
-        options = {name: option.default for rule in rules for name, option in RULES[rule].options.items()}
-        snapshot = reader.fill(Snapshot(Upgrade.from_json(["4.21.3", "4.22"]), rules, options), way)
-        listed = {path.partition("?")[0] for _, path in plane.requests() if "/pods?limit=2" in path}
-        return [decision(RULES[rule], snapshot)["state"] for rule in rules], listed
-
-    run_on("Red Hat Enterprise Linux CoreOS 9.6")
-    assert look() == (["clear", "clear"], set())
-    event = {
-        "metadata": {"name": "e"},
-        "involvedObject": {"namespace": "backup"},
-        "type": "Warning",
-        "reason": "BackOff",
-    }
-    temporary("/api/v1/namespaces/backup/events", event)
-    assert look() == (["found", "clear"], {"/api/v1/namespaces/backup/pods"})
-    run_on("Red Hat Enterprise Linux 8.10")
-    assert look()[0] == ["found", "unknown"]
-    run_on("Red Hat Enterprise Linux CoreOS 9.6")
-    files = [{"path": "/etc/kubernetes/kubelet-plugins/volume/exec/a~b/b"}]
-    crds.replace(api, crds.MACHINE_CONFIGS, "driver", spec={"config": {"storage": {"files": files}}})
-    assert look()[0] == ["found", "unknown"]
-    api.delete(f"{crds.MACHINE_CONFIGS}/driver")
+    plane.mark()
+    snapshot = filled(proxy, [rule for rule in RULES if rule != "scc_priority"])
+    states = [decision(RULES[rule], snapshot)["state"] for rule in ("cluster_role", "flexvolume_relabel")]
+    assert states == ["found", "unknown"]
+    listed = [path.partition("?")[0] for _, path in plane.requests() if "limit=2" in path and "continue" not in path]
+    for collection in ("/api/v1/pods", "/api/v1/nodes", "/api/v1/namespaces", crds.POOLS):
+        assert [path for path in listed if path.endswith(collection[collection.rindex("/") :])] == [collection]
 
 
 @pytest.mark.parametrize("collection", ["/api/v1/namespaces", crds.POOLS])
@@ -107,7 +88,7 @@ def test_every_page_of_a_listing_comes_in_one_trip(api, client, collection):
         gates.pool(api, f"pool-{number}")
     api.patch(f"{crds.POOLS}/pool-1", {"metadata": {"labels": {"continue": "decoy"}}})
     way, before = CommandApi(client), client.shell.trips
-    with way.ahead([requests.page_path(collection)]):
+    with way.prefetch([requests.page_path(collection)]):
         names = [item["metadata"]["name"] for item in way.items(collection)]
     assert (names, client.shell.trips - before) == ([item["metadata"]["name"] for item in api.items(collection)], 1)
     gates.clear(api)

@@ -21,8 +21,9 @@ from plugins.plugin_utils.access.live.proxy import ProxyApi
 from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.errors import ApiError, ConflictError, RemediationError
 from plugins.plugin_utils.model import edits
+from plugins.plugin_utils.model.reads import Resource, whole_object
 from plugins.plugin_utils.model.records import Record
-from plugins.plugin_utils.model.snapshot import Resource, Snapshot
+from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.rules.scc_priority import SCCS
 from plugins.plugin_utils.write import creations
@@ -59,8 +60,8 @@ def writer(way):
 
 def planned(way, path, field, value):
     collection, _, name = path.rpartition("/")
-    resource = Resource(name, (collection,), name)
-    snapshot = Snapshot(None, [], resources={name: reader.read(way, resource)})
+    resource = Resource(name, (collection,), name, keep=whole_object)
+    snapshot = Snapshot(None, [], resources={resource.key: reader.read(way, resource)})
     return edits.set_fields("step", "Set it", snapshot, resource, snapshot.one(resource), {(field,): value})
 
 

@@ -92,6 +92,7 @@ def ask():
             return {"state": "not_applicable", "findings": [], "notes": []}
         answer = decision(RULES[rule], Snapshot.loads(reader.fill(snapshot, api := Canned(objects)).dumps()))
         assert "does not understand" not in str(answer) and "is malformed (" not in str(answer), answer  # noqa: PT018
+        assert snapshot.defects == {}
         if snapshot.upgrade.version.release >= (4, 0):
             assert undeclared(RULES[rule], api.asked, answer) == []
         return answer

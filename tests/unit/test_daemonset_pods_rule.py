@@ -230,4 +230,4 @@ def test_the_weakest_scc_is_named(spec, scc):
     ],
 )
 def test_selectors_as_annotations_spell_them(text, matches):
-    assert selectors.selects({"matchExpressions": selectors.parse(text)}, {"a": "b", "c": "d"}) is matches
+    assert selectors.selects(selectors.parse(text), {"a": "b", "c": "d"}) is matches

@@ -13,7 +13,6 @@ from lab import faults
 from lab.node import Node
 from lab.sshd import has_namespaces
 from plugins.plugin_utils.access.shell import Completed, LocalShell
-from plugins.plugin_utils.analysis.flexvolume.drivers import drivers_of
 from plugins.plugin_utils.base.errors import RemediationError
 from plugins.plugin_utils.inputs.node_settings import NodeSettings
 from plugins.plugin_utils.model.variables import Variables
@@ -61,7 +60,7 @@ class Interrupting(LocalShell):
 
 def bring(node, state, shell=SHELL):
     """As a run does: look, and change only what needs it."""
-    (driver,) = drivers_of(inspection.inspect(SHELL, NodeSettings.read(Variables(node.variables.get)), True))
+    (driver,) = inspection.inspect(SHELL, NodeSettings.read(Variables(node.variables.get)), True).drivers
     assert driver.obstacle == ""
     details = {"directory": driver.directory, "name": driver.file_name, "limit": 2, "restart": False}
     if state == "wrapped" and driver.state != state:

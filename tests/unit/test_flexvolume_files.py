@@ -12,10 +12,9 @@ from hypothesis import strategies as st
 
 from lab.node import Node
 from plugins.plugin_utils.access.shell import LocalShell
-from plugins.plugin_utils.analysis.flexvolume import reply
-from plugins.plugin_utils.analysis.flexvolume.drivers import drivers_of
 from plugins.plugin_utils.base.errors import RemediationError
 from plugins.plugin_utils.inputs.node_settings import NodeSettings
+from plugins.plugin_utils.model import driver_reply
 from plugins.plugin_utils.model.variables import Variables
 from plugins.plugin_utils.read import inspection
 from plugins.plugin_utils.write import drivers, wrapper_script
@@ -35,7 +34,7 @@ def inspect(node, run_init=True, **variables):
 
 
 def driver_of(node, name=DRIVER, **variables):
-    return next(driver for driver in drivers_of(inspect(node, **variables)) if driver.name == name)
+    return next(driver for driver in inspect(node, **variables).drivers if driver.name == name)
 
 
 def details(driver):
@@ -190,11 +189,11 @@ def test_the_configured_plugin_directory_is_found(node, tmp_path):
     config = f"kubeletArguments:\n  # volume-plugin-dir: [/old]\n  volume-plugin-dir:\n  - '{tmp_path}/plugins/'\n"
     (node.directory / "origin" / "node" / "node-config.yaml").write_text(config)
     found = inspect(node, run_init=False, flexvolume_plugin_dirs=None)
-    assert (found["directories"], [driver.name for driver in drivers_of(found)]) == ([f"{tmp_path}/plugins"], [DRIVER])
+    assert (found.directories, [driver.name for driver in found.drivers]) == ([f"{tmp_path}/plugins"], [DRIVER])
 
 
 def test_null_capabilities_are_refused():
-    assert reply.parse('{"status":"Success","capabilities":null}\nexit status 0').problem == reply.CRASH
+    assert driver_reply.parse('{"status":"Success","capabilities":null}\nexit status 0').problem == driver_reply.CRASH
 
 
 TRICKY = st.text(st.sampled_from('{}[]"\\:, é*?$`\n'), max_size=6) | st.sampled_from(

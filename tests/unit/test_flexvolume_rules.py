@@ -1,10 +1,8 @@
-from dataclasses import asdict
-
 import pytest
 
 from plugins.plugin_utils.analysis.flexvolume import mounts
-from plugins.plugin_utils.analysis.flexvolume.drivers import Driver
 from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.model.inspected_node import Driver, InspectedNode
 
 PLUGINS = "/usr/libexec/kubernetes/kubelet-plugins/volume/exec"
 VOLUME = "/var/lib/kubelet/pods/uid/volumes/v~nfs/data"
@@ -13,9 +11,9 @@ RELABELS = '{"status":"Success"}\nexit status 0'
 
 def node(*mounted, declared=(), entries=("v~nfs",), **driver):
     table = "".join(f"source {VOLUME} {mount} 0 0\n" for mount in mounted)
-    drivers = [asdict(Driver(f"{PLUGINS}/{entry}", **{"init": RELABELS, **driver})) for entry in entries]
-    fixed = {"names": [], "directories": [PLUGINS], "init_timeout": 30, "service": "", "init_refused": False}
-    return {**fixed, "drivers": drivers, "mounts": mounts.parse(table), "declared": list(declared)}
+    drivers = [Driver(f"{PLUGINS}/{entry}", **{"init": RELABELS, **driver}) for entry in entries]
+    fixed = {"directories": [PLUGINS], "init_timeout": 30}
+    return InspectedNode(**fixed, drivers=drivers, mounts=mounts.parse(table), declared=list(declared))
 
 
 def pod(**source):

@@ -55,7 +55,7 @@ def singles(*namespaces):
     ],
 )
 def test_a_kind_is_whole_only_on_evidence(tmp_path, files, is_whole):
-    assert (write(tmp_path, files).gap(BUDGETS, None) == "") == is_whole
+    assert (write(tmp_path, files).gap(BUDGETS) == "") == is_whole
 
 
 def ask(api, rule):
@@ -93,7 +93,7 @@ def test_lists_singles_and_images_are_merged_and_judged_at_the_gathers_own_time(
         ("a: &a [x]\nitems: [*a]", "has YAML aliases"),
         ("[" * 100_000, "nest"),
         ("just text", "holds no API objects"),
-        ({"items": [named("a", spec=[], status={"conditions": [1]})]}, "is malformed"),
+        ({"items": [named("a", spec=[], status={"conditions": [1]})]}, "Could not read nodes: a is malformed"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from lab import upstream
+from plugins.plugin_utils.analysis.update.graph_risks import GRAPH_DATA
 from plugins.plugin_utils.inputs import graph_data
 
 ALWAYS = [{"type": "Always"}]
@@ -36,9 +37,7 @@ def risks(ask):
     def decide(data, versions, architecture="amd64", **status):
         accepted = {"type": "ReleaseAccepted", "message": f'Payload loaded architecture="{architecture}"'}
         version = {"metadata": {"name": "version"}, "status": {"conditions": [accepted], **status}}
-        answer = ask(
-            "known_risk", versions, {graph_data.VARIABLE: graph_data.located(str(data))}, clusterversions=[version]
-        )
+        answer = ask("known_risk", versions, {GRAPH_DATA: graph_data.located(str(data))}, clusterversions=[version])
         return {finding["object"]: finding for finding in answer["findings"]}, answer["notes"]
 
     return decide
@@ -83,7 +82,7 @@ def test_a_damaged_file_is_named(risks, data):
 @upstream.needed
 def test_all_the_real_files_load(risks):
     archive = upstream.DIRECTORY / "cincinnati-graph-data.tar.gz"
-    (data,) = graph_data.load(str(archive))["items"]
-    assert Counter(risk["kind"] for risk in data["risks"]) == {"PromQL": 1023, "Always": 578, "Dropped": 116}
+    data = graph_data.load(str(archive))
+    assert Counter(risk.kind for risk in data.risks) == {"PromQL": 1023, "Always": 578, "Dropped": 116}
     assert "4.3.29" in risks(archive, ["4.3.28", "4.3.29"], "s390x")[0]
     assert "4.3.29" not in risks(archive, ["4.3.28", "4.3.29"])[0]

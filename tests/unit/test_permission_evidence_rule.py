@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 import yaml
 
@@ -7,6 +9,7 @@ from plugins.plugin_utils.analysis.rbac.permissions import Permission
 from plugins.plugin_utils.analysis.rbac.subjects import Subject
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.text import now
+from plugins.plugin_utils.inputs.rule_files import value_of
 
 AGENT = "system:serviceaccount:tools:agent"
 ACCOUNT = {"kind": "ServiceAccount", "namespace": "tools", "name": "agent"}
@@ -49,7 +52,7 @@ def decide(ask, tmp_path):
         options = dict(options or {})
         if file is not None:
             (tmp_path / "log").write_text(file)
-            options[evidence.FILES] = evidence.OPTIONS[evidence.FILES].parse(str(tmp_path / "log"))
+            options[evidence.FILES] = value_of(evidence.OPTIONS[evidence.FILES], str(tmp_path / "log"))
         namespaces = [{"metadata": {"name": name}} for name in ("tools", "shop", "web")]
         objects = {"namespaces": namespaces, "pods": [pod()], "logs": {"agent-1": log}, **objects}
         return ask("cluster_role", [version, version], options, **objects)
@@ -247,7 +250,7 @@ def test_installed_csvs(decide, metadata, status, expected):
 def test_a_csv_file_needs_a_namespace_from_somewhere(decide, tmp_path):
     path = tmp_path / "csv.yaml"
     path.write_text(yaml.safe_dump_all([{"kind": "Service"}, csv("a.v2", "agent", [NODES], namespace="placeholder")]))
-    parse = csvs.OPTIONS[csvs.FILES].parse
+    parse = partial(value_of, csvs.OPTIONS[csvs.FILES])
     assert decide(options={csvs.FILES: parse(str(path))})["state"] == "unknown"
     assert entries(decide(options={csvs.FILES: parse([{"path": str(path), "namespace": "tools"}])})) == ["get:nodes"]
 
@@ -267,7 +270,7 @@ def test_a_csv_file_needs_a_namespace_from_somewhere(decide, tmp_path):
 def test_a_bad_csv_file_is_refused_with_the_cause(tmp_path, content, message):
     (tmp_path / "csv").write_text(content)
     with pytest.raises(ValueError, match=message):
-        csvs.OPTIONS[csvs.FILES].parse([str(tmp_path / "csv")])
+        value_of(csvs.OPTIONS[csvs.FILES], [str(tmp_path / "csv")])
 
 
 @pytest.mark.parametrize(

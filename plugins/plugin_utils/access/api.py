@@ -3,8 +3,8 @@
 import json
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from typing import ClassVar, TypeVar
 from urllib.parse import quote, urlencode
 
@@ -13,8 +13,6 @@ from ..base.objects import Json, dig
 
 PAGE_SIZE = 500
 HEALTH = "/healthz"
-POD_COUNT = "/api/v1/pods?limit=1"
-MANY_PODS = 2000
 RETRY_PAUSES = (0.5, 1.5)
 GO_ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<>&\u2028\u2029"}
 T = TypeVar("T")
@@ -85,22 +83,12 @@ class Api(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def ahead(self, paths: Iterable[str], reviews: Iterable[tuple[str, Json]] = ()) -> AbstractContextManager[None]:
-        """Announces the reads of a block, for a way to the server on which each trip is dear."""
+    def prefetch(self, paths: Iterable[str], reviews: Iterable[tuple[str, Json]] = ()) -> AbstractContextManager[None]:
+        """Announces the reads of a block, for a way to the server on which each trip is slow."""
         return nullcontext()
 
-    def has_many_pods(self) -> bool:
-        """False if the server does not say."""
-        with suppress(ApiError):
-            return bool(dig(self.get_once(POD_COUNT), "metadata", "remainingItemCount", default=0) >= MANY_PODS)
-        return False
-
-    def namespaces_with(self, signs: Collection[str]) -> set[str] | None:
-        """Where pods show one of `pod_survey`'s signs. None if that takes reading them all."""
-        return None
-
-    def gap(self, collection: str, namespaces: Collection[str] | None) -> str:
-        """Why a listing of these namespaces, or of all, may be short of the truth. A server's never is."""
+    def gap(self, collection: str, namespace: str) -> str:
+        """Why a listing of this namespace (if empty, of the cluster) may be incomplete. A server's never is."""
         return ""
 
     def get(self, path: str) -> Json:

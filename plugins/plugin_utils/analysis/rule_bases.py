@@ -8,10 +8,12 @@ from ..base.objects import Json
 from ..base.versions import Release, Upgrade
 from ..model import approvals, edits
 from ..model.findings import Change, Finding
+from ..model.reads import Resource
 from ..model.rule import Rule
-from ..model.snapshot import Resource, Snapshot
+from ..model.snapshot import Snapshot
 from . import ownership
-from .update import progress
+from .kinds.cluster_version import cluster_version
+from .kinds.common import Editable
 
 
 class Explained(Rule):
@@ -33,7 +35,7 @@ class Fixable(Explained):
     def offer(
         self, snapshot: Snapshot, finding: Finding, changes: list[Change], caution: str = "", by_name: bool = False
     ) -> Finding:
-        if (finding.effect or self.effect).startswith("blocks") and (requested := progress.requested(snapshot)):
+        if (finding.effect or self.effect).startswith("blocks") and (requested := cluster_version(snapshot).requested):
             caution = f"{caution} An update to {requested} has been requested, and starts once nothing blocks it."
         return approvals.offer(snapshot, self.id, finding, changes, caution.strip(), by_name)
 
@@ -42,14 +44,13 @@ class Fixable(Explained):
         snapshot: Snapshot,
         finding: Finding,
         description: str,
-        resource: Resource,
-        item: Json,
+        resource: Resource[Any],
+        item: Editable,
         values: Mapping[edits.Path, Any],
         caution: str = "",
         by_name: bool = False,
     ) -> Finding:
-        """The resource's `keep` must be `ownership.marked`, or call it."""
-        if item["rewriter"]:
-            return replace(finding, remedy=ownership.at_the_source(item, values), left_to_user=True)
-        change = edits.set_fields("fix", description, snapshot, resource, item, values)
+        if item.rewriter:
+            return replace(finding, remedy=ownership.at_the_source(item.rewriter, values), left_to_user=True)
+        change = edits.set_fields("fix", description, snapshot, resource, item.editable, values)
         return self.offer(snapshot, finding, [change], caution, by_name)

@@ -75,9 +75,11 @@ def _union(members: list[Any], mode: Mode) -> Converter:
 
 def _sequence(origin: Any, arguments: tuple[Any, ...], mode: Mode) -> Converter:
     is_named = hasattr(origin, "_fields")
-    make = list if mode != "decode" else origin._make if is_named else origin
+    make: Converter = list if mode != "decode" else origin._make if is_named else origin
     if is_named or (origin is tuple and arguments and arguments[-1] is not Ellipsis):
         each = [_converter(hint, mode) for hint in (get_type_hints(origin).values() if is_named else arguments)]
+        if all(convert is _unchanged for convert in each):
+            return make
         return lambda value: make([convert(item) for convert, item in zip(each, value, strict=True)])
     convert = _converter(arguments[0] if arguments else Any, mode)
     return make if convert is _unchanged else lambda value: make(map(convert, value))

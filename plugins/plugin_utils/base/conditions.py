@@ -1,24 +1,51 @@
 """Status conditions."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 from .objects import Json, dig
 from .text import first_line
 
 MESSAGE_LINES = 4
+API_FIELDS = ("type", "status", "reason", "message", "lastTransitionTime")
 
 
-def condition(item: Json | None, kind: str) -> Json:
-    """Empty where the object has none of that type."""
-    return next((found for found in dig(item, "status", "conditions", default=[]) if found.get("type") == kind), {})
+class Condition(NamedTuple):
+    """The empty one stands for a condition that the object does not have, and is false."""
+
+    type: str = ""
+    status: str = ""
+    reason: str = ""
+    message: str = ""
+    since: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.type)
+
+    @property
+    def is_true(self) -> bool:
+        return self.status == "True"
+
+    @property
+    def is_false(self) -> bool:
+        return self.status == "False"
+
+    def as_evidence(self) -> list[str]:
+        head = f"{self.type}={self.status}"
+        head += f" ({self.reason})" if self.reason else ""
+        head += f" since {self.since}" if self.since else ""
+        lines = [first_line(line) for line in self.message.splitlines() if line.strip()]
+        return [f"{head}: {lines[0]}", *lines[1:MESSAGE_LINES]] if lines else [head]
 
 
-def is_true(item: Json | None, kind: str) -> bool:
-    return condition(item, kind).get("status") == "True"
+def conditions_in(status: Json | None) -> tuple[Condition, ...]:
+    listed = dig(status, "conditions", default=())
+    return tuple(Condition._make([str(entry.get(field) or "") for field in API_FIELDS]) for entry in listed)
 
 
-def told(found: Json) -> list[str]:
-    """A condition as evidence."""
-    head = f"{found.get('type')}={found.get('status')}"
-    head += f" ({found['reason']})" if found.get("reason") else ""
-    head += f" since {found['lastTransitionTime']}" if found.get("lastTransitionTime") else ""
-    lines = [first_line(line) for line in str(found.get("message") or "").splitlines() if line.strip()]
-    return [f"{head}: {lines[0]}", *lines[1:MESSAGE_LINES]] if lines else [head]
+def of_type(conditions: Iterable[Condition], wanted: str) -> Condition:
+    return next((found for found in conditions if found.type == wanted), Condition())
+
+
+def condition_of(item: Json, wanted: str) -> Condition:
+    return of_type(conditions_in(item.get("status")), wanted)

@@ -1,5 +1,7 @@
 """Errors whose text is written for the administrator, and shown with no traceback."""
 
+import traceback
+
 # What Python raises for an object that lacks the shape of its kind, as one from a file can.
 MALFORMED = (LookupError, TypeError, AttributeError, ValueError)
 LONGEST_RETRY_AFTER = 30
@@ -40,3 +42,9 @@ class ApiError(RemediationError):
 
 class UnreadError(RemediationError):
     """A rule asked a snapshot for something that could not be read."""
+
+
+def describe_defect(error: Exception) -> str:
+    """Where it was raised, and not its text, which can quote an object."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} in {frame.filename.rpartition('/')[2]}, line {frame.lineno}"

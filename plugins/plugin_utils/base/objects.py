@@ -38,10 +38,6 @@ def annotations_of(item: Json) -> dict[str, str]:
     return dict(dig(item, "metadata", "annotations", default={}))
 
 
-def created_at(item: Json) -> datetime:
-    return moment(item["metadata"]["creationTimestamp"])
-
-
 def moment(timestamp: str) -> datetime:
     return datetime.strptime(timestamp, "%Y-%m-%dT%H:%M:%S%z")
 

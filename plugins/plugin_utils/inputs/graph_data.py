@@ -8,33 +8,32 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ..access.files import archives, user_files
+from ..analysis.update.graph_risks import GRAPH_DATA, Graph, GraphRisk
 from ..base.objects import Json, dig
 from ..base.text import timestamp
-from ..model.variables import text
 
-VARIABLE = "remediation_graph_data"
 FOLDER = "blocked-edges"
 MAX_MEGABYTES = 200
 MAX_FILE_MEGABYTES = 1
 
 
-def located(value: Any) -> str:
+def located(name: str) -> str:
     """Raises ValueError, worded to follow the variable's value."""
-    path = Path(os.path.expanduser(text(value))).absolute()
+    path = Path(os.path.expanduser(name)).absolute()
     if next(_files(path), None) is None:
         raise ValueError(f"has no files in a folder {FOLDER}, as cincinnati-graph-data has")
     return str(path)
 
 
-def load(path: str) -> Json:
-    """As an entry of a snapshot, whose one item has the `risks` and the day on which they last `changed`."""
+def load(path: str) -> Graph:
+    """Raises ValueError, naming the variable."""
     try:
         files = list(_files(Path(path)))
         risks = [_risk(name, user_files.parse_yaml(name, user_files.decoded(content))) for name, _, content in files]
         changed = datetime.fromtimestamp(max(time for _, time, _ in files), timezone.utc)
     except ValueError as error:
-        return {"error": f"{VARIABLE} {error}"}
-    return {"items": [{"risks": risks, "changed": timestamp(changed)}]}
+        raise ValueError(f"{GRAPH_DATA} {error}") from None
+    return Graph(risks, timestamp(changed))
 
 
 def _files(path: Path) -> Iterator[tuple[str, float, bytes]]:
@@ -57,7 +56,7 @@ def _files(path: Path) -> Iterator[tuple[str, float, bytes]]:
         raise ValueError(user_files.unreadable(error)) from None
 
 
-def _risk(file: str, fields: Any) -> Json:
+def _risk(file: str, fields: Any) -> GraphRisk:
     try:
         re.compile(fields["from"])
         target, _, architecture = fields["to"].partition("+")
@@ -66,6 +65,6 @@ def _risk(file: str, fields: Any) -> Json:
         kind = rule.get("type") or ("Unknown" if fields.get("matchingRules") else "Dropped")
     except (LookupError, TypeError, AttributeError, re.error):
         raise ValueError(f"has {file}, which lacks a valid `to`, `from` or rule") from None
-    told = {key: str(fields.get(key) or "") for key in ("name", "message", "url", "fixedIn")}
+    name, message, url, fixed_in = (str(fields.get(key) or "") for key in ("name", "message", "url", "fixedIn"))
     query = str(dig(rule, "promql", "promql", default=""))
-    return {"to": target, "architecture": architecture, "from": fields["from"], "kind": kind, "query": query, **told}
+    return GraphRisk(target, architecture, fields["from"], kind, query, name, message, url, fixed_in)

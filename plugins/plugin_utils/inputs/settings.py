@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ..access.live.client import CONTAINERIZED_CLIENT
@@ -15,7 +16,7 @@ from ..model import waivers
 from ..model.rule import Option
 from ..model.variables import Variables
 from ..rules import RULES
-from . import waiver_list
+from . import rule_files, waiver_list
 
 MASTER_KUBECONFIG = "/etc/origin/master/admin.kubeconfig"
 INSTALLERS_PATH = "openshift_kubeconfig_path"
@@ -60,7 +61,10 @@ class Settings:
             restore_timeout=variables.get("remediation_restore_timeout", parse.seconds, 14400),
             gather=variables.get(GATHER, parse.text, ""),
             gather_megabytes=variables.get(f"{GATHER}_limit", parse.number, 20_000),
-            options={name: variables.get(name, option.parse, option.default) for name, option in options.items()},
+            options={
+                name: variables.get(name, partial(rule_files.value_of, option), option.default)
+                for name, option in options.items()
+            },
         )
         if not settings.selected:
             raise InputError("remediation_only and remediation_skip leave no rule to run.")

@@ -13,7 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from ..access.files.atomic import write_atomically
+from ..base.codec import decode, encode
 from ..base.objects import Json
+from ..model.inspected_node import InspectedNode
 
 
 def _file_name(*parts: str) -> str:
@@ -55,12 +57,14 @@ class Journal:
         if message not in (event["message"] for event in self.current("error")):
             self.add("error", message=message, refuses_plan=refuses_plan)
 
-    def save_node(self, host: str, inspection: Json) -> None:
-        write_atomically(self.directory / f"node-{_file_name(host)}", json.dumps(inspection))
+    def save_node(self, host: str, inspection: InspectedNode) -> None:
+        write_atomically(self.directory / f"node-{_file_name(host)}", json.dumps(encode(inspection)))
 
-    def node(self, host: str) -> Json:
+    def node(self, host: str) -> InspectedNode:
         path = self.directory / f"node-{_file_name(host)}"
-        return dict(json.loads(path.read_text())) if path.exists() else {"error": "no play reached it (--limit?)"}
+        if not path.exists():
+            return InspectedNode(error="no play reached it (--limit?)")
+        return decode(InspectedNode, json.loads(path.read_text()))
 
     def save_snapshot(self, text: str) -> str:
         with tempfile.NamedTemporaryFile("w", dir=self.directory, prefix="snapshot-", delete=False) as file:

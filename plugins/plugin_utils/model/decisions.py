@@ -25,6 +25,11 @@ def decision(rule: Rule, snapshot: Snapshot) -> Json:
     except MALFORMED as error:
         summary = f"The rule met an object that it does not understand ({type(error).__name__})."
         blind_spots.append(Finding("cluster", summary, remedy="See to this rule's fault by hand.", status="unknown"))
+    if defect := snapshot.defects.get(rule.id):
+        summary = f"The rule failed, which is a defect of the collection ({defect})."
+        blind_spots = [
+            Finding("cluster", summary, remedy="Report it, and check for this fault by hand.", status="unknown")
+        ]
     findings = [_weighed(rule, snapshot, item) for item in (*said, *blind_spots) if isinstance(item, Finding)]
     statuses = {finding["status"] for finding in findings}
     return {
@@ -38,9 +43,9 @@ def decision(rule: Rule, snapshot: Snapshot) -> Json:
 
 
 def _gaps(rule: Rule, snapshot: Snapshot) -> Iterator[Finding]:
-    if any("gap" in entry for entry in snapshot.resources.values()):
-        gaps = (snapshot.resources.get(read.key, {}).get("gap") for read in rule.reads(snapshot))
-        yield from (unread("cluster", f"Only a part was judged: {gap}") for gap in dict.fromkeys(gaps) if gap)
+    if any(any(entry.scopes.values()) for entry in snapshot.resources.values()):
+        gaps = dict.fromkeys(snapshot.gap(read) for read in rule.reads(snapshot) if not snapshot.failure(read))
+        yield from (unread("cluster", f"Only a part was judged: {gap}") for gap in gaps if gap)
 
 
 def _weighed(rule: Rule, snapshot: Snapshot, found: Finding) -> Json:

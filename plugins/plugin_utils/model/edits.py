@@ -7,7 +7,8 @@ from typing import Any
 from ..base.objects import Json, dig, name_of, namespace_of
 from ..base.paths import within
 from .findings import Change
-from .snapshot import Resource, Snapshot
+from .reads import Resource
+from .snapshot import Snapshot
 
 Path = tuple[str, ...]
 """Keys. Within a list, `name=VALUE` stands for the entry of that name."""
@@ -80,7 +81,7 @@ def spelled(state: Json) -> str:
     return json.dumps(state["value"]) if state else "unset"
 
 
-def _target(snapshot: Snapshot, resource: Resource, item: Json) -> Json:
+def _target(snapshot: Snapshot, resource: Resource[Any], item: Json) -> Json:
     # The other paths are kept because an upgrade can move the object before it is restored.
     paths = dict.fromkeys([snapshot.collection(resource), *resource.collections])
     collections = [within(namespace_of(item), path) for path in paths]
@@ -91,7 +92,7 @@ def set_fields(
     step: str,
     description: str,
     snapshot: Snapshot,
-    resource: Resource,
+    resource: Resource[Any],
     item: Json,
     values: Mapping[Path, Any],
     temporary: bool = False,
@@ -115,13 +116,13 @@ def create(step: str, description: str, collections: list[str], body: Json) -> C
     )
 
 
-def delete(step: str, description: str, snapshot: Snapshot, resource: Resource, item: Json) -> Change:
+def delete(step: str, description: str, snapshot: Snapshot, resource: Resource[Any], item: Json) -> Change:
     """For good, and with no undo record: only for what its controller makes again."""
     return Change(step, "delete", description, _target(snapshot, resource, item))
 
 
 def recreate(
-    step: str, description: str, snapshot: Snapshot, resource: Resource, item: Json, keep: list[Path], wait: int
+    step: str, description: str, snapshot: Snapshot, resource: Resource[Any], item: Json, keep: list[Path], wait: int
 ) -> Change:
     """Delete an object that its operator creates anew. Undoing the change puts the kept fields into the new one."""
     fields = [{"path": list(path), "before": state_of(item, path)} for path in keep]

@@ -7,7 +7,8 @@ import json
 from dataclasses import asdict, dataclass, replace
 
 from ..base.objects import Json, dig, labels_of, name_of
-from .snapshot import Resource, Snapshot
+from .reads import Resource, whole_object
+from .snapshot import Snapshot
 
 FORMAT = 1
 # Every release has this namespace, and no tenant can write to it or create it first.
@@ -15,7 +16,7 @@ NAMESPACE = "kube-system"
 COLLECTION = f"/api/v1/namespaces/{NAMESPACE}/configmaps"
 LABEL = "remediation.ocp-upgrade/undo"
 UNTIL_UPGRADED = "until_upgraded"
-RECORDS = Resource("undo records", (COLLECTION,), selector=LABEL)
+RECORDS = Resource("undo records", (COLLECTION,), selector=LABEL, keep=whole_object)
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from ..base.objects import Json
 from ..base.versions import Upgrade
 from .findings import Effect, Finding, Note
-from .snapshot import Read, Resource, Snapshot
+from .reads import Reads, Resource
+from .snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Option:
 
     parse: Callable[[Any], Any]
     default: Any
+    files: Literal["logs", "csvs", "graph data"] | None = None
+    """For a variable that names files: what they hold. `inputs/rule_files.py` opens them once the value is parsed."""
 
 
 class Rule(ABC):
@@ -39,7 +42,7 @@ class Rule(ABC):
     """Steps that depend on what a planned change shows, so that no plan can spell them out."""
     on_nodes: ClassVar[bool] = False
     options: ClassVar[Mapping[str, Option]] = {}
-    resources: ClassVar[tuple[Resource, ...]] = ()
+    resources: ClassVar[tuple[Resource[Any], ...]] = ()
     """All that it may read, but for `also_reads`. The shipped ClusterRoles follow from these three."""
     also_reads: ClassVar[tuple[str, ...]] = ()
     """As `VERB+VERB:resource[.group][/subresource][=name][@namespace]`."""
@@ -48,7 +51,7 @@ class Rule(ABC):
     @abstractmethod
     def applies(self, upgrade: Upgrade, options: Json) -> bool: ...
 
-    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
+    def reads(self, snapshot: Snapshot) -> Reads:
         """It may look at what it has yielded, and is then started anew once that has been read."""
         yield from self.resources
 

@@ -3,87 +3,46 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar
 
-from ..base.errors import RemediationError, UnreadError
+from ..base.codec import decode, encode
+from ..base.errors import MALFORMED, RemediationError, UnreadError
 from ..base.names import Patterns
 from ..base.objects import Json
 from ..base.text import now
 from ..base.versions import Upgrade
+from .inspected_node import InspectedNode
+from .reads import Read, Resource
 
+T = TypeVar("T")
 APPROVE = "remediation_approve"
-UNREAD: Json = {"error": "not in the snapshot"}
-FLEX_VOLUME, CRASHED = "has an inline FlexVolume", "has a container that has crashed"
+EVERYWHERE = ""
+"""In place of a namespace: the whole cluster."""
 
 
-@dataclass(frozen=True)
-class Resource:
-    """Objects that a rule reads."""
+@dataclass
+class Entry:
+    """The answer to one read."""
 
-    key: str
-    collections: tuple[str, ...]
-    """The API paths that have served them, in order of preference."""
-    name: str = ""
-    """Read this one object, not the list."""
-    selector: str = ""
-    optional: bool = False
-    """A cluster that does not serve them has none. Otherwise they count as unread."""
-    keep: Callable[[Json], Json | None] | None = None
-    """Cuts an object down to what rules need, or drops it. Required for kinds that can hold secrets."""
-    large: bool = False
-    """Read as late as possible, so that one listing serves every rule that wants the kind."""
-    fields: str = ""
-    """A field selector. It only saves reading: `keep` must not count on it."""
-    within: tuple[str, ...] | None = None
-    """The namespaces that matter. `keep` may be shown others too."""
-    sign: str = ""
-    """With `within`, for pods: those that show it matter too, wherever they are."""
-    is_suspected: bool = True
-    """If not, the sign is looked for only in a cluster with few pods, where that costs little."""
-    piecemeal: bool = False
-    """No finding comes of an object's absence, so the part that a gather has is worth judging."""
-
-
-def warnings(key: str, keep: Callable[[Json], Json | None]) -> Resource:
-    """Events, but for the many that tell of no trouble."""
-    return Resource(key, ("/api/v1/events",), keep=keep, fields="type!=Normal", piecemeal=True)
-
-
-@dataclass(frozen=True)
-class Log:
-    """The end of a container's log. It may hold secrets, so only what `keep` makes of it is stored."""
-
-    namespace: str
-    pod: str
-    container: str
-    previous: bool
-    keep: Callable[[str], list[Json]]
-    node: str = ""
+    scopes: dict[str, str]
+    """The namespaces that were asked for, or EVERYWHERE. With each, why its items may not be all, if they may not."""
+    items: dict[str, list[Any]] = field(default_factory=dict)
+    """By namespace."""
+    collection: str = ""
+    error: str = ""
+    is_served: bool = True
+    is_encoded: bool = False
+    """The items are still plain JSON. Only the read knows their type."""
 
     @property
-    def key(self) -> str:
-        return f"the {'previous ' if self.previous else ''}log of {self.namespace}/{self.pod} ({self.container})"
+    def all_items(self) -> list[Any]:
+        return [item for items in self.items.values() for item in items]
 
 
-@dataclass(frozen=True)
-class Review:
-    """The server's own word on a subject's permissions. Its items are those that it denies."""
-
-    key: str
-    details: Json
-
-
-@dataclass(frozen=True)
-class Loaded:
-    """Data on the controller. `load` gives its entry in the snapshot."""
-
-    key: str
-    load: Callable[[], Json]
-
-
-Read = Resource | Log | Review | Loaded
+def scopes_of(read: Read[Any]) -> tuple[str, ...]:
+    return read.within if isinstance(read, Resource) and read.within is not None else (EVERYWHERE,)
 
 
 @dataclass
@@ -91,50 +50,77 @@ class Snapshot:
     upgrade: Upgrade
     rules: list[str]
     options: Json = field(default_factory=dict)
-    resources: dict[str, Json] = field(default_factory=dict)
-    """By key: {"collection": path, "items": [...]}, with a "gap" if they may not be all, or {"error": text}."""
-    nodes: dict[str, Json] = field(default_factory=dict)
-    """By inventory host: what inspecting it showed, or {"error": text}."""
+    resources: dict[str, Entry] = field(default_factory=dict)
+    """By the key of the read."""
+    nodes: dict[str, InspectedNode] = field(default_factory=dict)
+    """By inventory host."""
     observations: dict[str, Json] = field(default_factory=dict)
     """What earlier steps of this run saw, such as the failures of a migration."""
     time: str = field(default_factory=now)
+    defects: dict[str, str] = field(default_factory=dict)
+    """By rule: the exception that its `reads` raised."""
 
     @cached_property
     def approved(self) -> Patterns:
         return Patterns(self.options.get(APPROVE, ()))
 
-    def failure(self, resource: Read) -> str:
-        """Why it could not be read, for a rule that reports that itself and goes on. Empty if it was read."""
-        return str(self.resources.get(resource.key, UNREAD).get("error", ""))
+    def items(self, read: Read[T]) -> list[T]:
+        groups, scopes = self._usable(read).items, scopes_of(read)
+        return [item for name in (groups if EVERYWHERE in scopes else scopes) for item in groups.get(name, ())]
 
-    def items(self, resource: Read) -> list[Json]:
-        return list(self._entry(resource)["items"])
+    def one(self, read: Read[T]) -> T | None:
+        return next(iter(self.items(read)), None)
 
-    def one(self, resource: Resource) -> Json | None:
-        return next(iter(self.items(resource)), None)
-
-    def is_served(self, resource: Resource) -> bool:
+    def is_served(self, resource: Resource[Any]) -> bool:
         """False for an optional kind that the cluster does not have."""
-        return not self._entry(resource).get("absent")
+        return self._usable(resource).is_served
 
-    def collection(self, resource: Resource) -> str:
+    def collection(self, resource: Resource[Any]) -> str:
         """The path at which this cluster serves the resource."""
-        return str(self._entry(resource)["collection"])
+        return self._usable(resource).collection
 
-    def _entry(self, resource: Read) -> Json:
-        entry = self.resources.get(resource.key, UNREAD)
-        if "error" in entry:
-            raise UnreadError(f"Could not read {resource.key}: {entry['error']}")
+    def failure(self, read: Read[Any]) -> str:
+        """Why it could not be read, for a rule that reports that itself and goes on. Empty if it was read."""
+        if not self.has(read):
+            return "not in the snapshot"
+        is_usable_in_part = isinstance(read, Resource) and read.usable_in_part
+        return self.resources[read.key].error or ("" if is_usable_in_part else self.gap(read))
+
+    def gap(self, read: Read[Any]) -> str:
+        """Why a gather may hold only a part of what this read asks for."""
+        entry = self.resources.get(read.key)
+        if not entry or entry.error or entry.scopes.get(EVERYWHERE) == "":
+            return ""
+        return next(filter(None, map(entry.scopes.get, scopes_of(read))), "")
+
+    def has(self, read: Read[Any]) -> bool:
+        """Whether it has been asked in all its namespaces, with whatever outcome."""
+        entry = self.resources.get(read.key)
+        if not entry:
+            return False
+        return bool(entry.error) or entry.scopes.get(EVERYWHERE) == "" or entry.scopes.keys() >= set(scopes_of(read))
+
+    def entry(self, read: Read[Any]) -> Entry | None:
+        if (entry := self.resources.get(read.key)) and entry.is_encoded:
+            hint = read.item_type()
+            entry.items = {name: [decode(hint, item) for item in items] for name, items in entry.items.items()}
+            entry.is_encoded = False
+        return entry
+
+    def _usable(self, read: Read[Any]) -> Entry:
+        if (failure := self.failure(read)) or not (entry := self.entry(read)):
+            raise UnreadError(f"Could not read {read.label}: {failure}")
         return entry
 
     def dumps(self) -> str:
-        stored = {part.name: getattr(self, part.name) for part in fields(self)}
-        return json.dumps({**stored, "upgrade": self.upgrade.to_json()})
+        return json.dumps({**encode(self, omit_defaults=True), "time": self.time}, separators=(",", ":"))
 
     @classmethod
     def loads(cls, text: str) -> Snapshot:
         try:
-            stored = json.loads(text)
-            return cls(**{**stored, "upgrade": Upgrade.from_json(stored["upgrade"])})
-        except (ValueError, TypeError, KeyError):
+            snapshot = decode(cls, json.loads(text))
+        except MALFORMED:
             raise RemediationError("This is not a snapshot, as the `snapshot` action writes it.") from None
+        for entry in snapshot.resources.values():
+            entry.is_encoded = True
+        return snapshot

@@ -2,15 +2,14 @@
 
 import re
 import shlex
-from dataclasses import asdict
 
 from ..access.node.node_scripts import Facts, run, source, values
 from ..access.shell import Shell
 from ..analysis.flexvolume import mounts, wrapper
-from ..analysis.flexvolume.drivers import Driver, parse_record
+from ..analysis.flexvolume.drivers import parse_record
 from ..base.errors import HostError
-from ..base.objects import Json
 from ..inputs.node_settings import NodeSettings
+from ..model.inspected_node import Driver, InspectedNode
 
 USUAL_DIRECTORIES = (
     "/usr/libexec/kubernetes/kubelet-plugins/volume/exec",
@@ -20,7 +19,7 @@ USUAL_DIRECTORIES = (
 CONFIGURED = re.compile(r"""volume-plugin-dir["']?:[\s\[-]*["']?(/[^\s"'\],]*)""")
 
 
-def inspect(shell: Shell, settings: NodeSettings, init_by_default: bool) -> Json:
+def inspect(shell: Shell, settings: NodeSettings, init_by_default: bool) -> InspectedNode:
     survey = run(shell, source("survey"), mount_table=settings.mount_table, config_dir=settings.config_dir)
     directories = settings.plugin_dirs or plugin_directories(survey)
     listing = run(shell, source("list_drivers"), dict.fromkeys(directories))
@@ -37,17 +36,17 @@ def inspect(shell: Shell, settings: NodeSettings, init_by_default: bool) -> Json
         script = "".join(f"run_init init {settings.init_timeout} {shlex.quote(d.executable)}\n" for d in allowed)
         for driver, (_, captured) in zip(allowed, run(shell, script), strict=True):
             driver.init = captured
-    return {
-        "names": [settings.node_name] if settings.node_name else values(survey, "name"),
-        "directories": directories,
-        "drivers": [asdict(driver) for driver in drivers],
-        "mounts": mounts.parse(dict(survey)["mounts"]),
-        "declared": settings.declared,
-        "init_timeout": settings.init_timeout,
-        "service": settings.service,
-        "init_refused": settings.run_init is not None,
-        "notes": notes,
-    }
+    return InspectedNode(
+        names=[settings.node_name] if settings.node_name else values(survey, "name"),
+        directories=directories,
+        drivers=drivers,
+        mounts=mounts.parse(dict(survey)["mounts"]),
+        declared=settings.declared,
+        init_timeout=settings.init_timeout,
+        service=settings.service,
+        init_refused=settings.run_init is not None,
+        notes=notes,
+    )
 
 
 def plugin_directories(survey: Facts) -> list[str]:

@@ -4,235 +4,239 @@ It goes in rounds. Each rule says what it wants until it needs an answer to go o
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import cached_property
-from typing import NamedTuple
-from urllib.parse import quote, urlencode
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import fields, replace
+from functools import partial
+from typing import Any, NamedTuple
 
-from ..access.api import HEALTH, Api, object_path, page_path, retried
+from ..access.api import HEALTH, Api, object_path, page_path
 from ..analysis.rbac import reviews
-from ..base.errors import MALFORMED, ApiError, UnreadError
-from ..base.objects import Json
+from ..base.errors import MALFORMED, ApiError, UnreadError, describe_defect
+from ..base.objects import NAMESPACE_NAME, key_of, namespace_of
 from ..base.paths import within
-from ..model.snapshot import Loaded, Log, Read, Resource, Review, Snapshot
+from ..base.text import now
+from ..base.versions import Upgrade
+from ..inputs import graph_data
+from ..model.reads import GraphData, Log, Read, Resource, Review
+from ..model.snapshot import EVERYWHERE, Entry, Snapshot, scopes_of
 from ..rules import RULES
-from . import access_reviews
+from . import access_reviews, logs
 
-LOG_LINES = 2000
-LOG_BYTES = 2**21
 LOG_FAILURES_PER_NODE = 2
 LIST_ATTEMPTS = 3
 
+Progress = Callable[[str], None]
+
+
+def fill(snapshot: Snapshot, api: Api, also: Iterable[Read[Any]] = (), progress: Progress = lambda _: None) -> Snapshot:
+    """Reads what the snapshot lacks of `also`, and of what its rules ask for."""
+    _Reader(api, snapshot, progress).fill([read for read in also if not snapshot.has(read)])
+    return snapshot
+
+
+def refresh(
+    snapshot: Snapshot,
+    api: Api,
+    resources: Iterable[Read[Any]],
+    namespaces: Collection[str] = (),
+    progress: Progress = lambda _: None,
+) -> Snapshot:
+    """Reads anew what the snapshot has of these, and then whatever its rules ask for that it lacks.
+
+    Given a few namespaces, a kind that is in namespaces is read only there. Its other objects stay as they were.
+    """
+    again: list[Read[Any]] = []
+    for read in resources:
+        if not (entry := snapshot.entry(read)):
+            continue
+        has_all = EVERYWHERE in entry.scopes
+        is_namespaced = entry.items and EVERYWHERE not in entry.items and "/namespaces/" not in entry.collection
+        if isinstance(read, Resource) and is_namespaced and 0 < len(namespaces) <= api.few_namespaces:
+            again.append(read.only_in(name for name in namespaces if has_all or name in entry.scopes))
+        else:
+            del snapshot.resources[read.key]
+            within = None if has_all else tuple(entry.scopes)
+            again.append(replace(read, within=within) if isinstance(read, Resource) else read)
+    if api.is_live:
+        snapshot.time = now()
+    reader = _Reader(api, snapshot, progress)
+    reader.read(again, anew=True)
+    reader.fill([])
+    return snapshot
+
+
+def read(api: Api, resource: Resource[Any]) -> Entry:
+    """One resource, as its entry in a snapshot."""
+    any_upgrade = Upgrade.from_json(["4.1", "4.1"])  # No rule is asked.
+    return fill(Snapshot(any_upgrade, []), api, [resource]).resources[resource.key]
+
 
 class _Filling(Snapshot):
-    def failure(self, resource: Read) -> str:
-        if resource.key not in self.resources:
+    def failure(self, read: Read[Any]) -> str:
+        if not self.has(read):
             raise UnreadError("It is yet to be read.")
-        return super().failure(resource)
+        return super().failure(read)
 
 
 class _Listing(NamedTuple):
     """One pass over a kind, for all the resources that want it."""
 
-    alike: list[Resource]
-    namespaces: list[str]
-    """The empty name stands for all of them."""
+    resources: list[Resource[Any]]
+    scopes: list[str]
 
     def paths(self, collection: str) -> list[str]:
-        first = self.alike[0]
+        first = self.resources[0]
         if first.name:
             return [object_path(collection, first.name)]
-        return [page_path(within(name, collection), first.selector, first.fields) for name in self.namespaces]
-
-
-def fill(
-    snapshot: Snapshot, api: Api, also: Iterable[Resource] = (), progress: Callable[[str], None] = lambda _: None
-) -> Snapshot:
-    filling, reader = _Filling(**vars(snapshot)), _Reader(api, snapshot.resources, progress)
-    waiting, wishes = snapshot.rules, list[Read](also)
-    while True:
-        by_rule = {rule: wanted for rule in waiting if (wanted := _wishes(rule, filling))}
-        waiting = list(by_rule)
-        if not (wishes := [*wishes, *(wish for wanted in by_rule.values() for wish in wanted)]):
-            return snapshot
-        reader.read([wish for wish in wishes if not (isinstance(wish, Resource) and wish.large)] or wishes)
-        wishes = []
-
-
-def read(api: Api, resource: Resource) -> Json:
-    entries: dict[str, Json] = {}
-    _Reader(api, entries, lambda _: None).read([resource])
-    return entries[resource.key]
-
-
-def _wishes(rule: str, snapshot: Snapshot) -> list[Read]:
-    wishes = []
-    # Either it waits for an answer, or it meets the same error when it decides, and is then unknown.
-    with suppress(UnreadError, *MALFORMED):
-        for wish in RULES[rule].reads(snapshot):
-            if wish.key not in snapshot.resources:
-                wishes.append(wish)
-    return wishes
+        return [page_path(within(scope, collection), first.selector, first.fields) for scope in self.scopes]
 
 
 class _Reader:
-    def __init__(self, api: Api, entries: dict[str, Json], progress: Callable[[str], None]) -> None:
-        self._api, self._entries, self._progress = api, entries, progress
+    def __init__(self, api: Api, snapshot: Snapshot, progress: Progress) -> None:
+        self._api, self._progress = api, progress
+        self._snapshot = _Filling(**{part.name: getattr(snapshot, part.name) for part in fields(Snapshot)})
         self._outage = ""
         self._failed_logs: Counter[str] = Counter()
 
-    def read(self, wishes: list[Read]) -> None:
-        distinct = list({wish.key: wish for wish in wishes}.values())
-        by_request: dict[tuple[object, ...], list[Resource]] = {}
-        for wish in (wish for wish in distinct if isinstance(wish, Resource)):
-            by_request.setdefault((wish.collections, wish.name, wish.selector, wish.fields, wish.optional), []).append(
-                wish
-            )
-        listings = [_Listing(alike, self._namespaces(alike)) for alike in by_request.values()]
-        paths = [path for listing in listings for path in listing.paths(listing.alike[0].collections[0])]
-        paths += [_log_path(wish, LOG_LINES) for wish in distinct if isinstance(wish, Log)]
-        asked = [request for wish in distinct if isinstance(wish, Review) for request in reviews.requests(wish.details)]
-        with self._api.ahead([*paths, HEALTH] if paths else [], asked):
+    def fill(self, wanted: list[Read[Any]]) -> None:
+        waiting = self._snapshot.rules
+        while True:
+            by_rule = {rule: lacking for rule in waiting if (lacking := self._lacking(rule))}
+            waiting = list(by_rule)
+            if not (wanted := [*wanted, *(read for lacking in by_rule.values() for read in lacking)]):
+                return
+            self.read([read for read in wanted if not (isinstance(read, Resource) and read.large)] or wanted)
+            wanted = [read for read in wanted if not self._snapshot.has(read)]
+
+    def _lacking(self, rule: str) -> list[Read[Any]]:
+        lacking = []
+        try:
+            for read in RULES[rule].reads(self._snapshot):
+                if not self._snapshot.has(read):
+                    lacking.append(read)
+        except UnreadError:
+            pass  # Either it waits for an answer, or it meets the same error when it decides, and is then unknown.
+        except Exception as error:
+            self._snapshot.defects[rule] = describe_defect(error)
+        return lacking
+
+    def read(self, wanted: list[Read[Any]], anew: bool = False) -> None:
+        by_request: dict[tuple[object, ...], list[Resource[Any]]] = {}
+        for resource in (read for read in wanted if isinstance(read, Resource)):
+            by_request.setdefault(resource.request, []).append(resource)
+        listings = [_Listing(resources, self._scopes_to_list(resources, anew)) for resources in by_request.values()]
+        others = {read.key: read for read in wanted if not isinstance(read, Resource)}.values()
+
+        paths = [path for listing in listings for path in listing.paths(listing.resources[0].collections[0])]
+        paths += [logs.path_of(read) for read in others if isinstance(read, Log)]
+        asked = [request for read in others if isinstance(read, Review) for request in reviews.requests(read.details)]
+        with self._api.prefetch([*paths, HEALTH] if paths else [], asked):
             for listing in listings:
-                self._store(listing.alike, self._from_any_collection, listing)
-            for question in (wish for wish in distinct if not isinstance(wish, Resource)):
-                self._store([question], self._answer, question)
-            absent = [wish.key for wish in distinct if self._entries[wish.key].get("absent")]
+                self._store(listing.resources, partial(self._from_any_collection, listing))
+            for read in others:
+                self._store([read], partial(self._answer, read))
+            absent = [read for read in wanted if not self._snapshot.resources[read.key].is_served]
             # A server that is starting says 404 for the kinds that it has yet to load.
             if absent and not self._api.is_healthy():
-                self._entries.update({key: {"error": "the API server is starting, or unhealthy"} for key in absent})
+                for read in absent:
+                    self._snapshot.resources[read.key].error = "the API server is starting, or unhealthy"
 
-    def _store(self, wishes: Iterable[Read], read: Callable[..., list[Json]], what: _Listing | Read) -> None:
-        keys = [wish.key for wish in wishes]
-        self._progress(f"Reading {keys[0]}")
-        failure = self._outage
+    def _scopes_to_list(self, resources: list[Resource[Any]], anew: bool) -> list[str]:
+        scopes: set[str] = set()
+        for resource in resources:
+            listed = {} if anew or not (entry := self._snapshot.entry(resource)) else entry.scopes
+            scopes |= set() if EVERYWHERE in listed else set(scopes_of(resource)) - listed.keys()
+        # Tenants write some of these names, and they would go into a path.
+        is_narrow = len(scopes) <= self._api.few_namespaces and all(map(NAMESPACE_NAME.fullmatch, scopes))
+        return sorted(scopes) if is_narrow and not self._outage else [EVERYWHERE]
+
+    def _store(self, reads: Iterable[Read[Any]], ask: Callable[[], dict[str, Entry]]) -> None:
+        self._progress(f"Reading {next(iter(reads)).label}")
+        answers, failure = {}, self._outage
         try:
-            if not failure:
-                self._entries.update(zip(keys, read(what), strict=True))
-                return
+            answers = {} if failure else ask()
         except ApiError as error:
             failure = str(error)
-            self._note_outage(error)
-        except MALFORMED as error:
-            failure = f"an object is malformed ({type(error).__name__})"
-        self._entries.update({key: {"error": failure} for key in keys})
+            # One API can be broken by itself. If the whole server is, each further read would wait as long again.
+            if error.transient and not self._api.is_healthy():
+                self._outage = f"the API server stopped answering: {error}"
+        for read in reads:
+            new = answers.get(read.key) or Entry(dict.fromkeys(scopes_of(read), ""), error=failure)
+            self._snapshot.resources[read.key] = _merged(self._snapshot.entry(read), new)
 
-    def _note_outage(self, error: ApiError) -> None:
-        """One API can be broken by itself. If the whole server is, each further read would wait as long again."""
-        if error.transient and not self._api.is_healthy():
-            self._outage = f"the API server stopped answering: {error}"
-
-    def _namespaces(self, alike: list[Resource]) -> list[str]:
-        if any(resource.within is None for resource in alike):
-            return [""]
-        namespaces = {name for resource in alike for name in resource.within or ()}
-        signs = {r.sign for r in alike if r.sign and not self._outage and (r.is_suspected or not self._has_many_pods)}
-        if signs:
+    def _from_any_collection(self, listing: _Listing) -> dict[str, Entry]:
+        first, refusal = listing.resources[0], None
+        for collection in first.collections:
             try:
-                found = self._api.namespaces_with(signs)
-            except ApiError as error:
-                self._note_outage(error)
-                found = None
-            if found is None:
-                return [""]
-            namespaces |= found
-        return sorted(namespaces) if len(namespaces) <= self._api.few_namespaces and not self._outage else [""]
-
-    @cached_property
-    def _has_many_pods(self) -> bool:
-        return self._api.has_many_pods()
-
-    def _from_any_collection(self, listing: _Listing) -> list[Json]:
-        resource, refusal = listing.alike[0], None
-        for collection in resource.collections:
-            try:
-                kept = self._whole(listing, collection)
-                return [self._entry(one, collection, items) for one, items in zip(listing.alike, kept, strict=True)]
+                return self._listed_patiently(listing, collection)
             except ApiError as error:
                 if error.code not in (403, 404):
                     raise
                 # A server refuses before it looks for the path, so a refused path may just not be this release's.
                 refusal = refusal or (error if error.code == 403 else None)
-        if refusal or not resource.optional:
-            raise refusal or ApiError(404, f"the server has nothing at {' or '.join(resource.collections)}")
-        return [{"collection": resource.collections[0], "items": [], "absent": True}] * len(listing.alike)
+        if refusal or not first.optional:
+            raise refusal or ApiError(404, f"the server has nothing at {' or '.join(first.collections)}")
+        return {r.key: Entry({EVERYWHERE: ""}, {}, first.collections[0], is_served=False) for r in listing.resources}
 
-    def _entry(self, resource: Resource, collection: str, items: list[Json]) -> Json:
-        gap = "" if resource.name else self._api.gap(collection, None if resource.sign else resource.within)
-        if gap and not resource.piecemeal:
-            return {"error": gap}
-        return {"collection": collection, "items": items, **({"gap": gap} if gap else {})}
-
-    def _whole(self, listing: _Listing, collection: str) -> list[list[Json]]:
+    def _listed_patiently(self, listing: _Listing, collection: str) -> dict[str, Entry]:
         for _ in range(LIST_ATTEMPTS - 1):
             try:
-                return self._kept(listing, collection)
+                return self._listed(listing, collection)
             except ApiError as error:
                 if error.code != 410:  # The list's token has expired.
                     raise
-        return self._kept(listing, collection)
+        return self._listed(listing, collection)
 
-    def _kept(self, listing: _Listing, collection: str) -> list[list[Json]]:
-        first = listing.alike[0]
-        kept: list[list[Json]] = [[] for _ in listing.alike]
-        with self._api.ahead(listing.paths(collection)):
+    def _listed(self, listing: _Listing, collection: str) -> dict[str, Entry]:
+        api, first = self._api, listing.resources[0]
+        keeps = {resource.key: resource.keep for resource in listing.resources}
+        groups = [scope for scope in listing.scopes if scope != EVERYWHERE]
+        entries = {key: Entry({}, {name: [] for name in groups}, collection if listing.scopes else "") for key in keeps}
+        with api.prefetch(listing.paths(collection)):
             listed = (
-                item
-                for namespace in listing.namespaces
-                for item in self._api.items(within(namespace, collection), first.selector, first.fields)
+                (scope, item)
+                for scope in listing.scopes
+                for item in api.items(within(scope, collection), first.selector, first.fields)
             )
-            for item in [self._api.get(object_path(collection, first.name))] if first.name else listed:
-                self._progress(f"Reading {first.key}")
-                for resource, items in zip(listing.alike, kept, strict=True):
-                    if (brief := (resource.keep or _without_bookkeeping)(item)) is not None:
-                        items.append(brief)
-        return kept
+            for scope, item in [("", api.get(object_path(collection, first.name)))] if first.name else listed:
+                self._progress(f"Reading {first.label}")
+                for key, keep in keeps.items():
+                    kept = entries[key].items.setdefault(scope or namespace_of(item), [])
+                    try:
+                        if (view := keep(item)) is not None:
+                            kept.append(view)
+                    except MALFORMED as error:
+                        entries[key].error = f"{key_of(item) or 'an object'} is malformed ({type(error).__name__})"
+        for resource in listing.resources:
+            for scope in {*listing.scopes, *scopes_of(resource)}:
+                entries[resource.key].scopes[scope] = "" if first.name else api.gap(collection, scope)
+        return entries
 
-    def _answer(self, question: Log | Review | Loaded) -> list[Json]:
-        if isinstance(question, Loaded):
-            return [question.load()]
-        if isinstance(question, Review):
-            return [
-                {
-                    "items": [
-                        permission._asdict() for permission in access_reviews.denied_now(self._api, question.details)
-                    ]
-                }
-            ]
-        # Each log of a node that is down would take its own time to fail.
-        if self._failed_logs[question.node] >= LOG_FAILURES_PER_NODE:
-            return [{"error": f"other logs on {question.node} had failed"}]
-        try:
-            return [{"items": question.keep(_log(self._api, question))}]
-        except ApiError:
-            self._failed_logs[question.node] += self._api.is_live
-            raise
-
-
-def _without_bookkeeping(item: Json) -> Json:
-    metadata = {key: value for key, value in item.get("metadata", {}).items() if key != "managedFields"}
-    return {**item, "metadata": metadata}
-
-
-def _log_path(log: Log, lines: int) -> str:
-    query = {"container": log.container, "previous": str(log.previous).lower(), "limitBytes": LOG_BYTES}
-    path = f"/api/v1/namespaces/{quote(log.namespace)}/pods/{quote(log.pod)}/log"
-    return f"{path}?{urlencode({**query, 'tailLines': lines})}"
+    def _answer(self, read: Read[Any]) -> dict[str, Entry]:
+        entry = Entry({EVERYWHERE: ""})
+        if isinstance(read, GraphData):
+            try:
+                entry.items[""] = [graph_data.load(read.path)]
+            except ValueError as error:
+                entry.error = str(error)
+        elif isinstance(read, Review):
+            entry.items[""] = [list(permission) for permission in access_reviews.denied_now(self._api, read.details)]
+        elif isinstance(read, Log):
+            # Each log of a node that is down would take its own time to fail.
+            if self._failed_logs[read.node] >= LOG_FAILURES_PER_NODE:
+                return {read.key: replace(entry, error=f"other logs on {read.node} had failed")}
+            try:
+                entry.items[""] = [read.keep(logs.text_of(self._api, read), read.argument)]
+            except ApiError:
+                self._failed_logs[read.node] += self._api.is_live
+                raise
+        return {read.key: entry}
 
 
-def _log(api: Api, log: Log) -> str:
-    def tail(lines: int) -> str:
-        return retried(lambda: api.text_once(_log_path(log, lines)))
-
-    try:
-        # The byte limit cuts off the end, where a crash is told. Fewer lines bring that end within it.
-        for lines in (LOG_LINES, LOG_LINES // 20, 1):
-            if len((text := tail(lines)).encode(errors="replace")) < LOG_BYTES:
-                break
-    except ApiError as error:
-        # The container has not run, or not run before, or the pod is gone.
-        if error.code == 400 or (error.code == 404 and f'"{log.pod}" not found' in str(error)):
-            return ""
-        raise
-    return text
+def _merged(old: Entry | None, new: Entry) -> Entry:
+    """The new answer holds for the namespaces that it covers, and the old one for the others."""
+    if not old:
+        return new
+    kept = {} if EVERYWHERE in new.scopes else old.items
+    items = {} if new.error else kept | new.items
+    return replace(new, scopes=old.scopes | new.scopes, items=items, collection=new.collection or old.collection)

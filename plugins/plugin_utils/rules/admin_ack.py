@@ -4,19 +4,26 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.kinds import VERSION
-from ..analysis.ownership import marked
+from ..analysis.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
+from ..analysis.kinds.common import Editable, editable_fields
 from ..analysis.rule_bases import Fixable
 from ..analysis.update import api_callers
-from ..base import conditions
-from ..base.objects import Json, dig
+from ..base.conditions import Condition
+from ..base.objects import Json
 from ..base.text import first_line
 from ..model.findings import Finding, Note
-from ..model.snapshot import Read, Resource, Snapshot
+from ..model.reads import Reads, Resource
+from ..model.snapshot import Snapshot
 
 KEY = re.compile(r"ack-([45])\.(\d+)-[^-]")
+
+
+def _config_map(item: Json) -> Editable:
+    return Editable(**editable_fields(item, ("data",)))
+
+
 GATES, ACKS = (
-    Resource(name, (f"/api/v1/namespaces/{namespace}/configmaps",), name, optional=True, keep=marked)
+    Resource(name, (f"/api/v1/namespaces/{namespace}/configmaps",), name, optional=True, keep=_config_map)
     for namespace, name in (("openshift-config-managed", "admin-gates"), ("openshift-config", "admin-acks"))
 )
 
@@ -31,7 +38,7 @@ class AdminAck(Fixable):
     resources = (GATES, ACKS, VERSION, api_callers.COUNTS)
     writes = ("patch:configmaps=admin-acks@openshift-config",)
 
-    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
+    def reads(self, snapshot: Snapshot) -> Reads:
         yield from (GATES, ACKS, VERSION)
         if any(map(_is_about_apis, _open_gates(snapshot))):
             yield api_callers.COUNTS
@@ -56,11 +63,9 @@ class AdminAck(Fixable):
                 yield self.offer_fields(
                     snapshot, finding, description, ACKS, acks, {("data", key): "true"}, caution, by_name=True
                 )
-        if not snapshot.one(GATES) and (refusal := _refusal(snapshot.one(VERSION))):
+        if not snapshot.one(GATES) and (refusal := _refusal(cluster_version(snapshot))):
             remedy = "Its gates could not be found: look for the ConfigMap openshift-config-managed/admin-gates."
-            yield Finding(
-                "admin-gates", "The cluster asks for an acknowledgement.", conditions.told(refusal), [], remedy
-            )
+            yield Finding("admin-gates", "The cluster asks for an acknowledgement.", refusal.as_evidence(), [], remedy)
         if upgrade.after(upgrade.start) < upgrade.target.release:
             yield Note("A release's gates show only once the cluster runs it. Assess again before each hop.")
 
@@ -69,19 +74,24 @@ def _is_about_apis(key: str) -> bool:
     return "api-removal" in key
 
 
+def _data(snapshot: Snapshot, resource: Resource[Editable]) -> dict[str, str]:
+    config_map = snapshot.one(resource)
+    return dict(config_map.value(("data",)) or {}) if config_map else {}
+
+
 def _open_gates(snapshot: Snapshot) -> dict[str, str]:
     def is_open(key: str, text: str) -> bool:
         if not (match := KEY.match(key)):
             return True
-        is_acknowledged = dig(snapshot.one(ACKS), "data", key) == "true"
+        is_acknowledged = _data(snapshot, ACKS).get(key) == "true"
         return (int(match[1]), int(match[2])) == snapshot.upgrade.start and not (text and is_acknowledged)
 
-    return {key: text for key, text in dig(snapshot.one(GATES), "data", default={}).items() if is_open(key, text)}
+    return {key: text for key, text in _data(snapshot, GATES).items() if is_open(key, text)}
 
 
-def _refusal(version: Json | None) -> Json | None:
-    found = (conditions.condition(version, kind) for kind in ("UpgradeableAdminAckRequired", "Upgradeable"))
-    return next((c for c in found if c.get("status") == "False" and "Admin" in f"{c['type']} {c.get('reason')}"), None)
+def _refusal(version: ClusterVersion) -> Condition | None:
+    found = map(version.condition, ("UpgradeableAdminAckRequired", "Upgradeable"))
+    return next((one for one in found if one.is_false and "Admin" in f"{one.type} {one.reason}"), None)
 
 
 RULE = AdminAck()

@@ -1,18 +1,26 @@
 """An aggregated API does not answer."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..analysis.rule_bases import Explained
-from ..base.conditions import condition, told
+from ..base.conditions import Condition, condition_of
 from ..base.objects import Json, dig, key_of, name_of
 from ..model.findings import Finding
-from ..model.snapshot import Resource, Snapshot
+from ..model.reads import Resource
+from ..model.snapshot import Snapshot
 
 
-def _unavailable(item: Json) -> Json | None:
-    found, service = condition(item, "Available"), dig(item, "spec", "service")
-    is_down = service and found.get("status") != "True"
-    return {"name": name_of(item), "service": key_of({"metadata": service}), "condition": found} if is_down else None
+class ApiService(NamedTuple):
+    name: str
+    service: str
+    available: Condition
+
+
+def _unavailable(item: Json) -> ApiService | None:
+    available, service = condition_of(item, "Available"), dig(item, "spec", "service")
+    is_down = service and not available.is_true
+    return ApiService(name_of(item), key_of({"metadata": service}), available) if is_down else None
 
 
 SERVICES = Resource("apiservices", ("/apis/apiregistration.k8s.io/v1/apiservices",), keep=_unavailable)
@@ -27,9 +35,9 @@ class ApiServiceUnavailable(Explained):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for item in snapshot.items(SERVICES):
-            remedy = f"Repair the Service {item['service']}. If its product is gone, save the APIService and delete it."
-            evidence = told(item["condition"]) if item["condition"] else ["It has never been available."]
-            yield Finding(item["name"], "The API is not available.", evidence, [], remedy)
+            remedy = f"Repair the Service {item.service}. If its product is gone, save the APIService and delete it."
+            evidence = item.available.as_evidence() if item.available else ["It has never been available."]
+            yield Finding(item.name, "The API is not available.", evidence, [], remedy)
 
 
 RULE = ApiServiceUnavailable()

@@ -3,19 +3,25 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.kinds import CONFIG
-from ..analysis.ownership import marked
+from ..analysis.kinds.common import CONFIG_API, Editable, editable_fields
 from ..analysis.rule_bases import Fixable
 from ..analysis.update import progress
-from ..base.objects import dig
-from ..model import edits
+from ..base.objects import Json
 from ..model.findings import Finding
-from ..model.snapshot import Resource, Snapshot
+from ..model.reads import Resource
+from ..model.snapshot import Snapshot
 
-NODE_CONFIG = Resource("nodes.config", (f"{CONFIG}/nodes",), "cluster", optional=True, keep=marked)
+MODE = ("spec", "cgroupMode")
 LAST_WITH_V1 = (4, 18)
 # It is also the last where no setting means v1. An update from it writes v1 down.
 FIRST_WITH_V2 = (4, 13)
+
+
+def _node_config(item: Json) -> Editable:
+    return Editable(**editable_fields(item, MODE))
+
+
+NODE_CONFIG = Resource("nodes.config", (f"{CONFIG_API}/nodes",), "cluster", optional=True, keep=_node_config)
 
 
 class CgroupV1(Fixable):
@@ -30,7 +36,7 @@ class CgroupV1(Fixable):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         item, release = snapshot.one(NODE_CONFIG), snapshot.upgrade.version.release
-        mode = dig(item, "spec", "cgroupMode")
+        mode = item.value(MODE) if item else None
         if not item or (mode or ("v1" if release <= FIRST_WITH_V2 else "v2")) != "v1":
             return
         evidence = [f"nodes.config cluster has cgroupMode: {mode or 'unset, which on this release is v1'}"]
@@ -41,11 +47,10 @@ class CgroupV1(Fixable):
         if release < FIRST_WITH_V2:
             yield replace(finding, remedy="Change it once the cluster runs 4.13 or later.")
         elif rolling := progress.rolling_pools(snapshot):
-            yield replace(finding, remedy=f"It reboots every node, so it waits. {progress.told(rolling[0])}")
+            yield replace(finding, remedy=f"It reboots every node, so it waits. {rolling[0].progress}")
         else:
             caution = "Every node is drained and reboots, starting at once. From 4.19 it cannot be undone."
-            values: dict[edits.Path, str] = {("spec", "cgroupMode"): "v2"}
-            yield self.offer_fields(snapshot, finding, "Set cgroupMode to v2", NODE_CONFIG, item, values, caution)
+            yield self.offer_fields(snapshot, finding, "Set cgroupMode to v2", NODE_CONFIG, item, {MODE: "v2"}, caution)
 
 
 RULE = CgroupV1()

@@ -4,21 +4,28 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from ..analysis.kinds import VERSION
-from ..analysis.ownership import marked
+from ..analysis.kinds.cluster_version import VERSION
+from ..analysis.kinds.common import Editable, editable_fields
 from ..analysis.rule_bases import Fixable
-from ..base.objects import annotations_of, dig
-from ..model import edits
+from ..base.objects import Json
 from ..model.findings import Finding, Note
-from ..model.snapshot import Resource, Snapshot
+from ..model.reads import Resource
+from ..model.snapshot import Snapshot
 
 MARK = "cloudcredential.openshift.io/upgradeable-to"
+ANNOTATION, MODE = ("metadata", "annotations", MARK), ("spec", "credentialsMode")
+
+
+def _credentials(item: Json) -> Editable:
+    return Editable(**editable_fields(item, ANNOTATION, MODE))
+
+
 CREDENTIALS = Resource(
     "cloudcredentials",
     ("/apis/operator.openshift.io/v1/cloudcredentials",),
     "cluster",
     optional=True,
-    keep=lambda item: marked(item, MARK),
+    keep=_credentials,
 )
 
 
@@ -36,7 +43,7 @@ class CloudCredentials(Fixable):
         item, upgrade = snapshot.one(CREDENTIALS), snapshot.upgrade
         if not item:
             return
-        mark = annotations_of(item).get(MARK, "")
+        mark = str(item.value(ANNOTATION) or "")
         match = re.fullmatch(r"v?(\d{1,2})\.(\d{1,3})(\.\d+([-+].*)?)?", mark)
         ready_for = (int(match[1]), int(match[2])) if match else (0, 0)
         following = upgrade.after(upgrade.start)
@@ -44,7 +51,7 @@ class CloudCredentials(Fixable):
         if ready_for > max(following, upgrade.target.release):
             summary = "The annotation names a release beyond the target, which silences the check for all up to it."
             yield finding(summary, remedy="Set it to the release that you have prepared.", effect="advice")
-        elif dig(item, "spec", "credentialsMode") != "Manual":
+        elif item.value(MODE) != "Manual":
             return
         elif ready_for <= upgrade.start:
             release = str(upgrade.target) if upgrade.target.release == following else "{}.{}".format(*following)
@@ -53,9 +60,8 @@ class CloudCredentials(Fixable):
             )
             found = finding("The cloud credentials are not marked as ready for the next release.", remedy=remedy)
             caution = f"It attests that the cloud permissions of {release} are in place. Nothing checks that."
-            values: dict[edits.Path, str] = {("metadata", "annotations", MARK): release}
             offer = partial(self.offer_fields, snapshot, found, f"Set {MARK} to {release}", CREDENTIALS, item)
-            yield offer(values, caution) if upgrade.is_minor else found
+            yield offer({ANNOTATION: release}, caution) if upgrade.is_minor else found
         elif ready_for < upgrade.target.release:
             yield Note(f"The cloud credentials must be prepared again for the update from {upgrade.hop(ready_for)}.")
 

@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
+from ..analysis.kinds.pods import PODS
 from ..analysis.rbac import acm, consent, csvs, evidence, granting, grants, manifest, needs, risks
-from ..analysis.rbac.gaps import NAMESPACES, Gap
+from ..analysis.rbac.gaps import ALL_NAMESPACES, Gap
 from ..analysis.rbac.permissions import Permission, described, narrowed
-from ..analysis.rbac.policy import GRANTING, GROUPS, READING, Policy, role_key
-from ..base.objects import Json, created_at, key_of, name_of, namespace_of
+from ..analysis.rbac.policy import GRANTING, GROUPS, READING, Policy
+from ..analysis.rbac.roles import Binding
+from ..base.objects import Json, moment
 from ..base.text import count, listing
 from ..base.versions import Upgrade
 from ..model import approvals
 from ..model.findings import Finding, Note
+from ..model.reads import Reads
 from ..model.rule import Option, Rule
-from ..model.snapshot import Read, Snapshot
+from ..model.snapshot import Snapshot
 
 INSTALLATION_TIME = timedelta(minutes=5)
 
@@ -29,14 +32,14 @@ class ClusterRole(Rule):
     fix = "Adds just the missing rules. Those that come from evidence need approval."
     rescues = True
     options = {"cluster_role_grants": Option(grants.parse, []), **evidence.OPTIONS, **csvs.OPTIONS, **approvals.OPTION}
-    resources = (csvs.INSTALLED, acm.HUBS, evidence.PODS, evidence.EVENTS, GROUPS, NAMESPACES)
+    resources = (csvs.INSTALLED, acm.HUBS, PODS, evidence.EVENTS, GROUPS, ALL_NAMESPACES)
     also_reads = (*READING, "get:pods/log")
     writes = GRANTING
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return True
 
-    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
+    def reads(self, snapshot: Snapshot) -> Reads:
         policy = Policy(snapshot)
         yield from (policy.bindings, csvs.INSTALLED)
         if any(acm.accounts(snapshot.items(policy.bindings))):
@@ -47,7 +50,7 @@ class ClusterRole(Rule):
             if subject.kind == "User":
                 yield GROUPS
             if policy.missing(subject, need.declared):
-                yield from (policy.local_bindings, NAMESPACES)
+                yield from (policy.local_bindings, ALL_NAMESPACES)
             yield from Gap(snapshot, policy, subject, need).reads()
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
@@ -56,13 +59,13 @@ class ClusterRole(Rule):
         for subject, need in needed.items():
             gap = Gap(snapshot, policy, subject, need)
             declared = policy.missing(subject, need.declared)
-            said = _lacking(gap, declared) if declared or gap.lacking or gap.withheld else None
+            answer = _lacking(gap, declared) if declared or gap.lacking or gap.withheld else None
             denied = snapshot.observations.get(granting.review_key(subject), {}).get("denied")
-            if denied and (not isinstance(said, Finding) or said.left_to_user):
+            if denied and (not isinstance(answer, Finding) or answer.left_to_user):
                 summary = f"{subject.kind} {subject.key} has the rules, but the server still denies it."
                 yield Finding(subject.key, summary, denied, remedy="Look for another authorizer that refuses it.")
-            elif said:
-                yield said
+            elif answer:
+                yield answer
         yield from dict.fromkeys(remark for remark in remarks if isinstance(remark, Note))
         yield from (remark for remark in remarks if isinstance(remark, Finding))
 
@@ -81,12 +84,12 @@ def _lacking(gap: Gap, declared: list[Permission]) -> Finding | Note:
         effect="advice" if is_a_person and not declared else None,
     )
     # Whoever creates a namespace first gets what was granted to its accounts.
-    home = next((item for item in gap.snapshot.items(NAMESPACES) if name_of(item) == subject.namespace), None)
-    if subject.namespace and not home:
+    namespace = next((item for item in gap.snapshot.items(ALL_NAMESPACES) if item.name == subject.namespace), None)
+    if subject.namespace and not namespace:
         if hub:
             return Note(f"A binding is left over from an ACM hub in {subject.namespace}, a namespace that is gone.")
         return replace(finding, remedy=f"Create the namespace {subject.namespace} first.")
-    if home and hub and declared and created_at(home) > created_at(hub) + INSTALLATION_TIME:
+    if namespace and hub and declared and moment(namespace.created) > moment(hub.created) + INSTALLATION_TIME:
         doubt = f"{subject.namespace} was created after the hub's binding, so it may be someone else's by now."
         remedy = "If it is the hub, name the account in cluster_role_grants. If not, delete the binding."
         return replace(finding, evidence=[*finding.evidence, doubt], remedy=remedy)
@@ -95,17 +98,17 @@ def _lacking(gap: Gap, declared: list[Permission]) -> Finding | Note:
     return _with_grant(finding, gap, declared)
 
 
-def _with_dangling_bindings(finding: Finding, bindings: list[Json]) -> Finding:
-    def deletion(binding: Json) -> str:
-        where = ["rolebinding", "-n", namespace_of(binding)] if namespace_of(binding) else ["clusterrolebinding"]
-        return shlex.join(["oc", "delete", *where, "--", name_of(binding)])
+def _with_dangling_bindings(finding: Finding, bindings: list[Binding]) -> Finding:
+    def deletion(binding: Binding) -> str:
+        where = ["rolebinding", "-n", binding.namespace] if binding.namespace else ["clusterrolebinding"]
+        return shlex.join(["oc", "delete", *where, "--", binding.name])
 
-    told = listing(f"{key_of(binding)} refers to the missing role {role_key(binding)[1]}" for binding in bindings)
+    references = listing(f"{binding.key} refers to the missing role {binding.role.name}" for binding in bindings)
     remedy = (
         "Put the role back from its source. If the binding is only left over, delete it, and the next run proposes "
         f"a grant: {'; '.join(map(deletion, bindings))}"
     )
-    summary = f"{finding.summary} It has a dangling binding: {told}."
+    summary = f"{finding.summary} It has a dangling binding: {references}."
     return replace(finding, summary=summary, remedy=remedy, left_to_user=True)
 
 

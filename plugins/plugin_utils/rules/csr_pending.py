@@ -1,24 +1,28 @@
 """A kubelet's certificate request has not been decided."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..analysis.rule_bases import Explained
 from ..base.objects import Json, dig, name_of
 from ..model.findings import Finding
-from ..model.snapshot import Resource, Snapshot
+from ..model.reads import Resource
+from ..model.snapshot import Snapshot
 
 ROOT = "/apis/certificates.k8s.io"
 SIGNERS = ("kubernetes.io/kube-apiserver-client-kubelet", "kubernetes.io/kubelet-serving")
 
 
-def _pending(item: Json) -> Json | None:
+class Request(NamedTuple):
+    name: str
+    user: str
+    since: str
+
+
+def _pending(item: Json) -> Request | None:
     if dig(item, "spec", "signerName") not in SIGNERS or dig(item, "status", "conditions"):
         return None
-    return {
-        "name": name_of(item),
-        "user": dig(item, "spec", "username"),
-        "since": item["metadata"]["creationTimestamp"],
-    }
+    return Request(name_of(item), str(dig(item, "spec", "username")), item["metadata"]["creationTimestamp"])
 
 
 REQUESTS = Resource(
@@ -38,9 +42,9 @@ class CsrPending(Explained):
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for request in snapshot.items(REQUESTS):
             yield Finding(
-                request["name"],
+                request.name,
                 "A kubelet's certificate request is pending.",
-                [f"{request['name']}: from {request['user']}, since {request['since']}"],
+                [f"{request.name}: from {request.user}, since {request.since}"],
                 remedy="It grants a node's identity. If the machine is yours: oc adm certificate approve NAME",
             )
 

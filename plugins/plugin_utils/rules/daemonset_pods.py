@@ -2,22 +2,26 @@
 
 import shlex
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ..analysis.daemonsets import project_selector, refusals
 from ..analysis.daemonsets.cause import Cause
 from ..analysis.daemonsets.controller_role import ControllerRole
-from ..analysis.daemonsets.placement import Placement
-from ..analysis.daemonsets.reading import DAEMON_SETS, NAMESPACES, NODES, PODS, RETRY_MARK, SCHEDULER
+from ..analysis.daemonsets.placement import Placement, daemon_sets, placements, their_pods
+from ..analysis.daemonsets.project_selector import SCHEDULER
+from ..analysis.kinds.daemon_sets import DAEMON_SETS, RETRY_MARK, DaemonSet
+from ..analysis.kinds.namespaces import NAMESPACES
+from ..analysis.kinds.nodes import NODES, Node
+from ..analysis.kinds.pods import PODS
 from ..analysis.rbac.policy import GRANTING, READING, Policy
-from ..base.objects import Json, annotations_of, name_of, namespace_of
+from ..base.objects import Json
 from ..base.text import count, listing
 from ..base.versions import Upgrade
 from ..model import approvals, edits
 from ..model.findings import Approval, Change, Finding, Note
+from ..model.reads import Reads
 from ..model.records import RECORDS, records_of
 from ..model.rule import Option, Rule
-from ..model.snapshot import Resource, Snapshot
+from ..model.snapshot import Snapshot
 from ..model.variables import seconds
 
 ID = "daemonset_pods"
@@ -44,62 +48,52 @@ class DaemonSetPods(Rule):
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return True
 
-    def reads(self, snapshot: Snapshot) -> Iterator[Resource]:
+    def reads(self, snapshot: Snapshot) -> Reads:
         yield DAEMON_SETS
-        if not snapshot.items(DAEMON_SETS):
+        if not daemon_sets(snapshot):
             return
         policy = Policy(snapshot)
         yield from (policy.roles, policy.bindings, NODES, NAMESPACES, RECORDS)
         if snapshot.upgrade.version.release >= (4, 0):
             yield SCHEDULER
-        yield replace(PODS, within=tuple(map(namespace_of, snapshot.items(DAEMON_SETS))))
-        for placement in _placements(snapshot):
-            if placement.bare:
+        yield their_pods(snapshot)
+        for placement in placements(snapshot):
+            if placement.without_pod:
                 yield from (refusals.EVENTS, refusals.account(placement.daemon_set))
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
-        if not snapshot.items(DAEMON_SETS):
+        if not daemon_sets(snapshot):
             return
         role = ControllerRole(snapshot)
-        diagnoses = [(placement, _causes(snapshot, role, placement)) for placement in _placements(snapshot)]
+        diagnoses = [(placement, _causes(snapshot, role, placement)) for placement in placements(snapshot)]
         # DaemonSets share their namespace and their controller, so consent for one holds for the others.
         consented = {
             cause.consent_for
             for placement, causes in diagnoses
             for cause in causes
-            if approvals.covers(snapshot, ID, placement.key, cause.consent_for)
+            if approvals.covers(snapshot, ID, placement.daemon_set.key, cause.consent_for)
         }
         for placement, causes in diagnoses:
             if causes:
-                yield _finding(snapshot, placement.key, causes, consented, placement)
+                yield _finding(snapshot, placement.daemon_set.key, causes, consented, placement)
             elif placement.selected and not placement.wanted and not placement.pods:
-                yield Note(f"DaemonSet {placement.key} has no pods: it tolerates the taints of none of its nodes.")
+                yield Note(
+                    f"DaemonSet {placement.daemon_set.key} has no pods: it tolerates the taints of none of its nodes."
+                )
         if role.lacks_vital and not any(role.cause in causes for _, causes in diagnoses):
             consented = {role.name} if approvals.covers(snapshot, ID, role.name) else set()
             yield _finding(snapshot, role.name, [role.cause], consented, None)
 
 
-def _placements(snapshot: Snapshot) -> Iterator[Placement]:
-    namespaces = {name_of(namespace): namespace for namespace in snapshot.items(NAMESPACES)}
-    nodes = snapshot.items(NODES)
-    pods: dict[str, list[Json]] = {}
-    for pod in snapshot.items(PODS):
-        pods.setdefault(pod["owner"], []).append(pod)
-    for daemon_set in snapshot.items(DAEMON_SETS):
-        if namespace := namespaces.get(namespace_of(daemon_set)):
-            own = pods.get(f"{name_of(namespace)}/{daemon_set['metadata']['uid']}", [])
-            yield Placement(daemon_set, namespace, nodes, own)
-
-
 def _causes(snapshot: Snapshot, role: ControllerRole, placement: Placement) -> list[Cause]:
-    refusal = refusals.latest(snapshot, placement.daemon_set)["kind"] if placement.bare else ""
+    refusal = refusals.latest(snapshot, placement.daemon_set).kind if placement.without_pod else ""
     selector = project_selector.ProjectSelector(snapshot, placement, refusal)
-    if not placement.bare:
+    if not placement.without_pod:
         return selector.warnings()
     if role.has_no_controller:
         return [NO_CONTROLLER]
     causes = selector.causes()
-    if eligible := [node for node in placement.bare if node not in selector.excluded]:
+    if eligible := [node for node in placement.without_pod if node.name not in selector.excluded]:
         own = _stuck(placement, eligible) or refusals.cause(snapshot, placement, len(eligible))
         # A role that differs in a lesser rule is blamed only where nothing else is.
         if role.lacks_vital or (role.missing and not own):
@@ -109,10 +103,10 @@ def _causes(snapshot: Snapshot, role: ControllerRole, placement: Placement) -> l
     return causes if selector.excluded else causes + selector.warnings()
 
 
-def _stuck(placement: Placement, eligible: list[Json]) -> Cause | None:
-    if not (pods := [pod["name"] for pod in placement.stuck_on(eligible)]):
+def _stuck(placement: Placement, eligible: list[Node]) -> Cause | None:
+    if not (pods := [pod.name for pod in placement.stuck_on(eligible)]):
         return None
-    where = ["-n", name_of(placement.namespace)]
+    where = ["-n", placement.namespace.name]
     remedy = (
         f"See why with {shlex.join(['oc', 'describe', 'pod', pods[0], *where])}. "
         f"Once that is put right, have them made anew: {shlex.join(['oc', 'delete', 'pod', *pods[:20], *where])}"
@@ -123,9 +117,9 @@ def _stuck(placement: Placement, eligible: list[Json]) -> Cause | None:
 
 def _no_cause(snapshot: Snapshot, role: ControllerRole, placement: Placement, refusal: str) -> Cause:
     fixed = {record.object for record in records_of(ID, snapshot)}
-    if refusal in ("permission", "selector", "account") or fixed & {role.name, name_of(placement.namespace)}:
+    if refusal in ("permission", "selector", "account") or fixed & {role.name, placement.namespace.name}:
         return WAITING
-    describe = ["oc", "describe", f"daemonset/{name_of(placement.daemon_set)}", "-n", name_of(placement.namespace)]
+    describe = ["oc", "describe", f"daemonset/{placement.daemon_set.name}", "-n", placement.namespace.name]
     remedy = (
         f"If it is not new, read the controller manager's log, and restart that if it is stuck: {shlex.join(describe)}"
     )
@@ -138,9 +132,12 @@ def _finding(
     held = [cause for cause in causes if cause.consent_for and cause.consent_for not in consented]
     changes = [change for cause in causes if cause not in held for change in cause.changes]
     evidence = [line for cause in causes for line in cause.evidence]
-    if placement and placement.bare:
-        bare, wanted = listing((node["name"] for node in placement.bare), 4), count(len(placement.wanted), "node")
-        evidence.insert(0, f"{key} has no pod on {len(placement.bare)} of its {wanted}: {bare}")
+    if placement and placement.without_pod:
+        lacking, wanted = (
+            listing((node.name for node in placement.without_pod), 4),
+            count(len(placement.wanted), "node"),
+        )
+        evidence.insert(0, f"{key} has no pod on {len(placement.without_pod)} of its {wanted}: {lacking}")
         if changes or WAITING in causes:
             changes += _retry(snapshot, placement.daemon_set)
     remedies = [f"To have it changed, put the entry in {approvals.APPROVE}."] if held else []
@@ -157,13 +154,13 @@ def _finding(
     )
 
 
-def _retry(snapshot: Snapshot, daemon_set: Json) -> list[Change]:
+def _retry(snapshot: Snapshot, daemon_set: DaemonSet) -> list[Change]:
     """The controller backs off for up to 1,000 s, and does not watch namespaces. Any edit wakes it."""
-    if RETRY_MARK in annotations_of(daemon_set):
+    if daemon_set.value(RETRY_MARK) is not None:
         return []
-    description = f"Annotate DaemonSet {name_of(daemon_set)} for a moment, so that the controller tries again now"
-    values: dict[edits.Path, str] = {("metadata", "annotations", RETRY_MARK): "true"}
-    return [edits.set_fields("retry", description, snapshot, DAEMON_SETS, daemon_set, values, temporary=True)]
+    description = f"Annotate DaemonSet {daemon_set.name} for a moment, so that the controller tries again now"
+    values: dict[edits.Path, str] = {RETRY_MARK: "true"}
+    return [edits.set_fields("retry", description, snapshot, DAEMON_SETS, daemon_set.editable, values, temporary=True)]
 
 
 RULE = DaemonSetPods()

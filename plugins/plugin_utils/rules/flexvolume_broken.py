@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from ..analysis.flexvolume import usage
-from ..analysis.flexvolume.drivers import Driver, drivers_of
-from ..analysis.flexvolume.reply import CRASH
 from ..base.objects import Json
 from ..base.text import listing
 from ..base.versions import Upgrade
+from ..model.driver_reply import CRASH
 from ..model.findings import Finding, Note
+from ..model.inspected_node import Driver
 from ..model.rule import Rule
-from ..model.snapshot import Resource, Snapshot
+from ..model.snapshot import Snapshot
 
 # Kubernetes 1.24 skips just the broken directory.
 CONTAINED_FROM = (4, 11)
@@ -28,15 +28,12 @@ class FlexvolumeBroken(Rule):
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return upgrade.target.release >= (3, 6)
 
-    def reads(self, snapshot: Snapshot) -> Iterator[Resource]:
-        return usage.reads(snapshot)
-
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
-        yield from usage.gaps(snapshot)
+        yield from usage.blind_spots(snapshot)
         sees_dot_names = snapshot.upgrade.target.release < SKIPS_DOT_NAMES_FROM
         in_use = {use.driver for use in usage.uses(snapshot)}
         for host, node in snapshot.nodes.items():
-            drivers = [driver for driver in drivers_of(node) if sees_dot_names or not driver.hidden]
+            drivers = [driver for driver in node.drivers if sees_dot_names or not driver.hidden]
             for driver in drivers:
                 if driver.reply and driver.reply.problem:
                     others = [other.name for other in drivers if other is not driver and not other.problem]

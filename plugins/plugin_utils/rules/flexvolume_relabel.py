@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..analysis.flexvolume import changes, owners, usage
-from ..analysis.flexvolume.drivers import Driver, driver_names, drivers_of
+from ..analysis.flexvolume.drivers import driver_names
 from ..analysis.flexvolume.evidence import EVENTS, Evidence, gather
+from ..analysis.kinds.daemon_sets import DAEMON_SETS
 from ..base.objects import Json
 from ..base.text import listing
 from ..base.versions import Upgrade
 from ..model import approvals
 from ..model.findings import Finding, Note
+from ..model.inspected_node import Driver
+from ..model.reads import Reads
 from ..model.rule import Option, Rule
-from ..model.snapshot import Resource, Snapshot
+from ..model.snapshot import Snapshot
 
 AT_THE_SOURCE = 'Add "selinuxRelabel": false to the capabilities in its init reply'
 
@@ -27,23 +30,21 @@ class FlexvolumeRelabel(Rule):
     fix = "Wraps the driver so that it replies `selinuxRelabel: false`."
     rescues = True
     options = {"flexvolume_drivers": Option(driver_names, []), **approvals.OPTION}
-    resources = (*usage.RESOURCES, EVENTS)
+    resources = (*usage.RESOURCES, DAEMON_SETS, owners.MACHINE_CONFIGS, EVENTS)
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return upgrade.target.release >= (3, 6)
 
-    def reads(self, snapshot: Snapshot) -> Iterator[Resource]:
-        yield from usage.reads(snapshot)
+    def reads(self, snapshot: Snapshot) -> Reads:
+        yield from usage.RESOURCES
         if any(_drivers(snapshot)):
             yield EVENTS
             yield from owners.reads(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
-        yield from usage.gaps(snapshot)
+        yield from usage.blind_spots(snapshot)
         installed = list(_drivers(snapshot))
-        declared = {*snapshot.options["flexvolume_drivers"]}.union(
-            *(n.get("declared", ()) for n in snapshot.nodes.values())
-        )
+        declared = {*snapshot.options["flexvolume_drivers"]}.union(*(node.declared for node in snapshot.nodes.values()))
         for name in sorted(declared - {driver.name for _, driver in installed}):
             remedy = "Check its spelling in flexvolume_drivers, the inventory's nodes, and flexvolume_plugin_dirs."
             yield Finding(name, "This declared driver is on none of the inspected nodes.", [], [], remedy, "unknown")
@@ -51,7 +52,7 @@ class FlexvolumeRelabel(Rule):
         undecided = set()
         for host, driver in installed:
             evidence = replace(
-                gathered.get(driver.name, Evidence()), declared=driver.name in snapshot.nodes[host]["declared"]
+                gathered.get(driver.name, Evidence()), declared=driver.name in snapshot.nodes[host].declared
             )
             if finding := _judge(snapshot, host, driver, evidence):
                 yield finding
@@ -65,9 +66,9 @@ class FlexvolumeRelabel(Rule):
 
     def undo_on_node(self, snapshot: Snapshot, host: str) -> Iterator[Finding]:
         node = snapshot.nodes[host]
-        if "error" in node:
-            yield Finding(host, f"The node could not be inspected: {node['error']}")
-        for driver in drivers_of(node):
+        if node.error:
+            yield Finding(host, f"The node could not be inspected: {node.error}")
+        for driver in node.drivers:
             key = f"{host}/{driver.name}"
             if driver.state == "tampered":
                 yield Finding(key, f"{driver.executable} was left as it is: {driver.obstacle}.")
@@ -78,7 +79,7 @@ class FlexvolumeRelabel(Rule):
 
 
 def _drivers(snapshot: Snapshot) -> Iterator[tuple[str, Driver]]:
-    return ((host, driver) for host, node in snapshot.nodes.items() for driver in drivers_of(node) if not driver.hidden)
+    return ((host, driver) for host, node in snapshot.nodes.items() for driver in node.drivers if not driver.hidden)
 
 
 def _may_relabel(driver: Driver) -> bool:
@@ -140,7 +141,7 @@ def _remedy(snapshot: Snapshot, host: str, driver: Driver, evidence: Evidence) -
     if driver.obstacle or driver.state == "wrapped":
         obstacle = driver.obstacle or "its wrapper has no effect on its reply"
         return f"It cannot be wrapped: {obstacle}. {AT_THE_SOURCE} by hand."
-    if not driver.reply and snapshot.nodes[host]["init_refused"]:
+    if not driver.reply and snapshot.nodes[host].init_refused:
         return "A wrapper is verified by running init. Allow that with flexvolume_run_init."
     return ""
 

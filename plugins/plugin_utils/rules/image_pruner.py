@@ -6,24 +6,34 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..analysis import ownership
+from ..analysis.kinds.common import Editable, editable_fields
+from ..analysis.kinds.pods import PODS
 from ..analysis.rule_bases import Fixable
-from ..base import conditions
-from ..base.objects import Json, dig, name_of
+from ..base.objects import Json
 from ..model import edits
 from ..model.findings import Change, Finding
+from ..model.reads import Log, Reads, Resource, existence
 from ..model.rule import Option
-from ..model.snapshot import Log, Read, Resource, Snapshot
+from ..model.snapshot import Snapshot
 from ..model.variables import seconds
 
 NAMESPACE = "openshift-image-registry"
 RERUN = "image-pruner-rerun-"
 LENIENT = ("spec", "ignoreInvalidImageReferences")
+SUSPEND = ("spec", "suspend")
 INVALID_REFERENCE = re.compile(r"invalid (\w+ )?reference", re.I)
 
 
-def _job(item: Json) -> Json:
-    metadata = {key: item["metadata"].get(key) for key in ("name", "uid", "creationTimestamp")}
-    return {"metadata": metadata, "status": {"conditions": dig(item, "status", "conditions")}}
+def _job(item: Json) -> Editable:
+    return Editable(**editable_fields(item))
+
+
+def _pruner(item: Json) -> Editable:
+    return Editable(**editable_fields(item, LENIENT, SUSPEND))
+
+
+def _has_invalid_references(log: str, _: str) -> bool:
+    return bool(INVALID_REFERENCE.search(log))
 
 
 PRUNER = Resource(
@@ -31,7 +41,7 @@ PRUNER = Resource(
     ("/apis/imageregistry.operator.openshift.io/v1/imagepruners",),
     "cluster",
     optional=True,
-    keep=ownership.marked,
+    keep=_pruner,
 )
 JOBS = Resource("the image registry's jobs", (f"/apis/batch/v1/namespaces/{NAMESPACE}/jobs",), keep=_job)
 CRON_JOB = Resource(
@@ -39,8 +49,9 @@ CRON_JOB = Resource(
     tuple(f"/apis/batch/{version}/namespaces/{NAMESPACE}/cronjobs" for version in ("v1", "v1beta1")),
     "image-pruner",
     optional=True,
-    keep=lambda _: {},
+    keep=existence,
 )
+REGISTRY_PODS = PODS.only_in([NAMESPACE]).in_full()
 
 
 class ImagePruner(Fixable):
@@ -61,87 +72,80 @@ class ImagePruner(Fixable):
         f"get+create+delete:jobs.batch@{NAMESPACE}",
     )
 
-    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
+    def reads(self, snapshot: Snapshot) -> Reads:
         yield PRUNER
         if snapshot.one(PRUNER):
             yield JOBS
             if failed := _failed(snapshot):
-                yield from (CRON_JOB, _pods(failed[0]))
+                yield from (CRON_JOB, REGISTRY_PODS)
                 yield from _logs(snapshot, failed[0])
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         if not (pruner := snapshot.one(PRUNER)) or not (failed := _failed(snapshot)):
             return
         last, newest = failed[0], _newest_first(snapshot)[0]
-        evidence = [f"Job {name_of(last)}: {line}" for line in conditions.told(conditions.condition(last, "Failed"))]
+        evidence = [f"Job {last.name}: {line}" for line in last.condition("Failed").as_evidence()]
         finding = Finding("cluster", "The image pruner's last job failed.", evidence)
-        is_invalid = any(not snapshot.failure(log) and snapshot.items(log) for log in _logs(snapshot, last))
-        needs_leniency = is_invalid and not dig(pruner, *LENIENT)
-        look = shlex.join(["oc", "logs", f"job/{name_of(last)}", "-n", NAMESPACE])
+        is_invalid = any(not snapshot.failure(log) and snapshot.one(log) for log in _logs(snapshot, last))
+        needs_leniency = is_invalid and not pruner.value(LENIENT)
+        look = shlex.join(["oc", "logs", f"job/{last.name}", "-n", NAMESPACE])
         if newest is not last:
-            yield replace(finding, summary=f"{finding.summary} {name_of(newest)} is running.", remedy="Wait for it.")
-        elif dig(pruner, "spec", "suspend"):
+            yield replace(finding, summary=f"{finding.summary} {newest.name} is running.", remedy="Wait for it.")
+        elif pruner.value(SUSPEND):
             # Someone has turned pruning off, so no job will ever take the failed one's place.
             changes = [
-                edits.delete("fix", f"Delete the failed Job {name_of(job)}", snapshot, JOBS, job) for job in failed
+                edits.delete("fix", f"Delete the failed Job {job.name}", snapshot, JOBS, job.editable) for job in failed
             ]
             yield self.offer(snapshot, finding, changes, "The jobs and their logs go, which cannot be undone.")
-        elif snapshot.one(CRON_JOB) is None or (name_of(last).startswith(RERUN) and not needs_leniency):
+        elif snapshot.one(CRON_JOB) is None or (last.name.startswith(RERUN) and not needs_leniency):
             remedy = f"Another run would not help. Check that the registry is reachable, and read: {look}"
             yield replace(finding, remedy=remedy)
-        elif needs_leniency and pruner["rewriter"]:
-            yield replace(finding, remedy=ownership.at_the_source(pruner, {LENIENT: True}))
+        elif needs_leniency and pruner.rewriter:
+            yield replace(finding, remedy=ownership.at_the_source(pruner.rewriter, {LENIENT: True}))
         else:
             caution = "It prunes images now, as its next scheduled run would. That cannot be undone."
             yield self.offer(snapshot, finding, _rerun(snapshot, pruner, last, needs_leniency), caution)
 
 
-def _newest_first(snapshot: Snapshot) -> list[Json]:
+def _newest_first(snapshot: Snapshot) -> list[Editable]:
     """The operator goes by every job in its namespace. Within one second a rerun is the later."""
     return sorted(
         snapshot.items(JOBS),
-        key=lambda job: (job["metadata"]["creationTimestamp"], name_of(job).startswith(RERUN), name_of(job)),
+        key=lambda job: (job.created, job.name.startswith(RERUN), job.name),
         reverse=True,
     )
 
 
-def _failed(snapshot: Snapshot) -> list[Json]:
+def _failed(snapshot: Snapshot) -> list[Editable]:
     """The jobs that have failed since the last that succeeded, newest first."""
     failed = []
     for job in _newest_first(snapshot):
-        if conditions.is_true(job, "Complete"):
+        if job.condition("Complete").is_true:
             break
-        failed += [job] if conditions.is_true(job, "Failed") else []
+        failed += [job] if job.condition("Failed").is_true else []
     return failed
 
 
-def _pods(job: Json) -> Resource:
-    return Resource(
-        f"the pods of {name_of(job)}",
-        (f"/api/v1/namespaces/{NAMESPACE}/pods",),
-        selector=f"job-name={name_of(job)}",
-        keep=lambda pod: {"name": name_of(pod), "container": pod["spec"]["containers"][0]["name"]},
-    )
+def _logs(snapshot: Snapshot, job: Editable) -> list[Log[bool]]:
+    pods = [pod for pod in snapshot.items(REGISTRY_PODS) if pod.labels.get("job-name") == job.name]
+    return [
+        pod.log(c.name, False, _has_invalid_references) for pod in pods[-1:] for c in pod.containers if not c.is_init
+    ]
 
 
-def _logs(snapshot: Snapshot, job: Json) -> list[Log]:
-    def keep(text: str) -> list[Json]:
-        return [{}] if INVALID_REFERENCE.search(text) else []
-
-    return [Log(NAMESPACE, pod["name"], pod["container"], False, keep) for pod in snapshot.items(_pods(job))[-1:]]
-
-
-def _rerun(snapshot: Snapshot, pruner: Json, failed: Json, leniently: bool) -> list[Change]:
+def _rerun(snapshot: Snapshot, pruner: Editable, failed: Editable, leniently: bool) -> list[Change]:
     # Named after the failure, so that a run that is repeated starts no second job.
-    name = RERUN + failed["metadata"]["uid"][:8]
+    name = RERUN + failed.uid[:8]
     details = {
         "collections": list(JOBS.collections),
         "name": name,
         "cron_job": f"{snapshot.collection(CRON_JOB)}/{CRON_JOB.name}",
-        "awaited": "--ignore-invalid-refs=true" if leniently or dig(pruner, *LENIENT) else "",
+        "awaited": "--ignore-invalid-refs=true" if leniently or pruner.value(LENIENT) else "",
     }
     description = "Set ignoreInvalidImageReferences, since the job's log shows invalid references"
-    first = [edits.set_fields("fix", description, snapshot, PRUNER, pruner, {LENIENT: True})] if leniently else []
+    first = (
+        [edits.set_fields("fix", description, snapshot, PRUNER, pruner.editable, {LENIENT: True})] if leniently else []
+    )
     return [*first, Change("fix", "run_cron_job", f"Run the pruner once, as Job {name}", details)]
 
 

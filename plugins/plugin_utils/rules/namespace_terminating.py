@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ..analysis.kinds import NAMESPACES
+from ..analysis.kinds.namespaces import NAMESPACES
 from ..analysis.rule_bases import Explained
-from ..base.conditions import condition, is_true, told
-from ..base.objects import age, dig, name_of
+from ..base.objects import age
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
 
@@ -29,10 +28,10 @@ class NamespaceTerminating(Explained):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for item in snapshot.items(NAMESPACES):
-            name, since = name_of(item), dig(item, "metadata", "deletionTimestamp")
-            obstacles = [kind for kind in OBSTACLES if is_true(item, kind)]
+            name, since = item.name, item.deleted
+            obstacles = [kind for kind in OBSTACLES if item.condition(kind).is_true]
             if since and (obstacles or age(since, snapshot.time) > USUAL):
-                lines = [line for kind in obstacles for line in told(condition(item, kind))]
+                lines = [line for kind in obstacles for line in item.condition(kind).as_evidence()]
                 yield Finding(
                     name,
                     "The namespace is stuck in Terminating.",

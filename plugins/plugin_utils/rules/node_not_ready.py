@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ..analysis.kinds import NODES
+from ..analysis.kinds.nodes import NODES
 from ..analysis.rule_bases import Explained
-from ..base.conditions import told
 from ..base.objects import age
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
@@ -22,16 +21,14 @@ class NodeNotReady(Explained):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for node in snapshot.items(NODES):
-            name, ready = node["name"], node["ready"]
-            # The machine config operator cordons and reboots the node that it is updating.
-            is_its_turn = node["is_updating"] or node["state"] == "Working"
-            if ready and ready.get("status") != "True":
-                if not is_its_turn or age(ready.get("lastTransitionTime"), snapshot.time) > REBOOT:
-                    evidence = [f"{name}: {line}" for line in told(ready)]
+            name, ready = node.name, node.condition("Ready")
+            if ready and not ready.is_true:
+                if not node.is_updating or age(ready.since, snapshot.time) > REBOOT:
+                    evidence = [f"{name}: {line}" for line in ready.as_evidence()]
                     yield Finding(
                         name, "The node is not ready.", evidence, [], "Repair it, or remove it from the cluster."
                     )
-            elif node["cordoned"] and not is_its_turn:
+            elif node.is_cordoned and not node.is_updating:
                 remedy = "Once its maintenance is over: oc adm uncordon NAME"
                 yield Finding(name, "The node is cordoned.", [f"{name}: spec.unschedulable is true"], [], remedy)
 

@@ -1,44 +1,53 @@
 """OLM's job to unpack an operator's bundle failed, and OLM does not try again."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
+from ..analysis.kinds.common import Editable, editable_fields
 from ..analysis.rule_bases import Fixable
-from ..base import conditions
+from ..base.conditions import condition_of
 from ..base.objects import NAMESPACE_NAME, Json, dig, key_of, namespace_of
 from ..base.text import listing
 from ..model import edits
 from ..model.findings import Finding, Note
-from ..model.snapshot import Read, Resource, Snapshot
+from ..model.reads import Reads, Resource
+from ..model.snapshot import Snapshot
 
 
 def _owner(item: Json, kind: str) -> str:
     return next((o["name"] for o in dig(item, "metadata", "ownerReferences", default=[]) if o.get("kind") == kind), "")
 
 
-def _identity(item: Json) -> Json:
-    return {key: item["metadata"].get(key) for key in ("name", "namespace", "uid")}
+class Subscription(NamedTuple):
+    key: str
+    catalog_namespace: str
+    catalog: str
 
 
-def _stuck_subscription(item: Json) -> Json | None:
+@dataclass(frozen=True, kw_only=True)
+class Owned(Editable):
+    owner: str
+    """Of a job, the bundle's ConfigMap. Of that, the catalog."""
+
+
+def _stuck_subscription(item: Json) -> Subscription | None:
     # Older releases tell of it through the InstallPlan.
-    plan = conditions.condition(item, "InstallPlanFailed")
-    by_plan = plan.get("status") == "True" and "unpack" in str(plan.get("message")).lower()
-    if not by_plan and not conditions.is_true(item, "BundleUnpackFailed"):
+    plan = condition_of(item, "InstallPlanFailed")
+    if not (plan.is_true and "unpack" in plan.message.lower()) and not condition_of(item, "BundleUnpackFailed").is_true:
         return None
     namespace = dig(item, "spec", "sourceNamespace") or namespace_of(item)
-    return {"key": key_of(item), "catalog": dig(item, "spec", "source"), "namespace": namespace}
+    return Subscription(key_of(item), str(namespace), str(dig(item, "spec", "source")))
 
 
-def _unpack_job(item: Json) -> Json | None:
+def _unpack_job(item: Json) -> Owned | None:
     containers = [container["name"] for container in dig(item, "spec", "template", "spec", "containers", default=[])]
-    if (
-        containers != ["extract"]
-        or not (bundle := _owner(item, "ConfigMap"))
-        or dig(item, "metadata", "deletionTimestamp")
-    ):
-        return None
-    failure = conditions.condition(item, "Failed") if conditions.is_true(item, "Failed") else None
-    return {"metadata": _identity(item), "bundle": bundle, "failure": failure}
+    job = Owned(**editable_fields(item), owner=_owner(item, "ConfigMap"))
+    return job if containers == ["extract"] and job.owner and not job.deleted else None
+
+
+def _bundle(item: Json) -> Owned:
+    return Owned(**editable_fields(item), owner=_owner(item, "CatalogSource"))
 
 
 SUBSCRIPTIONS = Resource(
@@ -46,18 +55,13 @@ SUBSCRIPTIONS = Resource(
 )
 
 
-def _jobs(namespace: str) -> Resource:
+def _jobs(namespace: str) -> Resource[Owned]:
     return Resource(f"unpack jobs in {namespace}", (f"/apis/batch/v1/namespaces/{namespace}/jobs",), keep=_unpack_job)
 
 
-def _config_map(namespace: str, name: str) -> Resource:
-    return Resource(
-        f"configmap {namespace}/{name}",
-        (f"/api/v1/namespaces/{namespace}/configmaps",),
-        name,
-        optional=True,
-        keep=lambda item: {"metadata": _identity(item), "catalog": _owner(item, "CatalogSource")},
-    )
+def _config_map(namespace: str, name: str) -> Resource[Owned]:
+    collection = f"/api/v1/namespaces/{namespace}/configmaps"
+    return Resource(f"configmap {namespace}/{name}", (collection,), name, optional=True, keep=_bundle)
 
 
 class OlmBundleUnpack(Fixable):
@@ -70,36 +74,37 @@ class OlmBundleUnpack(Fixable):
     also_reads = ("list:jobs.batch", "get:configmaps")
     writes = ("get+delete:jobs.batch", "delete:configmaps")
 
-    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
+    def reads(self, snapshot: Snapshot) -> Reads:
         yield SUBSCRIPTIONS
         yield from map(_jobs, _namespaces(snapshot))
         for namespace in _namespaces(snapshot):
             yield from (_config_map(namespace, bundle) for bundle in _failed(snapshot, namespace))
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
-        unexplained = {subscription["key"] for subscription in snapshot.items(SUBSCRIPTIONS)}
+        unexplained = {subscription.key for subscription in snapshot.items(SUBSCRIPTIONS)}
         for namespace in _namespaces(snapshot):
             for bundle, jobs in _failed(snapshot, namespace).items():
                 resource = _config_map(namespace, bundle)
                 config_map = snapshot.one(resource)
-                catalog = (namespace, dig(config_map, "catalog"))
-                waiting = [s["key"] for s in snapshot.items(SUBSCRIPTIONS) if (s["namespace"], s["catalog"]) == catalog]
+                catalog = (namespace, config_map.owner if config_map else "")
+                waiting = [s.key for s in snapshot.items(SUBSCRIPTIONS) if (s.catalog_namespace, s.catalog) == catalog]
                 if not config_map or not waiting:
                     continue
                 unexplained -= set(waiting)
                 evidence = [
-                    *conditions.told(jobs[0]["failure"]),
+                    *jobs[0].condition("Failed").as_evidence(),
                     f"Stuck on the catalog {catalog[1]}: {listing(waiting)}",
                 ]
                 remedy = "It fails again unless the bundle's image can be pulled. If you mirror images, do that first."
                 changes = [
-                    edits.delete("fix", f"Delete Job {key_of(job)}", snapshot, _jobs(namespace), job) for job in jobs
+                    edits.delete("fix", f"Delete Job {job.key}", snapshot, _jobs(namespace), job.editable)
+                    for job in jobs
                 ]
                 changes.append(
-                    edits.delete("fix", f"Delete ConfigMap {key_of(config_map)}", snapshot, resource, config_map)
+                    edits.delete("fix", f"Delete ConfigMap {config_map.key}", snapshot, resource, config_map.editable)
                 )
                 caution = "It cannot be undone. If the Subscription approves by itself, the operator is then updated."
-                finding = Finding(key_of(config_map), "The bundle could not be unpacked.", evidence, [], remedy)
+                finding = Finding(config_map.key, "The bundle could not be unpacked.", evidence, [], remedy)
                 yield self.offer(snapshot, finding, changes, caution)
         if unexplained:
             yield Note(
@@ -108,17 +113,17 @@ class OlmBundleUnpack(Fixable):
 
 
 def _namespaces(snapshot: Snapshot) -> list[str]:
-    named = {subscription["namespace"] for subscription in snapshot.items(SUBSCRIPTIONS)}
+    named = {subscription.catalog_namespace for subscription in snapshot.items(SUBSCRIPTIONS)}
     # A tenant writes a Subscription's sourceNamespace, and it goes into a path.
     return sorted(filter(NAMESPACE_NAME.fullmatch, named))
 
 
-def _failed(snapshot: Snapshot, namespace: str) -> dict[str, list[Json]]:
+def _failed(snapshot: Snapshot, namespace: str) -> dict[str, list[Owned]]:
     """By bundle, where no attempt is running or has succeeded."""
-    attempts: dict[str, list[Json]] = {}
+    attempts: dict[str, list[Owned]] = {}
     for job in snapshot.items(_jobs(namespace)):
-        attempts.setdefault(job["bundle"], []).append(job)
-    return {bundle: jobs for bundle, jobs in attempts.items() if all(job["failure"] for job in jobs)}
+        attempts.setdefault(job.owner, []).append(job)
+    return {bundle: jobs for bundle, jobs in attempts.items() if all(job.condition("Failed").is_true for job in jobs)}
 
 
 RULE = OlmBundleUnpack()

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ..analysis.rbac import csvs
 from ..analysis.rule_bases import Explained
@@ -14,7 +13,8 @@ from ..model.snapshot import Snapshot
 PROPERTY = "olm.maxOpenShiftVersion"
 
 
-def _limits(csv: Json) -> Json | None:
+def _limits(csv: Json) -> tuple[str, list[str]] | None:
+    """The CSV, and each value that it gives the property."""
     if dig(csv, "status", "reason") == "Copied" or not (
         text := annotations_of(csv).get("operatorframework.io/properties")
     ):
@@ -25,10 +25,10 @@ def _limits(csv: Json) -> Json | None:
         limits = [str(entry.get("value"))[:80] for entry in properties if entry.get("type") == PROPERTY]
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         limits = ["unreadable"]
-    return {"key": key_of(csv), "limits": limits} if limits else None
+    return (key_of(csv), limits) if limits else None
 
 
-CAPPED = replace(csvs.INSTALLED, key="operators with a last release", keep=_limits)
+CAPPED = csvs.originals(_limits)
 
 
 class OlmMaxVersion(Explained):
@@ -41,16 +41,16 @@ class OlmMaxVersion(Explained):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         upgrade = snapshot.upgrade
-        for csv in snapshot.items(CAPPED):
-            evidence = [f"{csv['key']} has {PROPERTY}: {', '.join(csv['limits'])}"]
+        for key, limits in snapshot.items(CAPPED):
+            evidence = [f"{key} has {PROPERTY}: {', '.join(limits)}"]
             remedy = (
                 "Update the operator, by its Subscription's channel or a waiting InstallPlan. Never edit the property."
             )
-            if not (match := re.fullmatch(r"v?(\d{1,2})\.(\d{1,3})(\.\d+)?", " ".join(csv["limits"]).strip())):
-                yield Finding(csv["key"], "OLM cannot read the operator's last release.", evidence, [], remedy)
+            if not (match := re.fullmatch(r"v?(\d{1,2})\.(\d{1,3})(\.\d+)?", " ".join(limits).strip())):
+                yield Finding(key, "OLM cannot read the operator's last release.", evidence, [], remedy)
             elif upgrade.meets_gate(last := max((int(match[1]), int(match[2])), upgrade.start)):
                 summary = "The operator does not support a release on the path."
-                yield Finding(csv["key"], summary, evidence, [], remedy, hop=upgrade.hop(last))
+                yield Finding(key, summary, evidence, [], remedy, hop=upgrade.hop(last))
 
 
 RULE = OlmMaxVersion()

@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 
 from ..analysis.rule_bases import Explained
-from ..base.objects import dig
+from ..base.objects import Json, dig
 from ..model.findings import Finding
-from ..model.snapshot import Resource, Snapshot
+from ..model.reads import Resource
+from ..model.snapshot import Snapshot
 
 LAST_WITH_SDN = (4, 16)
+
+
+def _plugin(network: Json) -> str:
+    return str(dig(network, "spec", "defaultNetwork", "type"))
+
+
 NETWORK = Resource(
-    "networks.operator",
-    ("/apis/operator.openshift.io/v1/networks",),
-    "cluster",
-    optional=True,
-    keep=lambda item: {"type": dig(item, "spec", "defaultNetwork", "type")},
+    "networks.operator", ("/apis/operator.openshift.io/v1/networks",), "cluster", optional=True, keep=_plugin
 )
 
 
@@ -26,7 +29,7 @@ class OpenShiftSdn(Explained):
     resources = (NETWORK,)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        if dig(snapshot.one(NETWORK), "type") == "OpenShiftSDN":
+        if snapshot.one(NETWORK) == "OpenShiftSDN":
             yield Finding(
                 "cluster",
                 "The network plugin is OpenShiftSDN.",

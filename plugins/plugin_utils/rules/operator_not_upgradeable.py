@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..analysis.kinds import OPERATORS, VERSION
+from ..analysis.kinds.cluster_version import OPERATORS, VERSION, ClusterVersion, cluster_version
 from ..analysis.rule_bases import Explained
-from ..base.conditions import condition, told
-from ..base.objects import Json, dig, name_of
+from ..base.conditions import Condition
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
 
@@ -35,29 +34,27 @@ class OperatorNotUpgradeable(Explained):
         reasons = set()
         for operator in snapshot.items(OPERATORS):
             # By its status alone: real operators say False with the reason AsExpected.
-            if (found := condition(operator, "Upgradeable")).get("status") == "False":
-                reasons.add(str(found.get("reason")))
-                evidence = [f"{name_of(operator)}: {line}" for line in told(found)]
-                causes = (cause,) if (cause := CAUSES.get(str(found.get("reason")))) else ()
+            if (found := operator.condition("Upgradeable")).is_false:
+                reasons.add(found.reason)
+                evidence = [f"{operator.name}: {line}" for line in found.as_evidence()]
+                causes = (cause,) if (cause := CAUSES.get(found.reason)) else ()
                 summary = "The operator is not upgradeable."
-                yield Finding(name_of(operator), summary, evidence, [], REMEDY, symptom_of=causes)
-        if own := _own_refusals(snapshot.one(VERSION), reasons):
-            evidence = [line for found in own for line in told(found)]
+                yield Finding(operator.name, summary, evidence, [], REMEDY, symptom_of=causes)
+        if own := _own_refusals(cluster_version(snapshot), reasons):
+            evidence = [line for found in own for line in found.as_evidence()]
             yield Finding("version", "The cluster version is not upgradeable.", evidence, [], REMEDY)
 
 
-def _own_refusals(version: Json | None, of_operators: set[str]) -> list[Json]:
+def _own_refusals(version: ClusterVersion, of_operators: set[str]) -> list[Condition]:
     """Those that do not just repeat an operator's, or another rule's."""
-    listed = dig(version, "status", "conditions", default=[])
-    refusals = [found for found in listed if found["type"].startswith("Upgradeable") and found["status"] == "False"]
+    refusals = [found for found in version.conditions if found.type.startswith("Upgradeable") and found.is_false]
     # Where there are several reasons, each has a condition of its own beside the summary.
-    refusals = [found for found in refusals if found["type"] != "Upgradeable"] or refusals
+    refusals = [found for found in refusals if found.type != "Upgradeable"] or refusals
     known = (*READ_ELSEWHERE, *(["ClusterOperator"] if of_operators else []))
     return [
         found
         for found in refusals
-        if found.get("reason") not in of_operators
-        and not any(sign in f"{found['type']} {found.get('reason')}" for sign in known)
+        if found.reason not in of_operators - {""} and not any(sign in f"{found.type} {found.reason}" for sign in known)
     ]
 
 

@@ -7,16 +7,24 @@ from typing import Any
 
 from ..analysis import ownership
 from ..analysis.drain import budgets
-from ..analysis.drain.budgets import BUDGETS, MACHINES, Budget
-from ..analysis.kinds import NODES
+from ..analysis.drain.budgets import (
+    BUDGETS,
+    MAX_UNAVAILABLE,
+    MIGRATABLE_MACHINES,
+    MIN_AVAILABLE,
+    UNHEALTHY_POLICY,
+    Budget,
+)
+from ..analysis.kinds.nodes import NODES
+from ..analysis.kinds.pods import PODS
 from ..analysis.rule_bases import Fixable
 from ..analysis.update import progress
-from ..base.objects import name_of
 from ..base.text import listing
 from ..model import edits
 from ..model.findings import Finding
+from ..model.reads import Reads
 from ..model.rule import Option
-from ..model.snapshot import Read, Snapshot
+from ..model.snapshot import Snapshot
 from ..model.variables import seconds
 
 HAS_UNHEALTHY_POLICY = (4, 14)
@@ -30,16 +38,16 @@ class PdbBlocksDrain(Fixable):
     fix = "Sets `minAvailable: 0`, or lets unhealthy pods be evicted, until `restore`."
     rescues = True
     options = {**Fixable.options, "pdb_blocks_drain_timeout": Option(seconds, 60)}
-    resources = (BUDGETS, *progress.READS, NODES, MACHINES, budgets.pods_in(()))
+    resources = (BUDGETS, *progress.READS, NODES, MIGRATABLE_MACHINES, PODS)
     writes = ("get+patch:poddisruptionbudgets.policy",)
 
-    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
+    def reads(self, snapshot: Snapshot) -> Reads:
         yield BUDGETS
         if suspects := budgets.suspect_namespaces(items := snapshot.items(BUDGETS)):
             yield from (*progress.READS, NODES)
-            if any(map(budgets.machine_of, items)):
-                yield MACHINES
-            yield budgets.pods_in(suspects)
+            if any(budget.virtual_machine for budget in items):
+                yield MIGRATABLE_MACHINES
+            yield PODS.only_in(suspects)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         found = budgets.with_their_pods(snapshot)
@@ -51,16 +59,16 @@ class PdbBlocksDrain(Fixable):
                 yield from self._judge(snapshot, budget)
 
     def _judge(self, snapshot: Snapshot, budget: Budget) -> Iterator[Finding]:
-        evidence = [f"{budget.key} covers {listing((pod['name'] for pod in budget.pods), 4)}"]
+        evidence = [f"{budget.key} covers {listing((pod.name for pod in budget.pods), 4)}"]
         values: dict[edits.Path, Any] = {}
         if budget.impossibility and (budget.is_stale or budget.holds_ready_pods or budget.holds_unready_pods):
             finding = Finding(budget.key, "The budget can never allow an eviction.", [*evidence, budget.impossibility])
             finding = replace(finding, remedy="The lasting cure is another replica, or a budget that leaves one spare.")
             # The server takes only one of the two, and a percentage fails for pods with no controller.
-            values = {("spec", "minAvailable"): 0}
-            values |= {("spec", "maxUnavailable"): edits.ABSENT} if "maxUnavailable" in budget.spec else {}
+            values = {MIN_AVAILABLE: 0}
+            values |= {MAX_UNAVAILABLE: edits.ABSENT} if budget.max_unavailable is not None else {}
         elif budget.is_stale:
-            if not budget.status.get("disruptionsAllowed"):
+            if not budget.disruptions_allowed:
                 summary = "The disruption controller has not worked this budget out yet, so it allows nothing."
                 yield Finding(
                     budget.key, summary, evidence, [], "If that lasts, see to kube-controller-manager.", "unknown"
@@ -72,9 +80,9 @@ class PdbBlocksDrain(Fixable):
             return
         # Even at minAvailable: 0 the server holds on to a pod that is not ready.
         needs_policy = budget.unready and (values or budget.holds_unready_pods)
-        is_unset = budget.spec.get("unhealthyPodEvictionPolicy") != "AlwaysAllow"
-        if needs_policy and is_unset and snapshot.upgrade.version.release >= HAS_UNHEALTHY_POLICY:
-            values["spec", "unhealthyPodEvictionPolicy"] = "AlwaysAllow"
+        has_policy = snapshot.upgrade.version.release >= HAS_UNHEALTHY_POLICY
+        if needs_policy and has_policy and not budget.lets_unhealthy_pods_go:
+            values[UNHEALTHY_POLICY] = "AlwaysAllow"
         yield self._with_fix(snapshot, budget, finding, values)
 
     def _with_fix(self, snapshot: Snapshot, budget: Budget, finding: Finding, values: dict[edits.Path, Any]) -> Finding:
@@ -83,11 +91,11 @@ class PdbBlocksDrain(Fixable):
             return replace(finding, remedy=remedy, left_to_user=True)
         if not values:
             return replace(finding, left_to_user=True)
-        if budget.item["rewriter"]:
-            return replace(finding, remedy=ownership.at_the_source(budget.item, values), left_to_user=True)
-        told = " and ".join(f"{path[-1]} to {value}" for path, value in values.items() if value is not edits.ABSENT)
-        change = edits.set_fields("fix", f"Set {told} in {budget.key}", snapshot, BUDGETS, budget.item, values)
-        if ("spec", "minAvailable") in values:
+        if budget.rewriter:
+            return replace(finding, remedy=ownership.at_the_source(budget.rewriter, values), left_to_user=True)
+        edit = " and ".join(f"{path[-1]} to {value}" for path, value in values.items() if value is not edits.ABSENT)
+        change = edits.set_fields("fix", f"Set {edit} in {budget.key}", snapshot, BUDGETS, budget.editable, values)
+        if MIN_AVAILABLE in values:
             finding = replace(
                 finding, evidence=[*finding.evidence, "While it is relaxed, all its pods can go at once."]
             )
@@ -95,10 +103,8 @@ class PdbBlocksDrain(Fixable):
 
 
 def _unhealthy(budget: Budget, evidence: list[str]) -> Finding:
-    status = budget.status
-    healthy, expected, needed = (status.get(key, 0) for key in ("currentHealthy", "expectedPods", "desiredHealthy"))
-    counts = f"{healthy} of {expected} are healthy, and it needs {needed}"
-    unready = [f"Not ready: {listing(pod['name'] for pod in budget.unready)}"] if budget.unready else []
+    counts = f"{budget.healthy_pods} of {budget.expected_pods} are healthy, and it needs {budget.needed_pods}"
+    unready = [f"Not ready: {listing(pod.name for pod in budget.unready)}"] if budget.unready else []
     remedy = "Repair the pods. The healthy ones keep their protection until then."
     return Finding(
         budget.key,
@@ -111,8 +117,7 @@ def _unhealthy(budget: Budget, evidence: list[str]) -> Finding:
 
 def _will_migrate(snapshot: Snapshot, budget: Budget) -> bool:
     """KubeVirt's budget sits at zero by design: the refused eviction starts a live migration."""
-    uid = budgets.machine_of(budget.item)
-    return bool(uid) and {"uid": uid} in snapshot.items(MACHINES)
+    return bool(budget.virtual_machine) and budget.virtual_machine in snapshot.items(MIGRATABLE_MACHINES)
 
 
 def _overlaps(found: list[Budget]) -> dict[str, list[Finding]]:
@@ -120,13 +125,13 @@ def _overlaps(found: list[Budget]) -> dict[str, list[Finding]]:
     holders: dict[tuple[str, str], list[Budget]] = {}
     for budget in found:
         for pod in budget.pods:
-            holders.setdefault((pod["namespace"], pod["name"]), []).append(budget)
+            holders.setdefault((pod.namespace, pod.name), []).append(budget)
     shared: dict[str, dict[str, list[str]]] = {}
     for (_, name), sharing in holders.items():
         if len(sharing) > 1:
             for budget in sharing:
                 shared.setdefault(budget.key, {})
-            shared[sharing[0].key].setdefault(" and ".join(name_of(b.item) for b in sharing), []).append(name)
+            shared[sharing[0].key].setdefault(" and ".join(b.name for b in sharing), []).append(name)
 
     def finding(key: str, sets: dict[str, list[str]]) -> Finding:
         look = shlex.join(["oc", "get", "pdb", "-n", key.partition("/")[0], "-o", "wide"])

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..analysis.kinds import NODES, POOLS
+from ..analysis.kinds.nodes import NODES
+from ..analysis.kinds.pools import POOLS, Pool
 from ..analysis.rule_bases import Explained
-from ..analysis.update import progress
-from ..base.conditions import condition, is_true
-from ..base.objects import Json, dig, name_of
 from ..base.selectors import selects
 from ..base.text import first_line
 from ..model.findings import Finding, Note
@@ -25,19 +23,20 @@ class PoolDegraded(Explained):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         for pool in snapshot.items(POOLS):
-            kinds = [kind for kind in ("NodeDegraded", "RenderDegraded", "Degraded") if is_true(pool, kind)]
-            if kinds or pool["status"].get("degradedMachineCount"):
+            kinds = [kind for kind in ("NodeDegraded", "RenderDegraded", "Degraded") if pool.condition(kind).is_true]
+            if kinds or pool.degraded_machines:
                 yield _degraded(snapshot, pool, kinds)
-            elif pool in progress.rolling_pools(snapshot):
-                yield Note(f"{progress.told(pool)} The rest are still to be drained and rebooted.")
+            elif pool.is_behind and not pool.is_paused:
+                yield Note(f"{pool.progress} The rest are still to be drained and rebooted.")
 
 
-def _degraded(snapshot: Snapshot, pool: Json, kinds: list[str]) -> Finding:
-    selector = dig(pool, "spec", "nodeSelector")
-    nodes = [node for node in snapshot.items(NODES) if selector and selects(selector, node["labels"])]
-    reasons = [f"{node['name']}: {node['reason']}" for node in nodes if node["state"] in ("Degraded", "Unreconcilable")]
+def _degraded(snapshot: Snapshot, pool: Pool, kinds: list[str]) -> Finding:
+    selector = pool.node_selector
+    nodes = [node for node in snapshot.items(NODES) if selector is not None and selects(selector, node.labels)]
+    degraded = [node for node in nodes if node.machine_config.get("state") in ("Degraded", "Unreconcilable")]
+    reasons = [f"{node.name}: {node.machine_config.get('reason', '')}" for node in degraded]
     # A pool repeats its nodes' reasons whole, quoted, with the content of any file that differs.
-    messages = [first_line(str(condition(pool, kind).get("message") or "").partition("\\n")[0], 300) for kind in kinds]
+    messages = [first_line(pool.condition(kind).message.partition("\\n")[0], 300) for kind in kinds]
     evidence = reasons if reasons and "RenderDegraded" not in kinds else [*reasons, *filter(None, messages)]
     causes: tuple[str, ...] = ()
     if "RenderDegraded" in kinds:
@@ -51,7 +50,7 @@ def _degraded(snapshot: Snapshot, pool: Json, kinds: list[str]) -> Finding:
         causes = ("pdb_blocks_drain", "webhook_unreachable")
     else:
         remedy = "Read the log of the node's machine-config-daemon, in openshift-machine-config-operator."
-    return Finding(name_of(pool), "The pool is degraded.", evidence or kinds, [], remedy, symptom_of=causes)
+    return Finding(pool.name, "The pool is degraded.", evidence or kinds, [], remedy, symptom_of=causes)
 
 
 RULE = PoolDegraded()

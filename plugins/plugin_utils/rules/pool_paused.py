@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.kinds import POOLS, VERSION
+from ..analysis.kinds.cluster_version import VERSION
+from ..analysis.kinds.pools import PAUSED, POOLS
 from ..analysis.rule_bases import Fixable
-from ..analysis.update import progress
-from ..base.objects import labels_of, name_of
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
 
@@ -27,12 +26,12 @@ class PoolPaused(Fixable):
         upgrade = snapshot.upgrade
         # Kubelets may fall two releases behind, as they do from one EUS release to the next.
         furthest = upgrade.after(upgrade.after(upgrade.version.release))
-        for pool in (pool for pool in snapshot.items(POOLS) if pool["spec"].get("paused")):
-            name, nodes = name_of(pool), pool["status"].get("machineCount")
-            evidence = [progress.told(pool)] if progress.is_behind(pool) else []
+        for pool in (pool for pool in snapshot.items(POOLS) if pool.is_paused):
+            name = pool.name
+            evidence = [pool.progress] if pool.is_behind else []
             finding = Finding(name, "The pool is paused, and the update cannot finish without it.", evidence)
-            if name != "master" and REQUIRED not in labels_of(pool):
-                if nodes == 0:
+            if name != "master" and REQUIRED not in pool.labels:
+                if pool.machines == 0:
                     continue
                 summary = "The pool is paused. That is as it should be for a canary or an EUS-to-EUS update."
                 finding = replace(
@@ -46,7 +45,7 @@ class PoolPaused(Fixable):
                     )
             caution = "Its nodes reboot at once into any pending configuration, and that cannot be undone."
             yield self.offer_fields(
-                snapshot, finding, f"Unpause the pool {name}", POOLS, pool, {("spec", "paused"): False}, caution
+                snapshot, finding, f"Unpause the pool {name}", POOLS, pool, {PAUSED: False}, caution
             )
 
 

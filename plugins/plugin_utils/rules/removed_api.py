@@ -25,13 +25,15 @@ class RemovedApi(Explained):
         for usage in snapshot.items(COUNTS):
             if not upgrade.meets_gate(last := last_release(snapshot, usage)):
                 continue
-            api, hop = usage["api"], upgrade.hop(last)
-            evidence = [f"{caller}: {count(calls, 'request')} to {api}" for caller, calls in usage["callers"].items()]
-            if usage["unnamed"]:
+            api, hop = usage.api, upgrade.hop(last)
+            evidence = [
+                f"{caller}: {count(calls, 'request')} to {api}" for caller, calls in usage.calls_by_caller.items()
+            ]
+            if usage.unnamed_calls:
                 evidence.append(
-                    f"{count(usage['unnamed'], 'request')} to {api} by callers that the server does not name"
+                    f"{count(usage.unnamed_calls, 'request')} to {api} by callers that the server does not name"
                 )
-            if usage["callers"]:
+            if usage.calls_by_caller:
                 remedy = (
                     "Move each caller to the newer API. The counts cover 24 hours, so they lag, and miss weekly jobs."
                 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..analysis.kinds import NODES
+from ..analysis.kinds.nodes import NODES
 from ..analysis.rule_bases import Explained
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
@@ -21,12 +21,12 @@ class RhelWorkers(Explained):
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for node in snapshot.items(NODES):
             # RHCOS can carry the label too.
-            is_labelled = node["labels"].get("node.openshift.io/os_id") == "rhel"
-            if (is_labelled or node["os"].startswith("Red Hat Enterprise Linux")) and "CoreOS" not in node["os"]:
+            is_labelled = node.labels.get("node.openshift.io/os_id") == "rhel"
+            if (is_labelled or node.os_image.startswith("Red Hat Enterprise Linux")) and "CoreOS" not in node.os_image:
                 yield Finding(
-                    node["name"],
+                    node.name,
                     "The node runs RHEL.",
-                    [f"{node['name']}: {node['os'] or 'labelled os_id=rhel'}"],
+                    [f"{node.name}: {node.os_image or 'labelled os_id=rhel'}"],
                     remedy="Add an RHCOS node in its place, then drain and delete it.",
                     hop=snapshot.upgrade.hop(LAST_WITH_RHEL),
                 )

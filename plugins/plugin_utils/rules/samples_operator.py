@@ -1,41 +1,54 @@
 """On s390x and ppc64le, a samples operator that is not Removed looks for content that its release lacks."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..base.objects import Json, annotations_of, dig, labels_of
 from ..base.versions import Upgrade, Version
 from ..model import edits
 from ..model.findings import Change, Finding, Note
+from ..model.reads import Reads, Resource, whole_object
 from ..model.records import RECORDS, unrestored
 from ..model.rule import Option, Rule
-from ..model.snapshot import Resource, Snapshot
+from ..model.snapshot import Snapshot
 from ..model.variables import seconds
 
 # Both bounds are one release later than the first that can hold the commit: no payload was inspected.
 SWITCHES_TO_REMOVED = {(4, 3): 26, (4, 4): 9}
 HAS_CONTENT = {(4, 4): 14}
+NO_VERSION = "no version"
 IDLE_STATES = ("Removed", "Unmanaged")
 
 
-def _rollout(deployment: Json) -> Json:
+class Rollout(NamedTuple):
+    release: str
+    is_running: bool
+
+
+def _rollout(deployment: Json) -> Rollout:
     containers = dig(deployment, "spec", "template", "spec", "containers", default=[])
     releases = [v.get("value") for c in containers for v in c.get("env") or () if v["name"] == "RELEASE_VERSION"]
     status = deployment.get("status") or {}
     current = status.get("observedGeneration", 0) >= dig(deployment, "metadata", "generation", default=0)
     # With an old pod still there, it could be the one to create the Config anew, as Managed.
     alone = status.get("updatedReplicas", 0) == status.get("replicas", 0)
-    return {
-        "release": next(iter(releases), None),
-        "running": current and alone and bool(status.get("availableReplicas")),
-    }
+    return Rollout(str(next(iter(releases), "")), current and alone and bool(status.get("availableReplicas")))
 
 
-CONFIG = Resource("configs.samples", ("/apis/samples.operator.openshift.io/v1/configs",), "cluster", optional=True)
+def _reported_version(operator: Json) -> str:
+    versions = dig(operator, "status", "versions", default=[])
+    return next((str(entry.get("version")) for entry in versions if entry.get("name") == "operator"), NO_VERSION)
+
+
+CONFIG = Resource(
+    "configs.samples", ("/apis/samples.operator.openshift.io/v1/configs",), "cluster", optional=True, keep=whole_object
+)
 OPERATOR = Resource(
     "clusteroperator openshift-samples",
     ("/apis/config.openshift.io/v1/clusteroperators",),
     "openshift-samples",
     optional=True,
+    keep=_reported_version,
 )
 DEPLOYMENT = Resource(
     "deployment cluster-samples-operator",
@@ -61,7 +74,7 @@ class SamplesOperator(Rule):
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return (4, 2) <= upgrade.version.release <= (4, 4) and upgrade.target.release >= (4, 3)
 
-    def reads(self, snapshot: Snapshot) -> Iterator[Resource]:
+    def reads(self, snapshot: Snapshot) -> Reads:
         yield from (CONFIG, RECORDS)
         if (config := snapshot.one(CONFIG)) is None or _foreign_architecture(config):
             yield from (DEPLOYMENT, OPERATOR)
@@ -87,11 +100,11 @@ class SamplesOperator(Rule):
         evidence = [f"configs.samples cluster: architecture {architecture}, managementState {state or 'unset'}"]
 
         # By the Deployment: ClusterVersion names the new release while the old operator is still running.
-        rollout, reported = snapshot.one(DEPLOYMENT) or {}, _reported(snapshot)
+        rollout, reported = snapshot.one(DEPLOYMENT) or Rollout("", False), snapshot.one(OPERATOR) or NO_VERSION
         if (deployed := _release(rollout)) and str(deployed) != reported:
             evidence.append(f"The {deployed} operator is deployed, but reports {reported}. Its conditions hide that.")
             if _hangs(deployed, state, upgrade):
-                if rollout["running"]:
+                if rollout.is_running:
                     summary = f"The update to {deployed} is stuck on the samples operator."
                     yield Finding("cluster", summary, evidence, [_reset(snapshot, config)])
                     return
@@ -132,16 +145,11 @@ def _hangs(release: Version, state: str, upgrade: Upgrade) -> bool:
     return safe_from is None or patch < safe_from
 
 
-def _release(rollout: Json) -> Version | None:
+def _release(rollout: Rollout) -> Version | None:
     try:
-        return Version.parse(str(rollout.get("release")))
+        return Version.parse(rollout.release)
     except ValueError:
         return None
-
-
-def _reported(snapshot: Snapshot) -> str:
-    versions = dig(snapshot.one(OPERATOR), "status", "versions", default=[])
-    return next((str(entry.get("version")) for entry in versions if entry.get("name") == "operator"), "no version")
 
 
 def _reset(snapshot: Snapshot, config: Json) -> Change:

@@ -11,14 +11,16 @@ from ..base.text import count, listing
 from ..base.versions import Upgrade
 from ..model import edits
 from ..model.findings import Change, Finding, Note
+from ..model.reads import Resource, whole_object
 from ..model.records import RECORDS, records_of, unrestored
 from ..model.rule import Option, Rule
-from ..model.snapshot import Resource, Snapshot
+from ..model.snapshot import Snapshot
 from ..model.variables import seconds
 
 SCCS = Resource(
     "securitycontextconstraints",
     ("/apis/security.openshift.io/v1/securitycontextconstraints", "/api/v1/securitycontextconstraints"),
+    keep=whole_object,
 )
 PRIVILEGED = "privileged"
 SKIP_MIGRATION = ["-e", "openshift_upgrade_pre_storage_migration_enabled=false"]

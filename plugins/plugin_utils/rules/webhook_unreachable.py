@@ -5,16 +5,17 @@ from dataclasses import replace
 
 from ..analysis import ownership
 from ..analysis.drain import webhooks
-from ..analysis.kinds import NAMESPACES
+from ..analysis.drain.webhooks import Configuration, Hook
+from ..analysis.kinds.namespaces import NAMESPACES
 from ..analysis.rule_bases import Fixable
 from ..analysis.update import progress
-from ..base.objects import Json, name_of
 from ..base.text import listing
 from ..model import edits
 from ..model.findings import Finding
-from ..model.snapshot import Read, Resource, Snapshot
+from ..model.reads import Reads, Resource
+from ..model.snapshot import Snapshot
 
-Dead = tuple[Resource, Json, list[Json]]
+Dead = tuple[Resource[Configuration], Configuration, list[Hook]]
 """A kind, one configuration of it, and its dead hooks."""
 
 
@@ -27,9 +28,9 @@ class WebhookUnreachable(Fixable):
     rescues = True
     resources = (*webhooks.CONFIGURATIONS, NAMESPACES, *progress.READS)
     also_reads = ("get:services", "get:endpoints", "list:endpointslices.discovery.k8s.io")
-    writes = tuple(f"get+patch:{kind.key}.admissionregistration.k8s.io" for kind in webhooks.CONFIGURATIONS)
+    writes = tuple(f"get+patch:{kind.label}.admissionregistration.k8s.io" for kind in webhooks.CONFIGURATIONS)
 
-    def reads(self, snapshot: Snapshot) -> Iterator[Read]:
+    def reads(self, snapshot: Snapshot) -> Reads:
         yield from webhooks.reads(snapshot)
         if _dead(snapshot):
             yield from (NAMESPACES, *progress.READS)
@@ -37,31 +38,31 @@ class WebhookUnreachable(Fixable):
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for name, dead in _dead(snapshot).items():
             hooks = [hook for _, _, found in dead for hook in found]
-            reaches = {hook["name"]: webhooks.reach(snapshot, hook) for hook in hooks}
+            refused = {hook.name: webhooks.what_it_refuses(snapshot, hook) for hook in hooks}
             evidence = [
-                f"{hook['name']}: {webhooks.death(snapshot, hook)}. "
-                f"It refuses {reaches[hook['name']] or 'nothing that an upgrade writes'}."
+                f"{hook.name}: {webhooks.why_unreachable(snapshot, hook)}. "
+                f"It refuses {refused[hook.name] or 'nothing that an upgrade writes'}."
                 for hook in hooks
             ]
             remedy = "The lasting cure is to repair its service, or remove the configuration if its product is gone."
             finding = Finding(name, "A webhook that must answer cannot be reached.", evidence, [], remedy)
             yield self._with_fix(
-                snapshot, finding if any(reaches.values()) else replace(finding, effect="advice"), dead
+                snapshot, finding if any(refused.values()) else replace(finding, effect="advice"), dead
             )
 
     def _with_fix(self, snapshot: Snapshot, finding: Finding, dead: list[Dead]) -> Finding:
         changes = []
         for kind, item, hooks in dead:
-            values: dict[edits.Path, str] = {
-                ("webhooks", f"name={h['name']}", "failurePolicy"): "Ignore" for h in hooks
-            }
-            if item["rewriter"]:
-                return replace(finding, remedy=ownership.at_the_source(item, values))
+            values: dict[edits.Path, str] = {("webhooks", f"name={h.name}", "failurePolicy"): "Ignore" for h in hooks}
+            if item.rewriter:
+                return replace(finding, remedy=ownership.at_the_source(item.rewriter, values))
             description = (
-                f"Set failurePolicy to Ignore for {listing(h['name'] for h in hooks)}, which turns that control off"
+                f"Set failurePolicy to Ignore for {listing(h.name for h in hooks)}, which turns that control off"
             )
             changes.append(
-                progress.until_upgraded(snapshot, edits.set_fields("fix", description, snapshot, kind, item, values))
+                progress.until_upgraded(
+                    snapshot, edits.set_fields("fix", description, snapshot, kind, item.editable, values)
+                )
             )
         caution = "A control is off until restore: what the hook would have refused or changed is let in as it is."
         return self.offer(snapshot, finding, changes, caution)
@@ -72,8 +73,8 @@ def _dead(snapshot: Snapshot) -> dict[str, list[Dead]]:
     dead: dict[str, list[Dead]] = {}
     for kind in webhooks.CONFIGURATIONS:
         for item in snapshot.items(kind):
-            if hooks := [hook for hook in item["webhooks"] if hook["rules"] and webhooks.death(snapshot, hook)]:
-                dead.setdefault(name_of(item), []).append((kind, item, hooks))
+            if hooks := [hook for hook in item.hooks if hook.rules and webhooks.why_unreachable(snapshot, hook)]:
+                dead.setdefault(item.name, []).append((kind, item, hooks))
     return dead
 
 

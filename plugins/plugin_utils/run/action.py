@@ -27,7 +27,7 @@ from ..inputs import inventory
 from ..journal.journal import Journal, Workspace
 from ..journal.session import Session
 from ..model.records import RECORDS, Record
-from ..model.snapshot import Snapshot
+from ..model.snapshot import Entry, Snapshot
 from ..model.variables import Variables
 from ..read import reader
 from ..report import document, location
@@ -188,8 +188,11 @@ class RemediationAction(ActionBase):
                 self.progress(message)
 
         reader.fill(snapshot, self.api, [RECORDS], now_and_then)
-        self.journal.add("records", **snapshot.resources[RECORDS.key])
+        self.note_records(snapshot.resources[RECORDS.key])
         return snapshot
+
+    def note_records(self, entry: Entry) -> None:
+        self.journal.add("records", **({"error": entry.error} if entry.error else {"items": entry.all_items}))
 
     def note_record(self, record: Record, is_there: bool) -> None:
         self.journal.add("record", item=record.to_config_map(), is_there=is_there)

@@ -74,7 +74,7 @@ class OpeningAction(RemediationAction):
         fields: Json = {"name": name, "playbook": self.playbook, "session": session.to_json(), "states": states}
         self.journal.add("opened", **fields, **marks)
         if self.playbook != "assess":
-            self.journal.add("records", **reader.read(self.api, RECORDS))
+            self.note_records(reader.read(self.api, RECORDS))
         if not self.playbook or self.workspace.is_first("provisional-report"):
             self.save_provisional_report()
 

@@ -4,11 +4,11 @@ import hashlib
 
 from ..access.node.node_scripts import run, source
 from ..access.shell import Shell
-from ..analysis.flexvolume import reply
 from ..analysis.flexvolume.drivers import record_text
 from ..base.errors import HostError, RemediationError
 from ..base.objects import Json
 from ..base.text import now
+from ..model import driver_reply
 from . import wrapper_script
 
 
@@ -28,9 +28,11 @@ def wrap(shell: Shell, details: Json) -> Json:
             wrapper_shell=how["shell"],
             link_target=how["link_target"],
         )
-        before = reply.parse(staged["before"])
-        problem = reply.difference(before, reply.parse(staged["after"]))
-        problem = problem or reply.difference(before, reply.parse(_step(shell, "activate", details)["after"]))
+        before = driver_reply.parse(staged["before"])
+        problem = driver_reply.difference(before, driver_reply.parse(staged["after"]))
+        problem = problem or driver_reply.difference(
+            before, driver_reply.parse(_step(shell, "activate", details)["after"])
+        )
     except HostError as error:
         problem = str(error)
     if problem:

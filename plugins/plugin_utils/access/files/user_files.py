@@ -66,8 +66,8 @@ def _content(path: Path, megabytes: int) -> bytes:
 
 
 def _encoding(content: bytes) -> str:
-    if marked := next((encoding for mark, encoding in MARKS.items() if content.startswith(mark)), None):
-        return marked
+    if declared := next((encoding for mark, encoding in MARKS.items() if content.startswith(mark)), None):
+        return declared
     even, odd = (content[start:64:2].strip(b"\0") for start in (0, 1))
     return "utf-16-le" if even and not odd else "utf-16-be" if odd and not even else "utf-8-sig"
 

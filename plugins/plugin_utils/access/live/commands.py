@@ -50,7 +50,7 @@ class CommandApi(Api):
         self._batches: list[Batch] = []
 
     @contextmanager
-    def ahead(self, paths: Iterable[str], reviews: Iterable[tuple[str, Json]] = ()) -> Iterator[None]:
+    def prefetch(self, paths: Iterable[str], reviews: Iterable[tuple[str, Json]] = ()) -> Iterator[None]:
         requests: list[Request] = [(("get", "--raw", path), None) for path in paths]
         requests += [(self._creation(collection), body) for collection, body in reviews]
         self._batches.append(Batch(self._client, (request for request in requests if not self._holder(*request))))

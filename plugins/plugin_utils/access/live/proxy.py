@@ -11,16 +11,14 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from ...base.errors import ApiError
 from ...base.objects import Json
 from ...base.text import first_line
-from ..api import Api, decode, encode, object_path, page_path, retried
-from . import pod_survey
+from ..api import Api, decode, encode, object_path
 from .client import Client
 
 # The watcher holds a pipe from this process. However this process ends, the proxy and its directory go with it.
@@ -38,6 +36,10 @@ class _Connection(http.client.HTTPConnection):
         self.sock = socket.socket(socket.AF_UNIX)
         self.sock.settimeout(self.timeout)
         self.sock.connect(str(self._path))
+
+    def putrequest(self, method: str, url: str, skip_host: bool = False, skip_accept_encoding: bool = False) -> None:
+        # With no encoding named, the proxy asks the server for gzip, and unpacks the reply itself.
+        super().putrequest(method, url, skip_host, skip_accept_encoding=True)
 
     def reply(self) -> tuple[http.client.HTTPResponse, bytes]:
         """Within the timeout as a whole. The socket's own starts anew with every byte."""
@@ -107,20 +109,6 @@ class ProxyApi(Api):
 
     def text_once(self, path: str) -> str:
         return self._exchange("GET", path, None, "application/json, */*").decode(errors="replace")
-
-    def namespaces_with(self, signs: Collection[str]) -> set[str] | None:
-        def page(token: str) -> tuple[set[str], str] | None:
-            path = page_path("/api/v1/pods", token=token)
-            reply = self._exchange("GET", path, None, f"{pod_survey.MEDIA_TYPE}, application/json")
-            return pod_survey.survey(reply, signs) if reply.startswith(pod_survey.MAGIC) else None
-
-        namespaces, token = set(), ""
-        while surveyed := retried(partial(page, token)):
-            found, token = surveyed
-            namespaces |= found
-            if not token:
-                return namespaces
-        return None
 
     def create(self, collection: str, body: Json) -> Json:
         return self._request("POST", collection, body)

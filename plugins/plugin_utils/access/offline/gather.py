@@ -61,8 +61,8 @@ class Gather:
         """One for each image or command, the oldest first."""
         found = []
         for parent, directories, files in os.walk(self.directory):
-            is_marked = Path(parent).name.startswith(WHOLE) and "timestamp" in files
-            if is_marked or {CLUSTER_SCOPED, NAMESPACED} & set(directories):
+            is_whole_kind = Path(parent).name.startswith(WHOLE) and "timestamp" in files
+            if is_whole_kind or {CLUSTER_SCOPED, NAMESPACED} & set(directories):
                 found.append(Path(parent))
             directories[:] = set(directories) - {CLUSTER_SCOPED, NAMESPACED}
         return sorted(found, key=lambda root: (_time(root), root))

@@ -3,15 +3,15 @@
 import math
 import shlex
 from collections import deque
-from collections.abc import Collection as Names
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import parse_qsl, unquote
 
 from ...base import selectors
-from ...base.errors import ApiError, InputError, RemediationError
+from ...base.errors import MALFORMED, ApiError, InputError, RemediationError
 from ...base.objects import Json, labels_of, name_of
 from ...base.paths import Collection
 from ...model.findings import TO_COLLECT
@@ -31,15 +31,13 @@ class GatherApi(Api):
 
     def __init__(self, directory: Path) -> None:
         self.gather = Gather(directory)
+        self._has_all = cache(self.gather.has_all)
 
     def close(self) -> None:
         """Nothing stays open."""
 
     def is_healthy(self) -> bool:
         return True
-
-    def has_many_pods(self) -> bool:
-        return False
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise RemediationError("A must-gather can only be assessed.")
@@ -58,7 +56,7 @@ class GatherApi(Api):
                 raise InputError("remediation_must_gather holds the data of several clusters. Name one of them.")
             found = next((item for item in self.gather.objects(kind) if name_of(item) == unquote(name)), None)
         if found is None:
-            gap = self.gap(collection, None)
+            gap = self.gap(collection)
             raise ApiError(LACKING if gap else 404, gap or f"{name} not found")
         return found
 
@@ -66,14 +64,12 @@ class GatherApi(Api):
         requirements = selectors.parse(selector)
         with _readable():
             for item in self.gather.objects(self._served(collection)):
-                if all(selectors.meets(requirement, labels_of(item)) for requirement in requirements):
+                if selectors.selects(requirements, labels_of(item)):
                     yield item
 
-    def gap(self, collection: str, namespaces: Names[str] | None) -> str:
+    def gap(self, collection: str, namespace: str = "") -> str:
         kind = Collection.at(collection)
-        if self.gather.has_all(kind):
-            return ""
-        if namespaces is not None and all(self.gather.has_all(kind._replace(namespace=name)) for name in namespaces):
+        if self._has_all(kind) or (namespace and self._has_all(kind._replace(namespace=namespace))):
             return ""
         return f"the gather may not have all {kind.kind}. {TO_COLLECT}{command_for(kind.kind)}"
 
@@ -104,3 +100,5 @@ def _readable() -> Iterator[None]:
         yield
     except ValueError as error:
         raise ApiError(422, f"remediation_must_gather {error}") from None
+    except MALFORMED as error:
+        raise ApiError(422, f"remediation_must_gather has a file that is malformed ({type(error).__name__})") from None

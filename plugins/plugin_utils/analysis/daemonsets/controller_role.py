@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import cached_property
 
-from ...base.objects import Json
 from ...model.snapshot import Snapshot
 from ..rbac import bodies, granting
 from ..rbac.permissions import Permission, described
-from ..rbac.policy import Policy, is_protected
+from ..rbac.policy import Policy
+from ..rbac.roles import RoleKey
 from ..rbac.subjects import Subject
 from .cause import Cause
 
@@ -68,25 +68,25 @@ class ControllerRole:
 
     @cached_property
     def cause(self) -> Cause:
-        policy, key = self._policy, ("", self.name)
+        policy, key = self._policy, RoleKey("", self.name)
         evidence = [f"{self._account.key} lacks {line}" for line in described(self.missing)]
         if self._role:
             changes = granting.extend(self._snapshot, policy, self._role, self.missing)
         else:
             evidence.append(f"ClusterRole {self.name} is gone.")
             changes = [granting.create(policy, bodies.role(policy, key, self._standard, bodies.OURS))]
-        marked: list[Json] = [self._role] if self._role and is_protected(self._role) else []
+        is_protected = bool(self._role and self._role.is_protected)
         if not policy.is_bound(key, self._account):
             evidence.append(f"No binding gives it {self.name}.")
             binding = bodies.binding(policy, f"ocp-upgrade:{self.name}", "", key, self._account, bodies.OURS)
             changes.append(granting.create(policy, binding))
             bindings = self._snapshot.items(policy.bindings)
-            marked += [b for b in bindings if b["roleRef"]["name"] == self.name and b["protected"]]
+            is_protected |= any(binding.role.name == self.name and binding.is_protected for binding in bindings)
         changes.append(granting.review(policy, self._account, self.missing))
         return Cause(
             f"The DaemonSet controller lacks standard rules of its role, {self.name}.",
             evidence=evidence,
             changes=[replace(change, shared_as=self.name) for change in changes],
-            consent_for=self.name if marked else "",
+            consent_for=self.name if is_protected else "",
             caution="The role or its binding is marked as protected from reconciling, so someone meant it to differ.",
         )

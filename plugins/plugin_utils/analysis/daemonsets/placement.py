@@ -1,14 +1,21 @@
 """The nodes that a DaemonSet asks for, worked out as its controller does. Its status can say 0, or be stale."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...base.objects import Json, key_of
-from ...base.selectors import meets
+from ...model.reads import Resource
+from ...model.snapshot import Snapshot
+from .. import scheduling
+from ..kinds.daemon_sets import DAEMON_SETS, DaemonSet
+from ..kinds.namespaces import NAMESPACES, Namespace
+from ..kinds.nodes import NODES, Node
+from ..kinds.pods import PODS, Pod
+from ..scheduling import Toleration
 
 # The controller adds these to every pod.
 TOLERATED = [
-    {"key": key, "operator": "Exists", "effect": effect}
+    Toleration(key, effect, "Exists")
     for effect, keys in {
         "NoExecute": (
             "node.kubernetes.io/not-ready",
@@ -25,72 +32,70 @@ TOLERATED = [
     }.items()
     for key in keys
 ]
-ON_THE_HOST_NETWORK = {"key": "node.kubernetes.io/network-unavailable", "operator": "Exists", "effect": "NoSchedule"}
+ON_THE_HOST_NETWORK = Toleration("node.kubernetes.io/network-unavailable", "NoSchedule", "Exists")
 
 
 @dataclass
 class Placement:
-    daemon_set: Json
-    namespace: Json
-    nodes: list[Json]
-    pods: list[Json]
-
-    @property
-    def key(self) -> str:
-        return key_of(self.daemon_set)
+    daemon_set: DaemonSet
+    namespace: Namespace
+    nodes: list[Node]
+    pods: list[Pod]
 
     @cached_property
-    def selected(self) -> list[Json]:
-        return [node for node in self.nodes if _is_selected(self.daemon_set, node)]
+    def selected(self) -> list[Node]:
+        return [node for node in self.nodes if self.daemon_set.constraints.selects(node.name, node.labels)]
 
     @cached_property
-    def wanted(self) -> list[Json]:
+    def wanted(self) -> list[Node]:
         """By the DaemonSet's own spec, before its project's selector."""
-        own = self.daemon_set["tolerations"] or []
-        tolerations = [*own, *TOLERATED, *([ON_THE_HOST_NETWORK] if self.daemon_set["hostNetwork"] else [])]
-        return [node for node in self.selected if all(_is_tolerated(taint, tolerations) for taint in node["taints"])]
+        own = self.daemon_set.constraints.tolerations
+        tolerations = [*own, *TOLERATED, *([ON_THE_HOST_NETWORK] if self.daemon_set.on_host_network else [])]
+        return [node for node in self.selected if scheduling.tolerate(tolerations, node.taints)]
 
     @cached_property
-    def stuck_pods(self) -> list[Json]:
+    def stuck_pods(self) -> list[Pod]:
         """Those that exist and will never run."""
-        labels = {node["name"]: node["labels"] for node in self.nodes}
+        labels = {node.name: node.labels for node in self.nodes}
 
-        def is_stuck(pod: Json) -> bool:
-            fits = pod["nodeSelector"].items() <= labels.get(pod["node"], {}).items()
-            return pod["phase"] != "Running" and (pod["phase"] == "Failed" or pod["unschedulable"] or not fits)
+        def is_stuck(pod: Pod) -> bool:
+            fits = pod.node_selector.items() <= labels.get(_node_of(pod), {}).items()
+            is_unschedulable = any(condition.reason == "Unschedulable" for condition in pod.conditions)
+            return pod.phase == "Failed" or is_unschedulable or not fits
 
-        return list(filter(is_stuck, self.pods))
+        return [pod for pod in self.pods if pod.phase != "Running" and is_stuck(pod)]
 
     @cached_property
-    def bare(self) -> list[Json]:
+    def without_pod(self) -> list[Node]:
         """The wanted nodes that have no pod."""
-        stuck = {pod["name"] for pod in self.stuck_pods}
-        served = {pod["node"] for pod in self.pods if pod["name"] not in stuck}
-        return [node for node in self.wanted if node["name"] not in served]
+        stuck = {pod.name for pod in self.stuck_pods}
+        served = {_node_of(pod) for pod in self.pods if pod.name not in stuck}
+        return [node for node in self.wanted if node.name not in served]
 
-    def stuck_on(self, nodes: list[Json]) -> list[Json]:
-        names = {node["name"] for node in nodes}
-        return [pod for pod in self.stuck_pods if pod["node"] in names]
-
-
-def _is_selected(daemon_set: Json, node: Json) -> bool:
-    def matches(term: Json) -> bool:
-        parts = (("matchExpressions", node["labels"]), ("matchFields", {"metadata.name": node["name"]}))
-        results = [meets(requirement, values) for part, values in parts for requirement in term.get(part) or ()]
-        return bool(results) and all(results)
-
-    return (
-        daemon_set["nodeName"] in (None, "", node["name"])
-        and (daemon_set["nodeSelector"] or {}).items() <= node["labels"].items()
-        and (daemon_set["terms"] is None or any(map(matches, daemon_set["terms"])))
-    )
+    def stuck_on(self, nodes: list[Node]) -> list[Pod]:
+        names = {node.name for node in nodes}
+        return [pod for pod in self.stuck_pods if _node_of(pod) in names]
 
 
-def _is_tolerated(taint: Json, tolerations: list[Json]) -> bool:
-    def tolerates(toleration: Json) -> bool:
-        operator, value, limit = toleration.get("operator"), taint.get("value") or "", toleration.get("value") or ""
-        requirement = {"key": "taint", "operator": operator if operator in ("Exists", "Gt", "Lt") else "In"}
-        is_about_it = all(toleration.get(field) in (None, "", taint[field]) for field in ("key", "effect"))
-        return is_about_it and meets({**requirement, "values": [limit]}, {"taint": value})
+def _node_of(pod: Pod) -> str:
+    return pod.node or pod.pinned_to
 
-    return taint["effect"] == "PreferNoSchedule" or any(map(tolerates, tolerations))
+
+def daemon_sets(snapshot: Snapshot) -> list[DaemonSet]:
+    return [daemon_set for daemon_set in snapshot.items(DAEMON_SETS) if not daemon_set.deleted]
+
+
+def their_pods(snapshot: Snapshot) -> Resource[Pod]:
+    return PODS.only_in(daemon_set.namespace for daemon_set in daemon_sets(snapshot)).in_full()
+
+
+def placements(snapshot: Snapshot) -> Iterator[Placement]:
+    namespaces = {namespace.name: namespace for namespace in snapshot.items(NAMESPACES) if not namespace.deleted}
+    nodes = [node for node in snapshot.items(NODES) if not node.deleted]
+    pods: dict[tuple[str, str], list[Pod]] = {}
+    for pod in snapshot.items(their_pods(snapshot)):
+        if owner := next((o for o in pod.owners or [pod.creator] if o and o.kind == "DaemonSet"), None):
+            pods.setdefault((pod.namespace, owner.uid), []).append(pod)
+    for daemon_set in daemon_sets(snapshot):
+        if namespace := namespaces.get(daemon_set.namespace):
+            yield Placement(daemon_set, namespace, nodes, pods.get((namespace.name, daemon_set.uid), []))

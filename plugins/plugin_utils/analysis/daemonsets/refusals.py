@@ -7,10 +7,13 @@ import json
 import math
 import re
 import shlex
+from dataclasses import dataclass
 from fractions import Fraction
 
-from ...base.objects import Json, dig, name_of, namespace_of
-from ...model.snapshot import Resource, Snapshot, warnings
+from ...base.objects import Json, dig, namespace_of
+from ...model.reads import Resource, existence, warning_events
+from ...model.snapshot import Snapshot
+from ..kinds.daemon_sets import DaemonSet
 from .cause import Cause
 from .placement import Placement
 
@@ -35,59 +38,65 @@ UNITS = {
 STARTING_SIZES = {"cpu": "100m", "memory": "128Mi"}
 
 
-def _refusal(event: Json) -> Json | None:
-    if dig(event, "involvedObject", "kind") != "DaemonSet" or event.get("reason") not in (
-        "FailedCreate",
-        "FailedPlacement",
-    ):
+@dataclass(frozen=True)
+class Refusal:
+    kind: str = ""
+    """A key of KINDS, or else the event's reason."""
+    daemon_set: tuple[str, str] = ("", "")
+    """Its namespace and uid."""
+    order: tuple[str, str] = ("", "")
+    level: str = ""
+    quota: str = ""
+    each: str = ""
+    used: str = ""
+    unset: str = ""
+
+
+def _refusal(event: Json) -> Refusal | None:
+    about, reason = event.get("involvedObject") or {}, event.get("reason")
+    if about.get("kind") != "DaemonSet" or reason not in ("FailedCreate", "FailedPlacement"):
         return None
     message = str(event.get("message"))[:8192]
     matches = ((kind, re.search(pattern, message)) for kind, pattern in KINDS.items())
-    kind, match = next(((kind, match) for kind, match in matches if match), (event["reason"], None))
-    parts = match.groupdict() if match else {}
+    kind, match = next(((kind, match) for kind, match in matches if match), (reason, None))
+    parts = match.groupdict("") if match else {}
     if "unset" in parts:
         parts["unset"] = ",".join(re.findall(r"\b(?:limits\.|requests\.)?(?:cpu|memory)\b", parts["unset"]))
     # Times have whole seconds only.
-    order = [str(event.get("lastTimestamp") or ""), str(dig(event, "metadata", "resourceVersion")).zfill(20)]
-    return {
-        "owner": f"{namespace_of(event)}/{event['involvedObject'].get('uid')}",
-        "order": order,
-        "kind": kind,
-        **parts,
-    }
+    order = str(event.get("lastTimestamp") or ""), str(dig(event, "metadata", "resourceVersion")).zfill(20)
+    return Refusal(kind, (namespace_of(event), str(about.get("uid"))), order, **parts)
 
 
-EVENTS = warnings("events of daemonsets", _refusal)
+EVENTS = warning_events(_refusal)
 
 
-def account(daemon_set: Json) -> Resource:
-    namespace, name = namespace_of(daemon_set), daemon_set["account"]
+def account(daemon_set: DaemonSet) -> Resource[bool]:
+    namespace, name = daemon_set.namespace, daemon_set.account
     collection = f"/api/v1/namespaces/{namespace}/serviceaccounts"
-    return Resource(f"service account {namespace}/{name}", (collection,), name, optional=True, keep=lambda _: {})
+    return Resource(f"service account {namespace}/{name}", (collection,), name, optional=True, keep=existence)
 
 
-def latest(snapshot: Snapshot, daemon_set: Json) -> Json:
-    owner = f"{namespace_of(daemon_set)}/{daemon_set['metadata']['uid']}"
-    own = [event for event in snapshot.items(EVENTS) if event["owner"] == owner]
-    return max(own, key=lambda event: event["order"], default={"kind": ""})
+def latest(snapshot: Snapshot, daemon_set: DaemonSet) -> Refusal:
+    own = [event for event in snapshot.items(EVENTS) if event.daemon_set == (daemon_set.namespace, daemon_set.uid)]
+    return max(own, key=lambda event: event.order, default=Refusal())
 
 
 def cause(snapshot: Snapshot, placement: Placement, pods_needed: int) -> Cause | None:
     """None where nothing was refused, or the refusal is for the role or the selector to explain."""
     daemon_set = placement.daemon_set
-    refusal, namespace = latest(snapshot, daemon_set), namespace_of(daemon_set)
-    describe = _oc("describe", f"daemonset/{name_of(daemon_set)}", "-n", namespace)
-    if daemon_set["selects_all"]:
-        edit = _oc("edit", f"daemonset/{name_of(daemon_set)}", "-n", namespace)
+    refusal, namespace = latest(snapshot, daemon_set), daemon_set.namespace
+    describe = _oc("describe", f"daemonset/{daemon_set.name}", "-n", namespace)
+    if daemon_set.has_empty_selector:
+        edit = _oc("edit", f"daemonset/{daemon_set.name}", "-n", namespace)
         return Cause("The controller ignores a DaemonSet whose selector is empty.", f"Set spec.selector: {edit}")
-    if refusal["kind"] in ("", "account") and snapshot.one(account(daemon_set)) is None:
-        create = _oc("create", "serviceaccount", daemon_set["account"], "-n", namespace)
-        return Cause(f"The service account {namespace}/{daemon_set['account']} is missing.", f"Create it: {create}")
-    match refusal["kind"]:
+    if refusal.kind in ("", "account") and snapshot.one(account(daemon_set)) is None:
+        create = _oc("create", "serviceaccount", daemon_set.account, "-n", namespace)
+        return Cause(f"The service account {namespace}/{daemon_set.account} is missing.", f"Create it: {create}")
+    match refusal.kind:
         case "scc":
             return _scc(daemon_set, describe)
         case "pod security":
-            return _pod_security(daemon_set, refusal["level"])
+            return _pod_security(daemon_set, refusal.level)
         case "quota":
             return _quota(namespace, refusal, pods_needed)
         case "requests":
@@ -105,8 +114,8 @@ def _oc(*arguments: str) -> str:
     return shlex.join(["oc", *arguments])
 
 
-def _scc(daemon_set: Json, describe: str) -> Cause:
-    namespace, name, scc = namespace_of(daemon_set), daemon_set["account"], daemon_set["scc"]
+def _scc(daemon_set: DaemonSet, describe: str) -> Cause:
+    namespace, name, scc = daemon_set.namespace, daemon_set.account, daemon_set.fitting_scc
     summary = f"No SCC that {namespace}/{name} may use admits its pods."
     if not scc:
         return Cause(summary, f"Change the field that the FailedCreate event names, or grant an SCC for it: {describe}")
@@ -114,27 +123,29 @@ def _scc(daemon_set: Json, describe: str) -> Cause:
     return Cause(summary, f"If you trust whoever can edit this namespace with {scc}, run: {grant}")
 
 
-def _pod_security(daemon_set: Json, level: str) -> Cause:
-    namespace = namespace_of(daemon_set)
-    needed = "baseline" if level == "restricted" and daemon_set["scc"] in ("", "anyuid", "nonroot") else "privileged"
+def _pod_security(daemon_set: DaemonSet, level: str) -> Cause:
+    namespace = daemon_set.namespace
+    needed = (
+        "baseline" if level == "restricted" and daemon_set.fitting_scc in ("", "anyuid", "nonroot") else "privileged"
+    )
     labels = f"pod-security.kubernetes.io/enforce={needed}", "security.openshift.io/scc.podSecurityLabelSync=false"
     command = _oc("label", "namespace", namespace, *labels, "--overwrite")
     remedy = f"Make the pods comply or, if you trust whoever can edit this namespace with {needed}, run: {command}"
     return Cause(f"Pod Security's {level} level refuses its pods in {namespace}.", remedy)
 
 
-def _quota(namespace: str, refusal: Json, pods_needed: int) -> Cause:
-    each, used = (_quantities(refusal[part] or "") for part in ("each", "used"))
+def _quota(namespace: str, refusal: Refusal, pods_needed: int) -> Cause:
+    each, used = _quantities(refusal.each), _quantities(refusal.used)
     hard = {
         resource: f"{math.ceil((used[resource][0] + amount * pods_needed) / UNITS[unit])}{unit}"
         for resource, (amount, unit) in each.items()
         if resource in used
     }
-    quota = ("resourcequota", refusal["quota"], "-n", namespace)
+    quota = ("resourcequota", refusal.quota, "-n", namespace)
     patch = json.dumps({"spec": {"hard": hard}}, separators=(",", ":"))
     command = _oc("patch", *quota, "--type=merge", "-p", patch) if hard else _oc("edit", *quota)
     remedy = f"Raise it, or the ClusterResourceQuota of that name: {command}"
-    return Cause(f"The quota {namespace}/{refusal['quota']} has no room for its pods.", remedy)
+    return Cause(f"The quota {namespace}/{refusal.quota} has no room for its pods.", remedy)
 
 
 def _quantities(listed: str) -> dict[str, tuple[Fraction, str]]:
@@ -142,12 +153,12 @@ def _quantities(listed: str) -> dict[str, tuple[Fraction, str]]:
     return {resource: (Fraction(number) * UNITS[unit], unit) for resource, number, unit in found if unit in UNITS}
 
 
-def _requests(daemon_set: Json, refusal: Json) -> Cause:
-    namespace = namespace_of(daemon_set)
+def _requests(daemon_set: DaemonSet, refusal: Refusal) -> Cause:
+    namespace = daemon_set.namespace
     sizes: dict[str, dict[str, str]] = {}
-    for part, _, resource in (name.rpartition(".") for name in refusal["unset"].split(",") if name):
+    for part, _, resource in (name.rpartition(".") for name in refusal.unset.split(",") if name):
         sizes.setdefault(part or "requests", {})[resource] = f"{resource}={STARTING_SIZES[resource]}"
     flags = [f"--{part}={','.join(values.values())}" for part, values in sizes.items()]
-    command = _oc("set", "resources", f"daemonset/{name_of(daemon_set)}", "-n", namespace, *flags)
-    summary = f"The quota {namespace}/{refusal['quota']} demands requests or limits that its pods do not set."
+    command = _oc("set", "resources", f"daemonset/{daemon_set.name}", "-n", namespace, *flags)
+    summary = f"The quota {namespace}/{refusal.quota} demands requests or limits that its pods do not set."
     return Cause(summary, f"Set them, to sizes that suit it: {command}")

@@ -18,7 +18,7 @@ TRAILING_USER = re.compile(r"\] user=&(?:amp;)?\{([^\[\n]{0,1024}) \[")
 RULE = re.compile(r"(?:\s|\\[nrt]){0,200}(?:PolicyRule)?\{([^{}]{0,4096})\}")
 FIELDS = ("Verbs", "APIGroups", "Resources", "ResourceNames", "NonResourceURLs")
 NAMED_LIST = re.compile(rf"\b({'|'.join(FIELDS)}):\[([^\[\]]*)\]")
-BARE_LIST = re.compile(r"\[([^\[\]]*)\]")
+UNNAMED_LIST = re.compile(r"\[([^\[\]]*)\]")
 QUOTED = re.compile(r'"([^"]*)"')
 CLUSTER_KIND = re.compile(rf'clusterrole(?:binding)?s?[\w.]{{0,40}} "{TEXT}" is forbidden: $')
 LOOK_BACK = 400
@@ -27,13 +27,13 @@ MAX_PER_RULE = 64
 
 
 def find(text: str) -> Iterator[tuple[int, Denial]]:
-    told = set()
+    seen = set()
     for start, user, rules in _messages(text):
         lead = text[max(0, start - LOOK_BACK) : start]
         is_cluster_wide = bool(CLUSTER_KIND.match(lead, max(0, lead.rfind("clusterrole", 0, lead.rfind(' "')))))
         for rule in rules:
-            if (key := (user, rule, is_cluster_wide)) not in told:
-                told.add(key)
+            if (key := (user, rule, is_cluster_wide)) not in seen:
+                seen.add(key)
                 for denial in _denials(value(user), rule):
                     yield start, denial._replace(origin="cluster role" if is_cluster_wide else "role")
 
@@ -56,7 +56,9 @@ def _rules(text: str, position: int) -> tuple[list[str], int]:
 
 
 def _denials(user: str, rule: str) -> list[Denial]:
-    fields = dict(zip(FIELDS, BARE_LIST.findall(rule), strict=False) if rule[:1] == "[" else NAMED_LIST.findall(rule))
+    fields = dict(
+        zip(FIELDS, UNNAMED_LIST.findall(rule), strict=False) if rule[:1] == "[" else NAMED_LIST.findall(rule)
+    )
     verbs, groups, resources, names, urls = (_words(fields.get(field, "")) for field in FIELDS)
     # Go prints the list of the core group alone as [].
     groups, names = groups or [""], names or [""]

@@ -27,7 +27,7 @@ INFORMER_SIGNS = ("eflector", "nformer", "ailed to watch", "ailed to list *", ",
 
 def find(text: str) -> Iterator[tuple[int, Denial]]:
     parsed: dict[str, Denial] = {}
-    told = set()
+    seen = set()
     end, previous = 0, Denial("", "")
     for match in SENTENCE.finditer(text):
         start, sentence = match.start(), match[0]
@@ -42,8 +42,8 @@ def find(text: str) -> Iterator[tuple[int, Denial]]:
         if is_echo or match["foreign_reason"] or lead.endswith(NOT_RBAC):
             continue
         by_informer = denial.verb == "list" and _mentions_informer(lead)
-        if (key := (sentence, name, by_informer)) not in told:
-            told.add(key)
+        if (key := (sentence, name, by_informer)) not in seen:
+            seen.add(key)
             if name or by_informer:
                 denial = denial._replace(
                     name=value(name) or denial.name, origin="informer" if by_informer else "request"

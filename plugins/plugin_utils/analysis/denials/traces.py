@@ -20,11 +20,11 @@ KUBELET = re.compile(
 
 
 def find(text: str) -> Iterator[tuple[int, Denial]]:
-    told = set()
+    seen = set()
     for pattern, parse in ((TRACE, _traced), (KUBELET, _from_kubelet)):
         for match in pattern.finditer(text):
-            if match[0] not in told:
-                told.add(match[0])
+            if match[0] not in seen:
+                seen.add(match[0])
                 yield match.start(), parse(match)
 
 

@@ -1,17 +1,19 @@
 """Admission webhooks that refuse requests when they cannot be called, and whether anything is there to call."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import quote
 
-from ...base.objects import Json, dig, is_platform, labels_of, name_of
-from ...base.selectors import selects
+from ...base import selectors
+from ...base.objects import Json, dig, is_platform
+from ...base.selectors import Selector, selects
 from ...base.text import listing
-from ...model.snapshot import Resource, Snapshot
-from ..kinds import NAMESPACES
-from ..ownership import marked
+from ...model.reads import Reads, Resource
+from ...model.snapshot import Snapshot
+from ..kinds.common import Editable, editable_fields
+from ..kinds.namespaces import NAMESPACES
 
 ROOT = "/apis/admissionregistration.k8s.io"
-KEPT = ("name", "failurePolicy", "rules", "namespaceSelector")
 DRAINED = {"*", "*/*", "pods", "pods/*", "pods/eviction", "pods/binding", "pods/status"}
 # The groups in which the platform's operators write as they update.
 PLATFORM_GROUPS = {"", "*", "apps", "batch", "policy", "monitoring.coreos.com"}
@@ -26,16 +28,57 @@ CLUSTER_SCOPED = {
 }
 
 
-def _configuration(item: Json) -> Json | None:
+class HookRule(NamedTuple):
+    operations: list[str]
+    groups: list[str]
+    resources: list[str]
+    scope: str
+
+
+@dataclass(frozen=True)
+class Hook:
+    name: str
+    service_namespace: str
+    service_name: str
+    port: int
+    namespace_selector: Selector
+    rules: list[HookRule]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Configuration(Editable):
+    hooks: list[Hook]
+    """Those that fail closed, and call a Service."""
+
+
+class Service(NamedTuple):
+    is_external: bool
+    ports: list[int]
+
+
+def _hook_rule(rule: Json) -> HookRule:
+    operations, groups, resources = (list(rule.get(key) or ()) for key in ("operations", "apiGroups", "resources"))
+    return HookRule(operations, groups, resources, rule.get("scope") or "*")
+
+
+def _configuration(item: Json) -> Configuration | None:
     hooks = [
-        {**{key: hook.get(key) for key in KEPT}, "service": service}
+        Hook(
+            hook["name"],
+            service["namespace"],
+            service["name"],
+            service.get("port", 443),
+            selectors.from_api(hook.get("namespaceSelector") or {}),
+            list(map(_hook_rule, hook.get("rules") or ())),
+        )
         for hook in item.get("webhooks") or ()
         # A URL cannot be judged from the API, and the API server's own Service has just answered.
         if hook.get("failurePolicy") == "Fail"
         and (service := dig(hook, "clientConfig", "service"))
         and (service["namespace"], service["name"]) != ("default", "kubernetes")
     ]
-    return marked({"metadata": item["metadata"], "webhooks": hooks}) if hooks else None
+    policies = {**item, "webhooks": [{"name": hook.name, "failurePolicy": "Fail"} for hook in hooks]}
+    return Configuration(**editable_fields(policies, ("webhooks",)), hooks=hooks) if hooks else None
 
 
 CONFIGURATIONS = tuple(
@@ -44,56 +87,63 @@ CONFIGURATIONS = tuple(
 )
 
 
-def _ready_slice(item: Json) -> Json | None:
-    return {} if any(dig(e, "conditions", "ready", default=True) for e in item.get("endpoints") or ()) else None
+def _service(item: Json) -> Service:
+    spec = item["spec"]
+    return Service(spec.get("type") == "ExternalName", [entry.get("port") for entry in spec.get("ports") or ()])
 
 
-def _ready_endpoints(item: Json) -> Json | None:
-    return {} if any(subset.get("addresses") for subset in item.get("subsets") or ()) else None
+def _ready_slice(item: Json) -> bool:
+    return any(dig(endpoint, "conditions", "ready", default=True) for endpoint in item.get("endpoints") or ())
 
 
-def _behind(hook: Json) -> tuple[Resource, Resource, Resource]:
+def _ready_endpoints(item: Json) -> bool:
+    return any(subset.get("addresses") for subset in item.get("subsets") or ())
+
+
+def _backends(hook: Hook) -> tuple[Resource[Service], Resource[bool], Resource[bool]]:
     # The server takes any text for these.
-    namespace, name = quote(hook["service"]["namespace"], safe=""), hook["service"]["name"]
+    namespace, name = quote(hook.service_namespace, safe=""), hook.service_name
     core, key = f"/api/v1/namespaces/{namespace}", f"{namespace}/{name}"
-    slices = f"/apis/discovery.k8s.io/v1/namespaces/{namespace}/endpointslices"
+    slices, owned = (
+        f"/apis/discovery.k8s.io/v1/namespaces/{namespace}/endpointslices",
+        f"kubernetes.io/service-name={name}",
+    )
     return (
-        Resource(f"service {key}", (f"{core}/services",), name, optional=True, keep=lambda item: item["spec"]),
-        Resource(f"endpointslices of {key}", (slices,), "", f"kubernetes.io/service-name={name}", True, _ready_slice),
+        Resource(f"service {key}", (f"{core}/services",), name, optional=True, keep=_service),
+        Resource(f"endpointslices of {key}", (slices,), selector=owned, optional=True, keep=_ready_slice),
         Resource(f"endpoints of {key}", (f"{core}/endpoints",), name, optional=True, keep=_ready_endpoints),
     )
 
 
-def reads(snapshot: Snapshot) -> Iterator[Resource]:
+def reads(snapshot: Snapshot) -> Reads:
     yield from CONFIGURATIONS
-    behind = [_behind(hook) for kind in CONFIGURATIONS for item in snapshot.items(kind) for hook in item["webhooks"]]
-    yield from (service for service, _, _ in behind)
-    behind = [kinds for kinds in behind if snapshot.items(kinds[0])]
-    yield from (slices for _, slices, _ in behind)
-    yield from (endpoints for _, slices, endpoints in behind if not snapshot.items(slices))
+    backends = [_backends(hook) for kind in CONFIGURATIONS for item in snapshot.items(kind) for hook in item.hooks]
+    yield from (service for service, _, _ in backends)
+    backends = [kinds for kinds in backends if snapshot.items(kinds[0])]
+    yield from (slices for _, slices, _ in backends)
+    yield from (endpoints for _, slices, endpoints in backends if not any(snapshot.items(slices)))
 
 
-def death(snapshot: Snapshot, hook: Json) -> str:
-    """Why it cannot be called. Empty if it can, or if that cannot be told."""
-    service, slices, endpoints = _behind(hook)
-    title, port = "its Service {namespace}/{name}".format(**hook["service"]), hook["service"].get("port", 443)
-    if (spec := snapshot.one(service)) is None:
+def why_unreachable(snapshot: Snapshot, hook: Hook) -> str:
+    """Empty if it can be called, or if that cannot be told."""
+    resource, slices, endpoints = _backends(hook)
+    title = f"its Service {hook.service_namespace}/{hook.service_name}"
+    if (service := snapshot.one(resource)) is None:
         return f"{title} is gone"
-    if spec.get("type") == "ExternalName":
+    if service.is_external:
         return ""
-    if port not in [entry.get("port") for entry in spec.get("ports") or ()]:
-        return f"{title} has no port {port}"
-    return "" if snapshot.items(slices) or snapshot.items(endpoints) else f"{title} has no ready endpoint"
+    if hook.port not in service.ports:
+        return f"{title} has no port {hook.port}"
+    return "" if any(snapshot.items(slices)) or any(snapshot.items(endpoints)) else f"{title} has no ready endpoint"
 
 
-def reach(snapshot: Snapshot, hook: Json) -> str:
+def what_it_refuses(snapshot: Snapshot, hook: Hook) -> str:
     """What of an upgrade it would refuse. Empty if nothing."""
-    selector = hook["namespaceSelector"] or {}
-    namespaces = [name_of(item) for item in snapshot.items(NAMESPACES) if selects(selector, labels_of(item))]
-    for rule in hook["rules"] or ():
-        groups, resources = set(rule.get("apiGroups") or ()), set(rule.get("resources") or ())
-        is_namespaced = rule.get("scope") != "Cluster"
-        if set(rule.get("operations") or ()) <= {"CONNECT"}:
+    namespaces = [item.name for item in snapshot.items(NAMESPACES) if selects(hook.namespace_selector, item.labels)]
+    for rule in hook.rules:
+        groups, resources = set(rule.groups), set(rule.resources)
+        is_namespaced = rule.scope != "Cluster"
+        if set(rule.operations) <= {"CONNECT"}:
             continue
         if groups & {"", "*"} and resources & DRAINED and is_namespaced and namespaces:
             return f"pods in {listing(namespaces, 3)}"
@@ -101,6 +151,6 @@ def reach(snapshot: Snapshot, hook: Json) -> str:
             if is_namespaced and any(map(is_platform, namespaces)):
                 return f"{listing(sorted(resources), 3)} of the platform"
             # A namespace selector has no say over cluster-scoped objects.
-            if rule.get("scope") != "Namespaced" and (wide := resources & CLUSTER_SCOPED):
+            if rule.scope != "Namespaced" and (wide := resources & CLUSTER_SCOPED):
                 return listing(sorted(wide), 3)
     return ""

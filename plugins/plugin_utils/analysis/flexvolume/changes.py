@@ -2,9 +2,9 @@
 
 from ...base.objects import Json
 from ...model.findings import Change
+from ...model.inspected_node import Driver
 from ...model.snapshot import Snapshot
 from . import usage
-from .drivers import Driver, drivers_of
 
 
 def needs_restart(snapshot: Snapshot, host: str) -> bool:
@@ -15,7 +15,7 @@ def needs_restart(snapshot: Snapshot, host: str) -> bool:
 
 def _details(snapshot: Snapshot, host: str, driver: Driver) -> Json:
     where = {"directory": driver.directory, "name": driver.file_name}
-    return {**where, "limit": snapshot.nodes[host]["init_timeout"], "restart": needs_restart(snapshot, host)}
+    return {**where, "limit": snapshot.nodes[host].init_timeout, "restart": needs_restart(snapshot, host)}
 
 
 def wrap(snapshot: Snapshot, host: str, driver: Driver) -> list[Change]:
@@ -40,7 +40,7 @@ def unwrap(snapshot: Snapshot, host: str, driver: Driver) -> list[Change]:
 
 def restart(snapshot: Snapshot, host: str) -> Change:
     node = snapshot.nodes[host]
-    details = {"service": node["service"], "markers": [driver.restart_marker for driver in drivers_of(node)]}
+    details = {"service": node.service, "markers": [driver.restart_marker for driver in node.drivers]}
     return Change(
         "restart", "restart_node_service", "Restart the node service, once for all its drivers", details, node=host
     )

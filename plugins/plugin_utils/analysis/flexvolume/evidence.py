@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from ...base.objects import Json, dig
 from ...base.text import listing
-from ...model.snapshot import Snapshot, warnings
+from ...model.reads import warning_events
+from ...model.snapshot import Snapshot
 from . import usage
 from .mounts import POD_VOLUME
 
@@ -16,17 +17,18 @@ RELABEL_FAILURE = re.compile(
 )
 
 
-def _relabel_failure(event: Json) -> Json | None:
+def _relabel_failure(event: Json) -> tuple[str, str] | None:
+    """The pod and the driver."""
     failure = RELABEL_FAILURE.search(str(event.get("message"))[:8192])
     volume = POD_VOLUME.search(failure[1]) if failure else None
     if not volume:
         return None
     # The event's own namespace, since its writer chooses what involvedObject says.
     pod = f"{dig(event, 'metadata', 'namespace')}/{dig(event, 'involvedObject', 'name')}"
-    return {"pod": pod, "driver": volume["driver"].replace("~", "/")}
+    return pod, volume["driver"].replace("~", "/")
 
 
-EVENTS = warnings("events", _relabel_failure)
+EVENTS = warning_events(_relabel_failure)
 
 
 @dataclass
@@ -60,18 +62,16 @@ def gather(snapshot: Snapshot) -> dict[str, Evidence]:
     known = {(use.uid, use.driver) for use in uses}
     writable = {(use.uid, use.driver) for use in uses if not use.read_only}
     for host, node in snapshot.nodes.items():
-        for mount in node.get("mounts", ()):
-            evidence, key = found.setdefault(mount["driver"], Evidence()), (mount["pod"], mount["driver"])
+        for mount in node.mounts:
+            evidence, key = found.setdefault(mount.driver, Evidence()), (mount.pod_uid, mount.driver)
             # A volume that is declared read-only is never relabelled.
-            is_relabelled = key in writable if key in known else not mount["read_only"]
-            if mount["needs_relabelling"]:
-                evidence.labelled.add((mount["type"], host))
-            elif is_relabelled and mount["needs_relabelling"] is False:
-                evidence.unlabelled.add((mount["type"], host))
+            is_relabelled = key in writable if key in known else not mount.is_read_only
+            if mount.needs_relabelling:
+                evidence.labelled.add((mount.file_system, host))
+            elif is_relabelled and mount.needs_relabelling is False:
+                evidence.unlabelled.add((mount.file_system, host))
     users = {(use.pod, use.driver) for use in uses if use.node and not use.read_only}
-    for event in snapshot.items(EVENTS):
-        evidence = found.setdefault(event["driver"], Evidence())
-        (evidence.failing_pods if (event["pod"], event["driver"]) in users else evidence.unbacked_events).add(
-            event["pod"]
-        )
+    for pod, driver in snapshot.items(EVENTS):
+        evidence = found.setdefault(driver, Evidence())
+        (evidence.failing_pods if (pod, driver) in users else evidence.unbacked_events).add(pod)
     return found

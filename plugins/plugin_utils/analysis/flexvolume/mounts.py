@@ -2,14 +2,14 @@
 
 import re
 
-from ...base.objects import Json
+from ...model.inspected_node import Mount
 
 POD_VOLUME = re.compile(r"/pods/(?P<pod>[^/\s]+)/volumes/(?P<driver>[^/\s]+)/[^/\s]+")
 UNLABELLED = re.compile(r"nfs\d?|cifs|smb3|fuse(blk|\..*)?|glusterfs|ceph")
 LABELLED = re.compile(r"ext[234]|xfs|btrfs|tmpfs")
 
 
-def parse(table: str) -> list[Json]:
+def parse(table: str) -> list[Mount]:
     """Sources and options can hold credentials, so only the verdict on them is kept."""
     mounts = []
     for line in table.split("\n"):
@@ -17,21 +17,14 @@ def parse(table: str) -> list[Json]:
         # A bind mount further down is the volume's content, and says nothing about the driver.
         volume = POD_VOLUME.search(fields[1]) if len(fields) >= 4 else None
         if volume and volume.end() == len(fields[1]) and not volume["driver"].startswith("kubernetes.io~"):
-            options = fields[3].split(",")
+            driver, options = volume["driver"].replace("~", "/"), fields[3].split(",")
             mounts.append(
-                {
-                    "driver": volume["driver"].replace("~", "/"),
-                    "pod": volume["pod"],
-                    "type": fields[2],
-                    "read_only": "ro" in options,
-                    "needs_relabelling": _needs_relabelling(fields[2], options),
-                }
+                Mount(driver, volume["pod"], fields[2], "ro" in options, _needs_relabelling(fields[2], options))
             )
     return mounts
 
 
 def _needs_relabelling(file_system: str, options: list[str]) -> bool | None:
-    """False where relabelling fails. None where the mount does not tell, and the user's declaration decides."""
     if any(option.startswith("context=") for option in options):
         return False
     if UNLABELLED.fullmatch(file_system):

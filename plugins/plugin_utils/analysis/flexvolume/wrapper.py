@@ -7,8 +7,6 @@ import posixpath
 import re
 import shlex
 
-from ...base.objects import Json
-
 MARK = "Installed by ocp_upgrade.remediation"
 ELF = "\x7fELF"
 SHELLS = re.compile(r"(ba|da|a|k)?sh")
@@ -29,7 +27,7 @@ PYTHON_LOADER = (
 )
 
 
-def launch(name: str, content: str, link_target: str, bash: str) -> Json:
+def launch(name: str, content: str, link_target: str, bash: str) -> dict[str, str]:
     """{"command", "shell", "link_target"}, or {"problem"} where no way keeps all that the driver relies on."""
     plain = {"shell": "/bin/sh", "link_target": ""}
     if content.startswith(ELF):

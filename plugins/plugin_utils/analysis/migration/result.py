@@ -78,11 +78,11 @@ def parse(stdout: str, stderr: str, exit_code: int) -> Result:
             result.failures.append(Failure.of(match["resource"], namespace, match["name"], match["message"]))
     if not result.aborted:
         complaints = [line for line in stderr.splitlines() if "deprecated" not in line and "exit directly" not in line]
-        said = first_line("\n".join(complaints)) or "it gave no reason"
+        reason = first_line("\n".join(complaints)) or "it gave no reason"
         if errors is None:
-            result.aborted = f"the client printed no summary and exited with {exit_code}: {said}"
+            result.aborted = f"the client printed no summary and exited with {exit_code}: {reason}"
         elif errors != len(result.failures):
             result.aborted = f"the client counted {errors} errors, but named {len(result.failures)}"
         elif exit_code and not errors:
-            result.aborted = f"the client counted no errors, but exited with {exit_code}: {said}"
+            result.aborted = f"the client counted no errors, but exited with {exit_code}: {reason}"
     return result

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from ...base.objects import Json, dig
-from ...model.snapshot import Resource
-from .subjects import Subject, subjects_of
+from ...base.objects import Json, dig, namespace_of
+from ...model.reads import Resource
+from .roles import Binding
+from .subjects import Subject
 
 _EVERYTHING = ["create", "delete", "get", "list", "patch", "update", "watch"]
 # The crash log names two of these. The operator only meets the others once it gets further.
@@ -22,27 +24,33 @@ RULES: list[Json] = [
     {"apiGroups": ["rbac.authorization.k8s.io"], "resources": ["clusterroles"], "verbs": _EVERYTHING},
 ]
 ROLE_NAME = re.compile(r"open-cluster-management:[^:]+:assisted-service")
+
+
+class Hub(NamedTuple):
+    namespace: str
+    versions: list[str]
+
+
+def _hub(item: Json) -> Hub:
+    versions = (dig(item, "status", key) for key in ("currentVersion", "desiredVersion"))
+    return Hub(namespace_of(item), [str(version) for version in versions if version])
+
+
 HUBS = Resource(
-    "multiclusterhubs",
-    ("/apis/operator.open-cluster-management.io/v1/multiclusterhubs",),
-    optional=True,
-    keep=lambda hub: {
-        "namespace": hub["metadata"]["namespace"],
-        "versions": [dig(hub, "status", key) for key in ("currentVersion", "desiredVersion")],
-    },
+    "multiclusterhubs", ("/apis/operator.open-cluster-management.io/v1/multiclusterhubs",), optional=True, keep=_hub
 )
 
 
-def accounts(cluster_bindings: list[Json]) -> Iterator[tuple[Subject, Json]]:
+def accounts(cluster_bindings: list[Binding]) -> Iterator[tuple[Subject, Binding]]:
     """By the chart's ClusterRoleBinding: a tenant can copy every name in a namespace, but cannot make this."""
     for binding in cluster_bindings:
-        if ROLE_NAME.fullmatch(binding["roleRef"]["name"]):
-            for subject in sorted(subjects_of(binding)):
+        if ROLE_NAME.fullmatch(binding.role.name):
+            for subject in binding.subjects:
                 if (subject.kind, subject.name) == ("ServiceAccount", "assisted-service"):
                     yield subject, binding
 
 
-def predates_the_need(hubs: list[Json], namespace: str) -> bool:
+def predates_the_need(hubs: list[Hub], namespace: str) -> bool:
     """Hubs before 2.5 have the same binding, and an operator that does not use these rules."""
-    versions = [str(v) for hub in hubs if hub["namespace"] == namespace for v in hub["versions"] if v]
+    versions = [version for hub in hubs if hub.namespace == namespace for version in hub.versions]
     return bool(versions) and all(re.match(r"v?(1\.|2\.[0-4]\b)", version) for version in versions)

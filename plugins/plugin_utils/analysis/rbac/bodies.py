@@ -2,8 +2,10 @@
 
 from ...base.objects import Json
 from ...base.paths import within
+from ..ownership import COLLECTION_NAME, MANAGED_BY
 from .permissions import Permission, as_rules
-from .policy import COLLECTION_NAME, MANAGED_BY, RBAC_GROUP, Policy, RoleKey
+from .policy import RBAC_GROUP, Policy
+from .roles import RoleKey
 from .subjects import Subject
 
 OURS = {MANAGED_BY: COLLECTION_NAME}
@@ -12,12 +14,12 @@ OURS = {MANAGED_BY: COLLECTION_NAME}
 def role_key_for(policy: Policy, name: str, namespace: str) -> RoleKey:
     """Up to 3.6 a project cannot bind a Role of its own without a PolicyBinding, so it binds a ClusterRole."""
     if namespace and policy.is_legacy:
-        return "", name.replace(":", f"-in:{namespace}:", 1)
-    return namespace, name
+        return RoleKey("", name.replace(":", f"-in:{namespace}:", 1))
+    return RoleKey(namespace, name)
 
 
 def kind_of(role: RoleKey) -> str:
-    return "Role" if role[0] else "ClusterRole"
+    return "Role" if role.namespace else "ClusterRole"
 
 
 def rules(policy: Policy, permissions: list[Permission]) -> list[Json]:
@@ -31,9 +33,9 @@ def role(policy: Policy, key: RoleKey, permissions: list[Permission], labels: Js
 
 def binding(policy: Policy, name: str, namespace: str, key: RoleKey, subject: Subject, labels: Json) -> Json:
     entry = {field: value for field, value in subject._asdict().items() if value}
-    reference = {"apiGroup": RBAC_GROUP, "kind": kind_of(key), "name": key[1]}
+    reference = {"apiGroup": RBAC_GROUP, "kind": kind_of(key), "name": key.name}
     if policy.is_legacy:
-        reference = {"name": key[1]}
+        reference = {"name": key.name}
         if subject.kind != "ServiceAccount" and subject.name.startswith("system:"):
             entry["kind"] = f"System{subject.kind}"
     head = _head(policy, "RoleBinding" if namespace else "ClusterRoleBinding", namespace, name, labels)

@@ -1,25 +1,23 @@
 """What ClusterServiceVersions say that their service accounts need."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-import yaml
-
-from ...access.files import user_files
+from ...base.codec import decode
 from ...base.objects import NAMESPACE_NAME, Json, annotations_of, dig, name_of, namespace_of
 from ...model.findings import Finding, unread
+from ...model.reads import Resource
 from ...model.rule import Option
-from ...model.snapshot import Resource, Snapshot
+from ...model.snapshot import Snapshot
 from ...model.variables import sequence, text, words
 from .grants import RULE_FIELDS
 from .permissions import Permission, expand
 from .subjects import Subject
 
+T = TypeVar("T")
 FILES = "cluster_role_csv_files"
-KIND = "ClusterServiceVersion"
-SECTIONS = ("clusterPermissions", "permissions")
-MAX_FILE_MEGABYTES = 4
 MAX_PERMISSIONS = 50_000
 # Its successor's rules are the ones that count.
 ON_THE_WAY_OUT = ("Replacing", "Deleting")
@@ -31,9 +29,35 @@ class Requirement(NamedTuple):
     source: str
 
 
-def _brief(csv: Json) -> Json:
+class AccountRules(NamedTuple):
+    account: str
+    rules: list[dict[str, list[str]]]
+
+
+@dataclass(frozen=True)
+class Csv:
+    name: str
+    namespace: str
+    replaces: str = ""
+    cluster_permissions: list[AccountRules] = field(default_factory=list)
+    permissions: list[AccountRules] = field(default_factory=list)
+    target_namespaces: str | None = None
+    fault: str = ""
+    """Why its permissions cannot be read."""
+
+    @property
+    def package(self) -> str:
+        return self.name.partition(".")[0]
+
+
+class CsvFile(NamedTuple):
+    path: str
+    given_namespace: str
+    csv: Csv
+
+
+def csv_of(item: Json) -> Csv:
     """Raises ValueError where the permissions are not in OLM's form."""
-    brief = {"name": name_of(csv), "namespace": namespace_of(csv), "replaces": str(dig(csv, "spec", "replaces"))}
     budget = iter(range(MAX_PERMISSIONS))
 
     def listed(value: Any, what: str, kind: type) -> list[Any]:
@@ -44,39 +68,45 @@ def _brief(csv: Json) -> Json:
             raise ValueError(f"it has more than {MAX_PERMISSIONS} entries")
         return value or []
 
-    def account(entry: Json) -> Json:
+    def account(entry: Json) -> AccountRules:
         if not isinstance(entry.get("serviceAccountName"), str):
             raise ValueError("an entry has no serviceAccountName")
         rules = listed(entry.get("rules"), "rules", dict)
-        rules = [{field: listed(rule.get(field), field, str) for field in RULE_FIELDS} for rule in rules]
-        return {"account": entry["serviceAccountName"], "rules": rules}
+        rules = [{key: listed(rule.get(key), key, str) for key in RULE_FIELDS} for rule in rules]
+        return AccountRules(entry["serviceAccountName"], rules)
 
-    install = dig(csv, "spec", "install", "spec")
-    return brief | {part: list(map(account, listed(dig(install, part), part, dict))) for part in SECTIONS}
+    install, sections = dig(item, "spec", "install", "spec"), ("clusterPermissions", "permissions")
+    wide, local = (list(map(account, listed(dig(install, part), part, dict))) for part in sections)
+    return Csv(name_of(item), namespace_of(item), str(dig(item, "spec", "replaces")), wide, local)
 
 
-def _installed(csv: Json) -> Json | None:
+def _installed(csv: Json) -> Csv | None:
     if dig(csv, "status", "reason") == "Copied" or dig(csv, "status", "phase") in ON_THE_WAY_OUT:
         return None
     try:
-        return {**_brief(csv), "targets": annotations_of(csv).get("olm.targetNamespaces")}
+        return replace(csv_of(csv), target_namespaces=annotations_of(csv).get("olm.targetNamespaces"))
     except ValueError as error:
-        return {"name": name_of(csv), "namespace": namespace_of(csv), "fault": str(error)}
+        return Csv(name_of(csv), namespace_of(csv), fault=str(error))
 
 
-INSTALLED = Resource(
-    "clusterserviceversions",
-    ("/apis/operators.coreos.com/v1alpha1/clusterserviceversions",),
-    # OLM copies an operator's CSV into every namespace that it serves.
-    selector="!olm.copiedFrom",
-    optional=True,
-    keep=_installed,
-    large=True,
-    piecemeal=True,
-)
+def originals(keep: Callable[[Json], T | None]) -> Resource[T]:
+    """OLM copies an operator's CSV into every namespace that it serves."""
+    collections, selector = ("/apis/operators.coreos.com/v1alpha1/clusterserviceversions",), "!olm.copiedFrom"
+    return Resource(
+        "clusterserviceversions",
+        collections,
+        keep=keep,
+        selector=selector,
+        optional=True,
+        large=True,
+        usable_in_part=True,
+    )
 
 
-def _files(value: Any) -> list[Json]:
+INSTALLED = originals(_installed)
+
+
+def _paths_and_namespaces(value: Any) -> list[tuple[str, str]]:
     has_mappings = "{" in value if isinstance(value, str) else True
     found = []
     for entry in sequence(value) if has_mappings else words(value):
@@ -86,82 +116,60 @@ def _files(value: Any) -> list[Json]:
         path, namespace = text(fields["path"]), text(fields.get("namespace") or "")
         if namespace and not NAMESPACE_NAME.fullmatch(namespace):
             raise ValueError(f"has {namespace!r}, which is not a namespace's name")
-        found += [{**csv, "file": path, "given_namespace": namespace} for csv in _load(path)]
+        found.append((path, namespace))
     return found
 
 
-def _load(path: str) -> list[Json]:
-    content = user_files.read_text(path, MAX_FILE_MEGABYTES)
-    try:
-        documents = [document for document in yaml.safe_load_all(content) if isinstance(document, dict)]
-        items = [i for d in documents for i in (d["items"] if isinstance(d.get("items"), list) else [d])]
-        csvs = [item for item in items if dig(item, "kind") == KIND]
-        if not all(dig(csv, "spec", "install", "spec") for csv in csvs):
-            raise ValueError("spec.install.spec is missing")
-        if csvs:
-            return list(map(_brief, csvs))
-    except (yaml.YAMLError, RecursionError) as error:
-        raise ValueError(f"names {path}, which is not valid YAML: {user_files.problem(error)}") from None
-    except ValueError as error:
-        raise ValueError(f"names {path}, where {error}") from None
-    raise ValueError(f"names {path}, which holds no {KIND}")
-
-
-OPTIONS = {FILES: Option(_files, [])}
+OPTIONS = {FILES: Option(_paths_and_namespaces, [], files="csvs")}
 
 
 def collect(snapshot: Snapshot) -> Iterator[Requirement | Finding]:
     if failure := snapshot.failure(INSTALLED):
-        yield unread("cluster", f"Could not read {INSTALLED.key}: {failure}")
+        yield unread("cluster", f"Could not read {INSTALLED.label}: {failure}")
     installed = [] if failure else snapshot.items(INSTALLED)
     for csv in installed:
-        yield from _requirements(csv, f"the installed CSV {csv['name']}")
-    for csv in snapshot.options[FILES]:
-        if not (places := _places(csv, installed)):
-            summary = f"Nothing says in which namespace {csv['name']} will be installed."
-            remedy = f"Write its entry in {FILES} as {{path: {csv['file']}, namespace: NAME}}."
-            yield Finding(csv["name"], summary, remedy=remedy, status="unknown")
+        yield from _requirements(csv, f"the installed CSV {csv.name}")
+    for path, namespace, csv in decode(list[CsvFile], snapshot.options[FILES]):
+        if not (places := _as_installed(csv, namespace, installed)):
+            summary = f"Nothing says in which namespace {csv.name} will be installed."
+            remedy = f"Write its entry in {FILES} as {{path: {path}, namespace: NAME}}."
+            yield Finding(csv.name, summary, remedy=remedy, status="unknown")
         for place in places:
-            yield from _requirements(csv | place, f"the CSV {csv['name']} in {csv['file']}")
+            yield from _requirements(place, f"the CSV {csv.name} in {path}")
 
 
-def _places(csv: Json, installed: list[Json]) -> list[Json]:
+def _as_installed(csv: Csv, given: str, installed: list[Csv]) -> list[Csv]:
     """A new version goes where the one that it follows is, and serves the same namespaces."""
-    given = csv["given_namespace"]
-    places = [
-        {"namespace": other["namespace"], "targets": other.get("targets")}
+    placed = [
+        replace(csv, namespace=other.namespace, target_namespaces=other.target_namespaces)
         for other in installed
-        if given in ("", other["namespace"]) and (other["name"] == csv["replaces"] or _package(other) == _package(csv))
+        if given in ("", other.namespace) and (other.name == csv.replaces or other.package == csv.package)
     ]
-    namespace = given or csv["namespace"]
+    namespace = given or csv.namespace
     is_usable = namespace != "placeholder" and NAMESPACE_NAME.fullmatch(namespace)
-    return places or ([{"namespace": namespace, "targets": None}] if is_usable else [])
+    return placed or ([replace(csv, namespace=namespace)] if is_usable else [])
 
 
-def _package(csv: Json) -> str:
-    return str(csv["name"].partition(".")[0])
-
-
-def _requirements(csv: Json, source: str) -> Iterator[Requirement | Finding]:
-    key = f"{csv['namespace']}/{csv['name']}"
-    if "fault" in csv:
-        yield Finding(key, f"The CSV's permissions cannot be read: {csv['fault']}.", status="unknown")
+def _requirements(csv: Csv, source: str) -> Iterator[Requirement | Finding]:
+    key = f"{csv.namespace}/{csv.name}"
+    if csv.fault:
+        yield Finding(key, f"The CSV's permissions cannot be read: {csv.fault}.", status="unknown")
         return
     # OLM repeats `permissions` in each target namespace. An empty list of them means all.
-    targets = [] if csv["targets"] is None else csv["targets"].split(",")
-    namespaces = [""] if targets == [""] else [csv["namespace"], *filter(NAMESPACE_NAME.fullmatch, targets)]
+    targets = [] if csv.target_namespaces is None else csv.target_namespaces.split(",")
+    namespaces = [""] if targets == [""] else [csv.namespace, *filter(NAMESPACE_NAME.fullmatch, targets)]
     wanted = (
-        (entry["account"], permission)
-        for part, scopes in zip(SECTIONS, ([""], dict.fromkeys(namespaces)), strict=True)
-        for entry in csv[part]
-        for namespace in scopes
+        (entry.account, permission)
+        for is_wide, entries in ((True, csv.cluster_permissions), (False, csv.permissions))
+        for entry in entries
+        for namespace in ([""] if is_wide else dict.fromkeys(namespaces))
         # A rule for the name "" matches no object, and must not be taken for one that matches all.
-        for permission in expand((rule for rule in entry["rules"] if "" not in rule["resourceNames"]), namespace)
-        if part == SECTIONS[0] or not permission.url
+        for permission in expand((rule for rule in entry.rules if "" not in rule["resourceNames"]), namespace)
+        if is_wide or not permission.url
     )
     if len(listed := list(islice(wanted, MAX_PERMISSIONS + 1))) > MAX_PERMISSIONS:
         yield Finding(key, f"The CSV asks for more than {MAX_PERMISSIONS} permissions.", status="unknown")
         return
     for account in dict.fromkeys(account for account, _ in listed):
         permissions = [permission for owner, permission in listed if owner == account]
-        yield Requirement(Subject("ServiceAccount", account, csv["namespace"]), permissions, source)
+        yield Requirement(Subject("ServiceAccount", account, csv.namespace), permissions, source)

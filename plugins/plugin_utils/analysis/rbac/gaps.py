@@ -1,26 +1,23 @@
 """What a subject really lacks of what a CSV or a log asks for, and how much of that may be proposed."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...base.objects import Json, name_of, namespace_of
 from ...base.text import count, listing
-from ...model.snapshot import Read, Resource, Review, Snapshot
+from ...model.reads import Reads, Review
+from ...model.snapshot import Snapshot
+from ..kinds.namespaces import NAMESPACES
 from . import reviews
 from .granting import added_name
 from .needs import Need, Sourced
 from .permissions import Permission, described
-from .policy import RBAC_GROUP, Policy, role_key
+from .policy import RBAC_GROUP, Policy
+from .roles import Binding
 from .subjects import Subject
 
 MAX_REVIEWS = 500
+ALL_NAMESPACES = NAMESPACES.in_full()
 ROLE_KINDS = ("roles", "rolebindings")
-NAMESPACES = Resource(
-    "namespaces",
-    ("/api/v1/namespaces",),
-    keep=lambda item: {"metadata": {key: item["metadata"].get(key) for key in ("name", "creationTimestamp")}},
-)
 
 
 @dataclass
@@ -30,11 +27,11 @@ class Gap:
     subject: Subject
     need: Need
 
-    def reads(self) -> Iterator[Read]:
+    def reads(self) -> Reads:
         if self.need.for_a_role or any(p.namespace for p in (*self.need.required, *self.need.denied)):
             yield from (self.policy.local_bindings, self.policy.local_roles)
         if self._not_held or self._unplaced:
-            yield from (self.policy.local_bindings, NAMESPACES)
+            yield from (self.policy.local_bindings, ALL_NAMESPACES)
             if 0 < len(self._to_review) <= MAX_REVIEWS:
                 yield self._review
 
@@ -43,7 +40,7 @@ class Gap:
         """A denial counts only if the server repeats it now."""
         unconfirmed = set(self._to_review)
         if 0 < len(unconfirmed) <= MAX_REVIEWS:
-            unconfirmed -= {Permission(**fields) for fields in self.snapshot.items(self._review)}
+            unconfirmed -= {Permission(*fields) for fields in self.snapshot.items(self._review)}
         unconfirmed |= {watch for watch, listed in self._watches.items() if listed in unconfirmed}
         return {p: source for p, source in self._possible.items() if p not in unconfirmed}
 
@@ -56,7 +53,7 @@ class Gap:
         """What is lacking and is not proposed, and why."""
         wildcards = described(permission for permission in self.lacking if permission.has_wildcard)
         lines = [f"Not proposed, as a wildcard: {line}" for line in wildcards]
-        if self._unplaced and self._is_at_home:
+        if self._unplaced and self._own_namespace_exists:
             where = "Not proposed, as it is for a Role whose namespace the message does not tell"
             lines += [f"{where}: {line}" for line in described(self._unplaced)]
         if len(self._to_review) > MAX_REVIEWS:
@@ -67,17 +64,15 @@ class Gap:
         return lines
 
     @cached_property
-    def dangling(self) -> list[Json]:
+    def dangling(self) -> list[Binding]:
         """The subject's bindings whose role is gone, where that role could have held what is lacking."""
         if not self.lacking:
             return []
         scopes = {"", *(permission.namespace for permission in self.lacking)}
         kinds = (self.policy.bindings, self.policy.local_bindings)
-        bindings = [
-            b for kind in kinds for b in self.policy.bindings_of(self.subject, kind) if namespace_of(b) in scopes
-        ]
+        bindings = [b for kind in kinds for b in self.policy.bindings_of(self.subject, kind) if b.namespace in scopes]
         # The collection's own role is simply made again.
-        return [b for b in bindings if not self.policy.role_of(b) and role_key(b)[1] != added_name(self.subject)]
+        return [b for b in bindings if not self.policy.role_of(b) and b.role.name != added_name(self.subject)]
 
     @cached_property
     def _role_namespace(self) -> str:
@@ -95,7 +90,7 @@ class Gap:
     @cached_property
     def _bound_in(self) -> list[str]:
         bindings = self.policy.bindings_of(self.subject, self.policy.local_bindings)
-        return sorted({namespace_of(binding) for binding in bindings})
+        return sorted({binding.namespace for binding in bindings})
 
     @cached_property
     def _unplaced(self) -> list[Permission]:
@@ -131,10 +126,10 @@ class Gap:
 
     @cached_property
     def _namespaces(self) -> set[str]:
-        return {"", *map(name_of, self.snapshot.items(NAMESPACES))}
+        return {"", *(namespace.name for namespace in self.snapshot.items(ALL_NAMESPACES))}
 
     @property
-    def _is_at_home(self) -> bool:
+    def _own_namespace_exists(self) -> bool:
         """Whoever creates a namespace first would get what was granted to its accounts."""
         return self.subject.namespace in self._namespaces
 
@@ -144,7 +139,9 @@ class Gap:
         return {
             permission: source
             for permission, source in self._not_held.items()
-            if (permission.scope in self._namespaces if self._is_at_home else permission in self.need.required)
+            if (
+                permission.scope in self._namespaces if self._own_namespace_exists else permission in self.need.required
+            )
         }
 
     @cached_property

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 
-from ...base.objects import Json, key_of, labels_of, name_of, namespace_of
+from ...base.objects import Json, key_of
 from ...base.text import count
 from ...model import edits
 from ...model.findings import Change
@@ -12,6 +12,7 @@ from ...model.snapshot import Snapshot
 from . import bodies, reviews
 from .permissions import Permission, allows, by_scope
 from .policy import Policy
+from .roles import RULES_PATH, Role
 from .subjects import Subject
 
 REVIEWED = "review of "
@@ -74,25 +75,24 @@ def create(policy: Policy, body: Json) -> Change:
     return edits.create("grant", f"Create {body['kind']} {key_of(body)} {purpose}", bodies.paths(policy, body), body)
 
 
-def extend(snapshot: Snapshot, policy: Policy, role: Json, missing: list[Permission]) -> list[Change]:
-    existing = role.get("rules") or []
-    rules = bodies.rules(policy, [p for p in missing if not any(allows(rule, p) for rule in existing)])
-    kind, resource = ("Role", policy.local_roles) if namespace_of(role) else ("ClusterRole", policy.roles)
-    description = f"Add {count(len(rules), 'rule')} to {kind} {key_of(role)}"
-    values: dict[edits.Path, list[Json]] = {("rules",): existing + rules}
-    return [edits.set_fields("grant", description, snapshot, resource, role, values)] if rules else []
+def extend(snapshot: Snapshot, policy: Policy, role: Role, missing: list[Permission]) -> list[Change]:
+    rules = bodies.rules(policy, [p for p in missing if not any(allows(rule, p) for rule in role.rules)])
+    kind, resource = ("Role", policy.local_roles) if role.namespace else ("ClusterRole", policy.roles)
+    description = f"Add {count(len(rules), 'rule')} to {kind} {role.key}"
+    values: dict[edits.Path, list[Json]] = {RULES_PATH: role.rules + rules}
+    return [edits.set_fields("grant", description, snapshot, resource, role.editable, values)] if rules else []
 
 
-def _own_role(policy: Policy, subject: Subject, preferred: str, reasons: list[str]) -> Json | None:
+def _own_role(policy: Policy, subject: Subject, preferred: str, reasons: list[str]) -> Role | None:
     bound = policy.roles_of(subject)
     usable = []
     for role in bound:
-        if name_of(role) != added_name(subject) and preferred in ("", name_of(role)):
+        if role.name != added_name(subject) and preferred in ("", role.name):
             if objection := policy.objection(role, subject):
-                reasons.append(f"ClusterRole {name_of(role)} is left alone: {objection}.")
+                reasons.append(f"ClusterRole {role.name} is left alone: {objection}.")
             else:
                 usable.append(role)
-    if preferred and preferred not in map(name_of, bound):
+    if preferred and preferred not in (role.name for role in bound):
         reasons.append(f"ClusterRole {preferred} is left alone: no ClusterRoleBinding gives it to this subject.")
     if len(usable) > 1:
         reasons.append("Several roles serve this subject alone. Name one as `role` to have it patched.")
@@ -104,9 +104,9 @@ def _beside(
 ) -> list[Change]:
     name = added_name(subject)
     key = bodies.role_key_for(policy, name, namespace)
-    added = policy.role(key[1], key[0])
+    added = policy.role(key.name, key.namespace)
     title = f"{bodies.kind_of(key)} {'/'.join(filter(None, key))}"
-    if added and not bodies.OURS.items() <= labels_of(added).items():
+    if added and not bodies.OURS.items() <= added.labels.items():
         raise _NoSafePlaceError(f"{title} exists, and is not this collection's.")
     if objection := policy.objection(added, subject) if added else policy.shared_by(key, subject):
         raise _NoSafePlaceError(f"{title} cannot be added to: {objection}.")

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from ...base.objects import NAMED_BY_TOKEN, NAMESPACE_NAME, Json
+from ...base.objects import NAMED_BY_TOKEN, NAMESPACE_NAME
 from ...model.findings import Finding, Note
 from ...model.snapshot import Snapshot
 from ..daemonsets import controller_role
@@ -12,6 +12,7 @@ from ..denials.denial import Denial
 from . import acm, csvs, evidence, granting
 from .permissions import NAMESPACE_KINDS, Permission, expand
 from .policy import Policy
+from .roles import Binding
 from .subjects import Subject
 
 FORMS = {
@@ -31,7 +32,7 @@ class Need:
     declared: list[Permission] = field(default_factory=list)
     """By the user, or known of ACM. These alone need no approval."""
     role: str = ""
-    hub_binding: Json | None = None
+    hub_binding: Binding | None = None
     """Set where the declared ones were recognised, and not given by the user."""
     required: Sourced = field(default_factory=dict)
     denied: Sourced = field(default_factory=dict)
@@ -45,7 +46,7 @@ def gather(snapshot: Snapshot, policy: Policy) -> tuple[dict[Subject, Need], lis
     needs: dict[Subject, Need] = defaultdict(Need)
     for subject, binding in acm.accounts(snapshot.items(policy.bindings)):
         if not acm.predates_the_need(snapshot.items(acm.HUBS), subject.namespace):
-            needs[subject] = Need(list(expand(acm.RULES)), binding["roleRef"]["name"], binding)
+            needs[subject] = Need(list(expand(acm.RULES)), binding.role.name, binding)
     for grant in snapshot.options["cluster_role_grants"]:
         need = needs[Subject(**grant["subject"])]
         need.declared += expand(grant["rules"])

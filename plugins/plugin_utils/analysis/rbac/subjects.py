@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from ...base.objects import NAMESPACE_NAME, Json, namespace_of
+from ...base.objects import NAMESPACE_NAME, Json
 
 ACCOUNT_PREFIX = "system:serviceaccount:"
 ACCOUNT_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
@@ -44,7 +44,3 @@ class Subject(NamedTuple):
         if self.kind == "ServiceAccount":
             return ["system:serviceaccounts", f"system:serviceaccounts:{self.namespace}", "system:authenticated"]
         return [self.name, "system:authenticated"] if self.kind == "Group" else ["system:authenticated"]
-
-
-def subjects_of(binding: Json) -> set[Subject]:
-    return {Subject.of(entry, namespace_of(binding)) for entry in binding.get("subjects") or ()}

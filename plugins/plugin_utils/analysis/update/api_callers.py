@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from ...base.objects import Json, dig, name_of
 from ...base.text import first_line
 from ...base.versions import Release
-from ...model.snapshot import Resource, Snapshot
+from ...model.reads import Resource
+from ...model.snapshot import Snapshot
 
 # They call every API that there is, and stop when it goes.
 SYSTEM_CALLERS = (
@@ -20,6 +22,13 @@ KUBERNETES_AHEAD = 13
 LOSING_APIS = ((4, 8), (4, 11), (4, 12), (4, 13), (4, 15), (4, 18), (4, 19))
 
 
+class Usage(NamedTuple):
+    api: str
+    last_release: Release
+    calls_by_caller: dict[str, int]
+    unnamed_calls: int
+
+
 def _last_release(item: Json) -> Release | None:
     # OpenShift drops these a release before Kubernetes does.
     if name_of(item).startswith("validatingadmissionpolic") and ".v1beta1." in name_of(item):
@@ -28,7 +37,7 @@ def _last_release(item: Json) -> Release | None:
     return (4, int(removed[1]) - KUBERNETES_AHEAD - 1) if removed else None
 
 
-def _usage(item: Json) -> Json | None:
+def _usage(item: Json) -> Usage | None:
     if not (last := _last_release(item)):
         return None
     # The current hour is among the 24 too.
@@ -43,16 +52,16 @@ def _usage(item: Json) -> Json | None:
             calls[first_line(f"{user.get('username')} ({user.get('userAgent')})", 200)] += user.get("requestCount", 0)
     by_node = sum(node.get("requestCount", 0) for hour in hours for node in hour.get("byNode") or ())
     total = max(by_node, dig(item, "status", "requestCount", default=0))
-    usage = {"api": name_of(item), "last": last, "callers": dict(calls.most_common()), "unnamed": max(0, total - named)}
-    return usage if calls or usage["unnamed"] else None
+    usage = Usage(name_of(item), last, dict(calls.most_common()), max(0, total - named))
+    return usage if calls or usage.unnamed_calls else None
 
 
 COUNTS = Resource("apirequestcounts", ("/apis/apiserver.openshift.io/v1/apirequestcounts",), optional=True, keep=_usage)
 
 
-def last_release(snapshot: Snapshot, usage: Json) -> Release:
+def last_release(snapshot: Snapshot, usage: Usage) -> Release:
     """An API that is overdue and still served goes with the next update, as far as anyone can tell."""
-    return max((usage["last"][0], usage["last"][1]), snapshot.upgrade.start)
+    return max(usage.last_release, snapshot.upgrade.start)
 
 
 def objection_to_ack(snapshot: Snapshot) -> str:
@@ -60,4 +69,4 @@ def objection_to_ack(snapshot: Snapshot) -> str:
     if failure := snapshot.failure(COUNTS) or ("" if snapshot.is_served(COUNTS) else "the cluster has none"):
         return f"the counts of API requests are unknown ({failure})"
     due = [usage for usage in snapshot.items(COUNTS) if last_release(snapshot, usage) == snapshot.upgrade.start]
-    return f"{', '.join(usage['api'] for usage in due)} may still be in use, as removed_api shows" if due else ""
+    return f"{', '.join(usage.api for usage in due)} may still be in use, as removed_api shows" if due else ""

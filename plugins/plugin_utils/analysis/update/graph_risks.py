@@ -2,43 +2,56 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from typing import NamedTuple
 
-from ...base.conditions import condition
-from ...base.objects import Json, age, dig
+from ...base.objects import age
 from ...base.text import count, first_line, listing
 from ...base.versions import Release
-from ...inputs import graph_data
 from ...model.findings import Finding, Note
-from ...model.snapshot import Loaded, Read, Snapshot
-from ..kinds import NODES, VERSION
+from ...model.reads import GraphData, Reads
+from ...model.snapshot import Snapshot
+from ..kinds.cluster_version import cluster_version
+from ..kinds.nodes import NODES
 
+GRAPH_DATA = "remediation_graph_data"
 SUMMARIES = {
     "Always": "The risk applies to every cluster that makes this update.",
     "Dropped": "The update has been taken out of the graph.",
 }
 
 
-def reads(snapshot: Snapshot) -> Iterator[Read]:
+class GraphRisk(NamedTuple):
+    target: str
+    architecture: str
+    sources: str
+    """A regular expression."""
+    kind: str
+    query: str
+    name: str
+    message: str
+    url: str
+    fixed_in: str
+
+
+class Graph(NamedTuple):
+    risks: list[GraphRisk]
+    changed: str
+
+
+def reads(snapshot: Snapshot) -> Reads:
     yield _data(snapshot)
-    if not _stated_architecture(snapshot):
+    if not cluster_version(snapshot).architecture:
         yield NODES
 
 
-def _data(snapshot: Snapshot) -> Loaded:
-    return Loaded("the graph data", partial(graph_data.load, snapshot.options[graph_data.VARIABLE]))
-
-
-def _stated_architecture(snapshot: Snapshot) -> str:
-    version = snapshot.one(VERSION)
-    loaded = re.search(r'architecture="(\w+)"', str(condition(version, "ReleaseAccepted").get("message")))
-    return str(dig(version, "status", "desired", "architecture") or (loaded[1] if loaded else "")).lower()
+def _data(snapshot: Snapshot) -> GraphData[Graph]:
+    return GraphData("the graph data", snapshot.options[GRAPH_DATA], Graph)
 
 
 def _architectures(snapshot: Snapshot) -> list[str]:
-    if stated := _stated_architecture(snapshot):
+    if stated := cluster_version(snapshot).architecture:
         return [stated]
-    found = sorted({node["architecture"] for node in snapshot.items(NODES)} - {""})
+    found = sorted({node.architecture for node in snapshot.items(NODES)} - {""})
     return ["multi"] if len(found) > 1 else found or ["amd64", "arm64", "multi", "ppc64le", "s390x"]
 
 
@@ -51,39 +64,39 @@ def judge(snapshot: Snapshot, release: Release, exact: str, evaluated: set[str])
     """`exact` is the target, if it is one patch of the release. The cluster has evaluated the named risks."""
     (data,) = snapshot.items(_data(snapshot))
     source, architectures = str(snapshot.upgrade.in_progress or snapshot.upgrade.version), _architectures(snapshot)
-    days = max(0, age(data["changed"], snapshot.time).days)
-    yield Note(f"The graph data is {count(days, 'day')} old: its files last changed on {data['changed'][:10]}.")
+    days = max(0, age(data.changed, snapshot.time).days)
+    yield Note(f"The graph data is {count(days, 'day')} old: its files last changed on {data.changed[:10]}.")
     risks = [
         risk
-        for risk in data["risks"]
-        if any(risk["architecture"] in ("", a) and re.search(risk["from"], f"{source}+{a}") for a in architectures)
+        for risk in data.risks
+        if any(risk.architecture in ("", a) and re.search(risk.sources, f"{source}+{a}") for a in architectures)
     ]
     named = "{}.{}".format(*release)
-    if not any(risk["to"].startswith(f"{named}.") for risk in data["risks"]):
+    if not any(risk.target.startswith(f"{named}.") for risk in data.risks):
         summary = f"The graph data has nothing on {named}, and may be older than it."
         yield Finding(named, summary, remedy="Get a newer copy.", status="unknown", waivable=True)
     elif not exact:
-        risky = sorted({risk["to"] for risk in risks if _order(risk["to"])[:2] == release}, key=_order, reverse=True)
+        risky = sorted({risk.target for risk in risks if _order(risk.target)[:2] == release}, key=_order, reverse=True)
         if risky:
             summary = f"The graph data has risks from {source} to {count(len(risky), 'release')} of {named}."
             remedy = "Set remediation_target_version to the exact release of the next hop."
             yield Finding(named, summary, [listing(risky)], [], remedy, "unknown", waivable=True)
     where = f"From {source} on {listing(architectures)}"
-    yield from (_finding(r, data["risks"], where) for r in risks if r["to"] == exact and r["name"] not in evaluated)
+    yield from (_finding(r, data.risks, where) for r in risks if r.target == exact and r.name not in evaluated)
 
 
-def _finding(risk: Json, everything: list[Json], where: str) -> Finding:
-    target, name = risk["to"], risk["name"]
+def _finding(risk: GraphRisk, everything: list[GraphRisk], where: str) -> Finding:
+    target, name = risk.target, risk.name
     # Only the file of a release's last affected patch says where the fix is.
-    fixes = {other["fixedIn"] for other in everything if other is risk or (name and other["name"] == name)}
+    fixes = {other.fixed_in for other in everything if other is risk or (name and other.name == name)}
     later = sorted((fix for fix in fixes if _order(fix) and _order(fix) > _order(target)), key=_order)
-    fixed = risk["fixedIn"] or next(iter(later), "")
-    evidence = [f"{where}: {first_line(' '.join(risk['message'].split()), 1000)} {risk['url']}".strip(": ")]
-    evidence += [f"It applies where this is 1: {' '.join(risk['query'].split())}"] if risk["query"] else []
+    fixed = risk.fixed_in or next(iter(later), "")
+    evidence = [f"{where}: {first_line(' '.join(risk.message.split()), 1000)} {risk.url}".strip(": ")]
+    evidence += [f"It applies where this is 1: {' '.join(risk.query.split())}"] if risk.query else []
     remedy = f"It is first fixed in {fixed}." if fixed else "The data names no release that fixes it."
     remedy += " Choose another target, or accept it with a waiver."
     subject = f"{target}/{name}" if name else target
-    if risk["kind"] in SUMMARIES:
-        return Finding(subject, SUMMARIES[risk["kind"]], evidence, [], remedy)
+    if risk.kind in SUMMARIES:
+        return Finding(subject, SUMMARIES[risk.kind], evidence, [], remedy)
     summary = "The risk may apply. Only the cluster's monitoring can tell."
     return Finding(subject, summary, evidence, [], remedy, "unknown", waivable=True)

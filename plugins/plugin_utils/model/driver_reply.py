@@ -8,8 +8,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...base.objects import Json
-from ...base.text import first_line
+from ..base.objects import Json
+from ..base.text import first_line
 
 RELABEL = "selinuxrelabel"
 FIELD_TYPES = {"status": str, "message": str, "device": str, "volumename": str, "attached": bool}

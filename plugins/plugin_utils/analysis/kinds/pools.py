@@ -1,0 +1,53 @@
+"""MachineConfigPools."""
+
+import math
+from dataclasses import dataclass
+
+from ...base import selectors
+from ...base.conditions import condition_of
+from ...base.objects import Json, dig
+from ...base.selectors import Selector
+from ...model.reads import Resource
+from .common import MACHINE_CONFIG_GROUP, Editable, editable_fields
+
+PAUSED = ("spec", "paused")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pool(Editable):
+    is_paused: bool
+    node_selector: Selector | None
+    machines: int | None
+    updated_machines: int
+    degraded_machines: int
+    is_behind: bool
+    """Some of its nodes have yet to take its configuration."""
+
+    @property
+    def progress(self) -> str:
+        return f"The pool {self.name} has updated {self.updated_machines} of {self.machines} nodes."
+
+
+def _pool(item: Json) -> Pool:
+    spec, status = item.get("spec") or {}, item.get("status") or {}
+    is_behind = (
+        status.get("observedGeneration", math.inf) < dig(item, "metadata", "generation", default=0)
+        or status.get("updatedMachineCount") != status.get("machineCount")
+        or dig(status, "configuration", "name") != dig(spec, "configuration", "name")
+        or condition_of(item, "Updated").is_false
+    )
+    return Pool(
+        **editable_fields(item, PAUSED),
+        is_paused=bool(spec.get("paused")),
+        node_selector=selectors.from_api(spec["nodeSelector"]) if spec.get("nodeSelector") else None,
+        machines=status.get("machineCount"),
+        updated_machines=status.get("updatedMachineCount", 0),
+        degraded_machines=status.get("degradedMachineCount", 0),
+        is_behind=is_behind and bool(status.get("machineCount")),
+    )
+
+
+# A cluster with a hosted control plane has none.
+POOLS = Resource(
+    "machineconfigpools", (f"/apis/{MACHINE_CONFIG_GROUP}/v1/machineconfigpools",), optional=True, keep=_pool
+)

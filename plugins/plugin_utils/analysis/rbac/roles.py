@@ -1,0 +1,73 @@
+"""Roles, bindings and groups, as OpenShift 3's policy and RBAC both have them."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ...base import selectors
+from ...base.objects import Json, annotations_of, dig, name_of, namespace_of
+from ...base.selectors import Selector
+from .. import ownership
+from ..kinds.common import ApiObject, Editable, common_fields, editable_fields
+from .subjects import Subject
+
+RULES_PATH = ("rules",)
+
+
+class RoleKey(NamedTuple):
+    namespace: str
+    """A ClusterRole has none."""
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Role(Editable):
+    aggregates: list[Selector]
+    is_protected: bool
+
+    @property
+    def rules(self) -> list[Json]:
+        """As they were read, since a grant writes them back."""
+        return self.value(RULES_PATH) or []
+
+
+@dataclass(frozen=True, kw_only=True)
+class Binding(ApiObject):
+    role: RoleKey
+    subjects: list[Subject]
+    is_protected: bool
+
+
+class Group(NamedTuple):
+    name: str
+    users: list[str]
+
+
+def _is_protected(item: Json) -> bool:
+    """Whether an administrator has told the platform not to reconcile it. The two marks have opposite senses."""
+    marks = annotations_of(item)
+    return marks.get("openshift.io/reconcile-protect") == "true" or marks.get(ownership.AUTOUPDATE) == "false"
+
+
+def _rewriter(role: Json) -> str:
+    if role.get("aggregationRule"):
+        return "the aggregation controller"
+    if name_of(role).startswith("system:") or name_of(role) == "cluster-admin":
+        return "the platform"
+    return ownership.rewriter(role, is_for_good=True)
+
+
+def role_view(item: Json) -> Role:
+    aggregates = list(map(selectors.from_api, dig(item, "aggregationRule", "clusterRoleSelectors", default=())))
+    role = Role(**editable_fields(item, RULES_PATH), aggregates=aggregates, is_protected=_is_protected(item))
+    return replace(role, rewriter=_rewriter(item))
+
+
+def binding_view(item: Json) -> Binding:
+    reference, own = item["roleRef"], namespace_of(item)
+    role = RoleKey((own if reference.get("kind") == "Role" else reference.get("namespace")) or "", reference["name"])
+    subjects = sorted({Subject.of(entry, own) for entry in item.get("subjects") or ()})
+    return Binding(**common_fields(item), role=role, subjects=subjects, is_protected=_is_protected(item))
+
+
+def group_view(item: Json) -> Group:
+    return Group(name_of(item), list(item.get("users") or ()))

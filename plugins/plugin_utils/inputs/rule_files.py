@@ -1,0 +1,56 @@
+"""Opening the files that the rules' variables name, so that no rule has to."""
+
+from typing import Any
+
+import yaml
+
+from ..access.files import user_files
+from ..analysis.denials import parser
+from ..analysis.rbac.csvs import Csv, CsvFile, csv_of
+from ..analysis.rbac.evidence import LogFile
+from ..base.codec import encode
+from ..base.objects import dig
+from ..model.rule import Option
+from . import graph_data
+
+MAX_LOG_MEGABYTES = 256
+MAX_DENIALS_PER_FILE = 10_000
+MAX_CSV_MEGABYTES = 4
+CSV_KIND = "ClusterServiceVersion"
+
+
+def value_of(option: Option, given: Any) -> Any:
+    """As plain JSON. Raises ValueError, worded to follow what was given."""
+    value = option.parse(given)
+    match option.files:
+        case "logs":
+            return encode(list(map(_log_file, value)))
+        case "csvs":
+            return encode([CsvFile(path, namespace, csv) for path, namespace in value for csv in _csvs_in(path)])
+        case "graph data":
+            return graph_data.located(value)
+    return value
+
+
+def _log_file(name: str) -> LogFile:
+    denials = parser.parse(user_files.read_text(name, MAX_LOG_MEGABYTES))
+    if len(denials) > MAX_DENIALS_PER_FILE:
+        raise ValueError(f"names {name}, which has more than {MAX_DENIALS_PER_FILE} different denials. Filter it first")
+    return LogFile(name, denials)
+
+
+def _csvs_in(path: str) -> list[Csv]:
+    content = user_files.read_text(path, MAX_CSV_MEGABYTES)
+    try:
+        documents = [document for document in yaml.safe_load_all(content) if isinstance(document, dict)]
+        items = [i for d in documents for i in (d["items"] if isinstance(d.get("items"), list) else [d])]
+        csvs = [item for item in items if dig(item, "kind") == CSV_KIND]
+        if not all(dig(csv, "spec", "install", "spec") for csv in csvs):
+            raise ValueError("spec.install.spec is missing")
+        if csvs:
+            return list(map(csv_of, csvs))
+    except (yaml.YAMLError, RecursionError) as error:
+        raise ValueError(f"names {path}, which is not valid YAML: {user_files.problem(error)}") from None
+    except ValueError as error:
+        raise ValueError(f"names {path}, where {error}") from None
+    raise ValueError(f"names {path}, which holds no {CSV_KIND}")

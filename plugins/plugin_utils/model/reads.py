@@ -1,0 +1,153 @@
+"""What a rule can ask to have read.
+
+Each has a key that follows from the request and from the function that cuts the answer down. Two that differ in
+either never share an entry of a snapshot.
+"""
+
+import hashlib
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from types import FunctionType
+from typing import Any, Generic, TypeVar, get_type_hints
+
+from ..base.objects import Json
+
+T = TypeVar("T")
+
+
+def _identity(keep: Callable[..., Any]) -> str:
+    """Only a function at a module's top level is the same function wherever its name is the same."""
+    if not isinstance(keep, FunctionType) or keep.__closure__ or not keep.__qualname__.isidentifier():
+        raise TypeError(f"keep must be a function at the top level of a module, and {keep!r} is not")
+    if "return" not in keep.__annotations__:
+        raise TypeError(f"{keep.__name__} must declare the type that it returns")
+    return f"{keep.__module__}.{keep.__name__}"
+
+
+@dataclass(frozen=True)
+class Read(ABC, Generic[T]):
+    label: str
+    """For messages."""
+
+    def __post_init__(self) -> None:
+        _ = self.key
+
+    @cached_property
+    def key(self) -> str:
+        return hashlib.sha256(json.dumps([type(self).__name__, *self._question()]).encode()).hexdigest()
+
+    @abstractmethod
+    def _question(self) -> tuple[object, ...]:
+        """All that the answer depends on."""
+
+    @abstractmethod
+    def item_type(self) -> Any: ...
+
+
+Reads = Iterator[Read[Any]]
+
+
+@dataclass(frozen=True)
+class Resource(Read[T]):
+    """API objects of one kind."""
+
+    collections: tuple[str, ...]
+    """The API paths that have served them, in order of preference."""
+    name: str = ""
+    """Read this one object, not the list."""
+    keep: Callable[[Json], T | None] = field(kw_only=True)
+    """Cuts an object down to what rules need, or drops it. It must leave out whatever can hold a secret."""
+    selector: str = ""
+    fields: str = ""
+    """A field selector. It only saves reading: `keep` must not count on it."""
+    optional: bool = False
+    """A cluster that does not serve them has none. Otherwise they count as unread."""
+    large: bool = False
+    """Read as late as possible, so that one listing serves every rule that wants the kind."""
+    within: tuple[str, ...] | None = None
+    """Only the objects in these namespaces."""
+    usable_in_part: bool = False
+    """No finding comes of an object's absence, so the part that a gather has is worth judging."""
+
+    @property
+    def request(self) -> tuple[object, ...]:
+        return self.collections, self.name, self.selector, self.fields, self.optional
+
+    def only_in(self, namespaces: Iterable[str]) -> "Resource[T]":
+        return replace(self, within=tuple(sorted(set(namespaces))))
+
+    def in_full(self) -> "Resource[T]":
+        """For a rule that draws a conclusion from an object's absence."""
+        return replace(self, usable_in_part=False)
+
+    def _question(self) -> tuple[object, ...]:
+        return *self.request, _identity(self.keep)
+
+    def item_type(self) -> Any:
+        return get_type_hints(self.keep)["return"]
+
+
+@dataclass(frozen=True)
+class Log(Read[T]):
+    """The end of a container's log. It may hold secrets, so only what `keep` makes of it is stored."""
+
+    namespace: str
+    pod: str
+    container: str
+    previous: bool
+    keep: Callable[[str, str], T]
+    """It is given the text and `argument`."""
+    argument: str
+    node: str
+
+    def _question(self) -> tuple[object, ...]:
+        return self.namespace, self.pod, self.container, self.previous, _identity(self.keep), self.argument
+
+    def item_type(self) -> Any:
+        return get_type_hints(self.keep)["return"]
+
+
+@dataclass(frozen=True)
+class Review(Read[list[str]]):
+    """The server's own word on a subject's permissions. Its items are the fields of those that it denies."""
+
+    details: Json
+
+    def _question(self) -> tuple[object, ...]:
+        return (self.details,)
+
+    def item_type(self) -> Any:
+        return list[str]
+
+
+@dataclass(frozen=True)
+class GraphData(Read[T]):
+    """A copy of the update graph's data on the controller."""
+
+    path: str
+    view: type[T]
+
+    def _question(self) -> tuple[object, ...]:
+        return self.path, repr(self.view)
+
+    def item_type(self) -> Any:
+        return self.view
+
+
+def warning_events(keep: Callable[[Json], T | None]) -> Resource[T]:
+    """Events, but for the many that tell of no trouble."""
+    return Resource("events", ("/api/v1/events",), keep=keep, fields="type!=Normal", usable_in_part=True)
+
+
+def whole_object(item: Json) -> Json:
+    """As `keep`, for a kind that holds no secret."""
+    metadata = {key: value for key, value in item.get("metadata", {}).items() if key != "managedFields"}
+    return {**item, "metadata": metadata}
+
+
+def existence(_: Json) -> bool:
+    """As `keep`, where it matters only that the object is there."""
+    return True
