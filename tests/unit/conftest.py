@@ -98,3 +98,15 @@ def ask():
         return answer
 
     return decide
+
+
+@pytest.fixture
+def filled():
+    """The snapshot alone, for objects that need not be well formed."""
+
+    def fill(rule, versions, **objects):
+        objects["nodes"] = objects.pop("api_nodes", [])
+        options = {name: option.default for name, option in RULES[rule].options.items()}
+        return reader.fill(Snapshot(Upgrade.from_json(versions), [rule], options), Canned(objects))
+
+    return fill

@@ -1,12 +1,14 @@
 """A firing case and a healthy near miss for each rule, and then what is particular to it."""
 
 import json
+from contextlib import suppress
 
 import pytest
 
 from lab.gates import LONG_AGO, condition
 from plugins.plugin_utils.analysis.rule_bases import Explained
-from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.base.errors import ApiError, UnreadError
+from plugins.plugin_utils.base.objects import name_of
 from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.report.root_causes import by_root_cause
 from plugins.plugin_utils.rules import RULES
@@ -190,6 +192,24 @@ def test_it_fires_and_lets_a_near_miss_pass(ask, one, rule):
 @pytest.mark.parametrize("rule", CASES)
 def test_what_cannot_be_read_is_unknown(ask, rule):
     assert ask(rule, PATH, **dict.fromkeys(CASES[rule][1], ApiError(403, "no")))["state"] == "unknown"
+
+
+def damaged(value):
+    """The value with one part, at any depth, replaced by something of another shape."""
+    for key, part in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        for other in (None, 5, "x", [5], {"a": 5}, *damaged(part)):
+            yield {**value, key: other} if isinstance(value, dict) else [*value[:key], other, *value[key + 1 :]]
+
+
+@pytest.mark.parametrize("rule", CASES)
+def test_a_damaged_object_is_caught_where_it_is_read_and_never_in_the_rule(filled, rule):
+    fault = CASES[rule][1]
+    for plural, (first, *others) in fault.items():
+        for broken in (found for found in damaged(first) if name_of(found) == name_of(first)):
+            snapshot = filled(rule, PATH, **fault | {plural: [broken, *others]})
+            assert snapshot.defects == {}
+            with suppress(UnreadError):
+                list(RULES[rule].decide(snapshot))
 
 
 @pytest.mark.parametrize("rule", [rule for rule, case in CASES.items() if " to " in case[0]])

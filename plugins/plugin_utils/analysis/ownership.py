@@ -72,6 +72,6 @@ def at_the_source(who: str, values: Mapping[Path, Any]) -> str:
             else:
                 place = place.setdefault(key, [] if following.startswith("name=") else {})
         place[path[-1]] = None if value is ABSENT else value
-    spelled = without_templates(json.dumps(patch, separators=(",", ":")))
+    patch_text = without_templates(json.dumps(patch, separators=(",", ":")))
     who = re.sub("^(the|its) ", lambda word: word[0].capitalize(), who)
-    return f"{who} would write it again, so it is left alone. Patch its source with: {spelled}"
+    return f"{who} would write it again, so it is left alone. Patch its source with: {patch_text}"

@@ -30,21 +30,28 @@ def key_of(item: Json) -> str:
     return f"{namespace}/{name_of(item)}" if namespace else name_of(item)
 
 
+def text_map(mapping: Json | None) -> dict[str, str]:
+    return {key: str(value or "") for key, value in (mapping or {}).items()}
+
+
 def labels_of(item: Json) -> dict[str, str]:
-    return dict(dig(item, "metadata", "labels", default={}))
+    return text_map(dig(item, "metadata", "labels"))
 
 
 def annotations_of(item: Json) -> dict[str, str]:
     return dict(dig(item, "metadata", "annotations", default={}))
 
 
-def moment(timestamp: str) -> datetime:
+def parse_time(timestamp: str) -> datetime:
     return datetime.strptime(timestamp, "%Y-%m-%dT%H:%M:%S%z")
 
 
-def age(timestamp: str | None, now: str) -> timedelta:
-    """Without a timestamp it may be of any age."""
-    return moment(now) - moment(timestamp) if timestamp else timedelta.max
+def age(timestamp: str, now: str) -> timedelta:
+    """Without a valid timestamp it may be of any age."""
+    try:
+        return parse_time(now) - parse_time(timestamp)
+    except ValueError:
+        return timedelta.max
 
 
 def account_of(pod_spec: Json) -> str:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
@@ -39,6 +42,16 @@ class Entry:
     @property
     def all_items(self) -> list[Any]:
         return [item for items in self.items.values() for item in items]
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """While 15,000 pods are converted, looking for garbage among them takes as long again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def scopes_of(read: Read[Any]) -> tuple[str, ...]:
@@ -103,7 +116,8 @@ class Snapshot:
     def entry(self, read: Read[Any]) -> Entry | None:
         if (entry := self.resources.get(read.key)) and entry.is_encoded:
             hint = read.item_type()
-            entry.items = {name: [decode(hint, item) for item in items] for name, items in entry.items.items()}
+            with _collector_paused():
+                entry.items = {name: [decode(hint, item) for item in items] for name, items in entry.items.items()}
             entry.is_encoded = False
         return entry
 
@@ -112,10 +126,12 @@ class Snapshot:
             raise UnreadError(f"Could not read {read.label}: {failure}")
         return entry
 
+    @_collector_paused()
     def dumps(self) -> str:
         return json.dumps({**encode(self, omit_defaults=True), "time": self.time}, separators=(",", ":"))
 
     @classmethod
+    @_collector_paused()
     def loads(cls, text: str) -> Snapshot:
         try:
             snapshot = decode(cls, json.loads(text))

@@ -168,7 +168,7 @@ class _Reader:
         first, refusal = listing.resources[0], None
         for collection in first.collections:
             try:
-                return self._listed_patiently(listing, collection)
+                return self._listed_with_retries(listing, collection)
             except ApiError as error:
                 if error.code not in (403, 404):
                     raise
@@ -178,7 +178,7 @@ class _Reader:
             raise refusal or ApiError(404, f"the server has nothing at {' or '.join(first.collections)}")
         return {r.key: Entry({EVERYWHERE: ""}, {}, first.collections[0], is_served=False) for r in listing.resources}
 
-    def _listed_patiently(self, listing: _Listing, collection: str) -> dict[str, Entry]:
+    def _listed_with_retries(self, listing: _Listing, collection: str) -> dict[str, Entry]:
         for _ in range(LIST_ATTEMPTS - 1):
             try:
                 return self._listed(listing, collection)

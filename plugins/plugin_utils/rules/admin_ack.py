@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from ..analysis.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
 from ..analysis.kinds.common import Editable, editable_fields
 from ..analysis.rule_bases import Fixable
 from ..analysis.update import api_callers
 from ..base.conditions import Condition
-from ..base.objects import Json
+from ..base.objects import Json, text_map
 from ..base.text import first_line
 from ..model.findings import Finding, Note
 from ..model.reads import Reads, Resource
@@ -18,8 +18,13 @@ from ..model.snapshot import Snapshot
 KEY = re.compile(r"ack-([45])\.(\d+)-[^-]")
 
 
-def _config_map(item: Json) -> Editable:
-    return Editable(**editable_fields(item, ("data",)))
+@dataclass(frozen=True, kw_only=True)
+class ConfigMap(Editable):
+    data: dict[str, str]
+
+
+def _config_map(item: Json) -> ConfigMap:
+    return ConfigMap(**editable_fields(item, ("data",)), data=text_map(item.get("data")))
 
 
 GATES, ACKS = (
@@ -74,19 +79,15 @@ def _is_about_apis(key: str) -> bool:
     return "api-removal" in key
 
 
-def _data(snapshot: Snapshot, resource: Resource[Editable]) -> dict[str, str]:
-    config_map = snapshot.one(resource)
-    return dict(config_map.value(("data",)) or {}) if config_map else {}
-
-
 def _open_gates(snapshot: Snapshot) -> dict[str, str]:
     def is_open(key: str, text: str) -> bool:
         if not (match := KEY.match(key)):
             return True
-        is_acknowledged = _data(snapshot, ACKS).get(key) == "true"
+        is_acknowledged = (acks := snapshot.one(ACKS)) and acks.data.get(key) == "true"
         return (int(match[1]), int(match[2])) == snapshot.upgrade.start and not (text and is_acknowledged)
 
-    return {key: text for key, text in _data(snapshot, GATES).items() if is_open(key, text)}
+    gates = snapshot.one(GATES)
+    return {key: text for key, text in gates.data.items() if is_open(key, text)} if gates else {}
 
 
 def _refusal(version: ClusterVersion) -> Condition | None:

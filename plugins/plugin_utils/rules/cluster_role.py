@@ -11,7 +11,7 @@ from ..analysis.rbac.gaps import ALL_NAMESPACES, Gap
 from ..analysis.rbac.permissions import Permission, described, narrowed
 from ..analysis.rbac.policy import GRANTING, GROUPS, READING, Policy
 from ..analysis.rbac.roles import Binding
-from ..base.objects import Json, moment
+from ..base.objects import Json, parse_time
 from ..base.text import count, listing
 from ..base.versions import Upgrade
 from ..model import approvals
@@ -45,7 +45,7 @@ class ClusterRole(Rule):
         if any(acm.accounts(snapshot.items(policy.bindings))):
             yield acm.HUBS
         yield from evidence.reads(snapshot)
-        for subject, need in needs.gather(snapshot, policy)[0].items():
+        for subject, need in needs.by_subject(snapshot, policy)[0].items():
             yield policy.roles
             if subject.kind == "User":
                 yield GROUPS
@@ -55,7 +55,7 @@ class ClusterRole(Rule):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         policy = Policy(snapshot)
-        needed, remarks = needs.gather(snapshot, policy)
+        needed, remarks = needs.by_subject(snapshot, policy)
         for subject, need in needed.items():
             gap = Gap(snapshot, policy, subject, need)
             declared = policy.missing(subject, need.declared)
@@ -89,7 +89,7 @@ def _lacking(gap: Gap, declared: list[Permission]) -> Finding | Note:
         if hub:
             return Note(f"A binding is left over from an ACM hub in {subject.namespace}, a namespace that is gone.")
         return replace(finding, remedy=f"Create the namespace {subject.namespace} first.")
-    if namespace and hub and declared and moment(namespace.created) > moment(hub.created) + INSTALLATION_TIME:
+    if namespace and hub and declared and parse_time(namespace.created) > parse_time(hub.created) + INSTALLATION_TIME:
         doubt = f"{subject.namespace} was created after the hub's binding, so it may be someone else's by now."
         remedy = "If it is the hub, name the account in cluster_role_grants. If not, delete the binding."
         return replace(finding, evidence=[*finding.evidence, doubt], remedy=remedy)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..analysis.kinds.cluster_version import OVERRIDES, VERSION, cluster_version
 from ..analysis.rule_bases import Fixable
-from ..base.objects import dig, key_of
+from ..base.objects import key_of
 from ..model import edits
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
@@ -26,15 +26,16 @@ class ClusterVersionOverrides(Fixable):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         version = cluster_version(snapshot)
-        entries = version.value(OVERRIDES) or []
-        if unmanaged := [entry for entry in entries if dig(entry, "unmanaged")]:
+        if unmanaged := [entry for entry in version.overrides if entry.get("unmanaged")]:
             finding = Finding(
                 "version",
                 "Overrides leave parts of the cluster unmanaged.",
                 [f"{entry.get('kind')} {key_of({'metadata': entry})}" for entry in unmanaged],
                 effect="blocks_minor_update" if snapshot.upgrade.start >= PATCHES_PASS else None,
             )
-            values: dict[edits.Path, object] = {OVERRIDES: [e for e in entries if e not in unmanaged] or edits.ABSENT}
+            values: dict[edits.Path, object] = {
+                OVERRIDES: [e for e in version.overrides if e not in unmanaged] or edits.ABSENT
+            }
             caution = "Any hot fix in these objects is overwritten. That cannot be undone: save them first."
             yield self.offer_fields(
                 snapshot, finding, "Remove the unmanaged overrides", VERSION, version, values, caution

@@ -129,8 +129,8 @@ def _no_cause(snapshot: Snapshot, role: ControllerRole, placement: Placement, re
 def _finding(
     snapshot: Snapshot, key: str, causes: list[Cause], consented: set[str], placement: Placement | None
 ) -> Finding:
-    held = [cause for cause in causes if cause.consent_for and cause.consent_for not in consented]
-    changes = [change for cause in causes if cause not in held for change in cause.changes]
+    unapproved = [cause for cause in causes if cause.consent_for and cause.consent_for not in consented]
+    changes = [change for cause in causes if cause not in unapproved for change in cause.changes]
     evidence = [line for cause in causes for line in cause.evidence]
     if placement and placement.without_pod:
         lacking, wanted = (
@@ -140,7 +140,7 @@ def _finding(
         evidence.insert(0, f"{key} has no pod on {len(placement.without_pod)} of its {wanted}: {lacking}")
         if changes or WAITING in causes:
             changes += _retry(snapshot, placement.daemon_set)
-    remedies = [f"To have it changed, put the entry in {approvals.APPROVE}."] if held else []
+    remedies = [f"To have it changed, put the entry in {approvals.APPROVE}."] if unapproved else []
     return Finding(
         key,
         " ".join(cause.summary for cause in causes),
@@ -148,8 +148,10 @@ def _finding(
         changes,
         " ".join([*remedies, *(cause.remedy for cause in causes if cause.remedy)]),
         effect="advice" if all(cause.is_advice for cause in causes) else None,
-        proposed=[change for cause in held for change in cause.changes],
-        approvals=[Approval(approvals.entry(ID, key), " ".join(cause.caution for cause in held))] if held else [],
+        proposed=[change for cause in unapproved for change in cause.changes],
+        approvals=[Approval(approvals.entry(ID, key), " ".join(cause.caution for cause in unapproved))]
+        if unapproved
+        else [],
         left_to_user=not changes and not any(cause.may_pass for cause in causes),
     )
 

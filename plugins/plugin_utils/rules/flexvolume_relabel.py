@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..analysis.flexvolume import changes, owners, usage
 from ..analysis.flexvolume.drivers import driver_names
-from ..analysis.flexvolume.evidence import EVENTS, Evidence, gather
+from ..analysis.flexvolume.evidence import EVENTS, Evidence, evidence_by_driver
 from ..analysis.kinds.daemon_sets import DAEMON_SETS
 from ..base.objects import Json
 from ..base.text import listing
@@ -48,11 +48,11 @@ class FlexvolumeRelabel(Rule):
         for name in sorted(declared - {driver.name for _, driver in installed}):
             remedy = "Check its spelling in flexvolume_drivers, the inventory's nodes, and flexvolume_plugin_dirs."
             yield Finding(name, "This declared driver is on none of the inspected nodes.", [], [], remedy, "unknown")
-        gathered = gather(snapshot) if installed else {}
+        by_driver = evidence_by_driver(snapshot) if installed else {}
         undecided = set()
         for host, driver in installed:
             evidence = replace(
-                gathered.get(driver.name, Evidence()), declared=driver.name in snapshot.nodes[host].declared
+                by_driver.get(driver.name, Evidence()), declared=driver.name in snapshot.nodes[host].declared
             )
             if finding := _judge(snapshot, host, driver, evidence):
                 yield finding

@@ -9,7 +9,7 @@ from ..base.objects import age
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
 
-USUAL = timedelta(minutes=10)
+USUAL_DELETION_TIME = timedelta(minutes=10)
 DISCOVERY = "NamespaceDeletionDiscoveryFailure"
 OBSTACLES = (
     DISCOVERY,
@@ -30,7 +30,7 @@ class NamespaceTerminating(Explained):
         for item in snapshot.items(NAMESPACES):
             name, since = item.name, item.deleted
             obstacles = [kind for kind in OBSTACLES if item.condition(kind).is_true]
-            if since and (obstacles or age(since, snapshot.time) > USUAL):
+            if since and (obstacles or age(since, snapshot.time) > USUAL_DELETION_TIME):
                 lines = [line for kind in obstacles for line in item.condition(kind).as_evidence()]
                 yield Finding(
                     name,

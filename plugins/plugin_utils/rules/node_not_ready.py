@@ -9,7 +9,7 @@ from ..base.objects import age
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
 
-REBOOT = timedelta(hours=1)
+LONGEST_REBOOT = timedelta(hours=1)
 
 
 class NodeNotReady(Explained):
@@ -23,7 +23,7 @@ class NodeNotReady(Explained):
         for node in snapshot.items(NODES):
             name, ready = node.name, node.condition("Ready")
             if ready and not ready.is_true:
-                if not node.is_updating or age(ready.since, snapshot.time) > REBOOT:
+                if not node.is_updating or age(ready.since, snapshot.time) > LONGEST_REBOOT:
                     evidence = [f"{name}: {line}" for line in ready.as_evidence()]
                     yield Finding(
                         name, "The node is not ready.", evidence, [], "Repair it, or remove it from the cluster."

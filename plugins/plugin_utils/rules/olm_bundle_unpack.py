@@ -16,7 +16,8 @@ from ..model.snapshot import Snapshot
 
 
 def _owner(item: Json, kind: str) -> str:
-    return next((o["name"] for o in dig(item, "metadata", "ownerReferences", default=[]) if o.get("kind") == kind), "")
+    owners = dig(item, "metadata", "ownerReferences", default=[])
+    return next((str(owner["name"]) for owner in owners if owner.get("kind") == kind), "")
 
 
 class Subscription(NamedTuple):

@@ -28,7 +28,7 @@ def _limits(csv: Json) -> tuple[str, list[str]] | None:
     return (key_of(csv), limits) if limits else None
 
 
-CAPPED = csvs.originals(_limits)
+LIMITED_CSVS = csvs.originals(_limits)
 
 
 class OlmMaxVersion(Explained):
@@ -37,11 +37,11 @@ class OlmMaxVersion(Explained):
     effect = "blocks_minor_update"
     impact = "OLM refuses the update out of that release, and says so only once the cluster runs it."
     since = (4, 8)
-    resources = (CAPPED,)
+    resources = (LIMITED_CSVS,)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         upgrade = snapshot.upgrade
-        for key, limits in snapshot.items(CAPPED):
+        for key, limits in snapshot.items(LIMITED_CSVS):
             evidence = [f"{key} has {PROPERTY}: {', '.join(limits)}"]
             remedy = (
                 "Update the operator, by its Subscription's channel or a waiting InstallPlan. Never edit the property."

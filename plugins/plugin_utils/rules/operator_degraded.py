@@ -10,7 +10,7 @@ from ..base.objects import age
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
 
-BLIP = timedelta(minutes=5)
+MAY_PASS_WITHIN = timedelta(minutes=5)
 CAUSES = {
     "ImagePruner": ("image_pruner",),
     "MasterNodesReady": ("node_not_ready",),
@@ -37,7 +37,7 @@ class OperatorDegraded(Explained):
                 continue
             summary = f"The operator is {' and '.join(faults)}."
             evidence = [f"{name}: {line}" for found in faults.values() if found for line in found.as_evidence()]
-            if all(age(found.since, snapshot.time) < BLIP for found in faults.values()):
+            if all(age(found.since, snapshot.time) < MAY_PASS_WITHIN for found in faults.values()):
                 remedy = "It began within the last 5 minutes and may pass. Assess again."
                 yield Finding(name, summary, evidence, [], remedy, "unknown")
             else:

@@ -61,8 +61,10 @@ class PdbBlocksDrain(Fixable):
     def _judge(self, snapshot: Snapshot, budget: Budget) -> Iterator[Finding]:
         evidence = [f"{budget.key} covers {listing((pod.name for pod in budget.pods), 4)}"]
         values: dict[edits.Path, Any] = {}
-        if budget.impossibility and (budget.is_stale or budget.holds_ready_pods or budget.holds_unready_pods):
-            finding = Finding(budget.key, "The budget can never allow an eviction.", [*evidence, budget.impossibility])
+        if budget.why_never_allows and (budget.is_stale or budget.holds_ready_pods or budget.holds_unready_pods):
+            finding = Finding(
+                budget.key, "The budget can never allow an eviction.", [*evidence, budget.why_never_allows]
+            )
             finding = replace(finding, remedy="The lasting cure is another replica, or a budget that leaves one spare.")
             # The server takes only one of the two, and a percentage fails for pods with no controller.
             values = {MIN_AVAILABLE: 0}

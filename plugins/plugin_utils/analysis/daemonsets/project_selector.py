@@ -23,8 +23,8 @@ COMPUTE = "node-role.kubernetes.io/compute=true"
 
 
 def _selector(value: Any) -> str:
-    selectors.parse(spelled := text(value).strip("\"'"))
-    return spelled
+    selectors.parse(selector := text(value).strip("\"'"))
+    return selector
 
 
 def _default_selector(scheduler: Json) -> str:

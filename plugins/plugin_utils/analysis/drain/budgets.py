@@ -4,10 +4,11 @@ import math
 import re
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Any
 
 from ...base import selectors
 from ...base.conditions import condition_of
-from ...base.objects import Json, dig, is_platform
+from ...base.objects import Json, dig, is_platform, text_map
 from ...base.selectors import Selector, selects
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
@@ -56,7 +57,7 @@ class Budget(Editable):
         return bool(self.unready) and not (self.lets_unhealthy_pods_go or is_met or self.disruptions_allowed)
 
     @property
-    def impossibility(self) -> str:
+    def why_never_allows(self) -> str:
         """Why it would allow no eviction even with every pod healthy. Empty if it would."""
         minimum, maximum = self.min_available, self.max_unavailable
         limit = f"minAvailable: {minimum}" if maximum is None else f"maxUnavailable: {maximum}"
@@ -85,20 +86,25 @@ class Budget(Editable):
         return "the platform" if is_platform(self.namespace) and self.namespace != "default" else ""
 
 
+def _amount(value: Any) -> int | str | None:
+    """A number of pods, or a percentage."""
+    return None if value is None else f"{int(value[:-1])}%" if isinstance(value, str) else int(value)
+
+
 def _budget(item: Json) -> Budget:
     spec, status = item.get("spec") or {}, item.get("status") or {}
     return Budget(
         **editable_fields(item, MIN_AVAILABLE, MAX_UNAVAILABLE, UNHEALTHY_POLICY),
         selector=None if spec.get("selector") is None else selectors.from_api(spec["selector"]),
-        match_labels=dig(spec, "selector", "matchLabels", default={}),
-        min_available=spec.get("minAvailable"),
-        max_unavailable=spec.get("maxUnavailable"),
+        match_labels=text_map(dig(spec, "selector", "matchLabels")),
+        min_available=_amount(spec.get("minAvailable")),
+        max_unavailable=_amount(spec.get("maxUnavailable")),
         lets_unhealthy_pods_go=dig(item, *UNHEALTHY_POLICY) == "AlwaysAllow",
         is_stale=status.get("observedGeneration", 0) < dig(item, "metadata", "generation", default=0),
-        disruptions_allowed=status.get("disruptionsAllowed") or 0,
-        expected_pods=status.get("expectedPods") or 0,
-        healthy_pods=status.get("currentHealthy") or 0,
-        needed_pods=status.get("desiredHealthy") or 0,
+        disruptions_allowed=int(status.get("disruptionsAllowed") or 0),
+        expected_pods=int(status.get("expectedPods") or 0),
+        healthy_pods=int(status.get("currentHealthy") or 0),
+        needed_pods=int(status.get("desiredHealthy") or 0),
     )
 
 
@@ -144,7 +150,7 @@ def _may_overlap(label_sets: list[dict[str, str]]) -> bool:
     def values(keys: frozenset[str], shared: frozenset[str]) -> set[tuple[str, ...]]:
         return {tuple(labels[key] for key in sorted(shared)) for labels in by_keys[keys]}
 
-    return any(len(values(keys, keys)) < len(alike) for keys, alike in by_keys.items()) or any(
+    return any(len(values(keys, keys)) < len(group) for keys, group in by_keys.items()) or any(
         values(one, one & other) & values(other, one & other) for one, other in combinations(by_keys, 2)
     )
 

@@ -57,16 +57,18 @@ class Service(NamedTuple):
 
 
 def _hook_rule(rule: Json) -> HookRule:
-    operations, groups, resources = (list(rule.get(key) or ()) for key in ("operations", "apiGroups", "resources"))
+    operations, groups, resources = (
+        [*map(str, rule.get(key) or ())] for key in ("operations", "apiGroups", "resources")
+    )
     return HookRule(operations, groups, resources, rule.get("scope") or "*")
 
 
 def _configuration(item: Json) -> Configuration | None:
     hooks = [
         Hook(
-            hook["name"],
-            service["namespace"],
-            service["name"],
+            str(hook["name"]),
+            str(service["namespace"]),
+            str(service["name"]),
             service.get("port", 443),
             selectors.from_api(hook.get("namespaceSelector") or {}),
             list(map(_hook_rule, hook.get("rules") or ())),

@@ -56,7 +56,7 @@ class Evidence:
         return declared + [f"{label}: {listing(found, 5)}" for label, found in facts.items() if found]
 
 
-def gather(snapshot: Snapshot) -> dict[str, Evidence]:
+def evidence_by_driver(snapshot: Snapshot) -> dict[str, Evidence]:
     found: dict[str, Evidence] = {}
     uses = list(usage.uses(snapshot))
     known = {(use.uid, use.driver) for use in uses}

@@ -29,6 +29,7 @@ class ConditionalUpdate(NamedTuple):
 class ClusterVersion(Editable):
     history: tuple[PastUpdate, ...] = ()
     """The newest first."""
+    overrides: tuple[Json, ...] = ()
     requested: str = ""
     """An update that was asked for and has not been accepted."""
     architecture: str = ""
@@ -46,6 +47,7 @@ def _cluster_version(item: Json) -> ClusterVersion:
         history=tuple(
             PastUpdate(str(e.get("version")), e.get("state") == "Completed") for e in status.get("history") or ()
         ),
+        overrides=tuple(map(dict, dig(item, *OVERRIDES, default=()))),
         requested=str(wanted[part]) if wanted.get(part) and wanted[part] != desired.get(part) else "",
         architecture=str(desired.get("architecture") or (loaded[1] if loaded else "")).lower(),
         available_updates=tuple(str(update.get("version")) for update in status.get("availableUpdates") or ()),

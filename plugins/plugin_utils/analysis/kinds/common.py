@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...base.conditions import Condition, conditions_in, of_type
-from ...base.objects import Json, dig
+from ...base.objects import Json, dig, text_map
 from ...model import edits
 from .. import ownership
 
@@ -51,7 +51,7 @@ def common_fields(item: Json) -> dict[str, Any]:
         "name": str(metadata.get("name") or ""),
         "namespace": str(metadata.get("namespace") or ""),
         "uid": str(metadata.get("uid") or ""),
-        "labels": dict(metadata.get("labels") or {}),
+        "labels": text_map(metadata.get("labels")),
         "created": str(metadata.get("creationTimestamp") or ""),
         "deleted": str(metadata.get("deletionTimestamp") or ""),
         "conditions": conditions_in(item.get("status")),

@@ -41,9 +41,9 @@ def _node(item: Json) -> Node:
             for taint in dig(item, "spec", "taints", default=())
         ),
         addresses=tuple(entry["address"] for entry in dig(item, "status", "addresses", default=())),
-        os_image=info.get("osImage") or "",
-        architecture=info.get("architecture") or "",
-        kubelet_version=info.get("kubeletVersion") or "",
+        os_image=str(info.get("osImage") or ""),
+        architecture=str(info.get("architecture") or ""),
+        kubelet_version=str(info.get("kubeletVersion") or ""),
         # What follows the first line of a reason can be the content of a file on the node.
         machine_config={
             key.removeprefix(prefix): first_line(value, 300)

@@ -38,11 +38,11 @@ def _head(subject: Subject) -> str:
 
 def _target(permission: Permission) -> str:
     plural, slash, subresource = permission.resource.partition("/")
-    marked = (
+    parts = (
         ("", plural),
         (".", permission.group),
         (slash, subresource),
         ("=", permission.name),
         ("@", permission.scope),
     )
-    return quote(permission.url) or "".join(mark + quote(part, safe="") for mark, part in marked if part)
+    return quote(permission.url) or "".join(separator + quote(part, safe="") for separator, part in parts if part)

@@ -41,7 +41,7 @@ class Need:
     """Needed to write a Role, in a namespace that the message does not tell."""
 
 
-def gather(snapshot: Snapshot, policy: Policy) -> tuple[dict[Subject, Need], list[Finding | Note]]:
+def by_subject(snapshot: Snapshot, policy: Policy) -> tuple[dict[Subject, Need], list[Finding | Note]]:
     """The needs, and what there is to say of their sources."""
     needs: dict[Subject, Need] = defaultdict(Need)
     for subject, binding in acm.accounts(snapshot.items(policy.bindings)):
