@@ -1,16 +1,16 @@
 """The filters that ask the rules. Each is documented in the YAML file of its name."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
+from ..plugin_utils.base.codec import encode
 from ..plugin_utils.base.errors import RemediationError
 from ..plugin_utils.base.objects import Json
 from ..plugin_utils.inputs import inventory
-from ..plugin_utils.model.decisions import decision
+from ..plugin_utils.model.decisions import WeighedFinding, decision
 from ..plugin_utils.model.snapshot import Snapshot
 from ..plugin_utils.rules import RULES
 
@@ -26,14 +26,13 @@ def _load(snapshot: Any) -> Snapshot:
 
 def decide(snapshot: str) -> list[Json]:
     loaded = _load(snapshot)
-    return [decision(RULES[rule], loaded) for rule in loaded.rules]
+    return [encode(decision(RULES[rule], loaded)) for rule in loaded.rules]
 
 
 def undo_plan(snapshot: str, host: str) -> list[Json]:
     loaded = _load(snapshot)
-    return [
-        {"rule": rule, **asdict(found)} for rule in loaded.rules for found in RULES[rule].undo_on_node(loaded, host)
-    ]
+    rules, upgrade = [RULES[rule] for rule in loaded.rules], loaded.upgrade
+    return [encode(WeighedFinding.of(r, found, upgrade)) for r in rules for found in r.undo_on_node(loaded, host)]
 
 
 class FilterModule:

@@ -57,4 +57,8 @@ roles:
   description: The roles that apply their workarounds to the cluster.
   type: list
   returned: success
+last_roles:
+  description: The roles that must be the last before the OpenShift 3 installer.
+  type: list
+  returned: success
 """

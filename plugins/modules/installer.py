@@ -27,7 +27,7 @@ installer:
   type: dict
   returned: without O(gate_only)
 migrate:
-  description: Whether to run the role C(scc_priority) now.
+  description: Whether to run the C(last_roles) of M(ocp_upgrade.remediation.connect) now.
   type: bool
   returned: with O(gate_only)
 """

@@ -31,4 +31,8 @@ snapshot:
   description: The file's path, for P(ocp_upgrade.remediation.decide#filter).
   type: str
   returned: success
+leftovers:
+  description: The rules whose temporary changes an interrupted run has left in place.
+  type: list
+  returned: success
 """

@@ -17,7 +17,12 @@ options:
     elements: str
   wait_option:
     description: The name of the rule's variable that says how many seconds the fix may take to show.
+      By default the rule's own.
     type: str
+  every_step:
+    description: Fail if a rule planned a step that no M(ocp_upgrade.remediation.change) task was given.
+    type: bool
+    default: false
 extends_documentation_fragment: ocp_upgrade.remediation.attributes
 author: The ocp_upgrade.remediation maintainers
 """

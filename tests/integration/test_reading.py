@@ -75,7 +75,7 @@ def test_each_shared_kind_is_listed_once_and_every_pod_is_seen(plane, api, proxy
     faults.pod(api, "inline", volumes=[{"name": "data", "flexVolume": {"driver": "a/b"}}])
     plane.mark()
     snapshot = filled(proxy, [rule for rule in RULES if rule != "scc_priority"])
-    states = [decision(RULES[rule], snapshot)["state"] for rule in ("cluster_role", "flexvolume_relabel")]
+    states = [decision(RULES[rule], snapshot).state for rule in ("cluster_role", "flexvolume_relabel")]
     assert states == ["found", "unknown"]
     listed = [path.partition("?")[0] for _, path in plane.requests() if "limit=2" in path and "continue" not in path]
     for collection in ("/api/v1/pods", "/api/v1/nodes", "/api/v1/namespaces", crds.POOLS):

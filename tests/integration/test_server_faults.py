@@ -12,6 +12,7 @@ from lab import binaries, clusters, drains, faults, gates, operators, playbooks
 from lab.fake_ssh import FakeSsh
 from lab.fault_proxy import FaultProxy, hang_up, status, truncated
 from lab.standins import kubelet_logs
+from plugins.plugin_utils.model.details import Patch
 from plugins.plugin_utils.model.records import Record
 
 RELEASE = "4.21"
@@ -209,7 +210,7 @@ def test_a_tenant_cannot_make_restore_write(plane, api, play, proxy, temporary):
     everything = [{"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]}]
     details = {"collections": [f"{faults.RBAC}/clusterroles"], "name": "theirs", "uid": role["metadata"]["uid"]}
     details["fields"] = [{"path": ["rules"], "before": {"value": everything}, "after": {"value": faults.ACM_RULES}}]
-    forged = Record("pdb_blocks_drain", "shop/db", "patch", "Forged", True, details).to_config_map()
+    forged = Record("pdb_blocks_drain", "shop/db", "Forged", True, Patch.parse(details)).to_config_map()
     temporary("/api/v1/namespaces/shop/configmaps", {**forged, "metadata": {**forged["metadata"], "namespace": "shop"}})
 
     run = play("restore", remediation_restore_now="true")

@@ -26,9 +26,9 @@ from plugins.plugin_utils.model.records import Record
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.rules.scc_priority import SCCS
-from plugins.plugin_utils.write import creations
-from plugins.plugin_utils.write.migration.write_back import WriteBack
+from plugins.plugin_utils.write.handlers import creations
 from plugins.plugin_utils.write.record_store import RecordStore
+from plugins.plugin_utils.write.write_back import WriteBack
 from plugins.plugin_utils.write.writer import Writer
 
 RELEASE = "3.6"
@@ -46,15 +46,15 @@ def way(plane, tmp_path, request):
     client = Client.locate(shell, str(program), str(plane.kubeconfig), "lab", 30)
     api = ProxyApi(client, shell.environment) if kind == "proxy" else CommandApi(client)
     yield api
-    writer(api).rest()
+    writer(api).lease.release()
     api.close()
 
 
 def writer(way):
     """One for each way to the server, as a task has one."""
     if "writer" not in vars(way):
-        reach = SimpleNamespace(api=way, progress=print, warn=pytest.fail, note_record=print)
-        way.writer = Writer(reach, check_mode=False, named=True, server="lab")
+        surroundings = SimpleNamespace(api=way, progress=print, warn=pytest.fail, note_record=print)
+        way.writer = Writer(surroundings, way._client.access, check_mode=False)
     return way.writer
 
 
@@ -175,7 +175,7 @@ def test_a_creation_whose_record_has_no_uid(plane, api, way, creator, monkeypatc
     if creator == "someone before it":
         way.create(f"{RBAC}/clusterroles", BODY)
         time.sleep(1)
-    RecordStore(way).save(Record("cluster_role", "subject", "create", "Create it", False, CREATION.details))
+    RecordStore(way).save(Record("cluster_role", "subject", "Create it", False, CREATION.details))
     if creator == "someone later":
         monkeypatch.setattr(creations, "SOON_AFTER", timedelta(0))
         time.sleep(1)

@@ -2,6 +2,7 @@ import pytest
 
 from plugins.plugin_utils.access.api import Api
 from plugins.plugin_utils.analysis.rbac.permissions import Permission
+from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.paths import Collection
 from plugins.plugin_utils.base.versions import Upgrade
@@ -90,7 +91,8 @@ def ask():
         )
         if not RULES[rule].applies(snapshot.upgrade, snapshot.options):
             return {"state": "not_applicable", "findings": [], "notes": []}
-        answer = decision(RULES[rule], Snapshot.loads(reader.fill(snapshot, api := Canned(objects)).dumps()))
+        stored = reader.fill(snapshot, api := Canned(objects)).dumps()
+        answer = encode(decision(RULES[rule], Snapshot.loads(stored)))
         assert "does not understand" not in str(answer) and "is malformed (" not in str(answer), answer  # noqa: PT018
         assert snapshot.defects == {}
         if snapshot.upgrade.version.release >= (4, 0):

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from lab import faults
+from lab import faults, wrapping
 from lab.node import Node
 from lab.sshd import has_namespaces
 from plugins.plugin_utils.access.shell import Completed, LocalShell
@@ -17,7 +17,6 @@ from plugins.plugin_utils.base.errors import RemediationError
 from plugins.plugin_utils.inputs.node_settings import NodeSettings
 from plugins.plugin_utils.model.variables import Variables
 from plugins.plugin_utils.read import inspection
-from plugins.plugin_utils.write import drivers
 
 DRIVER = "lab.invalid/nfs"
 SHELL = LocalShell({})
@@ -62,11 +61,10 @@ def bring(node, state, shell=SHELL):
     """As a run does: look, and change only what needs it."""
     (driver,) = inspection.inspect(SHELL, NodeSettings.read(Variables(node.variables.get)), True).drivers
     assert driver.obstacle == ""
-    details = {"directory": driver.directory, "name": driver.file_name, "limit": 2, "restart": False}
     if state == "wrapped" and driver.state != state:
-        drivers.wrap(shell, {**details, "original": driver.identity, "launch": driver.launch})
+        wrapping.wrap(driver, shell)
     elif state == "untouched" and driver.state != state:
-        drivers.unwrap(shell, {**details, **driver.record})
+        wrapping.unwrap(driver, shell)
 
 
 @pytest.mark.parametrize("way", ["fails", "loses its reply", "is killed"])

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lab import wrapping
 from lab.node import Node
 from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.errors import RemediationError
@@ -17,7 +18,7 @@ from plugins.plugin_utils.inputs.node_settings import NodeSettings
 from plugins.plugin_utils.model import driver_reply
 from plugins.plugin_utils.model.variables import Variables
 from plugins.plugin_utils.read import inspection
-from plugins.plugin_utils.write import drivers, wrapper_script
+from plugins.plugin_utils.write import wrapper_script
 
 DRIVER = "lab.invalid/nfs"
 SHELL = LocalShell({})
@@ -37,16 +38,12 @@ def driver_of(node, name=DRIVER, **variables):
     return next(driver for driver in inspect(node, **variables).drivers if driver.name == name)
 
 
-def details(driver):
-    return {"directory": driver.directory, "name": driver.file_name, "limit": 2, "restart": False}
-
-
 def wrap(driver, shell=SHELL):
-    drivers.wrap(shell, {**details(driver), "original": driver.identity, "launch": driver.launch})
+    wrapping.wrap(driver, shell)
 
 
 def unwrap(driver):
-    drivers.unwrap(SHELL, {**details(driver), **driver.record})
+    wrapping.unwrap(driver, SHELL)
 
 
 @pytest.mark.parametrize("fixture", ["shell.sh", "python.py", "compiled.c", "symlinked.sh"])

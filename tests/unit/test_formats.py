@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from plugins.plugin_utils.analysis.flexvolume.drivers import parse_record
+from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.inputs import plan_file
 from plugins.plugin_utils.model import plans
 from plugins.plugin_utils.model.records import Record
@@ -26,12 +27,12 @@ def stored(text):
 
 def test_an_undo_record_of_format_1():
     record = stored(UNDO_RECORD)
-    assert (record.action, record.details["fields"][0]["before"]) == ("patch", {"value": None})
+    assert (record.details.action, record.details.fields[0].before) == ("patch", {"value": None})
 
 
 def test_an_altered_undo_record_is_not_trusted_and_not_overlooked():
     for text in (UNDO_RECORD.replace('"value": null', '"value": 99'), UNDO_RECORD[:-9], "[]"):
-        assert (stored(text).action, stored(text).temporary) == ("unreadable", True)
+        assert (stored(text).details.action, stored(text).temporary) == ("unreadable", True)
 
 
 def test_a_drivers_record_of_format_1():
@@ -41,12 +42,12 @@ def test_a_drivers_record_of_format_1():
 
 def test_an_undo_record_of_format_1_that_waits_for_the_upgrade():
     record = Record.from_config_map(json.loads((STORED / "undo-record.json").read_text()))
-    assert (record.action, record.upgrade) == ("patch", {"from": "4.21.3", "under_way": False})
+    assert (record.details.action, record.upgrade) == ("patch", {"from": "4.21.3", "under_way": False})
 
 
 def test_a_plan_of_format_1_still_allows_its_change(ask):
     plan = plan_file.load(str(STORED / "plan.json"))
-    options = {"remediation_approve": ["*"], plans.PLAN: plans.allowance(plan, plan["clusters"][0])}
+    options = {"remediation_approve": ["*"], plans.PLAN: encode(plan.allowance(plan.clusters[0]))}
     pool = {"metadata": {"name": "master"}, "spec": {"paused": True}}
     (finding,) = ask("pool_paused", ["4.16.1", "4.17"], options, machineconfigpools=[pool])["findings"]
     assert [change["after"] for change in finding["changes"]] == [{"spec.paused": False}]

@@ -9,6 +9,7 @@ import pytest
 
 from plugins.plugin_utils.access.offline import gather
 from plugins.plugin_utils.access.offline.gather_api import GatherApi
+from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import InputError
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.model.decisions import decision
@@ -60,7 +61,7 @@ def test_a_kind_is_whole_only_on_evidence(tmp_path, files, is_whole):
 
 def ask(api, rule):
     snapshot = Snapshot(Upgrade.from_json(["4.16.1", "4.17"]), [rule], time=api.gather.time)
-    return decision(RULES[rule], reader.fill(snapshot, api))["findings"]
+    return encode(decision(RULES[rule], reader.fill(snapshot, api)).findings)
 
 
 def test_lists_singles_and_images_are_merged_and_judged_at_the_gathers_own_time(tmp_path):

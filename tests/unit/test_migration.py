@@ -5,7 +5,7 @@ import pytest
 from plugins.plugin_utils.analysis.migration.causes import OTHER, cause_of
 from plugins.plugin_utils.analysis.migration.result import Failure, parse
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.write.migration.write_back import WriteBack
+from plugins.plugin_utils.write.write_back import WriteBack
 
 RECORDED = Path(__file__).parents[3] / "shared" / "inputs" / "migrate-storage"
 REFUSAL = 'Pod "web-1" is invalid: spec: Forbidden: pod updates may not change fields other than `containers[*].image`'

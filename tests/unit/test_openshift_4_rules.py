@@ -7,9 +7,11 @@ import pytest
 
 from lab.gates import LONG_AGO, condition
 from plugins.plugin_utils.analysis.rule_bases import Explained
+from plugins.plugin_utils.base.codec import decode
 from plugins.plugin_utils.base.errors import ApiError, UnreadError
 from plugins.plugin_utils.base.objects import name_of
 from plugins.plugin_utils.base.text import now
+from plugins.plugin_utils.model.decisions import WeighedFinding
 from plugins.plugin_utils.report.root_causes import by_root_cause
 from plugins.plugin_utils.rules import RULES
 
@@ -313,6 +315,7 @@ def test_one_root_cause_is_shown_once(one):
         one("pool_degraded", pool("worker", drain)),
         one("pdb_blocks_drain", budget()),
     ]
+    chain = decode(list[WeighedFinding], chain)
     (root,) = by_root_cause(chain)
-    assert (root["rule"], sum("It also shows in" in line for line in root["evidence"])) == ("pdb_blocks_drain", 2)
-    assert [finding["rule"] for finding in by_root_cause(chain[:2])] == ["pool_degraded"]
+    assert (root.rule, sum("It also shows in" in line for line in root.evidence)) == ("pdb_blocks_drain", 2)
+    assert [finding.rule for finding in by_root_cause(chain[:2])] == ["pool_degraded"]

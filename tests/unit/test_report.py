@@ -1,35 +1,35 @@
 import shlex
+from dataclasses import replace
 
 import pytest
 
+from plugins.plugin_utils.journal.events import (
+    Changed,
+    ChangeOutcome,
+    Decided,
+    Failed,
+    InstallerRun,
+    Opened,
+    RecordsListed,
+)
+from plugins.plugin_utils.model.decisions import Decision, WeighedFinding
+from plugins.plugin_utils.model.playbooks import ASSESS, REMEDIATE, RESTORE
 from plugins.plugin_utils.report import document, summary
-from plugins.plugin_utils.report.next_command import next_command
+from plugins.plugin_utils.report.next_command import CommandLine
 
-OPENED = {"kind": "opened", "name": "c", "session": None, "states": {"cluster_role": "unknown"}}
-FINDING = dict.fromkeys(document.FINDING_FIELDS, "text") | {
-    "rule": "cluster_role",
-    "object": "node/driver",
-    "status": "open",
-    "effect": "stalls_update",
-    "blocking": True,
-    "evidence": [],
-    "changes": [],
-}
+OPENED = Opened("c", "", None, {"cluster_role": "unknown"})
+FINDING = WeighedFinding(
+    "node/driver", "text", rule="cluster_role", impact="", source="", effect="stalls_update", blocking=True
+)
+UNREAD = replace(FINDING, object="cluster", status="unknown", is_unread=True)
 
 
 def decided(*findings, complete=True):
-    state = "found" if findings else "clear"
-    return {
-        "kind": "decided",
-        "decisions": [
-            {"rule": "cluster_role", "state": state, "complete": complete, "findings": findings, "notes": []}
-        ],
-    }
+    return Decided([Decision("cluster_role", "found" if findings else "clear", complete, list(findings), [])])
 
 
-def changed(status="applied"):
-    change = document.change({"description": "Do it"}, status)
-    return {"kind": "changed", "rule": "cluster_role", "object": "node/driver", "finding": FINDING, "change": change}
+def changed(status="applied", unread=()):
+    return Changed(FINDING, ChangeOutcome("fix", "Do it", None, None, False, status), list(unread))
 
 
 @pytest.mark.parametrize(
@@ -37,30 +37,30 @@ def changed(status="applied"):
     [
         ([], "unknown", []),
         ([decided()], "ready", []),
-        ([decided(), {"kind": "error", "message": "x"}], "unknown", []),
-        ([decided(), {"kind": "records", "error": "forbidden"}], "unknown", []),
-        ([decided(), {"kind": "installer", "run": {"status": "succeeded", "started": "x"}}], "unknown", []),
-        ([decided({**FINDING, "effect": "advice", "blocking": False})], "ready", ["open"]),
+        ([decided(), Failed("x")], "unknown", []),
+        ([decided(), RecordsListed([], "forbidden")], "unknown", []),
+        ([decided(), InstallerRun("3.6", "succeeded", started="x")], "unknown", []),
+        ([decided(replace(FINDING, effect="advice", blocking=False))], "ready", ["open"]),
         ([changed(), decided()], "ready", ["fixed"]),
         ([changed(), decided(FINDING)], "blocked", ["open"]),
         ([changed("planned"), decided()], "ready", []),
         ([changed("failed"), decided()], "unknown", ["unknown"]),
+        ([changed(), decided(UNREAD)], "unknown", ["unknown", "unknown"]),
+        ([changed(unread=["cluster: text"]), decided(UNREAD)], "unknown", ["unknown", "fixed"]),
         ([decided(), changed()], "unknown", ["unknown"]),
         ([changed(), decided(complete=False)], "unknown", ["unknown"]),
-        ([changed(), decided({**FINDING, "object": "node", "status": "unknown"})], "unknown", ["unknown", "unknown"]),
+        ([changed(), decided(replace(FINDING, object="node", status="unknown"))], "unknown", ["unknown", "unknown"]),
     ],
 )
 def test_only_a_fresh_complete_read_makes_fixed_or_ready(events, verdict, statuses):
     cluster = document.cluster([OPENED, *events])
-    assert (cluster["verdict"], [finding["status"] for finding in cluster["findings"]]) == (verdict, statuses)
+    assert (cluster.verdict, [finding.status for finding in cluster.findings]) == (verdict, statuses)
 
 
 def test_cluster_text_cannot_draw_on_the_terminal():
     hostile = "a\x1b[2J\r\nCluster c: READY\u202e"
-    cluster = document.cluster(
-        [OPENED, decided({**FINDING, "object": hostile, "summary": hostile, "evidence": [hostile]})]
-    )
-    lines = summary.render(cluster, "assess").split("\n")
+    cluster = document.cluster([OPENED, decided(replace(FINDING, object=hostile, summary=hostile, evidence=[hostile]))])
+    lines = summary.render(cluster, ASSESS).split("\n")
     assert all(line.isprintable() for line in lines)
     assert [line for line in lines if line.startswith("Cluster")] == ["Cluster c: BLOCKED"]
 
@@ -74,7 +74,7 @@ def test_the_next_command_repeats_settings_and_no_other_variable():
         '{"flexvolume_drivers": ["a/b"]}',
     )
     given = {"args": ("up/playbooks/assess.yml",), "inventory": ("hosts", "/etc/ansible/hosts"), "extra_vars": extra}
-    words = shlex.split(next_command(given, ["/etc/ansible/hosts"], "assess", "restore"))
+    words = shlex.split(CommandLine(given, ["/etc/ansible/hosts"], ASSESS).running(RESTORE))
     assert words[1:] == [
         "up/playbooks/restore.yml",
         "-i",
@@ -102,4 +102,4 @@ def test_the_next_command_repeats_settings_and_no_other_variable():
     ],
 )
 def test_the_next_command_loses_no_setting(extra, repeated):
-    assert shlex.split(next_command({"extra_vars": (extra,)}, [], "assess", "remediate"))[2:] == ["-e", repeated]
+    assert shlex.split(CommandLine({"extra_vars": (extra,)}, [], ASSESS).running(REMEDIATE))[2:] == ["-e", repeated]

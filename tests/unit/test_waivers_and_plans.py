@@ -3,11 +3,15 @@ from datetime import date, datetime
 
 import pytest
 
+from plugins.plugin_utils.base.codec import decode, encode
 from plugins.plugin_utils.base.errors import ApiError, PlanError
 from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.inputs import dates, plan_file, waiver_list
 from plugins.plugin_utils.model import plans, waivers
+from plugins.plugin_utils.model.decisions import Decision
+from plugins.plugin_utils.model.details import Patch
+from plugins.plugin_utils.model.plans import Plan, PlannedChange, PlanPart
 from plugins.plugin_utils.model.records import Record
 from plugins.plugin_utils.rules import RULES
 
@@ -76,15 +80,9 @@ def test_a_waiver_holds_through_its_last_day_and_never_for_what_was_not_read(ask
 @pytest.fixture
 def plan(ask):
     decision = ask("pool_paused", ["4.16.1", "4.17"], {"remediation_approve": ["*"]}, **PAUSED)
-    cluster = {
-        "name": "prod",
-        "id": "id",
-        "server": "s",
-        "version": "4.16.1",
-        "target_version": "4.17",
-        "approved": ["*"],
-    }
-    return plans.document([plans.for_cluster(cluster, [decision])])
+    (finding,) = decode(Decision, decision).findings
+    changes = [PlannedChange.of(finding.rule, finding.object, change) for change in finding.changes]
+    return Plan(clusters=[PlanPart("prod", "id", "s", "4.16.1", "4.17", ["*"], changes)])
 
 
 @pytest.mark.parametrize(
@@ -102,24 +100,24 @@ def plan(ask):
     ],
 )
 def test_a_plan_that_is_not_as_it_was_written_is_refused(plan, tmp_path, edit, message):
-    (tmp_path / "plan").write_text(edit(json.dumps(plan)))
+    (tmp_path / "plan").write_text(edit(json.dumps(encode(plan))))
     with pytest.raises(ValueError, match=message):
         plan_file.load(str(tmp_path / "plan"))
 
 
 def test_a_change_that_was_struck_out_is_not_made(ask, plan):
     def changes():
-        options = {"remediation_approve": ["*"], plans.PLAN: plans.allowance(plan, plan["clusters"][0])}
+        options = {"remediation_approve": ["*"], plans.PLAN: encode(plan.allowance(plan.clusters[0]))}
         return ask("pool_paused", ["4.16.1", "4.17"], options, **PAUSED)["findings"][0]["changes"]
 
     assert changes()
-    plan["clusters"][0]["changes"].clear()
+    plan.clusters[0].changes.clear()
     assert changes() == []
 
 
 def test_a_plan_ends_with_the_version_that_it_was_made_at(plan):
     with pytest.raises(PlanError, match=r"made at 4\.16\.1, and the cluster now runs 4\.16\.2"):
-        plans.part_for(plan, "prod", "id", Upgrade.from_json(["4.16.2", "4.17"]), None)
+        plan.part_for("prod", "id", Upgrade.from_json(["4.16.2", "4.17"]), None)
 
 
 @pytest.mark.parametrize(
@@ -127,6 +125,6 @@ def test_a_plan_ends_with_the_version_that_it_was_made_at(plan):
 )
 def test_a_change_that_was_not_put_back_cannot_be_waived(ask, rule, versions):
     options = {waivers.WAIVERS: waiver_list.parse([WAIVER | {"rule": rule, "object": "*"}], RULES)}
-    left = Record(rule, "it", "patch", "Raise it", True, {}).to_config_map()
+    left = Record(rule, "it", "Raise it", True, Patch(["/it"], "it", "uid", [])).to_config_map()
     (finding,) = ask(rule, versions, options, configmaps=[left])["findings"]
     assert (finding["status"], finding["blocking"], finding["evidence"][0][:8]) == ("open", True, "Raise it")

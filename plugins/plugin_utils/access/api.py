@@ -94,6 +94,11 @@ class Api(ABC):
     def get(self, path: str) -> Json:
         return retried(lambda: self.get_once(path))
 
+    def delete_as_read(self, collection: str, item: Json, **options: str) -> None:
+        known = {key: item["metadata"][key] for key in ("uid", "resourceVersion")}
+        body = {"apiVersion": "v1", "kind": "DeleteOptions", "preconditions": known, **options}
+        self.delete(collection, item["metadata"]["name"], body)
+
     def is_healthy(self) -> bool:
         try:
             self.text_once(HEALTH)

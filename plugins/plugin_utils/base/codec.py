@@ -1,13 +1,14 @@
 """Between typed values and plain JSON, by their type hints.
 
 A dataclass is an object, and a tuple, named or not, is a list. In a union of dataclasses each carries its class's name.
+A class with `to_json` and `from_json` has a form of its own.
 """
 
 from collections.abc import Callable
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache, partial
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints, overload
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints, overload
 
 T = TypeVar("T")
 Converter = Callable[[Any], Any]
@@ -39,6 +40,8 @@ def _converter(hint: Any, mode: Mode) -> Converter:
     origin, arguments = get_origin(hint) or hint, get_args(hint)
     if origin in (Union, UnionType):
         return _union([member for member in arguments if member is not NoneType], mode)
+    if hasattr(origin, "from_json"):
+        return cast(Converter, origin.from_json if mode == "decode" else origin.to_json)
     if is_dataclass(origin):
         return partial(_from_object, origin) if mode == "decode" else partial(_to_object, origin, mode)
     if origin is dict:

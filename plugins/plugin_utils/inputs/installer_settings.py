@@ -11,9 +11,9 @@ from typing import Any
 
 from ..base.errors import InputError
 from ..model import variables as parse
+from ..model.playbooks import UPGRADE
 from ..model.variables import Variables
 
-PLAYBOOK = "upgrade_control_plane"
 COMMAND = "remediation_installer_command"
 SHELL_SYNTAX = ("|", "||", "&&", "&", ";", ">", ">>", "<", "2>&1", "cd")
 
@@ -28,7 +28,7 @@ class InstallerSettings:
     def read(cls, variables: Variables) -> InstallerSettings:
         command: list[str] = variables.get(COMMAND, _arguments, [], secret=True)
         if not command:
-            raise InputError(f"{PLAYBOOK} needs {COMMAND}: the installer's command, as a list of arguments.")
+            raise InputError(f"{UPGRADE.name} needs {COMMAND}: the installer's command, as a list of arguments.")
         directory = variables.get("remediation_installer_directory", _directory, Path.cwd())
         program = os.path.expanduser(command[0])
         if not (found := shutil.which(str(directory / program) if "/" in program else program)):

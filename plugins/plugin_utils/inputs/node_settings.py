@@ -11,6 +11,8 @@ from ..analysis.flexvolume.drivers import driver_names
 from ..model import variables as parse
 from ..model.variables import Variables
 
+NODE_PREFIX = "flexvolume"
+
 
 def absolute_path(value: Any) -> str:
     if not parse.text(value).startswith("/"):

@@ -1,45 +1,48 @@
-"""Reading the plan that `remediation_plan` names, and refusing one that has been edited."""
+"""Reading a saved plan."""
+
+from __future__ import annotations
 
 import json
-from collections.abc import Iterator
 from typing import Any
 
 from ..access.files import user_files
+from ..base.codec import decode
 from ..base.errors import MALFORMED
 from ..base.objects import Json
 from ..base.versions import Version
-from ..model.plans import CLUSTER_FIELDS, FORMAT, digest
+from ..model.plans import FORMAT, Plan, PlanPart
 from ..model.variables import text
 
 MAX_FILE_MEGABYTES = 64
 
 
-def load(value: Any) -> Json:
+def load(value: Any) -> Plan:
     """Raises ValueError, worded to follow the variable's value."""
     try:
-        plan = json.loads(user_files.read_text(text(value), MAX_FILE_MEGABYTES))
+        stored = json.loads(user_files.read_text(text(value), MAX_FILE_MEGABYTES))
     except json.JSONDecodeError as error:
         raise ValueError(f"is not valid JSON: {error.msg}, line {error.lineno}") from None
     except RecursionError:
-        plan = None
-    if not isinstance(plan, dict) or "format" not in plan:
+        stored = None
+    if not isinstance(stored, dict) or "format" not in stored:
         raise ValueError("is not a plan as assess writes it: it has no key `format`, in lower case")
-    if plan["format"] != FORMAT:
-        raise ValueError(f"has format {plan['format']!r}, and this release reads format {FORMAT}")
+    if stored["format"] != FORMAT:
+        raise ValueError(f"has format {stored['format']!r}, and this release reads format {FORMAT}")
     try:
-        edited = [change for cluster in plan["clusters"] for change in _edited(cluster)]
+        plan = Plan(clusters=list(map(_part, stored["clusters"])))
     except MALFORMED:
         raise ValueError("is not a plan as assess writes it: a field is missing, or has been changed") from None
-    if edited:
-        raise ValueError(f"has been edited, in its change to {edited[0]}. A change may be taken out, but not altered")
+    for change in (change for part in plan.clusters for change in part.changes if change != change.signed()):
+        raise ValueError(
+            f"has been edited, in its change to {change.rule} {change.object}. "
+            "A change may be taken out, but not altered"
+        )
     return plan
 
 
-def _edited(cluster: Json) -> Iterator[str]:
-    for key in CLUSTER_FIELDS:
-        (Version.parse if key.endswith("version") else str.strip)(cluster[key])
-    if not isinstance(cluster["approvals"], list) or not all(map(str.strip, cluster["approvals"])):
+def _part(stored: Json) -> PlanPart:
+    part = decode(PlanPart, {name: stored[name] for name in PlanPart.__annotations__})
+    if not isinstance(stored["approvals"], list) or not all(map(str.strip, [part.name, *part.approvals])):
         raise TypeError
-    for change in cluster["changes"]:
-        if change["digest"] != digest({key: value for key, value in change.items() if key != "digest"}):
-            yield f"{change['rule']} {change['object']}"
+    str.strip(part.id), Version.parse(part.version), Version.parse(part.target_version)
+    return part

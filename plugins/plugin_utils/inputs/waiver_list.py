@@ -4,12 +4,14 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from ..access.files import user_files
+from ..base.codec import encode
 from ..base.objects import Json
 from ..base.text import first_line, now
 from ..model.variables import sequence, text
-from ..model.waivers import FIELDS, WAIVERS
+from ..model.waivers import WAIVERS, Waiver
 from . import dates
 
+FIELDS = ("rule", "object", "reason", "expiry")
 OTHER_NAMES = {"expires": "expiry", "until": "expiry"}
 MAX_FILE_MEGABYTES = 1
 
@@ -47,10 +49,5 @@ def _waiver(entry: Any, rules: Collection[str]) -> Json:
             raise ValueError(f"its {name}, {first_line(str(value), 80)}, {error}") from None
     if (rule := waiver["rule"].lower()) not in rules:
         raise ValueError(f"{rule} is no rule's id")
-    # It holds through the whole of its last day, and is judged once so that a run cannot change its mind.
-    return {
-        **waiver,
-        "rule": rule,
-        "reason": " ".join(waiver["reason"].split()),
-        "expired": waiver["expiry"] < now()[:10],
-    }
+    reason, expiry = " ".join(waiver["reason"].split()), waiver["expiry"]
+    return dict(encode(Waiver(rule, waiver["object"], reason, expiry, waiver["owner"], expired=expiry < now()[:10])))

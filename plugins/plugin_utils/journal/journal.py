@@ -10,12 +10,15 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from ..access.files.atomic import write_atomically
 from ..base.codec import decode, encode
-from ..base.objects import Json
 from ..model.inspected_node import InspectedNode
+from .events import Event, Failed, Opened
+
+E = TypeVar("E", bound=Event)
+KINDS = {kind.__name__: kind for kind in Event.__subclasses__()}
 
 
 def _file_name(*parts: str) -> str:
@@ -23,28 +26,35 @@ def _file_name(*parts: str) -> str:
 
 
 class Journal:
-    """What happened to one cluster, as a list of events."""
+    """What happened to one cluster. Each line is an event's kind and its JSON."""
 
     def __init__(self, directory: Path) -> None:
         self.directory = directory
         directory.mkdir(parents=True, exist_ok=True)
 
-    def add(self, kind: str, **fields: Any) -> None:
+    def add(self, event: Event) -> None:
         with (self.directory / "events").open("a") as events:
             fcntl.flock(events, fcntl.LOCK_EX)
-            events.write(json.dumps({"kind": kind, **fields}) + "\n")
+            events.write(f"{type(event).__name__} {json.dumps(encode(event))}\n")
 
-    def events(self) -> list[Json]:
+    def _lines(self) -> list[list[str]]:
         with (self.directory / "events").open("a+") as events:
             fcntl.flock(events, fcntl.LOCK_SH)
             events.seek(0)
-            return [json.loads(line) for line in events]
+            return [line.split(" ", 1) for line in events]
 
-    def current(self, *kinds: str) -> list[Json]:
-        """Events since the cluster was last connected to. Roles that run alone connect once each."""
-        events = self.events()
-        start = max((index for index, event in enumerate(events) if event["kind"] == "opened"), default=0)
-        return [event for event in events[start:] if event["kind"] in kinds]
+    def events(self) -> list[Event]:
+        return [decode(KINDS[name], json.loads(text)) for name, text in self._lines()]
+
+    def current(self, kind: type[E]) -> list[E]:
+        """Since the cluster was last opened."""
+        lines = self._lines()
+        start = max((index for index, (name, _) in enumerate(lines) if name == Opened.__name__), default=0)
+        return [decode(kind, json.loads(text)) for name, text in lines[start:] if name == kind.__name__]
+
+    @property
+    def opened(self) -> Opened | None:
+        return next(iter(self.current(Opened)), None)
 
     @contextmanager
     def alone(self) -> Iterator[None]:
@@ -54,8 +64,8 @@ class Journal:
             yield
 
     def fail(self, message: str, refuses_plan: bool = False) -> None:
-        if message not in (event["message"] for event in self.current("error")):
-            self.add("error", message=message, refuses_plan=refuses_plan)
+        if message not in (failure.message for failure in self.current(Failed)):
+            self.add(Failed(message, refuses_plan))
 
     def save_node(self, host: str, inspection: InspectedNode) -> None:
         write_atomically(self.directory / f"node-{_file_name(host)}", json.dumps(encode(inspection)))
@@ -63,7 +73,7 @@ class Journal:
     def node(self, host: str) -> InspectedNode:
         path = self.directory / f"node-{_file_name(host)}"
         if not path.exists():
-            return InspectedNode(error="no play reached it (--limit?)")
+            return InspectedNode("no play reached it (--limit?)")
         return decode(InspectedNode, json.loads(path.read_text()))
 
     def save_snapshot(self, text: str) -> str:
@@ -92,8 +102,8 @@ class Workspace:
     def journals(self) -> list[Journal]:
         return [Journal(directory) for directory in self._root.glob("clusters/*")]
 
-    def histories(self) -> list[list[Json]]:
-        return [journal.events() for journal in self.journals()]
+    def histories(self) -> dict[Path, list[Event]]:
+        return {journal.directory: journal.events() for journal in self.journals()}
 
     def is_first(self, purpose: str) -> bool:
         """True for one caller in the run."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from ..access.live.client import Access
 from ..base.objects import Json
@@ -35,10 +35,3 @@ class Session:
     def restores(self, record: Record) -> bool:
         """Whether `restore` is to undo it, sooner or later."""
         return record.rule not in self.skip and (record.rule in self.only if self.only else record.temporary)
-
-    def to_json(self) -> Json:
-        return {**vars(self), "access": asdict(self.access), "upgrade": self.upgrade.to_json()}
-
-    @classmethod
-    def from_json(cls, fields: Json) -> Session:
-        return cls(**{**fields, "access": Access(**fields["access"]), "upgrade": Upgrade.from_json(fields["upgrade"])})

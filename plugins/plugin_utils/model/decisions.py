@@ -1,45 +1,93 @@
 """Asking a rule, and weighing its findings against the upgrade, the waivers and the plan."""
 
-from collections.abc import Iterator
-from dataclasses import asdict
+from __future__ import annotations
 
-from ..base.errors import MALFORMED, UnreadError
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from ..base.errors import UnreadError, describe_defect
 from ..base.names import escaped
-from ..base.objects import Json
-from . import plans, waivers
-from .findings import Finding, Note, unread
+from ..base.versions import Upgrade
+from .findings import Effect, Finding, Note, unread
+from .plans import AGAIN, Allowance
 from .rule import Rule
 from .snapshot import Snapshot
+from .waivers import Waiver
 
 
-def decision(rule: Rule, snapshot: Snapshot) -> Json:
-    """The rule's answer as plain data. Whatever it could not read makes it unknown, never clear."""
-    said: list[Finding | Note] = []
+@dataclass(frozen=True, kw_only=True)
+class WeighedFinding(Finding):
+    rule: str
+    impact: str
+    source: str
+    effect: Effect
+    blocking: bool
+
+    @classmethod
+    def of(cls, rule: Rule, found: Finding, upgrade: Upgrade) -> WeighedFinding:
+        effect = found.effect or rule.effect
+        is_gate = effect == "blocks_minor_update"
+        own = {**vars(found), "effect": effect, "hop": (found.hop or upgrade.hop(upgrade.start)) if is_gate else None}
+        blocking = upgrade.is_minor if is_gate else effect != "advice"
+        return cls(**own, rule=rule.id, impact=rule.impact, source=rule.source, blocking=blocking)
+
+    def with_evidence(self, *lines: str) -> WeighedFinding:
+        return replace(self, evidence=[*self.evidence, *lines])
+
+    def withheld(self, remedy: str) -> WeighedFinding:
+        return replace(self, changes=[], proposed=[], approvals=[], remedy=remedy, left_to_user=True)
+
+
+@dataclass(frozen=True)
+class Decision:
+    rule: str
+    state: Literal["found", "unknown", "clear"]
+    complete: bool
+    """Whether the rule got to its end, with all that it needed."""
+    findings: list[WeighedFinding]
+    notes: list[str]
+
+    @property
+    def unread(self) -> list[str]:
+        return sorted({f"{finding.object}: {finding.summary}" for finding in self.findings if finding.is_unread})
+
+    @property
+    def steps(self) -> list[str]:
+        return sorted({change.step for finding in self.findings for change in finding.changes})
+
+
+def decision(rule: Rule, snapshot: Snapshot) -> Decision:
+    """Whatever the rule could not read makes it unknown, never clear."""
+    output: list[Finding | Note] = []
     blind_spots: list[Finding] = []
     try:
         for item in rule.decide(snapshot):
-            said.append(item)
+            output.append(item)
         blind_spots += _gaps(rule, snapshot)
     except UnreadError as error:
         blind_spots.append(unread("cluster", str(error)))
-    except MALFORMED as error:
-        summary = f"The rule met an object that it does not understand ({type(error).__name__})."
-        blind_spots.append(Finding("cluster", summary, remedy="See to this rule's fault by hand.", status="unknown"))
-    if defect := snapshot.defects.get(rule.id):
-        summary = f"The rule failed, which is a defect of the collection ({defect})."
-        blind_spots = [
-            Finding("cluster", summary, remedy="Report it, and check for this fault by hand.", status="unknown")
-        ]
-    findings = [_weighed(rule, snapshot, item) for item in (*said, *blind_spots) if isinstance(item, Finding)]
-    statuses = {finding["status"] for finding in findings}
-    return {
-        "rule": rule.id,
-        "state": "found" if statuses - {"unknown"} else "unknown" if statuses else "clear",
-        "complete": not blind_spots,
-        "unread": sorted({"{object}: {summary}".format(**finding) for finding in findings if finding["is_unread"]}),
-        "findings": findings,
-        "notes": [note.text for note in said if isinstance(note, Note)],
-    }
+    except Exception as error:  # One rule's defect must not cost the others' answers.
+        blind_spots.append(_defect(describe_defect(error)))
+    if rule.id in snapshot.defects:
+        blind_spots = [_defect(snapshot.defects[rule.id])]
+    waivers = sorted(Waiver.all_in(snapshot.options), key=lambda waiver: waiver.expired)
+    allowed = Allowance.of(snapshot.options)
+    findings = [
+        _weighed(rule, item, snapshot.upgrade, waivers, allowed)
+        for item in (*output, *blind_spots)
+        if isinstance(item, Finding)
+    ]
+    statuses = {finding.status for finding in findings}
+    notes = [note.text for note in output if isinstance(note, Note)]
+    state: Any = "found" if statuses - {"unknown"} else "unknown" if statuses else "clear"
+    return Decision(rule.id, state, not blind_spots, findings, notes)
+
+
+def _defect(description: str) -> Finding:
+    summary = "The rule failed. That is a defect of the collection, and no fault of the cluster."
+    remedy = "Report it to the collection's maintainers, and check for this rule's fault by hand."
+    return Finding("cluster", summary, [description], remedy=remedy, status="unknown")
 
 
 def _gaps(rule: Rule, snapshot: Snapshot) -> Iterator[Finding]:
@@ -48,28 +96,23 @@ def _gaps(rule: Rule, snapshot: Snapshot) -> Iterator[Finding]:
         yield from (unread("cluster", f"Only a part was judged: {gap}") for gap in gaps if gap)
 
 
-def _weighed(rule: Rule, snapshot: Snapshot, found: Finding) -> Json:
-    upgrade, effect = snapshot.upgrade, found.effect or rule.effect
-    is_gate = effect == "blocks_minor_update"
-    finding = {"rule": rule.id, "impact": rule.impact, "source": rule.source, **asdict(found), "effect": effect}
-    finding["hop"] = (found.hop or upgrade.hop(upgrade.start)) if is_gate else None
-    finding["blocking"] = upgrade.is_minor if is_gate else effect != "advice"
-
+def _weighed(
+    rule: Rule, found: Finding, upgrade: Upgrade, waivers: list[Waiver], allowed: Allowance | None
+) -> WeighedFinding:
+    finding = WeighedFinding.of(rule, found, upgrade)
     if (spelling := escaped(found.object)) != found.object:
-        finding["evidence"].append(f"Its name has special characters. In a waiver or an approval, write {spelling}")
-    can_be_waived = found.status == "open" if found.waivable is None else found.waivable
-    for waiver in waivers.matching(snapshot.options.get(waivers.WAIVERS, []), rule.id, found.object)[:can_be_waived]:
-        if not waiver["expired"]:
-            remedy = f"Nothing, until its waiver ends on {waiver['expiry']}: {waiver['reason']}"
-            return {**_withheld(finding, remedy), "status": "waived", "blocking": False}
-        finding["evidence"].append(f"Its waiver ended on {waiver['expiry']}: {waiver['reason']}")
-    if upgrade.in_progress and (found.changes or found.proposed) and not (rule.rescues and effect == "stalls_update"):
+        advice = f"Its name has special characters. In a waiver or an approval, write {spelling}"
+        finding = finding.with_evidence(advice)
+    is_waivable = found.status == "open" if found.waivable is None else found.waivable
+    if is_waivable and (waiver := next((w for w in waivers if w.covers(rule.id, found.object)), None)):
+        if not waiver.expired:
+            remedy = f"Nothing, until its waiver ends on {waiver.expiry}: {waiver.reason}"
+            return replace(finding.withheld(remedy), status="waived", blocking=False)
+        finding = finding.with_evidence(f"Its waiver ended on {waiver.expiry}: {waiver.reason}")
+    is_a_rescue = rule.rescues and finding.effect == "stalls_update"
+    if upgrade.in_progress and (found.changes or found.proposed) and not is_a_rescue:
         again = f"Run again once {upgrade.in_progress} is complete."
-        return _withheld(finding, f"Its fix is not one for an update that is under way. {again}")
-    if (allowed := snapshot.options.get(plans.PLAN)) and plans.unplanned(allowed, finding, rule.follow_ups):
-        return _withheld(finding, f"Its fix is not in the plan. {plans.AGAIN}")
+        return finding.withheld(f"Its fix is not one for an update that is under way. {again}")
+    if allowed and allowed.unplanned(rule, found.object, found.changes):
+        return finding.withheld(f"Its fix is not in the plan. {AGAIN}")
     return finding
-
-
-def _withheld(finding: Json, remedy: str) -> Json:
-    return {**finding, "changes": [], "proposed": [], "approvals": [], "remedy": remedy, "left_to_user": True}

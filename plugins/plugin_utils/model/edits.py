@@ -6,6 +6,7 @@ from typing import Any
 
 from ..base.objects import Json, dig, name_of, namespace_of
 from ..base.paths import within
+from .details import Create, Delete, FieldEdit, Patch, Recreate, SavedField
 from .findings import Change
 from .reads import Resource
 from .snapshot import Snapshot
@@ -81,11 +82,9 @@ def spelled(state: Json) -> str:
     return json.dumps(state["value"]) if state else "unset"
 
 
-def _target(snapshot: Snapshot, resource: Resource[Any], item: Json) -> Json:
-    # The other paths are kept because an upgrade can move the object before it is restored.
+def _target(snapshot: Snapshot, resource: Resource[Any], item: Json) -> tuple[list[str], str, str]:
     paths = dict.fromkeys([snapshot.collection(resource), *resource.collections])
-    collections = [within(namespace_of(item), path) for path in paths]
-    return {"collections": collections, "name": name_of(item), "uid": item["metadata"]["uid"]}
+    return [within(namespace_of(item), path) for path in paths], name_of(item), item["metadata"]["uid"]
 
 
 def set_fields(
@@ -98,12 +97,11 @@ def set_fields(
     temporary: bool = False,
 ) -> Change:
     wanted = {path: {} if value is ABSENT else {"value": value} for path, value in values.items()}
-    fields = [{"path": list(p), "before": state_of(item, p), "after": state} for p, state in wanted.items()]
+    fields = [FieldEdit(path, state_of(item, path), state) for path, state in wanted.items()]
     return Change(
         step,
-        "patch",
         description,
-        {**_target(snapshot, resource, item), "fields": fields},
+        Patch(*_target(snapshot, resource, item), fields),
         before={".".join(path): state["value"] for path in values if (state := state_of(item, path))},
         after={".".join(path): value for path, value in values.items() if value is not ABSENT},
         temporary=temporary,
@@ -111,21 +109,19 @@ def set_fields(
 
 
 def create(step: str, description: str, collections: list[str], body: Json) -> Change:
-    return Change(
-        step, "create", description, {"collections": collections, "name": name_of(body), "body": body}, after=body
-    )
+    return Change(step, description, Create(collections, name_of(body), body), after=body)
 
 
 def delete(step: str, description: str, snapshot: Snapshot, resource: Resource[Any], item: Json) -> Change:
     """For good, and with no undo record: only for what its controller makes again."""
-    return Change(step, "delete", description, _target(snapshot, resource, item))
+    return Change(step, description, Delete(*_target(snapshot, resource, item)))
 
 
 def recreate(
     step: str, description: str, snapshot: Snapshot, resource: Resource[Any], item: Json, keep: list[Path], wait: int
 ) -> Change:
     """Delete an object that its operator creates anew. Undoing the change puts the kept fields into the new one."""
-    fields = [{"path": list(path), "before": state_of(item, path)} for path in keep]
+    fields = [SavedField(path, state_of(item, path)) for path in keep]
     as_read = {path: dig(item, *path.split(".")) for path in ("spec", "metadata.labels", "metadata.annotations")}
-    details = {**_target(snapshot, resource, item), "fields": fields, "as_read": as_read, "wait": wait}
-    return Change(step, "recreate", description, details, {"spec": item.get("spec")}, observation=step)
+    details = Recreate(*_target(snapshot, resource, item), fields, as_read, wait)
+    return Change(step, description, details, {"spec": item.get("spec")}, observation=step)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ..base.objects import Json
+from .details import Details
 
 Effect = Literal["blocks_update", "blocks_minor_update", "stalls_update", "advice"]
 TO_COLLECT = "To add it, run this in the gather's directory: "
@@ -15,11 +16,9 @@ TO_COLLECT = "To add it, run this in the gather's directory: "
 class Change:
     step: str
     """The step of the rule's role that makes it."""
-    action: str
-    """Which handler of the write path makes it."""
     description: str
-    details: Json = field(default_factory=dict)
-    """The handler's input. Not part of the report."""
+    details: Details
+    """The exact write. It is in plans and undo records, and not in the report."""
     before: Any = None
     after: Any = None
     temporary: bool = False
@@ -29,6 +28,13 @@ class Change:
     """The key under which later snapshots hold what the change showed."""
     shared_as: str = ""
     """Where several findings need the same change: the object that its one undo record is filed under."""
+
+    def to_json(self) -> Json:
+        return Details.flattened(vars(self))
+
+    @classmethod
+    def from_json(cls, stored: Json) -> Change:
+        return cls(**Details.typed(stored))
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class Finding:
     changes: list[Change] = field(default_factory=list)
     remedy: str = ""
     """What the administrator has to do, where the changes are not enough."""
-    status: Literal["open", "unknown"] = "open"
+    status: Literal["open", "unknown", "waived"] = "open"
     effect: Effect | None = None
     """Where it differs from the rule's."""
     proposed: list[Change] = field(default_factory=list)
@@ -63,7 +69,7 @@ class Finding:
     manifest: Manifest | None = None
     left_to_user: bool = False
     """What remains is nothing that a change was meant to fix, so it is no failure of one."""
-    hop: str = ""
+    hop: str | None = None
     """For a minor update's gate: the step of the path that it stops. By default the first."""
     symptom_of: tuple[str, ...] = ()
     """Rules that, where they have a finding, have found the cause of this one."""

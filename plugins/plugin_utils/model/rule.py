@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 from ..base.objects import Json
 from ..base.versions import Upgrade
-from .findings import Effect, Finding, Note
+from .findings import Change, Effect, Finding, Note
 from .reads import Reads, Resource
 from .snapshot import Snapshot
 
@@ -20,6 +20,29 @@ class Option:
     default: Any
     files: Literal["logs", "csvs", "graph data"] | None = None
     """For a variable that names files: what they hold. `inputs/rule_files.py` opens them once the value is parsed."""
+
+
+@dataclass(frozen=True)
+class Settling:
+    """For a fix that takes a while to show."""
+
+    option: str
+    """The rule's variable that says how many seconds it may take."""
+    resources: tuple[Resource[Any], ...]
+    """What changes meanwhile, and is all that `verify` reads again."""
+
+
+@dataclass(frozen=True)
+class InstallerNeeds:
+    arguments: list[str] = field(default_factory=list)
+    object: str = ""
+    changes: list[Change] = field(default_factory=list)
+    """Temporary ones, which stay in place while the installer runs."""
+    exposure: list[str] = field(default_factory=list)
+
+
+INSTALLER_HOLDS = "_installer_holds"
+"""An option that only a run with an installer has: whether the user wants changes held in place for it."""
 
 
 class Rule(ABC):
@@ -40,6 +63,9 @@ class Rule(ABC):
     """Whether every one of its changes does."""
     follow_ups: ClassVar[tuple[str, ...]] = ()
     """Steps that depend on what a planned change shows, so that no plan can spell them out."""
+    settling: ClassVar[Settling | None] = None
+    precedes_installer: ClassVar[bool] = False
+    """Its fix is the last before the 3.x installer, made once nothing else is in the way."""
     on_nodes: ClassVar[bool] = False
     options: ClassVar[Mapping[str, Option]] = {}
     resources: ClassVar[tuple[Resource[Any], ...]] = ()
@@ -57,6 +83,9 @@ class Rule(ABC):
 
     @abstractmethod
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]: ...
+
+    def for_installer(self, snapshot: Snapshot) -> InstallerNeeds:
+        return InstallerNeeds()
 
     def undo_on_node(self, snapshot: Snapshot, host: str) -> Iterator[Finding]:
         """What the rule's role left on a node, with the changes that take it back. None means that it cannot be."""

@@ -1,24 +1,34 @@
-"""The `remediation_waivers` variable: findings that the administrator accepts, for a reason and until a date."""
+"""Findings that the administrator accepts, for a reason and until a date."""
 
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..base.codec import decode
 from ..base.names import Patterns
 from ..base.objects import Json
 
 WAIVERS = "remediation_waivers"
-FIELDS = ("rule", "object", "reason", "expiry")
 
 
-def matching(waivers: list[Json], rule: str, subject: str) -> list[Json]:
-    """Those that still hold come first."""
-    found = (w for w in waivers if w["rule"] == rule and Patterns([w["object"]], ignore_case=True).covers(subject))
-    return sorted(found, key=lambda waiver: waiver["expired"])
+@dataclass(frozen=True)
+class Waiver:
+    rule: str
+    object: str
+    reason: str
+    expiry: str
+    owner: str | None
+    expired: bool
+    """It holds through the whole of its last day, and is judged once so that a run cannot change its mind."""
 
+    @classmethod
+    def all_in(cls, options: Json) -> list[Waiver]:
+        return [decode(cls, stored) for stored in options.get(WAIVERS, ())]
 
-def account(waivers: list[Json], findings: list[Json]) -> list[Json]:
-    """What became of each."""
-    waived = [finding for finding in findings if finding["status"] == "waived"]
+    @cached_property
+    def _pattern(self) -> Patterns:
+        return Patterns([self.object], ignore_case=True)
 
-    def status(waiver: Json) -> str:
-        is_used = any(matching([waiver], finding["rule"], finding["object"]) for finding in waived)
-        return "expired" if waiver["expired"] else "used" if is_used else "unused"
-
-    return [{**{name: waiver[name] for name in (*FIELDS, "owner")}, "status": status(waiver)} for waiver in waivers]
+    def covers(self, rule: str, subject: str) -> bool:
+        return rule == self.rule and self._pattern.covers(subject)

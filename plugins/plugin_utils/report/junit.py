@@ -2,30 +2,26 @@
 
 from xml.etree import ElementTree
 
-from ..base.objects import Json
 from ..base.text import printable
 from . import wording
+from .entries import Report
 
 RESULTS = {"blocks": "failure", "unknown": "error", "n/a": "skipped", "skipped": "skipped"}
 COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-def render(report: Json) -> str:
+def render(report: Report) -> str:
     root = ElementTree.Element("testsuites", name="ocp_upgrade.remediation")
-    for cluster in report["clusters"]:
-        suite = ElementTree.SubElement(
-            root, "testsuite", name=printable(cluster["name"]), timestamp=report["time"][:-1]
-        )
-        remarks = [*wording.remarks(cluster), *(("Unrestored", wording.unrestored(e)) for e in cluster["unrestored"])]
-        is_in_doubt = cluster["errors"] or cluster["verdict"] == "unknown"
-        errors = [("Error", error) for error in cluster["errors"]]
-        _case(suite, "run", "error" if is_in_doubt else "", f"The verdict is {cluster['verdict']}.", errors + remarks)
-        for rule in cluster["rules"]:
-            own, outcome = [f for f in cluster["findings"] if f["rule"] == rule], wording.outcome(cluster, rule)
-            lines = [
-                line for f in own for line in ((f["status"], f["object"]), *wording.facts(f), ("Source", f["source"]))
-            ]
-            _case(suite, rule, RESULTS.get(outcome, ""), own[0]["summary"] if len(own) == 1 else outcome, lines)
+    for cluster in report.clusters:
+        suite = ElementTree.SubElement(root, "testsuite", name=printable(cluster.name), timestamp=report.time[:-1])
+        remarks = [*wording.remarks(cluster), *(("Unrestored", wording.unrestored(e)) for e in cluster.unrestored)]
+        is_in_doubt = cluster.errors or cluster.verdict == "unknown"
+        errors = [("Error", error) for error in cluster.errors]
+        _case(suite, "run", "error" if is_in_doubt else "", f"The verdict is {cluster.verdict}.", errors + remarks)
+        for rule in cluster.rules:
+            own, outcome = [f for f in cluster.findings if f.rule == rule], wording.outcome(cluster, rule)
+            lines = [line for f in own for line in ((f.status, f.object), *wording.facts(f), ("Source", f.source))]
+            _case(suite, rule, RESULTS.get(outcome, ""), own[0].summary if len(own) == 1 else outcome, lines)
     for parent in (root, *root):
         parent.attrib.update({name: str(len(list(parent.iter(tag)))) for name, tag in COUNTS.items()})
     ElementTree.indent(root)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..base.objects import Json
 from ..base.text import printable
 from . import wording
+from .entries import ClusterEntry, FindingEntry, Report
 
 # With what makes a link, a mention, an emoji or a formula on the usual sites. An underscore within a word is inert.
 MARKUP = re.compile(
@@ -27,9 +27,9 @@ def _list(items: Iterable[tuple[str, str]]) -> str:
     return "\n".join(f"- **{label}:** {_text(text)}" for label, text in items)
 
 
-def render(report: Json) -> str:
-    clusters = report["clusters"]
-    head = ["Rule", *(f"{_text(cluster['name'])}: {cluster['verdict']}" for cluster in clusters)]
+def render(report: Report) -> str:
+    clusters = report.clusters
+    head = ["Rule", *(f"{_text(cluster.name)}: {cluster.verdict}" for cluster in clusters)]
     rows = [head, ["---"] * len(head), *([rule, *row] for rule, row in wording.grid(report).items())]
     blocks = [
         f"# {wording.overall(report).upper()}",
@@ -40,26 +40,26 @@ def render(report: Json) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _cluster(cluster: Json) -> Iterator[str]:
-    yield f"## {_text(cluster['name'])}: {cluster['verdict'].upper()}"
-    yield _text(", ".join(filter(None, (wording.upgrade(cluster), cluster["server"], cluster["id"]))))
-    errors = (("Error", error) for error in cluster["errors"])
-    unrestored = (("Unrestored", wording.unrestored(entry)) for entry in cluster["unrestored"])
+def _cluster(cluster: ClusterEntry) -> Iterator[str]:
+    yield f"## {_text(cluster.name)}: {cluster.verdict.upper()}"
+    yield _text(", ".join(filter(None, (wording.upgrade(cluster), cluster.server, cluster.id))))
+    errors = (("Error", error) for error in cluster.errors)
+    unrestored = (("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored)
     yield _list([*errors, *unrestored, *wording.remarks(cluster)])
     for title, findings in wording.sections(cluster).items():
         yield f"### {title}"
         yield from (block for finding in findings for block in _finding(finding))
-    yield "### Next" if cluster["next"] else ""
-    for step in cluster["next"]:
-        yield _text(step["text"])
-        yield _code([step["command"]], "sh") if step["command"] else ""
+    yield "### Next" if cluster.next else ""
+    for step in cluster.next:
+        yield _text(step.text)
+        yield _code([step.command], "sh") if step.command else ""
 
 
-def _finding(finding: Json) -> Iterator[str]:
-    yield f"#### {finding['rule']}: {_text(finding['object'])}"
+def _finding(finding: FindingEntry) -> Iterator[str]:
+    yield f"#### {finding.rule}: {_text(finding.object)}"
     yield _list(wording.facts(finding))
-    for change in finding["changes"]:
-        yield f"**{wording.CHANGE_LABELS[change['status']]}:** {_text(wording.change(change))}"
+    for change in finding.changes:
+        yield f"**{wording.CHANGE_LABELS[change.status]}:** {_text(wording.change(change))}"
         yield _code(diff, "diff") if (diff := wording.diff(change)) else ""
-    yield _code([finding["command"]], "sh") if finding["command"] else ""
-    yield f"Source: <{finding['source']}>"
+    yield _code([finding.command], "sh") if finding.command else ""
+    yield f"Source: <{finding.source}>"

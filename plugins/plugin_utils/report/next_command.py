@@ -5,53 +5,58 @@ import posixpath
 import re
 import shlex
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import yaml
 from ansible.parsing.splitter import split_args
 
 from ..base.names import escaped_pattern
+from ..inputs.node_settings import NODE_PREFIX
 from ..inputs.settings import GATHER
 from ..model.approvals import APPROVE
 from ..model.plans import PLAN
+from ..model.playbooks import Playbook
 from ..rules import RULES
 
 PLAIN = re.compile(r"[\w.,:/@=+%*~-]+")
-PREFIXES = "|".join(["remediation", "flexvolume", "openshift_kubeconfig", *RULES])
+OPTIONS = [name for rule in RULES.values() for name in rule.options]
+PREFIXES = "|".join(["remediation", "openshift_kubeconfig", NODE_PREFIX, *RULES])
 # The installer's command may hold secrets, and no other playbook takes it.
-OWN_VARIABLE = re.compile(rf"(?!remediation_installer_)({PREFIXES})_\w+|osm_default_node_selector")
+OWN_VARIABLE = re.compile("|".join([rf"(?!remediation_installer_)({PREFIXES})_\w+", *OPTIONS]))
 
 
-def next_command(
-    arguments: Mapping[str, Any],
-    default_inventory: Sequence[str],
-    current: str,
-    playbook: str,
-    *approvals: str,
-    plan: str = "",
-    cluster: str = "",
-    is_offline: bool = False,
-) -> str:
-    """This run's command, for another of the collection's playbooks.
+@dataclass(frozen=True)
+class CommandLine:
+    """The one that started this run, as far as it concerns one cluster."""
 
-    Approvals or a plan take the place of the run's own. `cluster` is the one host of a fleet that it is for.
-    """
-    target = f"ocp_upgrade.remediation.{playbook}"
-    for given in arguments.get("args") or ():
-        # From a checkout that is not installed, only the path works.
-        if given.endswith(f"playbooks/{current}.yml"):
-            target = posixpath.join(posixpath.dirname(given), f"{playbook}.yml")
-    entries = [escaped_pattern(entry) for entry in approvals]
-    added: dict[str, Any] = {APPROVE: entries} if entries else {PLAN: plan} if plan else {}
-    dropped = {*added, *([PLAN] if approvals or playbook != "remediate" else [])}
-    if is_offline and playbook != "assess":
-        added[GATHER] = ""
-    options = _options_to_repeat(arguments, default_inventory, {*dropped, *added})
-    options += ["--limit", limit] if (limit := cluster or arguments.get("subset")) else []
-    for name, value in added.items():
-        listed = value if isinstance(value, str) else ",".join(value)
-        options += ["-e", f"{name}={listed}" if not listed or PLAIN.fullmatch(listed) else json.dumps({name: value})]
-    return shlex.join(["ansible-playbook", target, *options])
+    arguments: Mapping[str, Any]
+    default_inventory: Sequence[str]
+    playbook: Playbook
+    approved: Sequence[str] = ()
+    limit: str = ""
+    is_offline: bool = False
+
+    def running(self, playbook: Playbook, approvals: Sequence[str] = (), plan: str = "") -> str:
+        """The same for another playbook. Approvals are added to the run's own, and a plan takes their place."""
+        target = f"ocp_upgrade.remediation.{playbook.name}"
+        for given in self.arguments.get("args") or ():
+            # From a checkout that is not installed, only the path works.
+            if given.endswith(f"playbooks/{self.playbook.name}.yml"):
+                target = posixpath.join(posixpath.dirname(given), f"{playbook.name}.yml")
+        added: dict[str, Any] = {PLAN: plan} if plan else {}
+        if approvals:
+            added = {APPROVE: [escaped_pattern(entry) for entry in (*self.approved, *approvals)]}
+        if self.is_offline and playbook.writes:
+            added[GATHER] = ""
+        dropped = {*added, *([PLAN] if approvals or not playbook.follows_plan else [])}
+        options = _options_to_repeat(self.arguments, self.default_inventory, dropped)
+        options += ["--limit", limit] if (limit := self.limit or self.arguments.get("subset")) else []
+        for name, value in added.items():
+            listed = value if isinstance(value, str) else ",".join(value)
+            is_plain = not listed or PLAIN.fullmatch(listed)
+            options += ["-e", f"{name}={listed}" if is_plain else json.dumps({name: value})]
+        return shlex.join(["ansible-playbook", target, *options])
 
 
 def _options_to_repeat(

@@ -1,68 +1,67 @@
 """What the administrator is to do after a run."""
 
-from collections.abc import Callable, Iterator
+from __future__ import annotations
 
-from ..base.objects import Json, dig
-from ..inputs.installer_settings import PLAYBOOK
+from collections.abc import Iterator
 
-Step = tuple[str, str | None]
-"""What to do, and the command for it."""
-CommandFor = Callable[..., str]
-"""Takes a playbook and approvals, and as `plan` the path of one."""
+from ..model.playbooks import ASSESS, REMEDIATE, RESTORE, Playbook
+from .entries import ClusterEntry, FindingEntry, NextStep
+from .next_command import CommandLine
 
 
-def add(cluster: Json, command: CommandFor, playbook: str, plan: str) -> None:
-    cluster["next"] = [{"text": text, "command": line} for text, line in _steps(cluster, command, playbook, plan)]
-    for finding in cluster["findings"]:
-        if entries := [approval["entry"] for approval in finding["approvals"]]:
-            finding["command"] = command("remediate", *entries)
+def add(cluster: ClusterEntry, line: CommandLine, playbook: Playbook, plan: str) -> None:
+    cluster.next = list(_steps(cluster, line, playbook, plan))
+    for finding in cluster.findings:
+        if entries := [approval.entry for approval in finding.approvals]:
+            finding.command = line.running(REMEDIATE, entries)
         elif _is_planned(finding):
-            finding["command"] = command("remediate", plan=plan)
+            finding.command = line.running(REMEDIATE, plan=plan)
 
 
-def _is_planned(finding: Json) -> bool:
-    return any(change["status"] == "planned" for change in finding["changes"])
+def _is_planned(finding: FindingEntry) -> bool:
+    return any(change.status == "planned" for change in finding.changes)
 
 
-def _steps(cluster: Json, command: CommandFor, playbook: str, plan: str) -> Iterator[Step]:
-    unrestored = cluster["unrestored"]
-    if cluster["errors"] and dig(cluster, "installer", "status") == "succeeded":
-        yield "The installer need not run again. Put the error right, then:", command("restore")
-    elif cluster["errors"]:
-        yield "Put the error right, then run the same command again.", None
+def _steps(cluster: ClusterEntry, line: CommandLine, playbook: Playbook, plan: str) -> Iterator[NextStep]:
+    unrestored, restore = cluster.unrestored, line.running(RESTORE)
+    installer = cluster.installer.status if cluster.installer else ""
+    if cluster.errors and installer == "succeeded":
+        yield NextStep("The installer need not run again. Put the error right, then:", restore)
+    elif cluster.errors:
+        yield NextStep("Put the error right, then run the same command again.")
         if unrestored:
-            yield "To put temporary changes back:", command("restore")
-    elif not all(entry["until_upgraded"] for entry in unrestored):
-        yield "Put the temporary changes back:", command("restore")
+            yield NextStep("To put temporary changes back:", restore)
+    elif not all(entry.until_upgraded for entry in unrestored):
+        yield NextStep("Put the temporary changes back:", restore)
     else:
-        if playbook == "restore" and not unrestored:
-            yield "No temporary change is left. Before another upgrade:", command("assess")
-        elif playbook == PLAYBOOK:
-            yield _after_installer(cluster), None
+        if playbook.undoes and not unrestored:
+            yield NextStep("No temporary change is left. Before another upgrade:", line.running(ASSESS))
+        elif playbook.runs_installer:
+            yield NextStep(_after_installer(installer, cluster.verdict))
         else:
-            yield from _towards_ready(cluster, command, plan)
+            yield from _towards_ready(cluster, line, plan)
         if unrestored:
-            yield "After the upgrade, put the temporary changes back:", command("restore")
+            yield NextStep("After the upgrade, put the temporary changes back:", restore)
 
 
-def _towards_ready(cluster: Json, command: CommandFor, plan: str) -> Iterator[Step]:
-    pending = [finding for finding in cluster["findings"] if finding["status"] != "fixed"]
+def _towards_ready(cluster: ClusterEntry, line: CommandLine, plan: str) -> Iterator[NextStep]:
+    pending = [finding for finding in cluster.findings if finding.status != "fixed"]
     if has_work := any(map(_is_planned, pending)):
-        yield "Apply the workarounds (add --check --diff to preview them):", command("remediate", plan=plan)
+        command = line.running(REMEDIATE, plan=plan)
+        yield NextStep("Apply the workarounds (add --check --diff to preview them):", command)
     # What is not in the way of this upgrade is not pressed on the administrator.
-    if approvals := [approval for finding in pending if finding["blocking"] for approval in finding["approvals"]]:
-        plain = list(dict.fromkeys(approval["entry"] for approval in approvals if not approval["caution"]))
+    if approvals := [approval for finding in pending if finding.blocking for approval in finding.approvals]:
+        plain = list(dict.fromkeys(approval.entry for approval in approvals if not approval.caution))
         how = "this approves the entries that have no caution" if plain else "put its entries here, with commas between"
-        yield f"Read what is proposed. If you agree, {how}:", command("remediate", *(plain or ["ENTRY"]))
-    elif not has_work and cluster["verdict"] != "ready":
-        yield "See to the findings above, then:", command("assess")
+        yield NextStep(f"Read what is proposed. If you agree, {how}:", line.running(REMEDIATE, plain or ["ENTRY"]))
+    elif not has_work and cluster.verdict != "ready":
+        yield NextStep("See to the findings above, then:", line.running(ASSESS))
     elif not has_work:
-        yield "None of the faults that these rules know is in the way of the upgrade.", None
+        yield NextStep("None of the faults that these rules know is in the way of the upgrade.")
 
 
-def _after_installer(cluster: Json) -> str:
-    status = dig(cluster, "installer", "status")
+def _after_installer(status: str, verdict: str) -> str:
     if status == "succeeded":
-        return f"{'Upgrade' if cluster['verdict'] == 'ready' else 'See to the findings above, then upgrade'} the nodes."
+        return f"{'Upgrade' if verdict == 'ready' else 'See to the findings above, then upgrade'} the nodes."
     again = "run the same command without --check" if status == "planned" else "run the same command again"
     return f"See to what is left to you above, then {again}."

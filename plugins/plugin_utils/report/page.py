@@ -5,16 +5,16 @@ from typing import Any
 
 import jinja2
 
-from ..base.objects import Json
 from ..base.text import printable
 from . import wording
+from .entries import Report
 
 HERE = Path(__file__).parent
 COLUMNS = 6
 """Of the grid, so that a fleet's still fits a sheet of paper."""
 
 
-def render(report: Json) -> str:
+def render(report: Report) -> str:
     def shown(value: Any) -> Any:
         return printable(value) if isinstance(value, str) else value
 
@@ -26,7 +26,7 @@ def render(report: Json) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    rows, clusters = wording.grid(report), list(enumerate(report["clusters"]))
+    rows, clusters = wording.grid(report), list(enumerate(report.clusters))
     grids = [
         (clusters[start : start + COLUMNS], {rule: row[start : start + COLUMNS] for rule, row in rows.items()})
         for start in range(0, len(clusters), COLUMNS)

@@ -3,98 +3,99 @@
 import textwrap
 from collections.abc import Iterator
 
-from ..base.objects import Json
 from ..base.text import listing, printable
+from ..model.playbooks import Playbook
 from . import wording
+from .entries import ClusterEntry, FindingEntry, Report
 
 WIDTH = 116
 EVIDENCE_LINES = 12
 NAMED_RULES = 5
 
 
-def of_run(report: Json, path: str) -> str:
-    clusters = report["clusters"]
-    lines = ["\n\n".join(render(cluster, report["playbook"]) for cluster in clusters)]
+def of_run(report: Report, playbook: Playbook, path: str) -> str:
+    clusters = report.clusters
+    lines = ["\n\n".join(render(cluster, playbook) for cluster in clusters)]
     if len(clusters) > 1:
-        width = max(len(cluster["name"]) for cluster in clusters)
+        width = max(len(cluster.name) for cluster in clusters)
         lines += ["", f"Fleet: {wording.tally(report)}"]
-        lines += [printable(f"  {c['name']:<{width}}  {c['verdict']:<7}  {wording.upgrade(c)}") for c in clusters]
+        lines += [printable(f"  {c.name:<{width}}  {c.verdict:<7}  {wording.upgrade(c)}") for c in clusters]
     if path:
         lines.append(printable(f"  Report:     {path}, and .html, .md and .xml"))
-    if report["plan"] and report["plan"]["path"]:
-        lines.append(
-            printable(f"  Plan:       {report['plan']['path']}, with the changes that need no further approval")
-        )
+    if report.plan and report.plan.path:
+        lines.append(printable(f"  Plan:       {report.plan.path}, with the changes that need no further approval"))
     return "\n".join(lines)
 
 
-def render(cluster: Json, playbook: str | None) -> str:
-    where = f" ({cluster['server']}), {wording.upgrade(cluster)}" if cluster["server"] else ""
-    lines = [printable(f"Cluster {cluster['name']}{where}: {cluster['verdict'].upper()}")]
+def render(cluster: ClusterEntry, playbook: Playbook) -> str:
+    where = f" ({cluster.server}), {wording.upgrade(cluster)}" if cluster.server else ""
+    lines = [printable(f"Cluster {cluster.name}{where}: {cluster.verdict.upper()}")]
     explained = set()
-    for alike in _grouped(cluster["findings"]):
-        lines += ["", *_findings(alike, explain=alike[0]["rule"] not in explained)]
-        explained.add(alike[0]["rule"])
-    fields = [("Unrestored", wording.unrestored(entry)) for entry in cluster["unrestored"]]
+    for alike in _grouped(cluster.findings):
+        lines += ["", *_findings(alike, explain=alike[0].rule not in explained)]
+        explained.add(alike[0].rule)
+    fields = [("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored]
     fields += wording.remarks(cluster)
     # A playbook ends by failing with its errors, right below.
-    fields += [] if playbook else [("Error", error) for error in cluster["errors"]]
-    if cluster["server"]:
+    fields += [] if playbook.concludes else [("Error", error) for error in cluster.errors]
+    if cluster.server:
         by_state: dict[str, list[str]] = {}
-        for rule, state in cluster["rules"].items():
+        for rule, state in cluster.rules.items():
             by_state.setdefault(state.replace("_", " "), []).append(rule)
-        fields.append(("Rules", "; ".join(_told(state, rules) for state, rules in sorted(by_state.items()))))
+        fields.append(("Rules", "; ".join(_tally(state, rules) for state, rules in sorted(by_state.items()))))
     lines += ["", *(line for label, text in fields for line in _field(label, text))]
-    for index, step in enumerate(cluster["next"]):
-        lines += _field("" if index else "Next", step["text"])
-        lines += [printable(" " * 14 + step["command"])] if step["command"] else []
+    for index, step in enumerate(cluster.next):
+        lines += _field("" if index else "Next", step.text)
+        lines += [printable(" " * 14 + step.command)] if step.command else []
     return "\n".join(lines)
 
 
-def _told(state: str, rules: list[str]) -> str:
+def _tally(state: str, rules: list[str]) -> str:
     is_routine = state not in ("found", "unknown") and len(rules) > NAMED_RULES
     return f"{state}: {len(rules) if is_routine else ', '.join(rules)}"
 
 
-def _grouped(findings: list[Json]) -> list[list[Json]]:
+def _grouped(findings: list[FindingEntry]) -> list[list[FindingEntry]]:
     """The same driver on many nodes, or a blind spot that two rules share, is told once."""
-    groups: dict[tuple[str, ...], list[Json]] = {}
+    groups: dict[tuple[str, ...], list[FindingEntry]] = {}
     for finding in findings:
-        groups.setdefault(
-            (finding["status"], finding["summary"], finding["remedy"], wording.effect(finding)), []
-        ).append(finding)
+        groups.setdefault((finding.status, finding.summary, finding.remedy, wording.effect(finding)), []).append(
+            finding
+        )
     return list(groups.values())
 
 
-def _findings(alike: list[Json], explain: bool) -> Iterator[str]:
+def _findings(alike: list[FindingEntry], explain: bool) -> Iterator[str]:
     first = alike[0]
-    rules, objects = (listing(dict.fromkeys(finding[key] for finding in alike), 4) for key in ("rule", "object"))
-    effect = f" ({wording.effect(first)})" if first["status"] == "open" else ""
-    yield printable(f"[{first['status']}] {rules}: {objects}{effect}")
-    yield from _field("Found", first["summary"])
+    rules, objects = (
+        listing(dict.fromkeys(getattr(finding, key) for finding in alike), 4) for key in ("rule", "object")
+    )
+    effect = f" ({wording.effect(first)})" if first.status == "open" else ""
+    yield printable(f"[{first.status}] {rules}: {objects}{effect}")
+    yield from _field("Found", first.summary)
     if explain:
-        yield from _field("Why", f"{first['impact']} See {first['source']}")
-    evidence = list(dict.fromkeys(line for finding in alike for line in finding["evidence"]))
+        yield from _field("Why", f"{first.impact} See {first.source}")
+    evidence = list(dict.fromkeys(line for finding in alike for line in finding.evidence))
     if (hidden := len(evidence) - EVIDENCE_LINES) > 1:
         # The last lines say who is exposed and why a change goes where it does.
         evidence = [*evidence[: EVIDENCE_LINES - 3], f"({hidden} more in report.json)", *evidence[-3:]]
     for index, line in enumerate(evidence):
         yield from _field("" if index else "Evidence", line)
-    for status, text in dict.fromkeys((c["status"], wording.change(c)) for f in alike for c in f["changes"]):
+    for status, text in dict.fromkeys((c.status, wording.change(c)) for f in alike for c in f.changes):
         yield from _field(wording.CHANGE_LABELS[status], text)
     for entry, caution in _approvals(alike).items():
         yield from _field("Approve", entry)
         if caution:
             yield from _field("  Caution", caution)
     for finding in alike:
-        if finding["manifest"] and finding["status"] == "open":
-            yield from _field("Manifest", f"{finding['manifest']['path']}, beside the report")
-    if first["remedy"]:
-        yield from _field("To do", first["remedy"])
+        if finding.manifest and finding.status == "open":
+            yield from _field("Manifest", f"{finding.manifest.path}, beside the report")
+    if first.remedy:
+        yield from _field("To do", first.remedy)
 
 
-def _approvals(findings: list[Json]) -> dict[str, str]:
-    return {approval["entry"]: approval["caution"] for finding in findings for approval in finding["approvals"]}
+def _approvals(findings: list[FindingEntry]) -> dict[str, str]:
+    return {approval.entry: approval.caution for finding in findings for approval in finding.approvals}
 
 
 def _field(label: str, text: str) -> list[str]:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import compress
 from typing import Any
 
-from ..base.objects import Json, dig
+from ..journal.events import ChangeOutcome, InstallerRun
+from .entries import ClusterEntry, FindingEntry, RecordEntry, Report
 
 CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed", "proposed": "Proposed"}
 INSTALLER_STATES = {
@@ -31,123 +32,121 @@ SECTIONS = {
 }
 
 
-def overall(report: Json) -> str:
-    verdicts = {cluster["verdict"] for cluster in report["clusters"]}
+def overall(report: Report) -> str:
+    verdicts = {cluster.verdict for cluster in report.clusters}
     return next((verdict for verdict in VERDICTS if verdict in verdicts), "unknown")
 
 
-def tally(report: Json) -> str:
-    counts = Counter(cluster["verdict"] for cluster in report["clusters"])
+def tally(report: Report) -> str:
+    counts = Counter(cluster.verdict for cluster in report.clusters)
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict]) or "no cluster"
 
 
-def run(report: Json) -> str:
-    mode = " in check mode" if report["check_mode"] else ""
-    plan = f". Plan {report['plan']['id']}" if report["plan"] else ""
-    return f"Written by {report['playbook'] or 'a role'}{mode} at {report['time']}{plan}"
+def run(report: Report) -> str:
+    mode = " in check mode" if report.check_mode else ""
+    plan = f". Plan {report.plan.id}" if report.plan else ""
+    return f"Written by {report.playbook or 'a role'}{mode} at {report.time}{plan}"
 
 
-def upgrade(cluster: Json) -> str:
-    if not cluster["server"]:
+def upgrade(cluster: ClusterEntry) -> str:
+    if not cluster.server:
         return "not reached"
-    is_there = dig(cluster, "installer", "status") == "succeeded"
-    return f"OpenShift {cluster['version']} " + (
-        "after the installer" if is_there else f"to {cluster['target_version']}"
-    )
+    is_there = cluster.installer and cluster.installer.status == "succeeded"
+    return f"OpenShift {cluster.version} " + ("after the installer" if is_there else f"to {cluster.target_version}")
 
 
-def effect(finding: Json) -> str:
-    if not finding["hop"]:
-        return str(finding["effect"].replace("_", " "))
-    is_beside = finding["status"] == "open" and not finding["blocking"]
-    return f"blocks the update from {finding['hop']}" + (", and not this one" if is_beside else "")
+def effect(finding: FindingEntry) -> str:
+    if not finding.hop:
+        return str(finding.effect.replace("_", " "))
+    is_beside = finding.status == "open" and not finding.blocking
+    return f"blocks the update from {finding.hop}" + (", and not this one" if is_beside else "")
 
 
-def section_of(finding: Json) -> str:
-    return str(finding["effect"] if finding["status"] == "open" else finding["status"])
+def section_of(finding: FindingEntry) -> str:
+    return str(finding.effect if finding.status == "open" else finding.status)
 
 
-def sections(cluster: Json) -> dict[str, list[Json]]:
+def sections(cluster: ClusterEntry) -> dict[str, list[FindingEntry]]:
     """The findings, by the title of their section."""
-    grouped = {title: [f for f in cluster["findings"] if section_of(f) == key] for key, title in SECTIONS.items()}
+    grouped = {title: [f for f in cluster.findings if section_of(f) == key] for key, title in SECTIONS.items()}
     return {title: findings for title, findings in grouped.items() if findings}
 
 
-def outcome(cluster: Json, rule: str) -> str:
+def outcome(cluster: ClusterEntry, rule: str) -> str:
     """One word for a rule on a cluster."""
-    own = [finding for finding in cluster["findings"] if finding["rule"] == rule]
-    if any(finding["blocking"] for finding in own):
+    own = [finding for finding in cluster.findings if finding.rule == rule]
+    if any(finding.blocking for finding in own):
         return "blocks"
-    statuses = {finding["status"] for finding in own}
+    statuses = {finding.status for finding in own}
     words = {"unknown": "unknown", "open": "advice", "waived": "waived", "fixed": "fixed"}
     # A rule that found something and has no finding has seen only another one's symptom.
-    state = {"found": "symptom", "not_applicable": "n/a"}.get(cluster["rules"][rule], cluster["rules"][rule])
+    state = {"found": "symptom", "not_applicable": "n/a"}.get(cluster.rules[rule], cluster.rules[rule])
     return next((word for status, word in words.items() if status in statuses), str(state))
 
 
-def grid(report: Json) -> dict[str, list[str]]:
+def grid(report: Report) -> dict[str, list[str]]:
     """By rule, its outcome on each cluster. Those with something to tell come first."""
-    clusters = report["clusters"]
-    rows = {rule: [outcome(c, rule) for c in clusters] for rule in (clusters[0]["rules"] if clusters else ())}
-    reached = [bool(cluster["server"]) for cluster in clusters]
+    clusters = report.clusters
+    rows = {rule: [outcome(c, rule) for c in clusters] for rule in (clusters[0].rules if clusters else ())}
+    reached = [bool(cluster.server) for cluster in clusters]
     ordered = sorted(rows, key=lambda rule: set(compress(rows[rule], reached)) <= {"clear", "n/a", "skipped"})
     return {rule: rows[rule] for rule in ordered if set(rows[rule]) != {"n/a"}}
 
 
-def facts(finding: Json) -> Iterator[tuple[str, str]]:
+def facts(finding: FindingEntry) -> Iterator[tuple[str, str]]:
     """A finding as labelled lines, but for its changes and its source."""
-    yield "Found", finding["summary"] + (f" It {effect(finding)}." if finding["hop"] else "")
-    yield "Why", finding["impact"]
-    yield from (("Evidence", line) for line in finding["evidence"])
-    for approval in finding["approvals"]:
-        yield "Approve", approval["entry"]
-        if approval["caution"]:
-            yield "Caution", approval["caution"]
-    if finding["remedy"]:
-        yield "To do", finding["remedy"]
+    yield "Found", finding.summary + (f" It {effect(finding)}." if finding.hop else "")
+    yield "Why", finding.impact
+    yield from (("Evidence", line) for line in finding.evidence)
+    for approval in finding.approvals:
+        yield "Approve", approval.entry
+        if approval.caution:
+            yield "Caution", approval.caution
+    if finding.remedy:
+        yield "To do", finding.remedy
 
 
-def change(made: Json) -> str:
-    return str(made["description"]) + (" (temporary)" if made["temporary"] else "")
+def change(made: ChangeOutcome) -> str:
+    return str(made.description) + (" (temporary)" if made.temporary else "")
 
 
-def diff(made: Json) -> list[str]:
+def diff(made: ChangeOutcome) -> list[str]:
     def lines(value: Any) -> list[str]:
         if not isinstance(value, dict):
             return [] if value is None else [json.dumps(value)]
         texts = (f"{key}: {json.dumps(field, indent=2, ensure_ascii=False)}" for key, field in value.items())
         return [line for text in texts for line in text.split("\n")]
 
-    compared = list(difflib.unified_diff(lines(made["before"]), lines(made["after"]), lineterm=""))[3:]
+    compared = list(difflib.unified_diff(lines(made.before), lines(made.after), lineterm=""))[3:]
     return [" ..." if line.startswith("@@") else line for line in compared]
 
 
-def remarks(cluster: Json) -> Iterator[tuple[str, str]]:
+def remarks(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
     """All but the findings, the errors and what is unrestored, each with its label."""
-    told = {made["description"] for finding in cluster["findings"] for made in finding["changes"]}
-    for entry in (entry for entry in cluster["restored"] if entry["description"] not in told):
-        label = "Restored" if entry["status"] == "applied" else CHANGE_LABELS[entry["status"]]
-        yield label, f"{entry['rule']} {entry['object']}: {entry['description']}"
-    for waiver in (waiver for waiver in cluster["waivers"] if waiver["status"] != "used"):
-        state = f"expired on {waiver['expiry']}" if waiver["status"] == "expired" else "is unused"
-        yield "Waiver", f"{waiver['rule']} {waiver['object']} {state}: {waiver['reason']}"
-    yield from (("Note", note) for note in cluster["notes"])
-    if started := cluster["installer"]:
-        yield "Installer", " ".join(_installer(started, cluster["version"]))
-        if started["log"]:
-            yield "Log", started["log"]
+    shown = {made.description for finding in cluster.findings for made in finding.changes}
+    for entry in (entry for entry in cluster.restored if entry.description not in shown):
+        label = "Restored" if entry.status == "applied" else CHANGE_LABELS[entry.status]
+        yield label, f"{entry.rule} {entry.object}: {entry.description}"
+    for waiver in (waiver for waiver in cluster.waivers if waiver.status != "used"):
+        state = f"expired on {waiver.expiry}" if waiver.status == "expired" else "is unused"
+        yield "Waiver", f"{waiver.rule} {waiver.object} {state}: {waiver.reason}"
+    yield from (("Note", note) for note in cluster.notes)
+    if started := cluster.installer:
+        yield "Installer", " ".join(_installer(started, cluster.version))
+        if started.log:
+            yield "Log", started.log
 
 
-def unrestored(entry: Json) -> str:
-    return f"{entry['rule']} {entry['object']}, since {entry['since']}: {entry['description']}"
+def unrestored(entry: RecordEntry) -> str:
+    return f"{entry.rule} {entry.object}, since {entry.since}: {entry.description}"
 
 
-def _installer(started: Json, version: str) -> Iterator[str]:
-    yield INSTALLER_STATES[started["status"]].format(**started)
-    if started["added_arguments"]:
-        yield f"It was given {' '.join(started['added_arguments'])}, since this run's migration was clean."
-    if started["held_priority"]:
+def _installer(started: InstallerRun, version: str | None) -> Iterator[str]:
+    yield INSTALLER_STATES[started.status].format(**vars(started))
+    if started.added_arguments:
+        yield f"It was given {' '.join(started.added_arguments)}, since this run's migration was clean."
+    if started.held_priority:
         yield "The priority of privileged is held for its run."
-        yield from (f"{line}." for line in started["exposure"])
-    if started["status"] == "succeeded" and started["from_version"] == version:
+        yield from (f"{line}." for line in started.exposure)
+    if started.status == "succeeded" and started.from_version == version:
         yield f"The cluster still gives its version as {version}."

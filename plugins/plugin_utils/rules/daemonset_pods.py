@@ -20,7 +20,7 @@ from ..model import approvals, edits
 from ..model.findings import Approval, Change, Finding, Note
 from ..model.reads import Reads
 from ..model.records import RECORDS, records_of
-from ..model.rule import Option, Rule
+from ..model.rule import Option, Rule, Settling
 from ..model.snapshot import Snapshot
 from ..model.variables import seconds
 
@@ -41,6 +41,7 @@ class DaemonSetPods(Rule):
     fix = "Mends the controller's role or, with approval, clears a node selector."
     rescues = True
     options = {"daemonset_pods_timeout": Option(seconds, 120), **project_selector.OPTIONS, **approvals.OPTION}
+    settling = Settling("daemonset_pods_timeout", (DAEMON_SETS, PODS, refusals.EVENTS))
     resources = (DAEMON_SETS, NODES, NAMESPACES, RECORDS, SCHEDULER, PODS, refusals.EVENTS)
     also_reads = (*READING, "get:serviceaccounts")
     writes = (*GRANTING, "get+patch:daemonsets.apps", "get+patch:namespaces")

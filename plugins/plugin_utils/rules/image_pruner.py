@@ -11,9 +11,10 @@ from ..analysis.kinds.pods import PODS
 from ..analysis.rule_bases import Fixable
 from ..base.objects import Json
 from ..model import edits
+from ..model.details import RunCronJob
 from ..model.findings import Change, Finding
 from ..model.reads import Log, Reads, Resource, existence
-from ..model.rule import Option
+from ..model.rule import Option, Settling
 from ..model.snapshot import Snapshot
 from ..model.variables import seconds
 
@@ -65,6 +66,7 @@ class ImagePruner(Fixable):
     rescues = True
     since = (4, 4)
     options = {**Fixable.options, "image_pruner_timeout": Option(seconds, 1800)}
+    settling = Settling("image_pruner_timeout", (JOBS,))
     resources = (PRUNER, JOBS, CRON_JOB)
     also_reads = (f"list:pods@{NAMESPACE}", f"get:pods/log@{NAMESPACE}")
     writes = (
@@ -136,17 +138,13 @@ def _logs(snapshot: Snapshot, job: Editable) -> list[Log[bool]]:
 def _rerun(snapshot: Snapshot, pruner: Editable, failed: Editable, leniently: bool) -> list[Change]:
     # Named after the failure, so that a run that is repeated starts no second job.
     name = RERUN + failed.uid[:8]
-    details = {
-        "collections": list(JOBS.collections),
-        "name": name,
-        "cron_job": f"{snapshot.collection(CRON_JOB)}/{CRON_JOB.name}",
-        "awaited": "--ignore-invalid-refs=true" if leniently or pruner.value(LENIENT) else "",
-    }
+    awaited = "--ignore-invalid-refs=true" if leniently or pruner.value(LENIENT) else ""
+    details = RunCronJob(list(JOBS.collections), name, f"{snapshot.collection(CRON_JOB)}/{CRON_JOB.name}", awaited)
     description = "Set ignoreInvalidImageReferences, since the job's log shows invalid references"
     first = (
         [edits.set_fields("fix", description, snapshot, PRUNER, pruner.editable, {LENIENT: True})] if leniently else []
     )
-    return [*first, Change("fix", "run_cron_job", f"Run the pruner once, as Job {name}", details)]
+    return [*first, Change("fix", f"Run the pruner once, as Job {name}", details)]
 
 
 RULE = ImagePruner()

@@ -23,7 +23,7 @@ from ..base.text import listing
 from ..model import edits
 from ..model.findings import Finding
 from ..model.reads import Reads
-from ..model.rule import Option
+from ..model.rule import Option, Settling
 from ..model.snapshot import Snapshot
 from ..model.variables import seconds
 
@@ -38,6 +38,7 @@ class PdbBlocksDrain(Fixable):
     fix = "Sets `minAvailable: 0`, or lets unhealthy pods be evicted, until `restore`."
     rescues = True
     options = {**Fixable.options, "pdb_blocks_drain_timeout": Option(seconds, 60)}
+    settling = Settling("pdb_blocks_drain_timeout", (BUDGETS,))
     resources = (BUDGETS, *progress.READS, NODES, MIGRATABLE_MACHINES, PODS)
     writes = ("get+patch:poddisruptionbudgets.policy",)
 

@@ -9,7 +9,7 @@ from ..model import edits
 from ..model.findings import Change, Finding, Note
 from ..model.reads import Reads, Resource, whole_object
 from ..model.records import RECORDS, unrestored
-from ..model.rule import Option, Rule
+from ..model.rule import Option, Rule, Settling
 from ..model.snapshot import Snapshot
 from ..model.variables import seconds
 
@@ -68,6 +68,7 @@ class SamplesOperator(Rule):
     fix = "Sets `Removed`, or resets a stuck operator and keeps its settings."
     rescues = True
     options = {"samples_operator_timeout": Option(seconds, 300)}
+    settling = Settling("samples_operator_timeout", (CONFIG, DEPLOYMENT, OPERATOR))
     resources = (CONFIG, RECORDS, DEPLOYMENT, OPERATOR)
     writes = ("patch+delete:configs.samples.operator.openshift.io=cluster",)
 

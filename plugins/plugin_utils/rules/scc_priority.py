@@ -10,10 +10,11 @@ from ..base.objects import Json, dig, name_of
 from ..base.text import count, listing
 from ..base.versions import Upgrade
 from ..model import edits
+from ..model.details import Migrate, Receipt
 from ..model.findings import Change, Finding, Note
 from ..model.reads import Resource, whole_object
-from ..model.records import RECORDS, records_of, unrestored
-from ..model.rule import Option, Rule
+from ..model.records import RECORDS, Record, records_of, unrestored
+from ..model.rule import INSTALLER_HOLDS, InstallerNeeds, Option, Rule
 from ..model.snapshot import Snapshot
 from ..model.variables import seconds
 
@@ -24,8 +25,6 @@ SCCS = Resource(
 )
 PRIVILEGED = "privileged"
 SKIP_MIGRATION = ["-e", "openshift_upgrade_pre_storage_migration_enabled=false"]
-# Set where this run's migration is to stand in for the installer's, which an older one cannot.
-MIGRATE_ANEW = "_migrate_anew"
 HIGHEST_PRIORITY = 2**31 - 1
 EVERYONE = ("system:authenticated", "system:authenticated:oauth", "system:serviceaccounts")
 
@@ -38,6 +37,7 @@ class SccPriority(Rule):
     impact = "The installer migrates all stored objects first, and stops if one of them cannot be written back."
     fix = "Migrates the refused pods with `privileged` first, then puts the priority back."
     options = {"scc_priority_migration_timeout": Option(seconds, 7200)}
+    precedes_installer = True
     follow_ups = ("migrate_pods", "record")
     resources = (SCCS, RECORDS)
 
@@ -47,7 +47,7 @@ class SccPriority(Rule):
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         records = records_of(self.id, snapshot)
         privileged = _privileged(snapshot)
-        receipt = next((r for r in records if r.action == "receipt" and r.details["for"] == _situation(snapshot)), None)
+        receipt = next((r for r in records if _facts(r).get("for") == _situation(snapshot)), None)
         if left := unrestored(self.id, snapshot):
             yield Finding(
                 PRIVILEGED,
@@ -56,9 +56,10 @@ class SccPriority(Rule):
                 remedy="Run restore, or remediate, which puts it back first. No waiver covers this.",
                 waivable=False,
             )
-        elif receipt and (not snapshot.options.get(MIGRATE_ANEW) or migrated_cleanly(snapshot)):
+        # Where a migration is to stand in for the installer's own, it must be this run's.
+        elif receipt and (snapshot.options.get(INSTALLER_HOLDS, True) or _migrated_cleanly(snapshot)):
             yield Note(f"A clean storage migration on {snapshot.upgrade.version} is on record, from {receipt.since}.")
-            if receipt.details["raised"] and MIGRATE_ANEW not in snapshot.options:
+            if _facts(receipt)["raised"] and INSTALLER_HOLDS not in snapshot.options:
                 yield Note(
                     "The installer's own migration would fail on the same pods, now that the priority is back. "
                     f"Start the installer with {' '.join(SKIP_MIGRATION)}"
@@ -78,16 +79,21 @@ class SccPriority(Rule):
                 [migrate, *_raise(snapshot, privileged, "Only if pods are refused: raise")],
             )
 
+    def for_installer(self, snapshot: Snapshot) -> InstallerNeeds:
+        if not snapshot.options[INSTALLER_HOLDS]:
+            return InstallerNeeds(SKIP_MIGRATION if _migrated_cleanly(snapshot) else [])
+        privileged = _privileged(snapshot)
+        changes = _raise(snapshot, privileged, "For the installer's run, raise")
+        return InstallerNeeds([], PRIVILEGED, changes, _exposure(privileged))
 
-def migrated_cleanly(snapshot: Snapshot) -> bool:
+
+def _migrated_cleanly(snapshot: Snapshot) -> bool:
     """In this run."""
     return "migrate" in snapshot.observations and _outcome(snapshot).clean
 
 
-def hold(snapshot: Snapshot) -> tuple[list[Change], list[str]]:
-    """The change that puts privileged first while the installer runs, and whom that exposes."""
-    privileged = _privileged(snapshot)
-    return _raise(snapshot, privileged, "For the installer's run, raise"), _exposure(privileged)
+def _facts(record: Record) -> Json:
+    return record.details.facts if isinstance(record.details, Receipt) else {}
 
 
 def _privileged(snapshot: Snapshot) -> Json | None:
@@ -112,7 +118,7 @@ def _after_migration(snapshot: Snapshot, privileged: Json | None) -> Iterator[Fi
 
     if result.clean:
         description = f"Record the clean migration of {count(first.total, 'object')} on {snapshot.upgrade.version}"
-        receipt = Change("record", "receipt", description, {"for": _situation(snapshot), "raised": retried})
+        receipt = Change("record", description, Receipt({"for": _situation(snapshot), "raised": retried}))
         summary = summary if refused else "The storage migration was at risk, and passed with no SCC changed."
         yield Finding(PRIVILEGED, summary, evidence, [receipt])
     elif refused and not (retried or result.aborted) and (changes := _raise(snapshot, privileged, "Raise")):
@@ -176,8 +182,9 @@ def _exposure(privileged: Json | None) -> list[str]:
 
 
 def _migration(snapshot: Snapshot, step: str, description: str, pods: list[str] | None = None) -> Change:
-    details = {"timeout": snapshot.options["scc_priority_migration_timeout"], "pods": pods}
-    return Change(step, "migrate", description, details, observation=step)
+    return Change(
+        step, description, Migrate(snapshot.options["scc_priority_migration_timeout"], pods), observation=step
+    )
 
 
 def _situation(snapshot: Snapshot) -> Json:

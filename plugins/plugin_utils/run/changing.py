@@ -1,71 +1,91 @@
-"""The base of the actions that write: it hands changes to the writer, and journals what became of each."""
+"""Handing the rules' changes to the writer, and journaling what became of each."""
 
-from dataclasses import asdict
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
 
 from ..base.errors import RemediationError
 from ..base.objects import Json
+from ..journal.events import Changed, ChangeOutcome, Observed, StepsTaken, Undone
+from ..model.decisions import Decision, WeighedFinding
 from ..model.findings import Change
-from ..report import document
-from ..write.writer import record_of
+from ..model.records import Record
 from . import diffs
-from .action import RemediationAction
+from .reading import from_filter
+from .task import Task
+
+Journaling = Callable[[WeighedFinding, ChangeOutcome], None]
 
 
-class ChangingAction(RemediationAction):
-    def apply_findings(self, kind: str, findings: list[Json], steps: list[str], result: Json) -> list[str]:
-        """Returns the failures. One ends the work on its finding, and the other findings go on."""
-        failures = []
-        shared: list[Change] = []
-        owed = [
-            record
-            for finding in findings
-            for fields in finding["changes"]
-            if fields["step"] in steps
-            and (record := record_of(finding["rule"], finding["object"], Change(**fields))).temporary
-        ]
-        positions, announced = {record.name: index for index, record in enumerate(owed)}, 0
-        for finding in findings:
-            rule, subject = finding["rule"], finding["object"]
-            for change in (Change(**fields) for fields in finding["changes"]):
-                if change.step not in steps or change.node not in ("", self.host):
-                    continue
-                about = {"rule": rule, "object": subject, "finding": {**finding, "changes": [], "proposed": []}}
-                about["unread"] = finding.get("unread", [])
-                if change in shared:
-                    self._journal_made(kind, about, asdict(change))
-                    continue
-                position = positions.get(record_of(rule, subject, change).name, -1)
-                if position >= announced and not self.check_mode:
-                    # In ever larger steps: a report before each of many writes would take ever longer.
-                    announced = position + 1 + position // 16
-                    self.save_provisional_report(owed[position:announced])
-                try:
-                    self._refuse_after_failed_restart(change)
-                    seen = self.writer.apply(rule, subject, change)
-                except RemediationError as error:
-                    self.journal.add(kind, **about, change=document.change(asdict(change), "failed"))
-                    failures.append(f"{rule} {subject}: {change.description}: {str(error).rstrip('.')}.")
-                    break
-                if change.shared_as:
-                    shared.append(change)
-                if change.observation and not self.check_mode:
-                    self.journal.add("observed", key=change.observation, value=seen)
-                self.made(kind, about, asdict(change), diffs.of_change(subject, change), result)
-        return failures
+def change(task: Task, decisions: list[Json], steps: list[str]) -> None:
+    decided = {decision.rule: decision for decision in from_filter(list[Decision], decisions)}
+    for rule, decision in decided.items():
+        task.journal.add(StepsTaken(rule, decision.steps, steps))
 
-    def made(self, kind: str, about: Json, change: Json, diff: Json, result: Json) -> None:
-        self._journal_made(kind, about, change)
-        result["changed"] = True
-        result.setdefault("changes", []).append(change["description"])
-        if self._task.diff:
-            result.setdefault("diff", []).append(diff)
+    def note(finding: WeighedFinding, outcome: ChangeOutcome) -> None:
+        task.journal.add(Changed(replace(finding, changes=[], proposed=[]), outcome, decided[finding.rule].unread))
 
-    def _journal_made(self, kind: str, about: Json, change: Json) -> None:
-        self.journal.add(kind, **about, change=document.change(change, "planned" if self.check_mode else "applied"))
+    findings = [finding for decision in decided.values() for finding in decision.findings]
+    if failures := make_changes(task, findings, steps, note):
+        raise RemediationError(" ".join(failures))
 
-    def _refuse_after_failed_restart(self, change: Change) -> None:
-        """Whatever kept one node's service down would take down the next."""
-        if change.step == "restart":
-            for event in self.journal.current("changed", "undone"):
-                if (event["change"]["step"], event["change"]["status"]) == ("restart", "failed"):
-                    raise RemediationError(f"not tried, because the restart for {event['object']} failed")
+
+def make_changes(task: Task, findings: list[WeighedFinding], steps: list[str], note: Journaling) -> list[str]:
+    """Returns the failures. One ends the work on its finding, and the other findings go on."""
+    due = [(f, [c for c in f.changes if c.step in steps and c.node in ("", task.host)]) for f in findings]
+    if not any(changes for _, changes in due):
+        return []
+    announce = _announcer(task, [Record.of(f.rule, f.object, change) for f, changes in due for change in changes])
+    failures: list[str] = []
+    shared: set[str] = set()
+    with task.writing() as writer:
+        for finding, changes in due:
+            for change in changes:
+                record = Record.of(finding.rule, finding.object, change)
+                if not (change.shared_as and record.name in shared):
+                    try:
+                        _refuse_after_a_failure(task, change)
+                        announce(record)
+                        seen = writer.apply(finding.rule, finding.object, change)
+                    except RemediationError as error:
+                        note(finding, ChangeOutcome.of(change, "failed"))
+                        reason = str(error).rstrip(".")
+                        failures.append(f"{finding.rule} {finding.object}: {change.description}: {reason}.")
+                        break
+                    shared.add(record.name)
+                    if change.observation and not task.check_mode:
+                        task.journal.add(Observed(change.observation, seen))
+                    show_change(task, change.description, diffs.of_change(finding.object, change))
+                note(finding, ChangeOutcome.of(change, "planned" if task.check_mode else "applied"))
+    return failures
+
+
+def show_change(task: Task, description: str, diff: Json) -> None:
+    task.result["changed"] = True
+    task.result.setdefault("changes", []).append(description)
+    if task.shows_diffs:
+        task.result.setdefault("diff", []).append(diff)
+
+
+def _announcer(task: Task, records: list[Record]) -> Callable[[Record], None]:
+    """Puts each temporary change into the report before it is made."""
+    temporary = [record for record in records if record.temporary and not task.check_mode]
+    positions, announced = {record.name: index for index, record in enumerate(temporary)}, 0
+
+    def announce(record: Record) -> None:
+        nonlocal announced
+        if (position := positions.get(record.name, -1)) >= announced:
+            # In ever larger steps: a report before each of many writes would take ever longer.
+            announced = position + 1 + position // 16
+            task.save_provisional_report(temporary[position:announced])
+
+    return announce
+
+
+def _refuse_after_a_failure(task: Task, change: Change) -> None:
+    if change.details.one_failure_stops_all:
+        attempts = [(event.finding.object, event.change) for event in task.journal.current(Changed)]
+        for subject, outcome in attempts + [(event.object, event.change) for event in task.journal.current(Undone)]:
+            if (outcome.step, outcome.status) == (change.step, "failed"):
+                raise RemediationError(f"not tried, because the {change.step} for {subject} failed")

@@ -1,9 +1,11 @@
 """What `--diff` shows."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from ..base.objects import Json
 from ..base.text import printable
+from ..model.details import Create, Patch, State
 from ..model.findings import Change
 from ..model.records import Record
 
@@ -13,12 +15,14 @@ def of_change(subject: str, change: Change) -> Json:
 
 
 def of_undo(record: Record, outcome: str) -> Json:
-    fields = record.details.get("fields", ())
-    changed, original = (
-        {".".join(field["path"]): field[side]["value"] for field in fields if field.get(side)}
-        for side in ("after", "before")
-    )
-    return _diff(record.object, outcome, record.details.get("body", changed), original)
+    details = record.details
+    changed = _values((edit.path, edit.after) for edit in details.fields) if isinstance(details, Patch) else None
+    original = _values((edit.path, edit.before) for edit in getattr(details, "fields", ()))
+    return _diff(record.object, outcome, details.body if isinstance(details, Create) else changed, original)
+
+
+def _values(states: Iterable[tuple[tuple[str, ...], State]]) -> Json:
+    return {".".join(path): state["value"] for path, state in states if state}
 
 
 def _diff(subject: str, description: str, before: Any, after: Any) -> Json:

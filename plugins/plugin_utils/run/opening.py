@@ -1,89 +1,85 @@
-"""The base of the actions that find the client and the server."""
+"""Finding the client and the server, and opening a session on them."""
+
+from __future__ import annotations
 
 from dataclasses import replace
 
-from ..access.live.client import Client
+from ..access.live.client import Access, Client
 from ..access.shell import LocalShell
 from ..base.errors import ApiError, InputError, RemediationError
-from ..base.objects import Json
 from ..base.versions import Upgrade, Version
 from ..inputs import inventory
 from ..inputs.settings import INSTALLERS_PATH, Settings
+from ..journal.events import Opened
 from ..journal.session import Session
-from ..model.records import RECORDS
 from ..model.variables import Variables, text
-from ..read import reader
 from ..read.identity import identify
 from ..rules import RULES
-from .action import RemediationAction
+from .task import Task
 
 
-class OpeningAction(RemediationAction):
-    def read_settings(self) -> Settings:
-        on_master = inventory.is_master(self.acting_host, self.groups)
-        return Settings.read(self.variables, on_master, "" if on_master else self._workers_kubeconfig())
+def read_settings(task: Task) -> Settings:
+    on_master = inventory.is_master(task.acting_host, task.groups)
+    return Settings.read(task.variables, on_master, "" if on_master else _workers_kubeconfig(task))
 
-    def _workers_kubeconfig(self) -> str:
-        """A 4.x inventory may set it for its workers alone, although it is a path on the controller."""
-        is_stated = any(self.variables.get(name, bool, False) for name in ("remediation_kubeconfig", INSTALLERS_PATH))
-        if is_stated or self.groups.get("clusters"):
-            return ""
-        paths = {
-            Variables(self.task_vars["hostvars"][host].get).get(INSTALLERS_PATH, text, "")
-            for host in inventory.node_hosts(self.groups)
+
+def _workers_kubeconfig(task: Task) -> str:
+    """A 4.x inventory may set it for its workers alone, although it is a path on the controller."""
+    is_stated = any(task.variables.get(name, bool, False) for name in ("remediation_kubeconfig", INSTALLERS_PATH))
+    if is_stated or task.groups.get("clusters"):
+        return ""
+    paths = {
+        Variables(task.task_vars["hostvars"][host].get).get(INSTALLERS_PATH, text, "")
+        for host in inventory.node_hosts(task.groups)
+    }
+    if len(paths := paths - {""}) > 1:
+        raise InputError(f"The workers differ in {INSTALLERS_PATH}. Choose one with remediation_kubeconfig.")
+    return next(iter(paths), "")
+
+
+def find_client(task: Task, settings: Settings) -> Access:
+    chosen = (settings.oc, settings.kubeconfig, settings.context, settings.request_timeout, settings.preferred_oc)
+    try:
+        task.client = Client.locate(task.cluster_shell, *chosen)
+        task.api = task.live_api()
+        task.client.pin_server()
+    except InputError as error:
+        where = "" if isinstance(task.cluster_shell, LocalShell) else f"On {task.acting_host}: "
+        raise RemediationError(f"{where}{error}") from None
+    return task.client.access
+
+
+def identify_cluster(task: Task, version: Version | None, target: Version | None) -> tuple[str, Upgrade]:
+    try:
+        return identify(task.api, version, target)
+    except ApiError as error:
+        server, kubeconfig = task.client.access.server, task.client.access.kubeconfig
+        explanations = {
+            401: f"{server} refuses the credentials in {kubeconfig}: they are expired or wrong. "
+            "Log in again with oc login.",
+            403: f"{server} does not tell this user its version: {error}. Use a cluster administrator's kubeconfig.",
         }
-        if len(paths := paths - {""}) > 1:
-            raise InputError(f"The workers differ in {INSTALLERS_PATH}. Choose one with remediation_kubeconfig.")
-        return next(iter(paths), "")
-
-    def find_client(self, settings: Settings) -> str:
-        """Returns the server's address."""
-        try:
-            self.client = Client.locate(
-                self.cluster_shell,
-                settings.oc,
-                settings.kubeconfig,
-                settings.context,
-                settings.request_timeout,
-                settings.preferred_oc,
-            )
-            self.api = self.live_api()
-            return self.client.pin_server()
-        except InputError as error:
-            where = "" if isinstance(self.cluster_shell, LocalShell) else f"On {self.acting_host}: "
-            raise RemediationError(f"{where}{error}") from None
-
-    def identify(self, server: str, version: Version | None, target: Version | None) -> tuple[str, Upgrade]:
-        try:
-            return identify(self.api, version, target)
-        except ApiError as error:
-            raise RemediationError(_explained(error, server, self.client.access.kubeconfig)) from None
-
-    def identify_afterwards(self, server: str, settings: Settings) -> tuple[str, Upgrade]:
-        """The cluster may have gone past the target that its settings still name."""
-        cluster_id, upgrade = self.identify(server, settings.cluster_version, None)
-        target = settings.target_version
-        return cluster_id, replace(upgrade, target=target) if target and not target.precedes(
-            upgrade.version
-        ) else upgrade
-
-    def open(self, name: str, session: Session, rules: list[str] | None, **marks: bool) -> None:
-        self.session = session
-        wanted = [rule for rule in session.selected if rule in (rules or RULES)]
-        states = {rule: "unknown" if rule in session.applicable else "not_applicable" for rule in wanted}
-        fields: Json = {"name": name, "playbook": self.playbook, "session": session.to_json(), "states": states}
-        self.journal.add("opened", **fields, **marks)
-        if self.playbook != "assess":
-            self.note_records(reader.read(self.api, RECORDS))
-        if not self.playbook or self.workspace.is_first("provisional-report"):
-            self.save_provisional_report()
+        unreachable = f"Cannot reach {server}: {error}. Check that it is up, and that {kubeconfig} is right for it."
+        raise RemediationError(explanations.get(error.code, unreachable)) from None
 
 
-def _explained(error: ApiError, server: str, kubeconfig: str) -> str:
-    if error.code == 401:
-        return (
-            f"{server} refuses the credentials in {kubeconfig}: they are expired or wrong. Log in again with oc login."
-        )
-    if error.code == 403:
-        return f"{server} does not tell this user its version: {error}. Use a cluster administrator's kubeconfig."
-    return f"Cannot reach {server}: {error}. Check that it is up, and that {kubeconfig} is right for it."
+def identify_after_upgrade(task: Task, settings: Settings) -> tuple[str, Upgrade]:
+    """The cluster may have gone past the target that its settings still name."""
+    cluster_id, upgrade = identify_cluster(task, settings.cluster_version, None)
+    if (target := settings.target_version) and not target.precedes(upgrade.version):
+        upgrade = replace(upgrade, target=target)
+    return cluster_id, upgrade
+
+
+def open_session(
+    task: Task, name: str, session: Session, rules: list[str] | None = None, after_installer: bool = False
+) -> None:
+    task.session = session
+    wanted = [rule for rule in session.selected if rule in (rules or RULES)]
+    states = {rule: "unknown" if rule in session.applicable else "not_applicable" for rule in wanted}
+    task.journal.add(Opened(name, task.playbook.name, session, states, after_installer))
+    if task.playbook.writes or not task.playbook.concludes:
+        # If the run is killed, its report must still list what earlier runs left unrestored.
+        task.take_snapshot([], [])
+    if not task.playbook.concludes or task.workspace.is_first("provisional-report"):
+        task.save_provisional_report()

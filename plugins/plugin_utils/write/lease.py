@@ -12,6 +12,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 
 from ..access.api import Api, object_path
+from ..access.waiting import Progress, wait_until_clear
 from ..base.errors import ApiError, RemediationError
 from ..base.objects import Json, dig
 from ..base.text import first_line, timestamp
@@ -29,8 +30,8 @@ ATTEMPTS = 3
 class Lease:
     """Taken at the first write, renewed in the background, and deleted when the writing is over."""
 
-    def __init__(self, api: Api, patience: int, progress: Callable[[str], None], warn: Callable[[str], None]) -> None:
-        self._api, self._patience, self._progress, self._warn = api, patience + SECONDS, progress, warn
+    def __init__(self, api: Callable[[], Api], patience: int, progress: Progress, warn: Progress) -> None:
+        self._get_api, self._patience, self._progress, self._warn = api, patience + SECONDS, progress, warn
         user = os.environ.get("USER") or f"user {os.getuid()}"
         self._identity = f"{user} on {socket.gethostname()}, process {os.getppid()}, {secrets.token_hex(4)}"
         self._version: str | None = None
@@ -70,9 +71,12 @@ class Lease:
         if self._stop_renewing():
             with suppress(RemediationError):
                 if (lease := self._read()) and _holder(lease) == self._identity:
-                    known = {key: lease["metadata"][key] for key in ("uid", "resourceVersion")}
-                    options = {"apiVersion": "v1", "kind": "DeleteOptions", "preconditions": known}
-                    self._api.delete(self._collection, NAME, options)
+                    self._api.delete_as_read(self._collection, lease)
+
+    @property
+    def _api(self) -> Api:
+        """A task that writes only to a node has none."""
+        return self._get_api()
 
     @property
     def _collection(self) -> str:
@@ -84,26 +88,27 @@ class Lease:
     def _take(self) -> None:
         if self._version is None:
             self._version = dig(self._api.find(GROUP), "preferredVersion", "groupVersion", default="")
-        started, failures = time.monotonic(), 0
         first_seen: dict[str, float] = {}
-        while self._version:
+        failures: list[ApiError] = []
+
+        def rival() -> str:
             lease = self._read()
             since = first_seen.setdefault(dig(lease, "metadata", "resourceVersion"), time.monotonic())
             if lease and _holder(lease) not in ("", self._identity) and not _has_run_out(lease, since):
-                if time.monotonic() > started + self._patience:
-                    self._refusal = RemediationError(f"{_described(lease)} Run again once that run has ended")
-                    raise self._refusal
-                if len(first_seen) == 1 and time.monotonic() < since + 0.5:
-                    self._progress(f"{_described(lease)} Waiting up to {self._patience} s for it.")
-                time.sleep(1)
-                continue
+                return _described(lease)
             try:
                 self._claim(lease)
-                return
             except ApiError as error:
-                # Another run may have been quicker, or the reply was lost. The next read tells.
-                if error.code in (401, 403) or (failures := failures + 1) == ATTEMPTS:
+                failures.append(error)
+                if error.code in (401, 403) or len(failures) == ATTEMPTS:
                     raise
+                # Another run may have been quicker, or the reply was lost. The next read tells.
+                return f"The Lease {NAMESPACE}/{NAME} could not be taken: {error}."
+            return ""
+
+        if self._version and (holder := wait_until_clear(rival, self._patience, self._progress, longest_pause=1)):
+            self._refusal = RemediationError(f"{holder} Run again once that run has ended")
+            raise self._refusal
 
     def _claim(self, lease: Json | None) -> None:
         sent = time.monotonic()

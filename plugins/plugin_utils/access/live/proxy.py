@@ -10,7 +10,6 @@ import socket
 import subprocess
 import tempfile
 import threading
-import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +18,7 @@ from ...base.errors import ApiError
 from ...base.objects import Json
 from ...base.text import first_line
 from ..api import Api, decode, encode, object_path
+from ..waiting import wait_until_clear
 from .client import Client
 
 # The watcher holds a pipe from this process. However this process ends, the proxy and its directory go with it.
@@ -84,7 +84,6 @@ class ProxyApi(Api):
                 env=self._environment,
                 start_new_session=True,
             )
-        self._deadline = time.monotonic() + max(self._timeout, 10)
 
     @property
     def _connection(self) -> _Connection:
@@ -93,10 +92,13 @@ class ProxyApi(Api):
 
     def _await_start(self) -> None:
         """Not before the first request, so that the caller can do other work while the client starts."""
-        while not self._socket.exists():
-            if self._process.poll() is not None or time.monotonic() > self._deadline:
-                raise ApiError(0, f"the client failed: {self._complaint() or '`proxy` did not start'}")
-            time.sleep(0.005)
+
+        def is_starting() -> str:
+            return "" if self._socket.exists() or self._process.poll() is not None else "It is starting."
+
+        wait_until_clear(is_starting, max(self._timeout, 10), longest_pause=0.005)
+        if not self._socket.exists():
+            raise ApiError(0, f"the client failed: {self._complaint() or '`proxy` did not start'}")
 
     def close(self) -> None:
         while self._connections:

@@ -7,6 +7,7 @@ import re
 from ...base.objects import Json, key_of
 from ...base.text import count
 from ...model import edits
+from ...model.details import AccessReview
 from ...model.findings import Change
 from ...model.snapshot import Snapshot
 from . import bodies, reviews
@@ -51,7 +52,7 @@ def plan(
 def review(policy: Policy, subject: Subject, permissions: list[Permission]) -> Change:
     description = f"Confirm {count(len(permissions), 'permission')} with access reviews"
     question = reviews.question(policy, subject, permissions)
-    return Change("review", "review", description, question, observation=review_key(subject))
+    return Change("review", description, AccessReview(**question), observation=review_key(subject))
 
 
 def review_key(subject: Subject) -> str:

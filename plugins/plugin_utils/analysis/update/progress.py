@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
 from ...base.text import listing
+from ...model.details import Patch
 from ...model.findings import Change
-from ...model.records import UNTIL_UPGRADED, Record
+from ...model.records import Record
 from ...model.snapshot import Snapshot
 from ..kinds.cluster_version import VERSION, cluster_version
 from ..kinds.pools import POOLS, Pool
@@ -36,7 +38,7 @@ def until_upgraded(snapshot: Snapshot, change: Change) -> Change:
     # Pools that are still behind can be all that is left of it.
     is_under_way = _is_updating(snapshot) or any(pool.is_behind for pool in snapshot.items(POOLS))
     stood = {"from": _completed(snapshot), "under_way": is_under_way}
-    return replace(change, temporary=True, details={**change.details, UNTIL_UPGRADED: stood})
+    return replace(change, temporary=True, details=replace(cast(Patch, change.details), until_upgraded=stood))
 
 
 def why_not_wait(snapshot: Snapshot, held: list[Record]) -> str:

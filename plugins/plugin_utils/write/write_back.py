@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable, Iterator
 
-from ...access.api import Api, object_path
-from ...analysis.migration.result import Failure, Result
-from ...base.errors import ApiError
-from ...base.objects import Json, dig, name_of
+from ..access.api import Api, object_path
+from ..analysis.migration.result import Failure, Result
+from ..base.errors import ApiError
+from ..base.objects import Json, dig, name_of
 
 # What `oc adm migrate storage` leaves out: views of other objects, and objects that expire by themselves.
 EXCLUDED = frozenset(

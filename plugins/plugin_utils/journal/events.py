@@ -1,0 +1,135 @@
+"""What can happen to a cluster in a run."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ..base.objects import Json
+from ..model.decisions import Decision, WeighedFinding
+from ..model.findings import Change
+from ..model.records import Record
+from .session import Session
+
+ChangeStatus = Literal["planned", "proposed", "applied", "failed"]
+
+
+@dataclass(frozen=True)
+class ChangeOutcome:
+    step: str
+    description: str
+    before: Any
+    after: Any
+    temporary: bool
+    status: ChangeStatus
+
+    @classmethod
+    def of(cls, change: Change, status: ChangeStatus) -> ChangeOutcome:
+        return cls(change.step, change.description, change.before, change.after, change.temporary, status)
+
+    @classmethod
+    def of_undo(cls, description: str, status: ChangeStatus) -> ChangeOutcome:
+        return cls("undo", description, None, None, False, status)
+
+
+class Event:
+    pass
+
+
+@dataclass(frozen=True)
+class Opened(Event):
+    """A role that runs alone opens the cluster anew, and so does a run after its installer."""
+
+    name: str
+    playbook: str
+    session: Session | None
+    """None if the cluster could not be reached."""
+    states: dict[str, str]
+    """Of the rules that were asked for, until they have decided."""
+    after_installer: bool = False
+
+
+@dataclass(frozen=True)
+class Decided(Event):
+    decisions: list[Decision]
+
+
+@dataclass(frozen=True)
+class Changed(Event):
+    finding: WeighedFinding
+    change: ChangeOutcome
+    unread: list[str]
+    """What its rule could not read when it planned the change."""
+
+
+@dataclass(frozen=True)
+class Undone(Event):
+    rule: str
+    object: str
+    change: ChangeOutcome
+
+
+@dataclass(frozen=True)
+class StepsTaken(Event):
+    rule: str
+    planned: list[str]
+    taken: list[str]
+
+
+@dataclass(frozen=True)
+class Observed(Event):
+    """What a change showed, for its rule's next decision."""
+
+    key: str
+    value: Json
+
+
+@dataclass(frozen=True)
+class RecordsListed(Event):
+    records: list[Record]
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class RecordChanged(Event):
+    """For a report that may not get to list the records again."""
+
+    record: Record
+    is_there: bool
+
+
+@dataclass(frozen=True)
+class Noted(Event):
+    text: str
+
+
+@dataclass(frozen=True)
+class Failed(Event):
+    message: str
+    refuses_plan: bool = False
+
+
+@dataclass(frozen=True)
+class Unreached(Event):
+    """One master's silence after the installer. It is no error if another answers."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class Halted(Event):
+    """A failure elsewhere in the fleet keeps this cluster from being changed."""
+
+
+@dataclass(frozen=True)
+class InstallerRun(Event):
+    from_version: str
+    status: Literal["not_started", "planned", "running", "succeeded", "failed", "killed"] = "not_started"
+    exit_code: int | None = None
+    signal: int | None = None
+    log: str | None = None
+    started: str | None = None
+    finished: str | None = None
+    added_arguments: list[str] = field(default_factory=list)
+    held_priority: bool = False
+    exposure: list[str] = field(default_factory=list)

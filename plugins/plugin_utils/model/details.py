@@ -1,0 +1,174 @@
+"""What exactly a change writes. Plans and undo records store these and digest them, so their JSON must not change."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ..base.codec import decode, encode
+from ..base.objects import Json
+
+State = Json
+"""Of a field: {"value": ...}, or {} where it is absent. Absent, null and 0 are three different originals."""
+
+
+@dataclass(frozen=True)
+class Details:
+    """A field that has its default is left out of the JSON."""
+
+    action: ClassVar[str]
+    is_owed: ClassVar[bool] = False
+    """Whether it counts as temporary even in a lasting change."""
+    one_failure_stops_all: ClassVar[bool] = False
+
+    def as_json(self) -> Json:
+        return dict(encode(self, omit_defaults=True))
+
+    @classmethod
+    def parse(cls, stored: Json) -> Details:
+        return decode(cls, stored)
+
+    @staticmethod
+    def flattened(fields: Json) -> Json:
+        """The fields of a change or a record, with its details as `action` and `details`."""
+        return {**fields, "action": fields["details"].action, "details": fields["details"].as_json()}
+
+    @staticmethod
+    def typed(stored: Json) -> Json:
+        """The reverse of `flattened`."""
+        kinds = (*Details.__subclasses__(), *OnObject.__subclasses__(), *OnDriver.__subclasses__())
+        fields = dict(stored)
+        kind = {getattr(kind, "action", None): kind for kind in kinds}[fields.pop("action")]
+        return {**fields, "details": kind.parse(stored["details"])}
+
+
+@dataclass(frozen=True)
+class OnObject(Details):
+    collections: list[str]
+    """Each API path that may serve it. An upgrade can move an object before it is restored."""
+    name: str
+
+
+@dataclass(frozen=True)
+class FieldEdit:
+    path: tuple[str, ...]
+    before: State
+    after: State
+
+
+@dataclass(frozen=True)
+class Patch(OnObject):
+    action = "patch"
+    uid: str
+    fields: list[FieldEdit]
+    until_upgraded: Json | None = None
+    """For a change that must outlast the upgrade: where the cluster stood when it was made."""
+
+
+@dataclass(frozen=True)
+class Create(OnObject):
+    action = "create"
+    body: Json
+    uid: str = ""
+    """Known only once it has been created."""
+
+
+@dataclass(frozen=True)
+class Delete(OnObject):
+    action = "delete"
+    uid: str
+
+
+@dataclass(frozen=True)
+class SavedField:
+    path: tuple[str, ...]
+    before: State
+
+
+@dataclass(frozen=True)
+class Recreate(OnObject):
+    action = "recreate"
+    # The deletion is for good, but the settings that it took with it are owed until they are back.
+    is_owed = True
+    uid: str
+    fields: list[SavedField]
+    as_read: Json
+    wait: int
+
+
+@dataclass(frozen=True)
+class RunCronJob(OnObject):
+    action = "run_cron_job"
+    cron_job: str
+    awaited: str
+    """An argument that the CronJob's operator is about to put in."""
+
+
+@dataclass(frozen=True)
+class Receipt(Details):
+    """Only the record is written, for a later run to find."""
+
+    action = "receipt"
+    facts: Json
+
+    def as_json(self) -> Json:
+        return self.facts
+
+    @classmethod
+    def parse(cls, stored: Json) -> Details:
+        return cls(stored)
+
+
+@dataclass(frozen=True)
+class Migrate(Details):
+    action = "migrate"
+    timeout: int
+    pods: list[str] | None
+    """None stands for every object of every kind."""
+
+
+@dataclass(frozen=True)
+class AccessReview(Details):
+    action = "review"
+    legacy: bool
+    user: str
+    groups: list[str]
+    permissions: list[list[str]]
+
+
+@dataclass(frozen=True)
+class OnDriver(Details):
+    directory: str
+    name: str
+    limit: int
+    restart: bool
+    original: str
+
+
+@dataclass(frozen=True)
+class WrapDriver(OnDriver):
+    action = "wrap_driver"
+    launch: Json
+
+
+@dataclass(frozen=True)
+class UnwrapDriver(OnDriver):
+    action = "unwrap_driver"
+    wrapper: str
+    since: str
+
+
+@dataclass(frozen=True)
+class RestartNodeService(Details):
+    action = "restart_node_service"
+    # Whatever kept one node's service down would take down the next.
+    one_failure_stops_all = True
+    service: str
+    markers: list[str]
+
+
+@dataclass(frozen=True)
+class Unreadable(Details):
+    """Stands in for those of a record that cannot be understood."""
+
+    action = "unreadable"

@@ -1,0 +1,113 @@
+"""The parts of report.json, field for field as docs/report.md describes them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..journal.events import ChangeOutcome, InstallerRun
+from ..model.decisions import WeighedFinding
+from ..model.findings import Approval, Manifest
+from ..model.records import Record
+
+SCHEMA = 1
+
+
+@dataclass
+class FindingEntry:
+    rule: str
+    object: str
+    status: str
+    effect: str
+    summary: str
+    impact: str
+    evidence: list[str]
+    remedy: str
+    source: str
+    changes: list[ChangeOutcome]
+    blocking: bool
+    hop: str | None
+    approvals: list[Approval]
+    manifest: Manifest | None
+    command: str | None = None
+
+    @classmethod
+    def of(cls, found: WeighedFinding, status: str, changes: list[ChangeOutcome]) -> FindingEntry:
+        what = (found.summary, found.impact, found.evidence, found.remedy, found.source)
+        extras = (status == "open" and found.blocking, found.hop, found.approvals, found.manifest)
+        return cls(found.rule, found.object, status, found.effect, *what, changes, *extras)
+
+
+@dataclass(frozen=True)
+class RecordEntry:
+    rule: str
+    object: str
+    description: str
+    since: str
+    until_upgraded: bool
+
+    @classmethod
+    def of(cls, record: Record) -> RecordEntry:
+        return cls(record.rule, record.object, record.description, record.since, bool(record.upgrade))
+
+
+@dataclass(frozen=True)
+class RestoredEntry:
+    rule: str
+    object: str
+    description: str
+    status: str
+
+
+@dataclass(frozen=True)
+class WaiverEntry:
+    rule: str
+    object: str
+    reason: str
+    expiry: str
+    owner: str | None
+    status: Literal["used", "unused", "expired"]
+
+
+@dataclass(frozen=True)
+class NextStep:
+    text: str
+    command: str | None = None
+
+
+@dataclass
+class ClusterEntry:
+    name: str
+    id: str | None
+    server: str | None
+    version: str | None
+    target_version: str | None
+    gathered: str | None
+    verdict: str
+    rules: dict[str, str]
+    findings: list[FindingEntry]
+    approved: list[str]
+    waivers: list[WaiverEntry]
+    notes: list[str]
+    restored: list[RestoredEntry]
+    unrestored: list[RecordEntry]
+    lasting: list[RecordEntry]
+    errors: list[str]
+    installer: InstallerRun | None
+    next: list[NextStep] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class PlanEntry:
+    id: str
+    path: str | None = None
+
+
+@dataclass
+class Report:
+    schema: int
+    time: str
+    playbook: str | None
+    check_mode: bool
+    plan: PlanEntry | None
+    clusters: list[ClusterEntry]

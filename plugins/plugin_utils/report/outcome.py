@@ -1,0 +1,58 @@
+"""What became of each rule and finding, from the decisions and the changes between them."""
+
+from __future__ import annotations
+
+from ..journal.events import Changed, ChangeOutcome, Decided, Event, Opened, Undone
+from ..model.decisions import Decision
+from ..rules import RULES
+from .entries import FindingEntry
+from .root_causes import by_root_cause
+
+Key = tuple[str, str]
+
+
+class Outcome:
+    def __init__(self, events: list[Event]) -> None:
+        self.states = dict.fromkeys(RULES, "skipped")
+        self.decisions: dict[str, Decision] = {}
+        self._last_changes: dict[Key, Changed] = {}
+        self._attempts: dict[Key, list[ChangeOutcome]] = {}
+        self._unverified: dict[str, set[str]] = {}
+        for event in events:
+            self._take(event)
+
+    def _take(self, event: Event) -> None:
+        if isinstance(event, Opened):
+            self.states.update(event.states)
+        elif isinstance(event, Decided):
+            for decision in event.decisions:
+                self.decisions[decision.rule], self.states[decision.rule] = decision, decision.state
+                self._unverified.pop(decision.rule, None)
+        elif isinstance(event, Changed) and event.change.status != "planned":
+            key = (event.finding.rule, event.finding.object)
+            self._last_changes[key] = event
+            self._unverified.setdefault(key[0], set()).add(key[1])
+            self._attempts.setdefault(key, []).append(event.change)
+        elif isinstance(event, Undone) and event.change.status != "planned":
+            self._attempts.get((event.rule, event.object), []).append(event.change)
+
+    def findings(self) -> list[FindingEntry]:
+        entries, attempts = [], dict(self._attempts)
+        for finding in by_root_cause([f for decision in self.decisions.values() for f in decision.findings]):
+            made = attempts.pop((finding.rule, finding.object), [])
+            failed = {attempt.description for attempt in made if attempt.status == "failed"}
+            planned = [ChangeOutcome.of(c, "planned") for c in finding.changes if c.description not in failed]
+            proposed = [ChangeOutcome.of(change, "proposed") for change in finding.proposed]
+            entries.append(FindingEntry.of(finding, finding.status, made + planned + proposed))
+        for key, made in attempts.items():
+            is_fixed = made[-1].status == "applied" and self._was_seen_gone(*key)
+            entries.append(FindingEntry.of(self._last_changes[key].finding, "fixed" if is_fixed else "unknown", made))
+        return sorted(entries, key=lambda entry: entry.rule)
+
+    def _was_seen_gone(self, rule: str, subject: str) -> bool:
+        """By a later read that could see the object. A finding also vanishes when its evidence cannot be read."""
+        last = self.decisions.get(rule)
+        if not last or not last.complete or subject in self._unverified.get(rule, ()):
+            return False
+        saw_less = not set(last.unread) <= set(self._last_changes[rule, subject].unread)
+        return not saw_less and not any(subject.startswith(f"{finding.object}/") for finding in last.findings)

@@ -1,0 +1,49 @@
+"""Waiting for the end of an OpenShift 4 upgrade, before the changes that had to outlast it are undone."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from ..access.waiting import wait_until_clear
+from ..analysis.update import progress
+from ..base.errors import InputError, RemediationError, UnreadError
+from ..journal.events import Opened
+from ..model.records import Record
+from ..model.snapshot import Snapshot
+from ..read import reader
+from ..write.record_store import RecordStore
+from .opening import identify_after_upgrade, open_session, read_settings
+from .task import Task
+
+OVERRIDE = "To put the changes back now, add -e remediation_restore_now=true"
+
+
+def await_upgrade(task: Task) -> None:
+    session = task.session
+    records = RecordStore(task.api).newest_first() if session.upgrade.version.release >= (4, 0) else []
+    held = [record for record in records if record.upgrade and session.restores(record)]
+    task.result["held"] = len(held)
+    if not held or (settings := read_settings(task)).restore_now or not (pending := _pending(task, held)):
+        return
+    if task.check_mode:
+        task.progress(f"A real run would first wait for the upgrade. {pending}")
+        return
+    task.save_provisional_report()
+    if pending := wait_until_clear(partial(_pending, task, held), settings.restore_timeout, task.progress):
+        raise RemediationError(
+            f"The upgrade has not finished within {settings.restore_timeout} s. {pending} Run restore again. {OVERRIDE}"
+        )
+    _, upgrade = identify_after_upgrade(task, settings)
+    open_session(task, task.journal.current(Opened)[0].name, replace(session, upgrade=upgrade))
+
+
+def _pending(task: Task, held: list[Record]) -> str:
+    try:
+        snapshot = reader.fill(Snapshot(task.session.upgrade, []), task.api, progress.READS)
+        if refusal := progress.why_not_wait(snapshot, held):
+            raise RemediationError(f"{refusal} {OVERRIDE}")
+        return " ".join(progress.unfinished(snapshot))
+    except (UnreadError, InputError) as error:
+        # The API servers restart in the course of an upgrade, and a login may end and be renewed.
+        return f"{error}."

@@ -1,0 +1,155 @@
+"""The first step of a run: check what the user gave, open the cluster, and say what there is to do on it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from ansible.utils.display import Display
+
+from ..base.codec import encode
+from ..base.errors import InputError, PlanError, RemediationError
+from ..base.text import printable
+from ..base.versions import Version
+from ..inputs import inventory, inventory_faults, plan_file
+from ..inputs.node_settings import NodeSettings
+from ..inputs.settings import GATHER, Settings
+from ..journal.events import Halted, Noted, Opened
+from ..journal.session import Session
+from ..model import approvals
+from ..model.plans import PLAN, Plan
+from ..model.rule import INSTALLER_HOLDS, Rule
+from ..model.snapshot import APPROVE
+from ..model.variables import boolean
+from ..report import location
+from ..rules import RULES
+from ..write.writer import require_named
+from . import installing
+from .offline import session_on_gather
+from .opening import find_client, identify_after_upgrade, identify_cluster, open_session, read_settings
+from .task import Task
+
+
+def connect(task: Task, rules: list[str] | None, writes: bool, reads: bool) -> None:
+    host, batch = task.acting_host, list(task.task_vars["ansible_play_batch"])
+    # The masters are one cluster, and the first that answers speaks for it.
+    name, peers = host, [host]
+    if inventory.is_master(host, task.groups):
+        name, peers = "masters", [master for master in task.groups["masters"] if task.is_delegated or master in batch]
+    task.journal = task.workspace.open(name, *_chosen_cluster(task))
+    for member in batch if task.is_delegated else [task.host]:
+        task.workspace.assign(member, task.journal)
+    task.result.update(lead="", leads=False, rules=[], roles=[], last_roles=[], only=[])
+
+    if not _is_open_already(task, peers):
+        try:
+            _open(task, name, rules, writes or task.playbook.writes)
+        except RemediationError as error:
+            _give_up(task, name, rules, error, is_last=host == peers[-1])
+            return
+    if not ((opened := task.journal.opened) and opened.session):
+        return
+    leads = opened.session.host == host
+    task.result.update(lead=opened.session.host, leads=leads)
+    if (reads or task.playbook.saves_plan) and leads and not inventory.node_hosts(task.groups):
+        # If it fails, the task that would otherwise read meets the same error, and reports it.
+        with suppress(RemediationError):
+            task.result["snapshot"] = task.journal.save_snapshot(task.take_snapshot(rules, []).dumps())
+    # A gather has no nodes to go to, and a run that has been halted changes none.
+    if not (task.session.gather or task.journal.current(Halted)) if task.is_delegated else leads:
+        _list_the_work(task, [RULES[rule] for rule in task.session.applicable if rule in (rules or RULES)])
+
+
+def _chosen_cluster(task: Task) -> list[str]:
+    """A user's playbook can run a role on one host for several clusters, and each has its own report."""
+    try:
+        return [task.variables.get(f"remediation_{key}", str, "") for key in ("kubeconfig", "context")]
+    except InputError:
+        return []  # Reading the settings reports it.
+
+
+def _is_open_already(task: Task, peers: list[str]) -> bool:
+    """By an earlier play of this playbook or, for a role that runs alone, by another master in this task."""
+    if not (opened := task.journal.opened) or opened.playbook != task.playbook.name:
+        return False
+    others = set(peers) - {task.acting_host}
+    return task.playbook.concludes or bool(opened.session and opened.session.host in others)
+
+
+def _give_up(task: Task, name: str, rules: list[str] | None, error: RemediationError, is_last: bool) -> None:
+    if not is_last:
+        if not isinstance(error, InputError):
+            Display().warning(printable(f"Trying the next master. {error}"))
+        return
+    task.journal.add(Opened(name, task.playbook.name, None, dict.fromkeys(rules or RULES, "unknown")))
+    if not task.playbook.concludes:
+        raise error
+    # The playbook's report fails with this message, so that it is given once.
+    task.journal.fail(printable(str(error)), isinstance(error, PlanError))
+
+
+def _list_the_work(task: Task, rules: list[Rule]) -> None:
+    def has_work(rule: Rule) -> bool:
+        """With no approval its role would only read what the last assessment reads again."""
+        may_write = not rule.needs_approval or approvals.may_cover(task.session.options, rule.id)
+        return bool(rule.role) and not rule.on_nodes and may_write
+
+    task.result.update(
+        rules=[rule.id for rule in rules],
+        only=[rule.id for rule in rules if rule.id in task.session.only],
+        roles=[rule.role for rule in rules if has_work(rule)],
+        last_roles=[rule.role for rule in rules if rule.precedes_installer],
+    )
+
+
+def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
+    inventory_faults.check(task.groups, task.task_vars.get("ansible_inventory_sources", ()), task.task_vars)
+    settings = read_settings(task)
+    # These are used later on. A mistake in them must show before the first write.
+    NodeSettings.read(task.variables)
+    task.variables.get("remediation_fail_on_blockers", boolean, True)
+    location.directory(task.variables)
+    if not settings.gather:
+        open_session(task, name, _live_session(task, name, settings, writes), rules)
+    elif writes:
+        raise InputError(f"{GATHER} can only be assessed. Remove it to work on the live cluster.")
+    else:
+        task.progress(f"Opening {settings.gather}")
+        session, remark = session_on_gather(task.acting_host, settings, task.journal.directory / "gather")
+        open_session(task, name, session, rules)
+        task.journal.add(Noted(remark))
+    server, upgrade = task.session.server, task.session.upgrade
+    under_way = " (under way)" if upgrade.in_progress == upgrade.target else ""
+    task.progress(f"{server} runs OpenShift {upgrade.version}. The upgrade goes to {upgrade.target}{under_way}.")
+
+
+def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Session:
+    playbook, options = task.playbook, settings.options
+    if playbook.runs_installer:
+        options = {**options, INSTALLER_HOLDS: installing.check_settings(task).hold_priority}
+    plan = _plan(task) if writes and playbook.follows_plan else None
+    access = find_client(task, settings)
+    if writes and not task.check_mode:
+        require_named(access)
+    if playbook.undoes:
+        cluster_id, upgrade = identify_after_upgrade(task, settings)
+    else:
+        cluster_id, upgrade = identify_cluster(task, settings.cluster_version, settings.target_version)
+    if playbook.runs_installer and upgrade.version.release >= (4, 0):
+        raise InputError(
+            f"{access.server} runs OpenShift {upgrade.version}, which has no installer to run. "
+            "Run remediate, then oc adm upgrade."
+        )
+    if plan:
+        part = plan.part_for(name, cluster_id, upgrade, settings.target_version)
+        upgrade = replace(upgrade, target=Version.parse(part.target_version))
+        options = {**options, APPROVE: part.approvals, PLAN: encode(plan.allowance(part))}
+    chosen = (settings.selected, settings.only, settings.skip)
+    return Session(task.acting_host, access, access.server, cluster_id, upgrade, *chosen, options)
+
+
+def _plan(task: Task) -> Plan | None:
+    try:
+        return task.variables.get(PLAN, plan_file.load, None)
+    except InputError as error:
+        raise PlanError(str(error)) from None

@@ -1,0 +1,57 @@
+"""Reading the cluster and its nodes, and keeping what the rules made of them."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from ..base.codec import decode
+from ..base.errors import MALFORMED, HostError, InputError
+from ..base.objects import Json
+from ..base.text import listing, printable
+from ..inputs.node_settings import NodeSettings
+from ..journal.events import Decided, Failed, RecordsListed
+from ..model.decisions import Decision
+from ..model.inspected_node import InspectedNode
+from ..read.inspection import inspect
+from .task import Task
+
+T = TypeVar("T")
+
+
+def save_snapshot(task: Task, rules: list[str] | None, nodes: list[str] | None) -> None:
+    task.result["snapshot"] = task.journal.save_snapshot(task.take_snapshot(rules, nodes).dumps())
+    records = task.journal.current(RecordsListed)[-1].records
+    task.result["leftovers"] = sorted({record.rule for record in records if record.temporary and not record.upgrade})
+
+
+def inspect_node(task: Task, run_init: bool) -> None:
+    settings = NodeSettings.read(task.variables)
+    try:
+        inspection = inspect(task.host_shell, settings, init_by_default=run_init and not task.check_mode)
+    except HostError as error:
+        # The rules report the node as unknown, and the other nodes go on.
+        inspection = InspectedNode(str(error))
+    task.journal.save_node(task.host, inspection)
+    drivers = inspection.drivers
+    task.result["drivers"] = [driver.directory for driver in drivers]
+    if called := [driver.name for driver in drivers if driver.init is not None]:
+        task.progress(f"Ran the init of {listing(called)}")
+
+
+def record(task: Task, decisions: list[Json] | None, error: str | None) -> None:
+    if decisions is not None:
+        task.journal.add(Decided(from_filter(list[Decision], decisions)))
+        task.result["decisions"] = decisions
+    if error is not None:
+        own = task.workspace.journal_of(task.host)
+        for journal in [own] if own else task.workspace.journals():
+            # A failure in a run_once task reaches the other hosts with no message.
+            if error or not journal.current(Failed):
+                journal.fail(printable(error) or "A task failed: see above.")
+
+
+def from_filter(hint: type[list[T]], value: list[Json]) -> list[T]:
+    try:
+        return decode(hint, value)
+    except MALFORMED:
+        raise InputError("This task takes the result of the filter decide or undo_plan, as it is.") from None

@@ -1,0 +1,125 @@
+"""A task's ways to the run's journal and to its cluster, each opened on first use."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from ansible import constants
+from ansible.utils.display import Display
+
+from ..access.api import Api
+from ..access.live.client import Client
+from ..access.live.commands import CommandApi
+from ..access.live.proxy import ProxyApi
+from ..access.offline.gather_api import GatherApi
+from ..access.shell import LocalShell
+from ..base.errors import RemediationError
+from ..base.text import now, printable
+from ..inputs import inventory
+from ..journal.events import Noted, Observed, RecordChanged, RecordsListed
+from ..journal.journal import Journal, Workspace
+from ..journal.session import Session
+from ..model.records import RECORDS, Record
+from ..model.snapshot import Snapshot
+from ..read import reader
+from ..report import document, location
+from ..rules import RULES
+from ..write.writer import Writer
+from .ansible_task import AnsibleTask
+
+QUIET_SECONDS = 10
+
+
+class Task(AnsibleTask):
+    @cached_property
+    def cleanup(self) -> ExitStack:
+        return ExitStack()
+
+    @property
+    def workspace(self) -> Workspace:
+        # Ansible makes this directory for the run, for its user alone, and removes it afterwards.
+        return Workspace(Path(constants.DEFAULT_LOCAL_TMP) / "ocp_upgrade.remediation")  # type: ignore[attr-defined]
+
+    @cached_property
+    def journal(self) -> Journal:
+        if journal := self.workspace.journal_of(self.host):
+            return journal
+        raise RemediationError("No cluster is connected. Run ocp_upgrade.remediation.connect first.")
+
+    @cached_property
+    def session(self) -> Session:
+        if (opened := self.journal.opened) and opened.session:
+            return opened.session
+        raise RemediationError("No cluster is connected: ocp_upgrade.remediation.connect failed.")
+
+    @cached_property
+    def client(self) -> Client:
+        if self.session.host != self.acting_host:
+            raise RemediationError(f"This task must run on, or be delegated to, {self.session.host}.")
+        client = Client(self.cluster_shell, self.session.access)
+        client.has_new_login()
+        return client
+
+    @cached_property
+    def api(self) -> Api:
+        return GatherApi(Path(self.session.gather)) if self.session.gather else self.live_api()
+
+    def live_api(self) -> Api:
+        shell = self.client.shell
+        api = ProxyApi(self.client, shell.environment) if isinstance(shell, LocalShell) else CommandApi(self.client)
+        self.cleanup.callback(api.close)
+        return api
+
+    @contextmanager
+    def writing(self) -> Iterator[Writer]:
+        writer = Writer(self, self.session.access, self.check_mode)
+        try:
+            yield writer
+        finally:
+            writer.lease.release()
+            if self.result["changed"] or self.journal.current(RecordChanged):
+                self.save_provisional_report()
+
+    def take_snapshot(self, rules: list[str] | None = None, nodes: list[str] | None = None) -> Snapshot:
+        """None stands for all the rules that apply, and for the inventory's nodes."""
+        session = self.session
+        rules = [rule for rule in session.applicable if rules is None or rule in rules]
+        hosts = [] if session.gather else inventory.node_hosts(self.groups) if nodes is None else nodes
+        snapshot = Snapshot(
+            session.upgrade,
+            rules,
+            session.options,
+            nodes={host: self.journal.node(host) for host in hosts if any(RULES[rule].on_nodes for rule in rules)},
+            observations={seen.key: seen.value for seen in self.journal.current(Observed)},
+            time=session.gathered or now(),
+        )
+        due = time.monotonic() + QUIET_SECONDS
+
+        def now_and_then(message: str) -> None:
+            nonlocal due
+            if time.monotonic() > due:
+                due = time.monotonic() + QUIET_SECONDS
+                self.progress(message)
+
+        reader.fill(snapshot, self.api, [RECORDS], now_and_then)
+        failure = snapshot.failure(RECORDS)
+        self.journal.add(RecordsListed([] if failure else snapshot.items(RECORDS), failure))
+        return snapshot
+
+    def note_record(self, record: Record, is_there: bool) -> None:
+        self.journal.add(RecordChanged(record, is_there))
+
+    def save_provisional_report(self, upcoming: Sequence[Record] = ()) -> None:
+        """What a run that is killed leaves behind. It lists the changes that are about to be made as made."""
+        histories = self.workspace.histories()
+        histories[self.journal.directory] += [RecordChanged(record, is_there=True) for record in upcoming]
+        location.save_provisional(document.report(histories.values(), self.playbook, self.check_mode), self.variables)
+
+    def warn(self, message: str) -> None:
+        if Noted(message) not in self.journal.current(Noted):
+            self.journal.add(Noted(message))
+            Display().warning(printable(f"{self.acting_host}: {message}"))

@@ -1,0 +1,85 @@
+"""Taking changes back: on the cluster by its undo records, and on a node by the rules' plan."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from ..access.waiting import keep_trying
+from ..base.errors import ApiError, HostError, RemediationError
+from ..base.objects import Json
+from ..inputs.installer_settings import api_timeout
+from ..journal.events import ChangeOutcome, Undone
+from ..model.decisions import WeighedFinding
+from ..model.records import Record
+from ..write.record_store import RecordStore
+from . import diffs
+from .changing import make_changes, show_change
+from .reading import from_filter
+from .task import Task
+
+T = TypeVar("T")
+
+
+def undo(
+    task: Task, rule: str | None, plan: list[Json] | None, steps: list[str], after_installer: bool, after_upgrade: bool
+) -> None:
+    def is_due(record: Record) -> bool:
+        if rule:
+            return record.temporary and record.rule == rule
+        if after_installer:
+            # Here remediation_only chooses what to fix, and must not take those fixes back.
+            return record.temporary and record.rule not in task.session.skip
+        return task.session.restores(record) and bool(record.upgrade) == after_upgrade
+
+    if plan is None:
+        patience = api_timeout(task.variables) if after_installer else task.session.access.timeout
+        failures = _on_cluster(task, is_due, patience)
+    else:
+        failures = _on_node(task, from_filter(list[WeighedFinding], plan), steps)
+    if failures:
+        raise RemediationError(" ".join(failures))
+
+
+def _on_node(task: Task, plan: list[WeighedFinding], steps: list[str]) -> list[str]:
+    def note(finding: WeighedFinding, outcome: ChangeOutcome) -> None:
+        task.journal.add(Undone(finding.rule, finding.object, outcome))
+
+    impossible = [finding for finding in plan if not finding.changes]
+    return make_changes(task, plan, steps, note) + [_failed(task, f.rule, f.object, f.summary) for f in impossible]
+
+
+def _on_cluster(task: Task, is_due: Callable[[Record], bool], patience: int) -> list[str]:
+    failures: dict[tuple[str, str], str] = {}
+    with task.writing() as writer:
+
+        def make_way(message: str) -> None:
+            writer.lease.release()
+            task.progress(message)
+
+        def patiently(attempt: Callable[[], T]) -> T:
+            """Giving up leaves a temporary change in place, so a server that is briefly away is waited for."""
+            return keep_trying(attempt, _is_an_outage, patience, make_way)
+
+        for record in filter(is_due, patiently(RecordStore(task.api).newest_first)):
+            # What lies under a change that could not be undone must stay too.
+            if (key := (record.rule, record.object)) in failures:
+                continue
+            try:
+                done = patiently(partial(writer.undo, record))
+            except RemediationError as error:
+                failures[key] = _failed(task, *key, f"Could not undo '{record.description}': {error}")
+            else:
+                task.journal.add(Undone(*key, ChangeOutcome.of_undo(done, "planned" if task.check_mode else "applied")))
+                show_change(task, done, diffs.of_undo(record, done))
+    return list(failures.values())
+
+
+def _is_an_outage(error: RemediationError) -> bool:
+    return error.transient if isinstance(error, ApiError) else isinstance(error, HostError)
+
+
+def _failed(task: Task, rule: str, subject: str, reason: str) -> str:
+    task.journal.add(Undone(rule, subject, ChangeOutcome.of_undo(reason, "failed")))
+    return f"{rule} {subject}: {reason}"

@@ -1,0 +1,70 @@
+"""Setting fields, and putting them back unless someone has edited them since."""
+
+from __future__ import annotations
+
+from ...base.errors import ConflictError
+from ...base.objects import Json
+from ...model.details import FieldEdit, Patch, State
+from ...model.edits import equivalent, has_lost_its_entry, spelled, state_of
+from ...model.records import Record
+from ..handler import Undoable
+from ..target import ObjectHandler, Write, uid_of
+
+
+class Patching(ObjectHandler[Patch], Undoable[Patch], of=Patch):
+    def make(self) -> None:
+        def plan(item: Json | None) -> Write:
+            if item is None or uid_of(item) != self.details.uid:
+                raise ConflictError(f"{self.name} was deleted after it was read")
+            return self._moving(item, self.details.fields)
+
+        self.converge(plan)
+
+    def undo(self, record: Record) -> str:
+        fields = self.details.fields
+        if (item := self.read()) is None:
+            self.require_served()
+        if uid_of(item) != self.details.uid:
+            if item and self._carries_the_change(item):
+                originals = " and ".join(f"{'.'.join(edit.path)} to {spelled(edit.before)[:200]}" for edit in fields)
+                raise ConflictError(
+                    f"{self.name} has been created anew, perhaps from a backup, and still has the change. "
+                    f"To put it back, set {originals}, and run restore again"
+                )
+            return f"{self.name} has been deleted since, and the change with it"
+        back = [FieldEdit(edit.path, edit.after, edit.before) for edit in fields]
+        if not self.converge(lambda now: self._moving(now, back) if now and uid_of(now) == self.details.uid else None):
+            return f"{self.name} already had its original values"
+        return "Put " + ", ".join(f"{'.'.join(e.path)} of {self.name} back to {_in_short(e.before)}" for e in fields)
+
+    def is_made(self) -> bool:
+        item = self.read() or {}
+        is_as_written = all(equivalent(state_of(item, edit.path), edit.after) for edit in self._changed)
+        return bool(self._changed) and uid_of(item) == self.details.uid and is_as_written
+
+    @property
+    def _changed(self) -> list[FieldEdit]:
+        return [edit for edit in self.details.fields if not equivalent(edit.before, edit.after)]
+
+    def _carries_the_change(self, item: Json) -> bool:
+        """A field that was taken out counts only if nothing was set: any object may lack it."""
+        telling = [edit for edit in self._changed if edit.after] or self._changed
+        return any(equivalent(state_of(item, edit.path), edit.after) for edit in telling)
+
+    def _moving(self, item: Json, fields: list[FieldEdit]) -> Write:
+        wanted = {}
+        for edit in fields:
+            found = state_of(item, edit.path)
+            if equivalent(found, edit.after) or has_lost_its_entry(item, edit.path):
+                continue
+            if not equivalent(found, edit.before):
+                raise ConflictError(
+                    f"{'.'.join(edit.path)} of {self.name} was changed by someone else, "
+                    f"from {spelled(edit.before)[:200]} to {spelled(found)[:200]}"
+                )
+            wanted[edit.path] = edit.after
+        return self.patching(item, wanted)
+
+
+def _in_short(state: State) -> str:
+    return "the original" if isinstance(state.get("value"), list | dict) else spelled(state)
