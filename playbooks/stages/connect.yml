@@ -7,7 +7,5 @@
   tasks:
     - name: Find the client, the server and its version
       ocp_upgrade.remediation.connect:
-        writes: "{{ _remediation_playbook != 'assess' }}"
-        reads: "{{ _remediation_playbook == 'assess' }}"
       throttle: "{{ 0 if groups.clusters | default([]) else 1 }}"
       register: remediation_cluster

@@ -21,7 +21,7 @@
 
     - name: Run the role of each rule that applies, but for the migration
       ansible.builtin.include_tasks: tasks/workaround.yml
-      loop: "{{ remediation_cluster.roles | reject('eq', 'scc_priority') | list }}"
+      loop: "{{ remediation_cluster.roles | reject('in', remediation_cluster.last_roles) | list }}"
       loop_control:
         loop_var: remediation_role
 
@@ -49,9 +49,9 @@
 
         - name: Migrate the storage
           ansible.builtin.include_tasks: tasks/workaround.yml
-          vars:
-            remediation_role: scc_priority
-          when: remediation_gate.migrate
+          loop: "{{ remediation_cluster.last_roles if remediation_gate.migrate | default(false) else [] }}"
+          loop_control:
+            loop_var: remediation_role
 
         - name: Run the installer, if the cluster is ready
           ocp_upgrade.remediation.installer:

@@ -121,7 +121,7 @@ def test_the_machines_own_sudo(plane, api, tmp_path):
 def test_roles_in_a_users_playbook_leave_only_variables_of_their_own_names(api, play, node, tmp_path):
     faults.mutating_scc(api)
     faults.drivers(node)
-    roles = [path.name for path in (playbooks.ROOT / "roles").iterdir()]
+    roles = [path.parents[1].name for path in playbooks.ROOT.glob("roles/*/tasks/steps.yml")]
     names = {"debug": {"msg": "NAMES {{ query('varnames', '.') | join(' ') }} END"}}
     own = {"hosts": "masters", "gather_facts": False, "pre_tasks": [names], "post_tasks": [names]}
     own["tasks"] = [{"include_role": {"name": f"ocp_upgrade.remediation.{role}"}} for role in roles]
@@ -130,7 +130,7 @@ def test_roles_in_a_users_playbook_leave_only_variables_of_their_own_names(api, 
     before, after = (set(found.split()) for found in re.findall(r"NAMES (.*?) END", run.output))
     assert (run.code, run.statuses("scc_priority")) == (0, {"privileged": "fixed"})
     assert after - before
-    assert [name for name in after - before if not name.startswith(tuple(f"{role}_" for role in roles))] == []
+    assert [name for name in after - before if not name.startswith(("workaround_", *roles))] == []
 
 
 def test_the_documented_node_hook_wraps_its_own_node_alone(plane, sshd, over_ssh, tmp_path):

@@ -3,8 +3,10 @@
   block:
     - name: Run the role {{ remediation_role }}
       ansible.builtin.include_role:
-        name: ocp_upgrade.remediation.{{ remediation_role }}
-        tasks_from: workaround
+        name: ocp_upgrade.remediation.workaround
+        tasks_from: apply
+      vars:
+        workaround_rule: "{{ remediation_role }}"
   rescue:
     - name: Keep the failure for the report
       ansible.builtin.import_tasks: keep_failure.yml

@@ -1,18 +1,6 @@
 ---
 - name: Give subjects the permissions that they lack
-  block:
-    - name: Connect to the cluster
-      ocp_upgrade.remediation.connect:
-        rules: [cluster_role]
-        writes: true
-      throttle: 1
-      register: cluster_role_cluster
-
-    - name: Apply the workaround
-      ansible.builtin.include_tasks: workaround.yml
-      when: cluster_role_cluster.rules | length > 0
-  always:
-    - name: Report
-      ocp_upgrade.remediation.report:
-      run_once: true  # noqa: run-once[task]
-      when: _remediation_playbook is not defined
+  ansible.builtin.import_role:
+    name: ocp_upgrade.remediation.workaround
+  vars:
+    workaround_rule: cluster_role

@@ -7,10 +7,10 @@
         _flexvolume_relabel_remediating: true
 
     - name: Apply the workaround
-      ansible.builtin.include_tasks: workaround.yml
+      ansible.builtin.include_tasks: steps.yml
       when: flexvolume_relabel_cluster.results[-1].rules | length > 0
   always:
     - name: Report
-      ocp_upgrade.remediation.report:
-      run_once: true  # noqa: run-once[task]
-      when: _remediation_playbook is not defined
+      ansible.builtin.import_role:
+        name: ocp_upgrade.remediation.workaround
+        tasks_from: report

@@ -32,5 +32,6 @@
   ocp_upgrade.remediation.verify:
     rules: [flexvolume_relabel, flexvolume_broken]
     nodes: "{{ ansible_play_hosts_all }}"
+    every_step: true
   delegate_to: "{{ flexvolume_relabel_cluster.results[-1].lead }}"
   run_once: true  # noqa: run-once[task]

@@ -1,16 +1,7 @@
 ---
-- name: Put back a priority that an interrupted run left raised
-  ocp_upgrade.remediation.undo:
-    rule: scc_priority
-
-- name: Read the SCCs
-  ocp_upgrade.remediation.snapshot:
-    rules: [scc_priority]
-  register: scc_priority_read
-
 - name: Run the storage migration
   ocp_upgrade.remediation.change:
-    decisions: "{{ scc_priority_read.snapshot | ocp_upgrade.remediation.decide }}"
+    decisions: "{{ workaround_read.snapshot | ocp_upgrade.remediation.decide }}"
     steps: [migrate]
   register: scc_priority_migration
 
@@ -42,7 +33,3 @@
       ocp_upgrade.remediation.change:
         decisions: "{{ scc_priority_read.snapshot | ocp_upgrade.remediation.decide }}"
         steps: [record]
-
-- name: Verify that the migration was clean and the priority is back
-  ocp_upgrade.remediation.verify:
-    rules: [scc_priority]

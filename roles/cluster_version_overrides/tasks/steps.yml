@@ -1,0 +1,5 @@
+---
+- name: Remove the unmanaged overrides, if that is approved
+  ocp_upgrade.remediation.change:
+    decisions: "{{ workaround_read.snapshot | ocp_upgrade.remediation.decide }}"
+    steps: [fix]

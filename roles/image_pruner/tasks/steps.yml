@@ -1,0 +1,5 @@
+---
+- name: Run the pruner again or delete its failed jobs, if that is approved
+  ocp_upgrade.remediation.change:
+    decisions: "{{ workaround_read.snapshot | ocp_upgrade.remediation.decide }}"
+    steps: [fix]

@@ -1,0 +1,9 @@
+---
+- name: Put back what an interrupted run left changed
+  ocp_upgrade.remediation.undo:
+    rule: "{{ workaround_rule }}"
+
+- name: Read again
+  ocp_upgrade.remediation.snapshot:
+    rules: ["{{ workaround_rule }}"]
+  register: workaround_read
