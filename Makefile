@@ -18,7 +18,7 @@ demo: lab
 	$(VENV)/bin/python -m lab.demo
 
 test: lint lab $(ANSIBLES)
-	$(VENV)/bin/pytest --numprocesses 2 --dist loadfile
+	$(VENV)/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: $(TOOLS)
 	$(VENV)/bin/ruff check

@@ -1,3 +1,39 @@
+import re
+
+import pytest
+
+from lab import seeds
+
+OLDER_RELEASES = ("4.2", "4.9")
+
+
+def pytest_report_header():
+    return f"The sample of interruptions is drawn with LAB_SEED={seeds.current()}"
+
+
+def _turn(item):
+    """When the test runs, and the group of tests that it shares a worker with."""
+    module = item.path.stem
+    if item.path.parent.name != "integration":
+        return 3, module
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    release = parameters.get("plane") or getattr(item.module, "RELEASE", None)
+    if release in OLDER_RELEASES or item.get_closest_marker("older_release"):
+        return 2, "older_releases"
+    return (0, item.name) if module == "test_molecule" else (1, module)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The long tests go first and the short ones last, so that the workers end together.
+
+    The few tests on older releases go late and to one worker, so that those servers start once and idle little.
+    """
+    items.sort(key=lambda item: _turn(item)[0])
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(re.sub(r"\W+", "_", _turn(item)[1])))
+
+
 def pytest_terminal_summary(terminalreporter):
     properties = (pair for report in terminalreporter.stats.get("passed", ()) for pair in report.user_properties)
     totals = {}

@@ -1,4 +1,4 @@
-"""One control plane of each release serves the tests of a module. Each test starts from a tidied one."""
+"""One control plane of each release serves a worker. It is rewound after each module, and tidied for each test."""
 
 import functools
 
@@ -10,20 +10,41 @@ from lab.node import Node
 from lab.standins import crds, legacy_paths
 
 
-# Not for longer: the idle servers would take a quarter of two cores.
-@pytest.fixture(scope="module")
-def planes(tmp_path_factory):
+@pytest.fixture(scope="session")
+def running_planes(tmp_path_factory):
     started = {}
 
     def plane_of(release):
         if release not in started:
             plane = clusters.start(release, tmp_path_factory.mktemp(f"lab-{release}"))
+            plane.remember()
             started[release] = plane
         return started[release]
 
     yield plane_of
     for plane in started.values():
         plane.stop()
+
+
+@pytest.fixture(scope="module")
+def planes(running_planes):
+    used = {}
+    yield lambda release: used.setdefault(release, running_planes(release))
+    for release, plane in used.items():
+        clusters.rewind(plane, release)
+
+
+@pytest.fixture
+def untouched_plane(running_planes, request):
+    """A control plane as it was started, for one test. It would stop a controller that the test's module shares."""
+
+    def plane_of(release):
+        plane = running_planes(release)
+        clusters.rewind(plane, release)
+        request.addfinalizer(lambda: clusters.rewind(plane, release))
+        return plane
+
+    return plane_of
 
 
 @pytest.fixture

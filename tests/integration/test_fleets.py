@@ -3,7 +3,7 @@
 import ansible_runner
 import pytest
 
-from lab import clusters, drains, faults, gates, operators, playbooks
+from lab import drains, faults, gates, operators, playbooks
 from lab.fault_proxy import FaultProxy, is_write, status
 from lab.processes import free_port
 from lab.standins import crds
@@ -22,6 +22,7 @@ def other(planes):
     return plane
 
 
+@pytest.mark.older_release
 def test_a_fleet_of_three_with_one_down_gives_one_report_and_its_verdicts_to_awx(plane, api, other, tmp_path):
     gates.overrides(api)
     down = plane.write_kubeconfig(tmp_path / "down", port=free_port())
@@ -46,6 +47,7 @@ def test_a_fleet_of_three_with_one_down_gives_one_report_and_its_verdicts_to_awx
     assert "Fleet: 1 blocked, 1 unknown, 1 ready" in run.stdout.read()
 
 
+@pytest.mark.older_release
 def test_the_canary_goes_first_and_its_failure_stops_the_rest(plane, api, play, other, tmp_path, request):
     for each in (api, other.api):
         gates.overrides(each)
@@ -68,9 +70,8 @@ def test_the_canary_goes_first_and_its_failure_stops_the_rest(plane, api, play, 
     assert [cluster["findings"][0]["status"] for cluster in run.report["clusters"]] == ["fixed", "fixed"]
 
 
-def test_each_shipped_role_suffices(tmp_path, request):
-    plane = clusters.start(RELEASE, tmp_path / "lab")
-    request.addfinalizer(plane.stop)
+def test_each_shipped_role_suffices(untouched_plane, tmp_path):
+    plane = untouched_plane(RELEASE)
     api = plane.api
     drains.start_controller(plane)
     drains.workload(api)

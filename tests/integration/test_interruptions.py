@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from lab import clusters, faults, fixes, playbooks
+from lab import faults, fixes, playbooks, seeds
 from lab.fault_proxy import FaultProxy, hang_up, is_write, status
 from lab.processes import descendants, is_alive, wait_for
 
 IS_SOAK = bool(os.environ.get("LAB_SOAK"))
-SEED = os.environ.get("LAB_SEED", "1")
+SEED = seeds.current()
 SAMPLED_FIXES = 5
 WAYS = ("fails", "loses its reply", "is killed")
 
@@ -82,13 +82,17 @@ class Trial:
             assert len(self.proxy.writes) == number
 
 
-@pytest.mark.parametrize(
-    "name", fixes.FIXES if IS_SOAK else random.Random(SEED).sample(sorted(fixes.FIXES), SAMPLED_FIXES)
-)
-def test_a_new_run_converges_and_restore_gives_back_the_originals(name, tmp_path, request, record_property):
+def case(name):
+    return pytest.param(name, marks=[pytest.mark.older_release] if fixes.FIXES[name].release == "4.2" else [])
+
+
+NAMES = fixes.FIXES if IS_SOAK else random.Random(SEED).sample(sorted(fixes.FIXES), SAMPLED_FIXES)
+
+
+@pytest.mark.parametrize("name", [case(name) for name in NAMES])
+def test_a_new_run_converges_and_restore_gives_back_the_originals(name, untouched_plane, tmp_path, record_property):
     fix = fixes.FIXES[name]
-    plane = clusters.start(fix.release, tmp_path / "lab")
-    request.addfinalizer(plane.stop)
+    plane = untouched_plane(fix.release)
     fix.start(plane)
     trial = Trial(fix, plane, tmp_path)
     trial.plant()
@@ -96,7 +100,7 @@ def test_a_new_run_converges_and_restore_gives_back_the_originals(name, tmp_path
     points = list(product(writes, WAYS))
     points = points if IS_SOAK else [random.Random(SEED + name).choice(points)]
     for (playbook, number, write), way in points:
-        print(f"{playbook}, write {number}, {write}, {way}")
+        print(f"LAB_SEED={SEED}: {playbook}, write {number}, {write}, {way}")
         trial.plant()
         if playbook == "restore":
             trial.finish("remediate")

@@ -6,14 +6,14 @@ import subprocess
 
 import pytest
 
-from lab import binaries, clusters, daemonsets, drains, faults, gates, operators, playbooks
+from lab import binaries, daemonsets, drains, faults, gates, operators, playbooks
 from lab.standins import crds
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
+def lab(planes, tmp_path_factory):
     directory = tmp_path_factory.mktemp("offline")
-    plane = clusters.start("4.21", directory / "lab")
+    plane = planes("4.21")
     api = plane.api
     drains.start_controller(plane)
     drains.workload(api)
@@ -30,8 +30,7 @@ def lab(tmp_path_factory):
     environment = {"PATH": f"{binaries.oc().parent}:{os.environ['PATH']}", "KUBECONFIG": str(plane.kubeconfig)}
     collect = [playbooks.ROOT / "deploy" / "collect.sh", directory / "gather"]
     subprocess.run(collect, env={**environment, "HOME": str(directory)}, capture_output=True, check=True)
-    yield plane, directory / "gather"
-    plane.stop()
+    return plane, directory / "gather"
 
 
 def offline(directory, gather, playbook="assess", **variables):

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lab import binaries, clusters, drains, faults, gates, operators, playbooks
+from lab import binaries, drains, faults, gates, operators, playbooks
 from lab.fake_ssh import FakeSsh
 from lab.fault_proxy import FaultProxy, hang_up, status, truncated
 from lab.standins import kubelet_logs
@@ -127,9 +127,8 @@ def test_a_kind_that_a_starting_server_has_yet_to_load_is_not_taken_for_absent(a
     assert through("assess", **CREDENTIALS).cluster["verdict"] == "unknown"
 
 
-def test_a_real_restart_of_the_api_server_between_the_record_and_the_write(tmp_path, request):
-    plane = clusters.start(RELEASE, tmp_path / "lab")
-    request.addfinalizer(plane.stop)
+def test_a_real_restart_of_the_api_server_between_the_record_and_the_write(untouched_plane, tmp_path):
+    plane = untouched_plane(RELEASE)
     gates.manual_credentials(plane.api)
     proxy, is_due = plane.own(FaultProxy(plane, tmp_path / "kubeconfig")), threading.Event()
 

@@ -1,7 +1,10 @@
 """The lab's own way to the API server, independent of the collection's."""
 
+import collections
+import contextlib
 import http.client
 import json
+import selectors
 import ssl
 
 
@@ -13,18 +16,40 @@ class ApiError(Exception):
 
 class Api:
     def __init__(self, port, ca_file, token):
+        self._idle = collections.deque()
         self._port = port
         self._tls = ssl.create_default_context(cafile=ca_file)
         self._token = token
 
+    def _connection(self):
+        """A handshake costs more than most requests, so connections are used again."""
+        with contextlib.suppress(IndexError):
+            while True:
+                connection = self._idle.pop()
+                with selectors.DefaultSelector() as selector:
+                    selector.register(connection.sock, selectors.EVENT_READ)
+                    # An idle connection is readable only once the server has closed it.
+                    if not selector.select(0):
+                        return connection
+                connection.close()
+        return http.client.HTTPSConnection("127.0.0.1", self._port, context=self._tls, timeout=30)
+
+    def __del__(self):
+        for connection in self._idle:
+            connection.close()
+
     def exchange(self, method, path, body=None, headers=None):
-        connection = http.client.HTTPSConnection("127.0.0.1", self._port, context=self._tls, timeout=30)
+        connection = self._connection()
         try:
             connection.request(method, path, body, headers or {})
             response = connection.getresponse()
-            return response.status, response.getheader("Content-Type", "text/plain"), response.read()
-        finally:
+            reply = response.status, response.getheader("Content-Type", "text/plain"), response.read()
+        except BaseException:
             connection.close()
+            raise
+        if connection.sock:
+            self._idle.append(connection)
+        return reply
 
     def request(self, method, path, body=None, content_type="application/json"):
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content_type}

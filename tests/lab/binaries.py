@@ -1,6 +1,5 @@
 """The lab's programs: pinned conda-forge builds, installed once into a cache."""
 
-import asyncio
 import fcntl
 import hashlib
 import os
@@ -8,8 +7,6 @@ import platform
 import shutil
 import sys
 from pathlib import Path
-
-import rattler
 
 PINS = {
     "1.9": ("kubernetes ==1.9.8 0", "etcd ==3.2.21 0"),
@@ -45,14 +42,22 @@ def program(package_set, name):
             if not complete.exists():
                 print(f"Installing {', '.join(pins)} from conda-forge", file=sys.stderr, flush=True)
                 shutil.rmtree(prefix, ignore_errors=True)
-                asyncio.run(_install(pins, prefix))
+                _install(pins, prefix)
                 complete.touch()
     return prefix / "bin" / name
 
 
-async def _install(pins, prefix):
-    records = await rattler.solve(["conda-forge"], pins, virtual_packages=rattler.VirtualPackage.detect())
-    await rattler.install(records, target_prefix=prefix, cache_dir=CACHE / "packages", show_progress=False)
+def _install(pins, prefix):
+    # Imported here, since every stand-in script imports this module and none installs anything.
+    import asyncio
+
+    import rattler
+
+    async def install():
+        records = await rattler.solve(["conda-forge"], pins, virtual_packages=rattler.VirtualPackage.detect())
+        await rattler.install(records, target_prefix=prefix, cache_dir=CACHE / "packages", show_progress=False)
+
+    asyncio.run(install())
 
 
 def c_compiler():

@@ -27,3 +27,11 @@ def start(release, directory, **options):
         plane.stop()
         raise
     return plane
+
+
+def rewind(plane, release):
+    """Back to plane.remember(), with the state that the stand-ins keep outside the server."""
+    plane.rewind()
+    if release == "3.6":
+        legacy_paths.set_release(plane, VERSIONS[release])
+        legacy_paths.go_down(plane, 0)

@@ -1,21 +1,31 @@
 """Real etcd, kube-apiserver and kube-controller-manager, in a directory of their own."""
 
+import functools
 import json
 import os
 import secrets
+import shutil
 import subprocess
 from pathlib import Path
-
-import trustme
 
 from . import binaries
 from .api import Api, ApiError
 from .processes import ExitedError, Process, accepts, free_port
+from .storage import Checkpoint
 
 # "admin" runs the collection. It is not in system:masters, so RBAC really judges it.
 USERS = {"lab": "system:masters", "admin": "system:cluster-admins", "guest": "guests"}
 RBAC = "/apis/rbac.authorization.k8s.io/v1"
 READ_VERBS = {"get", "list", "watch"}
+
+
+@functools.cache
+def _certificates():
+    """One set serves every lab of this process, since RSA keys are slow to make."""
+    import trustme  # The stand-in scripts open a lab, and never need it.
+
+    authority = trustme.CA(key_type=trustme.KeyType.RSA)
+    return authority, authority.issue_cert("127.0.0.1", key_type=trustme.KeyType.RSA)
 
 
 class ControlPlane:
@@ -27,6 +37,8 @@ class ControlPlane:
         self.ca_file = self.directory / "ca.pem"
         self.server_pem = self.directory / "server.pem"
         self._owned = []
+        self._servers = {}
+        self._api = None
 
     @property
     def state(self):
@@ -38,16 +50,21 @@ class ControlPlane:
 
     @property
     def api(self):
-        state = self.state
-        return Api(state["port"], self.ca_file, state["tokens"]["lab"])
+        if not self._api:
+            state = self.state
+            self._api = Api(state["port"], self.ca_file, state["tokens"]["lab"])
+        return self._api
+
+    @property
+    def api_server(self):
+        return self._servers["kube-apiserver"]
 
     def start(self, kubernetes, admit_accounts=False, flags=()):
         """With admit_accounts a pod needs its service account. That is for 1.34, where it needs no token Secret."""
         self._admit_accounts, self._flags = admit_accounts, flags
         self.directory.mkdir(parents=True, exist_ok=True)
-        authority = trustme.CA(key_type=trustme.KeyType.RSA)
+        authority, certificate = _certificates()
         authority.cert_pem.write_to_path(self.ca_file)
-        certificate = authority.issue_cert("127.0.0.1", key_type=trustme.KeyType.RSA)
         certificate.private_key_and_cert_chain_pem.write_to_path(self.server_pem)
         certificate.private_key_pem.write_to_path(self.directory / "signing.key")
         tokens = {user: secrets.token_hex(16) for user in USERS}
@@ -77,8 +94,9 @@ class ControlPlane:
         (self.directory / "state.json").write_text(
             json.dumps({"kubernetes": kubernetes, "port": port, "tokens": tokens})
         )
+        self._api, self._etcd_port = None, etcd_port
         etcd_url = f"http://127.0.0.1:{etcd_port}"
-        etcd = self._run(
+        etcd = self._servers["etcd"] = self._run(
             "etcd",
             f"--data-dir=etcd-{etcd_port}",
             f"--listen-client-urls={etcd_url}",
@@ -93,7 +111,7 @@ class ControlPlane:
         self.await_api_server()
 
     def start_api_server(self):
-        self.api_server = self._run("kube-apiserver", *self._addresses, *self._server_flags())
+        self._servers["kube-apiserver"] = self._run("kube-apiserver", *self._addresses, *self._server_flags())
 
     def await_api_server(self):
         self.api_server.wait_for(self._ready, "the API server")
@@ -141,16 +159,14 @@ class ControlPlane:
 
     def _run(self, name, *flags):
         program = binaries.program(self.state["kubernetes"], name)
-        process = Process([program, *flags], self.directory / f"{name}.log")
-        self._owned.append(process)
-        return process
+        return Process([program, *flags], self.directory / f"{name}.log")
 
     def start_controller_manager(self, controllers, *flags, token=None):
         listeners = ["--secure-port=0"] if self.minor > 9 else []
         if self.minor <= 22:
             listeners += ["--address=127.0.0.1", f"--port={0 if self.minor > 9 else free_port()}"]
         kubeconfig = self.write_kubeconfig(self.directory / "lab.kubeconfig", user="lab", token=token)
-        return self._run(
+        manager = self._run(
             "kube-controller-manager",
             f"--kubeconfig={kubeconfig}",
             f"--controllers={controllers}",
@@ -158,6 +174,7 @@ class ControlPlane:
             *listeners,
             *flags,
         )
+        return self.own(manager)
 
     def own(self, service):
         """Stop this stand-in together with the servers."""
@@ -167,6 +184,23 @@ class ControlPlane:
     def stop(self):
         while self._owned:
             self._owned.pop().stop()
+        while self._servers:
+            self._servers.popitem()[1].stop()
+
+    def remember(self):
+        """Take the present objects, stand-ins and files as what rewind() goes back to."""
+        gateway = {9: "v3alpha", 16: "v3beta"}.get(self.minor, "v3")
+        self._checkpoint = Checkpoint(self._etcd_port, gateway)
+        self._lasting, self._files = len(self._owned), {*self.directory.iterdir(), self.directory / "audit.log"}
+
+    def rewind(self):
+        """Make it as it was at remember(), in a fraction of the time that a new control plane takes."""
+        while len(self._owned) > self._lasting:
+            self._owned.pop().stop()
+        self._checkpoint.restore()
+        for path in set(self.directory.iterdir()) - self._files:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        self.mark()
 
     def write_kubeconfig(self, path, user="admin", port=None, token=None):
         state = self.state
@@ -196,12 +230,12 @@ class ControlPlane:
 
     def mark(self):
         """Start a new period for requests() and writes()."""
-        (self.directory / "audit.mark").write_text(str(len(self._audit_lines())))
+        (self.directory / "audit.mark").write_text(str(len(self._audit_log())))
 
     def requests(self):
         """(verb, path) of what the collection's users sent since mark(), by the server's audit log."""
         mark = self.directory / "audit.mark"
-        events = map(json.loads, self._audit_lines()[int(mark.read_text()) if mark.exists() else 0 :])
+        events = map(json.loads, self._audit_log(int(mark.read_text()) if mark.exists() else 0).splitlines())
         return [(event["verb"], event["requestURI"]) for event in events]
 
     def writes(self):
@@ -214,6 +248,8 @@ class ControlPlane:
         """An access review is sent as a create, and stores nothing."""
         return [(verb, path) for verb, path in self.writes() if not path.endswith("/subjectaccessreviews")]
 
-    def _audit_lines(self):
+    def _audit_log(self, start=0):
+        """Its whole lines, since the server may be in the middle of one."""
         log = self.directory / "audit.log"
-        return log.read_text().splitlines() if log.exists() else []
+        content = log.read_bytes() if log.exists() else b""
+        return content[start : content.rfind(b"\n") + 1]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import jsonschema
 
-from . import binaries
+from . import binaries, warm_ansible
 from .node import install_systemctl
 
 ROOT = Path(__file__).parents[2]
@@ -19,6 +19,10 @@ SCHEMA = json.loads(
     (ROOT / "plugins" / "plugin_utils" / "report" / "report.schema.json").read_text(),
     object_hook=lambda part: {**part, "additionalProperties": False} if "required" in part else part,
 )
+VALIDATOR = jsonschema.validators.validator_for(SCHEMA)(SCHEMA)
+VALIDATOR.check_schema(SCHEMA)
+IS_COLD = any(os.environ.get(name) for name in ("LAB_COLD", "LAB_ANSIBLE_BIN"))
+TIMEOUT = 300
 
 
 @dataclass
@@ -79,17 +83,22 @@ def command(playbook, directory, *options, hosts=None, environment=None, ansible
     return {"args": [*argv, *options], "cwd": directory, "env": settings, "stdin": subprocess.DEVNULL}
 
 
-def run(playbook, directory, *options, **keywords):
+def run(playbook, directory, *options, cold=IS_COLD, **keywords):
+    """A cold run starts `ansible-playbook` itself. So does any run that may have Ansible settings of its own."""
     report = Path(directory) / "upgrade-report" / "report.json"
     report.unlink(missing_ok=True)
     arguments = command(playbook, directory, *options, **keywords)
-    done = subprocess.run(
-        **arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=300, check=False
-    )
-    return Run(done.returncode, done.stdout, report_in(directory) if report.exists() else None)
+    if cold or keywords.keys() & {"environment", "ansible"} or any(Path(directory).glob("*ansible.cfg")):
+        done = subprocess.run(
+            **arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=TIMEOUT, check=False
+        )
+        code, output = done.returncode, done.stdout
+    else:
+        code, output = warm_ansible.run(arguments["args"], arguments["cwd"], arguments["env"], TIMEOUT)
+    return Run(code, output, report_in(directory) if report.exists() else None)
 
 
 def report_in(directory):
     report = json.loads((Path(directory) / "upgrade-report" / "report.json").read_text())
-    jsonschema.validate(report, SCHEMA)
+    VALIDATOR.validate(report)
     return report

@@ -62,7 +62,8 @@ class Process:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,
-                env={"PATH": "/usr/bin:/bin"},
+                # Fewer garbage collections make the servers start sooner.
+                env={"PATH": "/usr/bin:/bin", "GOGC": "300"},
                 cwd=self.log.parent,
             )
 
