@@ -6,6 +6,7 @@ import pytest
 
 from lab.control_plane import ControlPlane
 from lab.node import Node
+from lab.scenarios import roles_of
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -20,6 +21,11 @@ def plane():
 @pytest.fixture
 def api(plane):
     return plane.api
+
+
+@pytest.fixture
+def roles():
+    return roles_of(os.environ["MOLECULE_SCENARIO_NAME"])
 
 
 @pytest.fixture
@@ -39,6 +45,16 @@ def report(host, plane):
 
 
 @pytest.fixture
+def findings(report):
+    return lambda rule: {found["object"]: found for found in report["findings"] if found["rule"] == rule}
+
+
+@pytest.fixture
+def statuses(findings):
+    return lambda rule: {key: finding["status"] for key, finding in findings(rule).items()}
+
+
+@pytest.fixture
 def oc(host, plane):
     """The real client, run by testinfra as the administrator would run it."""
 
@@ -49,3 +65,13 @@ def oc(host, plane):
         )
 
     return run
+
+
+@pytest.fixture
+def get(oc):
+    def read(path):
+        done = oc(f"get --raw {path}")
+        assert done.rc == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return read

@@ -34,7 +34,13 @@ provisioner:
         flexvolume_config_dir: "{{ lab_directory }}/node1/origin"
 verifier:
   name: testinfra
+  # Every host of the lab is this machine. Each verify step would otherwise start Ansible, and load every pytest plugin.
+  env:
+    PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1"
+    PYTEST_PLUGINS: testinfra.plugin
   options:
+    connection: local
+    hosts: local://
     ansible-inventory: ${MOLECULE_EPHEMERAL_DIRECTORY}/inventory/ansible_inventory.yml
 scenario:
   test_sequence:
@@ -48,7 +54,7 @@ scenario:
     - verify ../shared/nothing_written ../shared/ready
     - side_effect ../shared/restore.yml
     - verify restored
-    - side_effect ../shared/heal.yml
+    - side_effect ../shared/next_state.yml
     - converge
     - verify ../shared/nothing_written ../shared/ready
     - destroy

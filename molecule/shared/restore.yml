@@ -1,5 +1,5 @@
 ---
-- name: Restore, the rule's lasting changes included
+- name: Restore, the rules' lasting changes included
   ansible.builtin.import_playbook: ocp_upgrade.remediation.restore
   vars:
-    remediation_only: "{{ lab_rule }}"
+    remediation_only: "{{ lab_rules }}"

@@ -1,4 +1,4 @@
-"""python -m lab fetch | start SCENARIO DIRECTORY | heal SCENARIO DIRECTORY | stop DIRECTORY"""
+"""python -m lab fetch | start SCENARIO DIRECTORY | advance SCENARIO DIRECTORY | stop DIRECTORY"""
 
 import fcntl
 import json
@@ -26,25 +26,26 @@ def fetch():
     binaries.c_compiler()
 
 
-def _arrange(plane, arrangement):
+def _arrange(plane, scenario, number):
+    (plane.directory / "arrangement").write_text(str(number))
     shutil.rmtree(plane.directory / "node1", ignore_errors=True)
     node = Node(plane.directory / "node1")
     faults.forget_records(plane.api)
-    arrangement(plane, node)
+    SCENARIOS[scenario][1][number](plane, node)
     for name in ("files.json", "files.seen.json"):
         (plane.directory / name).write_text(json.dumps(node.files()))
     plane.mark()
 
 
 def serve(scenario, directory):
-    release, fault, _ = SCENARIOS[scenario]
+    release, _ = SCENARIOS[scenario]
     running = Path(directory) / "running"
     with running.open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         plane = clusters.start(release, directory)
         try:
             (install_systemctl(plane.directory / "bin") / "oc").symlink_to(binaries.oc())
-            _arrange(plane, fault)
+            _arrange(plane, scenario, 0)
             (plane.directory / "ready").touch()
             deadline = time.monotonic() + LIFETIME_SECONDS
             while running.exists() and time.monotonic() < deadline:
@@ -66,8 +67,8 @@ def start(scenario, directory):
         sys.exit((path / "lab.log").read_text())
 
 
-def heal(scenario, directory):
-    _arrange(ControlPlane(directory), SCENARIOS[scenario][2])
+def advance(scenario, directory):
+    _arrange(ControlPlane(directory), scenario, int(Path(directory, "arrangement").read_text()) + 1)
 
 
 def stop(directory):
@@ -81,7 +82,7 @@ def stop(directory):
 
 
 if __name__ == "__main__":
-    commands = {command.__name__: command for command in (fetch, serve, start, heal, stop)}
+    commands = {command.__name__: command for command in (fetch, serve, start, advance, stop)}
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     commands[sys.argv[1]](*sys.argv[2:])

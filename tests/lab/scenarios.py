@@ -1,8 +1,38 @@
 """The clusters of the molecule scenarios."""
 
-from . import daemonsets, faults, operators
+import yaml
+
+from . import daemonsets, drains, faults, gates, operators
+from .seeds import ROOT
 from .sshd import Sshd
-from .standins import installer, kubelet_logs
+from .standins import installer
+from .standins.image_pruner import ImagePruner
+
+
+def roles_of(scenario):
+    """The roles that the scenario's converge.yml uses directly."""
+    plays = yaml.safe_load((ROOT / "molecule" / scenario / "converge.yml").read_text())
+    return [role.removeprefix("ocp_upgrade.remediation.") for play in plays for role in play.get("roles", ())]
+
+
+def _broken_3(plane, node):
+    faults.mutating_scc(plane.api)
+    faults.drivers(node)
+
+
+def _healthy_3(plane, node):
+    faults.stock_sccs(plane.api)
+    plane.api.patch(faults.PRIVILEGED, {"priority": 11})
+    node.write(
+        "lab.invalid/nfs", """#!/bin/sh\necho '{"status":"Success","capabilities":{"selinuxRelabel":false}}'\n"""
+    )
+    node.mount("lab.invalid/nfs", "nfs4")
+    node.install(faults.BLOCK_DRIVER, "block.sh")
+    node.mount(faults.BLOCK_DRIVER, "ext4", "rw,seclabel")
+
+
+def _samples_ahead(plane, _node):
+    faults.samples_on_4_2(plane.api)
 
 
 def _stuck_samples(plane, _node):
@@ -15,48 +45,47 @@ def _x86_samples(plane, _node):
     faults.update_samples(plane.api, architecture="x86_64")
 
 
-def _acm(plane, _node):
-    faults.acm_hub(plane.api)
-    faults.acm_look_alike(plane.api)
-
-
-def _healthy_drivers(_plane, node):
-    node.write(
-        "lab.invalid/nfs", """#!/bin/sh\necho '{"status":"Success","capabilities":{"selinuxRelabel":false}}'\n"""
-    )
-    node.mount("lab.invalid/nfs", "nfs4")
-    node.install(faults.BLOCK_DRIVER, "block.sh")
-    node.mount(faults.BLOCK_DRIVER, "ext4", "rw,seclabel")
-
-
-def _privileged_first(plane, _node):
-    faults.stock_sccs(plane.api)
-    plane.api.patch(faults.PRIVILEGED, {"priority": 11})
-
-
-def _healthy_acm(plane, _node):
-    rule = {"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]}
-    faults.cluster_role(plane.api, "hub-operators", [rule])
-    faults.bind(plane.api, "hub-operators", {"kind": "Group", "name": "system:serviceaccounts:ocm"})
-
-
-def _denied_operator(plane, _node):
-    kubelet_logs.start(plane)
+def _broken_4(plane, _node):
+    api = plane.api
+    drains.start_controller(plane)
+    drains.workload(api)
+    drains.budget(api, minAvailable=1)
+    for plant in (gates.cgroup_v1, gates.manual_credentials, gates.overrides, gates.failed_pruner, gates.failed_unpack):
+        plant(api)
+    gates.gate(api, gates.GATE_OF_4_18)
+    gates.pool(api, "master", paused=True)
+    gates.invalid_references(plane)
+    plane.own(ImagePruner(api))
+    faults.acm_hub(api)
+    faults.acm_look_alike(api)
     operators.denied_agent(plane)
     operators.forger(plane, operators.AGENT)
+    daemonsets.starved_exporter(plane)
+    # Last, since it refuses every pod.
+    drains.dead_webhook(api)
 
 
-def _whole_controller_role(plane, _node):
-    rules = plane.api.get(daemonsets.ROLE)["rules"]
-    plane.api.patch(
-        daemonsets.ROLE, {"rules": [*rules, {"apiGroups": [""], "resources": ["pods"], "verbs": ["create"]}]}
-    )
+def _allow(api, role, rule, subject):
+    faults.cluster_role(api, role, [rule])
+    faults.bind(api, role, subject)
 
 
-def _allowed_operator(plane, _node):
-    """The pod's log still has the denial."""
-    faults.cluster_role(plane.api, "volumes", [{"apiGroups": [""], "resources": ["persistentvolumes"], "verbs": ["*"]}])
-    faults.bind(plane.api, "volumes", {"kind": "User", "name": operators.AGENT})
+def _healthy_4(plane, _node):
+    """Every object stays, in a healthy state, and the agent's log still has its denial."""
+    api = plane.api
+    api.patch(drains.POLICY, {"webhooks": api.get(drains.POLICY)["webhooks"][:1]})
+    drains.budget(api, maxUnavailable=1)
+    api.patch(gates.ACKS, {"data": {gates.GATE_OF_4_18: "true"}})
+    api.patch(gates.NODE_CONFIG, {"spec": {"cgroupMode": "v2"}})
+    api.patch(gates.CREDENTIALS, {"spec": {"credentialsMode": "Mint"}})
+    api.patch(gates.VERSION, {"spec": {"overrides": [{**gates.OVERRIDE, "unmanaged": False}]}})
+    gates.pool(api, "master")
+    everything = {"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]}
+    _allow(api, "hub-operators", everything, {"kind": "Group", "name": "system:serviceaccounts:ocm"})
+    volumes = {"apiGroups": [""], "resources": ["persistentvolumes"], "verbs": ["*"]}
+    _allow(api, "volumes", volumes, {"kind": "User", "name": operators.AGENT})
+    pods = {"apiGroups": [""], "resources": ["pods"], "verbs": ["create"]}
+    api.patch(daemonsets.ROLE, {"rules": [*api.get(daemonsets.ROLE)["rules"], pods]})
 
 
 def _masters_over_ssh(plane, _node):
@@ -65,18 +94,10 @@ def _masters_over_ssh(plane, _node):
     plane.own(Sshd(plane.directory / "sshd", plane)).take_down("control1")
 
 
-# By molecule scenario: the release, how it is broken, and how it is made healthy without the collection.
+# By molecule scenario: the release, and the states that the lab puts it in without the collection, in order.
 SCENARIOS = {
-    "scc_priority": ("3.6", lambda plane, _node: faults.mutating_scc(plane.api), _privileged_first),
-    "flexvolume_relabel": ("3.6", lambda _plane, node: faults.drivers(node), _healthy_drivers),
-    "samples_operator": ("4.2", _stuck_samples, _x86_samples),
-    "samples_operator_ahead": (
-        "4.2",
-        lambda plane, _node: faults.samples_on_4_2(plane.api),
-        lambda plane, _node: faults.samples_on_4_2(plane.api, "x86_64"),
-    ),
-    "cluster_role": ("4.9", _acm, _healthy_acm),
-    "cluster_role_evidence": ("4.21", _denied_operator, _allowed_operator),
-    "upgrade_over_ssh": ("3.6", _masters_over_ssh, None),
-    "daemonset_pods": ("4.21", lambda plane, _node: daemonsets.starved_exporter(plane), _whole_controller_role),
+    "openshift_3": ("3.6", [_broken_3, _healthy_3]),
+    "samples_operator": ("4.2", [_samples_ahead, _stuck_samples, _x86_samples]),
+    "openshift_4": ("4.21", [_broken_4, _healthy_4]),
+    "upgrade_over_ssh": ("3.6", [_masters_over_ssh]),
 }

@@ -1,8 +1,6 @@
 from lab import faults
 from lab.standins import installer
 
-testinfra_hosts = ["local://"]
-
 
 def test_check_mode_wrote_nothing_and_never_started_the_installer(plane, report):
     assert plane.requests()

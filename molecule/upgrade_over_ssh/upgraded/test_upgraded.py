@@ -1,8 +1,6 @@
 from lab import faults
 from lab.standins import installer
 
-testinfra_hosts = ["local://"]
-
 
 def test_the_installer_ran_without_its_own_migration(plane, report):
     assert installer.seen(plane)["arguments"] == ["-e", "openshift_upgrade_pre_storage_migration_enabled=false"]

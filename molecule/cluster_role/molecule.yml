@@ -1,6 +1,0 @@
----
-provisioner:
-  inventory:
-    group_vars:
-      all:
-        lab_rule: cluster_role

@@ -1,0 +1,31 @@
+---
+provisioner:
+  inventory:
+    group_vars:
+      all:
+        lab_rules:
+          - webhook_unreachable
+          - pdb_blocks_drain
+          - admin_ack
+          - cgroup_v1
+          - cloud_credentials
+          - cluster_role
+          - cluster_version_overrides
+          - daemonset_pods
+          - image_pruner
+          - olm_bundle_unpack
+          - pool_paused
+        remediation_restore_now: true
+        remediation_approve:
+          - admin_ack:ack-4.18-gateway-api-management-in-4.19
+          - cgroup_v1:cluster
+          - cloud_credentials:cluster
+          - cluster_role:backup/agent:list+watch:persistentvolumes
+          # Only a tenant's forged line asks for this. Even approved, it is never granted.
+          - cluster_role:backup/agent:list:secrets
+          - cluster_version_overrides:version
+          - image_pruner:cluster
+          - olm_bundle_unpack:openshift-marketplace/*
+          - pdb_blocks_drain:shop/db
+          - pool_paused:master
+          - webhook_unreachable:policy
