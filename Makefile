@@ -15,7 +15,7 @@ export LC_ALL := C.UTF-8
 .PHONY: demo test lint unit bench soak generate lab clean
 
 demo: lab
-	$(VENV)/bin/python -m lab.demo
+	$(VENV)/bin/python -m demo
 
 test: lint lab $(ANSIBLES)
 	$(VENV)/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder

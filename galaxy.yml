@@ -20,6 +20,7 @@ build_ignore:
   - "*.tar.gz"
   - Makefile
   - context
+  - demo
   - execution-environment.yml
   - molecule
   - playbooks/collections
