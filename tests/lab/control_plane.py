@@ -11,7 +11,7 @@ from pathlib import Path
 from . import binaries
 from .api import Api, ApiError
 from .processes import ExitedError, Process, accepts, free_port
-from .storage import Checkpoint
+from .storage import Storage
 
 # "admin" runs the collection. It is not in system:masters, so RBAC really judges it.
 USERS = {"lab": "system:masters", "admin": "system:cluster-admins", "guest": "guests"}
@@ -94,7 +94,8 @@ class ControlPlane:
         (self.directory / "state.json").write_text(
             json.dumps({"kubernetes": kubernetes, "port": port, "tokens": tokens})
         )
-        self._api, self._etcd_port = None, etcd_port
+        self._api = None
+        self.storage = Storage(etcd_port, {9: "v3alpha", 16: "v3beta"}.get(self.minor, "v3"))
         etcd_url = f"http://127.0.0.1:{etcd_port}"
         etcd = self._servers["etcd"] = self._run(
             "etcd",
@@ -189,15 +190,14 @@ class ControlPlane:
 
     def remember(self):
         """Take the present objects, stand-ins and files as what rewind() goes back to."""
-        gateway = {9: "v3alpha", 16: "v3beta"}.get(self.minor, "v3")
-        self._checkpoint = Checkpoint(self._etcd_port, gateway)
+        self._remembered = self.storage.read()
         self._lasting, self._files = len(self._owned), {*self.directory.iterdir(), self.directory / "audit.log"}
 
     def rewind(self):
         """Make it as it was at remember(), in a fraction of the time that a new control plane takes."""
         while len(self._owned) > self._lasting:
             self._owned.pop().stop()
-        self._checkpoint.restore()
+        self.storage.restore(self._remembered)
         for path in set(self.directory.iterdir()) - self._files:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         self.mark()

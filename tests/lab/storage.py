@@ -16,23 +16,39 @@ SERVERS_OWN = (
 BATCH = 100
 
 
-class Checkpoint:
+def _encoded(text):
+    return base64.b64encode(text.encode()).decode()
+
+
+def _key_of(path):
+    root, *words = path.strip("/").split("/")
+    group, words = ("", words[1:]) if root == "api" else (words[0], words[2:])
+    if len(words) == 4:
+        _, namespace, plural, name = words
+        words = [plural, namespace, name]
+    is_custom = "." in group and not group.endswith(".k8s.io")
+    return "/".join(["/registry", *([group] if is_custom else []), *words])
+
+
+class Storage:
     def __init__(self, port, prefix):
         self._port, self._prefix = port, prefix
-        self._values = self._read()
 
-    def restore(self):
-        found = self._read()
-        operations = [{"request_delete_range": {"key": key}} for key in found.keys() - self._values.keys()]
+    def put(self, path, item):
+        """As a backup is restored: the object keeps the UID and the times that the API server would replace."""
+        self._call("put", {"key": _encoded(_key_of(path)), "value": _encoded(json.dumps(item))})
+
+    def restore(self, values):
+        """Back to what read() returned."""
+        found = self.read()
+        operations = [{"request_delete_range": {"key": key}} for key in found.keys() - values.keys()]
         operations += [
-            {"request_put": {"key": key, "value": value}}
-            for key, value in self._values.items()
-            if found.get(key) != value
+            {"request_put": {"key": key, "value": value}} for key, value in values.items() if found.get(key) != value
         ]
         for start in range(0, len(operations), BATCH):
             self._call("txn", {"success": operations[start : start + BATCH]})
 
-    def _read(self):
+    def read(self):
         pairs = self._call("range", OBJECTS)["kvs"]
         return {
             pair["key"]: pair["value"] for pair in pairs if not base64.b64decode(pair["key"]).startswith(SERVERS_OWN)
