@@ -7,12 +7,44 @@ from lab.playbooks import ROOT
 from plugins.plugin_utils.rules import RULES
 from tools import generate
 
+# One bug, or one issue, commit or file of a project that OpenShift is made of. A home page or a search is no evidence.
+SOURCE = re.compile(
+    r"https://(bugzilla\.redhat\.com/show_bug\.cgi\?id=\d+"
+    r"|issues\.redhat\.com/browse/[A-Z]+-\d+|access\.redhat\.com/(solutions|articles)/\d+"
+    r"|github\.com/(openshift|kubernetes|operator-framework|stolostron|etcd-io)/[\w.-]+"
+    r"/((issues|pull)/\d+|commit/[0-9a-f]{40}|blob/[\w.-]+/[\w./-]+\.\w+))(#[\w-]+)?"
+)
+
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
-def test_a_rule_has_its_source_in_the_docs_and_its_variables_in_its_role(rule):
-    assert any(
-        rule.id in text and rule.source in text for text in (page.read_text() for page in ROOT.glob("docs/*.md"))
-    )
+def test_a_rules_source_is_one_upstream_document(rule):
+    assert SOURCE.fullmatch(rule.source)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "",
+        "https://example.com/runbook.md",
+        "https://github.com/openshift/runbooks",
+        "https://github.com/someone/fork/blob/main/README.md",
+        "https://bugzilla.redhat.com/show_bug.cgi?id=",
+    ],
+)
+def test_a_placeholder_or_a_home_page_is_no_source(source):
+    assert not SOURCE.fullmatch(source)
+
+
+@pytest.mark.parametrize("rule", [rule for rule in RULES if (ROOT / "docs" / f"{rule}.md").exists()])
+def test_a_rule_and_its_own_page_cite_the_same_report(rule):
+    """The catalogue is generated from the rules, so it would agree with any source. These pages are not generated."""
+    page = ROOT / "docs" / f"{rule}.md"
+    assert page not in generate.files()
+    assert RULES[rule].source in re.findall(r"https://[^\s)>]+", page.read_text())
+
+
+@pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+def test_a_rule_has_its_variables_in_its_role(rule):
     assert bool(rule.fix) == bool(rule.role)
     if rule.role:
         specs = yaml.safe_load((ROOT / "roles" / rule.role / "meta" / "argument_specs.yml").read_text())
