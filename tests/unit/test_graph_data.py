@@ -79,6 +79,31 @@ def test_a_damaged_file_is_named(risks, data):
     assert "has bad.yaml, which lacks a valid" in risks(data, ["4.16.9", "4.17.2"])[0]["cluster"]["summary"]
 
 
+def test_an_archive_laid_out_and_written_as_the_repository_is(risks, tmp_path):
+    head = "# Added by the release team.\nto: {to}\nfrom: ^4[.]15[.].*\nurl: https://tracker.lab.invalid/{n}\n"
+    told = (
+        "name: Risk{n}\nmessage: |-\n  Nodes can stall: see the link.\n\n  Only caf\u00e9s are hit.\nmatchingRules:\n"
+    )
+    query = '- type: PromQL\n  promql:\n    promql: |\n      group(up{{job=~"a|b"}})\n      or\n      0 * group(up)\n'
+    shapes = [head + told + query, head + told + query + "- type: Always\n", head + told + "- type: Always\n", head]
+    files = {f"blocked-edges/4.16.{n}-Risk{n}.yaml": shapes[n % 4].format(to=f"4.16.{n}", n=n) for n in range(200)}
+    files |= {
+        "blocked-edges/4.3.7.yaml": "to: 4.3.7\nfrom: .*\\+ppc64le\n# The other architectures are not affected.\n",
+        "blocked-edges/4.17.0-rc.1.yaml": "to: 4.17.0-rc.1\nfrom: .*\n",
+        "blocked-edges/OWNERS": "approvers: []\n",
+        "channels/stable-4.16.yaml": "name: stable-4.16\nversions:\n- 4.16.0\n",
+    }
+    for name, text in files.items():
+        (path := tmp_path / "graph-data-main" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    archive = shutil.make_archive(tmp_path / "copy", "gztar", tmp_path, "graph-data-main")
+    (data,) = graph_data.load(archive)["items"]
+    assert Counter(risk["kind"] for risk in data["risks"]) == {"PromQL": 100, "Always": 50, "Dropped": 52}
+    assert list(risks(archive, ["4.15.3", "4.16.10"])[0]) == ["4.16.10/Risk10"]
+    assert "4.3.7" in risks(archive, ["4.3.6", "4.3.7"], "ppc64le")[0]
+    assert "4.3.7" not in risks(archive, ["4.3.6", "4.3.7"])[0]
+
+
 @upstream.needed
 def test_all_the_real_files_load(risks):
     archive = upstream.DIRECTORY / "cincinnati-graph-data.tar.gz"

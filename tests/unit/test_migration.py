@@ -82,6 +82,26 @@ def test_causes(message, remedy):
     assert remedy in cause_of(Failure.of("things", "", "x", message).message).remedy
 
 
+def test_a_whole_run_in_which_each_refusal_is_followed_by_the_pods_spec():
+    spec = '{"Containers":[{"Name":"app","Args":["error: pods/decoy: no"],"SecurityContext":'
+    dump = f'{spec}\n\nA: {{"Capabilities":{{"Drop":["KILL"]}}}}}}]}}\n\nB: null}}]}}\n\n\n'
+    refusals = [
+        f"E0307 21:05:0{second}.500000 error:     -n {namespace} pods/{name}: {REFUSAL.replace('web-1', name)}\n{dump}"
+        for second, (namespace, name) in enumerate([("mail", "relay-7"), ("wiki", "search-0")])
+    ]
+    end = (
+        "summary: total=311 errors=2 ignored=0 unchanged=309 migrated=0\n"
+        "info: to rerun only failing resources, add --include=pods\nerror: 2 resources failed to migrate\n"
+    )
+    failed = parse("".join(refusals) + end, "", 1)
+    assert [(f.object, f.is_immutable_pod) for f in failed.failures] == [
+        ("mail/relay-7", True),
+        ("wiki/search-0", True),
+    ]
+    assert (failed.total, failed.aborted, "Containers" in str(failed)) == (311, "", False)
+    assert parse(NO_ERROR, "", 0).clean
+
+
 @pytest.mark.skipif(not RECORDED.is_dir(), reason="the recorded output of oc 4.6 is not beside this checkout")
 def test_the_output_of_a_real_client():
     failed = parse((RECORDED / "all-resources-exit1.stdout").read_text(), "", 1)

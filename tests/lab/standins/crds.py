@@ -1,4 +1,4 @@
-"""OpenShift's kinds, as CRDs with no schema."""
+"""OpenShift's kinds, as CRDs with no schema unless a test gives one."""
 
 from ..processes import wait_for
 
@@ -18,6 +18,7 @@ NETWORKS = "/apis/operator.openshift.io/v1/networks"
 NODE_CONFIGS = "/apis/config.openshift.io/v1/nodes"
 PRUNERS = "/apis/imageregistry.operator.openshift.io/v1/imagepruners"
 SUBSCRIPTIONS = "/apis/operators.coreos.com/v1alpha1/subscriptions"
+ANYTHING = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 KINDS = {
     POOLS: "MachineConfigPool",
     REQUEST_COUNTS: "APIRequestCount",
@@ -38,7 +39,14 @@ KINDS = {
 }
 
 
-def install(plane, *collections):
+def _validated(spec):
+    """As OpenShift's own are: a strict spec, and a status that only its subresource writes."""
+    properties = {"spec": spec, "status": ANYTHING}
+    return {"schema": {"openAPIV3Schema": {"type": "object", "properties": properties}}, "subresources": {"status": {}}}
+
+
+def install(plane, *collections, specs=None):
+    """`specs` has the schema of each resource's spec. Without it, anything is accepted."""
     api = plane.api
     for collection in collections:
         group, version, plural = collection.split("/")[2:]
@@ -52,8 +60,8 @@ def install(plane, *collections):
             spec["version"] = version
         else:
             served_by = "apiextensions.k8s.io/v1"
-            schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
-            spec["versions"] = [{"name": version, "served": True, "storage": True, "schema": schema}]
+            schema = _validated(specs[plural]) if specs else {"schema": {"openAPIV3Schema": ANYTHING}}
+            spec["versions"] = [{"name": version, "served": True, "storage": True, **schema}]
         api.create(
             f"/apis/{served_by}/customresourcedefinitions", {"metadata": {"name": f"{plural}.{group}"}, "spec": spec}
         )
