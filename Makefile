@@ -12,12 +12,16 @@ export PYTHONPATH := $(CURDIR)/tests
 # ansible-playbook refuses to start in a locale that is not UTF-8.
 export LC_ALL := C.UTF-8
 
-.PHONY: demo test lint unit bench soak generate lab clean
+.PHONY: demo test pytest lint unit bench soak generate lab clean
 
 demo: lab
 	$(VENV)/bin/python -m demo
 
-test: lint lab $(ANSIBLES)
+# The linters mostly use one core, so they run beside the tests.
+test: $(TOOLS)
+	$(MAKE) --jobs=2 --no-print-directory lint pytest
+
+pytest: lab $(ANSIBLES)
 	$(VENV)/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: $(TOOLS)

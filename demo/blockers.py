@@ -28,7 +28,8 @@ def current_blockers(lab: Stage) -> None:
     drain(passes=False)
     findings = lab.play("assess", "blocked").cluster["findings"]
     entries = ",".join(approval["entry"] for finding in findings for approval in finding["approvals"])
-    plan = lab.play("assess", "blocked", brief=True, remediation_approve=entries).report["plan"]["path"]
+    report = lab.play("assess", "blocked", brief=True, remediation_approve=entries).report or {}
+    plan = report["plan"]["path"]
     lab.play("remediate", "ready", remediation_plan=Path(plan).relative_to(lab.directory))
     print("Afterwards:")
     drain(passes=True)

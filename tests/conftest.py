@@ -1,10 +1,16 @@
 import re
+import signal
 
 import pytest
 
 from lab import seeds
 
 OLDER_RELEASES = ("4.2", "4.9")
+
+
+def pytest_configure():
+    # A shell starts background jobs with Ctrl-C ignored. The runs that tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_report_header():

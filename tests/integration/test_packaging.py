@@ -30,7 +30,12 @@ def tarball(tmp_path_factory):
 def git_url(tmp_path_factory):
     """A repository of the working tree, so that uncommitted work is tested too."""
     directory = tmp_path_factory.mktemp("git") / "remediation"
-    shutil.copytree(ROOT, directory, symlinks=True, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache"))
+    shutil.copytree(
+        ROOT,
+        directory,
+        symlinks=True,
+        ignore=shutil.ignore_patterns(".git", ".venv", ".ansible", ".hypothesis", ".*_cache"),
+    )
     identity = ["-c", "user.name=lab", "-c", "user.email=lab@lab.invalid"]
     for words in (["init"], ["add", "--all"], [*identity, "commit", "--message=lab"]):
         environment = {"PATH": os.environ["PATH"], "HOME": str(directory.parent)}
