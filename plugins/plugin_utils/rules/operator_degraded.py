@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ..analysis.kinds.cluster_version import OPERATORS, VERSION, cluster_version
+from ..analysis.kinds.cluster_version import VERSION, cluster_version
+from ..analysis.kinds.operators import OPERATORS
 from ..analysis.rule_bases import Explained
 from ..base.conditions import Condition
 from ..base.objects import age

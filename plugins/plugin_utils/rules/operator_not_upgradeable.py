@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..analysis.kinds.cluster_version import OPERATORS, VERSION, ClusterVersion, cluster_version
+from ..analysis.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
+from ..analysis.kinds.operators import OPERATORS
 from ..analysis.rule_bases import Explained
 from ..base.conditions import Condition
 from ..model.findings import Finding

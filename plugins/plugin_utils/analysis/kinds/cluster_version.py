@@ -1,4 +1,4 @@
-"""The ClusterVersion and the ClusterOperators."""
+"""The ClusterVersion."""
 
 import re
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from ...base.objects import Json, dig
 from ...base.text import first_line
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
-from .common import CONFIG_API, Editable, api_object, editable_fields
+from .common import CONFIG_API, Editable, editable_fields
 
 OVERRIDES = ("spec", "overrides")
 
@@ -17,6 +17,8 @@ OVERRIDES = ("spec", "overrides")
 class PastUpdate(NamedTuple):
     version: str
     is_complete: bool
+    image: str = ""
+    started: str = ""
 
 
 class ConditionalUpdate(NamedTuple):
@@ -44,9 +46,7 @@ def _cluster_version(item: Json) -> ClusterVersion:
     loaded = re.search(r'architecture="(\w+)"', condition_of(item, "ReleaseAccepted").message)
     return ClusterVersion(
         **editable_fields(item, OVERRIDES),
-        history=tuple(
-            PastUpdate(str(e.get("version")), e.get("state") == "Completed") for e in status.get("history") or ()
-        ),
+        history=tuple(map(_past_update, status.get("history") or ())),
         overrides=tuple(map(dict, dig(item, *OVERRIDES, default=()))),
         requested=str(wanted[part]) if wanted.get(part) and wanted[part] != desired.get(part) else "",
         architecture=str(desired.get("architecture") or (loaded[1] if loaded else "")).lower(),
@@ -58,6 +58,11 @@ def _cluster_version(item: Json) -> ClusterVersion:
     )
 
 
+def _past_update(entry: Json) -> PastUpdate:
+    version, image, started = (str(entry.get(key) or "") for key in ("version", "image", "startedTime"))
+    return PastUpdate(version, entry.get("state") == "Completed", image, started)
+
+
 def _conditional(update: Json) -> ConditionalUpdate:
     listed = update.get("risks") or ()
     risks = {str(risk.get("name")): f"{first_line(str(risk.get('message')))} {risk.get('url')}" for risk in listed}
@@ -67,7 +72,6 @@ def _conditional(update: Json) -> ConditionalUpdate:
 VERSION = Resource(
     "the cluster version", (f"{CONFIG_API}/clusterversions",), "version", optional=True, keep=_cluster_version
 )
-OPERATORS = Resource("clusteroperators", (f"{CONFIG_API}/clusteroperators",), optional=True, keep=api_object)
 
 
 def cluster_version(snapshot: Snapshot) -> ClusterVersion:
