@@ -1,5 +1,6 @@
 import pytest
 
+from lab.cases.objects import PATH
 from plugins.plugin_utils.access.api import Api
 from plugins.plugin_utils.analysis.rbac.permissions import Permission
 from plugins.plugin_utils.base.codec import encode
@@ -112,3 +113,12 @@ def filled():
         return reader.fill(Snapshot(Upgrade.from_json(versions), [rule], options), Canned(objects))
 
     return fill
+
+
+@pytest.fixture
+def one(ask):
+    def finding(rule, objects, versions=PATH, approve=()):
+        (found,) = ask(rule, versions, {"remediation_approve": list(approve)}, **objects)["findings"]
+        return found
+
+    return finding

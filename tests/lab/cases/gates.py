@@ -1,0 +1,70 @@
+"""What decides whether an update is accepted."""
+
+from lab.cases.objects import STALL, item, node, operator, pool, version
+from lab.gates import condition
+
+MARK = "cloudcredential.openshift.io/upgradeable-to"
+API_GATE = "ack-4.18-kube-1.32-api-removals-in-4.19"
+COLLECTOR = "system:serviceaccount:kube-system:generic-garbage-collector"
+
+
+def gate(key="ack-4.16-x-in-4.17", ack=None):
+    return {"configmaps": [item("admin-gates", data={key: "Read this."}), item("admin-acks", data=ack and {key: ack})]}
+
+
+def credentials(mark):
+    return {"cloudcredentials": [item("cluster", metadata={"annotations": mark}, spec={"credentialsMode": "Manual"})]}
+
+
+def counts(user, total=7):
+    by_user = [{"username": user, "userAgent": "old/1", "requestCount": 7}]
+    hours = [{"byNode": [{"requestCount": total, "byUser": by_user}]}]
+    status = {"removedInRelease": "1.32", "last24h": hours, "currentHour": hours[0]}
+    return {"apirequestcounts": [item("flowschemas.v1beta3.flowcontrol.apiserver.k8s.io", status=status)]}
+
+
+def csv(limit):
+    properties = f'{{"properties": [{{"type": "olm.maxOpenShiftVersion", "value": {limit}}}]}}'
+    marks = {"annotations": {"operatorframework.io/properties": properties}}
+    return {"clusterserviceversions": [item("ops/backup.v1", metadata=marks)]}
+
+
+def risk(recommended, **status):
+    risks = [{"name": "Slow", "message": "It is slow.", "url": "https://example.com/slow"}]
+    update = {"release": {"version": "4.17.2"}, "risks": risks, "conditions": [condition("Recommended", recommended)]}
+    return version(conditionalUpdates=[update], **status)
+
+
+def network(kind):
+    return {"networks": [item("cluster", spec={"defaultNetwork": {"type": kind}})]}
+
+
+def cgroups(mode):
+    return {"api_nodes": [item("cluster", spec={"cgroupMode": mode})]}
+
+
+def overrides(unmanaged):
+    return version(spec={"overrides": [{"kind": "Deployment", "name": "a", "unmanaged": unmanaged}]})
+
+
+CASES = {
+    "admin_ack": ("4.16 to 4.17", gate(ack="True"), gate(ack="true")),
+    "cloud_credentials": ("4.16 to 4.17", credentials({MARK: "4.16.9"}), credentials({MARK: "v4.17"})),
+    "pool_paused": (STALL, pool("master", paused=True), pool("master")),
+    "cluster_version_overrides": ("blocks_update", overrides(True), overrides(False)),
+    "cgroup_v1": ("4.18 to 4.19", cgroups("v1"), cgroups("")),
+    "operator_not_upgradeable": (
+        "4.16 to 4.17",
+        operator(condition("Upgradeable", False, "AsExpected")),
+        operator(condition("Upgradeable", "Unknown", "NoData")),
+    ),
+    "removed_api": ("4.18 to 4.19", counts("system:serviceaccount:shop:app"), counts(COLLECTOR)),
+    "olm_max_version": ("4.19 to 4.20", csv('"4.19"'), csv("4.20")),
+    "openshift_sdn": ("4.16 to 4.17", network("OpenShiftSDN"), network("OVNKubernetes")),
+    "rhel_workers": (
+        "4.18 to 4.19",
+        node(image="Red Hat Enterprise Linux 8.10"),
+        node(labels={"node.openshift.io/os_id": "rhel"}),
+    ),
+    "known_risk": ("blocks_update", risk(False), risk(True)),
+}

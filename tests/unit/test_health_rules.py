@@ -1,0 +1,27 @@
+"""The health of operators, pools and nodes."""
+
+from lab.cases.objects import operator, pool
+from lab.cases.workloads import budget
+from lab.gates import condition
+from plugins.plugin_utils.base.codec import decode
+from plugins.plugin_utils.base.text import now
+from plugins.plugin_utils.model.decisions import WeighedFinding
+from plugins.plugin_utils.report.root_causes import by_root_cause
+
+
+def test_an_operators_blip_is_unknown(one):
+    blip = operator({**condition("Degraded", True), "lastTransitionTime": now()})
+    assert one("operator_degraded", blip)["status"] == "unknown"
+
+
+def test_one_root_cause_is_shown_once(one):
+    drain = condition("NodeDegraded", True, message="failed to drain node: n1 after 1 hour")
+    chain = [
+        one("operator_not_upgradeable", operator(condition("Upgradeable", False, "DegradedPool"))),
+        one("pool_degraded", pool("worker", drain)),
+        one("pdb_blocks_drain", budget()),
+    ]
+    chain = decode(list[WeighedFinding], chain)
+    (root,) = by_root_cause(chain)
+    assert (root.rule, sum("It also shows in" in line for line in root.evidence)) == ("pdb_blocks_drain", 2)
+    assert [finding.rule for finding in by_root_cause(chain[:2])] == ["pool_degraded"]
