@@ -12,6 +12,12 @@ def budget(name="shop/db", allowed=0, healthy=1, metadata=None, labels=None, **s
     return {"poddisruptionbudgets": [item(name, metadata=metadata, status=status, spec=spec)], "pods": [pod]}
 
 
+def machine(migratable=False, strategy="LiveMigrate", phase="Running"):
+    can_move = condition("LiveMigratable", migratable, "DisksNotLiveMigratable", "PVC disk is not shared")
+    spec, status = {"evictionStrategy": strategy}, {"phase": phase, "nodeName": "n1"}
+    return {"virtualmachineinstances": [item("vms/a", can_move, spec=spec, status=status)]}
+
+
 def webhook(ready=False, resources=("pods",), group="", **fields):
     rule = {"operations": ["CREATE"], "apiGroups": [group], "resources": list(resources)}
     service = {"service": {"namespace": "policy", "name": "hook"}}
@@ -57,6 +63,7 @@ def deleted(at):
 
 CASES = {
     "pdb_blocks_drain": (STALL, budget(), budget(allowed=1, healthy=2)),
+    "vm_blocks_drain": (STALL, machine(), machine(migratable=True)),
     "webhook_unreachable": (STALL, webhook(), webhook(ready=True)),
     "image_pruner": (STALL, pruner("Complete", "Failed"), pruner("Failed", "Complete")),
     "olm_bundle_unpack": (ADVICE, unpack("Failed"), unpack("Complete")),
