@@ -2,6 +2,7 @@
 
 from . import faults
 from .api import ApiError
+from .gates import condition
 from .processes import wait_for
 
 BUDGETS = "/apis/policy/v1/namespaces/shop/poddisruptionbudgets"
@@ -25,7 +26,7 @@ def running_pod(api, name, app="db", ready=True):
         identity = {"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": app, "uid": owner["metadata"]["uid"]}
         metadata["ownerReferences"] = [{**identity, "controller": True}]
     api.patch(f"{faults.PODS}/{name}", {"metadata": metadata})
-    conditions = [{"type": "Ready", "status": str(ready)}]
+    conditions = [condition("Ready", ready)]
     api.patch(f"{faults.PODS}/{name}/status", {"status": {"phase": "Running", "conditions": conditions}})
 
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from ..analysis import ownership
-from ..analysis.drain import budgets
+from ..analysis.drain import budgets, lifting, passing
 from ..analysis.drain.budgets import (
     BUDGETS,
     MAX_UNAVAILABLE,
-    MIGRATABLE_MACHINES,
     MIN_AVAILABLE,
     UNHEALTHY_POLICY,
     Budget,
 )
+from ..analysis.drain.machines import MACHINES
 from ..analysis.kinds.nodes import NODES
 from ..analysis.kinds.pods import PODS
 from ..analysis.rule_bases import Fixable
@@ -39,7 +39,7 @@ class PdbBlocksDrain(Fixable):
     rescues = True
     options = {**Fixable.options, "pdb_blocks_drain_timeout": Option(seconds, 60)}
     settling = Settling("pdb_blocks_drain_timeout", (BUDGETS,))
-    resources = (BUDGETS, *progress.READS, NODES, MIGRATABLE_MACHINES, PODS)
+    resources = (BUDGETS, *progress.READS, NODES, MACHINES, lifting.DRAIN_CLEANERS, PODS)
     writes = ("get+patch:poddisruptionbudgets.policy",)
 
     def reads(self, snapshot: Snapshot) -> Reads:
@@ -47,22 +47,35 @@ class PdbBlocksDrain(Fixable):
         if suspects := budgets.suspect_namespaces(items := snapshot.items(BUDGETS)):
             yield from (*progress.READS, NODES)
             if any(budget.virtual_machine for budget in items):
-                yield MIGRATABLE_MACHINES
+                yield MACHINES.in_full()
+            if any(map(lifting.is_for_kafka, items)):
+                yield lifting.DRAIN_CLEANERS
             yield PODS.only_in(suspects)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         found = budgets.with_their_pods(snapshot)
         overlaps = _overlaps(found)
+        has_machines = any(budget.virtual_machine for budget in found)
+        machines = {machine.uid: machine for machine in snapshot.items(MACHINES.in_full())} if has_machines else {}
         for budget in found:
             if budget.key in overlaps:
                 yield from overlaps[budget.key]
-            elif budget.pods and not budget.is_guard and not _will_migrate(snapshot, budget):
+            elif not budget.pods or budget.is_guard:
+                continue
+            elif not (machine := machines.get(budget.virtual_machine)):
                 yield from self._judge(snapshot, budget)
+            # KubeVirt's budget sits at zero by design: the refused eviction is what sets the machine moving.
+            elif not machine.can_migrate and not machine.waits_for_a_controller:
+                cause = (f"vm_blocks_drain:{machine.key}",)
+                yield from (replace(finding, symptom_of=cause) for finding in self._judge(snapshot, budget))
 
     def _judge(self, snapshot: Snapshot, budget: Budget) -> Iterator[Finding]:
         evidence = [f"{budget.key} covers {listing((pod.name for pod in budget.pods), 4)}"]
         values: dict[edits.Path, Any] = {}
         if budget.why_never_allows and (budget.is_stale or budget.holds_ready_pods or budget.holds_unready_pods):
+            if (managed := _managed(snapshot, budget, evidence)) is not None:
+                yield from managed
+                return
             finding = Finding(
                 budget.key, "The budget can never allow an eviction.", [*evidence, budget.why_never_allows]
             )
@@ -79,6 +92,10 @@ class PdbBlocksDrain(Fixable):
             return
         elif budget.holds_ready_pods or budget.holds_unready_pods:
             finding = _unhealthy(budget, evidence)
+            if _may_pass(snapshot, budget):
+                summary = "The budget allows no eviction while some of its pods are being replaced."
+                yield _passing(budget, summary, finding.evidence)
+                return
         else:
             return
         # Even at minAvailable: 0 the server holds on to a pod that is not ready.
@@ -107,7 +124,7 @@ class PdbBlocksDrain(Fixable):
 
 def _unhealthy(budget: Budget, evidence: list[str]) -> Finding:
     counts = f"{budget.healthy_pods} of {budget.expected_pods} are healthy, and it needs {budget.needed_pods}"
-    unready = [f"Not ready: {listing(pod.name for pod in budget.unready)}"] if budget.unready else []
+    unready = [f"Not ready: {listing(pod.name for pod in budget.unhealthy)}"] if budget.unhealthy else []
     remedy = "Repair the pods. The healthy ones keep their protection until then."
     return Finding(
         budget.key,
@@ -118,9 +135,59 @@ def _unhealthy(budget: Budget, evidence: list[str]) -> Finding:
     )
 
 
-def _will_migrate(snapshot: Snapshot, budget: Budget) -> bool:
-    """KubeVirt's budget sits at zero by design: the refused eviction starts a live migration."""
-    return bool(budget.virtual_machine) and budget.virtual_machine in snapshot.items(MIGRATABLE_MACHINES)
+def _may_pass(snapshot: Snapshot, budget: Budget) -> bool:
+    if budget.unhealthy:
+        return passing.may_recover(snapshot, budget.unhealthy)
+    # One pod is gone and its replacement is not made yet, so only the budget can tell since when.
+    return passing.is_recent(snapshot, budget.condition("DisruptionAllowed").since)
+
+
+def _passing(budget: Budget, summary: str, evidence: list[str]) -> Finding:
+    remedy = "It began recently and should pass, and a drain keeps trying. Assess again in a few minutes."
+    return Finding(budget.key, summary, evidence, [], remedy, "unknown")
+
+
+def _managed(snapshot: Snapshot, budget: Budget, evidence: list[str]) -> list[Finding] | None:
+    """For a budget that its operator holds at zero on purpose. None for any other."""
+    if lifting.waits_for_ceph(budget) and passing.is_recent(snapshot, budget.created):
+        return [_passing(budget, "Rook allows no eviction here until Ceph has recovered.", evidence)]
+    if lifting.holds_a_primary(budget):
+        return _primary(snapshot, budget, evidence)
+    if not (promise := lifting.promise(snapshot, budget)):
+        return None
+    if node := _failed_drain(snapshot, budget):
+        return [_not_lifted(budget, node, [*evidence, promise])]
+    summary = "The budget allows no eviction until its operator makes way."
+    remedy = "Check before the update that the operator and its data are healthy."
+    return [Finding(budget.key, summary, [*evidence, promise], [], remedy, effect="advice", left_to_user=True)]
+
+
+def _primary(snapshot: Snapshot, budget: Budget, evidence: list[str]) -> list[Finding]:
+    standbys = lifting.standbys(snapshot, budget)
+    if any(pod.is_ready and not pod.deleted for pod in standbys):
+        return [_not_lifted(budget, node, evidence)] if (node := _failed_drain(snapshot, budget)) else []
+    evidence = [*evidence, budget.why_never_allows, *(f"The replica {pod.name} is not ready" for pod in standbys)]
+    if any(passing.may_recover(snapshot, [pod]) for pod in standbys):
+        return [_passing(budget, "The database's primary cannot be evicted until a replica has started.", evidence)]
+    summary = "The budget can never allow an eviction: the database has no ready replica on another node."
+    remedy = (
+        "CloudNativePG makes way only by promoting a replica. Repair one, or raise spec.instances in the database's "
+        "Cluster. If the database may be down while its node is updated, set spec.enablePDB to false there."
+    )
+    return [Finding(budget.key, summary, evidence, [], remedy, left_to_user=True)]
+
+
+def _failed_drain(snapshot: Snapshot, budget: Budget) -> str:
+    """A node that still has one of its pods, though the drain has been tried for an hour."""
+    hosts = {pod.node for pod in budget.pods}
+    nodes = (node for node in snapshot.items(NODES) if node.name in hosts and node.is_cordoned)
+    return next((node.name for node in nodes if node.machine_config.get("state") == "Degraded"), "")
+
+
+def _not_lifted(budget: Budget, node: str, evidence: list[str]) -> Finding:
+    summary = f"The budget's operator has not made way, and {node} has failed to drain."
+    remedy = "Check that the operator is running. Its log says what it is waiting for."
+    return Finding(budget.key, summary, evidence, [], remedy, left_to_user=True)
 
 
 def _overlaps(found: list[Budget]) -> dict[str, list[Finding]]:

@@ -7,7 +7,6 @@ from itertools import combinations
 from typing import Any
 
 from ...base import selectors
-from ...base.conditions import condition_of
 from ...base.objects import Json, dig, is_platform, text_map
 from ...base.selectors import Selector, selects
 from ...model.reads import Resource
@@ -36,7 +35,9 @@ class Budget(Editable):
     healthy_pods: int
     needed_pods: int
     pods: tuple[Pod, ...] = ()
-    """Set by `with_their_pods`."""
+    """Those whose eviction it can refuse. Set by `with_their_pods`, as is the next."""
+    unhealthy: tuple[Pod, ...] = ()
+    """Those that the disruption controller does not count, which includes the pending and the terminating."""
 
     @property
     def virtual_machine(self) -> str:
@@ -108,18 +109,11 @@ def _budget(item: Json) -> Budget:
     )
 
 
-def _uid_if_migratable(item: Json) -> str | None:
-    return item["metadata"]["uid"] if condition_of(item, "LiveMigratable").is_true else None
-
-
 BUDGETS = Resource(
     "poddisruptionbudgets",
     ("/apis/policy/v1/poddisruptionbudgets", "/apis/policy/v1beta1/poddisruptionbudgets"),
     keep=_budget,
     usable_in_part=True,
-)
-MIGRATABLE_MACHINES = Resource(
-    "virtualmachineinstances", ("/apis/kubevirt.io/v1/virtualmachineinstances",), optional=True, keep=_uid_if_migratable
 )
 
 
@@ -169,19 +163,24 @@ def with_their_pods(snapshot: Snapshot) -> list[Budget]:
     # By namespace, and by namespace and label.
     pods: dict[tuple[str, ...], list[Pod]] = {}
     for pod in snapshot.items(PODS.only_in(suspects)):
-        if _can_be_held(pod) and pod.node not in undrained:
+        if not pod.has_ended:
             for label in ((), *pod.labels.items()):
                 pods.setdefault((pod.namespace, *label), []).append(pod)
 
-    def selected(budget: Budget, selector: Selector) -> tuple[Pod, ...]:
+    def with_pods(budget: Budget, selector: Selector) -> Budget:
         labels = budget.match_labels.items() or [()]
         candidates = min((pods.get((budget.namespace, *label), []) for label in labels), key=len)
-        return tuple(pod for pod in candidates if selects(selector, pod.labels))
+        selected = [pod for pod in candidates if selects(selector, pod.labels)]
+        return replace(
+            budget,
+            pods=tuple(pod for pod in selected if _can_be_held(pod) and pod.node not in undrained),
+            unhealthy=tuple(pod for pod in selected if pod.deleted or not pod.is_ready),
+        )
 
     # An empty selector matches every pod in policy/v1, and none before it.
     empty_matches = "v1beta1" not in snapshot.collection(BUDGETS)
     return [
-        replace(budget, pods=selected(budget, budget.selector))
+        with_pods(budget, budget.selector)
         for budget in budgets
         if budget.selector is not None and (budget.selector or empty_matches)
     ]
