@@ -1,10 +1,12 @@
 """What users have stored must open in every later release. These literals are format 1: never edit them."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from plugins.plugin_utils.analysis.flexvolume.drivers import parse_record
 from plugins.plugin_utils.base.codec import encode
+from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.inputs import plan_file
 from plugins.plugin_utils.model import plans
 from plugins.plugin_utils.model.records import Record
@@ -51,3 +53,10 @@ def test_a_plan_of_format_1_still_allows_its_change(ask):
     pool = {"metadata": {"name": "master"}, "spec": {"paused": True}}
     (finding,) = ask("pool_paused", ["4.16.1", "4.17"], options, machineconfigpools=[pool])["findings"]
     assert [change["after"] for change in finding["changes"]] == [{"spec.paused": False}]
+
+
+def test_a_plan_whose_target_is_an_image_tag_is_for_that_release():
+    plan = plan_file.load(str(STORED / "plan.json"))
+    part = replace(plan.clusters[0], target_version="4.17.2-x86_64")
+    upgrade = Upgrade.from_json([part.version, "4.17.2"])
+    assert replace(plan, clusters=[part]).part_for(part.name, part.id, upgrade, upgrade.target) == part

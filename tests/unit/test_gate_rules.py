@@ -3,7 +3,7 @@
 import pytest
 
 from lab.cases import CASES
-from lab.cases.gates import API_GATE, COLLECTOR, MARK, counts, credentials, gate, overrides, risk
+from lab.cases.gates import API_GATE, COLLECTOR, MARK, counts, credentials, csv, gate, overrides, risk
 from lab.cases.objects import ADVICE, PATH, pool
 from plugins.plugin_utils.base.errors import ApiError
 
@@ -53,3 +53,37 @@ def test_a_risk_counts_for_the_exact_target_or_where_no_patch_is_free_of_it(ask,
     assert ask("known_risk", PATH, **with_a_way_round)["state"] == "clear"
     assert one("known_risk", with_a_way_round, ["4.16.9", "4.17.2"])["remedy"].startswith("Go to 4.17.1")
     assert one("known_risk", risk("Unknown"))["status"] == "unknown"
+
+
+def hops(answer):
+    return [finding["hop"] for finding in answer["findings"]]
+
+
+@pytest.mark.parametrize(
+    ("limit", "versions", "stopped"),
+    [
+        ("4.23", ["4.22.3", "5.0"], []),
+        ("5.0", ["4.22.3", "4.23"], []),
+        ("4.22", ["4.22.3", "5.0"], ["4.22 to 5.0"]),
+        ("4.23", ["4.22.3", "5.1"], ["5.0 to 5.1"]),
+        ("5.0", ["4.23.3", ""], ["4.23 to 5.1"]),
+        ("5.1", ["4.23.3", ""], []),
+    ],
+)
+def test_an_operator_that_supports_4_23_supports_5_0(ask, limit, versions, stopped):
+    assert hops(ask("olm_max_version", versions, **csv(limit))) == stopped
+
+
+def test_an_api_goes_with_the_kubernetes_of_a_5_x_release(ask):
+    usage = counts("jo", removed="1.38")
+    assert hops(ask("removed_api", ["5.0.3", "5.1"], **usage)) == []
+    assert hops(ask("removed_api", ["4.22.3", "5.2"], **usage)) == ["5.1 to 5.2"]
+
+
+def test_credentials_on_4_23_are_marked_for_5_1(one):
+    (change,) = one("cloud_credentials", credentials({}), ["4.23.3", ""])["proposed"]
+    assert list(change["after"].values()) == ["5.1"]
+
+
+def test_a_target_typed_as_an_image_tag_has_the_risks_of_its_release(one):
+    assert one("known_risk", risk(False), ["4.16.9", "4.17.2-x86_64"])["object"] == "4.17.2"

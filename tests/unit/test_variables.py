@@ -2,7 +2,7 @@ import pytest
 
 from plugins.plugin_utils.analysis.rbac import grants
 from plugins.plugin_utils.base.errors import InputError
-from plugins.plugin_utils.base.versions import Version
+from plugins.plugin_utils.base.versions import Upgrade, Version
 from plugins.plugin_utils.inputs.settings import Settings
 from plugins.plugin_utils.model import variables
 from plugins.plugin_utils.model.variables import Variables
@@ -57,10 +57,50 @@ def test_what_is_not_a_version_is_refused_briefly(text):
 
 
 @pytest.mark.parametrize(
-    ("now", "then"), [("3.6.1", "3.7"), ("3.7.2", "3.9"), ("3.11.9", "3.11"), ("1.5.1", "3.6"), ("4.9.1", "4.10")]
+    ("now", "then"),
+    [
+        ("3.6.1", "3.7"),
+        ("3.7.2", "3.9"),
+        ("3.11.9", "3.11"),
+        ("1.5.1", "3.6"),
+        ("4.9.1", "4.10"),
+        ("4.23.1", "5.1"),
+        ("5.0.1", "5.1"),
+    ],
 )
 def test_the_next_minor(now, then):
     assert str(Version.parse(now).next_minor()) == then
+
+
+@pytest.mark.parametrize(
+    "name", ["4.19.7", "4.19.0-rc.1", "4.19.0-ec.2", "4.19.0-okd-scos.5", "4.11.0-0.okd-2022-07-29"]
+)
+@pytest.mark.parametrize("tag", ["", "-x86_64", "-aarch64", "-ppc64le", "-s390x", "-multi", "-multi-x86_64", "+amd64"])
+def test_the_tag_of_a_releases_image_names_the_release(name, tag):
+    assert str(settings(remediation_target_version=name + tag).target_version) == name
+
+
+@pytest.mark.parametrize(
+    ("versions", "hops"),
+    [
+        (["4.18.9", "4.18.12"], ["4.18 to 4.19"]),
+        (["4.18.9", "4.21", "4.19.2"], ["4.19 to 4.20", "4.20 to 4.21"]),
+        (["4.22.1", "4.23"], ["4.22 to 4.23"]),
+        (["4.22.1", "5.1"], ["4.22 to 5.0", "5.0 to 5.1"]),
+        (["4.23.1", "5.2"], ["4.23 to 5.1", "5.1 to 5.2"]),
+        (["3.11.1", "4.1"], ["3.11 to 4.0", "4.0 to 4.1"]),
+    ],
+)
+def test_the_hops_of_a_path(versions, hops):
+    upgrade = Upgrade.from_json(versions)
+    assert list(map(upgrade.hop, upgrade.path)) == hops
+
+
+def test_a_target_that_nobody_named_is_still_known_as_such_in_the_next_task():
+    version = Version.parse("4.18.9")
+    for target, is_assumed in ((version.next_minor(), True), (Version.parse("4.19"), False)):
+        passed_on = Upgrade.from_json(Upgrade(version, target).to_json()).target
+        assert (str(passed_on), passed_on.is_assumed) == ("4.19", is_assumed)
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,29 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 Release = tuple[int, int]
 LAST_OF_4 = (4, 22)
+# The path forks after 4.22. These two have the same Kubernetes, and both lead to 5.1.
+TWIN_OF_5_0 = (4, 23)
 SPELLING = re.compile(
     r"v?(\d{1,2})\.(\d{1,3})(?:\.(?:(\d{1,4})(?:\.\d{1,4}){0,3}|[xz]))?(?:[-+][\w.+-]{0,80})?", re.A | re.I
 )
+# As in the tag of a release's image, and in the update graph. It is no part of the release's name.
+ARCHITECTURE = re.compile(r"(?:[-+](?:x86_64|amd64|aarch64|arm64|ppc64le|s390x|multi))+$", re.I)
+
+
+def release_name(release: Release) -> str:
+    return "{}.{}".format(*release)
+
+
+def kubernetes_minor(release: Release) -> int:
+    """The N of the Kubernetes 1.N in a release of OpenShift 4 or 5."""
+    major, minor = release
+    if major > 4:
+        return kubernetes_minor(TWIN_OF_5_0) + minor
+    return minor + (13 if minor >= 3 else 12)  # Kubernetes 1.15 was left out.
 
 
 @dataclass(frozen=True)
@@ -17,6 +33,8 @@ class Version:
     text: str
     release: Release
     patch: int | None
+    is_assumed: bool = field(default=False, compare=False)
+    """For a target: neither the user nor the cluster named it."""
 
     @classmethod
     def parse(cls, text: str) -> Version:
@@ -28,13 +46,26 @@ class Version:
             major = 3  # Origin 1.N is OpenShift 3.N.
         if major < 3 or (major == 3 and minor > 11):
             raise ValueError("is not an OpenShift version (a Kubernetes version will not do)")
-        return cls(text.strip().lstrip("vV"), (major, minor), None if match[3] is None else int(match[3]))
+        name = ARCHITECTURE.sub("", text.strip().lstrip("vV"))
+        return cls(name, (major, minor), None if match[3] is None else int(match[3]))
+
+    @classmethod
+    def find(cls, text: str) -> Version | None:
+        """For text that need not be a version."""
+        try:
+            return cls.parse(text)
+        except ValueError:
+            return None
 
     def next_minor(self) -> Version:
         # 3.8 is only passed through, and 3.11 has no successor that it can upgrade to.
         major, minor = self.release
-        minor = {(3, 7): 9, (3, 11): 11}.get(self.release, minor + 1)
-        return Version.parse(f"{major}.{minor}")
+        following = {(3, 7): (3, 9), (3, 11): (3, 11), TWIN_OF_5_0: (5, 1)}.get(self.release, (major, minor + 1))
+        return replace(Version.parse(release_name(following)), is_assumed=True)
+
+    def covers(self, other: Version | None) -> bool:
+        """Whether it is the same release. A version with no patch stands for each of its patches."""
+        return other is not None and (self == other or (self.patch is None and self.release == other.release))
 
     def precedes(self, other: Version) -> bool:
         if self.release != other.release or self.patch is None or other.patch is None:
@@ -66,16 +97,34 @@ class Upgrade:
         """Whether the gate out of this release is the cluster's present one, or is on the way to the target."""
         return release == self.start or self.start < release < self.target.release
 
+    @property
+    def path(self) -> list[Release]:
+        """The releases whose gates it meets, in order."""
+        releases = [self.start]
+        while (following := self.after(releases[-1])) < self.target.release:
+            releases.append(following)
+        return releases
+
+    @property
+    def next_stop(self) -> Version:
+        """Where the next update goes: to the target, or to any patch of the first release on the way."""
+        return self.target if len(self.path) == 1 else Version.parse(release_name(self.path[1]))
+
     def after(self, release: Release) -> Release:
-        is_last = release[0] < self.target.release[0] and release >= LAST_OF_4
+        if release == TWIN_OF_5_0:
+            return 5, 1
+        is_last = release[0] < self.target.release[0] and (release >= LAST_OF_4 or release == (3, 11))
         return (release[0] + 1, 0) if is_last else (release[0], release[1] + 1)
 
     def hop(self, release: Release) -> str:
-        return "{}.{} to {}.{}".format(*release, *self.after(release))
+        return f"{release_name(release)} to {release_name(self.after(release))}"
 
     def to_json(self) -> list[str]:
-        return [str(version) for version in (self.version, self.target, self.in_progress) if version]
+        """An assumed target is left empty."""
+        target = "" if self.target.is_assumed and self.target == self.version.next_minor() else str(self.target)
+        return [str(self.version), target, *([str(self.in_progress)] if self.in_progress else [])]
 
     @classmethod
     def from_json(cls, texts: list[str]) -> Upgrade:
-        return cls(*map(Version.parse, texts))
+        version = Version.parse(texts[0])
+        return cls(version, *(Version.parse(text) if text else version.next_minor() for text in texts[1:]))

@@ -82,9 +82,9 @@ class Plan:
             others = ", ".join(f"{part.name} ({part.id})" for part in self.clusters[:5]) or "no cluster"
             raise PlanError(f"{PLAN} is for another cluster. This one's id is {cluster_id}, and it is for {others}.")
         part = next((part for part in parts if part.name == name), parts[0])
-        if part.version != str(upgrade.version):
+        if Version.find(part.version) != upgrade.version:
             raise PlanError(f"{PLAN} was made at {part.version}, and the cluster now runs {upgrade.version}. {AGAIN}")
-        if target and str(target) != part.target_version:
+        if target and target != Version.find(part.target_version):
             raise PlanError(f"{PLAN} is for the target {part.target_version}, and not for {target}.")
         return part
 

@@ -71,7 +71,7 @@ class AdminAck(Fixable):
         if not snapshot.one(GATES) and (refusal := _refusal(cluster_version(snapshot))):
             remedy = "Its gates could not be found: look for the ConfigMap openshift-config-managed/admin-gates."
             yield Finding("admin-gates", "The cluster asks for an acknowledgement.", refusal.as_evidence(), [], remedy)
-        if upgrade.after(upgrade.start) < upgrade.target.release:
+        if len(upgrade.path) > 1:
             yield Note("A release's gates show only once the cluster runs it. Assess again before each hop.")
 
 

@@ -1,7 +1,6 @@
 """The update to the target has a known risk, by the update service or by a copy of its data."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from ..analysis.kinds.cluster_version import VERSION, cluster_version
 from ..analysis.kinds.nodes import NODES
@@ -37,17 +36,17 @@ class KnownRisk(Explained):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         version, upgrade = cluster_version(snapshot), snapshot.upgrade
-        if upgrade.target == upgrade.in_progress:
+        if upgrade.target in (upgrade.version, upgrade.in_progress):
             return
         has_data = snapshot.options[GRAPH_DATA]
         if version.condition("RetrievedUpdates").is_false and not has_data:
             yield Note(f"With no update service the cluster knows of no risks. Set {GRAPH_DATA} to see them.")
         # The cluster knows only of the first hop.
-        release = min(upgrade.target.release, upgrade.after(upgrade.start))
+        release = upgrade.next_stop.release
         conditional = version.conditional_updates
         risky = [name for name in _patches_of(release, conditional) if not conditional[name].recommended.is_true]
         safe = [name for name in _patches_of(release, (*version.available_updates, *conditional)) if name not in risky]
-        is_exact = upgrade.target.patch is not None and upgrade.target.release == release
+        is_exact = upgrade.next_stop.patch is not None
         # Of a whole release, any recommended patch will do.
         chosen = str(upgrade.target) if is_exact else "" if safe else next(iter(risky), "")
         if chosen in risky:
@@ -72,11 +71,9 @@ class KnownRisk(Explained):
 
 def _patches_of(release: Release, versions: Iterable[str]) -> list[str]:
     """Newest first."""
-    patches = {}
-    for name in versions:
-        with suppress(ValueError):
-            if (parsed := Version.parse(name)).release == release:
-                patches[name] = parsed.patch or 0
+    patches = {
+        name: found.patch or 0 for name in versions if (found := Version.find(name)) and found.release == release
+    }
     return sorted(patches, key=patches.__getitem__, reverse=True)
 
 

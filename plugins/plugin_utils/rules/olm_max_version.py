@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..analysis.rbac import csvs
 from ..analysis.rule_bases import Explained
 from ..base.objects import Json, annotations_of, dig, key_of
+from ..base.versions import TWIN_OF_5_0, Release, Upgrade
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
 
@@ -48,9 +49,15 @@ class OlmMaxVersion(Explained):
             )
             if not (match := re.fullmatch(r"v?(\d{1,2})\.(\d{1,3})(\.\d+)?", " ".join(limits).strip())):
                 yield Finding(key, "OLM cannot read the operator's last release.", evidence, [], remedy)
-            elif upgrade.meets_gate(last := max((int(match[1]), int(match[2])), upgrade.start)):
+            elif last := _last_stop(upgrade, (int(match[1]), int(match[2]))):
                 summary = "The operator does not support a release on the path."
                 yield Finding(key, summary, evidence, [], remedy, hop=upgrade.hop(last))
+
+
+def _last_stop(upgrade: Upgrade, limit: Release) -> Release | None:
+    """The release on the path that OLM will not let the cluster leave."""
+    limit = (5, 0) if limit >= TWIN_OF_5_0 and limit[0] == 4 else limit
+    return next((release for release in upgrade.path if upgrade.after(release) > limit), None)
 
 
 RULE = OlmMaxVersion()

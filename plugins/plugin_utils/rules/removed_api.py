@@ -23,7 +23,7 @@ class RemovedApi(Explained):
             summary = "APIs are removed on the way, and the cluster keeps no counts of who calls them."
             yield Finding("cluster", summary, remedy="See to the kube-apiserver operator.", status="unknown")
         for usage in snapshot.items(COUNTS):
-            if not upgrade.meets_gate(last := last_release(snapshot, usage)):
+            if not (last := last_release(snapshot, usage)):
                 continue
             api, hop = usage.api, upgrade.hop(last)
             evidence = [

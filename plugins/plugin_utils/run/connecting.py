@@ -142,7 +142,9 @@ def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Se
         )
     if plan:
         part = plan.part_for(name, cluster_id, upgrade, settings.target_version)
-        upgrade = replace(upgrade, target=Version.parse(part.target_version))
+        # A target that was only assumed for the plan stays an assumed one.
+        if (planned := Version.parse(part.target_version)) != upgrade.target:
+            upgrade = replace(upgrade, target=planned)
         options = {**options, APPROVE: part.approvals, PLAN: encode(plan.allowance(part))}
     chosen = (settings.selected, settings.only, settings.skip)
     return Session(task.acting_host, access, access.server, cluster_id, upgrade, *chosen, options)

@@ -16,10 +16,10 @@ def credentials(mark):
     return {"cloudcredentials": [item("cluster", metadata={"annotations": mark}, spec={"credentialsMode": "Manual"})]}
 
 
-def counts(user, total=7):
-    by_user = [{"username": user, "userAgent": "old/1", "requestCount": 7}]
+def counts(user, total=7, removed="1.32", agent="old/1"):
+    by_user = [{"username": user, "userAgent": agent, "requestCount": 7}]
     hours = [{"byNode": [{"requestCount": total, "byUser": by_user}]}]
-    status = {"removedInRelease": "1.32", "last24h": hours, "currentHour": hours[0]}
+    status = {"removedInRelease": removed, "last24h": hours, "currentHour": hours[0]}
     return {"apirequestcounts": [item("flowschemas.v1beta3.flowcontrol.apiserver.k8s.io", status=status)]}
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...base.objects import Json, dig, name_of
 from ...base.text import first_line
-from ...base.versions import Release
+from ...base.versions import Release, kubernetes_minor
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
 
@@ -17,28 +17,28 @@ SYSTEM_CALLERS = (
     "system:kube-controller-manager",
     "system:cluster-policy-controller",
 )
-KUBERNETES_AHEAD = 13
 # The last releases to have some API. Where nothing was counted, only these make that a blind spot.
 LOSING_APIS = ((4, 8), (4, 11), (4, 12), (4, 13), (4, 15), (4, 18), (4, 19))
 
 
 class Usage(NamedTuple):
     api: str
-    last_release: Release
+    removed_in: int
+    """The minor version of Kubernetes."""
     calls_by_caller: dict[str, int]
     unnamed_calls: int
 
 
-def _last_release(item: Json) -> Release | None:
+def _removed_in(item: Json) -> int | None:
     # OpenShift drops these a release before Kubernetes does.
     if name_of(item).startswith("validatingadmissionpolic") and ".v1beta1." in name_of(item):
-        return 4, 19
+        return kubernetes_minor((4, 20))
     removed = re.fullmatch(r"1\.(\d{1,3})", str(dig(item, "status", "removedInRelease")))
-    return (4, int(removed[1]) - KUBERNETES_AHEAD - 1) if removed else None
+    return int(removed[1]) if removed else None
 
 
 def _usage(item: Json) -> Usage | None:
-    if not (last := _last_release(item)):
+    if not (removed_in := _removed_in(item)):
         return None
     # The current hour is among the 24 too.
     hours = dig(item, "status", "last24h", default=[])
@@ -52,16 +52,17 @@ def _usage(item: Json) -> Usage | None:
             calls[first_line(f"{user.get('username')} ({user.get('userAgent')})", 200)] += user.get("requestCount", 0)
     by_node = sum(node.get("requestCount", 0) for hour in hours for node in hour.get("byNode") or ())
     total = max(by_node, dig(item, "status", "requestCount", default=0))
-    usage = Usage(name_of(item), last, dict(calls.most_common()), max(0, total - named))
+    usage = Usage(name_of(item), removed_in, dict(calls.most_common()), max(0, total - named))
     return usage if calls or usage.unnamed_calls else None
 
 
 COUNTS = Resource("apirequestcounts", ("/apis/apiserver.openshift.io/v1/apirequestcounts",), optional=True, keep=_usage)
 
 
-def last_release(snapshot: Snapshot, usage: Usage) -> Release:
-    """An API that is overdue and still served goes with the next update, as far as anyone can tell."""
-    return max(usage.last_release, snapshot.upgrade.start)
+def last_release(snapshot: Snapshot, usage: Usage) -> Release | None:
+    """None where the API outlasts the path. An overdue one goes with the next update, as far as anyone can tell."""
+    upgrade = snapshot.upgrade
+    return next((last for last in upgrade.path if kubernetes_minor(upgrade.after(last)) >= usage.removed_in), None)
 
 
 def objection_to_ack(snapshot: Snapshot) -> str:
