@@ -1,6 +1,6 @@
 """What decides whether an update is accepted."""
 
-from lab.cases.objects import STALL, item, node, operator, pool, version
+from lab.cases.objects import MACHINE, STALL, item, node, operator, pool, version
 from lab.gates import condition
 
 MARK = "cloudcredential.openshift.io/upgradeable-to"
@@ -47,7 +47,24 @@ def overrides(unmanaged):
     return version(spec={"overrides": [{"kind": "Deployment", "name": "a", "unmanaged": unmanaged}]})
 
 
+def history(*entries):
+    """Of (version, state), or (version, state, image). The newest first."""
+    listed = [dict(zip(("version", "state", "image"), entry, strict=False)) for entry in entries]
+    return {"history": listed, "desired": {key: value for key, value in listed[0].items() if key != "state"}}
+
+
+def kubelet(name, release, pool="worker", **spec):
+    metadata = {"labels": {f"node-role.kubernetes.io/{role}": "" for role in ("worker", pool)}}
+    metadata["annotations"] = {f"{MACHINE}/currentConfig": f"rendered-{pool}-5c1f"}
+    return item(name, metadata=metadata, spec=spec, status={"nodeInfo": {"kubeletVersion": f"v{release}.4+a1"}})
+
+
 CASES = {
+    "update_in_progress": (
+        "blocks_update",
+        version(**history(("4.16.12", "Partial"), ("4.16.9", "Completed"))),
+        version(**history(("4.16.9", "Completed"), ("4.16.5", "Partial"))),
+    ),
     "admin_ack": ("4.16 to 4.17", gate(ack="True"), gate(ack="true")),
     "cloud_credentials": ("4.16 to 4.17", credentials({MARK: "4.16.9"}), credentials({MARK: "v4.17"})),
     "pool_paused": (STALL, pool("master", paused=True), pool("master")),

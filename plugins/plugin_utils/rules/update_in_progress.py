@@ -1,0 +1,32 @@
+"""The cluster is still applying another release than the target."""
+
+from collections.abc import Iterator
+
+from ..analysis.kinds.cluster_version import VERSION, cluster_version
+from ..analysis.rule_bases import Explained
+from ..base.versions import Version
+from ..model.findings import Finding
+from ..model.snapshot import Snapshot
+
+
+class UpdateInProgress(Explained):
+    id = "update_in_progress"
+    source = "https://github.com/openshift/oc/blob/main/pkg/cli/admin/upgrade/upgrade.go"
+    effect = "blocks_update"
+    impact = "oc adm upgrade refuses to start an update until the one before it is complete."
+    resources = (VERSION,)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        version, upgrade = cluster_version(snapshot), snapshot.upgrade
+        progressing = version.condition("Progressing")
+        unfinished = [Version.find(u.version) for u in version.history[:1] if progressing.is_true or not u.is_complete]
+        if (applying := upgrade.in_progress or next(iter(unfinished), None)) and not upgrade.target.covers(applying):
+            yield Finding(
+                "version",
+                f"The update to {upgrade.target} has to wait, because the cluster is still applying {applying}.",
+                progressing.as_evidence() if progressing else [f"The history does not have {applying} as Completed."],
+                remedy=f"Wait until {applying} is complete, then assess again. To follow it, run: oc adm upgrade",
+            )
+
+
+RULE = UpdateInProgress()
