@@ -49,7 +49,11 @@ class PlannedChange:
     @property
     def act(self) -> str:
         """What it does, whatever its words."""
-        return _digest([self.rule, self.object, self.step, self.action, self.node, self.details])
+        details = dict(self.details)
+        if isinstance(stood := details.get("until_upgraded"), dict):
+            # The image only tells `restore` when to begin, and plans of release 0.2.0 do not have it.
+            details["until_upgraded"] = {key: value for key, value in stood.items() if key != "image"}
+        return _digest([self.rule, self.object, self.step, self.action, self.node, details])
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Which cluster this is, what it runs and where its upgrade goes."""
 
 from ..access.api import Api
-from ..base.errors import ApiError, InputError
+from ..analysis.kinds.cluster_version import requested_in
+from ..base.errors import MALFORMED, ApiError, InputError
 from ..base.objects import Json, dig
 from ..base.versions import Upgrade, Version
 
@@ -21,7 +22,8 @@ def identify(api: Api, version: Version | None, target: Version | None) -> tuple
             )
         running, desired = _history(cluster_version)
         version = version or _reported(running)
-        in_progress = _reported(desired) if desired and desired != running else None
+        in_progress = _reported(desired) if desired else None
+        target = target or _requested(cluster_version, version)
     version = version or _openshift_3(api, kubernetes)
     if target and target.precedes(version):
         raise InputError(f"remediation_target_version is {target}, which is older than the cluster's {version}.")
@@ -42,13 +44,25 @@ def _find(api: Api, path: str, optional: bool) -> Json | None:
 
 
 def _history(cluster_version: Json) -> tuple[str, str]:
-    """The last version that was completely applied, and the one being applied."""
+    """The last version that was completely applied, and the one being applied, if any."""
     history = dig(cluster_version, "status", "history", default=[])
     desired = dig(cluster_version, "status", "desired", "version") or dig(
         next(iter(history), None), "version", default=""
     )
     completed = [entry for entry in history if entry.get("state") == "Completed"]
-    return dig(next(iter(completed or history[-1:]), None), "version", default=desired), desired
+    running = dig(next(iter(completed or history[-1:]), None), "version", default=desired)
+    # A move to the multi-architecture image is an update to the same version.
+    is_updating = desired != running or (completed and history[0].get("state") != "Completed")
+    return running, desired if is_updating else ""
+
+
+def _requested(cluster_version: Json, version: Version) -> Version | None:
+    """A request to go back is no target, nor is an image whose version the cluster does not know."""
+    try:
+        requested = Version.parse(requested_in(cluster_version))
+    except MALFORMED:
+        return None
+    return None if requested.precedes(version) else requested
 
 
 def _openshift_3(api: Api, kubernetes: Json) -> Version:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..analysis.kinds.cluster_version import VERSION
 from ..analysis.kinds.common import CONFIG_API, Editable, editable_fields
+from ..analysis.kinds.pools import POOLS
 from ..analysis.rule_bases import Fixable
 from ..analysis.update import progress
 from ..base.objects import Json
@@ -31,7 +33,7 @@ class CgroupV1(Fixable):
     impact = "The cluster refuses to go from 4.18 to 4.19 until it is set to cgroup v2."
     fix = "Sets `cgroupMode: v2`. Every node reboots, and from 4.19 there is no way back."
     gate = LAST_WITH_V1
-    resources = (NODE_CONFIG, *progress.READS)
+    resources = (NODE_CONFIG, VERSION, POOLS)
     writes = ("patch:nodes.config.openshift.io=cluster",)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from ..access.waiting import wait_until_clear
+from ..analysis.kinds.cluster_version import VERSION
+from ..analysis.kinds.pools import POOLS
 from ..analysis.update import progress
 from ..base.errors import InputError, RemediationError, UnreadError
 from ..journal.events import Opened
@@ -40,7 +42,9 @@ def await_upgrade(task: Task) -> None:
 
 def _pending(task: Task, held: list[Record]) -> str:
     try:
-        snapshot = reader.fill(Snapshot(task.session.upgrade, []), task.api, progress.READS)
+        snapshot = reader.fill(Snapshot(task.session.upgrade, []), task.api, (VERSION, POOLS))
+        if not snapshot.items(POOLS):
+            reader.fill(snapshot, task.api, progress.READS)
         if refusal := progress.why_not_wait(snapshot, held):
             raise RemediationError(f"{refusal} {OVERRIDE}")
         return " ".join(progress.unfinished(snapshot))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...base.conditions import Condition, condition_of, conditions_in, of_type
 from ...base.objects import Json, dig
 from ...base.text import first_line
+from ...base.versions import Version
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
 from .common import CONFIG_API, Editable, editable_fields
@@ -33,29 +34,78 @@ class ClusterVersion(Editable):
     """The newest first."""
     overrides: tuple[Json, ...] = ()
     requested: str = ""
-    """An update that was asked for and has not been accepted."""
+    """An update that was asked for and has not begun: its version, or its image where only that is known."""
+    requested_image: str = ""
+    channel: str = ""
+    channels: tuple[str, ...] = ()
+    """Those that have the cluster's release."""
     architecture: str = ""
     available_updates: tuple[str, ...] = ()
     conditional_updates: dict[str, ConditionalUpdate] = field(default_factory=dict)
 
+    @property
+    def refusal(self) -> Condition:
+        """Why the request does not begin. The refusal of an earlier request stands until this one has been judged."""
+        invalid, accepted = self.condition("Invalid"), self.condition("ReleaseAccepted")
+        if self.requested and invalid.is_true:
+            return invalid
+        version, image = _release_in(accepted.message)
+        is_stale = (
+            (image != self.requested_image) if image and self.requested_image else version not in ("", self.requested)
+        )
+        return accepted if self.requested and accepted.is_false and not is_stale else Condition()
+
 
 def _cluster_version(item: Json) -> ClusterVersion:
     status = item.get("status") or {}
-    wanted, desired = dig(item, "spec", "desiredUpdate", default={}), status.get("desired") or {}
-    part = "version" if wanted.get("version") else "image"
-    loaded = re.search(r'architecture="(\w+)"', condition_of(item, "ReleaseAccepted").message)
     return ClusterVersion(
         **editable_fields(item, OVERRIDES),
         history=tuple(map(_past_update, status.get("history") or ())),
         overrides=tuple(map(dict, dig(item, *OVERRIDES, default=()))),
-        requested=str(wanted[part]) if wanted.get(part) and wanted[part] != desired.get(part) else "",
-        architecture=str(desired.get("architecture") or (loaded[1] if loaded else "")).lower(),
+        requested=requested_in(item),
+        requested_image=str(dig(item, "spec", "desiredUpdate", "image", default="")),
+        channel=str(dig(item, "spec", "channel", default="")),
+        channels=tuple(map(str, dig(status, "desired", "channels", default=()))),
+        architecture=_architecture(item),
         available_updates=tuple(str(update.get("version")) for update in status.get("availableUpdates") or ()),
         conditional_updates={
             str(dig(update, "release", "version")): _conditional(update)
             for update in status.get("conditionalUpdates") or ()
         },
     )
+
+
+def requested_in(item: Json) -> str:
+    """See `ClusterVersion.requested`. The request stays in the spec when its update is over."""
+    wanted, desired = dig(item, "spec", "desiredUpdate", default={}), dig(item, "status", "desired", default={})
+    version, image = wanted.get("version"), wanted.get("image")
+    is_pending = (
+        (version and version != desired.get("version"))
+        or (image and image != desired.get("image", image if version else None))
+        or (wanted.get("architecture") == "Multi" and _architecture(item) not in ("", "multi"))
+    )
+    return str(version or _version_of(image, item) or image or desired.get("version")) if is_pending else ""
+
+
+def _version_of(image: str | None, item: Json) -> str:
+    """`oc adm upgrade --to-image` leaves the version empty."""
+    conditional = (update.get("release") or {} for update in dig(item, "status", "conditionalUpdates", default=()))
+    offers = (*dig(item, "status", "availableUpdates", default=()), *conditional)
+    known = [(offer.get("version"), offer.get("image")) for offer in offers]
+    known.append(_release_in(condition_of(item, "ReleaseAccepted").message))
+    tag = Version.find(str(image).rpartition(":")[2])
+    return str(next((version for version, its_image in known if version and its_image == image), tag or ""))
+
+
+def _release_in(message: str) -> tuple[str, str]:
+    """The version and the image that a message of ReleaseAccepted is about."""
+    named = re.search(r'version="([^"]*)" image="([^"]*)"', message)
+    return (named[1], named[2]) if named else ("", "")
+
+
+def _architecture(item: Json) -> str:
+    loaded = re.search(r'architecture="(\w+)"', condition_of(item, "ReleaseAccepted").message)
+    return str(dig(item, "status", "desired", "architecture") or (loaded[1] if loaded else "")).lower()
 
 
 def _past_update(entry: Json) -> PastUpdate:

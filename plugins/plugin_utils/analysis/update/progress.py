@@ -1,22 +1,28 @@
-"""How far an upgrade has got. The cluster version says Completed while the workers' pools are still draining."""
+"""How far an upgrade has got. The cluster version says Completed while the workers are still being drained."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
+from ...base.objects import Json
 from ...base.text import listing
+from ...base.versions import Version, kubernetes_minor
 from ...model.details import Patch
 from ...model.findings import Change
 from ...model.records import Record
 from ...model.snapshot import Snapshot
-from ..kinds.cluster_version import VERSION, cluster_version
+from ..kinds.cluster_version import VERSION, PastUpdate, cluster_version
+from ..kinds.nodes import NODES
 from ..kinds.pools import POOLS, Pool
+from .kubelets import kubelet_minor
 
-READS = (VERSION, POOLS)
+READS = (VERSION, POOLS, NODES)
+"""The nodes count only on a cluster with no pools."""
 
 
-def _completed(snapshot: Snapshot) -> str:
-    return next((update.version for update in cluster_version(snapshot).history if update.is_complete), "")
+def _completed(snapshot: Snapshot) -> PastUpdate:
+    history = cluster_version(snapshot).history
+    return next((update for update in history if update.is_complete), PastUpdate("", False))
 
 
 def _is_updating(snapshot: Snapshot) -> bool:
@@ -27,30 +33,71 @@ def rolling_pools(snapshot: Snapshot) -> list[Pool]:
     return [pool for pool in snapshot.items(POOLS) if pool.is_behind and not pool.is_paused]
 
 
+def _hosted_kubelets(snapshot: Snapshot) -> dict[str, int]:
+    """By node, on a cluster with a hosted control plane. Its NodePools are on the management cluster, out of sight."""
+    nodes = [] if snapshot.items(POOLS) else snapshot.items(NODES)
+    return {node.name: minor for node in nodes if (minor := kubelet_minor(node))}
+
+
+def _old_hosted_nodes(snapshot: Snapshot) -> list[str]:
+    version = Version.find(_completed(snapshot).version) or snapshot.upgrade.version
+    return [name for name, minor in _hosted_kubelets(snapshot).items() if minor < kubernetes_minor(version.release)]
+
+
 def unfinished(snapshot: Snapshot) -> Iterator[str]:
+    version = cluster_version(snapshot)
     if _is_updating(snapshot):
-        yield f"The update to {cluster_version(snapshot).history[0].version} is under way."
+        yield f"The update to {version.history[0].version} is under way."
+    elif version.requested:
+        yield f"The update to {version.requested} has been requested, and has yet to begin."
     yield from (pool.progress for pool in rolling_pools(snapshot))
+    if old := _old_hosted_nodes(snapshot):
+        yield f"These nodes have yet to be updated by their NodePool: {listing(old)}."
+    elif _hosted_kubelets(snapshot) and (cordoned := [node.name for node in snapshot.items(NODES) if node.is_cordoned]):
+        yield f"These nodes are still cordoned: {listing(cordoned)}."
 
 
 def until_upgraded(snapshot: Snapshot, change: Change) -> Change:
     """As a temporary change, which `restore` takes back only after the upgrade."""
-    # Pools that are still behind can be all that is left of it.
-    is_under_way = _is_updating(snapshot) or any(pool.is_behind for pool in snapshot.items(POOLS))
-    stood = {"from": _completed(snapshot), "under_way": is_under_way}
+    # Nodes that are still behind can be all that is left of it.
+    is_under_way = (
+        _is_updating(snapshot)
+        or any(pool.is_behind for pool in snapshot.items(POOLS))
+        or (not snapshot.failure(NODES) and bool(_old_hosted_nodes(snapshot)))
+    )
+    completed = _completed(snapshot)
+    stood: Json = {"from": completed.version, "under_way": is_under_way}
+    stood |= {"image": completed.image} if completed.image else {}
     return replace(change, temporary=True, details=replace(cast(Patch, change.details), until_upgraded=stood))
 
 
 def why_not_wait(snapshot: Snapshot, held: list[Record]) -> str:
     """Empty where the upgrade is over, or can end with no one's help."""
-    if _is_updating(snapshot):
+    version, completed = cluster_version(snapshot), _completed(snapshot)
+    if (refusal := version.refusal) and not _is_updating(snapshot):
+        return f"The cluster refuses the update to {version.requested}: {' '.join(refusal.as_evidence()).rstrip('.')}."
+    if _is_updating(snapshot) or version.requested:
         return ""
-    version = _completed(snapshot)
-    if early := [record for record in held if record.upgrade == {"from": version, "under_way": False}]:
+    stood = [(record.object, record.upgrade) for record in held if record.upgrade]
+    if early := [name for name, then in stood if _is_at(completed, then) and not then.get("under_way")]:
         return (
-            f"The upgrade has not happened: the cluster is still at {version}, as it was when "
-            f"{listing(record.object for record in early)} was changed for it."
+            f"The upgrade has not happened: the cluster is still at {completed.version}, as it was when "
+            f"{listing(early)} was changed for it."
         )
     if paused := [pool.name for pool in snapshot.items(POOLS) if pool.is_paused and pool.is_behind]:
         return f"The pool {listing(paused)} is paused, and its nodes have yet to be drained. Unpause it first."
+    if any(_is_a_patch_of(completed, then) for _, then in stood) and _hosted_kubelets(snapshot):
+        return (
+            f"The control plane is hosted, and the nodes do not show whether they have the patch {completed.version}. "
+            "Check on the management cluster that every NodePool has finished."
+        )
     return ""
+
+
+def _is_at(completed: PastUpdate, then: Json) -> bool:
+    """A record of release 0.2.0 has no image."""
+    return then.get("from") == completed.version and then.get("image") in (None, completed.image)
+
+
+def _is_a_patch_of(completed: PastUpdate, then: Json) -> bool:
+    return not _is_at(completed, then) and str(then.get("from")).split(".")[:2] == completed.version.split(".")[:2]
