@@ -1,11 +1,11 @@
-"""Budgets that pass or that their operator lifts, and virtual machines."""
+"""Budgets that pass or that their operator lifts, virtual machines, and webhooks that pick their objects."""
 
 from datetime import datetime, timedelta, timezone
 
 import pytest
 
 from lab.cases.objects import ADVICE, MACHINE, PATH, STALL, item, node
-from lab.cases.workloads import budget, machine
+from lab.cases.workloads import budget, machine, webhook
 from lab.gates import condition
 from plugins.plugin_utils.base.text import timestamp
 
@@ -152,3 +152,43 @@ def test_the_budget_of_a_virtual_machine_is_a_symptom_of_the_machine(one, outcom
     held = budget("vms/kubevirt-disruption-budget-a", labels={"kubevirt.io/created-by": "uid"})
     assert list(one("pdb_blocks_drain", held | machine())["symptom_of"]) == ["vm_blocks_drain:vms/a"]
     assert outcome(held | machine(strategy="External")) == "clear"
+
+
+OPT_IN = {"matchLabels": {"inject": "yes"}}
+OPT_OUT = {"matchExpressions": [{"key": "inject", "operator": "NotIn", "values": ["no"]}]}
+
+
+@pytest.mark.parametrize(
+    ("hook", "labelled", "expected"),
+    [
+        ({"objectSelector": OPT_IN}, None, ADVICE),
+        ({"objectSelector": OPT_IN}, "Running", STALL),
+        ({"objectSelector": OPT_IN}, "Succeeded", ADVICE),
+        ({"objectSelector": OPT_IN, "resources": ["pods/eviction"]}, "Running", ADVICE),
+        ({"objectSelector": OPT_IN, "namespaceSelector": {"matchLabels": {"a": "b"}}}, "Running", ADVICE),
+        ({"objectSelector": OPT_IN, "resources": ["*"]}, None, ADVICE),
+        ({"objectSelector": OPT_OUT}, None, STALL),
+    ],
+    ids=str,
+)
+def test_a_dead_hook_stalls_only_if_it_selects_an_object(one, hook, labelled, expected):
+    pods = [pod(labels={"inject": "yes"}, phase=labelled)] if labelled else [pod()]
+    finding = one("webhook_unreachable", webhook(**hook) | {"pods": pods})
+    assert (finding["status"], finding["effect"]) == ("open", expected)
+
+
+def test_match_conditions_leave_a_dead_hook_to_the_administrator(one):
+    conditions = [{"name": "not-platform", "expression": "request.namespace != 'shop'"}]
+    finding = one("webhook_unreachable", webhook(matchConditions=conditions))
+    assert (finding["status"], finding["waivable"], finding["changes"]) == ("unknown", True, [])
+    assert "not-platform" in finding["evidence"][0]
+    harmless = one("webhook_unreachable", webhook(matchConditions=conditions, resources=["widgets"], group="a.io"))
+    assert (harmless["status"], harmless["effect"]) == ("open", ADVICE)
+
+
+@pytest.mark.parametrize(("since", "expected"), [(20, "unknown"), (400, STALL)])
+def test_a_hook_whose_pod_is_starting_is_given_time(outcome, since, expected):
+    objects, server = webhook(), pod(since=since)
+    objects["services"][0]["spec"]["selector"] = server["metadata"]["labels"]
+    server["metadata"]["namespace"] = "policy"
+    assert outcome(objects | {"pods": [server]}, "webhook_unreachable") == expected

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..analysis import ownership
-from ..analysis.drain import webhooks
+from ..analysis.drain import passing, webhooks
 from ..analysis.drain.webhooks import Configuration, Hook
 from ..analysis.kinds.namespaces import NAMESPACES
+from ..analysis.kinds.nodes import NODES
+from ..analysis.kinds.pods import PODS
 from ..analysis.rule_bases import Fixable
 from ..analysis.update import progress
 from ..base.text import listing
@@ -26,29 +28,42 @@ class WebhookUnreachable(Fixable):
     impact = "Every request that the hook covers is refused, so pods are neither evicted nor made anew."
     fix = "Sets `failurePolicy: Ignore` on just the dead hooks, until `restore`. Their control is off meanwhile."
     rescues = True
-    resources = (*webhooks.CONFIGURATIONS, NAMESPACES, *progress.READS)
+    resources = (*webhooks.CONFIGURATIONS, NAMESPACES, NODES, PODS, *progress.READS)
     also_reads = ("get:services", "get:endpoints", "list:endpointslices.discovery.k8s.io")
     writes = tuple(f"get+patch:{kind.label}.admissionregistration.k8s.io" for kind in webhooks.CONFIGURATIONS)
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from webhooks.reads(snapshot)
-        if _dead(snapshot):
+        if hooks := [hook for dead in _dead(snapshot).values() for _, _, found in dead for hook in found]:
             yield from (NAMESPACES, *progress.READS)
+            yield from (read for hook in hooks for read in webhooks.pod_reads(snapshot, hook))
+            if any(webhooks.servers(snapshot, hook) for hook in hooks):
+                yield NODES
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for name, dead in _dead(snapshot).items():
             hooks = [hook for _, _, found in dead for hook in found]
-            refused = {hook.name: webhooks.what_it_refuses(snapshot, hook) for hook in hooks}
+            refused = [(hook, webhooks.what_it_refuses(snapshot, hook)) for hook in hooks]
             evidence = [
                 f"{hook.name}: {webhooks.why_unreachable(snapshot, hook)}. "
-                f"It refuses {refused[hook.name] or 'nothing that an upgrade writes'}."
-                for hook in hooks
+                f"It refuses {what or 'nothing that an upgrade writes'}"
+                + (f", if its matchConditions hold: {listing(hook.conditions)}." if what and hook.conditions else ".")
+                for hook, what in refused
             ]
             remedy = "The lasting cure is to repair its service, or remove the configuration if its product is gone."
             finding = Finding(name, "A webhook that must answer cannot be reached.", evidence, [], remedy)
-            yield self._with_fix(
-                snapshot, finding if any(refused.values()) else replace(finding, effect="advice"), dead
-            )
+            harmful = [hook for hook, what in refused if what]
+            lasting = [hook for hook in harmful if not _is_restarting(snapshot, hook)]
+            if not harmful:
+                finding = replace(finding, effect="advice")
+            elif not lasting:
+                remedy = "Its pods were restarted recently, so this should pass. Assess again in a few minutes."
+                yield replace(finding, remedy=remedy, status="unknown")
+                continue
+            elif all(hook.conditions for hook in lasting):
+                check = "If its matchConditions exclude all of that, waive this finding."
+                finding = replace(finding, remedy=f"{remedy} {check}", status="unknown", waivable=True)
+            yield self._with_fix(snapshot, finding, dead)
 
     def _with_fix(self, snapshot: Snapshot, finding: Finding, dead: list[Dead]) -> Finding:
         changes = []
@@ -66,6 +81,11 @@ class WebhookUnreachable(Fixable):
             )
         caution = "A control is off until restore: what the hook would have refused or changed is let in as it is."
         return self.offer(snapshot, finding, changes, caution)
+
+
+def _is_restarting(snapshot: Snapshot, hook: Hook) -> bool:
+    servers = webhooks.servers(snapshot, hook)
+    return bool(servers) and passing.may_recover(snapshot, servers)
 
 
 def _dead(snapshot: Snapshot) -> dict[str, list[Dead]]:

@@ -5,16 +5,19 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from ...base import selectors
-from ...base.objects import Json, dig, is_platform
+from ...base.objects import Json, dig, is_platform, text_map
 from ...base.selectors import Selector, selects
 from ...base.text import listing
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
 from ..kinds.common import Editable, editable_fields
 from ..kinds.namespaces import NAMESPACES
+from ..kinds.pods import PODS, Pod
 
 ROOT = "/apis/admissionregistration.k8s.io"
-DRAINED = {"*", "*/*", "pods", "pods/*", "pods/eviction", "pods/binding", "pods/status"}
+# An eviction or a binding is an object of its own, without the pod's labels.
+WITH_POD_LABELS = {"*", "*/*", "pods", "pods/*", "pods/status"}
+DRAINED = {*WITH_POD_LABELS, "pods/eviction", "pods/binding"}
 # The groups in which the platform's operators write as they update.
 PLATFORM_GROUPS = {"", "*", "apps", "batch", "policy", "monitoring.coreos.com"}
 CLUSTER_SCOPED = {
@@ -34,6 +37,10 @@ class HookRule(NamedTuple):
     resources: list[str]
     scope: str
 
+    def covers_pods(self, resources: set[str]) -> bool:
+        is_written = self.scope != "Cluster" and not set(self.operations) <= {"CONNECT"}
+        return is_written and bool({"", "*"} & set(self.groups) and resources & set(self.resources))
+
 
 @dataclass(frozen=True)
 class Hook:
@@ -43,6 +50,14 @@ class Hook:
     port: int
     namespace_selector: Selector
     rules: list[HookRule]
+    object_selector: Selector = ()
+    conditions: tuple[str, ...] = ()
+    """The names of its matchConditions. They are in CEL, which is not evaluated here."""
+
+    @property
+    def is_opt_in(self) -> bool:
+        """It is called only for objects that carry a label for it."""
+        return not selects(self.object_selector, {})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +69,7 @@ class Configuration(Editable):
 class Service(NamedTuple):
     is_external: bool
     ports: list[int]
+    selector: dict[str, str]
 
 
 def _hook_rule(rule: Json) -> HookRule:
@@ -72,6 +88,8 @@ def _configuration(item: Json) -> Configuration | None:
             service.get("port", 443),
             selectors.from_api(hook.get("namespaceSelector") or {}),
             list(map(_hook_rule, hook.get("rules") or ())),
+            selectors.from_api(hook.get("objectSelector") or {}),
+            tuple(str(condition["name"]) for condition in hook.get("matchConditions") or ()),
         )
         for hook in item.get("webhooks") or ()
         # A URL cannot be judged from the API, and the API server's own Service has just answered.
@@ -91,7 +109,8 @@ CONFIGURATIONS = tuple(
 
 def _service(item: Json) -> Service:
     spec = item["spec"]
-    return Service(spec.get("type") == "ExternalName", [entry.get("port") for entry in spec.get("ports") or ()])
+    ports = [entry.get("port") for entry in spec.get("ports") or ()]
+    return Service(spec.get("type") == "ExternalName", ports, text_map(spec.get("selector")))
 
 
 def _ready_slice(item: Json) -> bool:
@@ -139,15 +158,49 @@ def why_unreachable(snapshot: Snapshot, hook: Hook) -> str:
     return "" if any(snapshot.items(slices)) or any(snapshot.items(endpoints)) else f"{title} has no ready endpoint"
 
 
+def _server_labels(snapshot: Snapshot, hook: Hook) -> dict[str, str]:
+    """Empty unless a ready pod is all that its Service lacks."""
+    service = snapshot.one(_backends(hook)[0])
+    return service.selector if service and hook.port in service.ports else {}
+
+
+def _namespaces(snapshot: Snapshot, hook: Hook) -> list[str]:
+    return [item.name for item in snapshot.items(NAMESPACES) if selects(hook.namespace_selector, item.labels)]
+
+
+def _picks_pods(hook: Hook) -> bool:
+    return hook.is_opt_in and any(rule.covers_pods(WITH_POD_LABELS) for rule in hook.rules)
+
+
+def pod_reads(snapshot: Snapshot, hook: Hook) -> Reads:
+    """What `servers` and `what_it_refuses` need for a hook that is unreachable."""
+    if _server_labels(snapshot, hook):
+        yield PODS.only_in([hook.service_namespace])
+    if _picks_pods(hook) and (namespaces := _namespaces(snapshot, hook)):
+        yield PODS.only_in(namespaces)
+
+
+def servers(snapshot: Snapshot, hook: Hook) -> list[Pod]:
+    """The pods that would answer it, if they were ready."""
+    if not (labels := _server_labels(snapshot, hook)):
+        return []
+    pods = snapshot.items(PODS.only_in([hook.service_namespace]))
+    return [pod for pod in pods if labels.items() <= pod.labels.items() and not pod.has_ended]
+
+
 def what_it_refuses(snapshot: Snapshot, hook: Hook) -> str:
     """What of an upgrade it would refuse. Empty if nothing."""
-    namespaces = [item.name for item in snapshot.items(NAMESPACES) if selects(hook.namespace_selector, item.labels)]
+    namespaces = _namespaces(snapshot, hook)
+    if hook.is_opt_in:
+        pods = snapshot.items(PODS.only_in(namespaces)) if _picks_pods(hook) and namespaces else []
+        picked = [pod.key for pod in pods if selects(hook.object_selector, pod.labels) and not pod.has_ended]
+        return f"pods with its labels, such as {listing(picked, 3)}" if picked else ""
     for rule in hook.rules:
         groups, resources = set(rule.groups), set(rule.resources)
         is_namespaced = rule.scope != "Cluster"
         if set(rule.operations) <= {"CONNECT"}:
             continue
-        if groups & {"", "*"} and resources & DRAINED and is_namespaced and namespaces:
+        if rule.covers_pods(DRAINED) and namespaces:
             return f"pods in {listing(namespaces, 3)}"
         if groups & PLATFORM_GROUPS or any(group.endswith((".k8s.io", ".openshift.io")) for group in groups):
             if is_namespaced and any(map(is_platform, namespaces)):
