@@ -1,10 +1,24 @@
 """Errors whose text is written for the administrator, and shown with no traceback."""
 
 import traceback
+from dataclasses import dataclass
+from typing import Literal
 
 # What Python raises for an object that lacks the shape of its kind, as one from a file can.
 MALFORMED = (LookupError, TypeError, AttributeError, ValueError)
 LONGEST_RETRY_AFTER = 30
+
+Cause = Literal["not_gathered", "forbidden", "logged_out", "unanswered", "unusable"]
+"""Why a read failed. Each has a different cure."""
+
+
+@dataclass(frozen=True)
+class Missing:
+    """A read that failed, or that a gather has only a part of."""
+
+    label: str
+    cause: Cause
+    error: str
 
 
 class RemediationError(Exception):
@@ -39,9 +53,19 @@ class ApiError(RemediationError):
     def transient(self) -> bool:
         return self.code in (0, 429) or self.code >= 500
 
+    def cause(self, is_live: bool) -> Cause:
+        """A gather refuses what it does not have."""
+        if self.code == 403:
+            return "forbidden" if is_live else "not_gathered"
+        return "logged_out" if self.code == 401 else "unanswered" if self.transient else "unusable"
+
 
 class UnreadError(RemediationError):
     """A rule asked a snapshot for something that could not be read."""
+
+    def __init__(self, message: str, missing: Missing | None = None) -> None:
+        super().__init__(message)
+        self.missing = missing
 
 
 def describe_defect(error: Exception) -> str:

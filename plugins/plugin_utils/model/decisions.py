@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from ..base.errors import UnreadError, describe_defect
+from ..base.errors import Missing, UnreadError, describe_defect
 from ..base.names import escaped
 from ..base.versions import Upgrade
 from .findings import Effect, Finding, Note, unread
@@ -47,6 +48,9 @@ class Decision:
     """Whether the rule got to its end, with all that it needed."""
     findings: list[WeighedFinding]
     notes: list[str]
+    missing: list[Missing] = field(default_factory=list)
+    """The reads behind its unread findings."""
+    only_advises: bool = False
 
     @property
     def unread(self) -> list[str]:
@@ -61,12 +65,14 @@ def decision(rule: Rule, snapshot: Snapshot) -> Decision:
     """Whatever the rule could not read makes it unknown, never clear."""
     output: list[Finding | Note] = []
     blind_spots: list[Finding] = []
+    stopped_at = None
     try:
         for item in rule.decide(snapshot):
             output.append(item)
         blind_spots += _gaps(rule, snapshot)
     except UnreadError as error:
         blind_spots.append(unread("cluster", str(error)))
+        stopped_at = error.missing
     except Exception as error:  # One rule's defect must not cost the others' answers.
         blind_spots.append(_defect(describe_defect(error)))
     if rule.id in snapshot.defects:
@@ -81,7 +87,17 @@ def decision(rule: Rule, snapshot: Snapshot) -> Decision:
     statuses = {finding.status for finding in findings}
     notes = [note.text for note in output if isinstance(note, Note)]
     state: Any = "found" if statuses - {"unknown"} else "unknown" if statuses else "clear"
-    return Decision(rule.id, state, not blind_spots, findings, notes)
+    missing = _missing(rule, snapshot, stopped_at) if any(finding.is_unread for finding in findings) else []
+    return Decision(rule.id, state, not blind_spots, findings, notes, missing, rule.only_advises)
+
+
+def _missing(rule: Rule, snapshot: Snapshot, stopped_at: Missing | None) -> list[Missing]:
+    """All that the rule lacks, and not only the first thing that it came to."""
+    found = [stopped_at]
+    with suppress(Exception):  # The decision already tells of a read that it cannot go on without, and of a defect.
+        for read in rule.reads(snapshot):
+            found.append(snapshot.missing(read))
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def _defect(description: str) -> Finding:

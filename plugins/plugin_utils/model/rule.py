@@ -1,5 +1,6 @@
 """What a rule is."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -51,6 +52,8 @@ class Rule(ABC):
     id: ClassVar[str]
     source: ClassVar[str]
     effect: ClassVar[Effect]
+    can_block: ClassVar[bool] = False
+    """Its effect is advice, yet some of its findings block. So a cluster is not ready while it is unread."""
     impact: ClassVar[str]
     """Why the fault matters, in a sentence."""
     role: ClassVar[str] = ""
@@ -73,6 +76,14 @@ class Rule(ABC):
     also_reads: ClassVar[tuple[str, ...]] = ()
     """As `VERB+VERB:resource[.group][/subresource][=name][@namespace]`."""
     writes: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def only_advises(self) -> bool:
+        return self.effect == "advice" and not self.can_block
+
+    def looks_for(self) -> str:
+        """The fault in a sentence, which is the first paragraph of the rule's module."""
+        return " ".join((sys.modules[type(self).__module__].__doc__ or self.impact).partition("\n\n")[0].split())
 
     @abstractmethod
     def applies(self, upgrade: Upgrade, options: Json) -> bool: ...

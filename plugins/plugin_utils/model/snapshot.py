@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from ..base.codec import decode, encode
-from ..base.errors import MALFORMED, RemediationError, UnreadError
+from ..base.errors import MALFORMED, Cause, Missing, RemediationError, UnreadError
 from ..base.names import Patterns
 from ..base.objects import Json
 from ..base.text import now
@@ -35,6 +35,8 @@ class Entry:
     """By namespace."""
     collection: str = ""
     error: str = ""
+    cause: Cause = "unusable"
+    """Of the error."""
     is_served: bool = True
     is_encoded: bool = False
     """The items are still plain JSON. Only the read knows their type."""
@@ -106,6 +108,12 @@ class Snapshot:
             return ""
         return next(filter(None, map(entry.scopes.get, scopes_of(read))), "")
 
+    def missing(self, read: Read[Any]) -> Missing | None:
+        """What was asked for and is not all there, with the cause."""
+        if (entry := self.resources.get(read.key)) and entry.error:
+            return Missing(read.label, entry.cause, entry.error)
+        return Missing(read.label, "not_gathered", gap) if (gap := self.gap(read)) else None
+
     def has(self, read: Read[Any]) -> bool:
         """Whether it has been asked in all its namespaces, with whatever outcome."""
         entry = self.resources.get(read.key)
@@ -123,7 +131,7 @@ class Snapshot:
 
     def _usable(self, read: Read[Any]) -> Entry:
         if (failure := self.failure(read)) or not (entry := self.entry(read)):
-            raise UnreadError(f"Could not read {read.label}: {failure}")
+            raise UnreadError(f"Could not read {read.label}: {failure}", self.missing(read))
         return entry
 
     @_collector_paused()

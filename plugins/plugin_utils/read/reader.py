@@ -3,7 +3,6 @@
 It goes in rounds. Each rule says what it wants until it needs an answer to go on, and all of that is read together.
 """
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import fields, replace
 from functools import partial
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ..access.api import HEALTH, Api, object_path, page_path
 from ..analysis.rbac import reviews
-from ..base.errors import MALFORMED, ApiError, UnreadError, describe_defect
+from ..base.errors import MALFORMED, ApiError, Cause, UnreadError, describe_defect
 from ..base.objects import NAMESPACE_NAME, key_of, namespace_of
 from ..base.paths import within
 from ..base.text import now
@@ -96,7 +95,7 @@ class _Reader:
         self._api, self._progress = api, progress
         self._snapshot = _Filling(**{part.name: getattr(snapshot, part.name) for part in fields(Snapshot)})
         self._outage = ""
-        self._failed_logs: Counter[str] = Counter()
+        self._failed_logs: dict[str, list[Cause]] = {}
 
     def fill(self, wanted: list[Read[Any]]) -> None:
         waiting = self._snapshot.rules
@@ -139,7 +138,8 @@ class _Reader:
             # A server that is starting says 404 for the kinds that it has yet to load.
             if absent and not self._api.is_healthy():
                 for read in absent:
-                    self._snapshot.resources[read.key].error = "the API server is starting, or unhealthy"
+                    entry = self._snapshot.resources[read.key]
+                    entry.error, entry.cause = "the API server is starting, or unhealthy", "unanswered"
 
     def _scopes_to_list(self, resources: list[Resource[Any]], anew: bool) -> list[str]:
         scopes: set[str] = set()
@@ -153,15 +153,16 @@ class _Reader:
     def _store(self, reads: Iterable[Read[Any]], ask: Callable[[], dict[str, Entry]]) -> None:
         self._progress(f"Reading {next(iter(reads)).label}")
         answers, failure = {}, self._outage
+        cause: Cause = "unanswered"
         try:
             answers = {} if failure else ask()
         except ApiError as error:
-            failure = str(error)
+            failure, cause = str(error), error.cause(self._api.is_live)
             # One API can be broken by itself. If the whole server is, each further read would wait as long again.
             if error.transient and not self._api.is_healthy():
                 self._outage = f"the API server stopped answering: {error}"
         for read in reads:
-            new = answers.get(read.key) or Entry(dict.fromkeys(scopes_of(read), ""), error=failure)
+            new = answers.get(read.key) or Entry(dict.fromkeys(scopes_of(read), ""), error=failure, cause=cause)
             self._snapshot.resources[read.key] = _merged(self._snapshot.entry(read), new)
 
     def _from_any_collection(self, listing: _Listing) -> dict[str, Entry]:
@@ -223,12 +224,13 @@ class _Reader:
             entry.items[""] = [list(permission) for permission in access_reviews.denied_now(self._api, read.details)]
         elif isinstance(read, Log):
             # Each log of a node that is down would take its own time to fail.
-            if self._failed_logs[read.node] >= LOG_FAILURES_PER_NODE:
-                return {read.key: replace(entry, error=f"other logs on {read.node} had failed")}
+            if len(failed := self._failed_logs.setdefault(read.node, [])) >= LOG_FAILURES_PER_NODE:
+                return {read.key: replace(entry, error=f"other logs on {read.node} had failed", cause=failed[-1])}
             try:
                 entry.items[""] = [read.keep(logs.text_of(self._api, read), read.argument)]
-            except ApiError:
-                self._failed_logs[read.node] += self._api.is_live
+            except ApiError as error:
+                if self._api.is_live:
+                    failed.append(error.cause(is_live=True))
                 raise
         return {read.key: entry}
 

@@ -21,10 +21,11 @@ from ..journal.events import (
 )
 from ..journal.session import Session
 from ..model.plans import Allowance, Plan, PlannedChange, PlanPart
-from ..model.playbooks import Playbook
+from ..model.playbooks import USERS_OWN, Playbook
 from ..model.records import Record
 from ..model.snapshot import APPROVE
 from ..model.waivers import Waiver
+from . import not_checked
 from .entries import SCHEMA, ClusterEntry, FindingEntry, PlanEntry, RecordEntry, Report, RestoredEntry, WaiverEntry
 from .outcome import Outcome
 
@@ -42,7 +43,9 @@ def _session(events: History) -> Session | None:
 
 def report(histories: Iterable[History], playbook: Playbook, check_mode: bool) -> Report:
     opened = [events for events in histories if _all(Opened, events)]
-    clusters = sorted(map(cluster, opened), key=lambda entry: (entry.name, entry.server or ""))
+    clusters = sorted(
+        (cluster(events, playbook) for events in opened), key=lambda entry: (entry.name, entry.server or "")
+    )
     followed = (Allowance.of(session.options) for session in map(_session, opened) if session)
     plan = next((PlanEntry(allowed.id) for allowed in followed if allowed), None)
     return Report(SCHEMA, now(), playbook.name or None, check_mode, plan, clusters)
@@ -62,7 +65,7 @@ def plan(histories: Iterable[History]) -> Plan:
     return Plan(time=now(), clusters=sorted(parts, key=lambda part: part.name))
 
 
-def cluster(events: History) -> ClusterEntry:
+def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
     opened, session, outcome = _all(Opened, events)[-1], _session(events), Outcome(events)
     findings, options = outcome.findings(), session.options if session else {}
     errors = [failure.message for failure in _all(Failed, events)]
@@ -77,6 +80,7 @@ def cluster(events: History) -> ClusterEntry:
     is_in_doubt = bool(errors or unlisted or (installer and installer.started and not opened.after_installer))
     undone = {(event.rule, event.object, event.change.description): event for event in _all(Undone, events)}
     records = _records(events)
+    unread = [outcome.decisions[rule] for rule in dict.fromkeys(f.rule for f in findings if f.not_checked)]
     return ClusterEntry(
         name=opened.name,
         id=session.cluster_id if session else None,
@@ -95,13 +99,16 @@ def cluster(events: History) -> ClusterEntry:
         lasting=[RecordEntry.of(record) for record in records if not record.temporary],
         errors=errors,
         installer=installer,
+        not_checked=not_checked.by_cause(unread, session, playbook) if session else [],
     )
 
 
 def verdict(states: dict[str, str], findings: list[FindingEntry], is_in_doubt: bool) -> str:
     if any(finding.blocking for finding in findings):
         return "blocked"
-    return "unknown" if is_in_doubt or "unknown" in (*states.values(), *(f.status for f in findings)) else "ready"
+    excused = {finding.rule for finding in findings if finding.only_advice}
+    is_in_doubt |= any(state == "unknown" and rule not in excused for rule, state in states.items())
+    return "unknown" if is_in_doubt or any(finding.is_in_doubt for finding in findings) else "ready"
 
 
 def _records(events: History) -> list[Record]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..base.errors import Cause
 from ..journal.events import ChangeOutcome, InstallerRun
 from ..model.decisions import WeighedFinding
 from ..model.findings import Approval, Manifest
@@ -30,6 +31,14 @@ class FindingEntry:
     approvals: list[Approval]
     manifest: Manifest | None
     command: str | None = None
+    not_checked: bool = False
+    """It stands for a failed read, which the cluster's `not_checked` tells of."""
+    only_advice: bool = False
+    """It stands for a failed read of a rule that cannot block, and leaves the verdict alone."""
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return self.status == "unknown" and not self.only_advice
 
     @classmethod
     def of(cls, found: WeighedFinding, status: str, changes: list[ChangeOutcome]) -> FindingEntry:
@@ -70,6 +79,26 @@ class WaiverEntry:
 
 
 @dataclass(frozen=True)
+class UncheckedRule:
+    rule: str
+    looks_for: str
+    only_advice: bool
+
+
+@dataclass(frozen=True)
+class NotCheckedEntry:
+    cause: Cause
+    summary: str
+    resources: list[str]
+    errors: list[str]
+    rules: list[UncheckedRule]
+    remedy: str
+    command: str | None
+    gather: str | None
+    """The new directory that the command collects into, where it cannot add to the gather that was assessed."""
+
+
+@dataclass(frozen=True)
 class NextStep:
     text: str
     command: str | None = None
@@ -94,6 +123,7 @@ class ClusterEntry:
     lasting: list[RecordEntry]
     errors: list[str]
     installer: InstallerRun | None
+    not_checked: list[NotCheckedEntry]
     next: list[NextStep] = field(default_factory=list)
 
 

@@ -21,7 +21,9 @@ def render(report: Report) -> str:
         for rule in cluster.rules:
             own, outcome = [f for f in cluster.findings if f.rule == rule], wording.outcome(cluster, rule)
             lines = [line for f in own for line in ((f.status, f.object), *wording.facts(f), ("Source", f.source))]
-            _case(suite, rule, RESULTS.get(outcome, ""), own[0].summary if len(own) == 1 else outcome, lines)
+            is_excused = outcome == "unknown" and own and not any(finding.is_in_doubt for finding in own)
+            result = "skipped" if is_excused else RESULTS.get(outcome, "")
+            _case(suite, rule, result, own[0].summary if len(own) == 1 else outcome, lines)
     for parent in (root, *root):
         parent.attrib.update({name: str(len(list(parent.iter(tag)))) for name, tag in COUNTS.items()})
     ElementTree.indent(root)

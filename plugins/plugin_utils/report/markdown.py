@@ -49,6 +49,11 @@ def _cluster(cluster: ClusterEntry) -> Iterator[str]:
     for title, findings in wording.sections(cluster).items():
         yield f"### {title}"
         yield from (block for finding in findings for block in _finding(finding))
+    yield "### Not checked" if cluster.not_checked else ""
+    for entry in cluster.not_checked:
+        yield f"#### {entry.summary}"
+        yield _list(wording.unchecked(entry))
+        yield _code([entry.command], "sh") if entry.command else ""
     yield "### Next" if cluster.next else ""
     for step in cluster.next:
         yield _text(step.text)

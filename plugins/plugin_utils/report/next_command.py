@@ -37,7 +37,7 @@ class CommandLine:
     limit: str = ""
     is_offline: bool = False
 
-    def running(self, playbook: Playbook, approvals: Sequence[str] = (), plan: str = "") -> str:
+    def running(self, playbook: Playbook, approvals: Sequence[str] = (), plan: str = "", gather: str = "") -> str:
         """The same for another playbook. Approvals are added to the run's own, and a plan takes their place."""
         target = f"ocp_upgrade.remediation.{playbook.name}"
         for given in self.arguments.get("args") or ():
@@ -47,8 +47,8 @@ class CommandLine:
         added: dict[str, Any] = {PLAN: plan} if plan else {}
         if approvals:
             added = {APPROVE: [escaped_pattern(entry) for entry in (*self.approved, *approvals)]}
-        if self.is_offline and playbook.writes:
-            added[GATHER] = ""
+        if gather or (self.is_offline and playbook.writes):
+            added[GATHER] = gather
         dropped = {*added, *([PLAN] if approvals or not playbook.follows_plan else [])}
         options = _options_to_repeat(self.arguments, self.default_inventory, dropped)
         options += ["--limit", limit] if (limit := self.limit or self.arguments.get("subset")) else []

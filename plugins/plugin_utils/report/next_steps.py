@@ -55,7 +55,10 @@ def _towards_ready(cluster: ClusterEntry, line: CommandLine, plan: str) -> Itera
         how = "this approves the entries that have no caution" if plain else "put its entries here, with commas between"
         yield NextStep(f"Read what is proposed. If you agree, {how}:", line.running(REMEDIATE, plain or ["ENTRY"]))
     elif not has_work and cluster.verdict != "ready":
-        yield NextStep("See to the findings above, then:", line.running(ASSESS))
+        has_findings = any(not finding.not_checked and (finding.blocking or finding.is_in_doubt) for finding in pending)
+        what = "the findings above" if has_findings or not cluster.not_checked else "what was not checked"
+        gather = next((entry.gather for entry in cluster.not_checked if entry.gather), "")
+        yield NextStep(f"See to {what}, then:", line.running(ASSESS, gather=gather))
     elif not has_work:
         yield NextStep("None of the faults that these rules know is in the way of the upgrade.")
 

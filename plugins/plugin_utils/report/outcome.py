@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..journal.events import Changed, ChangeOutcome, Decided, Event, Opened, Undone
-from ..model.decisions import Decision
+from ..model.decisions import Decision, WeighedFinding
 from ..rules import RULES
 from .entries import FindingEntry
 from .root_causes import by_root_cause
@@ -43,11 +43,20 @@ class Outcome:
             failed = {attempt.description for attempt in made if attempt.status == "failed"}
             planned = [ChangeOutcome.of(c, "planned") for c in finding.changes if c.description not in failed]
             proposed = [ChangeOutcome.of(change, "proposed") for change in finding.proposed]
-            entries.append(FindingEntry.of(finding, finding.status, made + planned + proposed))
+            entries.append(self._entry(finding, made + planned + proposed))
         for key, made in attempts.items():
             is_fixed = made[-1].status == "applied" and self._was_seen_gone(*key)
             entries.append(FindingEntry.of(self._last_changes[key].finding, "fixed" if is_fixed else "unknown", made))
         return sorted(entries, key=lambda entry: entry.rule)
+
+    def _entry(self, finding: WeighedFinding, changes: list[ChangeOutcome]) -> FindingEntry:
+        entry, decision = FindingEntry.of(finding, finding.status, changes), self.decisions[finding.rule]
+        if finding.is_unread and finding.status == "unknown" and not changes:
+            entry.only_advice = decision.only_advises
+            # One object that does not answer, such as a pod's log, has a remedy of its own.
+            has_one_cure = all(read.cause not in ("unanswered", "unusable") for read in decision.missing)
+            entry.not_checked = bool(decision.missing) and (finding.object == "cluster" or has_one_cure)
+        return entry
 
     def _was_seen_gone(self, rule: str, subject: str) -> bool:
         """By a later read that could see the object. A finding also vanishes when its evidence cannot be read."""

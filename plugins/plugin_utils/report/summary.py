@@ -1,12 +1,14 @@
 """The report as the administrator reads it on the terminal."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from ..base.text import listing, printable
 from ..model.playbooks import Playbook
 from . import wording
-from .entries import ClusterEntry, FindingEntry, Report
+from .entries import ClusterEntry, FindingEntry, NotCheckedEntry, Report
 
 WIDTH = 116
 EVIDENCE_LINES = 12
@@ -31,9 +33,11 @@ def render(cluster: ClusterEntry, playbook: Playbook) -> str:
     where = f" ({cluster.server}), {wording.upgrade(cluster)}" if cluster.server else ""
     lines = [printable(f"Cluster {cluster.name}{where}: {cluster.verdict.upper()}")]
     explained = set()
-    for alike in _grouped(cluster.findings):
+    for alike in _grouped(wording.told(cluster)):
         lines += ["", *_findings(alike, explain=alike[0].rule not in explained)]
         explained.add(alike[0].rule)
+    for entry in cluster.not_checked:
+        lines += ["", *_not_checked(entry)]
     fields = [("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored]
     fields += wording.remarks(cluster)
     # A playbook ends by failing with its errors, right below.
@@ -46,12 +50,23 @@ def render(cluster: ClusterEntry, playbook: Playbook) -> str:
     lines += ["", *(line for label, text in fields for line in _field(label, text))]
     for index, step in enumerate(cluster.next):
         lines += _field("" if index else "Next", step.text)
-        lines += [printable(" " * 14 + step.command)] if step.command else []
+        lines += _command(step.command)
     return "\n".join(lines)
 
 
+def _not_checked(entry: NotCheckedEntry) -> Iterator[str]:
+    yield f"[not checked] {entry.summary}"
+    yield from _fields(wording.unchecked(entry))
+    yield from _command(entry.command)
+
+
+def _command(command: str | None) -> list[str]:
+    """On one line, so that it can be pasted."""
+    return [printable(" " * 14 + command)] if command else []
+
+
 def _tally(state: str, rules: list[str]) -> str:
-    is_routine = state not in ("found", "unknown") and len(rules) > NAMED_RULES
+    is_routine = state != "found" and len(rules) > NAMED_RULES
     return f"{state}: {len(rules) if is_routine else ', '.join(rules)}"
 
 
@@ -96,6 +111,13 @@ def _findings(alike: list[FindingEntry], explain: bool) -> Iterator[str]:
 
 def _approvals(findings: list[FindingEntry]) -> dict[str, str]:
     return {approval.entry: approval.caution for finding in findings for approval in finding.approvals}
+
+
+def _fields(labelled: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """A label that repeats is printed once."""
+    for label, lines in groupby(labelled, itemgetter(0)):
+        for index, (_, text) in enumerate(lines):
+            yield from _field("" if index else label, text)
 
 
 def _field(label: str, text: str) -> list[str]:

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from itertools import compress
 from typing import Any
 
+from ..base.text import listing
 from ..journal.events import ChangeOutcome, InstallerRun
-from .entries import ClusterEntry, FindingEntry, RecordEntry, Report
+from .entries import ClusterEntry, FindingEntry, NotCheckedEntry, RecordEntry, Report
 
 CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed", "proposed": "Proposed"}
 INSTALLER_STATES = {
@@ -19,6 +20,8 @@ INSTALLER_STATES = {
     "failed": "Failed with exit status {exit_code}.",
     "killed": "Killed by signal {signal}.",
 }
+NAMED_ERRORS = 5
+NAMED_RESOURCES = 30
 VERDICTS = ("blocked", "unknown", "ready")
 # The worst first: an open finding's effect, or else its status.
 SECTIONS = {
@@ -66,9 +69,27 @@ def section_of(finding: FindingEntry) -> str:
     return str(finding.effect if finding.status == "open" else finding.status)
 
 
+def told(cluster: ClusterEntry) -> list[FindingEntry]:
+    """The findings but for those of failed reads, which are told by cause."""
+    return [finding for finding in cluster.findings if not finding.not_checked]
+
+
+def unchecked(entry: NotCheckedEntry) -> Iterator[tuple[str, str]]:
+    """What one cause kept from being checked, as labelled lines, but for the summary and the command."""
+    yield "Not read", listing(entry.resources, NAMED_RESOURCES)
+    yield from (("Error", error) for error in entry.errors[:NAMED_ERRORS])
+    if len(entry.errors) > NAMED_ERRORS:
+        yield "Error", "There are more in report.json."
+    for rule in entry.rules:
+        yield "May miss", f"{rule.looks_for} ({rule.rule}{', advice only' if rule.only_advice else ''})"
+    if all(rule.only_advice for rule in entry.rules):
+        yield "Verdict", "These checks only give advice, so the verdict does not depend on them."
+    yield "To do", entry.remedy
+
+
 def sections(cluster: ClusterEntry) -> dict[str, list[FindingEntry]]:
     """The findings, by the title of their section."""
-    grouped = {title: [f for f in cluster.findings if section_of(f) == key] for key, title in SECTIONS.items()}
+    grouped = {title: [f for f in told(cluster) if section_of(f) == key] for key, title in SECTIONS.items()}
     return {title: findings for title, findings in grouped.items() if findings}
 
 

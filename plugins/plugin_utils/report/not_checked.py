@@ -1,0 +1,78 @@
+"""What the rules could not read, told once for each cause, with the command that cures it."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Collection
+from pathlib import Path
+from typing import get_args
+
+from ..base.errors import Cause
+from ..journal.session import Session
+from ..model.decisions import Decision
+from ..model.playbooks import Playbook
+from ..rules import RULES
+from .entries import NotCheckedEntry, UncheckedRule
+
+DEPLOY = Path(__file__).resolve().parents[3] / "deploy"
+SUMMARIES: dict[Cause, str] = {
+    "not_gathered": "The gather lacks data that some checks need.",
+    "forbidden": "This user is not allowed to read data that some checks need.",
+    "logged_out": "The login expired during the run.",
+    "unanswered": "The API server did not answer some requests.",
+    "unusable": "Data that some checks need is missing or damaged.",
+}
+
+
+def by_cause(decisions: Collection[Decision], session: Session, playbook: Playbook) -> list[NotCheckedEntry]:
+    entries = []
+    for cause in get_args(Cause):
+        hindered = [decision for decision in decisions if any(read.cause == cause for read in decision.missing)]
+        if not hindered:
+            continue
+        missing = [read for decision in hindered for read in decision.missing if read.cause == cause]
+        # For these two, each error says only what the summary and the resources do.
+        errors = [] if cause in ("not_gathered", "forbidden") else [read.error for read in missing]
+        remedy, command = _cure(cause, session, playbook)
+        entries.append(
+            NotCheckedEntry(
+                cause=cause,
+                summary=SUMMARIES[cause],
+                resources=sorted({read.label for read in missing}),
+                errors=list(dict.fromkeys(errors)),
+                rules=[UncheckedRule(d.rule, RULES[d.rule].looks_for(), d.only_advises) for d in hindered],
+                remedy=remedy,
+                command=shlex.join(command) if command else None,
+                gather=_new_gather(session) if cause == "not_gathered" else None,
+            )
+        )
+    return entries
+
+
+def _new_gather(session: Session) -> str | None:
+    """An archive cannot be added to. The directory is named for the cluster, since a fleet may need several."""
+    name = re.sub(r"\W", "", session.cluster_id)[:8]
+    return str(Path(f"full-gather-{name}").absolute()) if session.is_unpacked else None
+
+
+def _cure(cause: Cause, session: Session, playbook: Playbook) -> tuple[str, list[str] | None]:
+    if cause == "not_gathered":
+        what = "collect a complete gather" if session.is_unpacked else "add what is missing to the gather"
+        remedy = f"To {what}, run this where oc is logged in to the cluster. It saves every pod's logs and environment."
+        return remedy, ["sh", str(DEPLOY / "collect.sh"), _new_gather(session) or session.gather]
+    if cause == "forbidden" and session.upgrade.version.release < (4, 0):
+        return "Run again as a cluster administrator.", None
+    if cause == "forbidden":
+        role = "assess" if playbook.saves_plan else "remediate"
+        remedy = (
+            "Have a cluster administrator apply the role that comes with this release of the collection. "
+            f"The user must be in the group ocp-upgrade-{role}."
+        )
+        return remedy, ["oc", "apply", f"--server={session.server}", "-f", str(DEPLOY / f"{role}.yaml")]
+    if cause == "logged_out":
+        # The option takes one file, and KUBECONFIG a list of them.
+        return "Log in again.", ["env", f"KUBECONFIG={session.access.kubeconfig}", "oc", "login", session.server]
+    if cause == "unanswered":
+        return "Run again once the API server and the APIs behind it are healthy.", None
+    return "Repair or replace what the error names, then run again.", None
