@@ -3,7 +3,7 @@
 import pytest
 
 from lab.cases import CASES
-from lab.cases.gates import API_GATE, COLLECTOR, MARK, counts, credentials, csv, gate, overrides, risk
+from lab.cases.gates import API_GATE, COLLECTOR, MARK, counts, credentials, csv, gate, kubelet, overrides, risk
 from lab.cases.objects import ADVICE, PATH, pool
 from plugins.plugin_utils.base.errors import ApiError
 
@@ -87,3 +87,22 @@ def test_credentials_on_4_23_are_marked_for_5_1(one):
 
 def test_a_target_typed_as_an_image_tag_has_the_risks_of_its_release(one):
     assert one("known_risk", risk(False), ["4.16.9", "4.17.2-x86_64"])["object"] == "4.17.2"
+
+
+@pytest.mark.parametrize(
+    ("versions", "kubelets", "hop"),
+    [
+        (["4.17.9", "4.19"], "1.30", "4.18 to 4.19"),
+        (["4.17.9", "4.18"], "1.29", None),
+        (["4.18.9", "4.19"], "1.29", "4.18 to 4.19"),
+        (["4.18.9", "4.19"], "1.30", "4.18 to 4.19"),
+        (["4.18.9", "4.20"], "1.31", None),
+        (["4.22.1", "5.2"], "1.35", None),
+        (["4.22.1", "5.3"], "1.35", "5.2 to 5.3"),
+        (["4.22.1", "5.0"], "1.34", "4.22 to 5.0"),
+    ],
+)
+def test_a_paused_pool_may_fall_behind_as_far_as_the_last_eus_release(one, versions, kubelets, hop):
+    nodes = {"api_nodes": [kubelet("a", kubelets), kubelet("of-another-pool", "1.20", "worker-gpu")]}
+    finding = one("pool_paused", pool("worker", paused=True) | nodes, versions)
+    assert (finding["hop"], finding["blocking"]) == (hop, bool(hop))

@@ -18,6 +18,7 @@ CAUSES = {
     "IncompatibleOperatorsInstalled": "olm_max_version",
     "ErrorCheckingOperatorCompatibility": "olm_max_version",
     "KubeletMinorVersion_KubeletMinorVersionUnsupportedNextUpgrade": "pool_paused",
+    "KubeletMinorVersion_KubeletMinorVersionUnsupported": "pool_paused",
 }
 # Other rules read these at their source, which the cluster version follows only after a while.
 READ_ELSEWHERE = ("AdminAck", "AdminGates", "Overrides", "UpdateInProgress", "UpgradeInProgress")

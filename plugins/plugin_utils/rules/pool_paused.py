@@ -1,12 +1,17 @@
 """A MachineConfigPool is paused."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ..analysis.kinds.cluster_version import VERSION
-from ..analysis.kinds.pools import PAUSED, POOLS
+from ..analysis.kinds.nodes import NODES, Node
+from ..analysis.kinds.pools import PAUSED, POOLS, Pool
 from ..analysis.rule_bases import Fixable
+from ..analysis.update.kubelets import kubelet_minor, last_release_for
+from ..base import selectors
+from ..base.text import listing
+from ..base.versions import kubernetes_minor, release_name
 from ..model.findings import Finding
+from ..model.reads import Reads
 from ..model.snapshot import Snapshot
 
 REQUIRED = "operator.machineconfiguration.openshift.io/required-for-upgrade"
@@ -19,34 +24,59 @@ class PoolPaused(Fixable):
     impact = "A paused pool's nodes stay on the old release. The update waits for the control plane's."
     fix = "Unpauses it. Its nodes reboot into whatever is pending, which cannot be undone."
     rescues = True
-    resources = (POOLS, VERSION)
+    resources = (POOLS, VERSION, NODES)
     writes = ("get+patch:machineconfigpools.machineconfiguration.openshift.io",)
 
+    def reads(self, snapshot: Snapshot) -> Reads:
+        yield from (POOLS, VERSION)
+        if not all(map(_is_required, _paused(snapshot))):
+            yield NODES
+
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        upgrade = snapshot.upgrade
-        # Kubelets may fall two releases behind, as they do from one EUS release to the next.
-        furthest = upgrade.after(upgrade.after(upgrade.version.release))
-        for pool in (pool for pool in snapshot.items(POOLS) if pool.is_paused):
-            name = pool.name
+        for pool in _paused(snapshot):
             evidence = [pool.progress] if pool.is_behind else []
-            finding = Finding(name, "The pool is paused, and the update cannot finish without it.", evidence)
-            if name != "master" and REQUIRED not in pool.labels:
-                if pool.machines == 0:
-                    continue
-                summary = "The pool is paused. That is as it should be for a canary or an EUS-to-EUS update."
-                finding = replace(
-                    finding, summary=summary, remedy="If it is meant, unpause it afterwards.", effect="advice"
-                )
-                if furthest < upgrade.target.release:
-                    summary = "The pool is paused, and its kubelets would fall too far behind on the way."
-                    remedy = "Let it catch up before that hop."
-                    finding = Finding(
-                        name, summary, evidence, [], remedy, effect="blocks_minor_update", hop=upgrade.hop(furthest)
-                    )
+            if _is_required(pool):
+                finding = Finding(pool.name, "The pool is paused, and the update cannot finish without it.", evidence)
+            else:
+                finding = _left_behind(snapshot, pool, evidence)
             caution = "Its nodes reboot at once into any pending configuration, and that cannot be undone."
             yield self.offer_fields(
-                snapshot, finding, f"Unpause the pool {name}", POOLS, pool, {PAUSED: False}, caution
+                snapshot, finding, f"Unpause the pool {pool.name}", POOLS, pool, {PAUSED: False}, caution
             )
+
+
+def _is_required(pool: Pool) -> bool:
+    return pool.name == "master" or REQUIRED in pool.labels
+
+
+def _paused(snapshot: Snapshot) -> list[Pool]:
+    return [pool for pool in snapshot.items(POOLS) if pool.is_paused and (_is_required(pool) or pool.machines != 0)]
+
+
+def _has(pool: Pool, node: Node) -> bool:
+    """The workers' selector also matches the nodes of other pools, so a node's configuration says more."""
+    if configuration := node.machine_config.get("currentConfig"):
+        return configuration.rpartition("-")[0] == f"rendered-{pool.name}"
+    return pool.node_selector is not None and selectors.selects(pool.node_selector, node.labels)
+
+
+def _left_behind(snapshot: Snapshot, pool: Pool, evidence: list[str]) -> Finding:
+    upgrade = snapshot.upgrade
+    kubelets = {
+        node.name: minor for node in snapshot.items(NODES) if _has(pool, node) and (minor := kubelet_minor(node))
+    }
+    oldest = min(kubelets.values(), default=kubernetes_minor(upgrade.version.release))
+    if not (last := last_release_for(oldest, upgrade)):
+        summary = "The pool is paused. That is as it should be for a canary or an EUS-to-EUS update."
+        remedy = "If you paused the pool on purpose, unpause it after the update."
+        return Finding(pool.name, summary, evidence, [], remedy, effect="advice")
+    nodes = listing((name for name, minor in kubelets.items() if minor == oldest), 4) or "the pool's nodes"
+    skew = f"The kubelet is 1.{oldest} on {nodes}, which is too old for {release_name(upgrade.after(last))}."
+    summary = "The pool is paused, and its kubelets would fall too far behind the control plane."
+    remedy = f"Unpause the pool and let its nodes update before the cluster leaves {release_name(last)}."
+    return Finding(
+        pool.name, summary, [*evidence, skew], [], remedy, effect="blocks_minor_update", hop=upgrade.hop(last)
+    )
 
 
 RULE = PoolPaused()
