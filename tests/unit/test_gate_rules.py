@@ -106,3 +106,31 @@ def test_a_paused_pool_may_fall_behind_as_far_as_the_last_eus_release(one, versi
     nodes = {"api_nodes": [kubelet("a", kubelets), kubelet("of-another-pool", "1.20", "worker-gpu")]}
     finding = one("pool_paused", pool("worker", paused=True) | nodes, versions)
     assert (finding["hop"], finding["blocking"]) == (hop, bool(hop))
+
+
+@pytest.mark.parametrize(
+    ("user", "agent", "is_platform"),
+    [
+        ("system:serviceaccount:openshift-cluster-version:default", "cluster-version-operator/v0", True),
+        (
+            "system:serviceaccount:openshift-cluster-version:cluster-version-operator",
+            "cluster-version-operator/v0",
+            True,
+        ),
+        ("system:serviceaccount:openshift-oauth-apiserver:oauth-apiserver-sa", "oauth-apiserver/v0", True),
+        ("system:serviceaccount:openshift-monitoring:kube-state-metrics", "v2.5.0", True),
+        ("system:serviceaccount:openshift-network-operator:default", "network-operator/4.18", True),
+        ("system:serviceaccount:kube-system:resourcequota-controller", "kube-controller-manager/v1.31", True),
+        ("system:apiserver", "kube-apiserver/v1.31", True),
+        ("system:serviceaccount:kube-system:backup-agent", "agent/1", False),
+        ("system:serviceaccount:openshift-gitops:argocd", "argocd/v2", False),
+        ("system:serviceaccount:openshift-operators:backup", "manager/v0", False),
+        ("system:serviceaccount:openshift-cluster-observability-operator:a", "operator/v0", False),
+        ("system:admin", "oc/4.10", False),
+    ],
+)
+def test_the_platforms_own_calls_to_a_removed_api_are_advice_and_hold_no_gate(one, user, agent, is_platform):
+    objects, versions = gate(API_GATE) | counts(user, agent=agent), ["4.18.3", "4.19"]
+    finding = one("removed_api", objects, versions)
+    assert (finding["blocking"], user in finding["evidence"][0]) == (not is_platform, True)
+    assert bool(one("admin_ack", objects, versions)["proposed"]) == is_platform

@@ -13,7 +13,7 @@ class RemovedApi(Explained):
     id = "removed_api"
     source = "https://github.com/openshift/api/blob/master/apiserver/v1/types_apirequestcount.go"
     effect = "blocks_minor_update"
-    impact = "They break when it goes, so the gate for that release cannot honestly be acknowledged."
+    impact = "Clients that the update does not replace will fail. Fix them before you acknowledge the release's gate."
     since = (4, 8)
     resources = (COUNTS,)
 
@@ -26,9 +26,8 @@ class RemovedApi(Explained):
             if not (last := last_release(snapshot, usage)):
                 continue
             api, hop = usage.api, upgrade.hop(last)
-            evidence = [
-                f"{caller}: {count(calls, 'request')} to {api}" for caller, calls in usage.calls_by_caller.items()
-            ]
+            callers = usage.calls_by_caller or usage.platform_calls
+            evidence = [f"{caller}: {count(calls, 'request')} to {api}" for caller, calls in callers.items()]
             if usage.unnamed_calls:
                 evidence.append(
                     f"{count(usage.unnamed_calls, 'request')} to {api} by callers that the server does not name"
@@ -38,6 +37,10 @@ class RemovedApi(Explained):
                     "Move each caller to the newer API. The counts cover 24 hours, so they lag, and miss weekly jobs."
                 )
                 yield Finding(api, "The API is still called.", evidence, [], remedy, hop=hop)
+            elif not usage.unnamed_calls:
+                summary = "Only OpenShift's own components call the API."
+                remedy = "You need not do anything: the update replaces these components."
+                yield Finding(api, summary, evidence, [], remedy, effect="advice")
             elif upgrade.is_minor:
                 remedy = "Raise spec.numberOfUsersToReport of this APIRequestCount, to at most 100, and wait a day."
                 yield Finding(api, "The API has callers that are unknown.", evidence, [], remedy, "unknown", hop=hop)

@@ -9,6 +9,7 @@ from ...base.text import first_line
 from ...base.versions import Release, kubernetes_minor
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
+from ..payload import is_payload
 
 # They call every API that there is, and stop when it goes.
 SYSTEM_CALLERS = (
@@ -17,6 +18,7 @@ SYSTEM_CALLERS = (
     "system:kube-controller-manager",
     "system:cluster-policy-controller",
 )
+PLATFORM_USERS = re.compile(r"system:(apiserver|kube-(apiserver|scheduler)|openshift-[a-z-]+|node:.+)")
 # The last releases to have some API. Where nothing was counted, only these make that a blind spot.
 LOSING_APIS = ((4, 8), (4, 11), (4, 12), (4, 13), (4, 15), (4, 18), (4, 19))
 
@@ -27,6 +29,15 @@ class Usage(NamedTuple):
     """The minor version of Kubernetes."""
     calls_by_caller: dict[str, int]
     unnamed_calls: int
+    platform_calls: dict[str, int]
+    """By the parts of OpenShift itself, which the update replaces."""
+
+
+def _is_platform(username: str, agent: str) -> bool:
+    if not (account := re.fullmatch(r"system:serviceaccount:([^:]+):.+", username)):
+        return bool(PLATFORM_USERS.fullmatch(username))
+    # Other vendors install into kube-system too.
+    return is_payload(account[1]) or (account[1] == "kube-system" and agent.startswith("kube-controller-manager/"))
 
 
 def _removed_in(item: Json) -> int | None:
@@ -45,15 +56,18 @@ def _usage(item: Json) -> Usage | None:
     current = dig(item, "status", "currentHour", default={})
     hours = hours if current in hours else [*hours, current]
     calls: Counter[str] = Counter()
+    platform_calls: Counter[str] = Counter()
     named = 0
     for user in (user for hour in hours for node in hour.get("byNode") or () for user in node.get("byUser") or ()):
         named += user.get("requestCount", 0)
-        if user.get("username") not in SYSTEM_CALLERS:
-            calls[first_line(f"{user.get('username')} ({user.get('userAgent')})", 200)] += user.get("requestCount", 0)
+        username, agent = str(user.get("username")), str(user.get("userAgent"))
+        if username not in SYSTEM_CALLERS:
+            counter = platform_calls if _is_platform(username, agent) else calls
+            counter[first_line(f"{username} ({agent})", 200)] += user.get("requestCount", 0)
     by_node = sum(node.get("requestCount", 0) for hour in hours for node in hour.get("byNode") or ())
     total = max(by_node, dig(item, "status", "requestCount", default=0))
-    usage = Usage(name_of(item), removed_in, dict(calls.most_common()), max(0, total - named))
-    return usage if calls or usage.unnamed_calls else None
+    usage = Usage(name_of(item), removed_in, dict(calls.most_common()), max(0, total - named), dict(platform_calls))
+    return usage if calls or platform_calls or usage.unnamed_calls else None
 
 
 COUNTS = Resource("apirequestcounts", ("/apis/apiserver.openshift.io/v1/apirequestcounts",), optional=True, keep=_usage)
@@ -69,5 +83,6 @@ def objection_to_ack(snapshot: Snapshot) -> str:
     """Why nobody can say that the next release's removals break nothing. Empty if they can."""
     if failure := snapshot.failure(COUNTS) or ("" if snapshot.is_served(COUNTS) else "the cluster has none"):
         return f"the counts of API requests are unknown ({failure})"
-    due = [usage for usage in snapshot.items(COUNTS) if last_release(snapshot, usage) == snapshot.upgrade.start]
+    used = (usage for usage in snapshot.items(COUNTS) if usage.calls_by_caller or usage.unnamed_calls)
+    due = [usage for usage in used if last_release(snapshot, usage) == snapshot.upgrade.start]
     return f"{', '.join(usage.api for usage in due)} may still be in use, as removed_api shows" if due else ""
