@@ -146,6 +146,14 @@ rules:
   - apiGroups:
       - config.openshift.io
     resources:
+      - infrastructures
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - config.openshift.io
+    resources:
       - nodes
     resourceNames:
       - cluster

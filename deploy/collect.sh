@@ -16,6 +16,7 @@ oc adm inspect clusterversions.config.openshift.io --all-namespaces --dest-dir=a
 oc adm inspect configs.samples.operator.openshift.io --all-namespaces --dest-dir=all-configs.samples.operator.openshift.io
 oc adm inspect groups.user.openshift.io --all-namespaces --dest-dir=all-groups.user.openshift.io
 oc adm inspect imagepruners.imageregistry.operator.openshift.io --all-namespaces --dest-dir=all-imagepruners.imageregistry.operator.openshift.io
+oc adm inspect infrastructures.config.openshift.io --all-namespaces --dest-dir=all-infrastructures.config.openshift.io
 oc adm inspect machineconfigpools.machineconfiguration.openshift.io --all-namespaces --dest-dir=all-machineconfigpools.machineconfiguration.openshift.io
 oc adm inspect machineconfigs.machineconfiguration.openshift.io --all-namespaces --dest-dir=all-machineconfigs.machineconfiguration.openshift.io
 oc adm inspect multiclusterhubs.operator.open-cluster-management.io --all-namespaces --dest-dir=all-multiclusterhubs.operator.open-cluster-management.io

@@ -3,8 +3,21 @@
 import pytest
 
 from lab.cases import CASES
-from lab.cases.gates import API_GATE, COLLECTOR, MARK, counts, credentials, csv, gate, kubelet, overrides, risk
-from lab.cases.objects import ADVICE, PATH, pool
+from lab.cases.gates import (
+    API_GATE,
+    COLLECTOR,
+    MARK,
+    counts,
+    credentials,
+    csv,
+    gate,
+    kubelet,
+    overrides,
+    platform,
+    risk,
+)
+from lab.cases.objects import ADVICE, PATH, operator, pool
+from lab.gates import condition
 from plugins.plugin_utils.base.errors import ApiError
 
 
@@ -134,3 +147,50 @@ def test_the_platforms_own_calls_to_a_removed_api_are_advice_and_hold_no_gate(on
     finding = one("removed_api", objects, versions)
     assert (finding["blocking"], user in finding["evidence"][0]) == (not is_platform, True)
     assert bool(one("admin_ack", objects, versions)["proposed"]) == is_platform
+
+
+CHECKER = operator(name="cloud-credential")
+UNREAD_PLATFORM = {"infrastructures": ApiError(403, "no")}
+
+
+def checker(*upgradeable):
+    return operator(condition("Upgradeable", *upgradeable), name="cloud-credential")
+
+
+@pytest.mark.parametrize(
+    ("release", "objects", "effects"),
+    [
+        ("4.18.9", platform("AWS") | CHECKER, ["blocks_minor_update"]),
+        ("4.10.9", platform("Azure") | CHECKER, ["blocks_minor_update"]),
+        ("4.9.9", platform("Azure") | CHECKER, [ADVICE]),
+        ("4.18.9", platform("Nutanix") | CHECKER, [ADVICE]),
+        ("4.18.9", platform("Nutanix") | checker(False, "MissingUpgradeableAnnotation"), ["blocks_minor_update"]),
+        ("4.18.9", platform("None") | CHECKER, []),
+        ("4.18.9", platform("AWS") | operator(name="dns"), []),
+        ("4.18.9", platform("AWS", controlPlaneTopology="External"), []),
+        ("4.18.9", UNREAD_PLATFORM | checker(False, "MissingUpgradeableAnnotation"), ["blocks_minor_update"]),
+        ("4.18.9", UNREAD_PLATFORM | checker(True), [ADVICE]),
+        ("4.7.9", platform("AWS") | CHECKER, []),
+    ],
+)
+def test_manual_credentials_block_only_where_their_operator_checks_them(ask, release, objects, effects):
+    findings = ask("cloud_credentials", [release, ""], **credentials({}) | objects)["findings"]
+    assert [(f["effect"], f["status"], bool(f["proposed"])) for f in findings] == [
+        (e, "open", e != ADVICE) for e in effects
+    ]
+
+
+@pytest.mark.parametrize(
+    ("target", "mark"),
+    [
+        ("4.19.z", "4.19"),
+        ("4.19.x", "4.19"),
+        ("4.19.7.1", "4.19"),
+        ("v4.19.7-x86_64", "4.19.7"),
+        ("4.19.0-rc.1", "4.19.0-rc.1"),
+    ],
+)
+def test_the_credentials_annotation_is_a_version_that_opens_the_gate(ask, one, target, mark):
+    (change,) = one("cloud_credentials", credentials({}), ["4.18.9", target])["proposed"]
+    assert list(change["after"].values()) == [mark]
+    assert ask("cloud_credentials", ["4.18.9", target], **credentials({MARK: mark}))["state"] == "clear"

@@ -3,17 +3,24 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from ..analysis.kinds.cluster_version import VERSION
-from ..analysis.kinds.common import Editable, editable_fields
+from ..analysis.kinds.common import CONFIG_API, Editable, editable_fields
+from ..analysis.kinds.operators import OPERATORS
 from ..analysis.rule_bases import Fixable
-from ..base.objects import Json
-from ..model.findings import Finding, Note
-from ..model.reads import Resource
+from ..base.objects import Json, dig
+from ..base.versions import Release, Upgrade, release_name
+from ..model.findings import Effect, Finding, Note
+from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot
 
 MARK = "cloudcredential.openshift.io/upgradeable-to"
 ANNOTATION, MODE = ("metadata", "annotations", MARK), ("spec", "credentialsMode")
+SEMANTIC_VERSION = re.compile(r"v?(\d{1,2})\.(\d{1,3})(\.\d+([-+][0-9A-Za-z.+-]+)?)?")
+# By platform, the first release whose operator looks for the annotation.
+CHECKED_FROM = dict.fromkeys(("AWS", "GCP", "OpenStack", "oVirt", "VSphere", "KubeVirt"), (4, 8)) | {"Azure": (4, 10)}
+NO_CLOUD = ("None", "BareMetal", "Libvirt")
 
 
 def _credentials(item: Json) -> Editable:
@@ -29,41 +36,87 @@ CREDENTIALS = Resource(
 )
 
 
+class Infrastructure(NamedTuple):
+    platform: str = ""
+    is_hosted: bool = False
+
+
+def _infrastructure(item: Json) -> Infrastructure:
+    platform = dig(item, "status", "platformStatus", "type") or dig(item, "status", "platform", default="")
+    return Infrastructure(str(platform), dig(item, "status", "controlPlaneTopology") == "External")
+
+
+INFRASTRUCTURE = Resource(
+    "infrastructures", (f"{CONFIG_API}/infrastructures",), "cluster", optional=True, keep=_infrastructure
+)
+
+
 class CloudCredentials(Fixable):
     id = "cloud_credentials"
     source = "https://github.com/openshift/cloud-credential-operator/blob/master/pkg/operator/utils/utils.go"
     effect = "blocks_minor_update"
     impact = "A new release can need new cloud permissions, and in Manual mode nothing grants them for you."
     fix = "Sets the `upgradeable-to` annotation to the next release on the path, and never further."
-    since = (4, 7)
-    resources = (CREDENTIALS, VERSION)
+    since = (4, 8)
+    resources = (CREDENTIALS, VERSION, OPERATORS, INFRASTRUCTURE)
     writes = ("patch:cloudcredentials.operator.openshift.io=cluster",)
+
+    def reads(self, snapshot: Snapshot) -> Reads:
+        yield from (CREDENTIALS, VERSION)
+        if (item := snapshot.one(CREDENTIALS)) and item.value(MODE) == "Manual":
+            yield from (OPERATORS, INFRASTRUCTURE)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         item, upgrade = snapshot.one(CREDENTIALS), snapshot.upgrade
         if not item:
             return
         mark = str(item.value(ANNOTATION) or "")
-        match = re.fullmatch(r"v?(\d{1,2})\.(\d{1,3})(\.\d+([-+].*)?)?", mark)
+        match = SEMANTIC_VERSION.fullmatch(mark)
         ready_for = (int(match[1]), int(match[2])) if match else (0, 0)
         following = upgrade.after(upgrade.start)
         finding = partial(Finding, "cluster", evidence=[f"{MARK}: {mark or 'unset'}"])
         if ready_for > max(following, upgrade.target.release):
             summary = "The annotation names a release beyond the target, which silences the check for all up to it."
             yield finding(summary, remedy="Set it to the release that you have prepared.", effect="advice")
-        elif item.value(MODE) != "Manual":
+        elif item.value(MODE) != "Manual" or not (effect := _effect(snapshot)):
             return
         elif ready_for <= upgrade.start:
-            release = str(upgrade.target) if upgrade.target.release == following else "{}.{}".format(*following)
+            release = _as_annotation(following, upgrade)
             remedy = (
                 f"First give the cluster the permissions of {release}'s CredentialsRequests, with ccoctl or by hand."
             )
+            if effect == "advice":
+                summary = "The cloud credentials are managed by hand, and on this platform nothing checks them."
+                yield finding(summary, remedy=remedy, effect=effect)
+                return
             found = finding("The cloud credentials are not marked as ready for the next release.", remedy=remedy)
             caution = f"It attests that the cloud permissions of {release} are in place. Nothing checks that."
             offer = partial(self.offer_fields, snapshot, found, f"Set {MARK} to {release}", CREDENTIALS, item)
             yield offer({ANNOTATION: release}, caution) if upgrade.is_minor else found
         elif ready_for < upgrade.target.release:
             yield Note(f"The cloud credentials must be prepared again for the update from {upgrade.hop(ready_for)}.")
+
+
+def _as_annotation(release: Release, upgrade: Upgrade) -> str:
+    """The operator takes only a semantic version, which 4.19.z is not."""
+    is_exact = upgrade.target.release == release and SEMANTIC_VERSION.fullmatch(str(upgrade.target))
+    return str(upgrade.target) if is_exact else release_name(release)
+
+
+def _effect(snapshot: Snapshot) -> Effect | None:
+    """Of a missing annotation in Manual mode. None where the cluster has no cloud credentials to prepare."""
+    # A role or a gather of release 0.2.0 lacks the Infrastructure. The operator's own word then has to do.
+    infrastructure = (None if snapshot.failure(INFRASTRUCTURE) else snapshot.one(INFRASTRUCTURE)) or Infrastructure()
+    operators = [] if snapshot.failure(OPERATORS) else snapshot.items(OPERATORS)
+    operator = next((operator for operator in operators if operator.name == "cloud-credential"), None)
+    if operator and operator.condition("Upgradeable").reason == "MissingUpgradeableAnnotation":
+        return "blocks_minor_update"
+    if infrastructure.platform in NO_CLOUD or (not operator and (operators or infrastructure.is_hosted)):
+        return None
+    if infrastructure.platform:
+        first = CHECKED_FROM.get(infrastructure.platform)
+        return "blocks_minor_update" if first and first <= snapshot.upgrade.start else "advice"
+    return "advice" if operator and operator.condition("Upgradeable").is_true else "blocks_minor_update"
 
 
 RULE = CloudCredentials()

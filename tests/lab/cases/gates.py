@@ -16,6 +16,10 @@ def credentials(mark):
     return {"cloudcredentials": [item("cluster", metadata={"annotations": mark}, spec={"credentialsMode": "Manual"})]}
 
 
+def platform(kind, **status):
+    return {"infrastructures": [item("cluster", status={"platformStatus": {"type": kind}, **status})]}
+
+
 def counts(user, total=7, removed="1.32", agent="old/1"):
     by_user = [{"username": user, "userAgent": agent, "requestCount": 7}]
     hours = [{"byNode": [{"requestCount": total, "byUser": by_user}]}]
