@@ -234,6 +234,12 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - performance.openshift.io
+    resources:
+      - performanceprofiles
+    verbs:
+      - list
+  - apiGroups:
       - policy
     resources:
       - poddisruptionbudgets

@@ -24,6 +24,7 @@ oc adm inspect mutatingwebhookconfigurations.admissionregistration.k8s.io --all-
 oc adm inspect networks.operator.openshift.io --all-namespaces --dest-dir=all-networks.operator.openshift.io
 oc adm inspect nodes --all-namespaces --dest-dir=all-nodes
 oc adm inspect nodes.config.openshift.io --all-namespaces --dest-dir=all-nodes.config.openshift.io
+oc adm inspect performanceprofiles.performance.openshift.io --all-namespaces --dest-dir=all-performanceprofiles.performance.openshift.io
 oc adm inspect persistentvolumes --all-namespaces --dest-dir=all-persistentvolumes
 oc adm inspect rolebindings.rbac.authorization.k8s.io --all-namespaces --dest-dir=all-rolebindings.rbac.authorization.k8s.io
 oc adm inspect roles.rbac.authorization.k8s.io --all-namespaces --dest-dir=all-roles.rbac.authorization.k8s.io

@@ -251,6 +251,12 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - performance.openshift.io
+    resources:
+      - performanceprofiles
+    verbs:
+      - list
+  - apiGroups:
       - policy
     resources:
       - poddisruptionbudgets

@@ -7,6 +7,7 @@ from lab.cases.gates import (
     API_GATE,
     COLLECTOR,
     MARK,
+    cgroups,
     counts,
     credentials,
     csv,
@@ -16,7 +17,7 @@ from lab.cases.gates import (
     platform,
     risk,
 )
-from lab.cases.objects import ADVICE, PATH, operator, pool
+from lab.cases.objects import ADVICE, PATH, item, operator, pool
 from lab.gates import condition
 from plugins.plugin_utils.base.errors import ApiError
 
@@ -194,3 +195,20 @@ def test_the_credentials_annotation_is_a_version_that_opens_the_gate(ask, one, t
     (change,) = one("cloud_credentials", credentials({}), ["4.18.9", target])["proposed"]
     assert list(change["after"].values()) == [mark]
     assert ask("cloud_credentials", ["4.18.9", target], **credentials({MARK: mark}))["state"] == "clear"
+
+
+@pytest.mark.parametrize(
+    ("release", "exempt", "is_offered"),
+    [("4.14.9", "", False), ("4.15.9", "false", False), ("4.14.9", "true", True), ("4.16.9", "", True)],
+)
+def test_cgroup_v2_is_not_offered_while_a_performance_profile_would_undo_it(one, release, exempt, is_offered):
+    profile = item("low-latency", metadata={"annotations": {"performance.openshift.io/ignore-cgroups-version": exempt}})
+    finding = one("cgroup_v1", cgroups("v1") | {"performanceprofiles": [profile]}, [release, "4.19"])
+    assert (finding["blocking"], bool(finding["proposed"])) == (True, is_offered)
+    assert ("4.16 or later" in finding["remedy"], "low-latency" in str(finding["evidence"])) == (not is_offered,) * 2
+
+
+@pytest.mark.parametrize(("code", "is_mentioned"), [(403, True), (404, False)])
+def test_performance_profiles_that_cannot_be_read_are_a_caution_and_no_unknown(one, code, is_mentioned):
+    finding = one("cgroup_v1", cgroups("v1") | {"performanceprofiles": ApiError(code, "no")}, ["4.14.9", "4.19"])
+    assert ("PerformanceProfiles" in finding["approvals"][0]["caution"]) == is_mentioned
