@@ -200,6 +200,12 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - olm.operatorframework.io
+    resources:
+      - clusterextensions
+    verbs:
+      - list
+  - apiGroups:
       - operator.open-cluster-management.io
     resources:
       - multiclusterhubs

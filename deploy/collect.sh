@@ -8,6 +8,7 @@ oc adm inspect apirequestcounts.apiserver.openshift.io --all-namespaces --dest-d
 oc adm inspect apiservices.apiregistration.k8s.io --all-namespaces --dest-dir=all-apiservices.apiregistration.k8s.io
 oc adm inspect certificatesigningrequests.certificates.k8s.io --all-namespaces --dest-dir=all-certificatesigningrequests.certificates.k8s.io
 oc adm inspect cloudcredentials.operator.openshift.io --all-namespaces --dest-dir=all-cloudcredentials.operator.openshift.io
+oc adm inspect clusterextensions.olm.operatorframework.io --all-namespaces --dest-dir=all-clusterextensions.olm.operatorframework.io
 oc adm inspect clusteroperators.config.openshift.io --all-namespaces --dest-dir=all-clusteroperators.config.openshift.io
 oc adm inspect clusterrolebindings.rbac.authorization.k8s.io --all-namespaces --dest-dir=all-clusterrolebindings.rbac.authorization.k8s.io
 oc adm inspect clusterroles.rbac.authorization.k8s.io --all-namespaces --dest-dir=all-clusterroles.rbac.authorization.k8s.io

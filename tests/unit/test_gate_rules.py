@@ -212,3 +212,19 @@ def test_cgroup_v2_is_not_offered_while_a_performance_profile_would_undo_it(one,
 def test_performance_profiles_that_cannot_be_read_are_a_caution_and_no_unknown(one, code, is_mentioned):
     finding = one("cgroup_v1", cgroups("v1") | {"performanceprofiles": ApiError(code, "no")}, ["4.14.9", "4.19"])
     assert ("PerformanceProfiles" in finding["approvals"][0]["caution"]) == is_mentioned
+
+
+def test_the_limits_of_cluster_extensions_are_unknown_beyond_the_next_hop(one):
+    installed = item("backup", status={"install": {"bundle": {"name": "backup.v1.2.0", "version": "1.2.0"}}})
+    objects = operator(name="olm") | {"clusterextensions": [installed, item("not-installed")]}
+    finding = one("olm_max_version", objects, ["4.18.9", "4.20"])
+    assert (finding["status"], finding["waivable"], finding["hop"]) == ("unknown", True, "4.19 to 4.20")
+    assert "backup.v1.2.0" in finding["evidence"][0]
+
+
+@pytest.mark.parametrize(
+    ("versions", "name"), [(["4.18.9", "4.19"], "olm"), (["4.18.9", "4.20"], "dns"), (["4.16.9", "4.20"], "olm")]
+)
+def test_cluster_extensions_are_not_read_without_a_reason(ask, versions, name):
+    objects = operator(name=name) | {"clusterextensions": ApiError(403, "no")}
+    assert ask("olm_max_version", versions, **objects)["state"] == "clear"
