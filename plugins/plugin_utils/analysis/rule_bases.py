@@ -1,6 +1,6 @@
 """The bases of the OpenShift 4 rules."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -8,11 +8,11 @@ from ..base.objects import Json
 from ..base.versions import Release, Upgrade
 from ..model import approvals, edits
 from ..model.findings import Change, Finding
-from ..model.reads import Resource
+from ..model.reads import Reads, Resource
 from ..model.rule import Rule
 from ..model.snapshot import Snapshot
-from . import ownership
-from .kinds.cluster_version import cluster_version
+from . import managed, ownership
+from .kinds.cluster_version import VERSION, cluster_version
 from .kinds.common import Editable
 
 
@@ -25,19 +25,44 @@ class Explained(Rule):
         return upgrade.version.release >= self.since and (not self.gate or upgrade.meets_gate(self.gate))
 
 
+OFFER_READS: tuple[Resource[Any], ...] = (VERSION, managed.GUARD)
+"""What every offer is weighed against. A fix is still offered where these cannot be read."""
+
+
+def _with_offer_reads(own_reads: Callable[[Any, Snapshot], Reads]) -> Callable[[Any, Snapshot], Reads]:
+    def reads(rule: Rule, snapshot: Snapshot) -> Reads:
+        yield from OFFER_READS
+        yield from own_reads(rule, snapshot)
+
+    return reads
+
+
+def _pending_request(snapshot: Snapshot) -> str:
+    """The cluster retries a refused request. Any fault can be its cause, if only by way of a pod or an operator."""
+    if snapshot.failure(VERSION) or not (requested := cluster_version(snapshot).requested):
+        return ""
+    return (
+        f"An update to {requested} has been requested, and starts by itself once nothing blocks it. "
+        "This fix may start it. To withdraw the request first, run: oc adm upgrade --clear"
+    )
+
+
 class Fixable(Explained):
     needs_approval = True
     options = approvals.OPTION
 
     def __init_subclass__(cls) -> None:
         cls.role = cls.id
+        cls.resources = tuple(dict.fromkeys((*cls.resources, *OFFER_READS)))
+        cls.reads = _with_offer_reads(cls.reads)  # type: ignore[method-assign, assignment]
 
     def offer(
         self, snapshot: Snapshot, finding: Finding, changes: list[Change], caution: str = "", by_name: bool = False
     ) -> Finding:
-        if (finding.effect or self.effect).startswith("blocks") and (requested := cluster_version(snapshot).requested):
-            caution = f"{caution} An update to {requested} has been requested, and starts once nothing blocks it."
-        return approvals.offer(snapshot, self.id, finding, changes, caution.strip(), by_name)
+        if remedy := managed.left_to_provider(snapshot, changes):
+            return replace(finding, remedy=remedy, left_to_user=True)
+        cautions = (caution, managed.caution(snapshot, changes), _pending_request(snapshot))
+        return approvals.offer(snapshot, self.id, finding, changes, " ".join(filter(None, cautions)), by_name)
 
     def offer_fields(
         self,
