@@ -1,5 +1,6 @@
 """A kubelet's certificate request has not been decided."""
 
+import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from ..model.snapshot import Snapshot
 
 ROOT = "/apis/certificates.k8s.io"
 SIGNERS = ("kubernetes.io/kube-apiserver-client-kubelet", "kubernetes.io/kubelet-serving")
+BOOTSTRAPPER = "system:serviceaccount:openshift-machine-config-operator:node-bootstrapper"
 
 
 class Request(NamedTuple):
@@ -20,9 +22,12 @@ class Request(NamedTuple):
 
 
 def _pending(item: Json) -> Request | None:
-    if dig(item, "spec", "signerName") not in SIGNERS or dig(item, "status", "conditions"):
+    signer, user = dig(item, "spec", "signerName"), str(dig(item, "spec", "username"))
+    # Before OpenShift 4.5 a request names no signer.
+    is_a_kubelets = signer in SIGNERS if signer else user == BOOTSTRAPPER or user.startswith("system:node:")
+    if not is_a_kubelets or dig(item, "status", "conditions"):
         return None
-    return Request(name_of(item), str(dig(item, "spec", "username")), item["metadata"]["creationTimestamp"])
+    return Request(name_of(item), user, item["metadata"]["creationTimestamp"])
 
 
 REQUESTS = Resource(
@@ -41,11 +46,12 @@ class CsrPending(Explained):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for request in snapshot.items(REQUESTS):
+            approve = shlex.join(["oc", "adm", "certificate", "approve", "--", request.name])
             yield Finding(
                 request.name,
                 "A kubelet's certificate request is pending.",
                 [f"{request.name}: from {request.user}, since {request.since}"],
-                remedy="It grants a node's identity. If the machine is yours: oc adm certificate approve NAME",
+                remedy=f"It grants a node's identity. If the machine is yours: {approve}",
             )
 
 
