@@ -5,7 +5,7 @@ import json
 import pytest
 
 from lab.cases.objects import ADVICE, PATH, item
-from lab.cases.workloads import budget, webhook
+from lab.cases.workloads import budget, unpack, webhook
 from lab.gates import condition
 
 
@@ -44,3 +44,28 @@ def test_a_dead_hook_stalls_only_if_it_fails_closed_on_what_an_upgrade_writes(as
         webhook(namespaceSelector={"matchLabels": {"a": "b"}}),
     ):
         assert one("webhook_unreachable", elsewhere)["effect"] == ADVICE
+
+
+@pytest.mark.parametrize(
+    ("spec", "state"),
+    [
+        ({"username": "system:node:a"}, "found"),
+        ({"username": "system:serviceaccount:openshift-machine-config-operator:node-bootstrapper"}, "found"),
+        ({"username": "jo"}, "clear"),
+        ({"username": "system:node:a", "signerName": "example.com/mesh"}, "clear"),
+    ],
+)
+def test_a_request_without_a_signer_goes_by_its_requester(ask, spec, state):
+    answer = ask("csr_pending", ["4.4.9", "4.5"], certificatesigningrequests=[item("csr-1", spec=spec)])
+    assert answer["state"] == state
+    assert all(finding["remedy"].endswith("approve -- csr-1") for finding in answer["findings"])
+
+
+@pytest.mark.parametrize("lost", [{}, {"jobs": [], "configmaps": []}], ids=["with its job", "without"])
+def test_a_failed_unpack_is_left_alone_where_olm_would_not_try_again(one, lost):
+    failure = condition("InstallPlanFailed", True, "InstallCheckFailed", "Bundle unpacking failed.")
+    objects = unpack("Failed") | {"subscriptions": [item("ops/backup", failure, spec={"source": "mirror"})]}
+    finding = one("olm_bundle_unpack", objects | lost, ["4.12.9", "4.13"], approve=["*"])
+    assert (finding["object"], finding["status"], finding["changes"]) == ("ops/backup", "open", [])
+    assert "olm-refresh-subs" in finding["remedy"]
+    assert len(one("olm_bundle_unpack", objects, ["4.14.9", "4.15"], approve=["*"])["changes"]) == 2

@@ -1,18 +1,23 @@
 """OLM's job to unpack an operator's bundle failed, and OLM does not try again."""
 
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..analysis.kinds.common import Editable, editable_fields
 from ..analysis.rule_bases import Fixable
-from ..base.conditions import condition_of
+from ..base.conditions import Condition, condition_of
 from ..base.objects import NAMESPACE_NAME, Json, dig, key_of, namespace_of
 from ..base.text import listing
 from ..model import edits
 from ..model.findings import Finding, Note
 from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot
+
+# Before it, OLM unpacks as a step of an InstallPlan, and never takes a failed plan up again.
+RETRIES_FROM = (4, 14)
+REINSTALLING = "https://github.com/openshift/openshift-docs/blob/main/modules/olm-refresh-subs.adoc"
 
 
 def _owner(item: Json, kind: str) -> str:
@@ -24,6 +29,7 @@ class Subscription(NamedTuple):
     key: str
     catalog_namespace: str
     catalog: str
+    failure: Condition
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,10 +41,11 @@ class Owned(Editable):
 def _stuck_subscription(item: Json) -> Subscription | None:
     # Older releases tell of it through the InstallPlan.
     plan = condition_of(item, "InstallPlanFailed")
-    if not (plan.is_true and "unpack" in plan.message.lower()) and not condition_of(item, "BundleUnpackFailed").is_true:
+    failure = plan if plan.is_true and "unpack" in plan.message.lower() else condition_of(item, "BundleUnpackFailed")
+    if not failure.is_true:
         return None
     namespace = dig(item, "spec", "sourceNamespace") or namespace_of(item)
-    return Subscription(key_of(item), str(namespace), str(dig(item, "spec", "source")))
+    return Subscription(key_of(item), str(namespace), str(dig(item, "spec", "source")), failure)
 
 
 def _unpack_job(item: Json) -> Owned | None:
@@ -77,11 +84,16 @@ class OlmBundleUnpack(Fixable):
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield SUBSCRIPTIONS
+        if snapshot.upgrade.version.release < RETRIES_FROM:
+            return
         yield from map(_jobs, _namespaces(snapshot))
         for namespace in _namespaces(snapshot):
             yield from (_config_map(namespace, bundle) for bundle in _failed(snapshot, namespace))
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
+        if snapshot.upgrade.version.release < RETRIES_FROM:
+            yield from map(_failed_for_good, snapshot.items(SUBSCRIPTIONS))
+            return
         unexplained = {subscription.key for subscription in snapshot.items(SUBSCRIPTIONS)}
         for namespace in _namespaces(snapshot):
             for bundle, jobs in _failed(snapshot, namespace).items():
@@ -111,6 +123,16 @@ class OlmBundleUnpack(Fixable):
             yield Note(
                 f"{listing(sorted(unexplained))} tells of a failed unpack, but no job has failed. OLM tries again."
             )
+
+
+def _failed_for_good(subscription: Subscription) -> Finding:
+    look = shlex.join(["oc", "get", "jobs", "-n", subscription.catalog_namespace])
+    remedy = (
+        f"Deleting the Job is not enough on this release. Find out why it failed ({look}), make sure that the "
+        f"bundle's image can be pulled, and then install the operator again: {REINSTALLING}"
+    )
+    summary = "The bundle could not be unpacked, and this release of OLM does not try again."
+    return Finding(subscription.key, summary, subscription.failure.as_evidence(), [], remedy, left_to_user=True)
 
 
 def _namespaces(snapshot: Snapshot) -> list[str]:
