@@ -7,6 +7,7 @@ import pytest
 from lab import drains, faults, gates, playbooks
 from lab.processes import wait_for
 from lab.standins import crds
+from lab.standins.image_pruner import ImagePruner
 
 RELEASE = "4.21"
 BUDGET = {"remediation_only": "pdb_blocks_drain", "remediation_approve": "pdb_blocks_drain:shop/db"}
@@ -143,3 +144,12 @@ def test_restore_waits_for_the_cluster_version_and_then_for_the_pools(plane, api
         output = run.stdout.read()
     assert (run.returncode, api.get(DB)["spec"]["minAvailable"], faults.records(api)) == (0, 1, [])
     assert "OpenShift 4.22.1" in output
+
+
+def test_the_pruners_rerun_belongs_to_its_cron_job(api, play, request):
+    gates.failed_pruner(api)
+    request.addfinalizer(ImagePruner(api).stop)
+    assert play("remediate", remediation_only="image_pruner", remediation_approve="image_pruner:cluster").code == 0
+    owner = {"apiVersion": "batch/v1", "kind": "CronJob", "name": "image-pruner", "controller": True}
+    rerun = api.items(gates.PRUNER_JOBS)[1]
+    assert rerun["metadata"]["ownerReferences"] == [{**owner, "uid": api.get(gates.CRON_JOB)["metadata"]["uid"]}]

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ...base.errors import RemediationError
-from ...base.objects import Json, annotations_of, labels_of
+from ...base.objects import Json, annotations_of, labels_of, name_of
 from ...model.details import RunCronJob
 from ..target import ObjectHandler
 
@@ -29,5 +29,13 @@ class RunningCronJob(ObjectHandler[RunCronJob], of=RunCronJob):
             raise RemediationError(f"its operator did not give the CronJob {awaited} within {OPERATOR_SECONDS} s")
         template = cron_job["spec"]["jobTemplate"]
         annotations = {**annotations_of(template), "cronjob.kubernetes.io/instantiate": "manual"}
-        metadata = {"name": self.name, "labels": labels_of(template), "annotations": annotations}
+        # The CronJob's history limits then remove the Job. blockOwnerDeletion would need another permission.
+        identity = {"name": name_of(cron_job), "uid": cron_job["metadata"]["uid"]}
+        owners = [{"apiVersion": cron_job["apiVersion"], "kind": "CronJob", **identity, "controller": True}]
+        metadata = {
+            "name": self.name,
+            "labels": labels_of(template),
+            "annotations": annotations,
+            "ownerReferences": owners,
+        }
         return {"apiVersion": "batch/v1", "kind": "Job", "metadata": metadata, "spec": template["spec"]}
