@@ -131,7 +131,8 @@ def test_a_selector_is_cleared_only_with_approval_and_comes_back_as_it_was(plane
     assert "conflicts with its project node label selector" in daemonsets.refusal(api)
 
     run = play("remediate", **ONLY)
-    assert (run.cluster["verdict"], plane.writes()) == ("blocked", [])
+    # Only OpenShift 3, which is the lab with its own selector, waits for a tenant's DaemonSet.
+    assert (run.cluster["verdict"], plane.writes()) == ("blocked" if own else "ready", [])
     assert [change["status"] for change in run.findings("daemonset_pods")[KEY]["changes"]] == ["proposed"]
     run = play("remediate", remediation_approve=f"daemonset_pods:{NAMESPACE}/*", **ONLY)
     assert (run.statuses("daemonset_pods"), daemonsets.served_nodes(api)) == ({KEY: "fixed"}, ["infra-1"])
@@ -204,7 +205,7 @@ def test_the_printed_commands_cure_what_real_admission_refuses(tmp_path):
         plane.mark()
         run = playbooks.run("remediate", tmp_path, remediation_kubeconfig=plane.kubeconfig)
         print(run.output)
-        assert (run.cluster["verdict"], run.cluster["errors"], plane.writes()) == ("blocked", [], [])
+        assert (run.cluster["verdict"], run.cluster["errors"], plane.writes()) == ("ready", [], [])
         for namespace in specs:
             remedy = run.findings("daemonset_pods")[f"{namespace}/exporter"]["remedy"]
             assert plane.oc(*shlex.split(remedy.partition(": oc ")[2])).returncode == 0

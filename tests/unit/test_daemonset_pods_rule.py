@@ -7,26 +7,28 @@ from plugins.plugin_utils.analysis.daemonsets.privileges import fitting_scc
 from plugins.plugin_utils.analysis.rbac.permissions import as_rules
 from plugins.plugin_utils.base import selectors
 from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.base.versions import Version
 
+NAMESPACE = "openshift-mon"
 SELECTOR = "openshift.io/node-selector"
 COMPUTE = "node-role.kubernetes.io/compute"
 LABELS = {"infra": {"region": "infra"}, "app": {"region": "primary", COMPUTE: "true"}}
 SCC = "unable to validate against any security context constraint: []"
 CONFLICT = "pod node label selector conflicts with its project node label selector"
-APPROVED = {"remediation_approve": ["daemonset_pods:mon/agent"]}
+APPROVED = {"remediation_approve": ["daemonset_pods:openshift-mon/agent"]}
 
 
-def daemon_set(name="agent", status=None, **spec):
+def daemon_set(name="agent", status=None, namespace=NAMESPACE, **spec):
     template = {"spec": {"containers": [{"name": "c"}], **spec}}
     return {
-        "metadata": {"name": name, "namespace": "mon", "uid": name},
+        "metadata": {"name": name, "namespace": namespace, "uid": name},
         "spec": {"template": template},
         "status": status,
     }
 
 
-def pod(node, phase="Running", namespace="mon", **spec):
+def pod(node, phase="Running", namespace=NAMESPACE, **spec):
     metadata = {
         "name": f"on-{node}",
         "namespace": namespace,
@@ -35,7 +37,7 @@ def pod(node, phase="Running", namespace="mon", **spec):
     return {"metadata": metadata, "spec": {"nodeName": node, **spec}, "status": {"phase": phase}}
 
 
-def event(message, reason="FailedCreate", time="2026-01-01T00:00:00Z", namespace="mon"):
+def event(message, reason="FailedCreate", time="2026-01-01T00:00:00Z", namespace=NAMESPACE):
     about = {"involvedObject": {"kind": "DaemonSet", "uid": "agent"}, "reason": reason, "lastTimestamp": time}
     return {"metadata": {"name": "e", "namespace": namespace}, "message": message, **about}
 
@@ -53,7 +55,7 @@ def decide(ask):
         cluster = {
             "daemonsets": [daemon_set()],
             "api_nodes": [{"metadata": {"name": node, "labels": labels}} for node, labels in LABELS.items()],
-            "namespaces": [{"metadata": {"name": "mon", "annotations": annotations}}],
+            "namespaces": [{"metadata": {"name": NAMESPACE, "annotations": annotations}}],
             "serviceaccounts": [{"metadata": {"name": "default"}}],
             "clusterroles": [{"metadata": {"name": name, "annotations": marks}, "rules": rules}],
             "clusterrolebindings": [
@@ -82,12 +84,12 @@ def test_healthy_daemon_sets_and_those_that_match_no_node_are_clear(decide):
 def test_the_status_and_another_namespaces_pods_are_not_believed(decide):
     status = {"desiredNumberScheduled": 2, "currentNumberScheduled": 2, "numberReady": 2}
     answer = decide(daemonsets=[daemon_set(status=status)], pods=[pod("infra"), pod("app", namespace="tenant")])
-    assert answer["findings"][0]["evidence"] == ["mon/agent has no pod on 1 of its 2 nodes: app"]
+    assert answer["findings"][0]["evidence"] == ["openshift-mon/agent has no pod on 1 of its 2 nodes: app"]
 
 
 def test_before_3_6_a_pod_names_its_owner_in_an_annotation(decide):
     creator = {"kubernetes.io/created-by": json.dumps({"reference": {"kind": "DaemonSet", "uid": "agent"}})}
-    pods = [{**p, "metadata": {"name": "p", "namespace": "mon", "annotations": creator}} for p in BOTH]
+    pods = [{**p, "metadata": {"name": "p", "namespace": NAMESPACE, "annotations": creator}} for p in BOTH]
     assert decide("3.5", pods=pods)["state"] == "clear"
 
 
@@ -173,9 +175,9 @@ def test_3_11s_silent_default_is_assumed_only_where_nothing_else_explains_a_coun
     [
         (
             {"events": [event(SCC)], "daemonsets": [daemon_set(hostNetwork=True)]},
-            "oc adm policy add-scc-to-user hostnetwork -z default -n mon",
+            "oc adm policy add-scc-to-user hostnetwork -z default -n openshift-mon",
         ),
-        ({"serviceaccounts": []}, "oc create serviceaccount default -n mon"),
+        ({"serviceaccounts": []}, "oc create serviceaccount default -n openshift-mon"),
         (
             {
                 "events": [
@@ -188,11 +190,14 @@ def test_3_11s_silent_default_is_assumed_only_where_nothing_else_explains_a_coun
             {"events": [event('violates PodSecurity "restricted:latest"')]},
             "pod-security.kubernetes.io/enforce=baseline",
         ),
-        ({"events": [event("exceeded quota: q; rm -rf /")]}, "oc edit resourcequota q -n mon"),
+        ({"events": [event("exceeded quota: q; rm -rf /")]}, "oc edit resourcequota q -n openshift-mon"),
         ({"events": [event("hunter2", time="2026-02-01T00:00:00Z"), event(SCC)]}, "event says why: oc describe"),
         ({"events": [event("hunter2", "FailedPlacement")]}, "host port that this names: oc describe"),
         ({"events": [event(SCC, namespace="tenant")]}, "controller manager's log"),
-        ({"pods": [pod("app"), pod("infra", "Pending", nodeSelector={"a": "b"})]}, "oc delete pod on-infra -n mon"),
+        (
+            {"pods": [pod("app"), pod("infra", "Pending", nodeSelector={"a": "b"})]},
+            "oc delete pod on-infra -n openshift-mon",
+        ),
     ],
 )
 def test_other_causes_are_explained_with_their_command(decide, arguments, command):
@@ -231,3 +236,48 @@ def test_the_weakest_scc_is_named(spec, scc):
 )
 def test_selectors_as_annotations_spell_them(text, matches):
     assert selectors.selects(selectors.parse(text), {"a": "b", "c": "d"}) is matches
+
+
+@pytest.mark.parametrize(
+    ("namespace", "arguments", "expected"),
+    [
+        ("shop", {}, "advice"),
+        ("default", {}, "advice"),
+        (NAMESPACE, {}, "stalls_update"),
+        ("shop", {"version": "3.11"}, "stalls_update"),
+        ("shop", {"lacks": ["create pods"]}, "stalls_update grant review retry"),
+    ],
+)
+def test_openshift_4_waits_only_for_its_own_daemon_sets(decide, namespace, arguments, expected):
+    answer = decide(
+        daemonsets=[daemon_set(namespace=namespace)],
+        namespaces=[{"metadata": {"name": namespace}}],
+        events=[event("exceeded quota: q", namespace=namespace)],
+        **arguments,
+    )
+    assert brief(answer) == expected
+    assert ("network or storage driver" in answer["findings"][0]["evidence"][-1]) == (expected == "advice")
+
+
+@pytest.mark.parametrize(
+    ("node", "its_pod", "state"),
+    [
+        ("old", None, "found"),
+        ("new", None, "unknown"),
+        ("updating", None, "unknown"),
+        ("updating", "Failed", "unknown"),
+        ("old", "Failed", "found"),
+        ("old", "Pending", "unknown"),
+    ],
+)
+def test_a_pod_that_is_only_late_is_no_blocker(decide, node, its_pod, state):
+    metadata = {
+        "old": {},
+        "new": {"creationTimestamp": now()},
+        "updating": {"annotations": {"machineconfiguration.openshift.io/state": "Working"}},
+    }
+    late = pod("app", its_pod)
+    late["metadata"]["creationTimestamp"] = now()
+    late["status"]["conditions"] = [{"type": "PodScheduled", "status": "False", "reason": "Unschedulable"}]
+    nodes = [{"metadata": {"name": "app", **metadata[node]}}]
+    assert decide(api_nodes=nodes, pods=[late] if its_pod else [])["state"] == state

@@ -2,22 +2,24 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..analysis.daemonsets import project_selector, refusals
 from ..analysis.daemonsets.cause import Cause
 from ..analysis.daemonsets.controller_role import ControllerRole
 from ..analysis.daemonsets.placement import Placement, daemon_sets, placements, their_pods
 from ..analysis.daemonsets.project_selector import SCHEDULER
+from ..analysis.drain.passing import RESTART_TIME
 from ..analysis.kinds.daemon_sets import DAEMON_SETS, RETRY_MARK, DaemonSet
 from ..analysis.kinds.namespaces import NAMESPACES
 from ..analysis.kinds.nodes import NODES, Node
 from ..analysis.kinds.pods import PODS
 from ..analysis.rbac.policy import GRANTING, READING, Policy
-from ..base.objects import Json
+from ..base.objects import Json, age, is_platform
 from ..base.text import count, listing
 from ..base.versions import Upgrade
 from ..model import approvals, edits
-from ..model.findings import Approval, Change, Finding, Note
+from ..model.findings import Approval, Change, Finding, Note, unread
 from ..model.reads import Reads
 from ..model.records import RECORDS, records_of
 from ..model.rule import Option, Rule, Settling
@@ -31,6 +33,10 @@ NO_CONTROLLER = Cause(
     is_advice=True,
 )
 WAITING = Cause("What stood in the way is gone, and the controller has not tried again yet.", may_pass=True)
+NOT_AWAITED = (
+    "The update does not wait for this DaemonSet. If it is a network or storage driver, repair it first: "
+    "pods that a drain moves cannot start on a node that lacks it."
+)
 
 
 class DaemonSetPods(Rule):
@@ -66,6 +72,8 @@ class DaemonSetPods(Rule):
         if not daemon_sets(snapshot):
             return
         role = ControllerRole(snapshot)
+        if role.gap:
+            yield unread("cluster", f"Only a part was judged: {role.gap}")
         diagnoses = [(placement, _causes(snapshot, role, placement)) for placement in placements(snapshot)]
         # DaemonSets share their namespace and their controller, so consent for one holds for the others.
         consented = {
@@ -76,14 +84,28 @@ class DaemonSetPods(Rule):
         }
         for placement, causes in diagnoses:
             if causes:
-                yield _finding(snapshot, placement.daemon_set.key, causes, consented, placement)
+                finding = _finding(snapshot, placement.daemon_set.key, causes, consented, placement)
+                yield finding if role.is_among(causes) else _weighed(snapshot, placement, finding, causes)
             elif placement.selected and not placement.wanted and not placement.pods:
                 yield Note(
                     f"DaemonSet {placement.daemon_set.key} has no pods: it tolerates the taints of none of its nodes."
                 )
-        if role.lacks_vital and not any(role.cause in causes for _, causes in diagnoses):
+        if role.lacks_vital and not any(role.is_among(causes) for _, causes in diagnoses):
             consented = {role.name} if approvals.covers(snapshot, ID, role.name) else set()
             yield _finding(snapshot, role.name, [role.cause], consented, None)
+
+
+def _weighed(snapshot: Snapshot, placement: Placement, finding: Finding, causes: list[Cause]) -> Finding:
+    """On OpenShift 4 a drain skips DaemonSets, and the update waits only for the platform's own."""
+    if snapshot.upgrade.version.release < (4, 0) or finding.effect == "advice":
+        return finding
+    if not is_platform(namespace := placement.namespace.name) or namespace == "default":
+        return replace(finding, effect="advice", evidence=[*finding.evidence, NOT_AWAITED])
+    if all(cause.is_recent or cause.is_advice for cause in causes):
+        return replace(
+            finding, status="unknown", remedy="It began recently and may pass. Assess again in a few minutes."
+        )
+    return finding
 
 
 def _causes(snapshot: Snapshot, role: ControllerRole, placement: Placement) -> list[Cause]:
@@ -95,28 +117,33 @@ def _causes(snapshot: Snapshot, role: ControllerRole, placement: Placement) -> l
         return [NO_CONTROLLER]
     causes = selector.causes()
     if eligible := [node for node in placement.without_pod if node.name not in selector.excluded]:
-        own = _stuck(placement, eligible) or refusals.cause(snapshot, placement, len(eligible))
+        own = _stuck(snapshot, placement, eligible) or refusals.cause(snapshot, placement, len(eligible))
         # A role that differs in a lesser rule is blamed only where nothing else is.
         if role.lacks_vital or (role.missing and not own):
             causes.append(role.cause)
         if own or not role.missing:
-            causes.append(own or _no_cause(snapshot, role, placement, refusal))
+            causes.append(own or _no_cause(snapshot, role, placement, refusal, eligible))
     return causes if selector.excluded else causes + selector.warnings()
 
 
-def _stuck(placement: Placement, eligible: list[Node]) -> Cause | None:
+def _stuck(snapshot: Snapshot, placement: Placement, eligible: list[Node]) -> Cause | None:
     if not (pods := [pod.name for pod in placement.stuck_on(eligible)]):
         return None
+    # A pod that fails is replaced by one that fails too, so its age tells nothing.
+    settled = placement.stuck_on([node for node in eligible if not node.is_updating])
+    is_recent = all(not pod.has_ended and age(pod.created, snapshot.time) < RESTART_TIME for pod in settled)
     where = ["-n", placement.namespace.name]
     remedy = (
         f"See why with {shlex.join(['oc', 'describe', 'pod', pods[0], *where])}. "
         f"Once that is put right, have them made anew: {shlex.join(['oc', 'delete', 'pod', *pods[:20], *where])}"
     )
     # The controller replaces failed pods by itself, from 3.6 on.
-    return Cause("Its pods have failed or cannot be scheduled.", remedy, may_pass=True)
+    return Cause("Its pods have failed or cannot be scheduled.", remedy, may_pass=True, is_recent=is_recent)
 
 
-def _no_cause(snapshot: Snapshot, role: ControllerRole, placement: Placement, refusal: str) -> Cause:
+def _no_cause(
+    snapshot: Snapshot, role: ControllerRole, placement: Placement, refusal: str, eligible: list[Node]
+) -> Cause:
     fixed = {record.object for record in records_of(ID, snapshot)}
     if refusal in ("permission", "selector", "account") or fixed & {role.name, placement.namespace.name}:
         return WAITING
@@ -124,7 +151,12 @@ def _no_cause(snapshot: Snapshot, role: ControllerRole, placement: Placement, re
     remedy = (
         f"If it is not new, read the controller manager's log, and restart that if it is stuck: {shlex.join(describe)}"
     )
-    return Cause("The controller has not made its pods, and has given no reason.", remedy, may_pass=True)
+    is_recent = all(
+        node.is_updating or age(max(node.created, placement.daemon_set.created), snapshot.time) < RESTART_TIME
+        for node in eligible
+    )
+    summary = "The controller has not made its pods, and has given no reason."
+    return Cause(summary, remedy, may_pass=True, is_recent=is_recent)
 
 
 def _finding(

@@ -18,3 +18,5 @@ class Cause:
     is_advice: bool = False
     may_pass: bool = False
     """The pods may yet come with nothing more done."""
+    is_recent: bool = False
+    """It is too early to tell a fault from a rollout, or from a node that is joining or being updated."""

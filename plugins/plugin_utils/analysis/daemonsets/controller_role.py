@@ -59,12 +59,17 @@ class ControllerRole:
         # 3.6 is where the names change, so there the cluster is asked.
         is_old = release < (3, 6) or (release == (3, 6) and policy.role(OLD[0]) and not policy.role(NEW[0]))
         self.name, self._account = OLD if is_old else NEW
-        self._role = policy.role(self.name)
+        # A default must-gather has the platform's DaemonSets, which are worth judging, and not this role.
+        self.gap = snapshot.gap(policy.roles) or snapshot.gap(policy.bindings)
+        self._role = None if self.gap else policy.role(self.name)
         self._standard = standard(release)
         # The controller and its role arrived together, after Origin 1.1.1.
         self.has_no_controller = release <= (3, 1) and not self._role
-        self.missing = [] if self.has_no_controller else policy.missing(self._account, self._standard)
+        self.missing = [] if self.has_no_controller or self.gap else policy.missing(self._account, self._standard)
         self.lacks_vital = any(permission in VITAL for permission in self.missing)
+
+    def is_among(self, causes: list[Cause]) -> bool:
+        return bool(self.missing) and self.cause in causes
 
     @cached_property
     def cause(self) -> Cause:

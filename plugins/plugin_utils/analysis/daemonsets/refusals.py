@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ...base.objects import Json, dig, namespace_of
+from ...model.findings import TO_COLLECT
 from ...model.reads import Resource, existence, warning_events
 from ...model.snapshot import Snapshot
 from ..kinds.daemon_sets import DaemonSet
@@ -89,7 +90,7 @@ def cause(snapshot: Snapshot, placement: Placement, pods_needed: int) -> Cause |
     if daemon_set.has_empty_selector:
         edit = _oc("edit", f"daemonset/{daemon_set.name}", "-n", namespace)
         return Cause("The controller ignores a DaemonSet whose selector is empty.", f"Set spec.selector: {edit}")
-    if refusal.kind in ("", "account") and snapshot.one(account(daemon_set)) is None:
+    if refusal.kind in ("", "account") and _lacks_its_account(snapshot, daemon_set, refusal):
         create = _oc("create", "serviceaccount", daemon_set.account, "-n", namespace)
         return Cause(f"The service account {namespace}/{daemon_set.account} is missing.", f"Create it: {create}")
     match refusal.kind:
@@ -108,6 +109,12 @@ def cause(snapshot: Snapshot, placement: Placement, pods_needed: int) -> Cause |
         case "FailedCreate":
             return Cause("The API server refuses its pods.", f"The FailedCreate event says why: {describe}")
     return None
+
+
+def _lacks_its_account(snapshot: Snapshot, daemon_set: DaemonSet, refusal: Refusal) -> bool:
+    """A default must-gather has no service accounts, so there the event's word stands."""
+    read = account(daemon_set)
+    return refusal.kind == "account" if TO_COLLECT in snapshot.failure(read) else snapshot.one(read) is None
 
 
 def _oc(*arguments: str) -> str:
