@@ -119,3 +119,14 @@ def test_nothing_is_wrapped_or_clear_on_partial_knowledge(decide):
 def test_a_dot_directory_is_a_driver_up_to_3_7(ask, target, state):
     nodes = {"a": node(entries=[".backup"], problem="it holds no executable", init=None)}
     assert ask("flexvolume_broken", ["3.6.1", target], nodes=nodes)["state"] == state
+
+
+def test_the_placeholder_that_every_node_has_is_no_driver(ask, decide):
+    files = [{"path": "/etc/kubernetes/kubelet-plugins/volume/exec/.dummy"}]
+    stock = [{"metadata": {"name": "00-worker"}, "spec": {"config": {"storage": {"files": files}}}}]
+    versions = ["4.18.9", "4.19"]
+    for rule in ("flexvolume_relabel", "flexvolume_broken"):
+        assert ask(rule, versions, machineconfigs=stock)["state"] == "clear"
+    assert decide(node("nfs4 rw"), versions=versions, machineconfigs=stock) == decide(
+        node("nfs4 rw"), versions=versions
+    )
