@@ -67,7 +67,8 @@ def test_real_denials_are_parsed_granted_and_gone(plane, api, play, agent, versi
     before = policy(api)
 
     run = play("remediate", "-vvv", **ONLY, **client)
-    assert (run.cluster["verdict"], plane.writes_but_reviews(), policy(api)) == ("blocked", [], before)
+    verdict = "blocked" if version else "ready"  # On OpenShift 4 a tenant's application is only advice.
+    assert (run.cluster["verdict"], plane.writes_but_reviews(), policy(api)) == (verdict, [], before)
     assert faults.SECRET_VALUE not in run.output + json.dumps(run.report)
     assert sorted(entries(run)) == [
         "cluster_role:backup/agent:get:/logs",
@@ -96,7 +97,7 @@ def test_a_forged_line_gains_nothing(plane, api, play, agent, tmp_path):
     (printed,) = re.findall(r"^ +(ansible-playbook .*remediation_approve.*)$", run.output, re.M)
 
     run = play("remediate", remediation_approve="*,cluster_role:*,cluster_role:tenant/app,cluster_role:tenant/app:*:*")
-    assert (run.cluster["verdict"], plane.writes_but_reviews()) == ("blocked", [])
+    assert (set(run.statuses("cluster_role").values()), plane.writes_but_reviews()) == ({"open"}, [])
 
     # After the review, the operator's own log asks for more: of the same resource, and of another.
     later = [operators.refusal(plane, AGENT, SECRETS), operators.refusal(plane, AGENT, VOLUMES, "DELETE")]

@@ -311,3 +311,22 @@ def test_no_name_is_a_template_in_a_manifest_or_an_approval(decide):
     role, _ = yaml.safe_load_all(finding["manifest"]["text"])
     assert role["rules"][0]["resourceNames"] == [name]
     assert not any(sign in finding["manifest"]["text"] + finding["approvals"][0]["entry"] for sign in ("{{", "{#"))
+
+
+@pytest.mark.parametrize(
+    ("namespace", "version", "has_operator", "effect"),
+    [
+        ("tools", "4.21.3", False, "advice"),
+        ("tools", "4.21.3", True, "stalls_update"),
+        ("openshift-dns", "4.21.3", False, "stalls_update"),
+        ("tools", "3.11.1", False, "stalls_update"),
+    ],
+)
+def test_a_tenants_crash_looping_pod_is_only_advice(decide, namespace, version, has_operator, effect):
+    objects = {
+        "pods": [pod(namespace=namespace)],
+        "namespaces": [{"metadata": {"name": namespace}}],
+        "clusterserviceversions": [{"metadata": {"name": "a.v1", "namespace": namespace}}] * has_operator,
+    }
+    for log in (denied("get", "nodes", user=f"system:serviceaccount:{namespace}:agent"), ApiError(403, "no log")):
+        assert [finding["effect"] for finding in decide(log, version=version, **objects)["findings"]] == [effect]

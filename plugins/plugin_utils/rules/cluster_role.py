@@ -70,18 +70,27 @@ class ClusterRole(Rule):
         yield from (remark for remark in remarks if isinstance(remark, Finding))
 
 
+def _is_harmless(gap: Gap) -> bool:
+    """An update waits neither for a person nor for a tenant's own application, unless the user points at that."""
+    subject = gap.subject
+    if subject.kind != "ServiceAccount":
+        return subject.kind == "User" and not subject.name.startswith("system:")
+    sources = (*gap.need.denied.values(), *gap.need.for_a_role.values())
+    is_pointed_at = gap.need.declared or gap.need.required or any(s.startswith(evidence.IN_A_FILE) for s in sources)
+    return not is_pointed_at and evidence.is_a_tenants(gap.snapshot, subject.namespace)
+
+
 def _lacking(gap: Gap, declared: list[Permission]) -> Finding | Note:
     subject, hub = gap.subject, gap.need.hub_binding
     missing = [*declared, *narrowed(gap.lacking, declared)]
     who = f"ACM's service account {subject.key}" if hub else f"{subject.kind} {subject.key}"
     sources = listing(dict.fromkeys(gap.lacking.values()), 4)
     lines = [*([f"According to {sources}:"] if sources else []), *(f"Missing on {line}" for line in described(missing))]
-    is_a_person = subject.kind == "User" and not subject.name.startswith("system:")
     finding = Finding(
         subject.key,
         f"{who} lacks {count(len(missing), 'permission') if missing else 'permissions'}.",
         lines + gap.withheld,
-        effect="advice" if is_a_person and not declared else None,
+        effect="advice" if _is_harmless(gap) and not declared else None,
     )
     # Whoever creates a namespace first gets what was granted to its accounts.
     namespace = next((item for item in gap.snapshot.items(ALL_NAMESPACES) if item.name == subject.namespace), None)

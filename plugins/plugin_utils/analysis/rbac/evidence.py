@@ -6,9 +6,9 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from ...base.codec import decode
-from ...base.objects import Json, age, namespace_of
+from ...base.objects import Json, age, is_platform, namespace_of
 from ...base.text import count, listing
-from ...model.findings import TO_COLLECT, Finding, Note, unread
+from ...model.findings import TO_COLLECT, Effect, Finding, Note, unread
 from ...model.reads import Log, Reads, warning_events
 from ...model.rule import Option
 from ...model.snapshot import Snapshot
@@ -16,8 +16,10 @@ from ...model.variables import number, words
 from ..denials.denial import Denial
 from ..denials.parser import parse
 from ..kinds.pods import PODS, Container, Pod
+from .csvs import INSTALLED
 from .subjects import NOBODY, Subject
 
+IN_A_FILE = "the file "
 FILES, LOG_LIMIT = "cluster_role_log_files", "cluster_role_log_limit"
 MAX_PER_LOG = 2000
 MAX_EVENT_LENGTH = 32_768
@@ -110,6 +112,14 @@ def _within_limit(snapshot: Snapshot) -> list[_Crashing]:
     return _crash_looping(snapshot)[: snapshot.options[LOG_LIMIT]]
 
 
+def is_a_tenants(snapshot: Snapshot, namespace: str) -> bool:
+    """An update of OpenShift 4 has no stake in a namespace that is not the platform's and has no operator."""
+    if snapshot.upgrade.version.release < (4, 0) or snapshot.failure(INSTALLED):
+        return False
+    has_operator = any(csv.namespace == namespace for csv in snapshot.items(INSTALLED))
+    return not has_operator and (namespace == "default" or not is_platform(namespace))
+
+
 def reads(snapshot: Snapshot) -> Reads:
     yield from (EVENTS, PODS)
     yield from (log for container in _within_limit(snapshot) for log in container.logs)
@@ -127,7 +137,7 @@ def collect(snapshot: Snapshot) -> Iterator[Claim | Finding | Note]:
             yield Note(f"{name} has no denial that a grant would cure.")
         if any(denial.user in NOBODY for denial in denials):
             yield Note(f"{name} has anonymous requests. Their client lacks credentials, and not a grant.")
-        yield from (Claim(_subject(d), d, f"the file {name}") for d in denials if d.user not in NOBODY)
+        yield from (Claim(_subject(d), d, IN_A_FILE + name) for d in denials if d.user not in NOBODY)
 
 
 def _subject(denial: Denial) -> Subject:
@@ -137,11 +147,14 @@ def _subject(denial: Denial) -> Subject:
 def _from_pods(snapshot: Snapshot) -> Iterator[Claim | Finding | Note]:
     for container in _within_limit(snapshot):
         source = f"the log of pod {container.pod.key}"
+        effect: Effect | None = "advice" if is_a_tenants(snapshot, container.pod.namespace) else None
         failures = [log for log in container.logs if snapshot.failure(log)]
         seen = [snapshot.items(log)[0] for log in container.logs if not snapshot.failure(log)]
         if any(len(found.own) > MAX_PER_LOG for found in seen):
             summary = f"The log has more than {MAX_PER_LOG} different denials, and was not used."
-            yield Finding(container.pod.key, summary, remedy="See what the pod is doing.", status="unknown")
+            yield Finding(
+                container.pod.key, summary, remedy="See what the pod is doing.", status="unknown", effect=effect
+            )
             continue
         yield from (Claim(container.account, denial, source) for found in seen for denial in found.own)
         if failures:
@@ -149,7 +162,14 @@ def _from_pods(snapshot: Snapshot) -> Iterator[Claim | Finding | Note]:
             remedy = how + command or "Make the pod's node reachable and its log readable, or repair or remove the pod."
             summary = "A crash-looping pod's log could not be read, so it may lack a permission."
             yield Finding(
-                container.pod.key, summary, [f"{container.pod.key}: {reason}"], [], remedy, "unknown", is_unread=True
+                container.pod.key,
+                summary,
+                [f"{container.pod.key}: {reason}"],
+                [],
+                remedy,
+                "unknown",
+                effect,
+                is_unread=True,
             )
         if any(found.has_anonymous for found in seen):
             yield Note(f"Pod {container.pod.key} makes anonymous requests. It lacks its token, and not a grant.")
