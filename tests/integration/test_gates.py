@@ -74,6 +74,20 @@ def test_during_an_update_only_a_rescue_writes(plane, api, play):
     assert "Run again once 4.21.9 is complete" in run.findings("cluster_version_overrides")["version"]["remedy"]
 
 
+def test_restore_waits_for_a_request_and_stops_when_the_cluster_refuses_it(plane, api, play):
+    drains.dead_webhook(api)
+    api.patch(gates.VERSION, {"spec": {"desiredUpdate": {"version": "4.21.9"}}})
+    run = play("remediate", remediation_only="webhook_unreachable", remediation_approve="*")
+    assert (run.cluster["target_version"], run.statuses("webhook_unreachable")) == ("4.21.9", {"policy": "fixed"})
+
+    (error,) = play("restore", remediation_restore_timeout="1").cluster["errors"]
+    assert "not finished within 1 s. The update to 4.21.9 has been requested" in error
+    refusal = gates.condition("ReleaseAccepted", False, "RetrievePayload", "The image is not signed.")
+    api.patch(gates.VERSION, {"status": {"conditions": [refusal]}})
+    (error,) = play("restore").cluster["errors"]
+    assert ("The image is not signed." in error, plane.writes()) == (True, [])
+
+
 def test_the_pruner_runs_again_past_invalid_references(plane, api, play, request):
     gates.failed_pruner(api)
     gates.invalid_references(plane)

@@ -97,8 +97,9 @@ def test_an_archive_laid_out_and_written_as_the_repository_is(risks, tmp_path):
         (path := tmp_path / "graph-data-main" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
     archive = shutil.make_archive(tmp_path / "copy", "gztar", tmp_path, "graph-data-main")
-    (data,) = graph_data.load(archive)["items"]
-    assert Counter(risk["kind"] for risk in data["risks"]) == {"PromQL": 100, "Always": 50, "Dropped": 52}
+    data = graph_data.load(archive)
+    assert data.releases == ["4.16.0"]
+    assert Counter(risk.kind for risk in data.risks) == {"PromQL": 100, "Always": 50, "Dropped": 52}
     assert list(risks(archive, ["4.15.3", "4.16.10"])[0]) == ["4.16.10/Risk10"]
     assert "4.3.7" in risks(archive, ["4.3.6", "4.3.7"], "ppc64le")[0]
     assert "4.3.7" not in risks(archive, ["4.3.6", "4.3.7"])[0]

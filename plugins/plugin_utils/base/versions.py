@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 Release = tuple[int, int]
@@ -74,6 +75,12 @@ class Version:
 
     def __str__(self) -> str:
         return self.text
+
+
+def patches_of(release: Release, names: Iterable[str]) -> list[str]:
+    """Those of the names that are versions of this release, the newest first."""
+    patches = {name: found.patch or 0 for name in names if (found := Version.find(name)) and found.release == release}
+    return sorted(patches, key=patches.__getitem__, reverse=True)
 
 
 @dataclass(frozen=True)

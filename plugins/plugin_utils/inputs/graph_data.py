@@ -1,27 +1,35 @@
-"""The risks in a copy of openshift/cincinnati-graph-data: one file for each target and risk."""
+"""A copy of openshift/cincinnati-graph-data: its risks, its channels, and where each minor release is reached from."""
 
 import os
 import re
 from collections.abc import Iterator
 from datetime import datetime, timezone
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..access.files import archives, user_files
 from ..analysis.update.graph_risks import GRAPH_DATA, Graph, GraphRisk
 from ..base.objects import Json, dig
 from ..base.text import timestamp
+from ..base.versions import ARCHITECTURE, Version
 
-FOLDER = "blocked-edges"
+RISKS, CHANNELS, SUGGESTIONS = FOLDERS = ("blocked-edges", "channels", "build-suggestions")
 MAX_MEGABYTES = 200
 MAX_FILE_MEGABYTES = 1
+
+
+class _File(NamedTuple):
+    folder: str
+    name: str
+    changed: float
+    content: bytes
 
 
 def located(name: str) -> str:
     """Raises ValueError, worded to follow the variable's value."""
     path = Path(os.path.expanduser(name)).absolute()
-    if next(_files(path), None) is None:
-        raise ValueError(f"has no files in a folder {FOLDER}, as cincinnati-graph-data has")
+    if not any(file.folder == RISKS for file in _files(path)):
+        raise ValueError(f"has no files in a folder {RISKS}, as cincinnati-graph-data has")
     return str(path)
 
 
@@ -29,31 +37,50 @@ def load(path: str) -> Graph:
     """Raises ValueError, naming the variable."""
     try:
         files = list(_files(Path(path)))
-        risks = [_risk(name, user_files.parse_yaml(name, user_files.decoded(content))) for name, _, content in files]
-        changed = datetime.fromtimestamp(max(time for _, time, _ in files), timezone.utc)
+        risks = [_risk(file.name, _fields(file)) for file in files if file.folder == RISKS]
+        releases = {release for file in files if file.folder == CHANNELS for release in _releases(file)}
+        oldest = {file.name.removesuffix(".yaml"): _oldest_source(file) for file in files if file.folder == SUGGESTIONS}
+        changed = datetime.fromtimestamp(max(file.changed for file in files), timezone.utc)
     except ValueError as error:
         raise ValueError(f"{GRAPH_DATA} {error}") from None
-    return Graph(risks, timestamp(changed))
+    return Graph(risks, sorted(releases), oldest, timestamp(changed))
 
 
-def _files(path: Path) -> Iterator[tuple[str, float, bytes]]:
-    def is_risk(file: PurePosixPath | Path, size: int) -> bool:
-        if (matches := file.parent.name == FOLDER and file.suffix == ".yaml") and size > MAX_FILE_MEGABYTES * 10**6:
+def _files(path: Path) -> Iterator[_File]:
+    def is_read(file: PurePosixPath | Path, size: int) -> bool:
+        if (matches := file.parent.name in FOLDERS and file.suffix == ".yaml") and size > MAX_FILE_MEGABYTES * 10**6:
             raise ValueError(f"has {file.name}, which is larger than {MAX_FILE_MEGABYTES} MB")
         return matches
 
     try:
         if path.is_dir():
-            # The data's own directory, the one that it was unpacked into, or its folder of risks.
-            for file in sorted(f for place in ("", f"{FOLDER}/", f"*/{FOLDER}/") for f in path.glob(f"{place}*.yaml")):
-                if is_risk(file, file.stat().st_size):
-                    yield file.name, file.stat().st_mtime, file.read_bytes()
+            # Its folder of risks, the data's own directory, or the one that it was unpacked into.
+            places = ["", *(f"{top}{folder}/" for top in ("", "*/") for folder in FOLDERS)]
+            for file in sorted(found for place in places for found in path.glob(f"{place}*.yaml")):
+                if is_read(file, file.stat().st_size):
+                    yield _File(file.parent.name, file.name, file.stat().st_mtime, file.read_bytes())
             return
         for name, member in archives.members(path, MAX_MEGABYTES):
-            if is_risk(name, member.size) and (content := member.open()):
-                yield name.name, member.changed, content.read()
+            if is_read(name, member.size) and (content := member.open()):
+                yield _File(name.parent.name, name.name, member.changed, content.read())
     except archives.BROKEN as error:
         raise ValueError(user_files.unreadable(error)) from None
+
+
+def _fields(file: _File) -> Any:
+    return user_files.parse_yaml(file.name, user_files.decoded(file.content))
+
+
+def _releases(channel: _File) -> list[str]:
+    if not isinstance(versions := dig(_fields(channel), "versions"), list):
+        raise ValueError(f"has the channel {channel.name}, which lacks a list of `versions`")
+    return [ARCHITECTURE.sub("", str(version)) for version in versions]
+
+
+def _oldest_source(suggestion: _File) -> str:
+    if not (oldest := Version.find(str(dig(_fields(suggestion), "default", "minor_min")))):
+        raise ValueError(f"has {SUGGESTIONS}/{suggestion.name}, which lacks a valid `minor_min`")
+    return str(oldest)
 
 
 def _risk(file: str, fields: Any) -> GraphRisk:

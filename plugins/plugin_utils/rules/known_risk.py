@@ -1,6 +1,6 @@
 """The update to the target has a known risk, by the update service or by a copy of its data."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from ..analysis.kinds.cluster_version import VERSION, cluster_version
 from ..analysis.kinds.nodes import NODES
@@ -8,12 +8,10 @@ from ..analysis.rule_bases import Explained
 from ..analysis.update import graph_risks
 from ..analysis.update.graph_risks import GRAPH_DATA
 from ..base.objects import Json
-from ..base.versions import Release, Upgrade, Version
+from ..base.versions import Upgrade, patches_of
 from ..model.findings import Finding, Note
 from ..model.reads import Reads
-from ..model.rule import Option
 from ..model.snapshot import Snapshot
-from ..model.variables import text
 
 
 class KnownRisk(Explained):
@@ -22,7 +20,7 @@ class KnownRisk(Explained):
     effect = "blocks_update"
     impact = "The update is not recommended, and oc adm upgrade refuses it unless it is told to accept the risk."
     since = (4, 10)
-    options = {GRAPH_DATA: Option(text, "", files="graph data")}
+    options = graph_risks.OPTION
     resources = (VERSION, NODES)
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
@@ -38,14 +36,11 @@ class KnownRisk(Explained):
         version, upgrade = cluster_version(snapshot), snapshot.upgrade
         if upgrade.target in (upgrade.version, upgrade.in_progress):
             return
-        has_data = snapshot.options[GRAPH_DATA]
-        if version.condition("RetrievedUpdates").is_false and not has_data:
-            yield Note(f"With no update service the cluster knows of no risks. Set {GRAPH_DATA} to see them.")
         # The cluster knows only of the first hop.
         release = upgrade.next_stop.release
         conditional = version.conditional_updates
-        risky = [name for name in _patches_of(release, conditional) if not conditional[name].recommended.is_true]
-        safe = [name for name in _patches_of(release, (*version.available_updates, *conditional)) if name not in risky]
+        risky = [name for name in patches_of(release, conditional) if not conditional[name].recommended.is_true]
+        safe = [name for name in patches_of(release, (*version.available_updates, *conditional)) if name not in risky]
         is_exact = upgrade.next_stop.patch is not None
         # Of a whole release, any recommended patch will do.
         chosen = str(upgrade.target) if is_exact else "" if safe else next(iter(risky), "")
@@ -63,18 +58,10 @@ class KnownRisk(Explained):
             )
             evidence = [*(verdict.as_evidence()[:1] if verdict else ()), *risks]
             yield Finding(chosen, summary, evidence, [], remedy, "open" if is_known else "unknown", waivable=True)
-        if has_data:
+        if snapshot.options[GRAPH_DATA]:
             own = conditional.get(str(upgrade.target))
             evaluated = set(own.risks) if own and own.recommended.status in ("True", "False") else set()
             yield from graph_risks.judge(snapshot, release, str(upgrade.target) if is_exact else "", evaluated)
-
-
-def _patches_of(release: Release, versions: Iterable[str]) -> list[str]:
-    """Newest first."""
-    patches = {
-        name: found.patch or 0 for name in versions if (found := Version.find(name)) and found.release == release
-    }
-    return sorted(patches, key=patches.__getitem__, reverse=True)
 
 
 RULE = KnownRisk()

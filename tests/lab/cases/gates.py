@@ -63,7 +63,14 @@ def kubelet(name, release, pool="worker", **spec):
     return item(name, metadata=metadata, spec=spec, status={"nodeInfo": {"kubeletVersion": f"v{release}.4+a1"}})
 
 
+def offered(*releases, channel="stable-4.16", spec=None, **status):
+    updates = [{"version": release} for release in releases]
+    spec = {"channel": channel, **(spec or {})}
+    return version(condition("RetrievedUpdates", True), spec=spec, availableUpdates=updates, **status)
+
+
 CASES = {
+    "target_not_offered": ("blocks_update", offered("4.16.12"), offered("4.16.12", "4.17.2", channel="stable-4.17")),
     "update_in_progress": (
         "blocks_update",
         version(**history(("4.16.12", "Partial"), ("4.16.9", "Completed"))),

@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 from ...base.objects import age
 from ...base.text import count, first_line, listing
-from ...base.versions import Release
+from ...base.versions import Release, release_name
 from ...model.findings import Finding, Note
 from ...model.reads import GraphData, Reads
+from ...model.rule import Option
 from ...model.snapshot import Snapshot
+from ...model.variables import text
 from ..kinds.cluster_version import cluster_version
 from ..kinds.nodes import NODES
 
 GRAPH_DATA = "remediation_graph_data"
+OPTION = {GRAPH_DATA: Option(text, "", files="graph data")}
 SUMMARIES = {
     "Always": "The risk applies to every cluster that makes this update.",
     "Dropped": "The update has been taken out of the graph.",
@@ -35,16 +38,20 @@ class GraphRisk(NamedTuple):
 
 class Graph(NamedTuple):
     risks: list[GraphRisk]
+    releases: list[str]
+    """Those that are in a channel. Empty in a copy that has no channels."""
+    oldest_sources: dict[str, str]
+    """By minor release: the oldest patch of the one before that it is built to update from."""
     changed: str
 
 
 def reads(snapshot: Snapshot) -> Reads:
-    yield _data(snapshot)
+    yield graph_of(snapshot)
     if not cluster_version(snapshot).architecture:
         yield NODES
 
 
-def _data(snapshot: Snapshot) -> GraphData[Graph]:
+def graph_of(snapshot: Snapshot) -> GraphData[Graph]:
     return GraphData("the graph data", snapshot.options[GRAPH_DATA], Graph)
 
 
@@ -62,7 +69,7 @@ def _order(version: str) -> tuple[int, ...]:
 
 def judge(snapshot: Snapshot, release: Release, exact: str, evaluated: set[str]) -> Iterator[Finding | Note]:
     """`exact` is the target, if it is one patch of the release. The cluster has evaluated the named risks."""
-    (data,) = snapshot.items(_data(snapshot))
+    (data,) = snapshot.items(graph_of(snapshot))
     source, architectures = str(snapshot.upgrade.in_progress or snapshot.upgrade.version), _architectures(snapshot)
     days = max(0, age(data.changed, snapshot.time).days)
     yield Note(f"The graph data is {count(days, 'day')} old: its files last changed on {data.changed[:10]}.")
@@ -71,7 +78,7 @@ def judge(snapshot: Snapshot, release: Release, exact: str, evaluated: set[str])
         for risk in data.risks
         if any(risk.architecture in ("", a) and re.search(risk.sources, f"{source}+{a}") for a in architectures)
     ]
-    named = "{}.{}".format(*release)
+    named = release_name(release)
     if not any(risk.target.startswith(f"{named}.") for risk in data.risks):
         summary = f"The graph data has nothing on {named}, and may be older than it."
         yield Finding(named, summary, remedy="Get a newer copy.", status="unknown", waivable=True)
