@@ -117,3 +117,18 @@ def test_trips_over_ssh_do_not_grow_with_the_suspects(plane, api, play, tmp_path
     assert trips(1) == trips(4)
     drains.clear(api)
     gates.clear(api)
+
+
+def test_an_updates_standing_is_read_whichever_rule_runs_and_only_during_an_update(plane, api, play, request):
+    def pools_were_read():
+        return any(crds.POOLS in path for _, path in plane.requests())
+
+    request.addfinalizer(lambda: gates.clear(api))
+    gates.pool(api, updated=1)
+    idle = play("assess", remediation_only="namespace_terminating")
+    assert (idle.cluster["update"], pools_were_read()) == (None, False)
+    crds.set_cluster_version(api, "4.21.3", updating_to="4.21.9")
+    run = play("assess", remediation_only="namespace_terminating")
+    assert (run.code, run.cluster["verdict"], pools_were_read()) == (0, "ready", True)
+    assert "to 4.21.9: UPDATING" in run.output
+    assert "worker: 1 of 3 nodes updated" in run.output

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ..analysis.update.standing import Standing
 from ..base.objects import Json
 from ..model.decisions import Decision, WeighedFinding
 from ..model.findings import Change
@@ -52,6 +53,12 @@ class Opened(Event):
 @dataclass(frozen=True)
 class Decided(Event):
     decisions: list[Decision]
+
+
+@dataclass(frozen=True)
+class UpdateSeen(Event):
+    standing: Standing | None
+    """None if no update is running."""
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,12 @@ class Journal:
     def save_snapshot(self, text: str) -> str:
         with tempfile.NamedTemporaryFile("w", dir=self.directory, prefix="snapshot-", delete=False) as file:
             file.write(text)
+        write_atomically(self.directory / "last-snapshot", file.name)
         return file.name
+
+    def last_snapshot(self) -> str | None:
+        link = self.directory / "last-snapshot"
+        return Path(link.read_text()).read_text() if link.exists() else None
 
 
 class Workspace:

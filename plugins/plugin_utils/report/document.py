@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TypeVar
 
+from ..analysis.update.standing import Standing
 from ..base.names import escaped_pattern
 from ..base.text import now
 from ..journal.events import (
@@ -18,6 +19,7 @@ from ..journal.events import (
     RecordsListed,
     Undone,
     Unreached,
+    UpdateSeen,
 )
 from ..journal.session import Session
 from ..model.plans import Allowance, Plan, PlannedChange, PlanPart
@@ -100,6 +102,7 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         errors=errors,
         installer=installer,
         not_checked=not_checked.by_cause(unread, session, playbook) if session else [],
+        update=_update(events, session),
     )
 
 
@@ -109,6 +112,12 @@ def verdict(states: dict[str, str], findings: list[FindingEntry], is_in_doubt: b
     excused = {finding.rule for finding in findings if finding.only_advice}
     is_in_doubt |= any(state == "unknown" and rule not in excused for rule, state in states.items())
     return "unknown" if is_in_doubt or any(finding.is_in_doubt for finding in findings) else "ready"
+
+
+def _update(events: History, session: Session | None) -> Standing | None:
+    if seen := _all(UpdateSeen, events):
+        return seen[-1].standing
+    return Standing(str(session.upgrade.in_progress)) if session and session.upgrade.in_progress else None
 
 
 def _records(events: History) -> list[Record]:

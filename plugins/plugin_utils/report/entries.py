@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..analysis.update.standing import Standing
 from ..base.errors import Cause
 from ..journal.events import ChangeOutcome, InstallerRun
 from ..model.decisions import WeighedFinding
@@ -124,7 +125,12 @@ class ClusterEntry:
     errors: list[str]
     installer: InstallerRun | None
     not_checked: list[NotCheckedEntry]
+    update: Standing | None
     next: list[NextStep] = field(default_factory=list)
+
+    @property
+    def running_update(self) -> Standing | None:
+        return self.update if self.update and self.update.is_update else None
 
 
 @dataclass(frozen=True)

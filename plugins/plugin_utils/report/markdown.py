@@ -29,10 +29,10 @@ def _list(items: Iterable[tuple[str, str]]) -> str:
 
 def render(report: Report) -> str:
     clusters = report.clusters
-    head = ["Rule", *(f"{_text(cluster.name)}: {cluster.verdict}" for cluster in clusters)]
+    head = ["Rule", *(f"{_text(cluster.name)}: {wording.headline(cluster)}" for cluster in clusters)]
     rows = [head, ["---"] * len(head), *([rule, *row] for rule, row in wording.grid(report).items())]
     blocks = [
-        f"# {wording.overall(report).upper()}",
+        f"# {wording.overall_headline(report).upper()}",
         f"OpenShift upgrade report: {wording.tally(report)}. {wording.run(report)}.",
         "\n".join(f"| {' | '.join(row)} |" for row in rows),
         *(block for cluster in clusters for block in _cluster(cluster)),
@@ -41,11 +41,11 @@ def render(report: Report) -> str:
 
 
 def _cluster(cluster: ClusterEntry) -> Iterator[str]:
-    yield f"## {_text(cluster.name)}: {cluster.verdict.upper()}"
+    yield f"## {_text(cluster.name)}: {wording.headline(cluster).upper()}"
     yield _text(", ".join(filter(None, (wording.upgrade(cluster), cluster.server, cluster.id))))
     errors = (("Error", error) for error in cluster.errors)
     unrestored = (("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored)
-    yield _list([*errors, *unrestored, *wording.remarks(cluster)])
+    yield _list([*wording.standing(cluster), *errors, *unrestored, *wording.remarks(cluster)])
     for title, findings in wording.sections(cluster).items():
         yield f"### {title}"
         yield from (block for finding in findings for block in _finding(finding))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..model.playbooks import ASSESS, REMEDIATE, RESTORE, Playbook
 from .entries import ClusterEntry, FindingEntry, NextStep
 from .next_command import CommandLine
+from .update_wording import is_held_up
 
 
 def add(cluster: ClusterEntry, line: CommandLine, playbook: Playbook, plan: str) -> None:
@@ -59,6 +60,12 @@ def _towards_ready(cluster: ClusterEntry, line: CommandLine, plan: str) -> Itera
         what = "the findings above" if has_findings or not cluster.not_checked else "what was not checked"
         gather = next((entry.gather for entry in cluster.not_checked if entry.gather), "")
         yield NextStep(f"See to {what}, then:", line.running(ASSESS, gather=gather))
+    elif not has_work and (update := cluster.running_update):
+        text = "The update is under way, and these rules found nothing in its way. To see how far it has got:"
+        if is_held_up(update):
+            text = "The cluster reports trouble with its update, and these rules found no cause. If it lasts, run:"
+        # A gather would only show the same moment again.
+        yield NextStep(text, "oc adm upgrade" if line.is_offline else line.running(ASSESS))
     elif not has_work:
         yield NextStep("None of the faults that these rules know is in the way of the upgrade.")
 

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from ..base.text import listing, printable
 from ..model.playbooks import Playbook
-from . import wording
+from . import update_wording, wording
 from .entries import ClusterEntry, FindingEntry, NotCheckedEntry, Report
 
 WIDTH = 116
@@ -19,9 +19,8 @@ def of_run(report: Report, playbook: Playbook, path: str) -> str:
     clusters = report.clusters
     lines = ["\n\n".join(render(cluster, playbook) for cluster in clusters)]
     if len(clusters) > 1:
-        width = max(len(cluster.name) for cluster in clusters)
         lines += ["", f"Fleet: {wording.tally(report)}"]
-        lines += [printable(f"  {c.name:<{width}}  {c.verdict:<7}  {wording.upgrade(c)}") for c in clusters]
+        lines += _fleet(clusters)
     if path:
         lines.append(printable(f"  Report:     {path}, and .html, .md and .xml"))
     if report.plan and report.plan.path:
@@ -29,9 +28,18 @@ def of_run(report: Report, playbook: Playbook, path: str) -> str:
     return "\n".join(lines)
 
 
+def _fleet(clusters: list[ClusterEntry]) -> Iterator[str]:
+    names = max(len(cluster.name) for cluster in clusters)
+    words = max(len(wording.headline(cluster)) for cluster in clusters)
+    for cluster in clusters:
+        state = update_wording.brief(update) if (update := cluster.running_update) else wording.upgrade(cluster)
+        yield printable(f"  {cluster.name:<{names}}  {wording.headline(cluster):<{words}}  {state}")
+
+
 def render(cluster: ClusterEntry, playbook: Playbook) -> str:
     where = f" ({cluster.server}), {wording.upgrade(cluster)}" if cluster.server else ""
-    lines = [printable(f"Cluster {cluster.name}{where}: {cluster.verdict.upper()}")]
+    lines = [printable(f"Cluster {cluster.name}{where}: {wording.headline(cluster).upper()}")]
+    lines += _fields(wording.standing(cluster))
     explained = set()
     for alike in _grouped(wording.told(cluster)):
         lines += ["", *_findings(alike, explain=alike[0].rule not in explained)]

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..base.text import listing
 from ..journal.events import ChangeOutcome, InstallerRun
+from . import update_wording
 from .entries import ClusterEntry, FindingEntry, NotCheckedEntry, RecordEntry, Report
 
 CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed", "proposed": "Proposed"}
@@ -23,6 +24,8 @@ INSTALLER_STATES = {
 NAMED_ERRORS = 5
 NAMED_RESOURCES = 30
 VERDICTS = ("blocked", "unknown", "ready")
+HELD_UP = "updating with trouble"
+HEADLINES = ("blocked", "blocked while updating", "unknown", "unknown while updating", HELD_UP, "updating", "ready")
 # The worst first: an open finding's effect, or else its status.
 SECTIONS = {
     "blocks_update": "Blocks every update",
@@ -40,9 +43,26 @@ def overall(report: Report) -> str:
     return next((verdict for verdict in VERDICTS if verdict in verdicts), "unknown")
 
 
+def headline(cluster: ClusterEntry) -> str:
+    """The verdict, but a cluster in the middle of an update is not ready for one."""
+    if not (update := cluster.running_update):
+        return cluster.verdict
+    if cluster.verdict != "ready":
+        return f"{cluster.verdict} while updating"
+    return HELD_UP if update_wording.is_held_up(update) else "updating"
+
+
+def overall_headline(report: Report) -> str:
+    return min(map(headline, report.clusters), key=HEADLINES.index, default="unknown")
+
+
 def tally(report: Report) -> str:
-    counts = Counter(cluster.verdict for cluster in report.clusters)
-    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict]) or "no cluster"
+    counts = Counter(map(headline, report.clusters))
+    return ", ".join(f"{counts[words]} {words}" for words in HEADLINES if counts[words]) or "no cluster"
+
+
+def standing(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
+    return update_wording.lines(cluster.update) if cluster.update else iter(())
 
 
 def run(report: Report) -> str:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TypeVar
 
+from ..analysis.update import standing
 from ..base.codec import decode
-from ..base.errors import MALFORMED, HostError, InputError
+from ..base.errors import MALFORMED, HostError, InputError, RemediationError
 from ..base.objects import Json
 from ..base.text import listing, printable
 from ..inputs.node_settings import NodeSettings
-from ..journal.events import Decided, Failed, RecordsListed
+from ..journal.events import Decided, Failed, RecordsListed, UpdateSeen
 from ..model.decisions import Decision
 from ..model.inspected_node import InspectedNode
+from ..model.snapshot import Snapshot
+from ..read import reader
 from ..read.inspection import inspect
 from .task import Task
 
@@ -42,12 +46,24 @@ def record(task: Task, decisions: list[Json] | None, error: str | None) -> None:
     if decisions is not None:
         task.journal.add(Decided(from_filter(list[Decision], decisions)))
         task.result["decisions"] = decisions
+        _note_update(task)
     if error is not None:
         own = task.workspace.journal_of(task.host)
         for journal in [own] if own else task.workspace.journals():
             # A failure in a run_once task reaches the other hosts with no message.
             if error or not journal.current(Failed):
                 journal.fail(printable(error) or "A task failed: see above.")
+
+
+def _note_update(task: Task) -> None:
+    """As of the snapshot that was decided on, with what the selected rules had no need to read."""
+    if not (text := task.journal.last_snapshot()):
+        return
+    snapshot = Snapshot.loads(text)
+    if lacking := [read for read in standing.reads(snapshot) if not snapshot.has(read)]:
+        with suppress(RemediationError):  # As on a node, which has no client. The standing is then less complete.
+            reader.fill(snapshot, task.api, lacking)
+    task.journal.add(UpdateSeen(standing.standing(snapshot)))
 
 
 def from_filter(hint: type[list[T]], value: list[Json]) -> list[T]:

@@ -1,0 +1,161 @@
+"""Where a running update stands: how far it is, what it waits for, and for how long.
+
+It is no rule, and makes do with what can be read. What is not known stays None or empty.
+"""
+
+import re
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+from typing import Any, Literal, TypeVar
+
+from ...base.objects import age
+from ...base.text import first_line
+from ...model.reads import Resource
+from ...model.snapshot import Snapshot
+from ..kinds.cluster_version import VERSION, ClusterVersion
+from ..kinds.nodes import NODES
+from ..kinds.operators import OPERATORS, Operator
+from ..kinds.pools import POOLS, Pool
+
+T = TypeVar("T")
+CONTROL_PLANE_POOL = "master"
+PERCENT = re.compile(r"\b(\d{1,3})% complete")
+# The cluster-version operator's ways to name operators, in the messages of Progressing and Failing.
+NAMED = re.compile(
+    r"(?:waiting (?:up to \d+ minutes )?on|over \d+ minutes and|these operators:|[Cc]luster operators?)"
+    r" (?!(?:are|have|is|has) )([a-z][a-z0-9-]*(?:, [a-z][a-z0-9-]*)*)"
+)
+
+
+@dataclass(frozen=True)
+class PoolProgress:
+    name: str
+    nodes: int
+    updated: int
+    degraded: int
+    paused: bool
+
+
+@dataclass(frozen=True)
+class Standing:
+    version: str
+    phase: Literal["control_plane", "workers", "configuration"] = "control_plane"
+    """The last is a pool's rollout with no sign that it belongs to an update, as after a new MachineConfig."""
+    percent: int | None = None
+    started: str | None = None
+    seconds: int | None = None
+    waiting_for: list[str] = field(default_factory=list)
+    """Operators while the control plane updates, and then pools."""
+    waiting_seconds: int | None = None
+    operators: int | None = None
+    operators_updated: int | None = None
+    pools: list[PoolProgress] = field(default_factory=list)
+    failure: str | None = None
+    """The cluster's own word that the update is failing or slow."""
+
+    @property
+    def is_update(self) -> bool:
+        return self.phase != "configuration"
+
+
+def reads(snapshot: Snapshot) -> tuple[Resource[Any], ...]:
+    """Nothing, unless what is already known shows that something is rolling out."""
+    if snapshot.upgrade.in_progress:
+        return VERSION, OPERATORS, POOLS
+    return (VERSION,) if _rolling(snapshot) else ()
+
+
+def standing(snapshot: Snapshot) -> Standing | None:
+    """None if nothing is seen to be rolling out."""
+    version = next(iter(_known(snapshot, VERSION)), None)
+    if not version or not version.history:
+        return Standing(str(snapshot.upgrade.in_progress)) if snapshot.upgrade.in_progress else None
+    latest, failing = version.history[0], version.condition("Failing")
+    common = Standing(
+        latest.version or latest.image,
+        started=latest.started or None,
+        seconds=_seconds(snapshot, latest.started),
+        pools=[_progress(pool) for pool in _known(snapshot, POOLS) if pool.machines],
+        # Unknown is how it says that an operator is slow.
+        failure=first_line(failing.message or failing.reason) or None if not failing.is_false else None,
+    )
+    return _nodes(snapshot, version, common) if latest.is_complete else _control_plane(snapshot, version, common)
+
+
+def _control_plane(snapshot: Snapshot, version: ClusterVersion, common: Standing) -> Standing:
+    operators, message = _known(snapshot, OPERATORS), version.condition("Progressing").message
+    behind = [operator for operator in operators if operator.version != common.version]
+    # Its message loses the names for a moment at each retry.
+    awaited = _named(message) or _named(common.failure or "") or [op.name for op in behind if _is_busy(op)]
+    # Progressing since before the update tells nothing of how long the update has waited.
+    begun = [op.condition("Progressing") for op in operators if op.name in awaited]
+    waits = [_seconds(snapshot, busy.since) for busy in begun if busy.is_true and busy.since >= (common.started or "")]
+    stated, updated = PERCENT.search(message), len(operators) - len(behind)
+    return replace(
+        common,
+        # While it is failing it states no percentage.
+        percent=int(stated[1]) if stated else _percent(updated, len(operators)) if behind else None,
+        waiting_for=awaited,
+        waiting_seconds=max(filter(None, waits), default=None),
+        operators=len(operators) or None,
+        operators_updated=updated if operators else None,
+    )
+
+
+def _nodes(snapshot: Snapshot, version: ClusterVersion, common: Standing) -> Standing | None:
+    pools = _rolling(snapshot)
+    is_update = any(_is_part_of_update(snapshot, version, pool) for pool in pools)
+    busy = [updating for pool in pools if (updating := pool.condition("Updating")).is_true]
+    if not (is_update or busy):
+        return None
+    names = [pool.name for pool in pools]
+    workers = [pool for pool in common.pools if pool.name != CONTROL_PLANE_POOL and not pool.paused]
+    counted = workers if is_update else [pool for pool in common.pools if pool.name in names]
+    return replace(
+        common if is_update else replace(common, started=None, seconds=None),
+        phase="workers" if is_update else "configuration",
+        percent=_percent(sum(pool.updated for pool in counted), sum(pool.nodes for pool in counted)),
+        waiting_for=names,
+        waiting_seconds=max(filter(None, (_seconds(snapshot, updating.since) for updating in busy)), default=None),
+    )
+
+
+def _is_part_of_update(snapshot: Snapshot, version: ClusterVersion, pool: Pool) -> bool:
+    """A pool rolls out each new MachineConfig too, and that is no update of the cluster."""
+    if len(version.history) < 2 or pool.name == CONTROL_PLANE_POOL:
+        return False
+    updating, finished = pool.condition("Updating"), version.condition("Progressing")
+    began_in_it = updating.is_true and "" < updating.since <= finished.since
+    # A pool that was paused for the update begins later, and its nodes show the older release.
+    systems = {(node.os_image, node.kubelet_version) for node in _known(snapshot, NODES) if "CoreOS" in node.os_image}
+    return began_in_it or len(systems) > 1
+
+
+def _known(snapshot: Snapshot, resource: Resource[T]) -> list[T]:
+    return [] if snapshot.failure(resource) else snapshot.items(resource)
+
+
+def _rolling(snapshot: Snapshot) -> list[Pool]:
+    return [pool for pool in _known(snapshot, POOLS) if pool.is_behind and not pool.is_paused]
+
+
+def _progress(pool: Pool) -> PoolProgress:
+    return PoolProgress(pool.name, pool.machines or 0, pool.updated_machines, pool.degraded_machines, pool.is_paused)
+
+
+def _named(message: str) -> list[str]:
+    return list(dict.fromkeys(name for names in NAMED.findall(first_line(message)) for name in names.split(", ")))
+
+
+def _is_busy(operator: Operator) -> bool:
+    return operator.condition("Progressing").is_true or operator.condition("Available").is_false
+
+
+def _percent(done: int, total: int) -> int | None:
+    return 100 * done // total if total else None
+
+
+def _seconds(snapshot: Snapshot, since: str) -> int | None:
+    """None for a time that is missing or lies ahead."""
+    passed = age(since, snapshot.time)
+    return int(passed.total_seconds()) if timedelta() <= passed < timedelta.max else None
