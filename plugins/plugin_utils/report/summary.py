@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from ..base.text import listing, printable
+from ..base.text import count, listing, printable
 from ..model.playbooks import Playbook
 from . import update_wording, wording
 from .entries import ClusterEntry, FindingEntry, NotCheckedEntry, Report
 
 WIDTH = 116
-EVIDENCE_LINES = 12
+# Of one finding. A diagnosis is a chain of up to 15 lines with the cause last, and its symptoms follow it.
+FIRST_EVIDENCE, LAST_EVIDENCE = 20, 10
+GROUP_EVIDENCE = 12
+"""Once so many lines are shown, findings with the same summary add no more."""
 NAMED_RULES = 5
 
 
@@ -98,12 +101,7 @@ def _findings(alike: list[FindingEntry], explain: bool) -> Iterator[str]:
     yield from _field("Found", first.summary)
     if explain:
         yield from _field("Why", f"{first.impact} See {first.source}")
-    evidence = list(dict.fromkeys(line for finding in alike for line in finding.evidence))
-    if (hidden := len(evidence) - EVIDENCE_LINES) > 1:
-        # The last lines say who is exposed and why a change goes where it does.
-        evidence = [*evidence[: EVIDENCE_LINES - 3], f"({hidden} more in report.json)", *evidence[-3:]]
-    for index, line in enumerate(evidence):
-        yield from _field("" if index else "Evidence", line)
+    yield from _fields(("Evidence", line) for line in _evidence(alike))
     for status, text in dict.fromkeys((c.status, wording.change(c)) for f in alike for c in f.changes):
         yield from _field(wording.CHANGE_LABELS[status], text)
     for entry, caution in _approvals(alike).items():
@@ -115,6 +113,24 @@ def _findings(alike: list[FindingEntry], explain: bool) -> Iterator[str]:
             yield from _field("Manifest", f"{finding.manifest.path}, beside the report")
     if first.remedy:
         yield from _field("To do", first.remedy)
+
+
+def _evidence(alike: list[FindingEntry]) -> list[str]:
+    """No line is shortened, and no finding loses its last lines, which name the cause."""
+    shown: list[str] = []
+    abridged = []
+    for finding in alike:
+        new = [line for line in dict.fromkeys(finding.evidence) if line not in shown]
+        if len(shown) >= GROUP_EVIDENCE:
+            abridged += [(finding.object, new[-1])] if new else []
+        elif (hidden := len(new) - FIRST_EVIDENCE - LAST_EVIDENCE) > 1:
+            shown += [*new[:FIRST_EVIDENCE], f"({hidden} more in report.json)", *new[-LAST_EVIDENCE:]]
+        else:
+            shown += new
+    shown += [f"For {subject}, the evidence ends: {line}" for subject, line in abridged[:LAST_EVIDENCE]]
+    if abridged:
+        shown.append(f"(report.json has all the evidence for {count(len(abridged), 'more finding')})")
+    return shown
 
 
 def _approvals(findings: list[FindingEntry]) -> dict[str, str]:
