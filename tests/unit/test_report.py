@@ -74,19 +74,19 @@ def numbered(word, total):
     return [f"{word}-{number}." for number in range(total)]
 
 
-@pytest.mark.parametrize(("before", "symptoms"), [(0, 0), (4, 40), (200, 5)])
-def test_the_cause_at_the_end_of_a_chain_is_printed_whole(before, symptoms):
+@pytest.mark.parametrize(("before", "after"), [(0, 0), (200, 0), (200, 3)])
+def test_the_cause_at_the_end_of_a_chain_is_printed_whole(before, after):
     cause = "0/6 nodes are available: " + "a long reason, " * 60 + "insufficient memory."
-    text = on_the_terminal([*numbered("pod", before), *numbered("step", 14), cause, *numbered("symptom", symptoms)])
-    assert cause in text
+    text = on_the_terminal([*numbered("pod", before), *numbered("step", 14), cause, *numbered("remark", after)])
+    assert all(line in text for line in (*numbered("step", 14), cause))
     assert ("more in report.json" in text) == bool(before)
 
 
 def test_findings_with_one_summary_each_keep_their_cause_and_a_crowd_is_cut_short():
     chains = [[*numbered(f"step-{number}", 14), f"cause-{number}."] for number in range(300)]
     text = on_the_terminal(*chains)
-    assert all(line in text for line in (*chains[0], "object-1, the evidence ends: cause-1.", "cause-10."))
-    assert ("cause-11." in text, "299 more findings" in text) == (False, True)
+    assert all(line in text for line in (*chains[0], "object-1, the evidence ends: cause-1.", "cause-12."))
+    assert ("cause-13." in text, "299 more findings" in text) == (False, True)
 
 
 def test_the_next_command_repeats_settings_and_no_other_variable():

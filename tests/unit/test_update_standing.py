@@ -160,6 +160,7 @@ def test_a_fleet_has_one_line_for_each_update():
     report = document.report([history("east", HEALTHY), history("west", None)], ASSESS, check_mode=False)
     assert summary.of_run(report, ASSESS, "").split("\n")[-3:] == [
         "Fleet: 1 updating, 1 ready",
-        f"  east  updating  control plane 72% updated to {NEW} after 1 hour 5 minutes, waiting for the operator network",
+        f"  east  updating  control plane 72% updated to {NEW} after 1 hour 5 minutes, "
+        "waiting for the operator network",
         f"  west  ready     OpenShift {OLD} to {NEW}",
     ]

@@ -11,10 +11,10 @@ from . import update_wording, wording
 from .entries import ClusterEntry, FindingEntry, NotCheckedEntry, Report
 
 WIDTH = 116
-# Of one finding. A diagnosis is a chain of up to 15 lines with the cause last, and its symptoms follow it.
-FIRST_EVIDENCE, LAST_EVIDENCE = 20, 10
+# Of one finding. A diagnosis is a chain of up to 15 lines with the cause last, and a few remarks may follow.
+FIRST_EVIDENCE, LAST_EVIDENCE = 6, 18
 GROUP_EVIDENCE = 12
-"""Once so many lines are shown, findings with the same summary add no more."""
+"""Once so many lines are shown, each further finding with the same summary adds only its last."""
 NAMED_RULES = 5
 
 
@@ -127,7 +127,7 @@ def _evidence(alike: list[FindingEntry]) -> list[str]:
             shown += [*new[:FIRST_EVIDENCE], f"({hidden} more in report.json)", *new[-LAST_EVIDENCE:]]
         else:
             shown += new
-    shown += [f"For {subject}, the evidence ends: {line}" for subject, line in abridged[:LAST_EVIDENCE]]
+    shown += [f"For {subject}, the evidence ends: {line}" for subject, line in abridged[:GROUP_EVIDENCE]]
     if abridged:
         shown.append(f"(report.json has all the evidence for {count(len(abridged), 'more finding')})")
     return shown
