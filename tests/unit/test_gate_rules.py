@@ -140,6 +140,9 @@ def test_a_paused_pool_may_fall_behind_as_far_as_the_last_eus_release(one, versi
         ("system:serviceaccount:openshift-gitops:argocd", "argocd/v2", False),
         ("system:serviceaccount:openshift-operators:backup", "manager/v0", False),
         ("system:serviceaccount:openshift-cluster-observability-operator:a", "operator/v0", False),
+        ("system:admin", "kube-controller-manager/v1.21.1", True),
+        ("system:admin", "cluster-policy-controller/v0.0.0", True),
+        ("jo", "kube-controller-manager/v1.21.1", False),
         ("system:admin", "oc/4.10", False),
     ],
 )

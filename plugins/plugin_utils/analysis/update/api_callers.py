@@ -19,6 +19,11 @@ SYSTEM_CALLERS = (
     "system:cluster-policy-controller",
 )
 PLATFORM_USERS = re.compile(r"system:(apiserver|kube-(apiserver|scheduler)|openshift-[a-z-]+|node:.+)")
+# The installer's temporary control plane calls as system:admin, and stays in the counts for a cluster's first day.
+BOOTSTRAP_AGENTS = re.compile(
+    r"(kube-(controller-manager|scheduler)|cluster-(bootstrap|policy-controller|(version|etcd)-operator)"
+    r"|cloud-credential-operator|openshift-install)/"
+)
 # The last releases to have some API. Where nothing was counted, only these make that a blind spot.
 LOSING_APIS = ((4, 8), (4, 11), (4, 12), (4, 13), (4, 15), (4, 18), (4, 19))
 
@@ -34,6 +39,8 @@ class Usage(NamedTuple):
 
 
 def _is_platform(username: str, agent: str) -> bool:
+    if username == "system:admin":
+        return bool(BOOTSTRAP_AGENTS.match(agent))
     if not (account := re.fullmatch(r"system:serviceaccount:([^:]+):.+", username)):
         return bool(PLATFORM_USERS.fullmatch(username))
     # Other vendors install into kube-system too.
