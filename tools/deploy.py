@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import yaml
 
+from plugins.plugin_utils.access.offline.gather import FAILURES, SERVED
 from plugins.plugin_utils.access.offline.gather_api import command_for
 from plugins.plugin_utils.analysis.rbac.permissions import Permission, as_rules, by_scope, narrowed
 from plugins.plugin_utils.analysis.rbac.policy import GRANTING
@@ -47,9 +48,28 @@ WITH_NAMESPACES = {
 GENERATED = "# `make generate` writes this file from the rules."
 COLLECT = f"""#!/bin/sh
 {GENERATED}
-# Collects all that an assessment of OpenShift 4 reads. It fails for the kinds that a cluster does not have: no harm.
+# Collects all that an assessment of OpenShift 4 reads.
+: "${{1:?Name a directory to collect into}}"
+# oc deletes nothing from a used directory, so objects that have gone would still be assessed.
+if [ -n "$(ls -A -- "$1" 2>/dev/null)" ]; then
+  echo "$1 is not empty. Name a new directory." >&2
+  exit 1
+fi
 oc get clusterversion version || exit
-mkdir -p "${{1:?Name a directory to collect into}}" && cd "$1" || exit
+mkdir -p -- "$1" && cd -- "$1" || exit
+# This list tells a kind that the cluster does not have from one that could not be collected.
+oc api-resources -o name >{SERVED} || rm -f {SERVED}
+failed() {{
+  status=$?
+  if [ ! -f {SERVED} ] || grep -Fqx "$1" {SERVED}; then
+    echo "$1 ended with status $status" >>{FAILURES}
+  fi
+}}
+"""
+COLLECTED = f"""if [ -f {FAILURES} ]; then
+  echo "These inspections had errors. The assessment says if it lacks anything because of them." >&2
+  cat {FAILURES} >&2
+fi
 """
 
 
@@ -112,9 +132,10 @@ def files() -> dict[str, str]:
     writes = {*_declared(EVERY_RUN_WRITES), *(permission for rule in rules for permission in writing(rule))} - grants
     listed = (p for p in reads if p.verb != "create" and p.resource.partition("/")[0] not in WITH_NAMESPACES)
     kinds = sorted({Collection(p.group, "", "", p.resource).kind for p in listed})
+    inspections = (f"{command_for(kind)} || failed {kind}\n" for kind in ("namespaces", *kinds))
     return {
         "assess.yaml": _manifest("ocp-upgrade-assess", reads),
         "remediate.yaml": _manifest("ocp-upgrade-remediate", [*reads, *writes]),
         "grant.yaml": _manifest("ocp-upgrade-grant", grants),
-        "collect.sh": COLLECT + "".join(f"{command_for(kind)}\n" for kind in ("namespaces", *kinds)) + "exit 0\n",
+        "collect.sh": COLLECT + "".join(inspections) + COLLECTED,
     }

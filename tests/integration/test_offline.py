@@ -8,6 +8,8 @@ import pytest
 
 from lab import binaries, daemonsets, drains, faults, gates, operators, playbooks
 from lab.standins import crds
+from plugins.plugin_utils.access.offline.gather_api import GatherApi
+from plugins.plugin_utils.base.paths import Collection
 
 
 @pytest.fixture(scope="module")
@@ -27,10 +29,15 @@ def lab(planes, tmp_path_factory):
     daemonsets.starved_exporter(plane)
     faults.pod(api, "flex", volumes=[{"name": "data", "flexVolume": {"driver": "lab.invalid/nfs"}}])
     drains.dead_webhook(api)
-    environment = {"PATH": f"{binaries.oc().parent}:{os.environ['PATH']}", "KUBECONFIG": str(plane.kubeconfig)}
-    collect = [playbooks.ROOT / "deploy" / "collect.sh", directory / "gather"]
-    subprocess.run(collect, env={**environment, "HOME": str(directory)}, capture_output=True, check=True)
+    collect(plane, directory / "gather").check_returncode()
     return plane, directory / "gather"
+
+
+def collect(plane, gather, oc_directory=None):
+    path = f"{oc_directory or binaries.oc().parent}:{os.environ['PATH']}"
+    environment = {"PATH": path, "KUBECONFIG": str(plane.kubeconfig), "HOME": str(gather.parent)}
+    command = [playbooks.ROOT / "deploy" / "collect.sh", gather]
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
 
 
 def offline(directory, gather, playbook="assess", **variables):
@@ -73,3 +80,21 @@ def test_what_a_gather_lacks_is_unknown_until_the_printed_command_has_been_run(l
         assert (finding["status"], command[2]) == ("unknown", kind)
         assert plane.oc(*command).returncode == 0
     assert {key: finding["status"] for key, finding in budgets().items()} == {"shop/db": "open"}
+
+
+def test_the_script_refuses_a_used_directory_and_names_what_failed(lab, tmp_path):
+    plane, gather = lab
+    refused = collect(plane, gather)
+    assert (refused.returncode, "is not empty" in refused.stderr) == (1, True)
+
+    failing = 'case "$1 $3" in "adm nodes" | adm*kubevirt.io) exit 3 ;; adm*) exit 0 ;; esac'
+    (tmp_path / "oc").write_text(f'#!/bin/sh\n{failing}\nexec {binaries.oc()} "$@"\n')
+    (tmp_path / "oc").chmod(0o755)
+    assert collect(plane, tmp_path / "new", tmp_path).stderr.splitlines()[1:] == ["nodes ended with status 3"]
+
+
+@pytest.mark.parametrize("lost", ["all-apiservices*", "api-resources.txt"])
+def test_a_kind_is_known_to_be_absent_without_the_discovery_file(lab, tmp_path, lost):
+    shutil.copytree(lab[1], tmp_path / "gather", ignore=shutil.ignore_patterns("aggregated-discovery-*", lost))
+    kinds = ("/apis/kubevirt.io/v1/virtualmachineinstances", crds.POOLS, "/apis/policy/v1/poddisruptionbudgets")
+    assert [GatherApi(tmp_path / "gather").gather.serves(Collection.at(kind)) for kind in kinds] == [False, True, True]

@@ -11,6 +11,7 @@ from plugins.plugin_utils.access.offline import gather
 from plugins.plugin_utils.access.offline.gather_api import GatherApi
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import InputError
+from plugins.plugin_utils.base.paths import Collection
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.snapshot import Snapshot
@@ -18,6 +19,8 @@ from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.rules import RULES
 
 BUDGETS = "/apis/policy/v1/poddisruptionbudgets"
+KIND = "poddisruptionbudgets.policy"
+MACHINES = "/apis/kubevirt.io/v1/virtualmachineinstances"
 CONFIG = "cluster-scoped-resources/config.openshift.io"
 STAMPS = "2024-05-01 11:59:00.5 +0200 CEST m=+0.1\n2024-05-01 12:01:00.5 +0200 CEST m=+120.1\n"
 
@@ -38,6 +41,14 @@ def inspected(*namespaces):
     return own | {f"namespaces/{name}/policy/poddisruptionbudgets.yaml": {"items": None} for name in namespaces}
 
 
+def inspection(kind, stamps=STAMPS, parent=""):
+    return {f"{parent}all-{kind}/timestamp": stamps, f"{parent}all-{kind}/event-filter.html": "<html>"}
+
+
+def cluster_scoped(group, plural, *names):
+    return {f"a/cluster-scoped-resources/{group}/{plural}/{name}.yaml": named(name) for name in names}
+
+
 def singles(*namespaces):
     return {f"namespaces/{name}/policy/poddisruptionbudgets/a.yaml": named("a") for name in namespaces}
 
@@ -51,17 +62,92 @@ def singles(*namespaces):
         (singles("shop"), False),
         (singles("openshift-etcd", "openshift-console"), False),
         (singles("openshift-etcd", "shop"), True),
-        ({"all-poddisruptionbudgets.policy/timestamp": STAMPS}, True),
-        ({"all-pods/timestamp": STAMPS}, False),
+        (inspection(KIND), True),
+        (inspection("pods"), False),
+        ({f"all-{KIND}/timestamp": STAMPS}, False),
+        (inspection(KIND, STAMPS + STAMPS.split("\n")[0]), False),
+        (inspection(KIND, STAMPS * 2), True),
+        (inspection(KIND, ""), False),
+        (inspection(KIND) | {"failures.txt": f"{KIND} ended with status 1\n"}, False),
+        (inspection(KIND) | {"failures.txt": "pods ended with status 1\n"}, True),
     ],
 )
 def test_a_kind_is_whole_only_on_evidence(tmp_path, files, is_whole):
     assert (write(tmp_path, files).gap(BUDGETS) == "") == is_whole
 
 
-def ask(api, rule):
-    snapshot = Snapshot(Upgrade.from_json(["4.16.1", "4.17"]), [rule], time=api.gather.time)
+def ask(api, rule, options=None):
+    snapshot = Snapshot(Upgrade.from_json(["4.16.1", "4.17"]), [rule], options or {}, time=api.gather.time)
     return encode(decision(RULES[rule], reader.fill(snapshot, api)).findings)
+
+
+def test_an_inspection_that_was_cut_short_is_cured_by_the_printed_command(tmp_path):
+    files = {"all-nodes/timestamp": STAMPS, "all-nodes/cluster-scoped-resources/core/nodes/a.yaml": named("a")}
+    assert write(tmp_path, files).gap("/api/v1/nodes").endswith("--dest-dir=attempt-2/all-nodes")
+    assert write(tmp_path, inspection("nodes", parent="attempt-2/")).gap("/api/v1/nodes") == ""
+
+
+def test_an_error_about_a_related_object_does_not_cost_the_kind(tmp_path):
+    kind = "clusteroperators.config.openshift.io"
+    files = {f"all-{kind}/{CONFIG}/clusteroperators/dns.yaml": named("dns"), "failures.txt": f"{kind} ended"}
+    assert write(tmp_path, files | inspection(kind)).gap("/apis/config.openshift.io/v1/clusteroperators") == ""
+
+
+API_SERVICES = ("apiregistration.k8s.io", "apiservices")
+DEFINITIONS = ("apiextensions.k8s.io", "customresourcedefinitions", "clusterversions.config.openshift.io")
+
+
+@pytest.mark.parametrize(
+    ("files", "is_served"),
+    [
+        (inspection("nodes"), True),
+        (inspection("nodes") | {"api-resources.txt": f"nodes\n{KIND}\n"}, False),
+        (inspection("nodes") | {"api-resources.txt": f"nodes\n{KIND}\nvirtualmachineinstances.kubevirt.io\n"}, True),
+        (inspection("nodes") | {"api-resources.txt": ""}, True),
+        (cluster_scoped(*API_SERVICES, "v1.apps", "v1.policy"), False),
+        (cluster_scoped(*API_SERVICES, "v1.apps", "v1.policy", "v1.kubevirt.io"), True),
+        (cluster_scoped(*API_SERVICES, "v1.apps.openshift.io"), True),
+        (cluster_scoped(*DEFINITIONS), False),
+        (
+            cluster_scoped(*DEFINITIONS) | {"b/namespaces/a/kubevirt.io/virtualmachineinstances/a.yaml": named("a")},
+            True,
+        ),
+        (cluster_scoped(*DEFINITIONS, "virtualmachineinstances.kubevirt.io"), True),
+    ],
+)
+def test_without_a_discovery_file_other_lists_show_that_a_kind_is_absent(tmp_path, files, is_served):
+    found = write(tmp_path, files).gather
+    assert [found.serves(Collection.at(path)) for path in (MACHINES, BUDGETS)] == [is_served, True]
+
+
+@pytest.mark.parametrize(("labels", "statuses"), [({}, []), ({"kubevirt.io/schedulable": "true"}, ["unknown"])])
+def test_a_gather_needs_virtual_machines_only_if_a_node_can_run_them(tmp_path, labels, statuses):
+    api = write(tmp_path, {"cluster-scoped-resources/core/nodes/a.yaml": {"metadata": {"name": "a", "labels": labels}}})
+    assert [finding["status"] for finding in ask(api, "vm_blocks_drain")] == statuses
+
+
+def test_an_older_must_gather_lists_its_webhooks_in_a_folder_of_their_own(tmp_path):
+    lists = {f"web_hooks/{kind}webhookconfigurations.yaml": {"items": []} for kind in ("mutating", "validating")}
+    assert ask(write(tmp_path, inspected("default") | lists), "webhook_unreachable") == []
+
+
+def test_daemon_sets_are_judged_in_a_gather_that_has_no_roles_or_accounts(tmp_path):
+    def listed(path, *items):
+        return {f"namespaces/{path}.yaml": {"items": list(items)}}
+
+    files = inspected("openshift-dns") | cluster_scoped("core", "nodes", "a") | cluster_scoped(*DEFINITIONS)
+    files |= listed("openshift-dns/apps/daemonsets", {"metadata": {"name": "dns", "namespace": "openshift-dns"}})
+    files |= listed("openshift-dns/core/pods") | listed("kube-system/core/configmaps")
+    options = {name: option.default for name, option in RULES["daemonset_pods"].options.items()}
+    findings = ask(write(tmp_path, files), "daemonset_pods", options)
+    assert [finding["object"] for finding in findings if finding["status"] == "open"] == ["openshift-dns/dns"]
+    assert any("clusterroles" in finding["summary"] for finding in findings if finding["status"] == "unknown")
+
+
+def test_a_log_that_was_fetched_without_verifying_the_kubelet_is_found(tmp_path):
+    logs = "namespaces/shop/pods/web/app/app/logs"
+    api = write(tmp_path, {f"{logs}/current.log": "", f"{logs}/current.insecure.log": "a line"})
+    assert api.gather.log("shop", "web", "app", "current").read_text() == "a line"
 
 
 def test_lists_singles_and_images_are_merged_and_judged_at_the_gathers_own_time(tmp_path):

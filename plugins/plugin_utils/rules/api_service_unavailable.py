@@ -23,7 +23,9 @@ def _unavailable(item: Json) -> ApiService | None:
     return ApiService(name_of(item), key_of({"metadata": service}), available) if is_down else None
 
 
-SERVICES = Resource("apiservices", ("/apis/apiregistration.k8s.io/v1/apiservices",), keep=_unavailable)
+SERVICES = Resource(
+    "apiservices", ("/apis/apiregistration.k8s.io/v1/apiservices",), keep=_unavailable, usable_in_part=True
+)
 
 
 class ApiServiceUnavailable(Explained):

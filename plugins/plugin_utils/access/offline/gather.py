@@ -23,7 +23,24 @@ WHOLE = "all-"
 MAX_FILE_MEGABYTES = 256
 # No operator names these as related objects, so they are there only if everything of their kind is.
 BYSTANDERS = {"kube-public", "kube-node-lease"}
-RBAC_BYSTANDER = "system:basic-user"
+API_SERVICES = Collection("apiregistration.k8s.io", "v1", "", "apiservices")
+DEFINITIONS = Collection("apiextensions.k8s.io", "v1", "", "customresourcedefinitions")
+BYSTANDER_OF_GROUP = {
+    "rbac.authorization.k8s.io": "system:basic-user",
+    API_SERVICES.group: "v1.apps",
+    DEFINITIONS.group: "clusterversions.config.openshift.io",
+}
+# The groups that an API server has without any CustomResourceDefinition.
+BUILT_IN = re.compile(
+    r"[^.]*|.*\.k8s\.io|packages\.operators\.coreos\.com"
+    r"|(apps|authorization|build|image|oauth|project|quota|route|security|template|user)\.openshift\.io"
+)
+LAST_WRITTEN = "event-filter.html"
+"""An inspection writes it once it has been through all its objects."""
+SERVED, FAILURES = "api-resources.txt", "failures.txt"
+"""deploy/collect.sh writes these beside its inspections."""
+LOGS = {which: (f"{which}.log", f"{which}.insecure.log") for which in ("current", "previous")}
+"""oc writes the second where it could not verify the kubelet's certificate."""
 ALWAYS_GATHERED = ("certificatesigningrequests", "persistentvolumes", "subscriptions", "clusterserviceversions")
 TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)(?:\.\d+)? ([+-]\d{4})")
 
@@ -33,12 +50,8 @@ def directory_of(name: str, scratch: Path, megabytes: int) -> Path:
 
     def is_read(path: PurePosixPath) -> bool:
         is_secret = path.name == "secrets.yaml" or path.parent.name == "secrets"
-        return (path.suffix == ".yaml" and not is_secret) or path.name in (
-            "current.log",
-            "previous.log",
-            "timestamp",
-            "version",
-        )
+        others = ("timestamp", "version", LAST_WRITTEN, SERVED, FAILURES, *LOGS["current"], *LOGS["previous"])
+        return (path.suffix == ".yaml" and not is_secret) or path.name in others
 
     path = Path(os.path.expanduser(name)).absolute()
     try:
@@ -88,6 +101,8 @@ class Gather:
                 files = [place / f"{namespace}.yaml"]
             elif kind.kind == "pods" and not files[0].exists():
                 files += sorted(place.glob("pods/*/*.yaml"))
+            elif not namespace and kind.plural.endswith("webhookconfigurations"):
+                files.append(place.parent / "web_hooks" / f"{kind.plural}.yaml")  # Older must-gathers list them here.
             yield from (file for file in files if file.is_file() and file.stat().st_size)
 
     def objects(self, kind: Collection) -> Iterator[Json]:
@@ -99,16 +114,35 @@ class Gather:
         return {str(dig(item, "spec", "clusterID")) for file in self._files(kind, "") for item in _items(file)}
 
     def log(self, namespace: str, pod: str, container: str, which: str) -> Path | None:
-        own = Path("pods", pod, container, container, "logs", f"{which}.log")
+        own = Path("pods", pod, container, container, "logs")
         places = [] if ".." in own.parts else self._places.get(namespace, [])
-        files = (place / own for place in reversed(places))
+        files = (place / own / name for place in reversed(places) for name in LOGS[which])
         return next((file for file in files if file.is_file() and file.stat().st_size), None)
 
     def serves(self, kind: Collection) -> bool:
         """True where it does not say."""
-        return not (kind.group and self._served) or any(
-            (kind.group, kind.version, name) in self._served for name in (kind.plural, "")
+        if not kind.group:
+            return True
+        if self._served:
+            return any((kind.group, kind.version, name) in self._served for name in (kind.plural, ""))
+        # oc writes no discovery file before 4.18. Every version of every group has an APIService, though.
+        groups, definitions = self._whole_list(API_SERVICES), self._whole_list(DEFINITIONS)
+        listed = {word for root in self.roots for word in _beside(root, SERVED)}
+        is_absent = (
+            ("nodes" in listed and kind.kind not in listed)
+            or (groups and f"{kind.version}.{kind.group}" not in groups)
+            or (definitions and not BUILT_IN.fullmatch(kind.group) and kind.kind not in definitions)
         )
+        return not is_absent or any(file for namespace in self._places for file in self._files(kind, namespace))
+
+    def _names(self, kind: Collection) -> set[str]:
+        """Of a cluster-scoped kind. On Windows a file's name cannot have a colon."""
+        return {file.stem.replace("_", ":") for file in self._files(kind, "")}
+
+    def _whole_list(self, kind: Collection) -> set[str]:
+        """Empty unless it is whole."""
+        names = self._names(kind)
+        return names if BYSTANDER_OF_GROUP[kind.group] in names and self.has_all(kind) else set()
 
     @cached_property
     def _served(self) -> set[tuple[str, str, str]]:
@@ -129,14 +163,17 @@ class Gather:
         """In the kind's namespace if it has one, else in the cluster."""
         if kind.namespace and self._has_list(kind, kind.namespace):
             return True
-        if any(root.name == WHOLE + kind.kind for root in self._finished) or self._has_list(kind, ""):
+        own = self.inspections_of(kind.kind)
+        finished = [root for root in own if root in self._finished]
+        if any(kind.kind not in _beside(root, FAILURES) for root in finished) or self._has_list(kind, ""):
             return True
+        # One that failed at its end has often just missed a related object, so the other signs decide for that.
+        if own and not finished:
+            return False
         if kind.plural in ALWAYS_GATHERED and any(map(_is_default_gather, self.roots)):
             return True
-        if names := {file.stem for file in self._files(kind, "")}:
-            return kind.group != "rbac.authorization.k8s.io" or RBAC_BYSTANDER in {
-                name.replace("_", ":") for name in names
-            }
+        if names := self._names(kind):
+            return kind.group not in BYSTANDER_OF_GROUP or BYSTANDER_OF_GROUP[kind.group] in names
         if inspected := self._all_namespaces:
             if kind.kind == NAMESPACED or (kind.namespace and kind.namespace not in inspected):
                 return True
@@ -148,8 +185,11 @@ class Gather:
         }
         return len(singles) > 1 and any(name in BYSTANDERS or not is_platform(name) for name in singles)
 
+    def inspections_of(self, kind: str) -> list[Path]:
+        return [root for root in self.roots if root.name == WHOLE + kind]
+
     def _has_list(self, kind: Collection, namespace: str) -> bool:
-        return any(file.parent.name == (kind.group or "core") for file in self._files(kind, namespace))
+        return any(file.parent.name in (kind.group or "core", "web_hooks") for file in self._files(kind, namespace))
 
     @cached_property
     def _all_namespaces(self) -> set[str]:
@@ -162,8 +202,20 @@ class Gather:
 
     @cached_property
     def _finished(self) -> list[Path]:
-        """An inspection notes the time when it starts, and again when it ends."""
-        return [root for root in self.roots if len(_stamps(root)) != 1]
+        """An inspection adds the time to its directory when it starts, and again when it ends, even by failing."""
+
+        def is_finished(root: Path) -> bool:
+            if not (stamps := _stamps(root)):
+                return not root.name.startswith(WHOLE)
+            return len(stamps) % 2 == 0 and (root / LAST_WRITTEN).is_file()
+
+        return list(filter(is_finished, self.roots))
+
+
+def _beside(root: Path, name: str) -> list[str]:
+    """The words of a file that deploy/collect.sh wrote."""
+    file = root.parent / name
+    return user_files.decoded(file.read_bytes()).split() if root.name.startswith(WHOLE) and file.is_file() else []
 
 
 def _items(file: Path) -> list[Json]:

@@ -21,8 +21,10 @@ from .gather import WHOLE, Gather
 LACKING = 403
 
 
-def command_for(kind: str) -> str:
-    return shlex.join(["oc", "adm", "inspect", kind, "--all-namespaces", f"--dest-dir={WHOLE}{kind}"])
+def command_for(kind: str, attempts: int = 0) -> str:
+    """oc adds to a used directory and deletes nothing, so each further attempt gets its own."""
+    parent = f"attempt-{attempts + 1}/" if attempts else ""
+    return shlex.join(["oc", "adm", "inspect", kind, "--all-namespaces", f"--dest-dir={parent}{WHOLE}{kind}"])
 
 
 class GatherApi(Api):
@@ -32,6 +34,7 @@ class GatherApi(Api):
     def __init__(self, directory: Path) -> None:
         self.gather = Gather(directory)
         self._has_all = cache(self.gather.has_all)
+        self._serves = cache(self.gather.serves)
 
     def close(self) -> None:
         """Nothing stays open."""
@@ -71,7 +74,8 @@ class GatherApi(Api):
         kind = Collection.at(collection)
         if self._has_all(kind) or (namespace and self._has_all(kind._replace(namespace=namespace))):
             return ""
-        return f"the gather may not have all {kind.kind}. {TO_COLLECT}{command_for(kind.kind)}"
+        command = command_for(kind.kind, len(self.gather.inspections_of(kind.kind)))
+        return f"the gather may not have all {kind.kind}. {TO_COLLECT}{command}"
 
     def text_once(self, path: str) -> str:
         where, _, query = path.partition("?")
@@ -89,7 +93,7 @@ class GatherApi(Api):
             return b"".join(deque(file, int(asked["tailLines"]))).decode(errors="replace")
 
     def _served(self, collection: str) -> Collection:
-        if not self.gather.serves(kind := Collection.at(collection)):
+        if not self._serves((kind := Collection.at(collection))._replace(namespace="")):
             raise ApiError(404, f"the cluster did not serve {collection}")
         return kind
 
