@@ -10,13 +10,13 @@ from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.base.versions import Version
 
-NAMESPACE = "openshift-mon"
+NAMESPACE = "openshift-dns"
 SELECTOR = "openshift.io/node-selector"
 COMPUTE = "node-role.kubernetes.io/compute"
 LABELS = {"infra": {"region": "infra"}, "app": {"region": "primary", COMPUTE: "true"}}
 SCC = "unable to validate against any security context constraint: []"
 CONFLICT = "pod node label selector conflicts with its project node label selector"
-APPROVED = {"remediation_approve": ["daemonset_pods:openshift-mon/agent"]}
+APPROVED = {"remediation_approve": ["daemonset_pods:openshift-dns/agent"]}
 
 
 def daemon_set(name="agent", status=None, namespace=NAMESPACE, **spec):
@@ -84,7 +84,7 @@ def test_healthy_daemon_sets_and_those_that_match_no_node_are_clear(decide):
 def test_the_status_and_another_namespaces_pods_are_not_believed(decide):
     status = {"desiredNumberScheduled": 2, "currentNumberScheduled": 2, "numberReady": 2}
     answer = decide(daemonsets=[daemon_set(status=status)], pods=[pod("infra"), pod("app", namespace="tenant")])
-    assert answer["findings"][0]["evidence"] == ["openshift-mon/agent has no pod on 1 of its 2 nodes: app"]
+    assert answer["findings"][0]["evidence"] == ["openshift-dns/agent has no pod on 1 of its 2 nodes: app"]
 
 
 def test_before_3_6_a_pod_names_its_owner_in_an_annotation(decide):
@@ -175,9 +175,9 @@ def test_3_11s_silent_default_is_assumed_only_where_nothing_else_explains_a_coun
     [
         (
             {"events": [event(SCC)], "daemonsets": [daemon_set(hostNetwork=True)]},
-            "oc adm policy add-scc-to-user hostnetwork -z default -n openshift-mon",
+            "oc adm policy add-scc-to-user hostnetwork -z default -n openshift-dns",
         ),
-        ({"serviceaccounts": []}, "oc create serviceaccount default -n openshift-mon"),
+        ({"serviceaccounts": []}, "oc create serviceaccount default -n openshift-dns"),
         (
             {
                 "events": [
@@ -190,13 +190,13 @@ def test_3_11s_silent_default_is_assumed_only_where_nothing_else_explains_a_coun
             {"events": [event('violates PodSecurity "restricted:latest"')]},
             "pod-security.kubernetes.io/enforce=baseline",
         ),
-        ({"events": [event("exceeded quota: q; rm -rf /")]}, "oc edit resourcequota q -n openshift-mon"),
+        ({"events": [event("exceeded quota: q; rm -rf /")]}, "oc edit resourcequota q -n openshift-dns"),
         ({"events": [event("hunter2", time="2026-02-01T00:00:00Z"), event(SCC)]}, "event says why: oc describe"),
         ({"events": [event("hunter2", "FailedPlacement")]}, "host port that this names: oc describe"),
         ({"events": [event(SCC, namespace="tenant")]}, "controller manager's log"),
         (
             {"pods": [pod("app"), pod("infra", "Pending", nodeSelector={"a": "b"})]},
-            "oc delete pod on-infra -n openshift-mon",
+            "oc delete pod on-infra -n openshift-dns",
         ),
     ],
 )
@@ -243,6 +243,7 @@ def test_selectors_as_annotations_spell_them(text, matches):
     [
         ("shop", {}, "advice"),
         ("default", {}, "advice"),
+        ("openshift-logging", {}, "advice"),
         (NAMESPACE, {}, "stalls_update"),
         ("shop", {"version": "3.11"}, "stalls_update"),
         ("shop", {"lacks": ["create pods"]}, "stalls_update grant review retry"),

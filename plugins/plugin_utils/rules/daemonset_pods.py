@@ -14,8 +14,9 @@ from ..analysis.kinds.daemon_sets import DAEMON_SETS, RETRY_MARK, DaemonSet
 from ..analysis.kinds.namespaces import NAMESPACES
 from ..analysis.kinds.nodes import NODES, Node
 from ..analysis.kinds.pods import PODS
+from ..analysis.payload import is_payload
 from ..analysis.rbac.policy import GRANTING, READING, Policy
-from ..base.objects import Json, age, is_platform
+from ..base.objects import Json, age
 from ..base.text import count, listing
 from ..base.versions import Upgrade
 from ..model import approvals, edits
@@ -96,10 +97,10 @@ class DaemonSetPods(Rule):
 
 
 def _weighed(snapshot: Snapshot, placement: Placement, finding: Finding, causes: list[Cause]) -> Finding:
-    """On OpenShift 4 a drain skips DaemonSets, and the update waits only for the platform's own."""
+    """On OpenShift 4 a drain skips DaemonSets, and the update waits only for those of its own release."""
     if snapshot.upgrade.version.release < (4, 0) or finding.effect == "advice":
         return finding
-    if not is_platform(namespace := placement.namespace.name) or namespace == "default":
+    if not is_payload(placement.namespace.name):
         return replace(finding, effect="advice", evidence=[*finding.evidence, NOT_AWAITED])
     if all(cause.is_recent or cause.is_advice for cause in causes):
         return replace(
