@@ -88,7 +88,8 @@ def test_real_denials_are_parsed_granted_and_gone(plane, api, play, agent, versi
     assert (play("restore", **ONLY, **client).code, policy(api), faults.records(api)) == (0, before, [])
 
 
-def test_a_forged_line_gains_nothing(plane, api, play, agent, tmp_path):
+def test_a_forged_line_gains_nothing(plane, api, play, agent, tmp_path, temporary):
+    temporary(crds.CSVS.replace("alpha1/", "alpha1/namespaces/backup/"), operators.csv("backup.v1", "agent"))
     operators.denied_agent(plane)
     operators.forger(plane, TENANT, AGENT)
     run = play("assess", **ONLY)
@@ -97,7 +98,7 @@ def test_a_forged_line_gains_nothing(plane, api, play, agent, tmp_path):
     (printed,) = re.findall(r"^ +(ansible-playbook .*remediation_approve.*)$", run.output, re.M)
 
     run = play("remediate", remediation_approve="*,cluster_role:*,cluster_role:tenant/app,cluster_role:tenant/app:*:*")
-    assert (set(run.statuses("cluster_role").values()), plane.writes_but_reviews()) == ({"open"}, [])
+    assert (run.cluster["verdict"], plane.writes_but_reviews()) == ("blocked", [])
 
     # After the review, the operator's own log asks for more: of the same resource, and of another.
     later = [operators.refusal(plane, AGENT, SECRETS), operators.refusal(plane, AGENT, VOLUMES, "DELETE")]
