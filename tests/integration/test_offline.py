@@ -24,7 +24,9 @@ def lab(planes, tmp_path_factory):
         plant(api)
     gates.pool(api, paused=True)
     gates.invalid_references(plane)
-    crds.replace(api, crds.CLUSTER_OPERATORS, "dns", status={"conditions": [gates.condition("Available", False)]})
+    for name, is_available in (("dns", False), ("cloud-credential", True)):
+        status = {"conditions": [gates.condition("Available", is_available)]}
+        crds.replace(api, crds.CLUSTER_OPERATORS, name, status=status)
     operators.denied_agent(plane)
     daemonsets.starved_exporter(plane)
     faults.pod(api, "flex", volumes=[{"name": "data", "flexVolume": {"driver": "lab.invalid/nfs"}}])
