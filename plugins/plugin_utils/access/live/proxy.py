@@ -74,6 +74,7 @@ class ProxyApi(Api):
         self._directory = Path(tempfile.mkdtemp(prefix="ocp-upgrade-", dir=parent))
         self._log = self._directory / "log"
         self._socket = path = self._directory / "api"
+        self._is_listening = False
         argv = self._client.argv("proxy", f"--unix-socket={path}", "--disable-filter=true")
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
@@ -94,10 +95,14 @@ class ProxyApi(Api):
         """Not before the first request, so that the caller can do other work while the client starts."""
 
         def is_starting() -> str:
-            return "" if self._socket.exists() or self._process.poll() is not None else "It is starting."
+            # The socket's file is there a moment before anything listens on it.
+            with socket.socket(socket.AF_UNIX) as probe:
+                self._is_listening = probe.connect_ex(str(self._socket)) == 0
+            return "" if self._is_listening or self._process.poll() is not None else "It is starting."
 
-        wait_until_clear(is_starting, max(self._timeout, 10), longest_pause=0.005)
-        if not self._socket.exists():
+        if not (self._is_listening and self._socket.exists()):
+            wait_until_clear(is_starting, max(self._timeout, 10), longest_pause=0.005)
+        if not self._is_listening:
             raise ApiError(0, f"the client failed: {self._complaint() or '`proxy` did not start'}")
 
     def close(self) -> None:
