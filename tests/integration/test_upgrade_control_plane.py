@@ -68,7 +68,7 @@ def test_a_held_priority_goes_back_after_an_outage_at_the_sccs_new_path(plane, a
     seen = installer.seen(plane)
     assert (run.code, seen["priority"], SKIP[1] in seen["arguments"], priority(api)) == (0, 21, False, None)
     assert "group system:nodes" in run.cluster["installer"]["exposure"][0]
-    assert ("Waiting up to 600 s for the API" in run.output, run.cluster["unrestored"]) == (True, [])
+    assert ("600 s. The API server is not answering" in run.output, run.cluster["unrestored"]) == (True, [])
 
 
 def test_an_api_that_stays_away_leaves_the_change_on_record(plane, api, play, settings):

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from .api import Api
 from .standins.https import HttpsServer
 
-PASSED_HEADERS = ("Accept", "Authorization", "Content-Type")
+PASSED_HEADERS = ("Accept", "Authorization", "Content-Type", "User-Agent")
 
 
 def status(code, **headers):
