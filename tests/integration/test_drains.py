@@ -153,3 +153,15 @@ def test_the_pruners_rerun_belongs_to_its_cron_job(api, play, request):
     owner = {"apiVersion": "batch/v1", "kind": "CronJob", "name": "image-pruner", "controller": True}
     rerun = api.items(gates.PRUNER_JOBS)[1]
     assert rerun["metadata"]["ownerReferences"] == [{**owner, "uid": api.get(gates.CRON_JOB)["metadata"]["uid"]}]
+
+
+def test_a_hook_with_match_conditions_is_unknown_and_can_still_be_turned_off(api, play):
+    conditions = [{"name": "only-shop", "expression": "request.namespace == 'shop'"}]
+    hooks = [drains.hook("pods", "gone", matchConditions=conditions)]
+    api.create(drains.HOOKS, {"metadata": {"name": "policy"}, "webhooks": hooks})
+    wait_for(lambda: drains.pod_refusal(api), "the refusal")
+    only = {"remediation_only": "webhook_unreachable"}
+    assert play("assess", **only).cluster["verdict"] == "unknown"
+    run = play("remediate", remediation_approve="webhook_unreachable:policy", **only)
+    assert (run.code, run.statuses("webhook_unreachable")) == (0, {"policy": "fixed"})
+    wait_for(lambda: not drains.pod_refusal(api), "the pod to be admitted")
