@@ -57,7 +57,8 @@ class Own:
 
 class RedHats:
     dumps = {
-        "healthy": ("not-upgrading", {}),
+        # Its channel ends before the next minor release, which is advice.
+        "healthy": ("not-upgrading", {"target_not_offered": ["4.15"]}),
         "paused": ("4.14.1-paused-worker-pool", {"pool_paused": ["worker"]}),
         "risky": ("4.12.16-longest-not-recommended", {"admin_ack": ["admin-gates"], "known_risk": ["4.13.50"]}),
         "degraded": (
@@ -140,12 +141,16 @@ def test_the_crds_accept_every_patch_and_its_undoing(api, fill, play):
     fill("healthy")
     gates.overrides(api)
     gates.manual_credentials(api)
+    # The operator that checks them, before it has noticed the mode.
+    crds.replace(api, crds.CLUSTER_OPERATORS, "cloud-credential", spec={})
+    available = {"status": {"conditions": [gates.condition("Available", True)]}}
+    api.patch(f"{crds.CLUSTER_OPERATORS}/cloud-credential/status", available)
     api.patch(f"{crds.POOLS}/master", {"spec": {"paused": True}})
     api.patch(f"{crds.POOLS}/master/status", {"status": {"observedGeneration": 2}})
     rules = ["cloud_credentials", "cluster_version_overrides", "pool_paused"]
     paths = [gates.VERSION, gates.CREDENTIALS, f"{crds.POOLS}/master"]
     before = [api.get(path)["spec"] for path in paths]
-    run = play("remediate", remediation_approve="*")
+    run = play("remediate", remediation_approve="*", remediation_skip="target_not_offered")
     assert {finding["rule"]: finding["status"] for finding in run.cluster["findings"]} == dict.fromkeys(rules, "fixed")
     assert (play("restore", remediation_only=rules).code, [api.get(path)["spec"] for path in paths]) == (0, before)
 
