@@ -3,7 +3,6 @@
 import ast
 import shlex
 import sys
-from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -65,13 +64,13 @@ def gathered(tmp_path):
     return reader.fill(Snapshot(SESSION.upgrade, rules, options), GatherApi(tmp_path))
 
 
-def test_all_that_a_gather_lacks_is_told_once_in_each_format(gathered, tmp_path):
-    report = report_of([gathered], replace(SESSION, gather=str(tmp_path)))
+def test_all_that_a_gather_lacks_is_told_once_in_each_format(gathered):
+    report = report_of([gathered])
     (cluster,) = report.clusters
     (entry,) = cluster.not_checked
     assert (entry.cause, [rule.rule for rule in entry.rules]) == ("not_gathered", gathered.rules)
     assert {"daemonsets", "namespaces", "poddisruptionbudgets"} <= set(entry.resources)
-    assert shlex.split(entry.command) == ["sh", str(ROOT / "deploy/collect.sh"), str(tmp_path)]
+    assert shlex.split(entry.command) == ["sh", str(ROOT / "deploy/collect.sh"), entry.gather]
     for text in (summary.render(cluster, ASSESS), markdown.render(report), page.render(report)):
         assert [text.count(part) for part in (entry.summary, entry.command, "oc adm inspect")] == [1, 1, 0]
         assert "PodDisruptionBudget" in text
@@ -83,10 +82,12 @@ def test_programs_still_find_the_unknown_findings_and_states(gathered):
     assert {cluster["verdict"], *(cluster["rules"][rule] for rule in gathered.rules)} == {"unknown"}
 
 
-def test_an_archive_is_collected_anew_and_the_next_command_assesses_that(gathered):
-    (cluster,) = report_of([gathered], replace(SESSION, gather="/scratch", is_unpacked=True)).clusters
+def test_the_new_gather_gets_an_unused_directory_and_is_assessed_next(gathered, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "full-gather-0b1c5e52").mkdir()
+    (cluster,) = report_of([gathered]).clusters
     next_steps.add(cluster, CommandLine({"extra_vars": ("remediation_must_gather=a.tar",)}, [], ASSESS), ASSESS, "")
-    new = Path.cwd() / "full-gather-0b1c5e52"
+    new = tmp_path / "full-gather-0b1c5e52-2"
     assert shlex.split(cluster.not_checked[0].command)[-1] == str(new)
     assert shlex.split(cluster.next[0].command)[2:] == ["-e", f"remediation_must_gather={new}"]
 

@@ -27,8 +27,6 @@ class Session:
     """The directory that is read in place of a server."""
     gathered: str | None = None
     """When that was collected."""
-    is_unpacked: bool = False
-    """The directory is a copy of an archive, and goes with the run."""
 
     @property
     def applicable(self) -> list[str]:

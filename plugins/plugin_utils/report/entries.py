@@ -96,7 +96,7 @@ class NotCheckedEntry:
     remedy: str
     command: str | None
     gather: str | None
-    """The new directory that the command collects into, where it cannot add to the gather that was assessed."""
+    """The new directory that the command collects into."""
 
 
 @dataclass(frozen=True)

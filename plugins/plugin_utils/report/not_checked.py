@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Collection
+from itertools import count
 from pathlib import Path
 from typing import get_args
 
@@ -50,17 +51,20 @@ def by_cause(decisions: Collection[Decision], session: Session, playbook: Playbo
     return entries
 
 
-def _new_gather(session: Session) -> str | None:
-    """An archive cannot be added to. The directory is named for the cluster, since a fleet may need several."""
-    name = re.sub(r"\W", "", session.cluster_id)[:8]
-    return str(Path(f"full-gather-{name}").absolute()) if session.is_unpacked else None
+def _new_gather(session: Session) -> str:
+    """The script refuses a directory that is in use. It is named for the cluster, since a fleet may need several."""
+    name = "full-gather-" + re.sub(r"\W", "", session.cluster_id)[:8]
+    paths = (Path(name if number == 1 else f"{name}-{number}").absolute() for number in count(1))
+    return str(next(path for path in paths if not path.exists()))
 
 
 def _cure(cause: Cause, session: Session, playbook: Playbook) -> tuple[str, list[str] | None]:
     if cause == "not_gathered":
-        what = "collect a complete gather" if session.is_unpacked else "add what is missing to the gather"
-        remedy = f"To {what}, run this where oc is logged in to the cluster. It saves every pod's logs and environment."
-        return remedy, ["sh", str(DEPLOY / "collect.sh"), _new_gather(session) or session.gather]
+        remedy = (
+            "To collect a complete gather, run this where oc is logged in to the cluster. "
+            "It saves every pod's logs and environment."
+        )
+        return remedy, ["sh", str(DEPLOY / "collect.sh"), _new_gather(session)]
     if cause == "forbidden" and session.upgrade.version.release < (4, 0):
         return "Run again as a cluster administrator.", None
     if cause == "forbidden":

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from pathlib import Path
 
 from ..access.live.client import Access, Client
 from ..access.shell import LocalShell
@@ -75,8 +74,7 @@ def identify_after_upgrade(task: Task, settings: Settings) -> tuple[str, Upgrade
 def open_session(
     task: Task, name: str, session: Session, rules: list[str] | None = None, after_installer: bool = False
 ) -> None:
-    is_unpacked = Path(session.gather).is_relative_to(task.journal.directory)
-    task.session = session = replace(session, is_unpacked=is_unpacked)
+    task.session = session
     wanted = [rule for rule in session.selected if rule in (rules or RULES)]
     states = {rule: "unknown" if rule in session.applicable else "not_applicable" for rule in wanted}
     task.journal.add(Opened(name, task.playbook.name, session, states, after_installer))
