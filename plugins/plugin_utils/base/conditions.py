@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from .excerpts import of_message
 from .objects import Json, dig
-from .text import first_line
 
-MESSAGE_LINES = 4
 API_FIELDS = ("type", "status", "reason", "message", "lastTransitionTime")
 
 
@@ -34,8 +33,8 @@ class Condition(NamedTuple):
         head = f"{self.type}={self.status}"
         head += f" ({self.reason})" if self.reason else ""
         head += f" since {self.since}" if self.since else ""
-        lines = [first_line(line) for line in self.message.splitlines() if line.strip()]
-        return [f"{head}: {lines[0]}", *lines[1:MESSAGE_LINES]] if lines else [head]
+        lines = of_message(self.message)
+        return [f"{head}: {lines[0]}", *lines[1:]] if lines else [head]
 
 
 def conditions_in(status: Json | None) -> tuple[Condition, ...]:
