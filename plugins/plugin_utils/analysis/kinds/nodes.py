@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass, field
 
+from ...base.conditions import Condition
+from ...base.excerpts import as_one_line
 from ...base.objects import Json, annotations_of, dig
-from ...base.text import first_line
 from ...model.reads import Resource
 from ..scheduling import Taint
 from .common import MACHINE_CONFIG_GROUP, ApiObject, common_fields
+
+CORDON = "node.kubernetes.io/unschedulable"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Node(ApiObject):
     is_cordoned: bool = False
+    cordoned_since: str = ""
     taints: tuple[Taint, ...] = ()
     addresses: tuple[str, ...] = ()
     os_image: str = ""
@@ -24,7 +28,20 @@ class Node(ApiObject):
     def is_updating(self) -> bool:
         """The machine config operator cordons and reboots the node whose turn it is."""
         noted = self.machine_config.get
-        return noted("currentConfig") != noted("desiredConfig") or noted("state") == "Working"
+        is_behind = noted("currentConfig") != noted("desiredConfig")
+        return is_behind or noted("state") == "Working" or noted("desiredDrain") != noted("lastAppliedDrain")
+
+    @property
+    def is_degraded(self) -> bool:
+        return self.machine_config.get("state") in ("Degraded", "Unreconcilable")
+
+    @property
+    def faults(self) -> list[Condition]:
+        """The conditions for which the machine config operator counts it as unavailable."""
+        if (ready := self.condition("Ready")) and not ready.is_true:
+            return [ready]
+        others = map(self.condition, ("DiskPressure", "NetworkUnavailable"))
+        return [found for found in others if found and not found.is_false]
 
     @property
     def is_never_drained(self) -> bool:
@@ -33,20 +50,18 @@ class Node(ApiObject):
 
 def _node(item: Json) -> Node:
     info, prefix = dig(item, "status", "nodeInfo", default={}), f"{MACHINE_CONFIG_GROUP}/"
+    taints = dig(item, "spec", "taints", default=())
     return Node(
         **common_fields(item),
         is_cordoned=bool(dig(item, "spec", "unschedulable")),
-        taints=tuple(
-            Taint(taint["key"], taint["effect"], taint.get("value") or "")
-            for taint in dig(item, "spec", "taints", default=())
-        ),
+        cordoned_since=next((str(t.get("timeAdded") or "") for t in taints if t["key"] == CORDON), ""),
+        taints=tuple(Taint(str(taint["key"]), taint["effect"], taint.get("value") or "") for taint in taints),
         addresses=tuple(entry["address"] for entry in dig(item, "status", "addresses", default=())),
         os_image=str(info.get("osImage") or ""),
         architecture=str(info.get("architecture") or ""),
         kubelet_version=str(info.get("kubeletVersion") or ""),
-        # What follows the first line of a reason can be the content of a file on the node.
         machine_config={
-            key.removeprefix(prefix): first_line(value, 300)
+            key.removeprefix(prefix): as_one_line(value) if key.endswith("/reason") else str(value)[:300]
             for key, value in annotations_of(item).items()
             if key.startswith(prefix)
         },

@@ -6,13 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
+from ...base.conditions import of_type
 from ...base.errors import MALFORMED
-from ...base.objects import Json, account_of, annotations_of
+from ...base.excerpts import as_one_line
+from ...base.objects import Json, account_of, annotations_of, is_platform, name_of, namespace_of
+from ...base.redaction import EnvValue
 from ...model.reads import Log, Resource
 from .. import scheduling
 from .common import ApiObject, common_fields
+from .pod_specs import Needs, environment_of, needs_of
 
 T = TypeVar("T")
+Quoting = Callable[[str, str], str]
+"""From the name of a container's state and its message, what may be shown."""
 
 
 class Owner(NamedTuple):
@@ -22,14 +28,14 @@ class Owner(NamedTuple):
 
 
 class ContainerState(NamedTuple):
-    """With no message, which can quote the container's environment or its last output."""
-
     name: str
     """waiting, running or terminated."""
     reason: str
     exit_code: int
     started: str
     finished: str
+    message: str = ""
+    """Only of a container that is not ready. A tenant's last output is left out."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,8 @@ class Container:
     restarts: int = 0
     state: ContainerState | None = None
     last_state: ContainerState | None = None
+    image: str = ""
+    """Only while it is not ready."""
 
 
 class Volume(NamedTuple):
@@ -48,6 +56,22 @@ class Volume(NamedTuple):
     flex_driver: str
     claim: str
     is_read_only: bool
+
+
+@dataclass(frozen=True)
+class Particulars:
+    """What only a diagnosis needs."""
+
+    needs: Needs
+    environment: tuple[EnvValue, ...] = ()
+    failure: str = ""
+    """Why the kubelet evicted or refused the pod."""
+    scc: str = ""
+    annotation_keys: tuple[str, ...] = ()
+    finalizers: tuple[str, ...] = ()
+
+
+NO_PARTICULARS = Particulars(needs_of({}))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +90,14 @@ class Pod(ApiObject):
     containers: tuple[Container, ...] = ()
     """The init containers come first."""
     volumes: tuple[Volume, ...] = ()
+    particulars: Particulars = NO_PARTICULARS
+    """Empty for a tenant's healthy pod, of which a cluster can have very many."""
+
+    @property
+    def workload(self) -> tuple[str, str]:
+        """The kind and name of what makes it."""
+        kind, name, _ = next(iter(self.owners), ("", self.name, ""))
+        return ("Deployment", name.rpartition("-")[0]) if kind == "ReplicaSet" else (kind, name)
 
     @property
     def has_ended(self) -> bool:
@@ -80,11 +112,25 @@ class Pod(ApiObject):
         return Log(label, self.namespace, self.name, container, previous, keep, argument, self.node)
 
 
+def is_for_platform_pods(namespace: str) -> bool:
+    """People run their own things in `default`."""
+    return is_platform(namespace) and namespace != "default"
+
+
 def _pod(item: Json) -> Pod:
     spec, status, annotations = item.get("spec") or {}, item.get("status") or {}, annotations_of(item)
     pins = (requirement for term in scheduling.required_terms(spec) or () for requirement in term.fields)
+    common = common_fields(item)
+    is_ours = is_for_platform_pods(common["namespace"])
+    is_healthy = not common["deleted"] and of_type(common["conditions"], "Ready").is_true
+    particulars = _particulars(item) if is_ours or not is_healthy else NO_PARTICULARS
+
+    def message(state: str, text: str) -> str:
+        return as_one_line(text, particulars.environment) if is_ours or state == "waiting" else ""
+
     return Pod(
-        **common_fields(item),
+        **common,
+        particulars=particulars,
         owners=tuple(map(_owner, item["metadata"].get("ownerReferences") or ())),
         creator=_creator(annotations.get("kubernetes.io/created-by")),
         generate_name=item["metadata"].get("generateName") or "",
@@ -95,14 +141,27 @@ def _pod(item: Json) -> Pod:
         pinned_to=next((name for requirement in pins for name in requirement.values), ""),
         node_selector=dict(spec.get("nodeSelector") or {}),
         containers=(
-            *_containers(spec.get("initContainers"), status.get("initContainerStatuses"), is_init=True),
-            *_containers(spec.get("containers"), status.get("containerStatuses"), is_init=False),
+            *_containers(spec.get("initContainers"), status.get("initContainerStatuses"), True, message),
+            *_containers(spec.get("containers"), status.get("containerStatuses"), False, message),
         ),
         volumes=tuple(
             Volume(source.get("driver") or "", source.get("claimName") or "", bool(source.get("readOnly")))
             for volume in spec.get("volumes") or ()
             if (source := volume.get("flexVolume") or volume.get("persistentVolumeClaim"))
         ),
+    )
+
+
+def _particulars(item: Json) -> Particulars:
+    spec, status, metadata = item.get("spec") or {}, item.get("status") or {}, item["metadata"]
+    environment = environment_of(spec, {name_of(item), namespace_of(item)})
+    return Particulars(
+        needs_of(spec),
+        environment,
+        as_one_line(": ".join(filter(None, (status.get("reason"), status.get("message")))), environment),
+        str(annotations_of(item).get("openshift.io/scc") or ""),
+        tuple(annotations_of(item)),
+        tuple(map(str, metadata.get("finalizers") or ())),
     )
 
 
@@ -117,18 +176,24 @@ def _creator(annotation: str | None) -> Owner | None:
     return None
 
 
-def _containers(specs: list[Json] | None, statuses: list[Json] | None, is_init: bool) -> Iterator[Container]:
-    by_name: dict[str, Json] = {container["name"]: {} for container in specs or ()}
+def _containers(
+    specs: list[Json] | None, statuses: list[Json] | None, is_init: bool, message: Quoting
+) -> Iterator[Container]:
+    images = {container["name"]: str(container.get("image") or "") for container in specs or ()}
+    by_name: dict[str, Json] = {name: {} for name in images}
     for name, status in (by_name | {status["name"]: status for status in statuses or ()}).items():
-        states = _state(status.get("state")), _state(status.get("lastState"))
-        yield Container(name, is_init, bool(status.get("ready")), int(status.get("restartCount") or 0), *states)
+        is_ready = bool(status.get("ready"))
+        state, last_state = (_state(status.get(key), None if is_ready else message) for key in ("state", "lastState"))
+        restarts, image = int(status.get("restartCount") or 0), "" if is_ready else images.get(name, "")
+        yield Container(str(name), is_init, is_ready, restarts, state, last_state, image)
 
 
-def _state(states: Json | None) -> ContainerState | None:
+def _state(states: Json | None, message: Quoting | None) -> ContainerState | None:
     for name, state in (states or {}).items():
         if state is not None:
-            times = state.get("startedAt") or "", state.get("finishedAt") or ""
-            return ContainerState(name, state.get("reason") or "", int(state.get("exitCode") or 0), *times)
+            reason, started, finished = (str(state.get(key) or "") for key in ("reason", "startedAt", "finishedAt"))
+            text = message(name, state["message"]) if message and state.get("message") else ""
+            return ContainerState(name, reason, int(state.get("exitCode") or 0), started, finished, text)
     return None
 
 

@@ -17,6 +17,7 @@ PAUSED = ("spec", "paused")
 class Pool(Editable):
     is_paused: bool
     node_selector: Selector | None
+    config_selector: Selector | None
     machines: int | None
     updated_machines: int
     degraded_machines: int
@@ -40,8 +41,9 @@ def _pool(item: Json) -> Pool:
         **editable_fields(item, PAUSED),
         is_paused=bool(spec.get("paused")),
         node_selector=selectors.from_api(spec["nodeSelector"]) if spec.get("nodeSelector") else None,
+        config_selector=selectors.from_api(found) if (found := spec.get("machineConfigSelector")) else None,
         machines=status.get("machineCount"),
-        updated_machines=status.get("updatedMachineCount", 0),
+        updated_machines=int(status.get("updatedMachineCount") or 0),
         degraded_machines=status.get("degradedMachineCount", 0),
         is_behind=is_behind and bool(status.get("machineCount")),
     )

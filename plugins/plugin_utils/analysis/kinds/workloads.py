@@ -1,0 +1,74 @@
+"""Deployments, StatefulSets and DaemonSets, as far as they are alike."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ...base.objects import Json, dig, name_of, namespace_of
+from ...base.redaction import EnvValue
+from ...model.reads import Resource
+from .common import ApiObject, common_fields
+from .pod_specs import Needs, environment_of, needs_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Workload(ApiObject):
+    kind: str
+    wanted: int
+    ready: int
+    updated: int
+    is_paused: bool
+    needs: Needs
+    environment: tuple[EnvValue, ...]
+    editors: dict[str, list[str]]
+    """By field manager that has updated its spec, and not applied it: the names of the fields that it holds."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.kind} {self.key}"
+
+    @property
+    def is_short(self) -> bool:
+        return min(self.ready, self.updated) < self.wanted
+
+
+def _workload(item: Json, kind: str, wanted: int, ready: str, updated: str) -> Workload:
+    spec, entries = dig(item, "spec", "template", "spec", default={}), item["metadata"].get("managedFields") or ()
+    updates = [entry for entry in entries if entry.get("operation") == "Update" and dig(entry, "fieldsV1", "f:spec")]
+    return Workload(
+        **common_fields(item),
+        kind=kind,
+        wanted=int(wanted),
+        ready=int(dig(item, "status", ready, default=0)),
+        updated=int(dig(item, "status", updated, default=0)),
+        is_paused=bool(dig(item, "spec", "paused")),
+        needs=needs_of(spec),
+        environment=environment_of(spec, {name_of(item), namespace_of(item)}),
+        editors={str(entry.get("manager")): sorted({*_field_names(entry["fieldsV1"]["f:spec"])}) for entry in updates},
+    )
+
+
+def _field_names(tree: dict[str, Any]) -> Iterator[str]:
+    for key, branch in tree.items():
+        if key.startswith("f:"):
+            yield key[2:]
+        yield from _field_names(branch)
+
+
+def _deployment(item: Json) -> Workload:
+    return _workload(item, "Deployment", dig(item, "spec", "replicas", default=1), "readyReplicas", "updatedReplicas")
+
+
+def _stateful_set(item: Json) -> Workload:
+    return _workload(item, "StatefulSet", dig(item, "spec", "replicas", default=1), "readyReplicas", "updatedReplicas")
+
+
+def _daemon_set(item: Json) -> Workload:
+    wanted = dig(item, "status", "desiredNumberScheduled", default=0)
+    return _workload(item, "DaemonSet", wanted, "numberReady", "updatedNumberScheduled")
+
+
+WORKLOADS = tuple(
+    Resource(plural, (f"/apis/apps/v1/{plural}",), keep=keep, usable_in_part=True)
+    for plural, keep in (("deployments", _deployment), ("statefulsets", _stateful_set), ("daemonsets", _daemon_set))
+)
