@@ -72,7 +72,9 @@ class Finding:
     hop: str | None = None
     """For a minor update's gate: the step of the path that it stops. By default the first."""
     symptom_of: tuple[str, ...] = ()
-    """Rules that, where they have a finding, have found the cause of this one."""
+    """The findings that, if there are any, have the cause of this one: each a rule's id, or `rule:object`."""
+    root: str = ""
+    """What its chain of evidence ends at. Findings with the same root are one fault."""
     waivable: bool | None = None
     """By default an open finding can be waived, and an unknown one cannot."""
     is_unread: bool = False

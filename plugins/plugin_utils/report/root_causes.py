@@ -1,21 +1,37 @@
 """One fault shows in several places. It is told once, by the rule that has its cause."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from ..model.decisions import WeighedFinding
 
 
 def by_root_cause(findings: list[WeighedFinding]) -> list[WeighedFinding]:
-    """A symptom becomes a line of its cause's evidence. It stays where no cause was found, or only a lesser one."""
+    """A symptom becomes evidence of its cause. It stays where no cause was found, or only a lesser one."""
 
-    open_by_rule: dict[str, list[WeighedFinding]] = {}
+    open_by_entry: dict[str, list[WeighedFinding]] = {}
     for finding in (finding for finding in findings if finding.status == "open"):
-        open_by_rule.setdefault(finding.rule, []).append(finding)
+        for entry in (finding.rule, f"{finding.rule}:{finding.object}"):
+            open_by_entry.setdefault(entry, []).append(finding)
+
+    def first_fit(symptom: WeighedFinding, causes: Iterable[WeighedFinding]) -> WeighedFinding | None:
+        return next((c for c in causes if c is not symptom and (c.blocking or not symptom.blocking)), None)
+
+    def named_cause(symptom: WeighedFinding) -> WeighedFinding | None:
+        return first_fit(symptom, (other for entry in symptom.symptom_of for other in open_by_entry.get(entry, ())))
+
+    # Of those that end at one object, the one with the fullest chain tells it.
+    teller: dict[str, list[WeighedFinding]] = {}
+    for finding in sorted(findings, key=lambda finding: (not finding.blocking, -len(finding.evidence))):
+        if finding.root and finding.status == "open" and not named_cause(finding):
+            teller.setdefault(finding.root, [finding])
 
     def cause_of(symptom: WeighedFinding) -> WeighedFinding | None:
-        rules = sorted(symptom.symptom_of)
-        causes = (other for rule in rules for other in open_by_rule.get(rule, ()) if other is not symptom)
-        return next((other for other in causes if other.blocking or not symptom.blocking), None)
+        if symptom.status == "waived":
+            return None
+        return named_cause(symptom) or first_fit(symptom, teller.get(symptom.root, ()))
 
-    symptoms: dict[int, list[str]] = {}
+    symptoms: dict[int, list[tuple[int, WeighedFinding]]] = {}
     roots = []
     for finding in findings:
         root, seen = finding, {id(finding)}
@@ -25,6 +41,19 @@ def by_root_cause(findings: list[WeighedFinding]) -> list[WeighedFinding]:
         if root is finding or cause:
             roots.append(finding)
         else:
-            line = f"It also shows in {finding.rule} {finding.object}: {finding.summary}"
-            symptoms.setdefault(id(root), []).append(line)
-    return [root.with_evidence(*symptoms.get(id(root), ())) for root in roots]
+            symptoms.setdefault(id(root), []).append((len(seen), finding))
+    return [_with_symptoms(root, symptoms.get(id(root), [])) for root in roots]
+
+
+def _with_symptoms(root: WeighedFinding, symptoms: list[tuple[int, WeighedFinding]]) -> WeighedFinding:
+    """The chain reads from the farthest symptom down to the cause, with each line where it first belongs."""
+    if not symptoms:
+        return root
+    lines, own = [], set(root.evidence)
+    for _, symptom in sorted(symptoms, key=lambda entry: -entry[0]):
+        shown = symptom.summary.partition(". ")[0].removesuffix(".")
+        lines.append(f"It also shows in {symptom.rule} {symptom.object}: {shown}.")
+        lines += [line for line in symptom.evidence if line not in own]
+    is_refused = any(symptom.blocking and symptom.effect == "blocks_update" for _, symptom in symptoms)
+    effect = "blocks_update" if is_refused and root.effect == "stalls_update" else root.effect
+    return replace(root, evidence=[*dict.fromkeys(lines), *root.evidence], effect=effect)
