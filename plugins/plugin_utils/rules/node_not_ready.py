@@ -1,36 +1,47 @@
-"""A node is not ready, or is cordoned."""
+"""A node is not ready, is short of disk space, has no network, or is cordoned."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 
-from ..analysis.kinds.nodes import NODES
-from ..analysis.rule_bases import Explained
-from ..base.objects import age
+from ..analysis.diagnosis import nodes
+from ..analysis.diagnosis.inquiry import Inquiry
+from ..analysis.diagnosis.trace import oc
+from ..analysis.diagnosis.traced_rule import Traced, finding
+from ..analysis.kinds.nodes import NODES, Node
 from ..model.findings import Finding
-from ..model.snapshot import Snapshot
 
-LONGEST_REBOOT = timedelta(hours=1)
+MAY_PASS_WITHIN, TIME_TO_JOIN = timedelta(minutes=5), timedelta(minutes=15)
+SCALING_DOWN = "ToBeDeletedByClusterAutoscaler"
 
 
-class NodeNotReady(Explained):
+class NodeNotReady(Traced):
     id = "node_not_ready"
     source = "https://github.com/openshift/runbooks/blob/master/alerts/cluster-monitoring-operator/KubeNodeNotReady.md"
     effect = "stalls_update"
     impact = "It counts against its pool's maxUnavailable, which is 1 unless set, so no other node is updated."
-    resources = (NODES,)
+    starts_from = (NODES,)
 
-    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        for node in snapshot.items(NODES):
-            name, ready = node.name, node.condition("Ready")
-            if ready and not ready.is_true:
-                if not node.is_updating or age(ready.since, snapshot.time) > LONGEST_REBOOT:
-                    evidence = [f"{name}: {line}" for line in ready.as_evidence()]
-                    yield Finding(
-                        name, "The node is not ready.", evidence, [], "Repair it, or remove it from the cluster."
-                    )
-            elif node.is_cordoned and not node.is_updating:
-                remedy = "Once its maintenance is over: oc adm uncordon NAME"
-                yield Finding(name, "The node is cordoned.", [f"{name}: spec.unschedulable is true"], [], remedy)
+    def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
+        for node in inquiry.snapshot.items(NODES):
+            if nodes.is_rebooting(inquiry, node) or _comes_or_goes(inquiry, node):
+                continue
+            if node.faults:
+                found = finding(inquiry, node.name, "", nodes.trace(inquiry, node))
+                is_new = all(inquiry.age(fault.since) < MAY_PASS_WITHIN for fault in node.faults)
+                remedy = "It began within the last 5 minutes, and may pass. Assess again."
+                yield replace(found, status="unknown", remedy=remedy) if is_new else found
+            elif node.is_cordoned:
+                remedy = f"Once its maintenance is over: {oc('adm', 'uncordon', node.name)}"
+                evidence = [f"{node.name}: spec.unschedulable is true"]
+                yield Finding(node.name, f"The node {node.name} is cordoned.", evidence, [], remedy)
+
+
+def _comes_or_goes(inquiry: Inquiry, node: Node) -> bool:
+    """As nodes do all day under an autoscaler."""
+    is_leaving = any(taint.key == SCALING_DOWN for taint in node.taints)
+    is_stuck_leaving = bool(node.cordoned_since) and inquiry.age(node.cordoned_since) > nodes.LONGEST_REBOOT
+    return inquiry.age(node.created) < TIME_TO_JOIN or (is_leaving and not is_stuck_leaving and not node.faults)
 
 
 RULE = NodeNotReady()

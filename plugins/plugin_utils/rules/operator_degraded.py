@@ -1,63 +1,76 @@
-"""A ClusterOperator is degraded or unavailable."""
+"""A ClusterOperator is degraded or unavailable, or the cluster version is failing."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 
+from ..analysis.diagnosis import operators, refusals
+from ..analysis.diagnosis.inquiry import Inquiry
+from ..analysis.diagnosis.scene import words_of
+from ..analysis.diagnosis.trace import Trace
+from ..analysis.diagnosis.traced_rule import Traced, finding
 from ..analysis.kinds.cluster_version import VERSION, cluster_version
-from ..analysis.kinds.operators import OPERATORS
-from ..analysis.rule_bases import Explained
+from ..analysis.kinds.operators import OPERATORS, Operator
 from ..base.conditions import Condition
-from ..base.objects import age
 from ..model.findings import Finding
-from ..model.snapshot import Snapshot
 
 MAY_PASS_WITHIN = timedelta(minutes=5)
-CAUSES = {
-    "ImagePruner": ("image_pruner",),
-    "MasterNodesReady": ("node_not_ready",),
-    "RequiredPoolsFailed": ("pool_degraded", "pool_paused"),
-    "AdmissionWebhook": ("webhook_unreachable",),
-}
+# `oc adm upgrade status` calls it an error after these. The cluster version operator waits as long for a degraded one.
+PATIENCE_IN_UPDATE = {"unavailable": timedelta(minutes=20), "degraded": timedelta(minutes=40)}
+USUAL_IN_UPDATE = "Nothing yet: this is usual for a while during an update. Assess again in half an hour."
 
 
-class OperatorDegraded(Explained):
+class OperatorDegraded(Traced):
     id = "operator_degraded"
     source = "https://github.com/openshift/runbooks/blob/master/alerts/cluster-monitoring-operator/ClusterOperatorDegraded.md"
     effect = "stalls_update"
-    impact = "The update is accepted, and then waits for the operator to be healthy."
-    resources = (OPERATORS, VERSION)
+    impact = "An update waits for each operator to be healthy. oc starts none while the cluster version is failing."
+    starts_from = (OPERATORS, VERSION)
 
-    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        for operator in snapshot.items(OPERATORS):
-            name, available = operator.name, operator.condition("Available")
-            # An update makes a new operator's object well before it starts the operator.
-            is_down = not available.is_true and bool(available or not snapshot.upgrade.in_progress)
-            faults = {"unavailable": available} if is_down else {}
-            faults |= {"degraded": operator.condition("Degraded")} if operator.condition("Degraded").is_true else {}
-            if not faults:
-                continue
-            summary = f"The operator is {' and '.join(faults)}."
-            evidence = [f"{name}: {line}" for found in faults.values() if found for line in found.as_evidence()]
-            if all(age(found.since, snapshot.time) < MAY_PASS_WITHIN for found in faults.values()):
-                remedy = "It began within the last 5 minutes and may pass. Assess again."
-                yield Finding(name, summary, evidence, [], remedy, "unknown")
-            else:
-                remedy = "Cure what its message names. oc adm inspect clusteroperator/NAME collects its logs."
-                yield Finding(name, summary, evidence, [], remedy, symptom_of=_causes(list(faults.values())))
-        failing = cluster_version(snapshot).condition("Failing")
+    def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
+        failing = cluster_version(inquiry.snapshot).condition("Failing")
+        unwell = [op for op in inquiry.snapshot.items(OPERATORS) if operators.faults_of(inquiry, op)]
+        found = [_weighed(inquiry, operator, failing) for operator in unwell]
+        yield from found
         if failing.is_true:
-            causes = (self.id,) if failing.reason.startswith("ClusterOperator") else ()
-            remedy = "Cure what its message names. oc adm upgrade shows it too."
-            yield Finding(
-                "version", "The cluster version is failing.", failing.as_evidence(), [], remedy, symptom_of=causes
-            )
+            yield _failing(inquiry, failing, found)
 
 
-def _causes(faults: list[Condition]) -> tuple[str, ...]:
-    """Only where the other rules account for every reason that it gives."""
-    reasons = [reason for found in faults for reason in found.reason.split("::")]
-    known = [next((rules for sign, rules in CAUSES.items() if sign in reason), ()) for reason in reasons]
-    return known[0] if len(set(known)) == 1 else ()
+def _weighed(inquiry: Inquiry, operator: Operator, failing: Condition) -> Finding:
+    name, faults, trace = operator.name, operators.faults_of(inquiry, operator), operators.trace(inquiry, operator)
+    found = finding(inquiry, name, f"The operator {name} is {' and '.join(faults)}.", trace)
+    ages = {fault: inquiry.age(condition.since) for fault, condition in faults.items()}
+    is_blamed, is_new = failing.is_true and name in words_of([failing.message]), max(ages.values()) < MAY_PASS_WITHIN
+    has_old_cause = bool(trace.since) and inquiry.age(trace.since) > operators.PATIENCE and not trace.may_pass
+    if inquiry.snapshot.upgrade.in_progress:
+        is_overdue = any(age > PATIENCE_IN_UPDATE[fault] for fault, age in ages.items()) or (is_blamed and not is_new)
+        is_excused = trace.may_pass and max(ages.values()) < operators.PATIENCE_WITH_POOLS
+        is_stuck = has_old_cause or (is_overdue and not is_excused)
+        return found if is_stuck else replace(found, effect="advice", remedy=USUAL_IN_UPDATE)
+    if is_blamed:
+        return replace(found, effect="blocks_update")
+    if not has_old_cause and (is_new or (trace.may_pass and max(ages.values()) < operators.PATIENCE)):
+        return replace(found, status="unknown", remedy="It began a short while ago, and may pass. Assess again.")
+    return found
+
+
+def _failing(inquiry: Inquiry, failing: Condition, of_operators: list[Finding]) -> Finding:
+    said = failing.as_evidence()
+    head = Trace(said, remedy="Put right what its message names. oc adm upgrade shows it too.")
+    blamed = [found for found in of_operators if found.object in words_of(said)]
+    if is_about_operators := failing.reason.startswith("ClusterOperator"):
+        degraded = (f"operator_degraded:{found.object}" for found in blamed or of_operators)
+        late = (f"update_stuck:{op.name}" for op in operators.awaited(inquiry) if op.name in words_of(said))
+        trace = replace(head, cured_by=(*late, *degraded))
+    else:
+        trace = head.then(refusals.trace(inquiry, failing))
+    found = finding(inquiry, "version", "The cluster version is failing.", trace)
+    if not inquiry.snapshot.upgrade.in_progress:
+        return replace(found, effect="blocks_update")
+    is_passing = inquiry.age(failing.since) < MAY_PASS_WITHIN and not trace.cause
+    if is_about_operators and blamed:
+        is_passing = all(other.effect == "advice" for other in blamed)
+    return replace(found, effect="advice", remedy=USUAL_IN_UPDATE) if is_passing else found
 
 
 RULE = OperatorDegraded()

@@ -6,6 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..analysis import ownership
+from ..analysis.diagnosis import workloads
+from ..analysis.diagnosis.inquiry import Inquiry
+from ..analysis.diagnosis.trace import Trace
+from ..analysis.diagnosis.traced_rule import FOLLOWED_BY_NAME, OF_NODES, OF_PODS
 from ..analysis.drain import budgets, lifting, passing
 from ..analysis.drain.budgets import (
     BUDGETS,
@@ -28,6 +32,7 @@ from ..model.snapshot import Snapshot
 from ..model.variables import seconds
 
 HAS_UNHEALTHY_POLICY = (4, 14)
+BUDGETS_TRACED = 50
 
 
 class PdbBlocksDrain(Fixable):
@@ -39,7 +44,8 @@ class PdbBlocksDrain(Fixable):
     rescues = True
     options = {**Fixable.options, "pdb_blocks_drain_timeout": Option(seconds, 60)}
     settling = Settling("pdb_blocks_drain_timeout", (BUDGETS,))
-    resources = (BUDGETS, *progress.READS, NODES, MACHINES, lifting.DRAIN_CLEANERS, PODS)
+    resources = (BUDGETS, *progress.READS, NODES, MACHINES, lifting.DRAIN_CLEANERS, *OF_PODS, *OF_NODES)
+    also_reads = FOLLOWED_BY_NAME
     writes = ("get+patch:poddisruptionbudgets.policy",)
 
     def reads(self, snapshot: Snapshot) -> Reads:
@@ -51,9 +57,18 @@ class PdbBlocksDrain(Fixable):
             if any(map(lifting.is_for_kafka, items)):
                 yield lifting.DRAIN_CLEANERS
             yield PODS.only_in(suspects)
+            _why_unhealthy(inquiry := Inquiry(snapshot), budgets.with_their_pods(snapshot))
+            yield from inquiry.wanted
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         found = budgets.with_their_pods(snapshot)
+        traces = _why_unhealthy(Inquiry(snapshot), found)
+        for finding in self._findings(snapshot, found):
+            trace = traces.get(finding.object, Trace())
+            summary = f"{finding.summary} {trace.cause}" if trace.cause and not trace.may_pass else finding.summary
+            yield replace(finding, summary=summary, evidence=[*finding.evidence, *trace.evidence])
+
+    def _findings(self, snapshot: Snapshot, found: list[Budget]) -> Iterator[Finding]:
         overlaps = _overlaps(found)
         has_machines = any(budget.virtual_machine for budget in found)
         machines = {machine.uid: machine for machine in snapshot.items(MACHINES.in_full())} if has_machines else {}
@@ -120,6 +135,11 @@ class PdbBlocksDrain(Fixable):
                 finding, evidence=[*finding.evidence, "While it is relaxed, all its pods can go at once."]
             )
         return self.offer(snapshot, finding, [progress.until_upgraded(snapshot, change)])
+
+
+def _why_unhealthy(inquiry: Inquiry, found: list[Budget]) -> dict[str, Trace]:
+    short = [budget for budget in found if budget.unhealthy and not budget.disruptions_allowed and not budget.is_guard]
+    return {budget.key: workloads.trace_pods(inquiry, [*budget.unhealthy], set()) for budget in short[:BUDGETS_TRACED]}
 
 
 def _unhealthy(budget: Budget, evidence: list[str]) -> Finding:

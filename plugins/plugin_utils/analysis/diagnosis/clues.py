@@ -1,0 +1,225 @@
+"""The objects that a message names, or only hints at."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ...base.objects import Json, dig
+from ...base.text import listing
+from ...model.reads import Resource, existence
+from ..kinds.common import CONFIG_API
+from ..kinds.machine_configs import MACHINE_CONFIGS
+from . import admission
+from .inquiry import Inquiry
+from .scene import Scene, words_of
+from .trace import Trace, oc
+
+NAME = r"[a-z0-9][a-z0-9.-]*"
+
+
+class Hint(NamedTuple):
+    """Words in a message that stand for one object, which the message does not name."""
+
+    pattern: str
+    evidence: str
+    remedy: str
+    cause: str = ""
+
+
+HINTS = (
+    Hint(
+        r"(?i)(?:global|cluster|parse|parsing|decode|invalid|merge)[\w ]{0,20} pull[ -]?secret",
+        "The global pull secret is the Secret openshift-config/pull-secret.",
+        "Correct its .dockerconfigjson, which must be valid JSON with nothing beside auths.",
+        "The Secret openshift-config/pull-secret cannot be used.",
+    ),
+    Hint(
+        r"(?i)(?:pull|manifest|image)[^\n]{0,600}(?:unauthorized|authentication required|invalid username/password)",
+        "Nodes log in to registries with the Secret openshift-config/pull-secret.",
+        "Check that openshift-config/pull-secret has a valid login for that registry.",
+    ),
+    Hint(
+        r"Source image rejected|rejected by policy|is blocked in /etc/containers",
+        "The nodes' image policy comes from registrySources in images.config.openshift.io/cluster.",
+        "Allow that registry: oc edit images.config.openshift.io cluster",
+    ),
+    Hint(
+        r"Mirrors also failed",
+        "The nodes' mirrors come from the ImageDigestMirrorSets and ImageContentSourcePolicies.",
+        "Copy the release's images to the mirror, and check that the nodes can reach and trust it.",
+    ),
+    Hint(
+        r"proxyconnect|Proxy Authentication Required",
+        "The request went through the proxy that proxies.config.openshift.io/cluster names.",
+        "Repair the proxy, or add that host to noProxy: oc edit proxies.config.openshift.io cluster",
+    ),
+    Hint(
+        r"cannot be verified",
+        "",
+        "Check the release's digest. On a disconnected cluster, apply the signature ConfigMap that mirroring wrote.",
+        "No signature of the release was found that the cluster trusts.",
+    ),
+    Hint(
+        r"unable to validate against any security context constraint",
+        "",
+        "Put the default SCCs, and the service account's right to use them, back as OpenShift ships them.",
+        "No SCC admits the pod.",
+    ),
+    Hint(
+        r"(?i)(?:user[ -]workload|uwm)[\w -]{0,40}config|user-workload-monitoring-config",
+        "That configuration is in the ConfigMap openshift-user-workload-monitoring/user-workload-monitoring-config.",
+        "Correct it: oc edit configmap user-workload-monitoring-config -n openshift-user-workload-monitoring",
+    ),
+    Hint(
+        r"(?i)cluster monitoring config|cluster-monitoring-config",
+        "That configuration is in the ConfigMap openshift-monitoring/cluster-monitoring-config.",
+        "Correct it: oc edit configmap cluster-monitoring-config -n openshift-monitoring",
+    ),
+)
+
+
+class Claim(NamedTuple):
+    phase: str
+    storage_class: str
+    volume: str
+    modes: list[str]
+    is_deleted: bool
+
+
+def _claim(item: Json) -> Claim:
+    storage_class, volume = (str(dig(item, "spec", key) or "none") for key in ("storageClassName", "volumeName"))
+    modes = list(map(str, dig(item, "spec", "accessModes", default=())))
+    is_deleted = bool(item["metadata"].get("deletionTimestamp"))
+    return Claim(str(dig(item, "status", "phase")), storage_class, volume, modes, is_deleted)
+
+
+def _cgroup_mode(item: Json) -> str:
+    return str(dig(item, "spec", "cgroupMode"))
+
+
+def claim(namespace: str, name: str) -> Resource[Claim]:
+    collection = f"/api/v1/namespaces/{namespace}/persistentvolumeclaims"
+    return Resource(f"the claim {namespace}/{name}", (collection,), name, optional=True, keep=_claim)
+
+
+def config_map(namespace: str, name: str) -> Resource[bool]:
+    collection = f"/api/v1/namespaces/{namespace}/configmaps"
+    return Resource(f"the ConfigMap {namespace}/{name}", (collection,), name, optional=True, keep=existence)
+
+
+CGROUP_MODE = Resource("nodes.config", (f"{CONFIG_API}/nodes",), "cluster", optional=True, keep=_cgroup_mode)
+
+
+def _hints(_: Inquiry, scene: Scene) -> Iterator[Trace]:
+    for hint in (hint for hint in HINTS if scene.find(hint.pattern)):
+        yield Trace([hint.evidence] if hint.evidence else [], hint.cause, hint.remedy, hint.cause)
+
+
+def missing(_: Inquiry, scene: Scene) -> Iterator[Trace]:
+    """Only a pod's own message says in which namespace. No Secret is read to make sure."""
+    prefix = f"{scene.namespaces[0]}/" if scene.pod or len(scene.namespaces) == 1 else ""
+    for kind in ("ConfigMap", "Secret", "ServiceAccount"):
+        for name in scene.find(rf'(?i)\b{kind}s? "({NAME})" not found'):
+            title = f"{kind} {prefix}{name}"
+            yield Trace([], f"The {title} does not exist.", f"Create the {title}, or remove what refers to it.", title)
+
+
+def _quotas(_: Inquiry, scene: Scene) -> Iterator[Trace]:
+    where = scene.namespaces[0] if len(scene.namespaces) == 1 else ""
+    for name in scene.find(rf"(?:[Ee]xceeded|[Ff]ailed) quota: ({NAME})"):
+        title = f"quota {where}/{name}" if where else f"quota {name}"
+        remedy = f"Raise or remove the ResourceQuota, or ClusterResourceQuota, named {name}."
+        yield Trace([], f"The {title} refuses the pod.", remedy, title)
+
+
+def _claims(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
+    if not (pod := scene.pod) or not scene.find(r"(?i)persistent ?volume|attach|volume node affinity|pvc-|unmounted"):
+        return
+    for name in pod.particulars.needs.claims:
+        title, resource = f"PersistentVolumeClaim {pod.namespace}/{name}", claim(pod.namespace, name)
+        if inquiry.lacks(resource):
+            yield Trace([], f"The {title} does not exist.", "Create the claim, or remove what refers to it.", title)
+        for found in inquiry.look(resource):
+            facts = f"StorageClass {found.storage_class}, volume {found.volume}, {listing(found.modes)}"
+            evidence = [f"Its {title} is {'being deleted' if found.is_deleted else found.phase} ({facts})."]
+            remedy = f"The claim's events say why: {oc('describe', 'pvc', name, '-n', pod.namespace)}"
+            is_sound = found.phase == "Bound" and not found.is_deleted
+            yield Trace(evidence) if is_sound else Trace(evidence, f"The {title} has no usable volume.", remedy, title)
+
+
+def _field_managers(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
+    """An operator that applies an object cannot remove a field that another manager holds too."""
+    for refusal in scene.find(rf'\.apps "{NAME}" is invalid: \[?[\w.\[\]]+'):
+        name, field = refusal.split('"')[1], re.findall(r"[A-Za-z]+", refusal)[-1]
+        for workload in (found for found in inquiry.workloads(scene.namespaces) if found.name == name):
+            cause = f"The API server refuses the new version of the {workload.title}."
+            show = oc("get", workload.kind.lower(), name, "-n", workload.namespace, "--show-managed-fields", "-o=yaml")
+            if not (holders := listing(manager for manager, fields in workload.editors.items() if field in fields)):
+                yield Trace([], cause, f"Remove the edit that the message names: {show}", workload.title)
+                continue
+            yield Trace(
+                [f"In the {workload.title}, the field {field} is held by the field manager {holders} (Update)."],
+                f"{cause} The field manager {holders} keeps the field {field} in it.",
+                f"Remove that field, or that manager's entry in managedFields. This shows both: {show}",
+                workload.title,
+            )
+
+
+def _bootstrap_marker(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
+    is_awaited = scene.find(r"PreconditionNotReady|(?i:bootstrap\w* (?:is )?not (?:yet )?complete)")
+    if is_awaited and inquiry.lacks(config_map("kube-system", "bootstrap")):
+        yield Trace(
+            ["The operators of the API servers wait for the ConfigMap that marks the installation as complete."],
+            "The ConfigMap kube-system/bootstrap does not exist.",
+            "Put it back: oc create configmap bootstrap -n kube-system --from-literal=status=complete",
+            "ConfigMap kube-system/bootstrap",
+        )
+
+
+def _cgroups(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
+    if scene.find(r"(?i)cgroup(?! out of memory)") and inquiry.look(CGROUP_MODE) == ["v1"]:
+        yield Trace(
+            ["The message is about cgroups, and nodes.config cluster has cgroupMode: v1."],
+            "The nodes use cgroup v1, which is the likely reason.",
+            "Check whether this release still works on cgroup v1. Setting cgroupMode to v2 reboots every node.",
+            "nodes.config cluster",
+            ("cgroup_v1",),
+        )
+
+
+def _machine_configs(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
+    if not scene.find(r"(?i)machine ?config|rendered-|on-disk|mismatch|/etc/|\.service\b|extension|osImageURL|kernel"):
+        return
+    for name in scene.find(r'"(rendered-[a-z0-9-]+)" not found'):
+        remedy = "Create it again from /etc/machine-config-daemon/currentconfig on a node that still runs it."
+        yield Trace([], f"The MachineConfig {name} does not exist.", remedy, f"MachineConfig {name}")
+    words, paths = words_of([scene.text]), set(scene.find(r"/[\w/.@-]*\w|[\w@.-]+\.(?:service|timer|mount)\b", 200))
+    topics = {"extensions": "extension", "osImageURL": "osImageURL", "kernelArguments": "(?i)kernel ?arg|kargs"}
+    settings = {setting for setting, pattern in topics.items() if scene.find(pattern)}
+    for config in inquiry.look(MACHINE_CONFIGS):
+        if named := sorted(paths & {*config.paths, *config.units}):
+            yield Trace([f"The MachineConfig {config.name} writes {listing(named)}."])
+        elif config.is_custom and (named := sorted(settings & {*config.settings})):
+            yield Trace([f"The MachineConfig {config.name} sets {listing(named)}."])
+        elif config.is_custom and config.name in words:
+            yield Trace([f"The message names the MachineConfig {config.name}, which OpenShift does not ship."])
+
+
+# The most certain first.
+CLUES: tuple[Callable[[Inquiry, Scene], Iterator[Trace]], ...] = (
+    admission.named_webhooks,
+    _quotas,
+    missing,
+    _claims,
+    _field_managers,
+    _bootstrap_marker,
+    _hints,
+    _machine_configs,
+    _cgroups,
+    admission.scc,
+    admission.mutators,
+)
+
+
+def in_scene(inquiry: Inquiry, scene: Scene) -> list[Trace]:
+    return [trace for clue in CLUES for trace in clue(inquiry, scene)]

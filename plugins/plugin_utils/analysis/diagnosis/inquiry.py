@@ -1,0 +1,88 @@
+"""A diagnosis cannot say beforehand what it will read: each answer decides the next question."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from ...base import excerpts
+from ...base.objects import age
+from ...base.redaction import EnvValue
+from ...model.reads import Read, Resource
+from ...model.snapshot import Snapshot
+from ..kinds.events import EVENTS, Event
+from ..kinds.nodes import NODES, Node
+from ..kinds.pods import PODS, Pod, is_for_platform_pods
+from ..kinds.workloads import WORKLOADS, Workload
+
+T = TypeVar("T")
+MOST_LOGS = 30
+
+
+def _excerpt(text: str, argument: str) -> list[str]:
+    environment, only = json.loads(argument)
+    return excerpts.of_log(text, [EnvValue(*value) for value in environment], re.compile(only) if only else None)
+
+
+class Inquiry:
+    """Looks at a snapshot, and notes what that lacks. It is run again once that has been read.
+
+    The fault has been found before it starts. So what cannot be read only ends the chain early, and is mentioned.
+    """
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.wanted: list[Read[Any]] = []
+        self._unseen: dict[str, None] = {}
+        self._logs: set[str] = set()
+        self._pods_by_node: dict[str, list[Pod]] | None = None
+
+    def look(self, read: Read[T]) -> list[T]:
+        if not self.snapshot.has(read):
+            self.wanted.append(read)
+        elif self.snapshot.failure(read):
+            self._unseen[read.label] = None
+        else:
+            return self.snapshot.items(read)
+        return []
+
+    def lacks(self, resource: Resource[Any]) -> bool:
+        """Whether it is certain that there is no such object."""
+        return not self.look(resource) and self.snapshot.has(resource) and not self.snapshot.missing(resource)
+
+    def unseen(self) -> list[str]:
+        """What could not be read since this was last asked."""
+        labels, self._unseen = list(self._unseen), {}
+        return labels
+
+    def age(self, timestamp: str) -> timedelta:
+        return age(timestamp, self.snapshot.time)
+
+    def node(self, name: str) -> Node | None:
+        return next((node for node in self.look(NODES) if node.name == name), None)
+
+    def pods(self, namespaces: Iterable[str]) -> list[Pod]:
+        return self.look(PODS.only_in(namespaces))
+
+    def pods_on(self, node: Node) -> list[Pod]:
+        if self._pods_by_node is None:
+            self._pods_by_node = {}
+            for pod in self.look(PODS):
+                self._pods_by_node.setdefault(pod.node, []).append(pod)
+        return self._pods_by_node.get(node.name, [])
+
+    def workloads(self, namespaces: Iterable[str]) -> list[Workload]:
+        return [found for kind in WORKLOADS for found in self.look(kind.only_in(namespaces))]
+
+    def events(self, namespace: str) -> Iterator[Event]:
+        """The newest first."""
+        yield from sorted(self.look(EVENTS.only_in([namespace])), key=lambda event: event.time, reverse=True)
+
+    def log(self, pod: Pod, container: str, previous: bool = False, only: str = "") -> list[str]:
+        """What tenants' containers print is theirs, and is never read."""
+        log = pod.log(container, previous, _excerpt, json.dumps([pod.particulars.environment, only]))
+        if not is_for_platform_pods(pod.namespace) or len(self._logs | {log.key}) > MOST_LOGS:
+            return []
+        self._logs.add(log.key)
+        return [line for lines in self.look(log) for line in lines]

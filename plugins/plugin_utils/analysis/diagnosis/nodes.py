@@ -1,0 +1,99 @@
+"""Why a node is unavailable."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from ...base.selectors import selects
+from ...base.text import listing
+from ..kinds.certificate_requests import BOOTSTRAPPER, REQUESTS
+from ..kinds.machine_configs import MACHINE_CONFIGS
+from ..kinds.nodes import Node
+from ..kinds.pods import Pod
+from ..kinds.pools import POOLS, Pool
+from . import clues, pod_faults
+from .inquiry import Inquiry
+from .scene import Scene
+from .trace import Trace, oc
+
+LONGEST_REBOOT = timedelta(hours=1)
+CONFIGS_SHOWN = 6
+NETWORK_NAMESPACES = ("openshift-ovn-kubernetes", "openshift-sdn", "openshift-multus")
+NO_NETWORK = r"NetworkPluginNotReady|NetworkUnavailable|(?i:\bcni\b|multus|network sandbox|pod network)"
+WORDS = {"Ready": "is not ready", "DiskPressure": "is short of disk space", "NetworkUnavailable": "has no network"}
+
+
+def of_pool(nodes: list[Node], pool: Pool, pools: list[Pool]) -> list[Node]:
+    """A node that another pool selects too is not the worker pool's."""
+
+    def has(some: Pool, node: Node) -> bool:
+        return some.node_selector is not None and selects(some.node_selector, node.labels)
+
+    rivals = [other for other in pools if other.name != pool.name and pool.name == "worker"]
+    rivals += [other for other in pools if other.name == "master" != pool.name]
+    return [node for node in nodes if has(pool, node) and not any(has(rival, node) for rival in rivals)]
+
+
+def is_rebooting(inquiry: Inquiry, node: Node) -> bool:
+    return node.is_updating and all(inquiry.age(fault.since) <= LONGEST_REBOOT for fault in node.faults)
+
+
+def trace(inquiry: Inquiry, node: Node) -> Trace:
+    """For a node that has faults."""
+    fault = node.faults[0]
+    evidence = [f"{node.name}: {line}" for found in node.faults for line in found.as_evidence()]
+    is_silent = fault.type == "Ready" and not fault.is_false
+    is_lost_in_update = is_silent and node.is_updating
+    words = "has not come back from its reboot" if is_lost_in_update else WORDS[fault.type]
+    remedy = f"Repair the node, or remove it from the cluster. Start with: {oc('describe', 'node', node.name)}"
+    if is_silent:
+        remedy = "Its kubelet does not report. Open the machine's console, and run journalctl -b -u kubelet -u crio"
+    found = Trace(
+        evidence,
+        f"The node {node.name} {words}.",
+        remedy,
+        f"node {node.name}",
+        (f"node_not_ready:{node.name}",),
+        fault.since,
+        is_rebooting(inquiry, node),
+    )
+    scene = Scene("\n".join(evidence))
+    if found.may_pass:
+        return found
+    if scene.find(NO_NETWORK):
+        return found.explained_by(network_of(inquiry, node.name))
+    leads = [*clues.in_scene(inquiry, scene), *(_certificates(inquiry, node) if is_silent else ())]
+    return found.explained_by([*leads, _customisations(inquiry, node)] if is_lost_in_update else leads)
+
+
+def _certificates(inquiry: Inquiry, node: Node) -> Iterator[Trace]:
+    """A kubelet that has lost its certificate asks for another under the bootstrapper's name."""
+    users, since = (BOOTSTRAPPER, f"system:node:{node.name}"), node.faults[0].since
+    if names := [request.name for request in inquiry.look(REQUESTS) if request.user in users and request.since > since]:
+        yield Trace(
+            [f"These certificate requests have waited for approval since it went silent: {listing(names, 4)}."],
+            "A kubelet's certificate request waits for approval, and may be this node's.",
+            f"If it is for this machine, approve it. This shows its subject: {oc('describe', 'csr', names[-1])}",
+        )
+
+
+def network_of(inquiry: Inquiry, node: str, but: Pod | None = None) -> list[Trace]:
+    """The first of the node's network pods that is in trouble, if one is."""
+    pods = [pod for pod in inquiry.pods(NETWORK_NAMESPACES) if pod.node == node and pod != but and not pod.has_ended]
+    failing = [pod for pod in pods if pod_faults.is_in_trouble(inquiry, pod)]
+    failing.sort(key=lambda pod: (not pod_faults.fault_of(pod).is_definite, NETWORK_NAMESPACES.index(pod.namespace)))
+    return [pod_faults.trace(inquiry, pod) for pod in failing[:1]]
+
+
+def _customisations(inquiry: Inquiry, node: Node) -> Trace:
+    """The node cannot be asked. What sets it apart from one that the release was tested on is its own configuration."""
+    pools = inquiry.look(POOLS)
+    wanted = [pool.config_selector for pool in pools if pool.config_selector and of_pool([node], pool, pools)]
+    configs = [c for c in inquiry.look(MACHINE_CONFIGS) if c.is_custom and any(selects(s, c.labels) for s in wanted)]
+    configs.sort(key=lambda config: config.created, reverse=True)
+    evidence = [f"It was moving to the configuration {node.machine_config.get('desiredConfig')}."]
+    for config in configs[:CONFIGS_SHOWN]:
+        content = listing([*config.settings, *config.units, *config.paths], 4) or "nothing that is read here"
+        evidence.append(f"A suspect is its pool's own MachineConfig {config.name}, which sets {content}.")
+    if others := configs[CONFIGS_SHOWN:]:
+        evidence.append(f"Older suspects are {listing((config.name for config in others), 30)}.")
+    return Trace(evidence)

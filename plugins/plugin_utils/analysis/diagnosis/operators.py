@@ -1,0 +1,156 @@
+"""Which operators are failing or hold an update up, and why."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+
+from ...base.conditions import Condition
+from ..kinds.cluster_version import ClusterVersion, cluster_version
+from ..kinds.operators import OPERATORS, Operator
+from ..kinds.pods import Pod
+from ..kinds.pools import POOLS
+from . import clues, pools, workloads
+from .inquiry import Inquiry
+from .scene import Scene, words_of
+from .trace import Trace, likeliest, oc
+from .workloads import VERSION_NAMESPACE
+
+# The cluster version operator's own patience with an operator that has not reported the new version.
+PATIENCE, PATIENCE_WITH_POOLS = timedelta(minutes=30), timedelta(minutes=90)
+LONGEST_CONTROL_PLANE = timedelta(minutes=120) + PATIENCE_WITH_POOLS
+RECENT = timedelta(minutes=10)
+MACHINE_CONFIG = "machine-config"
+AWAITED = re.compile(
+    r"(?i)(?:waiting (?:up to \d+ minutes )?on|operators?:?) (?!\S+ (?:cannot|should not) be up)([a-z0-9, -]+)"
+)
+LOGGED_ERROR = r'^E\d{4} |\bERROR\b|level=error|"level":"error"'
+# Many operators list these, and run nothing in them.
+SHARED_NAMESPACES = {"openshift", "openshift-config", "openshift-config-managed", "kube-system", "default"}
+BY_REASON = {
+    "ImagePruner": ("image_pruner",),
+    "MasterNodesReady": ("node_not_ready",),
+    "RequiredPoolsFailed": ("pool_degraded", "pool_paused"),
+    "AdmissionWebhook": ("webhook_unreachable",),
+}
+# Where none of its own pods is failing: what else it may be waiting for, by the words in which it complains.
+BY_WORDS = {
+    r"(?i)route.{0,200}(?:not (?:yet )?(?:available|admitted)|failed to GET|50[23]|refused|timeout)": (
+        "operator_degraded:ingress"
+    ),
+    r"lookup \S+ on 172\.30\.0\.10": "operator_degraded:dns",
+    r"unable to handle the request \([^)]*\.openshift\.io": "operator_degraded:openshift-apiserver",
+    r"(?i)replicas (?:are )?(?:un)?available|unavailable replicas|awaiting \d+ nodes": "webhook_unreachable",
+}
+
+
+def namespaces_of(operator: Operator) -> list[str]:
+    related = {entry.name if entry.resource == "namespaces" else entry.namespace for entry in operator.related}
+    # An operator that has never run has not listed them.
+    stem = f"openshift-{operator.name.removeprefix('openshift-')}"
+    return sorted(related - SHARED_NAMESPACES - {""}) or [stem, f"{stem}-operator"]
+
+
+def faults_of(inquiry: Inquiry, operator: Operator) -> dict[str, Condition]:
+    available, degraded = operator.condition("Available"), operator.condition("Degraded")
+    # An update makes a new operator's object well before it starts the operator.
+    is_down = not available.is_true and bool(available or not inquiry.snapshot.upgrade.in_progress)
+    return ({"unavailable": available} if is_down else {}) | ({"degraded": degraded} if degraded.is_true else {})
+
+
+def awaited(inquiry: Inquiry) -> list[Operator]:
+    """Those that the update in progress waits for."""
+    version, operators = cluster_version(inquiry.snapshot), inquiry.snapshot.items(OPERATORS)
+    if not inquiry.snapshot.upgrade.in_progress:
+        return []
+    messages = " ".join(version.condition(kind).message for kind in ("Progressing", "Failing"))
+    words = words_of(AWAITED.findall(messages))
+    target = version.history[0].version if version.history else ""
+    # The names vanish from the message at each retry.
+    rolling = [op for op in operators if op.version != target and op.condition("Progressing").is_true]
+    return [operator for operator in operators if operator.name in words] or rolling
+
+
+def late(inquiry: Inquiry) -> list[Operator]:
+    """Those that are worth a look, of the awaited ones that do not call themselves failing."""
+    is_old = inquiry.age(started(cluster_version(inquiry.snapshot))) > PATIENCE
+    quiet = (operator for operator in awaited(inquiry) if not faults_of(inquiry, operator))
+    return [operator for operator in quiet if is_old or is_past_patience(inquiry, operator)]
+
+
+def started(version: ClusterVersion) -> str:
+    return (version.history[0].started if version.history else "") or version.condition("Progressing").since
+
+
+def is_past_patience(inquiry: Inquiry, operator: Operator) -> bool:
+    version = cluster_version(inquiry.snapshot)
+    failing, progressing = version.condition("Failing"), operator.condition("Progressing")
+    if failing.reason.startswith("SlowClusterOperator") and operator.name in words_of([failing.message]):
+        return True
+    if progressing.is_true:
+        patience = PATIENCE_WITH_POOLS if operator.name == MACHINE_CONFIG else PATIENCE
+        return min(inquiry.age(progressing.since), inquiry.age(started(version))) > patience
+    return inquiry.age(started(version)) > LONGEST_CONTROL_PLANE and not any(
+        inquiry.age(other.condition("Progressing").since) < PATIENCE for other in inquiry.snapshot.items(OPERATORS)
+    )
+
+
+def trace(inquiry: Inquiry, operator: Operator) -> Trace:
+    faults, progressing = faults_of(inquiry, operator), operator.condition("Progressing")
+    conditions = [*filter(None, faults.values()), *[progressing] * progressing.is_true]
+    said = [line for condition in conditions for line in condition.as_evidence()]
+    head = Trace([f"{operator.name}: {line}" for line in said])
+    found = likeliest([*_pools(inquiry, operator, said), workloads.trace(inquiry, namespaces_of(operator), said)])
+    if not found.cause:
+        text = "\n".join(said)
+        needed = tuple(entry for words, entry in BY_WORDS.items() if re.search(words, text))
+        found = found.then(_own_pod(inquiry, operator)).then(Trace(cured_by=(*_by_reason(faults), *needed)))
+    elif any("ImagePruner" in condition.reason for condition in faults.values()):
+        found = replace(found, cured_by=(*found.cured_by, *_by_reason(faults)))
+    remedy = f"Put right what its message names. This collects its logs: {oc('adm', 'inspect', f'co/{operator.name}')}"
+    return head.then(replace(found, remedy=found.remedy or remedy))
+
+
+def _pools(inquiry: Inquiry, operator: Operator, said: list[str]) -> Iterator[Trace]:
+    is_about_pools = re.search(r"(?i)pool", "".join(said)) or not faults_of(inquiry, operator)
+    for pool in inquiry.look(POOLS) if operator.name == MACHINE_CONFIG and is_about_pools else ():
+        # An update does not wait for the other pools, unless they are degraded.
+        if pools.is_degraded(pool) or (pool.is_behind and pool.name in ("master", "arbiter", *words_of(said))):
+            found = pools.trace(inquiry, pool)
+            own = f"{'pool_degraded' if pools.is_degraded(pool) else 'update_stuck'}:{pool.name}"
+            cause = found.cause or f"The pool {pool.name} is degraded."
+            yield replace(found, cause=cause, cured_by=(own, *found.cured_by))
+
+
+def _by_reason(faults: dict[str, Condition]) -> tuple[str, ...]:
+    """Only where the other rules account for every reason that it gives."""
+    reasons = [reason for found in faults.values() for reason in found.reason.split("::")]
+    known = [next((rules for sign, rules in BY_REASON.items() if sign in reason), ()) for reason in reasons]
+    return known[0] if len(set(known)) == 1 else ()
+
+
+def _own_pod(inquiry: Inquiry, operator: Operator) -> Trace:
+    own = [pod for pod in inquiry.pods(namespaces_of(operator)) if pod.workload[1].endswith("operator")]
+    return own_log(inquiry, sorted(own, key=lambda pod: operator.name not in pod.name))
+
+
+def of_version_operator(inquiry: Inquiry, said: list[str]) -> Trace:
+    found = workloads.trace(inquiry, [VERSION_NAMESPACE], said)
+    own = [pod for pod in inquiry.pods([VERSION_NAMESPACE]) if pod.name.startswith("cluster-version-operator")]
+    return found if found.cause else found.then(own_log(inquiry, own))
+
+
+def own_log(inquiry: Inquiry, pods: list[Pod]) -> Trace:
+    """Where no pod is failing, the errors in an operator's own log are the next place to look."""
+    if not (pod := next((pod for pod in pods if pod.containers and not pod.has_ended), None)):
+        return Trace()
+    container = next((c.name for c in pod.containers if "operator" in c.name), pod.containers[-1].name)
+    lines = [f"Log of {container}: {line}" for line in inquiry.log(pod, container, only=LOGGED_ERROR)]
+    found = Trace([f"No failing pod explains it. The operator runs as the pod {pod.key}.", *lines])
+    return found.explained_by(clues.in_scene(inquiry, Scene("\n".join(lines))))
+
+
+def is_rolling(inquiry: Inquiry, operator: Operator) -> bool:
+    """A rollout over many nodes outlasts any patience, and keeps bringing pods up."""
+    pods = inquiry.pods(namespaces_of(operator))
+    return any(pod.is_ready and pod.workload[0] == "DaemonSet" and inquiry.age(pod.created) < RECENT for pod in pods)

@@ -1,0 +1,54 @@
+"""A chain of evidence, and what is at its end."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+
+@dataclass(frozen=True)
+class Trace:
+    evidence: list[str] = field(default_factory=list)
+    """From the symptom down."""
+    cause: str = ""
+    """What is wrong at its end, as sentences. Empty if it leads to nothing."""
+    remedy: str = ""
+    root: str = ""
+    """The object at its end. Two chains with the same root are one fault."""
+    cured_by: tuple[str, ...] = ()
+    """The findings that know the cure, if they exist: each a rule's id, or `rule:object`."""
+    since: str = ""
+    """When the trouble at its end began, if that is known."""
+    may_pass: bool = False
+    """Its end is something that is on its way, such as a node that reboots."""
+
+    def then(self, deeper: Trace) -> Trace:
+        """The next link. Its end becomes the end, if it has one."""
+        end = deeper if deeper.cause else self
+        evidence, cured_by = [*self.evidence, *deeper.evidence], self.cured_by + deeper.cured_by
+        return replace(end, evidence=evidence, cured_by=cured_by, remedy=end.remedy or deeper.remedy or self.remedy)
+
+    def explained_by(self, clues: Iterable[Trace]) -> Trace:
+        """Its end stays, and the first clue that has a cause says why it is so."""
+        found = list(clues)
+        first = next((clue for clue in found if clue.cause), Trace())
+        return replace(
+            self,
+            evidence=[*self.evidence, *(line for clue in found for line in clue.evidence)],
+            cause=f"{self.cause} {first.cause}".strip(),
+            remedy=next((clue.remedy for clue in (first, *found) if clue.remedy), self.remedy),
+            root=first.root or self.root,
+            cured_by=self.cured_by + tuple(entry for clue in found for entry in clue.cured_by),
+            may_pass=self.may_pass and not first.cause,
+        )
+
+
+def likeliest(leads: list[Trace]) -> Trace:
+    """The first with a lasting cause, or else the first with any, or else the last."""
+    with_cause = [lead for lead in leads if lead.cause]
+    return min(with_cause, key=lambda lead: lead.may_pass, default=leads[-1])
+
+
+def oc(*arguments: str) -> str:
+    return shlex.join(["oc", *arguments])

@@ -1,0 +1,151 @@
+"""From some namespaces, and a message about them, to the workload or the pod that is not coming up."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...base.objects import is_platform
+from ...base.redaction import without_environment
+from ...base.text import listing
+from ..kinds.nodes import NODES
+from ..kinds.pods import Pod
+from ..kinds.workloads import Workload
+from . import clues, nodes, pod_faults
+from .inquiry import Inquiry
+from .scene import Scene, words_of
+from .trace import Trace, likeliest, oc
+
+VERSION_NAMESPACE = "openshift-cluster-version"
+MENTIONED = re.compile(r"\b(openshift-[a-z0-9-]+)/|(?:namespace |-n |\w\.)\W{0,2}(openshift-[a-z0-9-]+)")
+OTHERS_SHOWN = 2
+LASTING_OWNERS = ("Deployment", "DaemonSet", "StatefulSet", "Node")
+
+
+def trace_pod(inquiry: Inquiry, pod: Pod) -> Trace:
+    """The fault can be its node's, or that of the node's network."""
+    node = inquiry.node(pod.node) if pod.node else None
+    if node and node.faults:
+        line = f"The pod {pod.key} {pod_faults.fault_of(pod).words}, and its node {node.name} is unavailable."
+        own = pod_faults.trace(inquiry, pod) if node.condition("Ready").status != "Unknown" else Trace([line])
+        return own.then(nodes.trace(inquiry, node))
+    found = pod_faults.trace(inquiry, pod)
+    scene = Scene("\n".join(found.evidence[1:]))
+    if scene.find(nodes.NO_NETWORK) and pod.phase == "Pending":
+        return found.then(next(iter(nodes.network_of(inquiry, pod.node, but=pod)), Trace()))
+    if scene.find(r"were unschedulable|node\.kubernetes\.io/(?:unschedulable|unreachable|not-ready|disk-pressure)"):
+        return _short_of_nodes(inquiry, found, pod)
+    return found
+
+
+def _short_of_nodes(inquiry: Inquiry, found: Trace, pod: Pod) -> Trace:
+    constraints = pod.particulars.needs.constraints
+    fitting = [node for node in inquiry.look(NODES) if constraints.selects(node.name, node.labels)]
+    if not (away := [node for node in fitting if node.is_cordoned or node.faults]):
+        return found
+    return replace(
+        found,
+        evidence=[*found.evidence, f"Of the nodes that it may use, {listing(n.name for n in away)} cannot take pods."],
+        cured_by=(*found.cured_by, *(f"node_not_ready:{node.name}" for node in away)),
+        may_pass=all(nodes.is_rebooting(inquiry, node) and not node.is_degraded for node in away)
+        and inquiry.age(found.since) < nodes.LONGEST_REBOOT,
+    )
+
+
+def trace_pods(inquiry: Inquiry, pods: list[Pod], words: set[str]) -> Trace:
+    """The likeliest of those that are in trouble, after a line for some others. `words` are the message's."""
+    failing = [pod for pod in pods if pod_faults.is_in_trouble(inquiry, pod)]
+
+    def rank(pod: Pod) -> tuple[object, ...]:
+        is_witness = "-guard-" in pod.name
+        is_vague = not pod_faults.fault_of(pod).is_definite
+        is_bare = pod.workload[0] not in LASTING_OWNERS
+        named = (pod.name not in words, pod.workload[1] not in words)
+        return pod_faults.is_starting(inquiry, pod), is_witness, *named, is_vague, is_bare, pod_faults.since(pod)
+
+    by_workload: dict[tuple[str, ...], list[Pod]] = {}
+    for pod in sorted(failing, key=rank):
+        by_workload.setdefault((pod.namespace, *pod.workload), []).append(pod)
+    if not by_workload:
+        return Trace()
+    (first, *siblings), *others = by_workload.values()
+    lines = [f"Beside it, the pod {pod.key} {pod_faults.fault_of(pod).words}." for pod, *_ in others[:OTHERS_SHOWN]]
+    if siblings:
+        lines.insert(0, f"These pods of its kind are not up either: {listing((p.name for p in siblings), 4)}.")
+    found = trace_pod(inquiry, first)
+    return replace(found, evidence=[*found.evidence, *lines])
+
+
+def trace(inquiry: Inquiry, namespaces: list[str], said: list[str]) -> Trace:
+    """`said` is what an operator says of them. What it names counts for more than what else is amiss there."""
+    words = words_of(said)
+    mentioned = MENTIONED.findall(" ".join(said))
+    scopes = tuple(dict.fromkeys([*namespaces, *map("".join, mentioned)]))
+    pods = inquiry.pods(scopes)
+    pods = [pod for pod in pods if not pod.has_ended or _is_last_attempt(pod, pods, words)]
+    hinted = Trace().explained_by(clues.in_scene(inquiry, Scene("\n".join(said), scopes)))
+    held = [(w.name in words, found) for w in inquiry.workloads(scopes) for found in _held_back(inquiry, w)]
+    unnamed = trace_pods(inquiry, [pod for pod in pods if pod.namespace in namespaces], words)
+    leads = [
+        trace_pods(inquiry, [pod for pod in pods if {pod.name, pod.workload[1]} & words], words),
+        *(found for is_named, found in held if is_named),
+        *_named_nodes(inquiry, words),
+        hinted,
+        *(found for _, found in held),
+        *_refused_job(inquiry, namespaces),
+        unnamed,
+    ]
+    if (best := likeliest(leads)) is hinted or not best.cause:
+        # The message may be wrong about the cause, so a pod that fails there is not left out.
+        return hinted.then(Trace([] if unnamed.may_pass else unnamed.evidence))
+    return Trace(hinted.evidence, cured_by=hinted.cured_by).then(best)
+
+
+def _is_last_attempt(pod: Pod, pods: list[Pod], words: set[str]) -> bool:
+    """Failed pods lie about for months. One counts while nothing of its kind has come after it."""
+    stem = pod.name.partition("-")[0]
+    kin = (other for other in pods if other.namespace == pod.namespace and other.name.startswith(f"{stem}-"))
+    is_relevant = stem in ("installer", "version") or pod.workload[1].rstrip("0123456789").rstrip("-") in words
+    return pod.name in words or (is_relevant and all(other.created <= pod.created for other in kin))
+
+
+def _named_nodes(inquiry: Inquiry, words: set[str]) -> Iterator[Trace]:
+    yield from (nodes.trace(inquiry, node) for node in inquiry.look(NODES) if node.faults and node.name in words)
+
+
+def _held_back(inquiry: Inquiry, workload: Workload) -> Iterator[Trace]:
+    """Where there is no pod to ask."""
+    where = (workload.kind.lower(), workload.name, "-n", workload.namespace)
+    if workload.is_paused:
+        yield Trace([], f"The {workload.title} is paused.", f"Resume it: {oc('rollout', 'resume', *where)}")
+    elif not workload.wanted and workload.name.endswith("-operator") and is_platform(workload.namespace):
+        remedy = f"Start it again: {oc('scale', *where, '--replicas=1')}"
+        yield Trace([], f"The {workload.title} is scaled to zero.", remedy, workload.title)
+    elif workload.is_short:
+        failure = workload.condition("ReplicaFailure")
+        events = (
+            event.message
+            for event in inquiry.events(workload.namespace)
+            if event.reason == "FailedCreate"
+            and workload.name == (event.name.rpartition("-")[0] if event.kind == "ReplicaSet" else event.name)
+        )
+        if message := " ".join(failure.as_evidence()) if failure.is_true else next(events, ""):
+            counts = f"The {workload.title} has {workload.ready} of {workload.wanted} pods ready."
+            message = without_environment(message, workload.environment)
+            found = _refusal(inquiry, workload.title, where, message)
+            yield replace(found, evidence=[counts, *found.evidence], since=failure.since)
+
+
+def _refused_job(inquiry: Inquiry, namespaces: list[str]) -> Iterator[Trace]:
+    """Older releases fetch the next one with a Job."""
+    events = inquiry.events(VERSION_NAMESPACE) if VERSION_NAMESPACE in namespaces else ()
+    if event := next((event for event in events if (event.kind, event.reason) == ("Job", "FailedCreate")), None):
+        where = ("job", event.name, "-n", VERSION_NAMESPACE)
+        yield _refusal(inquiry, f"Job {VERSION_NAMESPACE}/{event.name}", where, event.message)
+
+
+def _refusal(inquiry: Inquiry, title: str, where: tuple[str, ...], message: str) -> Trace:
+    remedy = f"Put right what the refusal names. This shows it: {oc('describe', *where)}"
+    cured_by = (f"daemonset_pods:{where[-1]}/{where[1]}",) if where[0] == "daemonset" else ()
+    cause = f"The {title} cannot create its pods."
+    found = Trace([f"Its new pods are refused: {message}"], cause, remedy, title, cured_by)
+    return found.explained_by(clues.in_scene(inquiry, Scene(message, where[-1:])))
