@@ -1,0 +1,42 @@
+"""The cluster has refused the update that was requested, or cannot make sense of the request."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..analysis.diagnosis import refusals, workloads
+from ..analysis.diagnosis.inquiry import Inquiry
+from ..analysis.diagnosis.operators import PATIENCE
+from ..analysis.diagnosis.trace import Trace
+from ..analysis.diagnosis.traced_rule import Traced, finding
+from ..analysis.kinds.cluster_version import VERSION, cluster_version
+from ..model.findings import Finding
+
+STARTS_BY_ITSELF = "The update starts by itself once the cause is gone. To withdraw it: oc adm upgrade --clear"
+
+
+class UpdateRefused(Traced):
+    id = "update_refused"
+    source = "https://github.com/openshift/cluster-version-operator/blob/release-4.20/pkg/cvo/status.go"
+    effect = "blocks_update"
+    impact = "The request stays in the ClusterVersion and is retried, while the cluster looks idle and healthy."
+    starts_from = (VERSION,)
+
+    def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
+        version = cluster_version(inquiry.snapshot)
+        request = f"the update to {version.requested}" if version.requested else "the update"
+        if (invalid := version.condition("Invalid")).is_true:
+            remedy = "Correct the field that the message names. If it is spec.desiredUpdate: oc adm upgrade --clear"
+            summary = "The ClusterVersion is invalid, so oc starts no update."
+            yield Finding("version", summary, invalid.as_evidence(), [], remedy)
+        elif (accepted := version.condition("ReleaseAccepted")).is_false:
+            head = Trace(accepted.as_evidence(), remedy="Put right what the message names.")
+            trace = head.then(refusals.trace(inquiry, accepted))
+            found = finding(inquiry, "version", f"The cluster refuses {request}.", trace)
+            yield replace(found, evidence=[*found.evidence, STARTS_BY_ITSELF])
+        elif version.requested and not version.condition("Failing").is_true:
+            trace = workloads.trace(inquiry, [workloads.VERSION_NAMESPACE], [])
+            if trace.cause and not trace.may_pass and inquiry.age(trace.since) > PATIENCE:
+                yield finding(inquiry, "version", f"The cluster has not answered the request for {request}.", trace)
+
+
+RULE = UpdateRefused()
