@@ -38,6 +38,12 @@ rules:
   - apiGroups:
       - ''
     resources:
+      - persistentvolumeclaims
+    verbs:
+      - get
+  - apiGroups:
+      - ''
+    resources:
       - persistentvolumes
     verbs:
       - list
@@ -99,10 +105,22 @@ rules:
       - apps
     resources:
       - deployments
+    verbs:
+      - list
+  - apiGroups:
+      - apps
+    resources:
+      - deployments
     resourceNames:
       - cluster-samples-operator
     verbs:
       - get
+  - apiGroups:
+      - apps
+    resources:
+      - statefulsets
+    verbs:
+      - list
   - apiGroups:
       - authorization.k8s.io
     resources:
@@ -281,6 +299,12 @@ rules:
       - configs
     resourceNames:
       - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - security.openshift.io
+    resources:
+      - securitycontextconstraints
     verbs:
       - get
   - apiGroups:

@@ -44,6 +44,7 @@ oc adm inspect persistentvolumes --all-namespaces --dest-dir=all-persistentvolum
 oc adm inspect rolebindings.rbac.authorization.k8s.io --all-namespaces --dest-dir=all-rolebindings.rbac.authorization.k8s.io || failed rolebindings.rbac.authorization.k8s.io
 oc adm inspect roles.rbac.authorization.k8s.io --all-namespaces --dest-dir=all-roles.rbac.authorization.k8s.io || failed roles.rbac.authorization.k8s.io
 oc adm inspect schedulers.config.openshift.io --all-namespaces --dest-dir=all-schedulers.config.openshift.io || failed schedulers.config.openshift.io
+oc adm inspect securitycontextconstraints.security.openshift.io --all-namespaces --dest-dir=all-securitycontextconstraints.security.openshift.io || failed securitycontextconstraints.security.openshift.io
 oc adm inspect serviceaccounts --all-namespaces --dest-dir=all-serviceaccounts || failed serviceaccounts
 oc adm inspect subscriptions.operators.coreos.com --all-namespaces --dest-dir=all-subscriptions.operators.coreos.com || failed subscriptions.operators.coreos.com
 oc adm inspect validatingwebhookconfigurations.admissionregistration.k8s.io --all-namespaces --dest-dir=all-validatingwebhookconfigurations.admissionregistration.k8s.io || failed validatingwebhookconfigurations.admissionregistration.k8s.io

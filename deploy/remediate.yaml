@@ -41,6 +41,12 @@ rules:
   - apiGroups:
       - ''
     resources:
+      - persistentvolumeclaims
+    verbs:
+      - get
+  - apiGroups:
+      - ''
+    resources:
       - persistentvolumes
     verbs:
       - list
@@ -108,10 +114,22 @@ rules:
       - apps
     resources:
       - deployments
+    verbs:
+      - list
+  - apiGroups:
+      - apps
+    resources:
+      - deployments
     resourceNames:
       - cluster-samples-operator
     verbs:
       - get
+  - apiGroups:
+      - apps
+    resources:
+      - statefulsets
+    verbs:
+      - list
   - apiGroups:
       - authorization.k8s.io
     resources:
@@ -304,6 +322,12 @@ rules:
       - delete
       - get
       - patch
+  - apiGroups:
+      - security.openshift.io
+    resources:
+      - securitycontextconstraints
+    verbs:
+      - get
   - apiGroups:
       - user.openshift.io
     resources:

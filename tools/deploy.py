@@ -41,9 +41,11 @@ WITH_NAMESPACES = {
     "events",
     "jobs",
     "namespaces",
+    "persistentvolumeclaims",
     "poddisruptionbudgets",
     "pods",
     "services",
+    "statefulsets",
 }
 GENERATED = "# `make generate` writes this file from the rules."
 COLLECT = f"""#!/bin/sh

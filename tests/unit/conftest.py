@@ -3,13 +3,16 @@ import pytest
 from lab.cases.objects import PATH
 from plugins.plugin_utils.access.api import Api
 from plugins.plugin_utils.analysis.rbac.permissions import Permission
+from plugins.plugin_utils.analysis.rule_bases import Explained
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.paths import Collection
+from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
+from plugins.plugin_utils.report.root_causes import by_root_cause
 from plugins.plugin_utils.rules import RULES
 from tools import deploy
 
@@ -27,7 +30,7 @@ class Canned(Api):
         """`logs` has each pod's log, or its (previous, current) ones."""
         if path == "/healthz":
             return "ok"
-        logs = self._objects["logs"][path.split("/")[6]]
+        logs = self._objects.get("logs", {}).get(path.split("/")[6], "")
         log = logs["previous=false" in path] if isinstance(logs, tuple) else logs
         if isinstance(log, Exception):
             raise log
@@ -101,6 +104,26 @@ def ask():
         return answer
 
     return decide
+
+
+@pytest.fixture
+def diagnose():
+    """The findings of the rules that follow a fault, and of those that they lead to, as the report joins them."""
+    rules = [rule for rule in RULES.values() if isinstance(rule, Explained) and rule.id != "target_not_offered"]
+
+    def findings(versions, time=None, **objects):
+        upgrade, objects["nodes"] = Upgrade.from_json(versions), objects.pop("api_nodes", [])
+        options = {name: option.default for rule in rules for name, option in rule.options.items()}
+        chosen = [rule for rule in rules if rule.applies(upgrade, options)]
+        snapshot = Snapshot(upgrade, [rule.id for rule in chosen], options, time=time or now())
+        stored = reader.fill(snapshot, api := Canned(objects)).dumps()
+        declared = {permission for rule in chosen for permission in deploy.reading(rule)}
+        assert [needed for needed in api.asked if declared.isdisjoint({needed, *needed.wider()})] == []
+        found = [finding for rule in chosen for finding in decision(rule, Snapshot.loads(stored)).findings]
+        assert [finding.evidence for finding in found if "defect" in finding.summary] == []
+        return by_root_cause(found)
+
+    return findings
 
 
 @pytest.fixture
