@@ -20,11 +20,32 @@ from lab.cases.gates import (
 from lab.cases.objects import ADVICE, PATH, item, operator, pool
 from lab.gates import condition
 from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.base.patch_ranges import Patches, exposure
+from plugins.plugin_utils.base.versions import Upgrade
 
 
-def test_a_gate_beyond_the_target_is_not_mentioned(ask):
-    for rule in ("cgroup_v1", "rhel_workers", "removed_api", "olm_max_version"):
-        assert ask(rule, ["4.16.9", "4.18"], **CASES[rule][1])["findings"] == []
+@pytest.mark.parametrize("rule", ["cgroup_v1", "rhel_workers"])
+def test_a_gate_beyond_the_target_is_for_later_and_no_approval_fixes_it(ask, one, rule):
+    found = one(rule, CASES[rule][1], ["4.16.9", "4.18"], approve=["*:*"])
+    assert (found["later"], found["blocking"], found["hop"], found["changes"]) == (True, False, "4.18 to 4.19", [])
+    assert ask(rule, ["4.19.1", "4.20"], **CASES[rule][1])["state"] == "not_applicable"
+
+
+@pytest.mark.parametrize(
+    ("versions", "expected"),
+    [
+        (["4.18.9", "4.19.7"], "certain"),
+        (["4.19.2", "4.19.13"], "certain"),
+        (["4.18.9", "4.19.6"], ""),
+        (["4.18.9", "4.19.14"], ""),
+        (["4.18.9", "4.19"], "possible"),
+        (["4.18.9", "4.20.3"], "possible"),
+        (["4.19.7", "4.20.3"], ""),
+        (["4.17.9", "4.18"], ""),
+    ],
+)
+def test_a_fault_of_some_patches_is_certain_only_for_a_target_among_them(versions, expected):
+    assert exposure((Patches((4, 19), 7, 14),), Upgrade.from_json(versions)) == expected
 
 
 def test_overrides_let_a_patch_update_pass_from_4_22(one):

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from ..base.objects import Json
+from ..base.patch_ranges import Patches, exposure
 from ..base.versions import Release, Upgrade
 from ..model import approvals, edits
 from ..model.findings import Change, Finding
@@ -18,11 +19,20 @@ from .kinds.common import Editable
 
 class Explained(Rule):
     since: ClassVar[Release] = (4, 1)
-    gate: ClassVar[Release | None] = None
-    """The release that the cluster cannot leave with this fault. The rule applies where that is on the way."""
+    until: ClassVar[Release | None] = None
+    """With `since`: the cluster's own releases on which the rule runs."""
+    product: ClassVar[Literal["okd", "openshift", ""]] = ""
+    targets: ClassVar[tuple[Patches, ...]] = ()
+    """For a fault of some releases only. The rule runs where the update may lead to one of them."""
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
-        return upgrade.version.release >= self.since and (not self.gate or upgrade.meets_gate(self.gate))
+        release = upgrade.version.release
+        return (
+            self.since <= release <= (self.until or release)
+            and (not self.gate or upgrade.start <= self.gate)
+            and self.product in ("", "okd" if upgrade.is_okd else "openshift")
+            and (not self.targets or bool(exposure(self.targets, upgrade)))
+        )
 
 
 OFFER_READS: tuple[Resource[Any], ...] = (VERSION, managed.GUARD)

@@ -64,6 +64,11 @@ class Version:
         following = {(3, 7): (3, 9), (3, 11): (3, 11), TWIN_OF_5_0: (5, 1)}.get(self.release, (major, minor + 1))
         return replace(Version.parse(release_name(following)), is_assumed=True)
 
+    @property
+    def is_okd(self) -> bool:
+        """As in 4.15.0-0.okd-2024-03-10-010116 and 4.20.0-okd-scos.17."""
+        return "okd" in self.text.lower()
+
     def covers(self, other: Version | None) -> bool:
         """Whether it is the same release. A version with no patch stands for each of its patches."""
         return other is not None and (self == other or (self.patch is None and self.release == other.release))
@@ -103,6 +108,15 @@ class Upgrade:
     def meets_gate(self, release: Release) -> bool:
         """Whether the gate out of this release is the cluster's present one, or is on the way to the target."""
         return release == self.start or self.start < release < self.target.release
+
+    def is_later(self, gate: Release) -> bool:
+        """Whether the hop out of this release lies beyond the target."""
+        return gate >= max(self.start, self.target.release)
+
+    @property
+    def is_okd(self) -> bool:
+        """A user may type the target without OKD's suffix."""
+        return self.version.is_okd or self.target.is_okd
 
     @property
     def path(self) -> list[Release]:

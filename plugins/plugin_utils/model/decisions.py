@@ -24,14 +24,18 @@ class WeighedFinding(Finding):
     source: str
     effect: Effect
     blocking: bool
+    later: bool = False
+    """It stops only a hop beyond the target."""
 
     @classmethod
     def of(cls, rule: Rule, found: Finding, upgrade: Upgrade) -> WeighedFinding:
         effect = found.effect or rule.effect
-        is_gate = effect == "blocks_minor_update"
-        own = {**vars(found), "effect": effect, "hop": (found.hop or upgrade.hop(upgrade.start)) if is_gate else None}
-        blocking = upgrade.is_minor if is_gate else effect != "advice"
-        return cls(**own, rule=rule.id, impact=rule.impact, source=rule.source, blocking=blocking)
+        gate = found.gate or rule.gate or (upgrade.start if effect == "blocks_minor_update" else None)
+        gate = None if effect == "advice" and gate and not upgrade.is_later(gate) else gate
+        later = gate is not None and upgrade.is_later(gate)
+        own = {**vars(found), "effect": effect, "gate": gate, "hop": gate and (found.hop or upgrade.hop(gate))}
+        blocking = effect != "advice" and not later
+        return cls(**own, rule=rule.id, impact=rule.impact, source=rule.source, blocking=blocking, later=later)
 
     def with_evidence(self, *lines: str) -> WeighedFinding:
         return replace(self, evidence=[*self.evidence, *lines])
@@ -88,7 +92,8 @@ def decision(rule: Rule, snapshot: Snapshot) -> Decision:
     notes = [note.text for note in output if isinstance(note, Note)]
     state: Any = "found" if statuses - {"unknown"} else "unknown" if statuses else "clear"
     missing = _missing(rule, snapshot, stopped_at) if any(finding.is_unread for finding in findings) else []
-    return Decision(rule.id, state, not blind_spots, findings, notes, missing, rule.only_advises)
+    only_advises = rule.only_advises or bool(rule.gate and snapshot.upgrade.is_later(rule.gate))
+    return Decision(rule.id, state, not blind_spots, findings, notes, missing, only_advises)
 
 
 def _missing(rule: Rule, snapshot: Snapshot, stopped_at: Missing | None) -> list[Missing]:
@@ -125,6 +130,9 @@ def _weighed(
             remedy = f"Nothing, until its waiver ends on {waiver.expiry}: {waiver.reason}"
             return replace(finding.withheld(remedy), status="waived", blocking=False)
         finding = finding.with_evidence(f"Its waiver ended on {waiver.expiry}: {waiver.reason}")
+    # A broad approval must not make a change that only a far release needs.
+    if finding.later and finding.gate != upgrade.start and (found.changes or found.proposed):
+        return finding.withheld(f"{found.remedy} Its fix is offered once your target lies past this hop.".strip())
     is_a_rescue = rule.rescues and finding.effect == "stalls_update"
     if upgrade.in_progress and (found.changes or found.proposed) and not is_a_rescue:
         again = f"Run again once {upgrade.in_progress} is complete."

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ..base.objects import Json
+from ..base.versions import Release
 from .details import Details
 
 Effect = Literal["blocks_update", "blocks_minor_update", "stalls_update", "advice"]
@@ -71,6 +72,8 @@ class Finding:
     """What remains is nothing that a change was meant to fix, so it is no failure of one."""
     hop: str | None = None
     """For a minor update's gate: the step of the path that it stops. By default the first."""
+    gate: Release | None = None
+    """Where it differs from the rule's. It sets `hop`."""
     symptom_of: tuple[str, ...] = ()
     """The findings that, if there are any, have the cause of this one: each a rule's id, or `rule:object`."""
     root: str = ""

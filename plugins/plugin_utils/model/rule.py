@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 from ..base.objects import Json
-from ..base.versions import Upgrade
+from ..base.versions import Release, Upgrade
 from .findings import Change, Effect, Finding, Note
 from .reads import Reads, Resource
 from .snapshot import Snapshot
@@ -52,6 +52,8 @@ class Rule(ABC):
     id: ClassVar[str]
     source: ClassVar[str]
     effect: ClassVar[Effect]
+    gate: ClassVar[Release | None] = None
+    """The last release that a cluster can run with this fault. Beyond the target, its findings are for later."""
     can_block: ClassVar[bool] = False
     """Its effect is advice, yet some of its findings block. So a cluster is not ready while it is unread."""
     impact: ClassVar[str]

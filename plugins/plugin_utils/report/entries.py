@@ -32,6 +32,7 @@ class FindingEntry:
     approvals: list[Approval]
     manifest: Manifest | None
     command: str | None = None
+    later: bool = False
     not_checked: bool = False
     """It stands for a failed read, which the cluster's `not_checked` tells of."""
     only_advice: bool = False
@@ -45,7 +46,7 @@ class FindingEntry:
     def of(cls, found: WeighedFinding, status: str, changes: list[ChangeOutcome]) -> FindingEntry:
         what = (found.summary, found.impact, found.evidence, found.remedy, found.source)
         extras = (status == "open" and found.blocking, found.hop, found.approvals, found.manifest)
-        return cls(found.rule, found.object, status, found.effect, *what, changes, *extras)
+        return cls(found.rule, found.object, status, found.effect, *what, changes, *extras, later=found.later)
 
 
 @dataclass(frozen=True)

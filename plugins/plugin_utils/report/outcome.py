@@ -51,8 +51,10 @@ class Outcome:
 
     def _entry(self, finding: WeighedFinding, changes: list[ChangeOutcome]) -> FindingEntry:
         entry, decision = FindingEntry.of(finding, finding.status, changes), self.decisions[finding.rule]
+        if finding.status == "unknown" and not changes:
+            cannot_block = decision.only_advises or (finding.effect == "advice" and finding.object != "cluster")
+            entry.only_advice = finding.later or (finding.is_unread and cannot_block)
         if finding.is_unread and finding.status == "unknown" and not changes:
-            entry.only_advice = decision.only_advises
             # One object that does not answer, such as a pod's log, has a remedy of its own.
             has_one_cure = all(read.cause not in ("unanswered", "unusable") for read in decision.missing)
             entry.not_checked = bool(decision.missing) and (finding.object == "cluster" or has_one_cure)

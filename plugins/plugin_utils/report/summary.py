@@ -44,12 +44,15 @@ def render(cluster: ClusterEntry, playbook: Playbook) -> str:
     lines = [printable(f"Cluster {cluster.name}{where}: {wording.headline(cluster).upper()}")]
     lines += _fields(wording.standing(cluster))
     explained = set()
-    for alike in _grouped(wording.told(cluster)):
+    told = wording.told(cluster)
+    later = [finding for finding in told if wording.section_of(finding) == "later" and not finding.changes]
+    for alike in _grouped([finding for finding in told if finding not in later]):
         lines += ["", *_findings(alike, explain=alike[0].rule not in explained)]
         explained.add(alike[0].rule)
     for entry in cluster.not_checked:
         lines += ["", *_not_checked(entry)]
-    fields = [("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored]
+    fields = [("Later", _later(alike)) for alike in _grouped(later)]
+    fields += [("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored]
     fields += wording.remarks(cluster)
     # A playbook ends by failing with its errors, right below.
     fields += [] if playbook.concludes else [("Error", error) for error in cluster.errors]
@@ -63,6 +66,11 @@ def render(cluster: ClusterEntry, playbook: Playbook) -> str:
         lines += _field("" if index else "Next", step.text)
         lines += _command(step.command)
     return "\n".join(lines)
+
+
+def _later(alike: list[FindingEntry]) -> str:
+    first, objects = alike[0], listing((finding.object for finding in alike), 4)
+    return f"{first.summary} That {wording.effect(first)} ({first.rule}: {objects})."
 
 
 def _not_checked(entry: NotCheckedEntry) -> Iterator[str]:

@@ -33,6 +33,7 @@ SECTIONS = {
     "stalls_update": "Stalls the update",
     "unknown": "Unknown",
     "advice": "Advice",
+    "later": "Later: beyond this target",
     "waived": "Waived",
     "fixed": "Fixed",
 }
@@ -81,12 +82,14 @@ def upgrade(cluster: ClusterEntry) -> str:
 def effect(finding: FindingEntry) -> str:
     if not finding.hop:
         return str(finding.effect.replace("_", " "))
-    is_beside = finding.status == "open" and not finding.blocking
-    return f"blocks the update from {finding.hop}" + (", and not this one" if is_beside else "")
+    verb = {"stalls_update": "stalls", "advice": "matters for"}.get(finding.effect, "blocks")
+    return f"{verb} the update from {finding.hop}" + (", and not this one" if finding.later else "")
 
 
 def section_of(finding: FindingEntry) -> str:
-    return str(finding.effect if finding.status == "open" else finding.status)
+    if finding.status != "open":
+        return finding.status
+    return "later" if finding.later else finding.effect
 
 
 def told(cluster: ClusterEntry) -> list[FindingEntry]:

@@ -60,9 +60,7 @@ class CgroupV1(Fixable):
             return
         evidence = [f"nodes.config cluster has cgroupMode: {mode or 'unset, which on this release is v1'}"]
         remedy = "Check first that its workloads know cgroup v2. Older Java and Node.js runtimes misread their limits."
-        finding = Finding(
-            "cluster", "The nodes use cgroup v1.", evidence, [], remedy, hop=snapshot.upgrade.hop(LAST_WITH_V1)
-        )
+        finding = Finding("cluster", "The nodes use cgroup v1.", evidence, [], remedy)
         # A role or a gather of release 0.2.0 lacks the profiles.
         is_unchecked = _may_be_forced(snapshot) and snapshot.failure(PROFILES)
         if release < FIRST_WITH_V2:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from ..analysis.kinds.cluster_version import VERSION
-from ..analysis.kinds.common import CONFIG_API, Editable, editable_fields
+from ..analysis.kinds.common import Editable, editable_fields
+from ..analysis.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
 from ..analysis.kinds.operators import OPERATORS
 from ..analysis.rule_bases import Fixable
-from ..base.objects import Json, dig
+from ..base.objects import Json
 from ..base.versions import Release, Upgrade, release_name
 from ..model.findings import Effect, Finding, Note
 from ..model.reads import Reads, Resource
@@ -33,21 +33,6 @@ CREDENTIALS = Resource(
     "cluster",
     optional=True,
     keep=_credentials,
-)
-
-
-class Infrastructure(NamedTuple):
-    platform: str = ""
-    is_hosted: bool = False
-
-
-def _infrastructure(item: Json) -> Infrastructure:
-    platform = dig(item, "status", "platformStatus", "type") or dig(item, "status", "platform", default="")
-    return Infrastructure(str(platform), dig(item, "status", "controlPlaneTopology") == "External")
-
-
-INFRASTRUCTURE = Resource(
-    "infrastructures", (f"{CONFIG_API}/infrastructures",), "cluster", optional=True, keep=_infrastructure
 )
 
 

@@ -35,7 +35,6 @@ class OpenShiftSdn(Explained):
                 "The network plugin is OpenShiftSDN.",
                 ["networks.operator cluster has spec.defaultNetwork.type: OpenShiftSDN"],
                 remedy="Migrate to OVN-Kubernetes. That reboots every node and takes planning, so start early.",
-                hop=snapshot.upgrade.hop(LAST_WITH_SDN),
             )
 
 

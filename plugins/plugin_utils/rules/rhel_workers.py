@@ -28,7 +28,6 @@ class RhelWorkers(Explained):
                     "The node runs RHEL.",
                     [f"{node.name}: {node.os_image or 'labelled os_id=rhel'}"],
                     remedy="Add an RHCOS node in its place, then drain and delete it.",
-                    hop=snapshot.upgrade.hop(LAST_WITH_RHEL),
                 )
 
 
