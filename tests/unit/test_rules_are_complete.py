@@ -46,7 +46,7 @@ def test_a_rule_and_its_own_page_cite_the_same_report(rule):
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 def test_a_rule_has_its_variables_in_its_role(rule):
     assert bool(rule.fix) == bool(rule.role)
-    if rule.role:
+    if rule.role == rule.id:
         specs = yaml.safe_load((ROOT / "roles" / rule.role / "meta" / "argument_specs.yml").read_text())
         documented = specs["argument_specs"]["main"]["options"]
         assert {name: documented[name].get("default", []) for name in rule.options} == {

@@ -62,7 +62,7 @@ class Fixable(Explained):
     options = approvals.OPTION
 
     def __init_subclass__(cls) -> None:
-        cls.role = cls.id
+        cls.role = cls.role or cls.id
         cls.resources = tuple(dict.fromkeys((*cls.resources, *OFFER_READS)))
         cls.reads = _with_offer_reads(cls.reads)  # type: ignore[method-assign, assignment]
 

@@ -42,6 +42,8 @@ class InstallerNeeds:
     exposure: list[str] = field(default_factory=list)
 
 
+SHARED_ROLE = "workaround"
+"""The role for a fix of one step, named `fix`, that has no role of its own."""
 INSTALLER_HOLDS = "_installer_holds"
 """An option that only a run with an installer has: whether the user wants changes held in place for it."""
 

@@ -97,7 +97,7 @@ def _list_the_work(task: Task, rules: list[Rule]) -> None:
     task.result.update(
         rules=[rule.id for rule in rules],
         only=[rule.id for rule in rules if rule.id in task.session.only],
-        roles=[rule.role for rule in rules if has_work(rule)],
+        roles=[rule.id for rule in rules if has_work(rule)],
         last_roles=[rule.role for rule in rules if rule.precedes_installer],
     )
 

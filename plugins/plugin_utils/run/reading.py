@@ -17,6 +17,7 @@ from ..model.inspected_node import InspectedNode
 from ..model.snapshot import Snapshot
 from ..read import reader
 from ..read.inspection import inspect
+from ..rules import RULES
 from .task import Task
 
 T = TypeVar("T")
@@ -24,6 +25,7 @@ T = TypeVar("T")
 
 def save_snapshot(task: Task, rules: list[str] | None, nodes: list[str] | None) -> None:
     task.result["snapshot"] = task.journal.save_snapshot(task.take_snapshot(rules, nodes).dumps())
+    task.result["roles"] = {rule: RULES[rule].role for rule in rules or ()}
     records = task.journal.current(RecordsListed)[-1].records
     task.result["leftovers"] = sorted({record.rule for record in records if record.temporary and not record.upgrade})
 

@@ -1,11 +1,11 @@
 ---
 argument_specs:
   main:
-    short_description: Internal. Connect, read, take a role's steps, verify and report
+    short_description: Apply one rule's workaround, verify it and report
     description:
-      - The other roles call this one. Use them, and not this.
+      - The other roles call this one. Use it directly for a rule that has no role of its own.
     options:
       workaround_rule:
-        description: The rule's id, which is also the name of its role.
+        description: The rule's id.
         type: str
         required: true

@@ -10,7 +10,7 @@
 
 - name: Take the steps of {{ workaround_rule }}
   ansible.builtin.include_role:
-    name: ocp_upgrade.remediation.{{ workaround_rule }}
+    name: ocp_upgrade.remediation.{{ workaround_read.roles[workaround_rule] }}
     tasks_from: steps
 
 - name: Verify that the fault is gone
