@@ -31,7 +31,7 @@ class Trial:
             "remediation_restore_now": "true",
             "remediation_request_timeout": "5",
             "daemonset_pods_timeout": "30",
-        }
+        } | ({"remediation_target_version": fix.target} if fix.target else {})
 
     def another_machine(self):
         return Path(tempfile.mkdtemp(dir=self.directory))

@@ -1,35 +1,25 @@
 """Every fix that writes to a cluster: how its fault is planted, what it may touch, and how to see that it worked."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 from . import daemonsets, drains, faults, gates, operators
+from .catalogue import ENTRIES
 from .control_plane import RBAC
+from .fix import Fix
 from .processes import wait_for
 from .standins import crds, kubelet_logs, project_admission, samples_operator
 from .standins.image_pruner import ImagePruner
 
+REMOVED = {path.rpartition("/")[2] for entry in ENTRIES.values() for path in entry.removed}
 GRANTS = (f"{RBAC}/clusterroles", f"{RBAC}/clusterrolebindings")
-
-
-@dataclass
-class Fix:
-    rule: str
-    plant: Callable
-    is_cured: Callable
-    touched: tuple = ()
-    """The objects and collections that restore must give back. Empty where the fix cannot be undone."""
-    start: Callable = lambda plane: None
-    release: str = "4.21"
-    approve: str = "*"
 
 
 def state(api, paths):
     def essence(item):
-        metadata = {key: item["metadata"].get(key) for key in ("name", "uid", "labels", "annotations")}
-        return {**item, "metadata": metadata, "status": None}
+        # What a fix removes comes back as another object.
+        metadata = {key: item["metadata"].get(key) for key in ("name", "labels", "annotations")}
+        uid = {} if item["metadata"]["name"] in REMOVED else {"uid": item["metadata"]["uid"]}
+        return {**item, "metadata": metadata | uid, "status": None}
 
-    return [essence(item) for path in paths for found in [api.get(path)] for item in found.get("items", [found])]
+    return [essence(item) for path in paths if (found := api.find(path)) for item in found.get("items", [found])]
 
 
 def _budget(plane):
@@ -187,3 +177,4 @@ FIXES = {
         "olm_bundle_unpack", lambda p: gates.failed_unpack(p.api), lambda p: not p.api.find(gates.UNPACK_JOB)
     ),
 }
+FIXES |= {name: entry.as_fix() for name, entry in ENTRIES.items()}

@@ -45,15 +45,15 @@ def _validated(spec):
     return {"schema": {"openAPIV3Schema": {"type": "object", "properties": properties}}, "subresources": {"status": {}}}
 
 
-def install(plane, *collections, specs=None):
+def install(plane, *collections, specs=None, kinds=KINDS, namespaced=False):
     """`specs` has the schema of each resource's spec. Without it, anything is accepted."""
     api = plane.api
     for collection in collections:
         group, version, plural = collection.split("/")[2:]
         spec = {
             "group": group,
-            "scope": "Namespaced" if collection in (HUBS, CSVS, SUBSCRIPTIONS) else "Cluster",
-            "names": {"plural": plural, "kind": KINDS[collection]},
+            "scope": "Namespaced" if namespaced or collection in (HUBS, CSVS, SUBSCRIPTIONS) else "Cluster",
+            "names": {"plural": plural, "kind": kinds[collection]},
         }
         if plane.minor < 16:
             served_by = "apiextensions.k8s.io/v1beta1"

@@ -1,0 +1,54 @@
+"""Each fix of the shared role is previewed, applied, verified and undone. Those of one upgrade share their runs."""
+
+import pytest
+
+from lab import faults, fixes, playbooks
+from lab.catalogue import ENTRIES
+from plugins.plugin_utils.model.rule import SHARED_ROLE
+from plugins.plugin_utils.rules import RULES
+
+UPGRADES = sorted({entry.versions for entry in ENTRIES.values()})
+
+
+def test_every_fix_of_the_shared_role_has_an_entry():
+    shared = {rule.id for rule in RULES.values() if rule.role == SHARED_ROLE}
+    assert shared == {entry.rule for entry in ENTRIES.values()}
+
+
+@pytest.mark.parametrize("versions", UPGRADES, ids=" to ".join)
+def test_the_fixes_are_previewed_applied_and_undone(untouched_plane, tmp_path, versions):
+    plane, entries = untouched_plane("4.21"), [entry for entry in ENTRIES.values() if entry.versions == versions]
+    for entry in entries:
+        entry.plant(plane)
+    touched = [path for entry in entries for path in entry.as_fix().touched]
+    original, rules = fixes.state(plane.api, touched), sorted({entry.rule for entry in entries})
+    assert [entry.rule for entry in entries if entry.is_cured(plane)] == []
+
+    def play(playbook, *flags, **variables):
+        where = {"remediation_kubeconfig": plane.kubeconfig, "remediation_target_version": versions[1]}
+        chosen = {"remediation_only": ",".join(rules), "remediation_fail_on_blockers": "false"}
+        run = playbooks.run(playbook, tmp_path, *flags, **where, **chosen, **variables)
+        assert run.code == 0, run.output
+        return run
+
+    def rules_with(run, status):
+        return sorted({f["rule"] for f in run.cluster["findings"] if status in (c["status"] for c in f["changes"])})
+
+    plane.mark()
+    unapproved = play("assess")
+    approved = ",".join(entry["entry"] for finding in unapproved.cluster["findings"] for entry in finding["approvals"])
+    preview = play("remediate", "--check", "--diff", remediation_approve=approved)
+    assert (rules_with(unapproved, "proposed"), rules_with(preview, "planned"), plane.writes()) == (rules, rules, [])
+
+    run = play("remediate", remediation_approve=approved)
+    assert sorted({found["rule"] for found in run.cluster["findings"] if found["status"] == "fixed"}) == rules
+    assert [entry.rule for entry in entries if not entry.is_cured(plane)] == []
+    held = {record["rule"] for record in run.cluster["unrestored"] if record["until_upgraded"]}
+    assert held == {entry.rule for entry in entries if entry.is_temporary}
+
+    plane.mark()
+    play("remediate", remediation_approve=approved)
+    assert plane.writes() == []
+
+    play("restore", remediation_restore_now="true")
+    assert (fixes.state(plane.api, touched), faults.records(plane.api)) == (original, [])
