@@ -42,7 +42,9 @@ def _section(rule: Rule, docs: Path) -> str:
     lines = [f"## {rule.id}", "", f"{sys.modules[type(rule).__module__].__doc__} {rule.impact}", ""]
     if rule.fix:
         own = f"{rule.id}.md"
-        manual = own if (docs / own).exists() else f"openshift-4.md#{rule.id}"
+        pages = (page for page in sorted(docs.glob("*.md")) if page.name != "rules.md")
+        sections = (f"{page.name}#{rule.id}" for page in pages if f"# {rule.id}\n" in page.read_text().replace("`", ""))
+        manual = own if (docs / own).exists() else next(sections, "openshift-4.md")
         rescue = " It may be made during an update." if rule.rescues else ""
         lines.append(f"- [The fix]({manual}): {rule.fix}{rescue}")
     return "\n".join([*lines, f"- Source: <{rule.source}>", ""])

@@ -12,21 +12,25 @@ from plugins.plugin_utils.base.objects import name_of
 from plugins.plugin_utils.rules import RULES
 
 
+def path_of(rule):
+    return next(iter(CASES[rule][3:]), PATH)
+
+
 @pytest.mark.parametrize("rule", [rule.id for rule in RULES.values() if isinstance(rule, Explained)])
 def test_it_fires_and_lets_a_near_miss_pass(ask, one, rule):
-    effect, fault, near_miss = CASES[rule]
-    finding = one(rule, fault)
+    effect, fault, near_miss = CASES[rule][:3]
+    finding = one(rule, fault, path_of(rule))
     assert (finding["status"], finding["hop"] or finding["effect"], finding["changes"]) == ("open", effect, [])
     assert finding["blocking"] == (effect != ADVICE)
     assert bool(finding["proposed"]) == bool(RULES[rule].role)
     assert finding["proposed"] or (finding["evidence"] and finding["remedy"])
-    assert one(rule, fault, approve=[f"{rule}:{finding['object']}"])["changes"] == finding["proposed"]
-    assert ask(rule, PATH, **near_miss)["state"] == "clear"
+    assert one(rule, fault, path_of(rule), approve=[f"{rule}:{finding['object']}"])["changes"] == finding["proposed"]
+    assert ask(rule, path_of(rule), **near_miss)["state"] == "clear"
 
 
 @pytest.mark.parametrize("rule", CASES)
 def test_what_cannot_be_read_is_unknown(ask, rule):
-    assert ask(rule, PATH, **dict.fromkeys(CASES[rule][1], ApiError(403, "no")))["state"] == "unknown"
+    assert ask(rule, path_of(rule), **dict.fromkeys(CASES[rule][1], ApiError(403, "no")))["state"] == "unknown"
 
 
 def damaged(value):
@@ -41,7 +45,7 @@ def test_a_damaged_object_is_caught_where_it_is_read_and_never_in_the_rule(fille
     fault = CASES[rule][1]
     for plural, (first, *others) in fault.items():
         for broken in (found for found in damaged(first) if name_of(found) == name_of(first)):
-            snapshot = filled(rule, PATH, **fault | {plural: [broken, *others]})
+            snapshot = filled(rule, path_of(rule), **fault | {plural: [broken, *others]})
             assert snapshot.defects == {}
             with suppress(UnreadError):
                 list(RULES[rule].decide(snapshot))

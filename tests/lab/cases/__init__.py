@@ -1,4 +1,7 @@
-"""By rule: its effect, or for a gate the hop that it stops. Then a fault, and a healthy near miss."""
+"""By rule: its effect, or for a gate the hop that it stops. Then a fault, and a healthy near miss.
+
+A rule that does not apply on the usual path has its own versions last.
+"""
 
 import importlib
 import pkgutil
