@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import hashlib
+import json
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from ..base.codec import decode, encode
@@ -23,6 +25,10 @@ class Details:
 
     def as_json(self) -> Json:
         return dict(encode(self, omit_defaults=True))
+
+    def identity(self) -> Json:
+        """What the name of its undo record follows from."""
+        return self.as_json()
 
     @classmethod
     def parse(cls, stored: Json) -> Details:
@@ -77,6 +83,40 @@ class Create(OnObject):
 class Delete(OnObject):
     action = "delete"
     uid: str
+
+
+@dataclass(frozen=True)
+class Remove(OnObject):
+    action = "remove"
+    uid: str
+    digest: str
+    """Of the object's content, as it was read."""
+    until_upgraded: Json | None = None
+    body: Json | None = None
+    """Only the undo record has it. A plan or a report must not show what the object holds."""
+
+    def identity(self) -> Json:
+        return replace(self, body=None).as_json()
+
+    @classmethod
+    def parse(cls, stored: Json) -> Details:
+        parsed = decode(cls, stored)
+        if parsed.body is not None and digest_of(parsed.body) != parsed.digest:
+            raise ValueError("the object is not the one that was removed")
+        return parsed
+
+
+def content_of(item: Json) -> Json:
+    """All that it takes to create the object again."""
+    kept = ("name", "namespace", "labels", "annotations")
+    metadata = {key: value for key in kept if (value := item["metadata"].get(key))}
+    return {**{key: value for key, value in item.items() if key != "status"}, "metadata": metadata}
+
+
+def digest_of(item: Json) -> str:
+    # The items of a list have no kind or version.
+    content = {key: value for key, value in content_of(item).items() if key not in ("apiVersion", "kind")}
+    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..base.objects import Json, dig, name_of, namespace_of
 from ..base.paths import within
-from .details import Create, Delete, FieldEdit, Patch, Recreate, SavedField
+from .details import Create, Delete, FieldEdit, Patch, Recreate, Remove, SavedField
 from .findings import Change
 from .reads import Resource
 from .snapshot import Snapshot
@@ -115,6 +115,20 @@ def create(step: str, description: str, collections: list[str], body: Json) -> C
 def delete(step: str, description: str, snapshot: Snapshot, resource: Resource[Any], item: Json) -> Change:
     """For good, and with no undo record: only for what its controller makes again."""
     return Change(step, description, Delete(*_target(snapshot, resource, item)))
+
+
+def remove(step: str, description: str, snapshot: Snapshot, resource: Resource[Any], item: Json, digest: str) -> Change:
+    """Delete an object whose content still has this digest. Undoing the change creates it again."""
+    return Change(step, description, Remove(*_target(snapshot, resource, item), digest))
+
+
+def why_not_removable(item: Json) -> str:
+    """Empty if the object can be deleted, and later be put back as it was."""
+    if finalizers := dig(item, "metadata", "finalizers"):
+        return f"it has the finalizer {finalizers[0]}, whose clean-up could not be undone"
+    if owners := dig(item, "metadata", "ownerReferences"):
+        return f"it belongs to {owners[0].get('kind')} {owners[0].get('name')}"
+    return "an undo record must not hold a Secret" if item.get("kind") == "Secret" else ""
 
 
 def recreate(

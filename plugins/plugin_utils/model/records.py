@@ -10,7 +10,7 @@ from functools import cached_property
 from ..base.errors import MALFORMED
 from ..base.objects import Json, dig, labels_of, name_of
 from ..base.text import now
-from .details import Details, Patch, Unreadable
+from .details import Details, Patch, Remove, Unreadable
 from .findings import Change
 from .reads import Resource
 from .snapshot import Snapshot
@@ -43,13 +43,13 @@ class Record:
     @cached_property
     def name(self) -> str:
         """The same change has the same name, so a run that is repeated finds its record and adds no second."""
-        identity = json.dumps([self.object, self.details.action, self.details.as_json()], sort_keys=True)
+        identity = json.dumps([self.object, self.details.action, self.details.identity()], sort_keys=True)
         return f"ocp-upgrade-{self.rule.replace('_', '-')}-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
 
     @property
     def upgrade(self) -> Json | None:
         """For a change that must stay until the cluster has been upgraded: where it stood when the change was made."""
-        return self.details.until_upgraded if isinstance(self.details, Patch) else None
+        return self.details.until_upgraded if isinstance(self.details, Patch | Remove) else None
 
     def to_json(self) -> Json:
         return Details.flattened({name: getattr(self, name) for name in self.__annotations__})

@@ -72,6 +72,10 @@ class Undoable(Handler[D]):
     @abstractmethod
     def is_made(self) -> bool: ...
 
+    def to_first_record(self) -> Details | None:
+        """Before it is made: the details that the record is to hold. None if there is nothing left to do."""
+        return self.details
+
     def to_record(self) -> Details | None:
         """Once it is made: the details that the record is to keep. None if there is nothing to undo."""
         return self.details

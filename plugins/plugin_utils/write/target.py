@@ -69,10 +69,12 @@ class ObjectHandler(Handler[D]):
     def deleting(self, item: Json, **options: str) -> Write:
         return partial(self.api.delete_as_read, self.collection, item, **options)
 
-    def require_served(self) -> None:
+    def require_served(self) -> str:
         """A missing object is gone only if its kind is there. An API server that is starting serves neither."""
-        if not any("items" in (self.api.find(f"{path}?limit=1") or ()) for path in self.details.collections):
-            raise ApiError(503, f"the server does not serve {self.collection} at the moment")
+        for path in self.details.collections:
+            if "items" in (self.api.find(f"{path}?limit=1") or ()):
+                return path
+        raise ApiError(503, f"the server does not serve {self.collection} at the moment")
 
 
 def uid_of(item: Json | None) -> str | None:

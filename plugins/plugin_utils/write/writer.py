@@ -46,8 +46,10 @@ class Writer:
         handler = Handler.by_details[type(change.details)](change.details, self._surroundings, self.lease)
         if not isinstance(handler, Undoable):
             return handler.make() or {}
-        record = Record.of(rule, subject, change)
         self._hold_the_lease()
+        if not (first := handler.to_first_record()):
+            return {}
+        record = Record.of(rule, subject, replace(change, details=first))
         is_new = self._store.save(record)
         try:
             handler.make()

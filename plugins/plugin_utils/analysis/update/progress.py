@@ -7,7 +7,7 @@ from typing import cast
 from ...base.objects import Json
 from ...base.text import listing
 from ...base.versions import Version, kubernetes_minor
-from ...model.details import Patch
+from ...model.details import Patch, Remove
 from ...model.findings import Change
 from ...model.records import Record
 from ...model.snapshot import Snapshot
@@ -68,7 +68,7 @@ def until_upgraded(snapshot: Snapshot, change: Change) -> Change:
     completed = _completed(snapshot)
     stood: Json = {"from": completed.version, "under_way": is_under_way}
     stood |= {"image": completed.image} if completed.image else {}
-    return replace(change, temporary=True, details=replace(cast(Patch, change.details), until_upgraded=stood))
+    return replace(change, temporary=True, details=replace(cast(Patch | Remove, change.details), until_upgraded=stood))
 
 
 def why_not_wait(snapshot: Snapshot, held: list[Record]) -> str:

@@ -1,0 +1,47 @@
+"""Offering to delete an object, which `restore` can create again."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..base.objects import Json
+from ..model import edits
+from ..model.details import digest_of
+from ..model.findings import Change, Finding
+from ..model.reads import Resource
+from ..model.snapshot import Snapshot
+from .kinds.common import Editable, editable_fields
+
+
+@dataclass(frozen=True, kw_only=True)
+class Removable(Editable):
+    digest: str
+    """It stands for the content, which no snapshot, plan or report holds."""
+    obstacle: str = ""
+    """Why the deletion could not be undone."""
+
+
+def removable_fields(item: Json, *paths: edits.Path) -> dict[str, Any]:
+    """The arguments that make a `Removable` of it. The paths are those of `editable_fields`."""
+    return {**editable_fields(item, *paths), "digest": digest_of(item), "obstacle": edits.why_not_removable(item)}
+
+
+def removable(item: Json) -> Removable | None:
+    """As `keep`, where it matters only that the object is there, and is not on its way out."""
+    found = Removable(**removable_fields(item))
+    return None if found.deleted else found
+
+
+def removal(description: str, snapshot: Snapshot, resource: Resource[Any], item: Removable) -> Change:
+    return edits.remove("fix", description, snapshot, resource, item.editable, item.digest)
+
+
+def left_alone(finding: Finding, *items: Removable) -> Finding | None:
+    """The finding without a fix, if one of these objects is not for the collection to delete."""
+    for item in items:
+        if item.rewriter:
+            reason = f"{item.rewriter} would create it again. Remove it at its source"
+        elif not (reason := item.obstacle):
+            continue
+        remedy = f"{finding.remedy} The deletion of {item.key} is left to you, because {reason}."
+        return replace(finding, remedy=remedy.strip(), left_to_user=True)
+    return None
