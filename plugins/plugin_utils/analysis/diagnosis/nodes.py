@@ -9,7 +9,7 @@ from ..kinds.certificate_requests import BOOTSTRAPPER, REQUESTS
 from ..kinds.machine_configs import MACHINE_CONFIGS
 from ..kinds.nodes import Node
 from ..kinds.pods import Pod
-from ..kinds.pools import POOLS, Pool
+from ..kinds.pools import POOLS, of_pool
 from . import clues, pod_faults
 from .inquiry import Inquiry
 from .scene import Scene
@@ -20,17 +20,6 @@ CONFIGS_SHOWN = 6
 NETWORK_NAMESPACES = ("openshift-ovn-kubernetes", "openshift-sdn", "openshift-multus")
 NO_NETWORK = r"NetworkPluginNotReady|NetworkUnavailable|(?i:\bcni\b|multus|network sandbox|pod network)"
 WORDS = {"Ready": "is not ready", "DiskPressure": "is short of disk space", "NetworkUnavailable": "has no network"}
-
-
-def of_pool(nodes: list[Node], pool: Pool, pools: list[Pool]) -> list[Node]:
-    """A node that another pool selects too is not the worker pool's."""
-
-    def has(some: Pool, node: Node) -> bool:
-        return some.node_selector is not None and selects(some.node_selector, node.labels)
-
-    rivals = [other for other in pools if other.name != pool.name and pool.name == "worker"]
-    rivals += [other for other in pools if other.name == "master" != pool.name]
-    return [node for node in nodes if has(pool, node) and not any(has(rival, node) for rival in rivals)]
 
 
 def is_rebooting(inquiry: Inquiry, node: Node) -> bool:

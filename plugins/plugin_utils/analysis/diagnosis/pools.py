@@ -10,7 +10,7 @@ from ...base.text import listing
 from ..drain.budgets import BUDGETS
 from ..kinds.nodes import NODES, Node
 from ..kinds.pods import Pod
-from ..kinds.pools import POOLS, Pool
+from ..kinds.pools import POOLS, Pool, of_pool
 from . import clues, nodes, pod_faults, workloads
 from .inquiry import Inquiry
 from .scene import Scene, words_of
@@ -31,7 +31,7 @@ def is_degraded(pool: Pool) -> bool:
 
 
 def members(inquiry: Inquiry, pool: Pool) -> list[Node]:
-    return nodes.of_pool(inquiry.look(NODES), pool, inquiry.look(POOLS))
+    return of_pool(inquiry.look(NODES), pool, inquiry.look(POOLS))
 
 
 def trace(inquiry: Inquiry, pool: Pool) -> Trace:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from ...base import selectors
 from ...base.conditions import condition_of
 from ...base.objects import Json, dig
-from ...base.selectors import Selector
+from ...base.selectors import Selector, selects
 from ...model.reads import Resource
 from .common import MACHINE_CONFIG_GROUP, Editable, editable_fields
+from .nodes import Node
 
 PAUSED = ("spec", "paused")
 
@@ -23,6 +24,8 @@ class Pool(Editable):
     degraded_machines: int
     is_behind: bool
     """Some of its nodes have yet to take its configuration."""
+    max_unavailable: int | str = 1
+    """A number of nodes, or a percentage."""
 
     @property
     def progress(self) -> str:
@@ -46,7 +49,18 @@ def _pool(item: Json) -> Pool:
         updated_machines=int(status.get("updatedMachineCount") or 0),
         degraded_machines=status.get("degradedMachineCount", 0),
         is_behind=is_behind and bool(status.get("machineCount")),
+        max_unavailable=dig(spec, "maxUnavailable", default=1),
     )
+
+
+def of_pool(nodes: list[Node], pool: Pool, pools: list[Pool]) -> list[Node]:
+    """Master wins over a custom pool, and that over worker. A node in two custom pools is in neither."""
+
+    def has(some: Pool, node: Node) -> bool:
+        return some.node_selector is not None and selects(some.node_selector, node.labels)
+
+    rivals = [other for other in pools if pool.name != "master" and other.name not in (pool.name, "worker")]
+    return [node for node in nodes if has(pool, node) and not any(has(rival, node) for rival in rivals)]
 
 
 # A cluster with a hosted control plane has none.

@@ -1,0 +1,1 @@
+"""Playing the update through, node by node, from the snapshot alone."""
