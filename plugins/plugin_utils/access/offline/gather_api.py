@@ -5,7 +5,7 @@ import shlex
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import parse_qsl, unquote
@@ -34,6 +34,8 @@ class GatherApi(Api):
     def __init__(self, directory: Path) -> None:
         self.gather = Gather(directory)
         self._has_all = cache(self.gather.has_all)
+        # One file has all of a namespace's ConfigMaps, and many of them are asked for in a row.
+        self._by_name = lru_cache(4)(lambda kind: {name_of(item): item for item in self.gather.objects(kind)})
         self._serves = cache(self.gather.serves)
 
     def close(self) -> None:
@@ -57,7 +59,7 @@ class GatherApi(Api):
             kind = self._served(collection)
             if kind.plural == "clusterversions" and len(self.gather.cluster_ids(kind)) > 1:
                 raise InputError("remediation_must_gather holds the data of several clusters. Name one of them.")
-            found = next((item for item in self.gather.objects(kind) if name_of(item) == unquote(name)), None)
+            found = self._by_name(kind).get(unquote(name))
         if found is None:
             gap = self.gap(collection)
             raise ApiError(LACKING if gap else 404, gap or f"{name} not found")
