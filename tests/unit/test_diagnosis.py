@@ -197,6 +197,13 @@ def test_the_pod_that_the_operator_names_comes_before_an_older_wreck(diagnose):
     assert "job-1" not in text_of(found)
 
 
+def test_a_refusal_from_before_the_newest_pod_is_not_the_cause(diagnose):
+    old = event("FailedCreate", "exceeded quota: small", f"{DNS}/dns-5d8f", "ReplicaSet", minutes=50)
+    objects = {"deployments": [deployment()], "events": [old], "pods": [pod(container=crashing(), minutes=40)]}
+    (found,) = diagnose(AT_REST, clusteroperators=[degraded()], **objects)
+    assert ("keeps crashing" in found.summary, "quota" in text_of(found)) == (True, False)
+
+
 def test_with_no_failing_pod_the_operators_own_log_is_read(diagnose):
     log = 'I0101 fine\nE0101 10:00 sync.go:1] failed calling webhook "check.policy.example": EOF\nI0101 fine\n'
     (found,) = diagnose(

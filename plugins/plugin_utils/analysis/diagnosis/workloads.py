@@ -120,19 +120,23 @@ def _held_back(inquiry: Inquiry, workload: Workload) -> Iterator[Trace]:
     elif not workload.wanted and workload.name.endswith("-operator") and is_platform(workload.namespace):
         remedy = f"Start it again: {oc('scale', *where, '--replicas=1')}"
         yield Trace([], f"The {workload.title} is scaled to zero.", remedy, workload.title)
-    elif workload.is_short:
-        failure = workload.condition("ReplicaFailure")
-        events = (
-            event.message
-            for event in inquiry.events(workload.namespace)
-            if event.reason == "FailedCreate"
-            and workload.name == (event.name.rpartition("-")[0] if event.kind == "ReplicaSet" else event.name)
-        )
-        if message := " ".join(failure.as_evidence()) if failure.is_true else next(events, ""):
-            counts = f"The {workload.title} has {workload.ready} of {workload.wanted} pods ready."
-            message = without_environment(message, workload.environment)
-            found = _refusal(inquiry, workload.title, where, message)
-            yield replace(found, evidence=[counts, *found.evidence], since=failure.since)
+    elif workload.is_short and (message := _refusal_of(inquiry, workload)):
+        counts = f"The {workload.title} has {workload.ready} of {workload.wanted} pods ready."
+        found = _refusal(inquiry, workload.title, where, without_environment(message, workload.environment))
+        yield replace(found, evidence=[counts, *found.evidence], since=workload.condition("ReplicaFailure").since)
+
+
+def _refusal_of(inquiry: Inquiry, workload: Workload) -> str:
+    if (failure := workload.condition("ReplicaFailure")).is_true:
+        return " ".join(failure.as_evidence())
+    # An event outlives its cause. A pod that was made since shows that the cause has gone.
+    own = (pod for pod in inquiry.pods([workload.namespace]) if pod.workload == (workload.kind, workload.name))
+    newest = max((pod.created for pod in own), default="")
+    for event in inquiry.events(workload.namespace) if workload.updated < workload.wanted else ():
+        name = event.name.rpartition("-")[0] if event.kind == "ReplicaSet" else event.name
+        if (event.reason, name) == ("FailedCreate", workload.name) and event.time > newest:
+            return event.message
+    return ""
 
 
 def _refused_job(inquiry: Inquiry, namespaces: list[str]) -> Iterator[Trace]:
