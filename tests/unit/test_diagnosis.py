@@ -204,6 +204,31 @@ def test_a_refusal_from_before_the_newest_pod_is_not_the_cause(diagnose):
     assert ("keeps crashing" in found.summary, "quota" in text_of(found)) == (True, False)
 
 
+def test_a_failed_call_leads_to_the_pod_behind_the_service(diagnose):
+    message = 'Get "https://gate.policy.svc:443/check": connection refused'
+    pods = [pod("policy/other-1-a", crashing(), minutes=DAYS), pod("policy/gate-1-a", waiting("ErrImagePull"))]
+    (found,) = diagnose(AT_REST, clusteroperators=[degraded(message)], pods=pods)
+    assert "policy/gate-1-a cannot pull" in found.summary
+
+
+def test_a_guard_leads_to_the_static_pod_on_its_node(diagnose):
+    static = {"annotations": {"kubernetes.io/config.mirror": "1"}}
+    guard = pod("openshift-etcd/etcd-guard-n1", {"state": {"running": {}}}, kind="")
+    pods = [guard, pod("openshift-etcd/etcd-n1", crashing(), kind="Node", metadata=static)]
+    (found,) = diagnose(
+        AT_REST, clusteroperators=[degraded("etcd-guard-n1 is down", name="etcd", namespaces=())], pods=pods
+    )
+    assert "openshift-etcd/etcd-n1 keeps crashing" in found.summary
+
+
+@pytest.mark.parametrize(("message", "named"), [("unknown version", ["50-a", "50-b"]), ("50-b is invalid", ["50-b"])])
+def test_a_pool_that_cannot_be_rendered_names_its_own_machine_configs(diagnose, message, named):
+    pool = rolling_pool("worker", since(60, "RenderDegraded", True, message=f"MachineConfig: {message}"))
+    configs = [machine_config(name) for name in ("00-worker", "50-a", "50-b")] + [machine_config("50-c", role="master")]
+    (found,) = diagnose(AT_REST, machineconfigpools=[pool], machineconfigs=configs)
+    assert [name for name in ("00-worker", "50-a", "50-b", "50-c") if name in text_of(found)] == named
+
+
 def test_with_no_failing_pod_the_operators_own_log_is_read(diagnose):
     log = 'I0101 fine\nE0101 10:00 sync.go:1] failed calling webhook "check.policy.example": EOF\nI0101 fine\n'
     (found,) = diagnose(

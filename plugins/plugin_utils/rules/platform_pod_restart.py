@@ -20,7 +20,8 @@ from ..model.findings import Finding
 from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot
 
-KINDS = ("Deployment", "StatefulSet", "DaemonSet")
+STATIC = "static pod"
+KINDS = ("Deployment", "StatefulSet", "DaemonSet", STATIC)
 # These pass, or have been there since the installation.
 OTHER_TAINTS = (
     "node.kubernetes.io/",
@@ -49,14 +50,15 @@ class PlatformPodRestart(Traced):
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
         by_workload: dict[tuple[str, str, str], list[Pod]] = {}
         for pod in inquiry.snapshot.items(_platform_pods(inquiry.snapshot)):
-            if pod.workload[0] in KINDS and not pod.has_ended:
-                by_workload.setdefault((pod.namespace, *pod.workload), []).append(pod)
+            kind, name = (STATIC, pod.name) if pod.is_mirror else pod.workload
+            if kind in KINDS and not pod.has_ended:
+                by_workload.setdefault((pod.namespace, kind, name), []).append(pod)
         for (namespace, kind, name), pods in by_workload.items():
             key, failing = f"{namespace}/{name}", [pod for pod in pods if _has_long_failed(inquiry, pod)]
             if failing:
                 trace = workloads.trace_pods(inquiry, failing, set())
-                yield _failing_now(inquiry, key, f"The {kind} {key} has a pod that is not up.", trace, failing[0])
-            elif all(pod.is_ready for pod in pods) and (trace := _obstacle(inquiry, pods)).cause:
+                yield _failing_now(inquiry, key, f"The {kind} {key} is not fully up.", trace, failing[0])
+            elif kind != STATIC and all(pod.is_ready for pod in pods) and (trace := _obstacle(inquiry, pods)).cause:
                 yield finding(inquiry, key, f"The {kind} {key} runs, and its pods could not start again.", trace)
 
 

@@ -65,12 +65,12 @@ class Inquiry:
     def pods(self, namespaces: Iterable[str]) -> list[Pod]:
         return self.look(PODS.only_in(namespaces))
 
-    def pods_on(self, node: Node) -> list[Pod]:
+    def pods_on(self, node: str) -> list[Pod]:
         if self._pods_by_node is None:
             self._pods_by_node = {}
             for pod in self.look(PODS):
                 self._pods_by_node.setdefault(pod.node, []).append(pod)
-        return self._pods_by_node.get(node.name, [])
+        return self._pods_by_node.get(node, [])
 
     def workloads(self, namespaces: Iterable[str]) -> list[Workload]:
         return [found for kind in WORKLOADS for found in self.look(kind.only_in(namespaces))]

@@ -9,7 +9,7 @@ from ..kinds.certificate_requests import BOOTSTRAPPER, REQUESTS
 from ..kinds.machine_configs import MACHINE_CONFIGS
 from ..kinds.nodes import Node
 from ..kinds.pods import Pod
-from ..kinds.pools import POOLS, of_pool
+from ..kinds.pools import POOLS, Pool, of_pool
 from . import clues, pod_faults
 from .inquiry import Inquiry
 from .scene import Scene
@@ -18,6 +18,7 @@ from .trace import Trace, oc
 LONGEST_REBOOT = timedelta(hours=1)
 CONFIGS_SHOWN = 6
 NETWORK_NAMESPACES = ("openshift-ovn-kubernetes", "openshift-sdn", "openshift-multus")
+OTHER_NETWORKS = ("calico-node", "cilium", "antrea-agent", "nsx-node-agent", "aci-containers", "kuryr-cni")
 NO_NETWORK = r"NetworkPluginNotReady|NetworkUnavailable|(?i:\bcni\b|multus|network sandbox|pod network)"
 WORDS = {"Ready": "is not ready", "DiskPressure": "is short of disk space", "NetworkUnavailable": "has no network"}
 
@@ -67,22 +68,34 @@ def _certificates(inquiry: Inquiry, node: Node) -> Iterator[Trace]:
 
 def network_of(inquiry: Inquiry, node: str, but: Pod | None = None) -> list[Trace]:
     """The first of the node's network pods that is in trouble, if one is."""
-    pods = [pod for pod in inquiry.pods(NETWORK_NAMESPACES) if pod.node == node and pod != but and not pod.has_ended]
+    pods = [pod for pod in inquiry.pods_on(node) if pod != but and not pod.has_ended and _is_of_the_network(pod)]
     failing = [pod for pod in pods if pod_faults.is_in_trouble(inquiry, pod)]
-    failing.sort(key=lambda pod: (not pod_faults.fault_of(pod).is_definite, NETWORK_NAMESPACES.index(pod.namespace)))
+    # Multus waits for the default network.
+    failing.sort(key=lambda pod: (not pod_faults.fault_of(pod).is_definite, pod.namespace == "openshift-multus"))
     return [pod_faults.trace(inquiry, pod) for pod in failing[:1]]
+
+
+def _is_of_the_network(pod: Pod) -> bool:
+    kind, name = pod.workload
+    return pod.namespace in NETWORK_NAMESPACES or (kind == "DaemonSet" and name.startswith(OTHER_NETWORKS))
 
 
 def _customisations(inquiry: Inquiry, node: Node) -> Trace:
     """The node cannot be asked. What sets it apart from one that the release was tested on is its own configuration."""
     pools = inquiry.look(POOLS)
-    wanted = [pool.config_selector for pool in pools if pool.config_selector and of_pool([node], pool, pools)]
+    found = Trace([f"It was moving to the configuration {node.machine_config.get('desiredConfig')}."])
+    return found.then(suspects(inquiry, [pool for pool in pools if of_pool([node], pool, pools)]))
+
+
+def suspects(inquiry: Inquiry, pools: list[Pool]) -> Trace:
+    """The MachineConfigs of these pools that OpenShift does not ship, the newest first."""
+    wanted = [pool.config_selector for pool in pools if pool.config_selector]
     configs = [c for c in inquiry.look(MACHINE_CONFIGS) if c.is_custom and any(selects(s, c.labels) for s in wanted)]
     configs.sort(key=lambda config: config.created, reverse=True)
-    evidence = [f"It was moving to the configuration {node.machine_config.get('desiredConfig')}."]
+    evidence = []
     for config in configs[:CONFIGS_SHOWN]:
         content = listing([*config.settings, *config.units, *config.paths], 4) or "nothing that is read here"
-        evidence.append(f"A suspect is its pool's own MachineConfig {config.name}, which sets {content}.")
+        evidence.append(f"A suspect is the pool's own MachineConfig {config.name}, which sets {content}.")
     if others := configs[CONFIGS_SHOWN:]:
         evidence.append(f"Older suspects are {listing((config.name for config in others), 30)}.")
     return Trace(evidence)

@@ -10,7 +10,8 @@ from ..kinds.cluster_version import ClusterVersion, cluster_version
 from ..kinds.operators import OPERATORS, Operator
 from ..kinds.pods import Pod
 from ..kinds.pools import POOLS
-from . import clues, pools, workloads
+from ..payload import is_payload
+from . import clues, nodes, pools, workloads
 from .inquiry import Inquiry
 from .scene import Scene, words_of
 from .trace import Trace, likeliest, oc
@@ -46,9 +47,10 @@ BY_WORDS = {
 
 def namespaces_of(operator: Operator) -> list[str]:
     related = {entry.name if entry.resource == "namespaces" else entry.namespace for entry in operator.related}
-    # An operator that has never run has not listed them.
+    # An operator that has never run has listed none, and some leave their own out.
     stem = f"openshift-{operator.name.removeprefix('openshift-')}"
-    return sorted(related - SHARED_NAMESPACES - {""}) or [stem, f"{stem}-operator"]
+    usual = {stem, f"{stem}-operator", *(nodes.NETWORK_NAMESPACES if operator.name == "network" else ())}
+    return sorted((related | {name for name in usual if is_payload(name) or not related}) - SHARED_NAMESPACES - {""})
 
 
 def faults_of(inquiry: Inquiry, operator: Operator) -> dict[str, Condition]:

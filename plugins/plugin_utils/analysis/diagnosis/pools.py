@@ -21,6 +21,7 @@ DAEMON, CONTROLLER = "machine-config-daemon", "machine-config-controller"
 DEGRADED = ("RenderDegraded", "NodeDegraded", "Degraded")
 # The machine config operator gives a drain an hour, and a reboot of bare metal can take half as long.
 LONGEST_TURN, USUAL_TURN = timedelta(minutes=90), timedelta(minutes=30)
+NOT_RENDERED, NOT_TAKEN = "cannot be rendered", "cannot take its configuration"
 NODES_TRACED = 3
 ERRORS = r"^E\d{4} |(?i:error|failed)"
 DRAIN_RULES = ("pdb_blocks_drain", "vm_blocks_drain", "webhook_unreachable")
@@ -36,11 +37,18 @@ def members(inquiry: Inquiry, pool: Pool) -> list[Node]:
 
 def trace(inquiry: Inquiry, pool: Pool) -> Trace:
     """For a pool that is degraded or behind."""
+    found = _trace(inquiry, pool)
+    is_about_configuration = any(words in found.cause for words in (NOT_RENDERED, NOT_TAKEN))
+    is_named = any("he MachineConfig " in line for line in (found.cause, *found.evidence))
+    return found.then(nodes.suspects(inquiry, [pool])) if is_about_configuration and not is_named else found
+
+
+def _trace(inquiry: Inquiry, pool: Pool) -> Trace:
     own = members(inquiry, pool)
     head = Trace([pool.progress] if pool.is_behind else [])
     if (render := pool.condition("RenderDegraded")).is_true:
         remedy = "Correct or remove the MachineConfig that the message names."
-        cause = f"The configuration of the pool {pool.name} cannot be rendered."
+        cause = f"The configuration of the pool {pool.name} {NOT_RENDERED}."
         return head.then(_with_clues(inquiry, Trace(render.as_evidence(), cause, remedy, f"pool {pool.name}")))
     if degraded := [node for node in own if node.is_degraded]:
         traces = [_degraded(inquiry, node, node.machine_config.get("reason", "")) for node in degraded[:NODES_TRACED]]
@@ -108,7 +116,7 @@ def _degraded(inquiry: Inquiry, node: Node, reason: str) -> Trace:
     head = Trace([f"{node.name}: {reason}"])
     if re.search(r"failed to drain|error when evicting", reason):
         return head.then(_drain(inquiry, node, reason))
-    cause, remedy = f"The node {node.name} cannot take its configuration.", _read_daemon(node)
+    cause, remedy = f"The node {node.name} {NOT_TAKEN}.", _read_daemon(node)
     if re.search(r"content mismatch|mode mismatch|could not stat file|state mismatch", reason):
         cause = f"The files on the node {node.name} have drifted from its configuration."
         remedy = (
@@ -139,7 +147,7 @@ def _helper(inquiry: Inquiry, name: str, node: str, lines_wanted: str) -> Trace:
 
 
 def _drain(inquiry: Inquiry, node: Node, reason: str = "") -> Trace:
-    left = [p for p in inquiry.pods_on(node) if not (p.has_ended or p.is_mirror or p.workload[0] == "DaemonSet")]
+    left = [p for p in inquiry.pods_on(node.name) if not (p.has_ended or p.is_mirror or p.workload[0] == "DaemonSet")]
     names = "|".join(re.escape(pod.name) for pod in left[:20])
     said = _helper(inquiry, CONTROLLER, "", _errors_about(node) + (f"|(?i:error).*(?:{names})" if left else ""))
     words = words_of([reason, *said.evidence])

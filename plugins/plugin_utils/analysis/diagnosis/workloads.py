@@ -17,6 +17,7 @@ from .trace import Trace, likeliest, oc
 
 VERSION_NAMESPACE = "openshift-cluster-version"
 MENTIONED = re.compile(r"\b(openshift-[a-z0-9-]+)/|(?:namespace |-n |\w\.)\W{0,2}(openshift-[a-z0-9-]+)")
+SERVICE = re.compile(r"https?://([a-z0-9-]+)\.([a-z0-9-]+)\.svc\b")
 OTHERS_SHOWN = 2
 LASTING_OWNERS = ("Deployment", "DaemonSet", "StatefulSet", "Node")
 
@@ -28,6 +29,10 @@ def trace_pod(inquiry: Inquiry, pod: Pod) -> Trace:
         line = f"The pod {pod.key} {pod_faults.fault_of(pod).words}, and its node {node.name} is unavailable."
         own = pod_faults.trace(inquiry, pod) if node.condition("Ready").status != "Unknown" else Trace([line])
         return own.then(nodes.trace(inquiry, node))
+    # A guard pod only probes the static pod on its node.
+    guarded = (peer for peer in inquiry.pods([pod.namespace]) if peer.is_mirror and peer.node == pod.node)
+    if _is_guard(pod) and (failing := [peer for peer in guarded if pod_faults.is_in_trouble(inquiry, peer)]):
+        return Trace([f"The guard pod {pod.key} is not ready."]).then(pod_faults.trace(inquiry, failing[0]))
     found = pod_faults.trace(inquiry, pod)
     scene = Scene("\n".join(found.evidence[1:]))
     if scene.find(nodes.NO_NETWORK) and pod.phase == "Pending":
@@ -35,6 +40,10 @@ def trace_pod(inquiry: Inquiry, pod: Pod) -> Trace:
     if scene.find(r"were unschedulable|node\.kubernetes\.io/(?:unschedulable|unreachable|not-ready|disk-pressure)"):
         return _short_of_nodes(inquiry, found, pod)
     return found
+
+
+def _is_guard(pod: Pod) -> bool:
+    return "-guard-" in pod.name and not pod.is_mirror
 
 
 def _short_of_nodes(inquiry: Inquiry, found: Trace, pod: Pod) -> Trace:
@@ -56,11 +65,10 @@ def trace_pods(inquiry: Inquiry, pods: list[Pod], words: set[str]) -> Trace:
     failing = [pod for pod in pods if pod_faults.is_in_trouble(inquiry, pod)]
 
     def rank(pod: Pod) -> tuple[object, ...]:
-        is_witness = "-guard-" in pod.name
         is_vague = not pod_faults.fault_of(pod).is_definite
         is_bare = pod.workload[0] not in LASTING_OWNERS
         named = (pod.name not in words, pod.workload[1] not in words)
-        return pod_faults.is_starting(inquiry, pod), is_witness, *named, is_vague, is_bare, pod_faults.since(pod)
+        return pod_faults.is_starting(inquiry, pod), _is_guard(pod), *named, is_vague, is_bare, pod_faults.since(pod)
 
     by_workload: dict[tuple[str, ...], list[Pod]] = {}
     for pod in sorted(failing, key=rank):
@@ -96,8 +104,24 @@ def trace(inquiry: Inquiry, namespaces: list[str], said: list[str]) -> Trace:
     ]
     if (best := likeliest(leads)) is hinted or not best.cause:
         # The message may be wrong about the cause, so a pod that fails there is not left out.
-        return hinted.then(Trace([] if unnamed.may_pass else unnamed.evidence))
-    return Trace(hinted.evidence, cured_by=hinted.cured_by).then(best)
+        found = hinted.then(Trace([] if unnamed.may_pass else unnamed.evidence))
+    else:
+        found = Trace(hinted.evidence, cured_by=hinted.cured_by).then(best)
+    return _behind_service(inquiry, found, [*said, *found.evidence], namespaces)
+
+
+def _behind_service(inquiry: Inquiry, found: Trace, lines: list[str], searched: list[str]) -> Trace:
+    """A call to a Service, such as a webhook's, fails because of the pods behind it."""
+    calls = (call for call in SERVICE.findall(" ".join(lines)) if call[1] not in (*searched, "default"))
+    if not (call := next(calls, None)):
+        return found
+    service, namespace = call
+    pods = [pod for pod in inquiry.pods([namespace]) if not pod.has_ended]
+    words = {pod.workload[1] for pod in pods if service.startswith(pod.workload[1]) or pod.name.startswith(service)}
+    if not (behind := trace_pods(inquiry, pods, words)).cause or behind.may_pass:
+        return found
+    link = Trace([f"It calls the Service {namespace}/{service}, in whose namespace a pod is failing."]).then(behind)
+    return found.then(Trace(link.evidence) if found.cause else link)
 
 
 def _is_last_attempt(pod: Pod, pods: list[Pod], words: set[str]) -> bool:
