@@ -240,6 +240,12 @@ rules:
   - apiGroups:
       - operator.openshift.io
     resources:
+      - machineconfigurations
+    verbs:
+      - list
+  - apiGroups:
+      - operator.openshift.io
+    resources:
       - networks
     resourceNames:
       - cluster
@@ -374,6 +380,33 @@ kind: RoleBinding
 metadata:
   name: ocp-upgrade-assess
   namespace: openshift-image-registry
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: ocp-upgrade-assess
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: ocp-upgrade-assess
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ocp-upgrade-assess
+  namespace: openshift-machine-api
+rules:
+  - apiGroups:
+      - machine.openshift.io
+    resources:
+      - machinehealthchecks
+    verbs:
+      - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ocp-upgrade-assess
+  namespace: openshift-machine-api
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role

@@ -37,7 +37,9 @@ rules:
     resources:
       - nodes
     verbs:
+      - get
       - list
+      - patch
   - apiGroups:
       - ''
     resources:
@@ -232,7 +234,9 @@ rules:
     resources:
       - machineconfigs
     verbs:
+      - get
       - list
+      - patch
   - apiGroups:
       - olm.operatorframework.io
     resources:
@@ -249,6 +253,21 @@ rules:
       - operator.openshift.io
     resources:
       - cloudcredentials
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - machineconfigurations
+    verbs:
+      - list
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - machineconfigurations
     resourceNames:
       - cluster
     verbs:
@@ -447,6 +466,35 @@ kind: RoleBinding
 metadata:
   name: ocp-upgrade-remediate
   namespace: openshift-image-registry
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: ocp-upgrade-remediate
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: ocp-upgrade-remediate
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ocp-upgrade-remediate
+  namespace: openshift-machine-api
+rules:
+  - apiGroups:
+      - machine.openshift.io
+    resources:
+      - machinehealthchecks
+    verbs:
+      - get
+      - list
+      - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ocp-upgrade-remediate
+  namespace: openshift-machine-api
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role

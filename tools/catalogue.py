@@ -1,6 +1,5 @@
 """docs/rules.md."""
 
-import sys
 from pathlib import Path
 
 from plugins.plugin_utils.base.versions import LAST_OF_4, Upgrade, Version
@@ -39,7 +38,7 @@ def _kind(rule: Rule) -> str:
 
 
 def _section(rule: Rule, docs: Path) -> str:
-    lines = [f"## {rule.id}", "", f"{sys.modules[type(rule).__module__].__doc__} {rule.impact}", ""]
+    lines = [f"## {rule.id}", "", f"{rule.looks_for()} {rule.impact}", ""]
     if rule.fix:
         own = f"{rule.id}.md"
         pages = (page for page in sorted(docs.glob("*.md")) if page.name != "rules.md")

@@ -20,7 +20,7 @@ from plugins.plugin_utils.write import lease
 from .catalogue import RELEASES
 
 RBAC = "rbac.authorization.k8s.io"
-DECLARATION = re.compile(r"([\w+]+):(\w+)(?:\.([\w.]+))?(/\w+)?(?:=([\w-]+))?(?:@([\w-]+))?")
+DECLARATION = re.compile(r"([\w+]+):(\w+)(?:\.([\w.-]+))?(/\w+)?(?:=([\w.:-]+))?(?:@([\w-]+))?")
 EVERY_RUN_READS = (
     "get:clusterversions.config.openshift.io=version",
     f"list:configmaps@{NAMESPACE}",

@@ -34,6 +34,9 @@ class Explained(Rule):
             and (not self.targets or bool(exposure(self.targets, upgrade)))
         )
 
+    def cannot_block(self, upgrade: Upgrade) -> bool:
+        return super().cannot_block(upgrade) or exposure(self.targets, upgrade) == "possible"
+
 
 OFFER_READS: tuple[Resource[Any], ...] = (VERSION, managed.GUARD)
 """What every offer is weighed against. A fix is still offered where these cannot be read."""

@@ -1,5 +1,6 @@
 """Text for people: safe to show, short, and worded alike everywhere."""
 
+import difflib
 import re
 from collections.abc import Iterable
 from datetime import datetime, timezone
@@ -26,6 +27,12 @@ def listing(names: Iterable[str], limit: int = 10) -> str:
     names = list(names)
     more = f" and {len(names) - limit} more" if len(names) > limit else ""
     return ", ".join(names[:limit]) + more
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """To follow the word in a sentence. Empty if nothing is like it."""
+    close = difflib.get_close_matches(word.lower(), list(known), n=1)
+    return f" (did you mean {close[0]}?)" if close else ""
 
 
 def count(number: int, noun: str) -> str:

@@ -92,8 +92,7 @@ def decision(rule: Rule, snapshot: Snapshot) -> Decision:
     notes = [note.text for note in output if isinstance(note, Note)]
     state: Any = "found" if statuses - {"unknown"} else "unknown" if statuses else "clear"
     missing = _missing(rule, snapshot, stopped_at) if any(finding.is_unread for finding in findings) else []
-    only_advises = rule.only_advises or bool(rule.gate and snapshot.upgrade.is_later(rule.gate))
-    return Decision(rule.id, state, not blind_spots, findings, notes, missing, only_advises)
+    return Decision(rule.id, state, not blind_spots, findings, notes, missing, rule.cannot_block(snapshot.upgrade))
 
 
 def _missing(rule: Rule, snapshot: Snapshot, stopped_at: Missing | None) -> list[Missing]:

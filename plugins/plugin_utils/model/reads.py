@@ -9,17 +9,20 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from types import FunctionType
 from typing import Any, Generic, TypeVar, get_type_hints
 
+from ..base.codec import encode
 from ..base.objects import Json
 
 T = TypeVar("T")
 
 
 def _identity(keep: Callable[..., Any]) -> str:
-    """Only a function at a module's top level is the same function wherever its name is the same."""
+    """Only a function at a module's top level is the same wherever its name is. It may have data bound to it."""
+    if isinstance(keep, partial) and keep.args and not keep.keywords:
+        return f"{_identity(keep.func)}{json.dumps(encode(list(keep.args)), sort_keys=True)}"
     if not isinstance(keep, FunctionType) or keep.__closure__ or not keep.__qualname__.isidentifier():
         raise TypeError(f"keep must be a function at the top level of a module, and {keep!r} is not")
     if "return" not in keep.__annotations__:
@@ -87,7 +90,7 @@ class Resource(Read[T]):
         return *self.request, _identity(self.keep)
 
     def item_type(self) -> Any:
-        return get_type_hints(self.keep)["return"]
+        return get_type_hints(self.keep.func if isinstance(self.keep, partial) else self.keep)["return"]
 
 
 @dataclass(frozen=True)

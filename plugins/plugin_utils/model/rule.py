@@ -44,6 +44,8 @@ class InstallerNeeds:
 
 SHARED_ROLE = "workaround"
 """The role for a fix of one step, named `fix`, that has no role of its own."""
+OWN_RULES = "remediation_rules"
+"""As an option: the definitions in the files that the variable names."""
 INSTALLER_HOLDS = "_installer_holds"
 """An option that only a run with an installer has: whether the user wants changes held in place for it."""
 
@@ -54,6 +56,8 @@ class Rule(ABC):
     id: ClassVar[str]
     source: ClassVar[str]
     effect: ClassVar[Effect]
+    file: ClassVar[str] = ""
+    """For a user's own rule: where it is written."""
     gate: ClassVar[Release | None] = None
     """The last release that a cluster can run with this fault. Beyond the target, its findings are for later."""
     can_block: ClassVar[bool] = False
@@ -84,6 +88,9 @@ class Rule(ABC):
     @property
     def only_advises(self) -> bool:
         return self.effect == "advice" and not self.can_block
+
+    def cannot_block(self, upgrade: Upgrade) -> bool:
+        return self.only_advises or bool(self.gate and upgrade.is_later(self.gate))
 
     def looks_for(self) -> str:
         """The fault in a sentence, which is the first paragraph of the rule's module."""

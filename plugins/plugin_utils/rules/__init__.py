@@ -1,14 +1,40 @@
-"""One rule per module, found by file: each module's `RULE`."""
+"""The built-in rules, found by file: each module's `RULE`, and each entry of the YAML files in ../catalogue/."""
 
 import importlib
+import json
 import pkgutil
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 
-from ..model.rule import Rule
+import yaml
 
-RULES: dict[str, Rule] = {
-    rule.id: rule
-    for rule in (
-        importlib.import_module(f"{__name__}.{name}").RULE
-        for name in sorted(module.name for module in pkgutil.iter_modules(__path__))
-    )
-}
+from ..analysis.declared import parsing
+from ..analysis.declared.definition import Definition
+from ..analysis.declared.rule import rule_of
+from ..base.codec import decode
+from ..base.objects import Json
+from ..model.rule import OWN_RULES, Rule
+
+CATALOGUE = Path(__file__).parent.parent / "catalogue"
+
+
+def _built_in() -> Iterator[Rule]:
+    for module in pkgutil.iter_modules(__path__):
+        yield importlib.import_module(f"{__name__}.{module.name}").RULE
+    for file in CATALOGUE.glob("*.yml"):
+        document = yaml.load(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        yield from map(rule_of, parsing.definitions(document))
+
+
+RULES: dict[str, Rule] = {rule.id: rule for rule in sorted(_built_in(), key=lambda rule: rule.id)}
+
+
+def rules_with(options: Json) -> dict[str, Rule]:
+    """With the user's own, which a session and its snapshots carry among their options."""
+    return RULES | _own(json.dumps(options.get(OWN_RULES, [])))
+
+
+@cache
+def _own(stored: str) -> dict[str, Rule]:
+    return {definition.id: rule_of(definition) for definition in decode(list[Definition], json.loads(stored))}

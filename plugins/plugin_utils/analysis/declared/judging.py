@@ -1,0 +1,132 @@
+"""Asking a rule's condition as each object is read, so that the object itself never reaches a snapshot."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from ...base.objects import Json, key_of, name_of
+from ...base.redaction import HIDDEN, PEM, without_secrets
+from ...base.text import first_line, printable
+from ...base.versions import Upgrade
+from ...model import edits
+from ...model.reads import Resource
+from ..kinds.common import Editable, editable_fields
+from . import expressions
+from .definition import Definition, Fix, Query
+from .versions import ComparedVersion, ExpressionError
+
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+# Others add their own entries to these, so a fix that is the first to use one does not own all of it.
+SHARED_MAPPINGS = ("metadata", "spec", "labels", "annotations", "data", "nodeSelector")
+
+
+@dataclass(frozen=True)
+class Wording:
+    summary: str
+    evidence: list[str]
+    remedy: str
+
+
+@dataclass(frozen=True)
+class Judged:
+    key: str = ""
+    """Empty for an object of which the condition is false."""
+    error: str = ""
+    wording: Wording | None = None
+    target: Editable | None = None
+    """With only the fields that the fix changes."""
+    wanted: tuple[tuple[edits.Path, Any], ...] = ()
+    """None takes a field out."""
+    exposes_secrets: bool = False
+
+
+def resource_of(query: Query, upgrade: Upgrade, is_users: bool = False) -> Resource[Judged]:
+    """Even one object is listed: the server answers a request by name alike for no such object and no such kind."""
+    return Resource(
+        query.kind,
+        (query.collection,),
+        keep=partial(_judged, query, str(upgrade.version), str(upgrade.target)),
+        selector=query.label_selector,
+        fields=f"metadata.name={query.name}" if query.name else "",
+        optional=query.optional or is_users,
+        usable_in_part=True,
+    )
+
+
+def _judged(query: Query, version: str, target: str, item: Json) -> Judged | None:
+    if query.name and name_of(item) != query.name:
+        return None
+    variables = {"item": item, "version": ComparedVersion(version), "target": ComparedVersion(target)}
+    if isinstance(query, Definition) and not query.when:
+        return Judged()
+    try:
+        if not all(expressions.holds(condition, variables) for condition in query.when):
+            return Judged()
+    except ExpressionError as error:
+        return Judged(key_of(item), str(error))
+    if not isinstance(query, Definition):
+        return Judged(key_of(item))
+    words = wording(query, version, target, item)
+    if not (wanted := dict(_wanted(query.fix or Fix(), item))):
+        return Judged(key_of(item), wording=words)
+    editable = replace(Editable(**editable_fields(item, *wanted)), labels={}, conditions=())
+    if _concealed(editable.editable) != editable.editable:
+        return Judged(key_of(item), wording=words, exposes_secrets=True)
+    return Judged(key_of(item), "", words, editable, tuple(wanted.items()))
+
+
+def wording(rule: Definition, version: str, target: str, item: Json) -> Wording:
+    variables = {"item": _concealed(item), "version": ComparedVersion(version), "target": ComparedVersion(target)}
+
+    def filled(text: str) -> str:
+        try:
+            return printable(first_line(" ".join(expressions.rendered(text, variables).split()), 1000))
+        except ExpressionError as error:
+            return f"{text} (This text {error}.)"
+
+    return Wording(filled(rule.summary), list(filter(None, map(filled, rule.evidence))), filled(rule.remedy))
+
+
+def _concealed(value: Any, key: str = "", in_environment: bool = False) -> Any:
+    """Without environment values, and without whatever has the shape of a credential."""
+    if key == LAST_APPLIED or (in_environment and key == "value"):
+        return HIDDEN
+    if isinstance(value, dict):
+        return {name: _concealed(part, name, key == "env") for name, part in value.items()}
+    if isinstance(value, list):
+        return [_concealed(part, key) for part in value]
+    if not isinstance(value, str) or key in ("name", "namespace", "uid"):
+        return value
+    named = f"{key}: "
+    return without_secrets(named + PEM.sub(HIDDEN, value)).removeprefix(named)
+
+
+def _wanted(fix: Fix, item: Json) -> Iterator[tuple[edits.Path, Any]]:
+    yield from _merged(fix.set or {}, item, ())
+    yield from _shortened(fix.remove or {}, item, ())
+
+
+def _merged(patch: Json, present: Json, path: edits.Path) -> Iterator[tuple[edits.Path, Any]]:
+    """The fields that a merge patch changes. A new mapping is one field, so that undoing it leaves no empty shell."""
+    for key, value in patch.items():
+        old = present.get(key)
+        if isinstance(value, dict) and (isinstance(old, dict) or (old is None and key in SHARED_MAPPINGS)):
+            yield from _merged(value, old or {}, (*path, key))
+        elif not edits.equivalent({"value": old}, {"value": (new := _without_nulls(value))}):
+            yield (*path, key), new
+
+
+def _without_nulls(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return {key: _without_nulls(part) for key, part in value.items() if part is not None}
+
+
+def _shortened(unwanted: Json, present: Json, path: edits.Path) -> Iterator[tuple[edits.Path, Any]]:
+    for key, value in unwanted.items():
+        old = present.get(key)
+        if isinstance(value, dict) and isinstance(old, dict):
+            yield from _shortened(value, old, (*path, key))
+        elif isinstance(value, list) and isinstance(old, list) and any(entry in value for entry in old):
+            yield (*path, key), [entry for entry in old if entry not in value]
