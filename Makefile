@@ -37,6 +37,7 @@ unit: $(TOOLS)
 
 soak: lab
 	LAB_SOAK=1 $(VENV)/bin/pytest --numprocesses 2 tests/*/test_*interruptions.py
+	LAB_SOAK=1 $(VENV)/bin/pytest --capture=no tests/integration/test_rehearsal.py
 
 bench: lab $(VENV)/ansible-baseline/.installed
 	$(VENV)/bin/python -m benchmarks.assessment

@@ -1,4 +1,4 @@
-"""Real etcd, kube-apiserver and kube-controller-manager, in a directory of their own."""
+"""Real etcd, kube-apiserver, kube-controller-manager and kube-scheduler, in a directory of their own."""
 
 import functools
 import json
@@ -176,6 +176,11 @@ class ControlPlane:
             *flags,
         )
         return self.own(manager)
+
+    def start_scheduler(self, *flags):
+        kubeconfig = self.write_kubeconfig(self.directory / "scheduler.kubeconfig", user="lab")
+        quiet = ("--leader-elect=false", "--bind-address=127.0.0.1", "--secure-port=0")
+        return self.own(self._run("kube-scheduler", f"--kubeconfig={kubeconfig}", *quiet, *flags))
 
     def own(self, service):
         """Stop this stand-in together with the servers."""

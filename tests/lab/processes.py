@@ -40,12 +40,12 @@ def descendants(pid):
     return family[1:]
 
 
-def wait_for(condition, what, timeout=60):
+def wait_for(condition, what, timeout=60, pause=0.1):
     deadline = time.monotonic() + timeout
     while not (result := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {timeout} s for {what}")
-        time.sleep(0.1)
+        time.sleep(pause)
     return result
 
 
