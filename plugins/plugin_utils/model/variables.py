@@ -79,8 +79,8 @@ def sequence(value: Any) -> list[Any]:
 def words(value: Any) -> list[str]:
     """A list of text, or comma-separated text."""
     if isinstance(value, str):
-        bare = value.strip()
-        inner = bare[1:-1] if bare.startswith("[") and bare.endswith("]") else bare
+        stripped = value.strip()
+        inner = stripped[1:-1] if stripped.startswith("[") and stripped.endswith("]") else stripped
         value = [word.strip().strip("\"'") for word in inner.split(",")]
     try:
         return [word for word in map(text, sequence(value)) if word]

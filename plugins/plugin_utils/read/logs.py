@@ -22,7 +22,7 @@ def text_of(api: Api, log: Log[Any]) -> str:
         return retried(lambda: api.text_once(path_of(log, lines)))
 
     try:
-        # The byte limit cuts off the end, where a crash is told. Fewer lines bring that end within it.
+        # The byte limit cuts off the end, where a crash is logged. Fewer lines bring that end within it.
         for lines in (LOG_LINES, LOG_LINES // 20, 1):
             if len((text := tail(lines)).encode(errors="replace")) < LOG_BYTES:
                 break

@@ -1,4 +1,4 @@
-"""What the rules could not read, told once for each cause, with the command that cures it."""
+"""What the rules could not read, listed once for each cause, with the command that cures it."""
 
 from __future__ import annotations
 

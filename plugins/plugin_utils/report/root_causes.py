@@ -1,4 +1,4 @@
-"""One fault shows in several places. It is told once, by the rule that has its cause."""
+"""One fault shows in several places. It is reported once, by the rule that has its cause."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -44,9 +44,9 @@ def render(cluster: ClusterEntry, playbook: Playbook) -> str:
     lines = [printable(f"Cluster {cluster.name}{where}: {wording.headline(cluster).upper()}")]
     lines += _fields(wording.standing(cluster))
     explained = set()
-    told = wording.told(cluster)
-    later = [finding for finding in told if wording.section_of(finding) == "later" and not finding.changes]
-    for alike in _grouped([finding for finding in told if finding not in later]):
+    shown = wording.without_failed_reads(cluster)
+    later = [finding for finding in shown if wording.section_of(finding) == "later" and not finding.changes]
+    for alike in _grouped([finding for finding in shown if finding not in later]):
         lines += ["", *_findings(alike, explain=alike[0].rule not in explained)]
         explained.add(alike[0].rule)
     for entry in cluster.not_checked:
@@ -90,7 +90,7 @@ def _tally(state: str, rules: list[str]) -> str:
 
 
 def _grouped(findings: list[FindingEntry]) -> list[list[FindingEntry]]:
-    """The same driver on many nodes, or a blind spot that two rules share, is told once."""
+    """The same driver on many nodes, or a blind spot that two rules share, is shown once."""
     groups: dict[tuple[str, ...], list[FindingEntry]] = {}
     for finding in findings:
         groups.setdefault((finding.status, finding.summary, finding.remedy, wording.effect(finding)), []).append(

@@ -92,8 +92,8 @@ def section_of(finding: FindingEntry) -> str:
     return "later" if finding.later else finding.effect
 
 
-def told(cluster: ClusterEntry) -> list[FindingEntry]:
-    """The findings but for those of failed reads, which are told by cause."""
+def without_failed_reads(cluster: ClusterEntry) -> list[FindingEntry]:
+    """Failed reads are listed apart, by their cause."""
     return [finding for finding in cluster.findings if not finding.not_checked]
 
 
@@ -112,7 +112,8 @@ def unchecked(entry: NotCheckedEntry) -> Iterator[tuple[str, str]]:
 
 def sections(cluster: ClusterEntry) -> dict[str, list[FindingEntry]]:
     """The findings, by the title of their section."""
-    grouped = {title: [f for f in told(cluster) if section_of(f) == key] for key, title in SECTIONS.items()}
+    shown = without_failed_reads(cluster)
+    grouped = {title: [f for f in shown if section_of(f) == key] for key, title in SECTIONS.items()}
     return {title: findings for title, findings in grouped.items() if findings}
 
 

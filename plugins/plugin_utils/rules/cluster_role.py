@@ -1,4 +1,4 @@
-"""A subject lacks permissions: ACM's assisted-service, one that the user declares, or one that evidence shows."""
+"""An operator or another account lacks a permission that it needs."""
 
 import shlex
 from collections.abc import Iterator

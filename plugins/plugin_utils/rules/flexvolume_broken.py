@@ -1,4 +1,4 @@
-"""One directory that does not load as a driver keeps the healthy drivers from loading too, at the next start."""
+"""A directory among the FlexVolume drivers does not load, which keeps the healthy drivers from loading too."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""From 3.6 the kubelet relabels every FlexVolume, and pods cannot start on a file system that takes no labels."""
+"""A FlexVolume driver mounts a file system that takes no SELinux labels, which the kubelet applies from 3.6."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -8,7 +8,7 @@ from ...model.findings import Change
 @dataclass(frozen=True)
 class Cause:
     summary: str
-    """Worded alike for every DaemonSet that it holds for, so that it is told once."""
+    """Worded alike for every DaemonSet that it holds for, so that it is reported once."""
     remedy: str = ""
     evidence: list[str] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)

@@ -22,7 +22,7 @@ class Denial(NamedTuple):
     namespace: str | None = None
     path: str | None = None
     origin: Literal["request", "informer", "cluster role", "role"] = "request"
-    """What was being done. The last two are attempts to hand the permission on, and a Role's namespace is not told."""
+    """What was being done. The last two are attempts to hand the permission on, and a Role's namespace is not given."""
 
 
 def split_resource(joined: str) -> tuple[str, str]:

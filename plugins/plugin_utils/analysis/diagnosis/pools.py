@@ -169,12 +169,12 @@ def _holds(inquiry: Inquiry, left: list[Pod]) -> Iterator[Trace]:
     ending = [pod for pod in left if pod.deleted and pod_faults.is_in_trouble(inquiry, pod)]
     yield from (pod_faults.trace(inquiry, pod) for pod in ending[:NODES_TRACED])
     budgets = inquiry.look(BUDGETS.only_in(pod.namespace for pod in left)) if left else []
-    told = set()
+    named = set()
     for pod in (pod for pod in left if not pod.deleted):
         own = [b for b in budgets if b.namespace == pod.namespace and b.selector is not None]
         own = [budget for budget in own if selects(budget.selector or (), pod.labels)]
-        for budget in (b for b in own if (len(own) > 1 or not b.disruptions_allowed) and b.key not in told):
-            told.add(budget.key)
+        for budget in (b for b in own if (len(own) > 1 or not b.disruptions_allowed) and b.key not in named):
+            named.add(budget.key)
             yield _held_by(inquiry, pod, budget.key, budget.selector or ())
 
 

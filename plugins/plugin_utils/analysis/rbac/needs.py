@@ -76,7 +76,7 @@ def by_subject(snapshot: Snapshot, policy: Policy) -> tuple[dict[Subject, Need],
 
 
 def _permission(denial: Denial) -> Permission | None:
-    """The least that allows the request. None for one that no server would have told of."""
+    """The least that allows the request. None for one that no server would have reported."""
     resource, name, namespace = denial.resource or "", denial.name or "", denial.namespace or ""
     if resource.partition("/")[0] in NAMESPACE_KINDS:
         name = name or namespace
