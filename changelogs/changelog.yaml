@@ -38,3 +38,51 @@ releases:
         - rbac_denials - a new filter that reads denials out of log text.
         - report.json - findings have ``approvals``, ``manifest``, ``blocking``, ``hop`` and ``command``, a change can be
           ``proposed``, and a cluster has ``installer``, ``gathered``, ``approved``, ``waivers`` and ``next``.
+  0.3.0:
+    release_date: "2026-12-26"
+    changes:
+      release_summary: >-
+        Playbooks, variables, plans, waivers, gathers and undo records of 0.2.0 keep working. The new rules read more, so
+        take two steps after installing. If you use the shipped roles, apply ``deploy/assess.yaml`` and
+        ``deploy/remediate.yaml`` again. If you assess offline, run ``deploy/collect.sh`` again, into a new directory.
+        Until then the rules that lack their data are unknown, and the run prints the command.
+      security_fixes:
+        - >-
+          An object's name in a printed command could run a template on the controller, or approve other objects. Printed
+          approvals are now percent-encoded, and each matches one object.
+      major_changes:
+        - >-
+          A stuck update is followed down to the pod, node or setting that causes it, and one cause is one finding. The new
+          rules are update_refused, update_stuck and platform_pod_restart. See docs/diagnosis.md.
+        - >-
+          ``ready`` now means that the cluster would accept the update. The new rules are target_not_offered and
+          update_in_progress. A cluster that gets no offers from an update service is unknown: set
+          ``remediation_graph_data``, or waive target_not_offered. See docs/targets.md.
+      minor_changes:
+        - A run that writes holds a Lease. A user whose role cannot take it gets a warning, and the run goes on.
+        - During an update the summary says how far it is and what it waits for. A healthy update blocks nothing.
+        - A release that was requested and not yet accepted is the default target.
+        - What could not be read is listed once for each cause. An unread rule that only gives advice leaves the verdict alone.
+        - vm_blocks_drain - a new rule for virtual machines that must migrate and cannot.
+        - No fix is offered for the platform's objects on ROSA and OpenShift Dedicated.
+        - report.json - a cluster has ``update`` and ``not_checked``, and a finding ``later``, ``not_checked`` and ``only_advice``.
+      bugfixes:
+        - restore - no longer deletes an object that someone else has created under the same name.
+        - restore - reports a budget that was created again in its relaxed state, and keeps the record of its original.
+        - restore - takes up a new login while it waits, and says so if the token has expired.
+        - remediate - lists its temporary changes under ``unrestored`` after an expired token or Ctrl-C too.
+        - remediate - its cost now grows in step with the number of fixes.
+        - A waiver for scc_priority no longer hides that the SCC is still raised.
+        - A target that is typed as an image's tag, such as ``4.19.7-x86_64``, no longer hides that release's risks.
+        - A fix that could start a waiting update request says so in its caution.
+        - cluster_role - a grant is fixed only after a fresh read. On OpenShift 4, a tenant's denied application is advice.
+        - daemonset_pods - on OpenShift 4, only the DaemonSets that the update waits for block. The others are advice.
+        - pdb_blocks_drain - no longer blocks on a rollout, or on a budget that its operator lifts for a drain.
+        - webhook_unreachable - takes a hook's ``objectSelector`` and ``matchConditions`` into account.
+        - removed_api, admin_ack - calls by OpenShift's own components no longer block.
+        - cloud_credentials - blocks only on the platforms where the operator checks the annotation.
+        - pool_paused - goes by the versions of the pool's kubelets, and by the skew that each release allows.
+        - cgroup_v1 - the fix is not offered where a PerformanceProfile would undo it.
+        - csr_pending - finds a kubelet's request that names no signer.
+        - olm_bundle_unpack - keeps the failed Job before 4.14, where OLM would not try again.
+        - image_pruner - the CronJob owns the rerun, so that its Job is cleaned up.
