@@ -45,6 +45,8 @@ class Canned(Api):
         return {"allowed": allowed, "status": {"allowed": allowed}}
 
     def get_once(self, path):
+        if path == "/version":
+            return {}
         path, is_list, _ = path.partition("?")
         self.asked.add(permission("list", path) if is_list else permission("get", *path.rsplit("/", 1)))
         *_, plural, name = [*path.split("/"), ""] if is_list else path.split("/")
@@ -125,6 +127,11 @@ def diagnose():
         return by_root_cause(found)
 
     return findings
+
+
+@pytest.fixture
+def canned():
+    return lambda **objects: Canned(objects)
 
 
 @pytest.fixture

@@ -25,3 +25,10 @@ def test_one_root_cause_is_shown_once(one):
     (root,) = by_root_cause(chain)
     assert (root.rule, sum("It also shows in" in line for line in root.evidence)) == ("pdb_blocks_drain", 2)
     assert [finding.rule for finding in by_root_cause(chain[:2])] == ["pool_degraded"]
+
+
+def test_the_gate_of_a_pool_that_is_rolling_out_passes_by_itself(one):
+    busy = operator(condition("Upgradeable", False, "PoolUpdating"))
+    assert one("operator_not_upgradeable", busy, ["4.14.3", "4.15"])["status"] == "unknown"
+    patch = one("operator_not_upgradeable", busy, ["4.14.3", "4.14.9"])
+    assert (patch["status"], patch["blocking"]) == ("open", False)

@@ -9,12 +9,13 @@ from lab.playbooks import VALIDATOR
 from plugins.plugin_utils.access.live.client import Access
 from plugins.plugin_utils.analysis.update import standing
 from plugins.plugin_utils.base.codec import encode
-from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.base.versions import Upgrade, Version
 from plugins.plugin_utils.journal.events import Decided, Failed, Opened, UpdateSeen
 from plugins.plugin_utils.journal.session import Session
 from plugins.plugin_utils.model.decisions import Decision, WeighedFinding
 from plugins.plugin_utils.model.playbooks import ASSESS
 from plugins.plugin_utils.model.snapshot import EVERYWHERE, Entry, Snapshot
+from plugins.plugin_utils.read.identity import identify
 from plugins.plugin_utils.report import document, markdown, page, summary
 
 OLD, NEW = "4.19.3", "4.20.1"
@@ -111,6 +112,22 @@ def test_a_later_rollout_is_the_updates_only_if_nodes_run_an_older_release(kubel
     objects = {"machineconfigpools": [pool("worker", 1, "11:30")], "nodes": [node("m", "v1.33"), node("w", kubelet)]}
     update, _ = seen(AT_REST, [standing.POOLS, standing.NODES], **objects, **DONE)
     assert (update.phase, update.seconds, update.percent) == (phase, seconds, 25)
+
+
+@pytest.mark.parametrize(
+    ("workers", "kubelet", "target"),
+    [
+        (pool("worker", 1), "v1.33", NEW),
+        (pool("worker", 1, "11:30"), "v1.32", NEW),
+        (pool("worker", 1, "11:30"), "v1.33", ""),
+        (pool("worker", 0, paused=True), "v1.32", ""),
+        (pool("worker", 4), "v1.33", ""),
+    ],
+)
+def test_an_update_is_the_default_target_until_its_workers_are_done(canned, workers, kubelet, target):
+    api = canned(machineconfigpools=[workers], nodes=[node("m", "v1.33"), node("w", kubelet)], **DONE)
+    assert identify(api, None, None)[1].to_json() == [NEW, target]
+    assert identify(api, None, Version.parse("4.21"))[1].to_json() == AT_REST
 
 
 @pytest.mark.parametrize("already", [[], [standing.POOLS], [standing.POOLS, standing.VERSION]])

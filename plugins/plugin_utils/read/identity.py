@@ -2,9 +2,14 @@
 
 from ..access.api import Api
 from ..analysis.kinds.cluster_version import requested_in
+from ..analysis.kinds.nodes import NODES
+from ..analysis.kinds.pools import POOLS
+from ..analysis.update import standing
 from ..base.errors import MALFORMED, ApiError, InputError
 from ..base.objects import Json, dig
 from ..base.versions import Upgrade, Version
+from ..model.snapshot import Snapshot
+from . import reader
 
 CLUSTER_VERSION = "/apis/config.openshift.io/v1/clusterversions/version"
 ASK = "Set remediation_cluster_version, for example -e remediation_cluster_version=3.7"
@@ -24,6 +29,9 @@ def identify(api: Api, version: Version | None, target: Version | None) -> tuple
         version = version or _reported(running)
         in_progress = _reported(desired) if desired else None
         target = target or _requested(cluster_version, version)
+        has_been_updated = len(dig(cluster_version, "status", "history", default=[])) > 1
+        if not (target or in_progress) and has_been_updated and _workers_are_updating(api, version):
+            target = version
     version = version or _openshift_3(api, kubernetes)
     if target and target.precedes(version):
         raise InputError(f"remediation_target_version is {target}, which is older than the cluster's {version}.")
@@ -63,6 +71,15 @@ def _requested(cluster_version: Json, version: Version) -> Version | None:
     except MALFORMED:
         return None
     return None if requested.precedes(version) else requested
+
+
+def _workers_are_updating(api: Api, version: Version) -> bool:
+    """The ClusterVersion calls an update complete while the workers are still being drained."""
+    snapshot = reader.fill(Snapshot(Upgrade(version, version), []), api, [POOLS])
+    if more := standing.reads(snapshot):
+        reader.fill(snapshot, api, [*more, NODES])
+    update = standing.standing(snapshot)
+    return update is not None and update.is_update
 
 
 def _openshift_3(api: Api, kubernetes: Json) -> Version:

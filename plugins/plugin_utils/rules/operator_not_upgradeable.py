@@ -22,6 +22,7 @@ CAUSES = {
 }
 # Other rules read these at their source, which the cluster version follows only after a while.
 READ_ELSEWHERE = ("AdminAck", "AdminGates", "Overrides", "UpdateInProgress", "UpgradeInProgress")
+PASSES_BY_ITSELF = "PoolUpdating"
 REMEDY = "Do what its message asks. If you just have, give it a few minutes."
 
 
@@ -41,7 +42,12 @@ class OperatorNotUpgradeable(Explained):
                 evidence = [f"{operator.name}: {line}" for line in found.as_evidence()]
                 causes = (cause,) if (cause := CAUSES.get(found.reason)) else ()
                 summary = "The operator is not upgradeable."
-                yield Finding(operator.name, summary, evidence, [], REMEDY, symptom_of=causes)
+                if found.reason == PASSES_BY_ITSELF and snapshot.upgrade.is_minor:
+                    summary = "The cluster takes no minor update while a pool is rolling out a configuration."
+                    remedy = "Wait until oc get machineconfigpools shows every pool as updated, then assess again."
+                    yield Finding(operator.name, summary, evidence, [], remedy, "unknown")
+                else:
+                    yield Finding(operator.name, summary, evidence, [], REMEDY, symptom_of=causes)
         if own := _own_refusals(cluster_version(snapshot), reasons):
             evidence = [line for found in own for line in found.as_evidence()]
             yield Finding("version", "The cluster version is not upgradeable.", evidence, [], REMEDY)
