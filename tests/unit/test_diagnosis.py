@@ -337,6 +337,15 @@ def test_a_rebooting_control_plane_node_excuses_the_operators_that_miss_it(diagn
     assert "Cluster operator etcd is degraded" in text_of(found)
 
 
+@pytest.mark.parametrize(("role", "causes"), [("master", 1), ("worker", 2)])
+def test_a_missing_control_plane_machine_is_the_node_that_is_down(diagnose, role, causes):
+    short = since(90, "Available", False, "UnavailableReplicas", "Missing 1 available replica(s)")
+    down = node("n1", since(90, "Ready", False), role=role)
+    found = blockers(diagnose(AT_REST, api_nodes=[down], clusteroperators=[item("control-plane-machine-set", short)]))
+    assert len(found) == causes
+    assert any("The node n1 is not ready." in finding.summary for finding in found)
+
+
 @pytest.mark.parametrize(
     ("condition", "words"),
     [

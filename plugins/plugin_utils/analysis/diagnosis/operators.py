@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from ...base.conditions import Condition
 from ..kinds.cluster_version import ClusterVersion, cluster_version
+from ..kinds.nodes import NODES
 from ..kinds.operators import OPERATORS, Operator
 from ..kinds.pods import Pod
 from ..kinds.pools import POOLS
@@ -22,6 +23,7 @@ PATIENCE, PATIENCE_WITH_POOLS = timedelta(minutes=30), timedelta(minutes=90)
 LONGEST_CONTROL_PLANE = timedelta(minutes=120) + PATIENCE_WITH_POOLS
 RECENT = timedelta(minutes=10)
 MACHINE_CONFIG = "machine-config"
+CONTROL_PLANE_ROLES = {"node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane"}
 AWAITED = re.compile(
     r"(?i)(?:waiting (?:up to \d+ minutes )?on|operators?:?) (?!\S+ (?:cannot|should not) be up)([a-z0-9, -]+)"
 )
@@ -102,7 +104,8 @@ def trace(inquiry: Inquiry, operator: Operator) -> Trace:
     conditions = [*filter(None, faults.values()), *[progressing] * progressing.is_true]
     said = [line for condition in conditions for line in condition.as_evidence()]
     head = Trace([f"{operator.name}: {line}" for line in said])
-    found = likeliest([*_pools(inquiry, operator, said), workloads.trace(inquiry, namespaces_of(operator), said)])
+    leads = [*_pools(inquiry, operator, said), *_control_plane_nodes(inquiry, operator)]
+    found = likeliest([*leads, workloads.trace(inquiry, namespaces_of(operator), said)])
     if not found.cause:
         text = "\n".join(said)
         needed = tuple(entry for words, entry in BY_WORDS.items() if re.search(words, text))
@@ -122,6 +125,13 @@ def _pools(inquiry: Inquiry, operator: Operator, said: list[str]) -> Iterator[Tr
             own = f"{'pool_degraded' if pools.is_degraded(pool) else 'update_stuck'}:{pool.name}"
             cause = found.cause or f"The pool {pool.name} is degraded."
             yield replace(found, cause=cause, cured_by=(own, *found.cured_by))
+
+
+def _control_plane_nodes(inquiry: Inquiry, operator: Operator) -> Iterator[Trace]:
+    """The replicas that this operator misses are machines, and its message names none."""
+    if operator.name == "control-plane-machine-set" and operator.condition("Available").reason == "UnavailableReplicas":
+        members = (node for node in inquiry.look(NODES) if not CONTROL_PLANE_ROLES.isdisjoint(node.labels))
+        yield from (nodes.trace(inquiry, node) for node in members if node.faults)
 
 
 def _by_reason(faults: dict[str, Condition]) -> tuple[str, ...]:
