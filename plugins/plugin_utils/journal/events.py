@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ..analysis.update.schedule import Schedule
 from ..analysis.update.standing import Standing
 from ..base.objects import Json
 from ..model.decisions import Decision, WeighedFinding
@@ -59,6 +60,11 @@ class Decided(Event):
 class UpdateSeen(Event):
     standing: Standing | None
     """None if no update is running."""
+
+
+@dataclass(frozen=True)
+class Scheduled(Event):
+    schedule: Schedule | None
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from ..journal.events import (
     Opened,
     RecordChanged,
     RecordsListed,
+    Scheduled,
     Undone,
     Unreached,
     UpdateSeen,
@@ -103,6 +104,7 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         installer=installer,
         not_checked=not_checked.by_cause(unread, session, playbook) if session else [],
         update=_update(events, session),
+        schedule=next((event.schedule for event in reversed(_all(Scheduled, events))), None),
     )
 
 

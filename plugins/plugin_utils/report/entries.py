@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..analysis.update.schedule import Schedule
 from ..analysis.update.standing import Standing
 from ..base.errors import Cause
 from ..journal.events import ChangeOutcome, InstallerRun
@@ -127,6 +128,7 @@ class ClusterEntry:
     installer: InstallerRun | None
     not_checked: list[NotCheckedEntry]
     update: Standing | None
+    schedule: Schedule | None = None
     next: list[NextStep] = field(default_factory=list)
 
     @property

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..base.text import printable
-from . import wording
+from . import schedule_wording, wording
 from .entries import ClusterEntry, FindingEntry, Report
 
 # With what makes a link, a mention, an emoji or a formula on the usual sites. An underscore within a word is inert.
@@ -27,14 +27,17 @@ def _list(items: Iterable[tuple[str, str]]) -> str:
     return "\n".join(f"- **{label}:** {_text(text)}" for label, text in items)
 
 
+def _table(head: list[str], *rows: list[str]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
+
+
 def render(report: Report) -> str:
     clusters = report.clusters
     head = ["Rule", *(f"{_text(cluster.name)}: {wording.headline(cluster)}" for cluster in clusters)]
-    rows = [head, ["---"] * len(head), *([rule, *row] for rule, row in wording.grid(report).items())]
     blocks = [
         f"# {wording.overall_headline(report).upper()}",
         f"OpenShift upgrade report: {wording.tally(report)}. {wording.run(report)}.",
-        "\n".join(f"| {' | '.join(row)} |" for row in rows),
+        _table(head, *([rule, *row] for rule, row in wording.grid(report).items())),
         *(block for cluster in clusters for block in _cluster(cluster)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -54,6 +57,10 @@ def _cluster(cluster: ClusterEntry) -> Iterator[str]:
         yield f"#### {entry.summary}"
         yield _list(wording.unchecked(entry))
         yield _code([entry.command], "sh") if entry.command else ""
+    if schedule := cluster.schedule:
+        yield "### Schedule"
+        yield _list(schedule_wording.in_full(schedule, cluster.verdict == "blocked"))
+        yield _table(*([*map(_text, row)] for row in schedule_wording.table(schedule))) if schedule.pools else ""
     yield "### Next" if cluster.next else ""
     for step in cluster.next:
         yield _text(step.text)

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from ..base.text import count, listing, printable
 from ..model.playbooks import Playbook
-from . import update_wording, wording
+from . import schedule_wording, update_wording, wording
 from .entries import ClusterEntry, FindingEntry, NotCheckedEntry, Report
 
 WIDTH = 116
@@ -51,6 +51,8 @@ def render(cluster: ClusterEntry, playbook: Playbook) -> str:
         explained.add(alike[0].rule)
     for entry in cluster.not_checked:
         lines += ["", *_not_checked(entry)]
+    if cluster.schedule and not cluster.running_update:
+        lines += ["", *_fields(schedule_wording.brief(cluster.schedule, cluster.verdict == "blocked"))]
     fields = [("Later", _later(alike)) for alike in _grouped(later)]
     fields += [("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored]
     fields += wording.remarks(cluster)

@@ -6,12 +6,13 @@ from contextlib import suppress
 from typing import TypeVar
 
 from ..analysis.update import standing
+from ..analysis.update.forecast import forecast
 from ..base.codec import decode
-from ..base.errors import MALFORMED, HostError, InputError, RemediationError
+from ..base.errors import MALFORMED, HostError, InputError, RemediationError, describe_defect
 from ..base.objects import Json
 from ..base.text import listing, printable
 from ..inputs.node_settings import NodeSettings
-from ..journal.events import Decided, Failed, RecordsListed, UpdateSeen
+from ..journal.events import Decided, Failed, Noted, RecordsListed, Scheduled, UpdateSeen
 from ..model.decisions import Decision
 from ..model.inspected_node import InspectedNode
 from ..model.snapshot import Snapshot
@@ -66,6 +67,11 @@ def _note_update(task: Task) -> None:
         with suppress(RemediationError):  # As on a node, which has no client. The standing is then less complete.
             reader.fill(snapshot, task.api, lacking)
     task.journal.add(UpdateSeen(standing.standing(snapshot)))
+    if not task.playbook.undoes:
+        try:
+            task.journal.add(Scheduled(forecast(snapshot)))
+        except Exception as error:  # An estimate must not cost the verdict.
+            task.journal.add(Noted(f"A defect of the collection left the schedule out: {describe_defect(error)}"))
 
 
 def from_filter(hint: type[list[T]], value: list[Json]) -> list[T]:

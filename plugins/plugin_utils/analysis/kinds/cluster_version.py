@@ -20,6 +20,7 @@ class PastUpdate(NamedTuple):
     is_complete: bool
     image: str = ""
     started: str = ""
+    completed: str = ""
 
 
 class ConditionalUpdate(NamedTuple):
@@ -109,8 +110,8 @@ def _architecture(item: Json) -> str:
 
 
 def _past_update(entry: Json) -> PastUpdate:
-    version, image, started = (str(entry.get(key) or "") for key in ("version", "image", "startedTime"))
-    return PastUpdate(version, entry.get("state") == "Completed", image, started)
+    version, *others = (str(entry.get(key) or "") for key in ("version", "image", "startedTime", "completionTime"))
+    return PastUpdate(version, entry.get("state") == "Completed", *others)
 
 
 def _conditional(update: Json) -> ConditionalUpdate:

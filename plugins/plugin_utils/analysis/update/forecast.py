@@ -1,0 +1,169 @@
+"""Working out the schedule of an update that has yet to begin.
+
+It is no rule, and reads nothing: it makes do with what the selected rules have read.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median
+from typing import Any
+
+from ...base.versions import LAST_OF_4, Upgrade, release_name
+from ...model.snapshot import Snapshot
+from ..kinds.cluster_version import VERSION
+from ..kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ..kinds.nodes import NODES, Node
+from ..kinds.pools import POOLS, Pool, of_pool
+from ..rehearsal.waves import slots, waves
+from . import durations
+from .schedule import ARBITER, CONTROL_PLANE, LargerLimit, PoolSchedule, Schedule, Totals
+
+READS = (POOLS, NODES, VERSION, INFRASTRUCTURE)
+"""It needs the first two. The others make the estimate better."""
+NODE_POOL = "hypershift.openshift.io/nodePool"
+FIRST_EUS = (4, 8)
+DOUBLINGS = 3
+
+
+def forecast(snapshot: Snapshot) -> Schedule | None:
+    """None where no update lies ahead, or where the pools and their nodes are not known."""
+    upgrade = snapshot.upgrade
+    is_ahead = not (upgrade.in_progress or upgrade.target == upgrade.version)
+    if not is_ahead or snapshot.failure(POOLS) or snapshot.failure(NODES):
+        return None
+    nodes, pools = snapshot.items(NODES), snapshot.items(POOLS)
+    infrastructure = (None if snapshot.failure(INFRASTRUCTURE) else snapshot.one(INFRASTRUCTURE)) or Infrastructure()
+    if infrastructure.is_hosted or (not pools and any(NODE_POOL in node.labels for node in nodes)):
+        return _hosted(upgrade, nodes)
+    ordered = sorted(pools, key=lambda pool: (pool.name != CONTROL_PLANE, pool.name != ARBITER, pool.name))
+    members = [(pool, own) for pool in ordered if (own := of_pool(nodes, pool, pools))]
+    if not members:
+        return None
+
+    version = None if snapshot.failure(VERSION) else snapshot.one(VERSION)
+    earlier = durations.earlier_updates(version.history if version else (), upgrade.is_minor)
+    timed = _timed(members, infrastructure.platform == "BareMetal")
+    operators, slow_operators = _operators_minutes(earlier, timed)
+    timed = [replace(pool, start_minute=operators + pool.start_minute) for pool in timed]
+    hops, hop_minutes = _hops(upgrade), _end(timed)
+    in_a_pool = {node.name for _, own in members for node in own}
+    is_single = len(nodes) == 1 or any(node.is_never_drained for node in nodes)
+    return Schedule(
+        topology="single_node" if is_single else "standard",
+        hops=hops,
+        pools=[_with_larger_limits(pool, timed, len(hops), None) for pool in timed],
+        other_nodes=sorted(node.name for node in nodes if node.name not in in_a_pool),
+        reboots=len(hops) * _reboots(timed),
+        minutes=len(hops) * hop_minutes,
+        longest_minutes=len(hops) * (hop_minutes - operators + slow_operators),
+        hop_minutes=hop_minutes,
+        operators_minutes=operators,
+        basis="history" if earlier else "red_hat",
+        earlier_updates=earlier,
+        control_plane_only=_control_plane_only(upgrade, timed, operators),
+    )
+
+
+def _hops(upgrade: Upgrade) -> list[str]:
+    stops = [str(upgrade.version), *map(release_name, upgrade.path[1:]), str(upgrade.target)]
+    return [f"{start} to {end}" for start, end in pairwise(stops)]
+
+
+def _hosted(upgrade: Upgrade, nodes: list[Node]) -> Schedule:
+    """A NodePool's order and pace are set on the management cluster, out of sight."""
+    names = [node.labels[NODE_POOL] for node in nodes if NODE_POOL in node.labels]
+    pools = [PoolSchedule(name, names.count(name)) for name in sorted(set(names))]
+    return Schedule("hosted", _hops(upgrade), pools, sorted(n.name for n in nodes if NODE_POOL not in n.labels))
+
+
+def _timed(members: list[tuple[Pool, list[Node]]], is_bare_metal: bool) -> list[PoolSchedule]:
+    """Counted from when the machine config operator begins. The control plane's pool must come first."""
+    paces = {pool.name: durations.node_minutes(own) for pool, own in members if slots(pool, len(own)) == 1}
+    timed: list[PoolSchedule] = []
+    for pool, own in members:
+        figures: list[tuple[int | None, Any]] = [
+            (paces.get(pool.name), "own_reboots"),
+            (paces.get(CONTROL_PLANE), "control_plane_reboots"),
+            (durations.BARE_METAL_NODE, "red_hat_bare_metal") if is_bare_metal else (durations.NODE, "red_hat"),
+        ]
+        pace, basis = next((minutes, basis) for minutes, basis in figures if minutes)
+        unavailable = sorted(node.name for node in own if (node.is_cordoned or node.faults) and not node.is_updating)
+        entry = PoolSchedule(pool.name, len(own), pool.is_paused, slots(pool, len(own)), unavailable)
+        groups = waves(replace(pool, is_paused=False), own, _at_once(entry, slots(pool, len(own))))
+        # The update cannot end while the control plane's pool is paused, so that pool will have to be let go.
+        is_left_out = pool.is_paused and not entry.is_control_plane
+        timed.append(
+            replace(
+                entry,
+                waves=[] if is_left_out else [[node.name for node in group] for group in groups],
+                wave_minutes=pace,
+                basis=basis,
+                start_minute=_end(timed) if pool.name == ARBITER else 0,
+                minutes=len(groups) * pace,
+            )
+        )
+    return timed
+
+
+def _at_once(pool: PoolSchedule, max_unavailable: int) -> int:
+    """A pool with no slot left does not move until a node is repaired, and then has one."""
+    return max(1, max_unavailable - len(pool.unavailable))
+
+
+def _end(pools: Iterable[PoolSchedule]) -> int:
+    return max((pool.end_minute for pool in pools), default=0)
+
+
+def _reboots(pools: Iterable[PoolSchedule]) -> int:
+    return sum(pool.nodes for pool in pools if pool.waves)
+
+
+def _operators_minutes(earlier: list[durations.EarlierUpdate], pools: list[PoolSchedule]) -> tuple[int, int]:
+    """The usual time before the first node is taken, and a slow one."""
+    if not earlier:
+        return durations.OPERATORS, durations.SLOW_OPERATORS
+    reboots = _end(pool for pool in pools if pool.is_control_plane)
+    taken = [max(0, update.minutes - reboots) for update in earlier]
+    return round(median(taken)), max(taken)
+
+
+def _with_larger_limits(
+    pool: PoolSchedule, pools: list[PoolSchedule], hops: int, largest_clean: int | None
+) -> PoolSchedule:
+    """Red Hat says to leave the control plane at one node at a time."""
+    if pool.is_control_plane or not pool.waves:
+        return pool
+    others_end = _end(other for other in pools if other is not pool)
+    larger: list[LargerLimit] = []
+    for limit in _limits_to_try(pool, largest_clean):
+        number = math.ceil(pool.nodes / _at_once(pool, limit))
+        saved = _end(pools) - max(others_end, pool.start_minute + number * pool.wave_minutes)
+        # A limit that saves no more than a smaller one only adds risk.
+        if hops * saved > max((found.saves_minutes for found in larger), default=0):
+            larger.append(LargerLimit(limit, number, hops * saved))
+    return replace(pool, largest_clean=largest_clean, larger=larger)
+
+
+def _limits_to_try(pool: PoolSchedule, largest_clean: int | None) -> Iterator[int]:
+    present = pool.max_unavailable or 1
+    if largest_clean is None:
+        yield min(2 * present, pool.nodes)
+    elif largest_clean > present:
+        yield from (limit for step in range(DOUBLINGS) if (limit := present * 2 ** (step + 1)) < largest_clean)
+        yield largest_clean
+
+
+def _control_plane_only(upgrade: Upgrade, pools: list[PoolSchedule], operators: int) -> Totals | None:
+    """With the other pools paused from each even release to the next, so that they reboot once for two hops."""
+    spans = ((start, upgrade.after(middle)) for start, middle in pairwise(upgrade.path))
+    pairs = sum(start >= FIRST_EUS and start[1] % 2 == 0 and end <= LAST_OF_4 for start, end in spans)
+    others = [pool for pool in pools if pool.waves and not pool.is_control_plane]
+    if not pairs or not others:
+        return None
+    control_plane = max(operators, _end(pool for pool in pools if pool.is_control_plane))
+    pair_minutes = 2 * control_plane + max(pool.minutes for pool in others)
+    hops = len(upgrade.path)
+    minutes = pairs * pair_minutes + (hops - 2 * pairs) * _end(pools)
+    return Totals(minutes, hops * _reboots(pools) - pairs * _reboots(others))

@@ -1,0 +1,58 @@
+"""Made-up clusters with pools, nodes and a history, and the report of their schedule."""
+
+from datetime import datetime, timedelta, timezone
+
+from plugins.plugin_utils.access.live.client import Access
+from plugins.plugin_utils.analysis.update.forecast import READS, forecast
+from plugins.plugin_utils.base.text import timestamp
+from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.journal.events import Decided, Opened, Scheduled
+from plugins.plugin_utils.journal.session import Session
+from plugins.plugin_utils.model.playbooks import ASSESS
+from plugins.plugin_utils.model.snapshot import EVERYWHERE, Entry, Snapshot
+from plugins.plugin_utils.report import document
+
+from .rollout.layout import Node, Pool
+
+MINOR = ["4.19.3", "4.20.1"]
+
+
+def at(minute):
+    return timestamp(datetime(2025, 6, 1, tzinfo=timezone.utc) + timedelta(minutes=minute))
+
+
+def objects(*pools, **sizes):
+    """Three masters and the given pools' nodes, by plural. `pools` are those that differ from the default."""
+    sizes, given = {"master": 3, **sizes}, {pool.name: pool for pool in pools}
+    return {
+        "nodes": [Node(f"{name}-{n:03}", name).body() for name, size in sizes.items() for n in range(size)],
+        "machineconfigpools": [
+            {"metadata": {"name": name}, **given.get(name, Pool(name)).fields(size)} for name, size in sizes.items()
+        ],
+    }
+
+
+def history(*updates):
+    """Each update is a version and its minutes, or None if it never finished. The newest comes first."""
+    entries = [
+        {"version": version, "state": "Completed" if minutes else "Partial", "startedTime": at(0)}
+        | {"completionTime": at(minutes or 20)}
+        for version, minutes in updates
+    ]
+    return {"clusterversions": [{"metadata": {"name": "version"}, "status": {"history": entries}}]}
+
+
+def schedule_of(listed, versions=MINOR):
+    """A plural that is not given has not been read."""
+    snapshot = Snapshot(Upgrade.from_json(versions), [])
+    for read in READS:
+        if (items := listed.get(read.collections[0].rpartition("/")[2])) is not None:
+            snapshot.resources[read.key] = Entry({EVERYWHERE: ""}, {"": [read.keep(item) for item in items]})
+    return forecast(Snapshot.loads(snapshot.dumps()))
+
+
+def report_of(schedule, *decisions, versions=MINOR):
+    access = Access("oc", "", "", named=True, timeout=1)
+    session = Session("prod", access, "https://lab.invalid", "id", Upgrade.from_json(versions), [], [], [], {})
+    events = [Opened("prod", "", session, {}), Decided(list(decisions)), Scheduled(schedule)]
+    return document.report([events], ASSESS, check_mode=False)
