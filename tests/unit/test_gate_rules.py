@@ -1,5 +1,7 @@
 """What decides whether an update is accepted."""
 
+from itertools import product
+
 import pytest
 
 from lab.cases import CASES
@@ -21,7 +23,7 @@ from lab.cases.objects import ADVICE, PATH, item, operator, pool
 from lab.gates import condition
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.patch_ranges import Patches, exposure
-from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.base.versions import Upgrade, Version, patches_of
 
 
 @pytest.mark.parametrize("rule", ["cgroup_v1", "rhel_workers"])
@@ -42,10 +44,41 @@ def test_a_gate_beyond_the_target_is_for_later_and_no_approval_fixes_it(ask, one
         (["4.18.9", "4.20.3"], "possible"),
         (["4.19.7", "4.20.3"], ""),
         (["4.17.9", "4.18"], ""),
+        (["4.19.13", "4.19"], "possible"),
+        (["4.19.14", "4.19"], ""),
+        (["4.18.0-okd-scos.10", "4.19"], ""),
     ],
 )
 def test_a_fault_of_some_patches_is_certain_only_for_a_target_among_them(versions, expected):
     assert exposure((Patches((4, 19), 7, 14),), Upgrade.from_json(versions)) == expected
+
+
+OKD = [
+    "4.15.0-0.okd-2024-02-23-163410",
+    "4.15.0-0.okd-2024-03-10-010116",
+    "4.16.0-0.okd-scos-2024-09-24-151747",
+    "4.16.0-okd-scos.1",
+    "4.20.0-okd-scos.ec.14",
+    "4.20.0-okd-scos.9",
+    "4.20.0-okd-scos.17",
+]
+
+
+def test_okds_builds_are_ordered_by_date_and_by_number():
+    versions = [Version.parse(text) for text in OKD]
+    for (one_place, first), (other_place, second) in product(enumerate(versions), repeat=2):
+        assert (first.precedes(second), first.covers(second)) == (one_place < other_place, one_place == other_place)
+    assert patches_of((4, 20), OKD) == OKD[:3:-1]
+
+
+@pytest.mark.parametrize("typed", ["4.20", "4.20.0"])
+def test_a_target_without_okds_suffix_is_not_older_than_a_build_of_its_release(typed):
+    assert not Version.parse(typed).precedes(Version.parse(OKD[-1]))
+
+
+def test_only_a_fault_of_a_whole_release_is_okds_too():
+    upgrade = Upgrade.from_json([OKD[-1], "4.21.0-okd-scos.3"])
+    assert [Patches((4, 21), 0, fixed_in).exposure(upgrade) for fixed_in in (2, None)] == ["", "certain"]
 
 
 def test_overrides_let_a_patch_update_pass_from_4_22(one):

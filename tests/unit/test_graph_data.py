@@ -74,6 +74,11 @@ def test_a_query_that_the_cluster_has_evaluated_is_not_asked_again(risks, data):
     assert list(risks(data, ["4.16.9", "4.17.2"], conditionalUpdates=[update])[0]) == ["4.17.2/Slow"]
 
 
+def test_openshifts_risks_are_not_okds(risks, data):
+    found, (note,) = risks(data, ["4.16.0-okd-scos.1", "4.17"])
+    assert (found, "OKD" in note) == ({}, True)
+
+
 def test_a_damaged_file_is_named(risks, data):
     (data / "blocked-edges" / "bad.yaml").write_text("to: 4.17.2\nfrom: '('\n")
     assert "has bad.yaml, which lacks a valid" in risks(data, ["4.16.9", "4.17.2"])[0]["cluster"]["summary"]

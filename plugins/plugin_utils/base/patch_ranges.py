@@ -2,12 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-from .versions import Release, Upgrade, Version
+from .versions import Release, Upgrade, Version, release_name
 
 Exposure = Literal["certain", "possible", ""]
 
 
 class Patches(NamedTuple):
+    """The patch numbers are OpenShift's. OKD has none, so only a whole release can stand for its builds."""
+
     release: Release
     first: int = 0
     fixed_in: int | None = None
@@ -15,15 +17,26 @@ class Patches(NamedTuple):
 
     def exposure(self, upgrade: Upgrade) -> Exposure:
         """It is only possible where the patch is still to be chosen: that of a hop, or of a target that names none."""
+        is_whole = not self.first and self.fixed_in is None
+        is_behind_us = self.fixed_in is not None and not upgrade.version.precedes(Version.parse(self.fix))
+        if is_behind_us or (upgrade.is_okd and not is_whole):
+            return ""
         if self.release == upgrade.target.release and upgrade.target.patch is not None:
-            return "certain" if upgrade.target != upgrade.version and self._has(upgrade.target) else ""
+            return "certain" if upgrade.target != upgrade.version and self.has(upgrade.target) else ""
         if self.release not in (*upgrade.path[1:], upgrade.target.release):
             return ""
-        return "certain" if not self.first and self.fixed_in is None else "possible"
+        return "certain" if is_whole else "possible"
 
-    def _has(self, version: Version) -> bool:
+    @property
+    def fix(self) -> str:
+        """The first version without the fault, for a range that has one."""
+        return f"{release_name(self.release)}.{self.fixed_in}"
+
+    def has(self, version: Version) -> bool:
         patch = version.patch or 0
-        return self.first <= patch and (self.fixed_in is None or patch < self.fixed_in)
+        return (
+            version.release == self.release and self.first <= patch and (self.fixed_in is None or patch < self.fixed_in)
+        )
 
 
 def exposure(ranges: tuple[Patches, ...], upgrade: Upgrade) -> Exposure:

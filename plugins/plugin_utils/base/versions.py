@@ -15,6 +15,8 @@ SPELLING = re.compile(
 )
 # As in the tag of a release's image, and in the update graph. It is no part of the release's name.
 ARCHITECTURE = re.compile(r"(?:[-+](?:x86_64|amd64|aarch64|arm64|ppc64le|s390x|multi))+$", re.I)
+# Every OKD release is patch 0. Its builds were first named by date, and now by number, after those marked ec.
+OKD_BUILDS = (r"okd(?:-scos)?-(\d{4})-(\d\d)-(\d\d)-(\d{6})$", r"okd-scos\.ec\.(\d+)$", r"okd-scos\.(\d+)$")
 
 
 def release_name(release: Release) -> str:
@@ -69,6 +71,12 @@ class Version:
         """As in 4.15.0-0.okd-2024-03-10-010116 and 4.20.0-okd-scos.17."""
         return "okd" in self.text.lower()
 
+    @property
+    def build(self) -> tuple[int, ...]:
+        """Orders the OKD builds of one release. Empty for any other version."""
+        matches = enumerate(re.search(pattern, self.text, re.I) for pattern in OKD_BUILDS)
+        return next(((era, *map(int, match.groups())) for era, match in matches if match), ())
+
     def covers(self, other: Version | None) -> bool:
         """Whether it is the same release. A version with no patch stands for each of its patches."""
         return other is not None and (self == other or (self.patch is None and self.release == other.release))
@@ -76,6 +84,8 @@ class Version:
     def precedes(self, other: Version) -> bool:
         if self.release != other.release or self.patch is None or other.patch is None:
             return self.release < other.release
+        if self.patch == other.patch and self.build:
+            return self.build < other.build
         return self.patch < other.patch
 
     def __str__(self) -> str:
@@ -84,8 +94,8 @@ class Version:
 
 def patches_of(release: Release, names: Iterable[str]) -> list[str]:
     """Those of the names that are versions of this release, the newest first."""
-    patches = {name: found.patch or 0 for name in names if (found := Version.find(name)) and found.release == release}
-    return sorted(patches, key=patches.__getitem__, reverse=True)
+    own = {name: found for name in names if (found := Version.find(name)) and found.release == release}
+    return sorted(own, key=lambda name: (own[name].patch or 0, own[name].build), reverse=True)
 
 
 @dataclass(frozen=True)

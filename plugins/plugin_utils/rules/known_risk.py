@@ -29,7 +29,7 @@ class KnownRisk(Explained):
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield VERSION
-        if snapshot.options[GRAPH_DATA]:
+        if snapshot.options[GRAPH_DATA] and not snapshot.upgrade.is_okd:
             yield from graph_risks.reads(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
@@ -58,7 +58,9 @@ class KnownRisk(Explained):
             )
             evidence = [*(verdict.as_evidence()[:1] if verdict else ()), *risks]
             yield Finding(chosen, summary, evidence, [], remedy, "open" if is_known else "unknown", waivable=True)
-        if snapshot.options[GRAPH_DATA]:
+        if snapshot.options[GRAPH_DATA] and upgrade.is_okd:
+            yield Note("The graph data is not used: it has OpenShift's releases, and this cluster runs OKD.")
+        elif snapshot.options[GRAPH_DATA]:
             own = conditional.get(str(upgrade.target))
             evaluated = set(own.risks) if own and own.recommended.status in ("True", "False") else set()
             yield from graph_risks.judge(snapshot, release, str(upgrade.target) if is_exact else "", evaluated)
