@@ -124,7 +124,28 @@ def test_a_risk_counts_for_the_exact_target_or_where_no_patch_is_free_of_it(ask,
 
 
 def hops(answer):
-    return [finding["hop"] for finding in answer["findings"]]
+    return [finding["hop"] for finding in answer["findings"] if not finding["later"]]
+
+
+@pytest.mark.parametrize(
+    ("rule", "objects", "versions", "hop"),
+    [
+        ("removed_api", counts("jo"), ["4.16.9", "4.18"], "4.18 to 4.19"),
+        ("removed_api", counts("jo"), ["4.16.9", "4.16.30"], "4.18 to 4.19"),
+        ("olm_max_version", csv("4.20"), ["4.16.9", "4.20"], "4.20 to 4.21"),
+        ("olm_max_version", csv("4.19"), ["4.16.9", "4.17"], "4.19 to 4.20"),
+        ("openshift_sdn", CASES["openshift_sdn"][1], ["4.14.9", "4.15"], "4.16 to 4.17"),
+        ("rhel_workers", CASES["rhel_workers"][1], ["4.14.9", "4.15"], "4.18 to 4.19"),
+    ],
+)
+def test_a_fault_of_a_later_hop_is_listed_once_and_blocks_nothing(one, rule, objects, versions, hop):
+    found = one(rule, objects, versions)
+    assert (found["status"], found["later"], found["blocking"], found["hop"]) == ("open", True, False, hop)
+
+
+@pytest.mark.parametrize("usage", [counts(COLLECTOR, total=8), counts("system:apiserver")])
+def test_only_a_named_client_of_an_api_is_worth_telling_ahead(ask, usage):
+    assert ask("removed_api", ["4.16.9", "4.17"], **usage)["state"] == "clear"
 
 
 @pytest.mark.parametrize(

@@ -137,6 +137,14 @@ class Upgrade:
         return releases
 
     @property
+    def outlook(self) -> list[Release]:
+        """The path, and then the releases whose gates later updates will meet, up to the fork after 4.22."""
+        releases = self.path
+        while (4, 0) <= releases[-1] < max(self.target.release, LAST_OF_4):
+            releases.append(self.after(releases[-1]))
+        return releases
+
+    @property
     def next_stop(self) -> Version:
         """Where the next update goes: to the target, or to any patch of the first release on the way."""
         return self.target if len(self.path) == 1 else Version.parse(release_name(self.path[1]))

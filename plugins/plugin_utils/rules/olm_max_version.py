@@ -8,7 +8,7 @@ from ..analysis.kinds.operators import OPERATORS
 from ..analysis.rbac import csvs
 from ..analysis.rule_bases import Explained
 from ..base.objects import Json, annotations_of, dig, key_of
-from ..base.versions import TWIN_OF_5_0, Release, Upgrade
+from ..base.versions import TWIN_OF_5_0, Release, Upgrade, release_name
 from ..model.findings import Finding
 from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot
@@ -71,8 +71,8 @@ class OlmMaxVersion(Explained):
             if not (match := re.fullmatch(r"v?(\d{1,2})\.(\d{1,3})(\.\d+)?", " ".join(limits).strip())):
                 yield Finding(key, "OLM cannot read the operator's last release.", evidence, [], remedy)
             elif last := _last_stop(upgrade, (int(match[1]), int(match[2]))):
-                summary = "The operator does not support a release on the path."
-                yield Finding(key, summary, evidence, [], remedy, hop=upgrade.hop(last))
+                summary = f"The operator does not support {release_name(upgrade.after(last))}."
+                yield Finding(key, summary, evidence, [], remedy, gate=last)
         for name, bundle in snapshot.items(EXTENSIONS) if _may_have_hidden_limits(snapshot) else ():
             summary = "The ClusterExtension may not support a later release on the path."
             evidence = [f"{name} has the bundle {bundle}. OLM v1 keeps its limit in a Secret, which is not read."]
@@ -92,9 +92,9 @@ def _may_have_hidden_limits(snapshot: Snapshot) -> bool:
 
 
 def _last_stop(upgrade: Upgrade, limit: Release) -> Release | None:
-    """The release on the path that OLM will not let the cluster leave."""
+    """The release that OLM will not let the cluster leave."""
     limit = (5, 0) if limit >= TWIN_OF_5_0 and limit[0] == 4 else limit
-    return next((release for release in upgrade.path if upgrade.after(release) > limit), None)
+    return next((release for release in upgrade.outlook if upgrade.after(release) > limit), None)
 
 
 RULE = OlmMaxVersion()

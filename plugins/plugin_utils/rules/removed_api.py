@@ -1,4 +1,4 @@
-"""Clients still call an API that a release on the path removes."""
+"""Clients still call an API that a coming release removes."""
 
 from collections.abc import Iterator
 
@@ -25,7 +25,7 @@ class RemovedApi(Explained):
         for usage in snapshot.items(COUNTS):
             if not (last := last_release(snapshot, usage)):
                 continue
-            api, hop = usage.api, upgrade.hop(last)
+            api = usage.api
             callers = usage.calls_by_caller or usage.platform_calls
             evidence = [f"{caller}: {count(calls, 'request')} to {api}" for caller, calls in callers.items()]
             if usage.unnamed_calls:
@@ -36,14 +36,16 @@ class RemovedApi(Explained):
                 remedy = (
                     "Move each caller to the newer API. The counts cover 24 hours, so they lag, and miss weekly jobs."
                 )
-                yield Finding(api, "The API is still called.", evidence, [], remedy, hop=hop)
+                yield Finding(api, "The API is still called.", evidence, [], remedy, gate=last)
+            elif last not in upgrade.path:
+                continue  # By then the counts will be others.
             elif not usage.unnamed_calls:
                 summary = "Only OpenShift's own components call the API."
                 remedy = "You need not do anything: the update replaces these components."
                 yield Finding(api, summary, evidence, [], remedy, effect="advice")
             elif upgrade.is_minor:
                 remedy = "Raise spec.numberOfUsersToReport of this APIRequestCount, to at most 100, and wait a day."
-                yield Finding(api, "The API has callers that are unknown.", evidence, [], remedy, "unknown", hop=hop)
+                yield Finding(api, "The API has callers that are unknown.", evidence, [], remedy, "unknown", gate=last)
 
 
 RULE = RemovedApi()

@@ -87,7 +87,7 @@ CASES = {
         operator(condition("Upgradeable", "Unknown", "NoData")),
     ),
     "removed_api": ("4.18 to 4.19", counts("system:serviceaccount:shop:app"), counts(COLLECTOR)),
-    "olm_max_version": ("4.19 to 4.20", csv('"4.19"'), csv("4.20")),
+    "olm_max_version": ("4.19 to 4.20", csv('"4.19"'), csv("4.99")),
     "openshift_sdn": ("4.16 to 4.17", network("OpenShiftSDN"), network("OVNKubernetes")),
     "rhel_workers": (
         "4.18 to 4.19",

@@ -81,9 +81,9 @@ COUNTS = Resource("apirequestcounts", ("/apis/apiserver.openshift.io/v1/apireque
 
 
 def last_release(snapshot: Snapshot, usage: Usage) -> Release | None:
-    """None where the API outlasts the path. An overdue one goes with the next update, as far as anyone can tell."""
+    """None where its end is not in sight. An overdue one goes with the next update, as far as anyone can tell."""
     upgrade = snapshot.upgrade
-    return next((last for last in upgrade.path if kubernetes_minor(upgrade.after(last)) >= usage.removed_in), None)
+    return next((last for last in upgrade.outlook if kubernetes_minor(upgrade.after(last)) >= usage.removed_in), None)
 
 
 def objection_to_ack(snapshot: Snapshot) -> str:
