@@ -1,6 +1,7 @@
 #!/bin/sh
 # `make generate` writes this file from the rules.
 # Collects all that an assessment of OpenShift 4 reads.
+# After the directory, name any further kinds that your own rules read, such as routes.route.openshift.io.
 : "${1:?Name a directory to collect into}"
 # oc deletes nothing from a used directory, so objects that have gone would still be assessed.
 if [ -n "$(ls -A -- "$1" 2>/dev/null)" ]; then
@@ -51,6 +52,10 @@ oc adm inspect serviceaccounts --all-namespaces --dest-dir=all-serviceaccounts |
 oc adm inspect subscriptions.operators.coreos.com --all-namespaces --dest-dir=all-subscriptions.operators.coreos.com || failed subscriptions.operators.coreos.com
 oc adm inspect validatingwebhookconfigurations.admissionregistration.k8s.io --all-namespaces --dest-dir=all-validatingwebhookconfigurations.admissionregistration.k8s.io || failed validatingwebhookconfigurations.admissionregistration.k8s.io
 oc adm inspect virtualmachineinstances.kubevirt.io --all-namespaces --dest-dir=all-virtualmachineinstances.kubevirt.io || failed virtualmachineinstances.kubevirt.io
+shift
+for kind in "$@"; do
+  [ -d "all-$kind" ] || oc adm inspect "$kind" --all-namespaces "--dest-dir=all-$kind" || failed "$kind"
+done
 if [ -f failures.txt ]; then
   echo "These inspections had errors. The assessment says if it lacks anything because of them." >&2
   cat failures.txt >&2

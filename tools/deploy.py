@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import yaml
 
-from plugins.plugin_utils.access.offline.gather import FAILURES, SERVED
+from plugins.plugin_utils.access.offline.gather import FAILURES, SERVED, WHOLE
 from plugins.plugin_utils.access.offline.gather_api import command_for
 from plugins.plugin_utils.analysis.rbac.permissions import Permission, as_rules, by_scope, narrowed
 from plugins.plugin_utils.analysis.rbac.policy import GRANTING
@@ -51,6 +51,7 @@ GENERATED = "# `make generate` writes this file from the rules."
 COLLECT = f"""#!/bin/sh
 {GENERATED}
 # Collects all that an assessment of OpenShift 4 reads.
+# After the directory, name any further kinds that your own rules read, such as routes.route.openshift.io.
 : "${{1:?Name a directory to collect into}}"
 # oc deletes nothing from a used directory, so objects that have gone would still be assessed.
 if [ -n "$(ls -A -- "$1" 2>/dev/null)" ]; then
@@ -68,7 +69,11 @@ failed() {{
   fi
 }}
 """
-COLLECTED = f"""if [ -f {FAILURES} ]; then
+COLLECTED = f"""shift
+for kind in "$@"; do
+  [ -d "{WHOLE}$kind" ] || oc adm inspect "$kind" --all-namespaces "--dest-dir={WHOLE}$kind" || failed "$kind"
+done
+if [ -f {FAILURES} ]; then
   echo "These inspections had errors. The assessment says if it lacks anything because of them." >&2
   cat {FAILURES} >&2
 fi

@@ -12,7 +12,7 @@ from ..plugin_utils.base.objects import Json
 from ..plugin_utils.inputs import inventory
 from ..plugin_utils.model.decisions import WeighedFinding, decision
 from ..plugin_utils.model.snapshot import Snapshot
-from ..plugin_utils.rules import RULES
+from ..plugin_utils.rules import rules_with
 
 
 def _load(snapshot: Any) -> Snapshot:
@@ -26,12 +26,14 @@ def _load(snapshot: Any) -> Snapshot:
 
 def decide(snapshot: str) -> list[Json]:
     loaded = _load(snapshot)
-    return [encode(decision(RULES[rule], loaded)) for rule in loaded.rules]
+    rules = rules_with(loaded.options)
+    return [encode(decision(rules[rule], loaded)) for rule in loaded.rules]
 
 
 def undo_plan(snapshot: str, host: str) -> list[Json]:
     loaded = _load(snapshot)
-    rules, upgrade = [RULES[rule] for rule in loaded.rules], loaded.upgrade
+    known = rules_with(loaded.options)
+    rules, upgrade = [known[rule] for rule in loaded.rules], loaded.upgrade
     return [encode(WeighedFinding.of(r, found, upgrade)) for r in rules for found in r.undo_on_node(loaded, host)]
 
 

@@ -94,6 +94,16 @@ def test_null_zero_and_absent_each_come_back_as_they_were(api, way, original):
     assert {key: value for key, value in api.get(faults.PRIVILEGED).items() if key == "priority"} == original
 
 
+@pytest.mark.parametrize(("field", "value"), [("users", ["b", "a"]), ("emptyDir", {})])
+def test_a_new_order_and_an_empty_field_are_written_and_undone(api, way, field, value):
+    crds.replace(api, crds.SCCS, "privileged", users=["a", "b"])
+    original = api.get(faults.PRIVILEGED).get(field)
+    writer(way).apply("acme", "privileged", planned(way, faults.PRIVILEGED, field, value))
+    assert api.get(faults.PRIVILEGED)[field] == value
+    undo_all(way)
+    assert api.get(faults.PRIVILEGED).get(field) == original
+
+
 def test_undo_follows_an_scc_to_the_path_of_the_next_release(plane, api, way):
     crds.replace(api, crds.SCCS, "privileged", priority=None)
     legacy_paths.set_release(plane, "v3.5.5.31")

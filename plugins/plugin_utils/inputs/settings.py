@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -13,14 +14,15 @@ from ..base.objects import Json
 from ..base.versions import Version
 from ..model import variables as parse
 from ..model import waivers
-from ..model.rule import Option
+from ..model.rule import OWN_RULES, Option
 from ..model.variables import Variables
-from ..rules import RULES
-from . import rule_files, waiver_list
+from ..rules import rules_with
+from . import own_rules, rule_files, waiver_list
 
 MASTER_KUBECONFIG = "/etc/origin/master/admin.kubeconfig"
 INSTALLERS_PATH = "openshift_kubeconfig_path"
 GATHER = "remediation_must_gather"
+OWN_RULE_HINT = f"For a rule of your own, name its file in {OWN_RULES}."
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,21 @@ class Settings:
     gather: str
     gather_megabytes: int
     options: Json
-    """The values of the variables that rules declare."""
+    """The values of the variables that rules declare, and the user's own rules."""
+    remark: str = ""
+    """Why `restore` goes on without the user's own rules."""
 
     @classmethod
-    def read(cls, variables: Variables, on_master: bool, workers_kubeconfig: str = "") -> Settings:
+    def read(
+        cls, variables: Variables, on_master: bool, workers_kubeconfig: str = "", undoes: bool = False
+    ) -> Settings:
+        """A run that undoes needs no rule's file, so it also takes the ids of rules that it does not have."""
+        own, remark = _own_rules(variables, undoes)
+        rules = rules_with(own)
+        known = None if undoes else rules
         kubeconfig = MASTER_KUBECONFIG if on_master else variables.get(INSTALLERS_PATH, parse.text, workers_kubeconfig)
-        options = {name: option for rule in RULES.values() for name, option in rule.options.items()}
-        options[waivers.WAIVERS] = Option(lambda value: waiver_list.parse(value, RULES), [])
+        options = {name: option for rule in rules.values() for name, option in rule.options.items()}
+        options[waivers.WAIVERS] = Option(lambda value: waiver_list.parse(value, known), [])
         settings = cls(
             kubeconfig=variables.get("remediation_kubeconfig", parse.text, kubeconfig),
             context=variables.get("remediation_context", parse.text, ""),
@@ -54,8 +64,8 @@ class Settings:
             preferred_oc=_installers_client(variables) if on_master else "",
             cluster_version=variables.get("remediation_cluster_version", parse.version, None),
             target_version=variables.get("remediation_target_version", parse.version, None),
-            only=variables.get("remediation_only", _rule_ids, []),
-            skip=variables.get("remediation_skip", _rule_ids, []),
+            only=variables.get("remediation_only", partial(_rule_ids, known), []),
+            skip=variables.get("remediation_skip", partial(_rule_ids, known), []),
             request_timeout=variables.get("remediation_request_timeout", parse.seconds, 60),
             restore_now=variables.get("remediation_restore_now", parse.boolean, False),
             restore_timeout=variables.get("remediation_restore_timeout", parse.seconds, 14400),
@@ -64,15 +74,28 @@ class Settings:
             options={
                 name: variables.get(name, partial(rule_files.value_of, option), option.default)
                 for name, option in options.items()
-            },
+            }
+            | own,
+            remark=remark,
         )
-        if not settings.selected:
+        if not settings.selected and not (undoes and {*settings.only} - {*settings.skip}):
             raise InputError("remediation_only and remediation_skip leave no rule to run.")
         return settings
 
     @property
     def selected(self) -> list[str]:
-        return [rule for rule in RULES if rule in (self.only or RULES) and rule not in self.skip]
+        rules = rules_with(self.options)
+        return [rule for rule in rules if rule in (self.only or rules) and rule not in self.skip]
+
+
+def _own_rules(variables: Variables, undoes: bool) -> tuple[Json, str]:
+    try:
+        definitions: list[Json] = variables.get(OWN_RULES, own_rules.load, [])
+        return {OWN_RULES: definitions}, ""
+    except InputError as error:
+        if not undoes:
+            raise
+        return {OWN_RULES: []}, f"{error} Changes are undone without it, but your own rules are not checked."
 
 
 def _installers_client(variables: Variables) -> str:
@@ -81,11 +104,15 @@ def _installers_client(variables: Variables) -> str:
     return variables.get("openshift_client_binary", parse.text, CONTAINERIZED_CLIENT if is_containerized else "")
 
 
-def _rule_ids(value: Any) -> list[str]:
+def _rule_ids(known: Collection[str] | None, value: Any) -> list[str]:
     ids = [word.lower() for word in parse.words(value)]
     for rule in ids:
-        if rule not in RULES:
-            close = difflib.get_close_matches(rule, RULES, n=1)
-            hint = f" Did you mean {close[0]}?" if close else ""
-            raise ValueError(f"names an unknown rule id, {rule!r}.{hint} The rules are {', '.join(RULES)}")
+        if known is not None and rule not in known:
+            raise ValueError(unknown_rule(rule, known))
     return ids
+
+
+def unknown_rule(rule: str, known: Collection[str]) -> str:
+    close = difflib.get_close_matches(rule, known, n=1)
+    hint = f"Did you mean {close[0]}?" if close else OWN_RULE_HINT
+    return f"names an unknown rule id, {rule!r}. {hint} The rules are {', '.join(known)}"

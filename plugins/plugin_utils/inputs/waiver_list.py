@@ -16,8 +16,8 @@ OTHER_NAMES = {"expires": "expiry", "until": "expiry"}
 MAX_FILE_MEGABYTES = 1
 
 
-def parse(value: Any, rules: Collection[str]) -> list[Json]:
-    """A list, or the path of a YAML or JSON file that has one."""
+def parse(value: Any, rules: Collection[str] | None) -> list[Json]:
+    """A list, or the path of a YAML or JSON file that has one. With None for the rules, any id is taken."""
     if isinstance(value, str) and not value.lstrip().startswith(("[", "{")):
         value = user_files.load_yaml(value.strip(), MAX_FILE_MEGABYTES) or []
     if isinstance(value, Mapping) and [str(key).lower() for key in value] in (["waivers"], [WAIVERS]):
@@ -31,7 +31,7 @@ def parse(value: Any, rules: Collection[str]) -> list[Json]:
     return waivers
 
 
-def _waiver(entry: Any, rules: Collection[str]) -> Json:
+def _waiver(entry: Any, rules: Collection[str] | None) -> Json:
     if not isinstance(entry, Mapping):
         raise ValueError(f"it is not a mapping of {', '.join(FIELDS)}")
     fields = {OTHER_NAMES.get(name := str(key).strip().lower(), name): value for key, value in entry.items()}
@@ -47,7 +47,8 @@ def _waiver(entry: Any, rules: Collection[str]) -> Json:
             waiver[name] = str(dates.parse(value)) if name == "expiry" else None if value is None else text(value)
         except ValueError as error:
             raise ValueError(f"its {name}, {first_line(str(value), 80)}, {error}") from None
-    if (rule := waiver["rule"].lower()) not in rules:
-        raise ValueError(f"{rule} is no rule's id")
+    rule = waiver["rule"].lower()
+    if rules is not None and rule not in rules:
+        raise ValueError(f"{rule} is no rule's id. For a rule of your own, name its file in remediation_rules")
     reason, expiry = " ".join(waiver["reason"].split()), waiver["expiry"]
     return dict(encode(Waiver(rule, waiver["object"], reason, expiry, waiver["owner"], expired=expiry < now()[:10])))

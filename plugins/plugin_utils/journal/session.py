@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..access.live.client import Access
 from ..base.objects import Json
 from ..base.versions import Upgrade
 from ..model.records import Record
-from ..rules import RULES
+from ..model.rule import Rule
+from ..rules import rules_with
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,14 @@ class Session:
     gathered: str | None = None
     """When that was collected."""
 
+    @cached_property
+    def rules(self) -> dict[str, Rule]:
+        """The built-in ones, and the user's own for this cluster."""
+        return rules_with(self.options)
+
     @property
     def applicable(self) -> list[str]:
-        return [rule for rule in self.selected if RULES[rule].applies(self.upgrade, self.options)]
+        return [rule for rule in self.selected if self.rules[rule].applies(self.upgrade, self.options)]
 
     def restores(self, record: Record) -> bool:
         """Whether `restore` is to undo it, sooner or later."""

@@ -18,7 +18,7 @@ from ..base.versions import Upgrade
 from ..inputs import graph_data
 from ..model.reads import GraphData, Log, Read, Resource, Review
 from ..model.snapshot import EVERYWHERE, Entry, Snapshot, scopes_of
-from ..rules import RULES
+from ..rules import rules_with
 from . import access_reviews, logs
 
 LOG_FAILURES_PER_NODE = 2
@@ -94,6 +94,7 @@ class _Reader:
     def __init__(self, api: Api, snapshot: Snapshot, progress: Progress) -> None:
         self._api, self._progress = api, progress
         self._snapshot = _Filling(**{part.name: getattr(snapshot, part.name) for part in fields(Snapshot)})
+        self._rules = rules_with(snapshot.options)
         self._outage = ""
         self._failed_logs: dict[str, list[Cause]] = {}
 
@@ -110,7 +111,7 @@ class _Reader:
     def _lacking(self, rule: str) -> list[Read[Any]]:
         lacking = []
         try:
-            for read in RULES[rule].reads(self._snapshot):
+            for read in self._rules[rule].reads(self._snapshot):
                 if not self._snapshot.has(read):
                     lacking.append(read)
         except UnreadError:

@@ -74,4 +74,5 @@ def _finding(finding: FindingEntry) -> Iterator[str]:
         yield f"**{wording.CHANGE_LABELS[change.status]}:** {_text(wording.change(change))}"
         yield _code(diff, "diff") if (diff := wording.diff(change)) else ""
     yield _code([finding.command], "sh") if finding.command else ""
-    yield f"Source: <{finding.source}>"
+    if finding.source:
+        yield f"Source: <{finding.source}>"

@@ -13,7 +13,6 @@ from ..base.errors import Cause
 from ..journal.session import Session
 from ..model.decisions import Decision
 from ..model.playbooks import Playbook
-from ..rules import RULES
 from .entries import NotCheckedEntry, UncheckedRule
 
 DEPLOY = Path(__file__).resolve().parents[3] / "deploy"
@@ -35,14 +34,16 @@ def by_cause(decisions: Collection[Decision], session: Session, playbook: Playbo
         missing = [read for decision in hindered for read in decision.missing if read.cause == cause]
         # For these two, each error says only what the summary and the resources do.
         errors = [] if cause in ("not_gathered", "forbidden") else [read.error for read in missing]
-        remedy, command = _cure(cause, session, playbook)
+        own = [decision for decision in hindered if session.rules[decision.rule].file]
+        own_kinds = sorted({read.label for decision in own for read in decision.missing if read.cause == cause})
+        remedy, command = _cure(cause, session, playbook, own_kinds, len(own) == len(hindered))
         entries.append(
             NotCheckedEntry(
                 cause=cause,
                 summary=SUMMARIES[cause],
                 resources=sorted({read.label for read in missing}),
                 errors=list(dict.fromkeys(errors)),
-                rules=[UncheckedRule(d.rule, RULES[d.rule].looks_for(), d.only_advises) for d in hindered],
+                rules=[UncheckedRule(d.rule, session.rules[d.rule].looks_for(), d.only_advises) for d in hindered],
                 remedy=remedy,
                 command=shlex.join(command) if command else None,
                 gather=_new_gather(session) if cause == "not_gathered" else None,
@@ -58,21 +59,28 @@ def _new_gather(session: Session) -> str:
     return str(next(path for path in paths if not path.exists()))
 
 
-def _cure(cause: Cause, session: Session, playbook: Playbook) -> tuple[str, list[str] | None]:
+def _cure(
+    cause: Cause, session: Session, playbook: Playbook, own_kinds: list[str], is_all_own: bool
+) -> tuple[str, list[str] | None]:
+    """What is in deploy/ knows nothing of the kinds that the user's own rules read."""
     if cause == "not_gathered":
         remedy = (
             "To collect a complete gather, run this where oc is logged in to the cluster. "
             "It saves every pod's logs and environment."
         )
-        return remedy, ["sh", str(DEPLOY / "collect.sh"), _new_gather(session)]
+        return remedy, ["sh", str(DEPLOY / "collect.sh"), _new_gather(session), *own_kinds]
     if cause == "forbidden" and session.upgrade.version.release < (4, 0):
         return "Run again as a cluster administrator.", None
+    grant = f"Your own rules need the permission to list {', '.join(own_kinds)}. Have a cluster administrator grant it."
+    if cause == "forbidden" and is_all_own:
+        return grant, None
     if cause == "forbidden":
         role = "assess" if playbook.saves_plan else "remediate"
         remedy = (
             "Have a cluster administrator apply the role that comes with this release of the collection. "
             f"The user must be in the group ocp-upgrade-{role}."
         )
+        remedy = f"{grant} {remedy}" if own_kinds else remedy
         return remedy, ["oc", "apply", f"--server={session.server}", "-f", str(DEPLOY / f"{role}.yaml")]
     if cause == "logged_out":
         # The option takes one file, and KUBECONFIG a list of them.

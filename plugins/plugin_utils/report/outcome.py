@@ -23,7 +23,8 @@ class Outcome:
 
     def _take(self, event: Event) -> None:
         if isinstance(event, Opened):
-            self.states.update(event.states)
+            known = event.session.rules if event.session else ()
+            self.states = dict.fromkeys(known, "skipped") | self.states | event.states
         elif isinstance(event, Decided):
             for decision in event.decisions:
                 self.decisions[decision.rule], self.states[decision.rule] = decision, decision.state

@@ -110,7 +110,7 @@ def _findings(alike: list[FindingEntry], explain: bool) -> Iterator[str]:
     yield printable(f"[{first.status}] {rules}: {objects}{effect}")
     yield from _field("Found", first.summary)
     if explain:
-        yield from _field("Why", f"{first.impact} See {first.source}")
+        yield from _field("Why", f"{first.impact} See {first.source}" if first.source else first.impact)
     yield from _fields(("Evidence", line) for line in _evidence(alike))
     for status, text in dict.fromkeys((c.status, wording.change(c)) for f in alike for c in f.changes):
         yield from _field(wording.CHANGE_LABELS[status], text)

@@ -119,6 +119,8 @@ def sections(cluster: ClusterEntry) -> dict[str, list[FindingEntry]]:
 
 def outcome(cluster: ClusterEntry, rule: str) -> str:
     """One word for a rule on a cluster."""
+    if rule not in cluster.rules:
+        return "n/a"  # It is the own rule of another cluster in the fleet.
     own = [finding for finding in cluster.findings if finding.rule == rule]
     if any(finding.blocking for finding in own):
         return "blocks"
@@ -132,7 +134,7 @@ def outcome(cluster: ClusterEntry, rule: str) -> str:
 def grid(report: Report) -> dict[str, list[str]]:
     """By rule, its outcome on each cluster. Those with something to tell come first."""
     clusters = report.clusters
-    rows = {rule: [outcome(c, rule) for c in clusters] for rule in (clusters[0].rules if clusters else ())}
+    rows = {rule: [outcome(c, rule) for c in clusters] for rule in dict.fromkeys(r for c in clusters for r in c.rules)}
     reached = [bool(cluster.server) for cluster in clusters]
     ordered = sorted(rows, key=lambda rule: set(compress(rows[rule], reached)) <= {"clear", "n/a", "skipped"})
     return {rule: rows[rule] for rule in ordered if set(rows[rule]) != {"n/a"}}

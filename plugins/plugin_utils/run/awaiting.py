@@ -1,4 +1,4 @@
-"""Waiting for the end of an OpenShift 4 upgrade, before the changes that had to outlast it are undone."""
+"""Waiting for the end of an upgrade, before the changes that had to outlast it are undone."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ OVERRIDE = "To put the changes back now, add -e remediation_restore_now=true"
 
 def await_upgrade(task: Task) -> None:
     session = task.session
-    records = RecordStore(task.api).newest_first() if session.upgrade.version.release >= (4, 0) else []
+    records = RecordStore(task.api).newest_first()
     held = [record for record in records if record.upgrade and session.restores(record)]
     task.result["held"] = len(held)
     if not held or (settings := read_settings(task)).restore_now or not (pending := _pending(task, held)):
@@ -41,6 +41,10 @@ def await_upgrade(task: Task) -> None:
 
 
 def _pending(task: Task, held: list[Record]) -> str:
+    if (version := task.session.upgrade.version).release < (4, 0):
+        if refusal := progress.why_too_early_on_3(version, held):
+            raise RemediationError(f"{refusal} {OVERRIDE}")
+        return ""
     try:
         snapshot = reader.fill(Snapshot(task.session.upgrade, []), task.api, (VERSION, POOLS))
         if not snapshot.items(POOLS):

@@ -24,7 +24,7 @@ from ..model.variables import boolean
 from ..report import location
 from ..rules import RULES
 from ..write.writer import require_named
-from . import installing
+from . import installing, named_rules
 from .offline import session_on_gather
 from .opening import find_client, identify_after_upgrade, identify_cluster, open_session, read_settings
 from .task import Task
@@ -57,7 +57,8 @@ def connect(task: Task, rules: list[str] | None, writes: bool, reads: bool) -> N
             task.result["snapshot"] = task.journal.save_snapshot(task.take_snapshot(rules, []).dumps())
     # A gather has no nodes to go to, and a run that has been halted changes none.
     if not (task.session.gather or task.journal.current(Halted)) if task.is_delegated else leads:
-        _list_the_work(task, [RULES[rule] for rule in task.session.applicable if rule in (rules or RULES)])
+        known = task.session.rules
+        _list_the_work(task, [known[rule] for rule in task.session.applicable if rule in (rules or known)])
 
 
 def _chosen_cluster(task: Task) -> list[str]:
@@ -105,6 +106,7 @@ def _list_the_work(task: Task, rules: list[Rule]) -> None:
 def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
     inventory_faults.check(task.groups, task.task_vars.get("ansible_inventory_sources", ()), task.task_vars)
     settings = read_settings(task)
+    named_rules.require_known(rules or (), settings.options)
     # These are used later on. A mistake in them must show before the first write.
     NodeSettings.read(task.variables)
     task.variables.get("remediation_fail_on_blockers", boolean, True)
@@ -118,6 +120,10 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
         session, remark = session_on_gather(task.acting_host, settings, task.journal.directory / "gather")
         open_session(task, name, session, rules)
         task.journal.add(Noted(remark))
+    if settings.remark:
+        task.warn(settings.remark)
+    if not task.playbook.undoes:
+        named_rules.warn_of_idle_approvals(task)
     server, upgrade = task.session.server, task.session.upgrade
     under_way = " (under way)" if upgrade.in_progress == upgrade.target else ""
     task.progress(f"{server} runs OpenShift {upgrade.version}. The upgrade goes to {upgrade.target}{under_way}.")
@@ -133,6 +139,7 @@ def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Se
         require_named(access)
     if playbook.undoes:
         cluster_id, upgrade = identify_after_upgrade(task, settings)
+        named_rules.check_against_records(task, settings)
     else:
         cluster_id, upgrade = identify_cluster(task, settings.cluster_version, settings.target_version)
     if playbook.runs_installer and upgrade.version.release >= (4, 0):
@@ -142,6 +149,7 @@ def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Se
         )
     if plan:
         part = plan.part_for(name, cluster_id, upgrade, settings.target_version)
+        named_rules.require_those_of_plan(part, options)
         # A target that was only assumed for the plan stays an assumed one.
         if (planned := Version.parse(part.target_version)) != upgrade.target:
             upgrade = replace(upgrade, target=planned)

@@ -15,7 +15,6 @@ from ..model.plans import AGAIN, PLAN, Allowance
 from ..model.records import RECORDS, records_of
 from ..model.rule import Rule
 from ..model.snapshot import Snapshot
-from ..rules import RULES
 from .task import Task
 
 
@@ -24,7 +23,8 @@ def check_plan(task: Task) -> None:
         return
     snapshot = task.take_snapshot(list(allowed.acts))
     snapshot.options = {**snapshot.options, PLAN: None}
-    if stale := [line for rule in snapshot.rules for line in _differences(task, RULES[rule], allowed, snapshot)]:
+    rules = [task.session.rules[rule] for rule in snapshot.rules]
+    if stale := [line for rule in rules for line in _differences(task, rule, allowed, snapshot)]:
         raise PlanError(f"{PLAN} is stale, so nothing was written. {' '.join(stale)} {AGAIN}")
 
 

@@ -17,7 +17,6 @@ from ..model.plans import PLAN
 from ..model.records import Record
 from ..model.rule import InstallerNeeds
 from ..report import document, location
-from ..rules import RULES
 from ..write import installer as process
 from ..write.record_store import RecordStore
 from . import diffs
@@ -38,7 +37,7 @@ def check_settings(task: Task) -> InstallerSettings:
 
 def run_installer(task: Task, gate_only: bool) -> None:
     cluster = document.cluster(task.journal.events())
-    last = [rule for rule in task.session.applicable if RULES[rule].precedes_installer]
+    last = [rule for rule in task.session.applicable if task.session.rules[rule].precedes_installer]
     if gate_only:
         states = {rule: state for rule, state in cluster.rules.items() if rule not in last}
         findings = [finding for finding in cluster.findings if finding.rule not in last]
@@ -52,7 +51,7 @@ def run_installer(task: Task, gate_only: bool) -> None:
     with process.sole_run(location.directory(task.variables)):
         snapshot = task.take_snapshot(last, [])
         for rule in last:
-            run = _prepare(task, run, rule, RULES[rule].for_installer(snapshot))
+            run = _prepare(task, run, rule, task.session.rules[rule].for_installer(snapshot))
         task.result["changed"] = True
         if task.check_mode:
             _note(task, replace(run, status="planned"))
@@ -128,7 +127,7 @@ def _take_the_lead(task: Task, settings: Settings) -> None:
     RecordStore(task.api).newest_first()
     version, target = found.version, before.upgrade.target
     # What precedes an installer is now the next upgrade's concern.
-    selected = [rule for rule in before.selected if not RULES[rule].precedes_installer]
+    selected = [rule for rule in before.selected if not before.rules[rule].precedes_installer]
     upgrade = Upgrade(version, version if target.precedes(version) else target)
     session = replace(before, host=task.host, access=access, server=access.server, upgrade=upgrade, selected=selected)
     with task.journal.alone():

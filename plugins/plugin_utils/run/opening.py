@@ -14,13 +14,13 @@ from ..journal.events import Opened
 from ..journal.session import Session
 from ..model.variables import Variables, text
 from ..read.identity import identify
-from ..rules import RULES
 from .task import Task
 
 
 def read_settings(task: Task) -> Settings:
     on_master = inventory.is_master(task.acting_host, task.groups)
-    return Settings.read(task.variables, on_master, "" if on_master else _workers_kubeconfig(task))
+    kubeconfig = "" if on_master else _workers_kubeconfig(task)
+    return Settings.read(task.variables, on_master, kubeconfig, task.playbook.undoes)
 
 
 def _workers_kubeconfig(task: Task) -> str:
@@ -75,7 +75,7 @@ def open_session(
     task: Task, name: str, session: Session, rules: list[str] | None = None, after_installer: bool = False
 ) -> None:
     task.session = session
-    wanted = [rule for rule in session.selected if rule in (rules or RULES)]
+    wanted = [rule for rule in session.selected if rule in (rules or session.rules)]
     states = {rule: "unknown" if rule in session.applicable else "not_applicable" for rule in wanted}
     task.journal.add(Opened(name, task.playbook.name, session, states, after_installer))
     if task.playbook.writes or not task.playbook.concludes:

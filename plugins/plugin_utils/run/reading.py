@@ -15,18 +15,20 @@ from ..inputs.node_settings import NodeSettings
 from ..journal.events import Decided, Failed, Noted, RecordsListed, Scheduled, UpdateSeen
 from ..model.decisions import Decision
 from ..model.inspected_node import InspectedNode
+from ..model.rule import SHARED_ROLE
 from ..model.snapshot import Snapshot
 from ..read import reader
 from ..read.inspection import inspect
-from ..rules import RULES
+from . import named_rules
 from .task import Task
 
 T = TypeVar("T")
 
 
 def save_snapshot(task: Task, rules: list[str] | None, nodes: list[str] | None) -> None:
+    named_rules.require_known(rules or (), task.session.options)
     task.result["snapshot"] = task.journal.save_snapshot(task.take_snapshot(rules, nodes).dumps())
-    task.result["roles"] = {rule: RULES[rule].role for rule in rules or ()}
+    task.result["roles"] = {rule: task.session.rules[rule].role or SHARED_ROLE for rule in rules or ()}
     records = task.journal.current(RecordsListed)[-1].records
     task.result["leftovers"] = sorted({record.rule for record in records if record.temporary and not record.upgrade})
 

@@ -27,7 +27,6 @@ from ..model.records import RECORDS, Record
 from ..model.snapshot import Snapshot
 from ..read import reader
 from ..report import document, location
-from ..rules import RULES
 from ..write.writer import Writer
 from .ansible_task import AnsibleTask
 
@@ -93,7 +92,9 @@ class Task(AnsibleTask):
             session.upgrade,
             rules,
             session.options,
-            nodes={host: self.journal.node(host) for host in hosts if any(RULES[rule].on_nodes for rule in rules)},
+            nodes={
+                host: self.journal.node(host) for host in hosts if any(session.rules[rule].on_nodes for rule in rules)
+            },
             observations={seen.key: seen.value for seen in self.journal.current(Observed)},
             time=session.gathered or now(),
         )

@@ -12,7 +12,6 @@ from ..model.decisions import Decision, WeighedFinding, decision
 from ..model.reads import Resource
 from ..model.snapshot import Snapshot
 from ..read import reader
-from ..rules import RULES
 from .task import Task
 
 
@@ -27,14 +26,14 @@ def verify(task: Task, rules: list[str], nodes: list[str] | None, wait_option: s
         return  # The playbook reads everything again before it reports.
 
     snapshot = task.take_snapshot(rules, nodes)
-    settlings = [settling for rule in snapshot.rules if (settling := RULES[rule].settling)]
+    settlings = [settling for rule in snapshot.rules if (settling := task.session.rules[rule].settling)]
     decisions: list[Decision] = []
     left: list[WeighedFinding] = []
 
     def unfixed() -> str:
         if left:
             _read_again(task, snapshot, [kind for settling in settlings for kind in settling.resources], left)
-        decisions[:] = [decision(RULES[rule], snapshot) for rule in snapshot.rules]
+        decisions[:] = [decision(task.session.rules[rule], snapshot) for rule in snapshot.rules]
         left[:] = [
             finding
             for answer in decisions

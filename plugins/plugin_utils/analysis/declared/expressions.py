@@ -9,12 +9,13 @@ from typing import Any
 from jinja2 import ChainableUndefined, StrictUndefined, Template, TemplateSyntaxError, Undefined, nodes
 from jinja2.exceptions import SecurityError, UndefinedError
 from jinja2.parser import Parser
+from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from ...base.objects import Json
 from ...base.text import did_you_mean
-from . import vocabulary
+from . import time_limit, vocabulary
 from .versions import ComparedVersion, ExpressionError
 
 VERSIONS = ("version", "target")
@@ -30,6 +31,18 @@ class _Absent(ChainableUndefined, StrictUndefined):
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset({"*", "**"})
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        """These can fill the memory in one step, which no time limit would interrupt."""
+        if operator == "*" and any(isinstance(side, str | list | tuple) for side in (left, right)):
+            raise ExpressionError(
+                "multiplies a text or a list. For a number that is stored as text, use the filter int"
+            )
+        if operator == "**" and isinstance(left, int) and isinstance(right, int) and left.bit_length() * right > 4096:
+            raise ExpressionError("computes a number that is too large")
+        return super().call_binop(context, operator, left, right)
+
     def getitem(self, obj: Any, argument: Any) -> Any:
         """Jinja would fall back on Python's attributes, and find `items` or `values` in every mapping."""
         try:
@@ -131,7 +144,8 @@ def _check(tree: nodes.Template) -> None:
 def _explained(source: str) -> Iterator[None]:
     """An exception's own text can quote the object."""
     try:
-        yield
+        with time_limit.limited(source):
+            yield
     except ExpressionError:
         raise
     except UndefinedError as error:

@@ -113,14 +113,15 @@ def _merged(patch: Json, present: Json, path: edits.Path) -> Iterator[tuple[edit
         old = present.get(key)
         if isinstance(value, dict) and (isinstance(old, dict) or (old is None and key in SHARED_MAPPINGS)):
             yield from _merged(value, old or {}, (*path, key))
-        elif not edits.equivalent({"value": old}, {"value": (new := _without_nulls(value))}):
+        elif old != (new := _without_nulls(value)):
             yield (*path, key), new
 
 
 def _without_nulls(value: Any) -> Any:
-    if not isinstance(value, dict):
+    """None for a mapping that only takes fields out. One that is written as empty, such as emptyDir, stays."""
+    if not isinstance(value, dict) or not value:
         return value
-    return {key: _without_nulls(part) for key, part in value.items() if part is not None}
+    return {key: kept for key, part in value.items() if (kept := _without_nulls(part)) is not None} or None
 
 
 def _shortened(unwanted: Json, present: Json, path: edits.Path) -> Iterator[tuple[edits.Path, Any]]:

@@ -198,8 +198,7 @@ class Declared(Explained):
         resource = self._resource(snapshot, self.definition)
         description = fix.description or _described(judged)
         change = edits.set_fields("fix", description, snapshot, resource, judged.target.editable, values, fix.temporary)
-        # On OpenShift 3 a temporary change ends with the installer.
-        if fix.temporary and snapshot.upgrade.version.release >= (4, 0):
+        if fix.temporary:
             try:
                 change = progress.until_upgraded(snapshot, change)
             except UnreadError:

@@ -59,6 +59,12 @@ def unfinished(snapshot: Snapshot) -> Iterator[str]:
 
 def until_upgraded(snapshot: Snapshot, change: Change) -> Change:
     """As a temporary change, which `restore` takes back only after the upgrade."""
+    version = snapshot.upgrade.version
+    stood = _standing(snapshot) if version.release >= (4, 0) else {"from": str(version), "under_way": False}
+    return replace(change, temporary=True, details=replace(cast(Patch | Remove, change.details), until_upgraded=stood))
+
+
+def _standing(snapshot: Snapshot) -> Json:
     # Nodes that are still behind can be all that is left of it.
     is_under_way = (
         _is_updating(snapshot)
@@ -67,8 +73,20 @@ def until_upgraded(snapshot: Snapshot, change: Change) -> Change:
     )
     completed = _completed(snapshot)
     stood: Json = {"from": completed.version, "under_way": is_under_way}
-    stood |= {"image": completed.image} if completed.image else {}
-    return replace(change, temporary=True, details=replace(cast(Patch | Remove, change.details), until_upgraded=stood))
+    return stood | ({"image": completed.image} if completed.image else {})
+
+
+def _not_happened(version: object, objects: list[str]) -> str:
+    return (
+        f"The upgrade has not happened: the cluster is still at {version}, as it was when "
+        f"{listing(objects)} was changed for it."
+    )
+
+
+def why_too_early_on_3(version: Version, held: list[Record]) -> str:
+    """OpenShift 3 shows no upgrade's progress, so only its version can tell."""
+    early = [record.object for record in held if record.upgrade and record.upgrade.get("from") == str(version)]
+    return _not_happened(version, early) if early else ""
 
 
 def why_not_wait(snapshot: Snapshot, held: list[Record]) -> str:
@@ -80,10 +98,7 @@ def why_not_wait(snapshot: Snapshot, held: list[Record]) -> str:
         return ""
     stood = [(record.object, record.upgrade) for record in held if record.upgrade]
     if early := [name for name, then in stood if _is_at(completed, then) and not then.get("under_way")]:
-        return (
-            f"The upgrade has not happened: the cluster is still at {completed.version}, as it was when "
-            f"{listing(early)} was changed for it."
-        )
+        return _not_happened(completed.version, early)
     if paused := [pool.name for pool in snapshot.items(POOLS) if pool.is_paused and pool.is_behind]:
         return f"The pool {listing(paused)} is paused, and its nodes have yet to be drained. Unpause it first."
     if any(_is_a_patch_of(completed, then) for _, then in stood) and _hosted_kubelets(snapshot):

@@ -51,11 +51,18 @@ class Patching(ObjectHandler[Patch], Undoable[Patch], of=Patch):
         telling = [edit for edit in self._changed if edit.after] or self._changed
         return any(equivalent(state_of(item, edit.path), edit.after) for edit in telling)
 
+    def _has_arrived(self, found: State, edit: FieldEdit) -> bool:
+        """An edit that only reorders a list, or adds an empty field, is sent once. A server may encode it away."""
+        is_slight = equivalent(edit.before, edit.after) and edit.before.get("value") != edit.after.get("value")
+        if is_slight and not self.may_be_written:
+            return found.get("value") == edit.after.get("value")
+        return equivalent(found, edit.after)
+
     def _moving(self, item: Json, fields: list[FieldEdit]) -> Write:
         wanted = {}
         for edit in fields:
             found = state_of(item, edit.path)
-            if equivalent(found, edit.after) or has_lost_its_entry(item, edit.path):
+            if self._has_arrived(found, edit) or has_lost_its_entry(item, edit.path):
                 continue
             if not equivalent(found, edit.before):
                 raise ConflictError(

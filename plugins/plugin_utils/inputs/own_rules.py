@@ -1,0 +1,146 @@
+"""Reading `remediation_rules`: the files of the user's own rules, or directories of them."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ..access.files import user_files
+from ..analysis.declared import parsing
+from ..analysis.declared.definition import Definition
+from ..base.codec import encode
+from ..base.objects import Json
+from ..base.text import did_you_mean, first_line
+from ..model import variables
+from ..rules import RULES
+
+SUFFIXES = (".yml", ".yaml", ".json")
+MAX_FILE_MEGABYTES = 1
+MAX_FILES = MAX_RULES = 500
+MAX_VALUES = 100_000
+"""In one document, with its aliases written out."""
+
+
+def load(value: Any) -> list[Json]:
+    """The definitions, as plain JSON. Raises ValueError, worded to follow the variable's value."""
+    if any(isinstance(entry, Mapping) for entry in (value if isinstance(value, list) else [value])):
+        raise ValueError("takes the paths of files, and not the rules themselves. Save the rules in a YAML file")
+    rules: dict[str, Definition] = {}
+    for rule in (rule for file in _files(variables.words(value)) for rule in _rules_in(file)):
+        if rule.id in RULES:
+            raise _mistake(rule, "id", "is taken by a built-in rule. Start it with your site's name")
+        if rule.id in rules:
+            raise _mistake(rule, "id", f"is taken by another rule, in {rules[rule.id].file}")
+        rules[rule.id] = rule
+    if len(rules) > MAX_RULES:
+        raise ValueError(f"names more than {MAX_RULES} rules")
+    known = [*RULES, *rules]
+    for rule in rules.values():
+        for cause in (entry.partition(":")[0] for entry in rule.symptom_of):
+            if cause not in known:
+                raise _mistake(rule, "symptom_of", f"names the unknown rule {cause}{did_you_mean(cause, known)}")
+    return [encode(rule, omit_defaults=True) for rule in rules.values()]
+
+
+def _mistake(rule: Definition, key: str, problem: str) -> ValueError:
+    return ValueError(f"names {rule.file}, in which the rule {rule.id} has a mistake: the key {key} {problem}")
+
+
+def _files(names: list[str]) -> Iterator[str]:
+    """Each once, however many of the names lead to it."""
+    seen: set[str] = set()
+    for name in map(os.path.expanduser, names):
+        try:
+            files = list(_files_under(Path(name), ())) if os.path.isdir(name) else [name]
+        except OSError as error:
+            raise ValueError(f"names {error.filename}, which {user_files.unreadable(error)}") from None
+        if not files:
+            raise ValueError(f"names {name}, which has no file that ends in .yml, .yaml or .json")
+        if len(seen) + len(files) > MAX_FILES:
+            raise ValueError(f"names more than {MAX_FILES} files")
+        for file in files:
+            if (real := os.path.realpath(file)) not in seen:
+                seen.add(real)
+                yield file
+
+
+def _files_under(directory: Path, above: tuple[Path, ...]) -> Iterator[str]:
+    """Editors, Git and a mounted ConfigMap keep their own files under names that start with a dot."""
+    if (real := directory.resolve()) in above:
+        return
+    for path in sorted(path for path in directory.iterdir() if not path.name.startswith(".")):
+        if path.is_dir():
+            yield from _files_under(path, (*above, real))
+        elif path.suffix.lower() in SUFFIXES:
+            yield str(path)
+
+
+def _rules_in(file: str) -> list[Definition]:
+    text = user_files.read_text(file, MAX_FILE_MEGABYTES)
+    try:
+        documents = [document for document in _documents(text) if document is not None] or [None]
+        return [rule for document in documents for rule in parsing.definitions(document, file)]
+    except yaml.YAMLError as error:
+        raise ValueError(f"names {file}, which is not valid YAML: {user_files.problem(error)}") from None
+    except RecursionError:
+        raise ValueError(f"names {file}, which is nested too deeply") from None
+    except ValueError as error:
+        raise ValueError(f"names {file}, in which {error}") from None
+
+
+def _documents(text: str) -> list[Any]:
+    # YAML parsers refuse JSON's tabs and misread some of its escapes, so for JSON the loader only makes its checks.
+    with suppress(json.JSONDecodeError):
+        document = json.loads(text)
+        yaml.load(text.replace("\t", " "), _Loader)
+        return [document]
+    return list(yaml.load_all(text, _Loader))
+
+
+class _Loader(yaml.SafeLoader):
+    """Unlike other files of the user's, these may have aliases, as the built-in examples do."""
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        waiting = [(node, "")]
+        for _ in range(MAX_VALUES):
+            if not waiting:
+                return super().construct_document(node)
+            waiting += _checked_parts(*waiting.pop())
+            if len(waiting) > MAX_VALUES:
+                break
+        raise ValueError(f"there are more than {MAX_VALUES} values, counting those that aliases stand for")
+
+
+for _tag in ("timestamp", "value"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
+
+
+def _line(node: yaml.Node) -> int:
+    return int(node.start_mark.line) + 1
+
+
+def _checked_parts(node: yaml.Node, rule: str) -> list[tuple[yaml.Node, str]]:
+    """Each with the id of the rule that it is in. It refuses what YAML would change or drop in silence."""
+    if isinstance(node, yaml.SequenceNode):
+        return [(part, rule) for part in node.value]
+    if isinstance(node, yaml.ScalarNode):
+        if "\N{REPLACEMENT CHARACTER}" in node.value:
+            raise ValueError(f"line {_line(node)} is not UTF-8. Save the file as UTF-8")
+        return []
+    pairs = [(key, value) for key, value in node.value if isinstance(key, yaml.ScalarNode)]
+    ids = (value.value for key, value in pairs if key.value == "id" and isinstance(value, yaml.ScalarNode))
+    rule, seen = rule or next(ids, ""), set()
+    where = f"the rule {first_line(rule, 80)} has a mistake: " if rule else ""
+    for key, value in pairs:
+        if isinstance(value, yaml.MappingNode) and any(isinstance(k, yaml.MappingNode) for k, _ in value.value):
+            advice = "Leave the braces out of a condition, and put a text in quotes"
+            raise ValueError(f"{where}the key {key.value} starts with {{{{, on line {_line(key)}. {advice}")
+        if key.value in seen:
+            hint = '. Each rule starts with "- id:"' if key.value == "id" else ""
+            raise ValueError(f"{where}the key {key.value} is there a second time, on line {_line(key)}{hint}")
+        seen.add(key.value)
+    return [(part, rule) for pair in node.value for part in pair]
