@@ -5,19 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ..analysis import ownership
 from ..analysis.diagnosis import workloads
 from ..analysis.diagnosis.inquiry import Inquiry
 from ..analysis.diagnosis.trace import Trace
 from ..analysis.diagnosis.traced_rule import FOLLOWED_BY_NAME, OF_NODES, OF_PODS
-from ..analysis.drain import budgets, lifting, passing
-from ..analysis.drain.budgets import (
-    BUDGETS,
-    MAX_UNAVAILABLE,
-    MIN_AVAILABLE,
-    UNHEALTHY_POLICY,
-    Budget,
-)
+from ..analysis.drain import budgets, lifting, passing, relaxing
+from ..analysis.drain.budgets import BUDGETS, Budget
 from ..analysis.drain.machines import MACHINES
 from ..analysis.kinds.nodes import NODES
 from ..analysis.kinds.pods import PODS
@@ -31,7 +24,6 @@ from ..model.rule import Option, Settling
 from ..model.snapshot import Snapshot
 from ..model.variables import seconds
 
-HAS_UNHEALTHY_POLICY = (4, 14)
 BUDGETS_TRACED = 50
 
 
@@ -66,7 +58,8 @@ class PdbBlocksDrain(Fixable):
         for finding in self._findings(snapshot, found):
             trace = traces.get(finding.object, Trace())
             summary = f"{finding.summary} {trace.cause}" if trace.cause and not trace.may_pass else finding.summary
-            yield replace(finding, summary=summary, evidence=[*finding.evidence, *trace.evidence])
+            causes = finding.symptom_of or (f"drain_stalls:{finding.object}",)
+            yield replace(finding, summary=summary, evidence=[*finding.evidence, *trace.evidence], symptom_of=causes)
 
     def _findings(self, snapshot: Snapshot, found: list[Budget]) -> Iterator[Finding]:
         overlaps = _overlaps(found)
@@ -95,9 +88,7 @@ class PdbBlocksDrain(Fixable):
                 budget.key, "The budget can never allow an eviction.", [*evidence, budget.why_never_allows]
             )
             finding = replace(finding, remedy="The lasting cure is another replica, or a budget that leaves one spare.")
-            # The server takes only one of the two, and a percentage fails for pods with no controller.
-            values = {MIN_AVAILABLE: 0}
-            values |= {MAX_UNAVAILABLE: edits.ABSENT} if budget.max_unavailable is not None else {}
+            values = relaxing.to_zero(budget)
         elif budget.is_stale:
             if not budget.disruptions_allowed:
                 summary = "The disruption controller has not worked this budget out yet, so it allows nothing."
@@ -113,28 +104,9 @@ class PdbBlocksDrain(Fixable):
                 return
         else:
             return
-        # Even at minAvailable: 0 the server holds on to a pod that is not ready.
-        needs_policy = budget.unready and (values or budget.holds_unready_pods)
-        has_policy = snapshot.upgrade.version.release >= HAS_UNHEALTHY_POLICY
-        if needs_policy and has_policy and not budget.lets_unhealthy_pods_go:
-            values[UNHEALTHY_POLICY] = "AlwaysAllow"
-        yield self._with_fix(snapshot, budget, finding, values)
-
-    def _with_fix(self, snapshot: Snapshot, budget: Budget, finding: Finding, values: dict[edits.Path, Any]) -> Finding:
-        if budget.protects:
-            remedy = f"It protects {budget.protects}, and is never relaxed. Make that healthy, or able to move."
-            return replace(finding, remedy=remedy, left_to_user=True)
-        if not values:
-            return replace(finding, left_to_user=True)
-        if budget.rewriter:
-            return replace(finding, remedy=ownership.at_the_source(budget.rewriter, values), left_to_user=True)
-        edit = " and ".join(f"{path[-1]} to {value}" for path, value in values.items() if value is not edits.ABSENT)
-        change = edits.set_fields("fix", f"Set {edit} in {budget.key}", snapshot, BUDGETS, budget.editable, values)
-        if MIN_AVAILABLE in values:
-            finding = replace(
-                finding, evidence=[*finding.evidence, "While it is relaxed, all its pods can go at once."]
-            )
-        return self.offer(snapshot, finding, [progress.until_upgraded(snapshot, change)])
+        if values or budget.holds_unready_pods:
+            values |= relaxing.for_unready_pods(snapshot, budget)
+        yield relaxing.offer(self, snapshot, budget, finding, values)
 
 
 def _why_unhealthy(inquiry: Inquiry, found: list[Budget]) -> dict[str, Trace]:
@@ -145,6 +117,10 @@ def _why_unhealthy(inquiry: Inquiry, found: list[Budget]) -> dict[str, Trace]:
 def _unhealthy(budget: Budget, evidence: list[str]) -> Finding:
     counts = f"{budget.healthy_pods} of {budget.expected_pods} are healthy, and it needs {budget.needed_pods}"
     unready = [f"Not ready: {listing(pod.name for pod in budget.unhealthy)}"] if budget.unhealthy else []
+    if budget.unhealthy and all(pod.is_unschedulable for pod in budget.unhealthy):
+        summary = "The budget allows no eviction while some of its pods fit on no node."
+        remedy = "Make room for those pods, or loosen the constraint that the scheduler names."
+        return Finding(budget.key, summary, [*evidence, counts, *unready], [], remedy)
     remedy = "Repair the pods. The healthy ones keep their protection until then."
     return Finding(
         budget.key,

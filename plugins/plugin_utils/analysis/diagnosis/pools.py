@@ -24,7 +24,7 @@ LONGEST_TURN, USUAL_TURN = timedelta(minutes=90), timedelta(minutes=30)
 NOT_RENDERED, NOT_TAKEN = "cannot be rendered", "cannot take its configuration"
 NODES_TRACED = 3
 ERRORS = r"^E\d{4} |(?i:error|failed)"
-DRAIN_RULES = ("pdb_blocks_drain", "vm_blocks_drain", "webhook_unreachable")
+DRAIN_RULES = ("pdb_blocks_drain", "drain_stalls", "vm_blocks_drain", "webhook_unreachable")
 
 
 def is_degraded(pool: Pool) -> bool:
@@ -184,4 +184,4 @@ def _held_by(inquiry: Inquiry, pod: Pod, budget: str, selector: Selector) -> Tra
     peers = [peer for peer in inquiry.pods([pod.namespace]) if selects(selector, peer.labels) and not peer.has_ended]
     unhealthy = workloads.trace_pods(inquiry, peers, set())
     found = Trace([cause, *unhealthy.evidence], f"{cause} {unhealthy.cause}".strip(), remedy, f"budget {budget}")
-    return replace(found, cured_by=(f"pdb_blocks_drain:{budget}",))
+    return replace(found, cured_by=(f"pdb_blocks_drain:{budget}", f"drain_stalls:{budget}"))

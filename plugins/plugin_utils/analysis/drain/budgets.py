@@ -71,6 +71,13 @@ class Budget(Editable):
         spare = expected - _scaled(minimum or 0, expected) if maximum is None else _scaled(maximum, expected)
         return "" if spare > 0 else f"{limit} leaves none of its {expected} to spare"
 
+    def needs(self, selected: int) -> int:
+        """How many pods must stay healthy. It goes by the spec, because the status lags behind a change."""
+        expected = self.expected_pods or selected
+        if self.max_unavailable is None:
+            return _scaled(self.min_available or 0, expected)
+        return max(0, expected - _scaled(self.max_unavailable, expected))
+
     @property
     def is_guard(self) -> bool:
         """The control plane's operators keep these at zero while a node must not go, and lift them themselves."""
@@ -151,8 +158,7 @@ def _may_overlap(label_sets: list[dict[str, str]]) -> bool:
 
 def _can_be_held(pod: Pod) -> bool:
     """Whether a drain evicts it and a budget can refuse that: the server lets pending and ended pods go."""
-    stays = pod.is_mirror or any(owner.kind == "DaemonSet" for owner in pod.owners)
-    return pod.phase in ("Running", "Unknown") and not (stays or pod.deleted)
+    return pod.phase in ("Running", "Unknown") and not (pod.outlasts_drain or pod.deleted)
 
 
 def with_their_pods(snapshot: Snapshot) -> list[Budget]:
@@ -160,27 +166,34 @@ def with_their_pods(snapshot: Snapshot) -> list[Budget]:
     if not (suspects := suspect_namespaces(budgets)):
         return []
     undrained = {node.name for node in snapshot.items(NODES) if node.is_never_drained}
-    # By namespace, and by namespace and label.
-    pods: dict[tuple[str, ...], list[Pod]] = {}
-    for pod in snapshot.items(PODS.only_in(suspects)):
-        if not pod.has_ended:
-            for label in ((), *pod.labels.items()):
-                pods.setdefault((pod.namespace, *label), []).append(pod)
-
-    def with_pods(budget: Budget, selector: Selector) -> Budget:
-        labels = budget.match_labels.items() or [()]
-        candidates = min((pods.get((budget.namespace, *label), []) for label in labels), key=len)
-        selected = [pod for pod in candidates if selects(selector, pod.labels)]
-        return replace(
+    return [
+        replace(
             budget,
             pods=tuple(pod for pod in selected if _can_be_held(pod) and pod.node not in undrained),
             unhealthy=tuple(pod for pod in selected if pod.deleted or not pod.is_ready),
         )
+        for budget, selected in selections(snapshot, snapshot.items(PODS.only_in(suspects)))
+    ]
+
+
+def selections(snapshot: Snapshot, among: list[Pod]) -> list[tuple[Budget, list[Pod]]]:
+    """Each budget with those of the pods that it selects and that have not ended."""
+    # By namespace, and by namespace and label.
+    pods: dict[tuple[str, ...], list[Pod]] = {}
+    for pod in among:
+        if not pod.has_ended:
+            for label in ((), *pod.labels.items()):
+                pods.setdefault((pod.namespace, *label), []).append(pod)
+
+    def selected(budget: Budget, selector: Selector) -> list[Pod]:
+        labels = budget.match_labels.items() or [()]
+        candidates = min((pods.get((budget.namespace, *label), []) for label in labels), key=len)
+        return [pod for pod in candidates if selects(selector, pod.labels)]
 
     # An empty selector matches every pod in policy/v1, and none before it.
     empty_matches = "v1beta1" not in snapshot.collection(BUDGETS)
     return [
-        with_pods(budget, budget.selector)
-        for budget in budgets
+        (budget, selected(budget, budget.selector))
+        for budget in snapshot.items(BUDGETS)
         if budget.selector is not None and (budget.selector or empty_matches)
     ]

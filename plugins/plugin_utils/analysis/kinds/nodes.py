@@ -8,8 +8,7 @@ from ...base.objects import Json, annotations_of, dig
 from ...model.reads import Resource
 from ..scheduling import Taint
 from .common import MACHINE_CONFIG_GROUP, ApiObject, common_fields
-
-CORDON = "node.kubernetes.io/unschedulable"
+from .demands import CORDON, amounts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +16,7 @@ class Node(ApiObject):
     is_cordoned: bool = False
     cordoned_since: str = ""
     taints: tuple[Taint, ...] = ()
+    allocatable: dict[str, int] = field(default_factory=dict)
     addresses: tuple[str, ...] = ()
     os_image: str = ""
     architecture: str = ""
@@ -56,6 +56,7 @@ def _node(item: Json) -> Node:
         is_cordoned=bool(dig(item, "spec", "unschedulable")),
         cordoned_since=next((str(t.get("timeAdded") or "") for t in taints if t["key"] == CORDON), ""),
         taints=tuple(Taint(str(taint["key"]), taint["effect"], taint.get("value") or "") for taint in taints),
+        allocatable=amounts(dig(item, "status", "allocatable")),
         addresses=tuple(entry["address"] for entry in dig(item, "status", "addresses", default=())),
         os_image=str(info.get("osImage") or ""),
         architecture=str(info.get("architecture") or ""),

@@ -14,6 +14,7 @@ from ...base.redaction import EnvValue
 from ...model.reads import Log, Resource
 from .. import scheduling
 from .common import ApiObject, common_fields
+from .demands import NO_DEMANDS, Demands, demands_of
 from .pod_specs import Needs, environment_of, needs_of
 
 T = TypeVar("T")
@@ -90,6 +91,7 @@ class Pod(ApiObject):
     containers: tuple[Container, ...] = ()
     """The init containers come first."""
     volumes: tuple[Volume, ...] = ()
+    demands: Demands = NO_DEMANDS
     particulars: Particulars = NO_PARTICULARS
     """Empty for a tenant's healthy pod, of which a cluster can have very many."""
 
@@ -102,6 +104,14 @@ class Pod(ApiObject):
     @property
     def has_ended(self) -> bool:
         return self.phase in ("Succeeded", "Failed")
+
+    @property
+    def outlasts_drain(self) -> bool:
+        return self.is_mirror or any(owner.kind == "DaemonSet" for owner in self.owners)
+
+    @property
+    def is_unschedulable(self) -> bool:
+        return not self.node and self.condition("PodScheduled").reason == "Unschedulable"
 
     @property
     def is_ready(self) -> bool:
@@ -131,6 +141,7 @@ def _pod(item: Json) -> Pod:
     return Pod(
         **common,
         particulars=particulars,
+        demands=demands_of(spec, common["namespace"], common["labels"]),
         owners=tuple(map(_owner, item["metadata"].get("ownerReferences") or ())),
         creator=_creator(annotations.get("kubernetes.io/created-by")),
         generate_name=item["metadata"].get("generateName") or "",

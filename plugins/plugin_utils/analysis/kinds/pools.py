@@ -26,6 +26,8 @@ class Pool(Editable):
     """Some of its nodes have yet to take its configuration."""
     max_unavailable: int | str = 1
     """A number of nodes, or a percentage."""
+    configuration: str = ""
+    """The rendered one that its nodes are to have."""
 
     @property
     def progress(self) -> str:
@@ -50,6 +52,7 @@ def _pool(item: Json) -> Pool:
         degraded_machines=status.get("degradedMachineCount", 0),
         is_behind=is_behind and bool(status.get("machineCount")),
         max_unavailable=dig(spec, "maxUnavailable", default=1),
+        configuration=str(dig(spec, "configuration", "name", default="")),
     )
 
 

@@ -22,6 +22,12 @@ class Workload(ApiObject):
     environment: tuple[EnvValue, ...]
     editors: dict[str, list[str]]
     """By field manager that has updated its spec, and not applied it: the names of the fields that it holds."""
+    names_node: bool = False
+    """Its pods do not go through the scheduler."""
+    is_ordered: bool = False
+    """A StatefulSet that makes a pod only when those before it are ready."""
+    revision: str = ""
+    """Of a StatefulSet's template."""
 
     @property
     def title(self) -> str:
@@ -45,6 +51,9 @@ def _workload(item: Json, kind: str, wanted: int, ready: str, updated: str) -> W
         needs=needs_of(spec),
         environment=environment_of(spec, {name_of(item), namespace_of(item)}),
         editors={str(entry.get("manager")): sorted({*_field_names(entry["fieldsV1"]["f:spec"])}) for entry in updates},
+        names_node=bool(spec.get("nodeName")),
+        is_ordered=kind == "StatefulSet" and dig(item, "spec", "podManagementPolicy") != "Parallel",
+        revision=str(dig(item, "status", "updateRevision", default="")),
     )
 
 

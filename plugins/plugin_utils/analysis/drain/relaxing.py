@@ -1,0 +1,46 @@
+"""The temporary fix for a budget that holds a drain, and the budgets that never get it."""
+
+from dataclasses import replace
+from typing import Any
+
+from ...model import edits
+from ...model.findings import Finding
+from ...model.snapshot import Snapshot
+from .. import ownership
+from ..rule_bases import Fixable
+from ..update import progress
+from .budgets import BUDGETS, MAX_UNAVAILABLE, MIN_AVAILABLE, UNHEALTHY_POLICY, Budget
+
+HAS_UNHEALTHY_POLICY = (4, 14)
+Values = dict[edits.Path, Any]
+
+
+def to_zero(budget: Budget) -> Values:
+    """The server takes only one of the two fields, and a percentage fails for pods with no controller."""
+    return {MIN_AVAILABLE: 0, **({} if budget.max_unavailable is None else {MAX_UNAVAILABLE: edits.ABSENT})}
+
+
+def for_unready_pods(snapshot: Snapshot, budget: Budget) -> Values:
+    """Even at minAvailable: 0 the server holds on to a pod that is not ready."""
+    has_policy = snapshot.upgrade.version.release >= HAS_UNHEALTHY_POLICY
+    is_needed = budget.unready and has_policy and not budget.lets_unhealthy_pods_go
+    return {UNHEALTHY_POLICY: "AlwaysAllow"} if is_needed else {}
+
+
+def offer(
+    rule: Fixable, snapshot: Snapshot, budget: Budget, finding: Finding, values: Values, caution: str = ""
+) -> Finding:
+    """A fix with a caution is approved only by name."""
+    if budget.protects:
+        remedy = f"It protects {budget.protects}, and is never relaxed. Make that healthy, or able to move."
+        return replace(finding, remedy=remedy, left_to_user=True)
+    if not values:
+        return replace(finding, left_to_user=True)
+    if budget.rewriter:
+        return replace(finding, remedy=ownership.at_the_source(budget.rewriter, values), left_to_user=True)
+    edit = " and ".join(f"{path[-1]} to {value}" for path, value in values.items() if value is not edits.ABSENT)
+    change = edits.set_fields("fix", f"Set {edit} in {budget.key}", snapshot, BUDGETS, budget.editable, values)
+    if MIN_AVAILABLE in values:
+        warning = "While the budget is relaxed, all its pods can go at once, and their workload is then down."
+        finding = replace(finding, evidence=[*finding.evidence, warning])
+    return rule.offer(snapshot, finding, [progress.until_upgraded(snapshot, change)], caution, by_name=bool(caution))
