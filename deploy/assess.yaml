@@ -84,6 +84,12 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - apiextensions.k8s.io
+    resources:
+      - customresourcedefinitions
+    verbs:
+      - list
+  - apiGroups:
       - apiregistration.k8s.io
     resources:
       - apiservices
@@ -130,6 +136,12 @@ rules:
   - apiGroups:
       - batch
     resources:
+      - cronjobs
+    verbs:
+      - list
+  - apiGroups:
+      - batch
+    resources:
       - jobs
     verbs:
       - list
@@ -164,6 +176,14 @@ rules:
   - apiGroups:
       - config.openshift.io
     resources:
+      - images
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - config.openshift.io
+    resources:
       - infrastructures
     resourceNames:
       - cluster
@@ -177,6 +197,12 @@ rules:
       - cluster
     verbs:
       - get
+  - apiGroups:
+      - config.openshift.io
+    resources:
+      - oauths
+    verbs:
+      - list
   - apiGroups:
       - config.openshift.io
     resources:
@@ -200,9 +226,21 @@ rules:
     verbs:
       - get
   - apiGroups:
+      - kmm.sigs.x-k8s.io
+    resources:
+      - modules
+    verbs:
+      - list
+  - apiGroups:
       - kubevirt.io
     resources:
       - virtualmachineinstances
+    verbs:
+      - list
+  - apiGroups:
+      - machineconfiguration.openshift.io
+    resources:
+      - containerruntimeconfigs
     verbs:
       - list
   - apiGroups:
@@ -240,7 +278,21 @@ rules:
   - apiGroups:
       - operator.openshift.io
     resources:
+      - clustercsidrivers
+    resourceNames:
+      - csi.vsphere.vmware.com
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
       - machineconfigurations
+    verbs:
+      - list
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - networks
     verbs:
       - list
   - apiGroups:
@@ -313,6 +365,15 @@ rules:
       - securitycontextconstraints
     verbs:
       - get
+      - list
+  - apiGroups:
+      - storage.k8s.io
+    resources:
+      - csidrivers
+    resourceNames:
+      - csi.vsphere.vmware.com
+    verbs:
+      - get
   - apiGroups:
       - user.openshift.io
     resources:
@@ -364,6 +425,33 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: ocp-upgrade-assess
+  namespace: openshift-cloud-controller-manager
+rules:
+  - apiGroups:
+      - ''
+    resources:
+      - configmaps
+    verbs:
+      - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ocp-upgrade-assess
+  namespace: openshift-cloud-controller-manager
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: ocp-upgrade-assess
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: ocp-upgrade-assess
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ocp-upgrade-assess
   namespace: openshift-image-registry
 rules:
   - apiGroups:
@@ -399,6 +487,12 @@ rules:
       - machine.openshift.io
     resources:
       - machinehealthchecks
+    verbs:
+      - list
+  - apiGroups:
+      - machine.openshift.io
+    resources:
+      - machinesets
     verbs:
       - list
 ---

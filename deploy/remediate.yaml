@@ -93,6 +93,12 @@ rules:
       - list
       - patch
   - apiGroups:
+      - apiextensions.k8s.io
+    resources:
+      - customresourcedefinitions
+    verbs:
+      - list
+  - apiGroups:
       - apiregistration.k8s.io
     resources:
       - apiservices
@@ -141,6 +147,12 @@ rules:
   - apiGroups:
       - batch
     resources:
+      - cronjobs
+    verbs:
+      - list
+  - apiGroups:
+      - batch
+    resources:
       - jobs
     verbs:
       - delete
@@ -178,6 +190,14 @@ rules:
   - apiGroups:
       - config.openshift.io
     resources:
+      - images
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - config.openshift.io
+    resources:
       - infrastructures
     resourceNames:
       - cluster
@@ -192,6 +212,12 @@ rules:
     verbs:
       - get
       - patch
+  - apiGroups:
+      - config.openshift.io
+    resources:
+      - oauths
+    verbs:
+      - list
   - apiGroups:
       - config.openshift.io
     resources:
@@ -216,9 +242,21 @@ rules:
       - get
       - patch
   - apiGroups:
+      - kmm.sigs.x-k8s.io
+    resources:
+      - modules
+    verbs:
+      - list
+  - apiGroups:
       - kubevirt.io
     resources:
       - virtualmachineinstances
+    verbs:
+      - list
+  - apiGroups:
+      - machineconfiguration.openshift.io
+    resources:
+      - containerruntimeconfigs
     verbs:
       - list
   - apiGroups:
@@ -261,6 +299,14 @@ rules:
   - apiGroups:
       - operator.openshift.io
     resources:
+      - clustercsidrivers
+    resourceNames:
+      - csi.vsphere.vmware.com
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
       - machineconfigurations
     verbs:
       - list
@@ -273,6 +319,12 @@ rules:
     verbs:
       - get
       - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - networks
+    verbs:
+      - list
   - apiGroups:
       - operator.openshift.io
     resources:
@@ -347,6 +399,15 @@ rules:
       - securitycontextconstraints
     verbs:
       - get
+      - list
+  - apiGroups:
+      - storage.k8s.io
+    resources:
+      - csidrivers
+    resourceNames:
+      - csi.vsphere.vmware.com
+    verbs:
+      - get
   - apiGroups:
       - user.openshift.io
     resources:
@@ -402,6 +463,33 @@ kind: RoleBinding
 metadata:
   name: ocp-upgrade-remediate
   namespace: kube-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: ocp-upgrade-remediate
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: ocp-upgrade-remediate
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ocp-upgrade-remediate
+  namespace: openshift-cloud-controller-manager
+rules:
+  - apiGroups:
+      - ''
+    resources:
+      - configmaps
+    verbs:
+      - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ocp-upgrade-remediate
+  namespace: openshift-cloud-controller-manager
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -489,6 +577,12 @@ rules:
       - get
       - list
       - patch
+  - apiGroups:
+      - machine.openshift.io
+    resources:
+      - machinesets
+    verbs:
+      - list
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -25,12 +25,15 @@ def page(docs: Path) -> str:
 
 def _releases(rule: Rule) -> str:
     options = {name: option.default for name, option in rule.options.items()}
+    is_okds = getattr(rule, "product", "") == "okd"
+    targets = [Version.parse(f"{end}.0-okd") for end in RELEASES] if is_okds else RELEASES
     found = [
         start
         for start in RELEASES
-        if any(rule.applies(Upgrade(start, end), options) for end in RELEASES if not end.precedes(start))
+        if any(rule.applies(Upgrade(start, end), options) for end in targets if not end.precedes(start))
     ]
-    return f"from {found[0]}" if found[-1] == RELEASES[-1] else f"{found[0]} to {found[-1]}"
+    releases = f"from {found[0]}" if found[-1] == RELEASES[-1] else f"{found[0]} to {found[-1]}"
+    return f"OKD {releases}" if is_okds else releases
 
 
 def _kind(rule: Rule) -> str:

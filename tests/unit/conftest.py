@@ -12,6 +12,7 @@ from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
+from plugins.plugin_utils.report.risk_tests import with_their_tests
 from plugins.plugin_utils.report.root_causes import by_root_cause
 from plugins.plugin_utils.rules import RULES
 from tools import deploy
@@ -122,7 +123,7 @@ def diagnose():
         stored = reader.fill(snapshot, api := Canned(objects)).dumps()
         declared = {permission for rule in chosen for permission in deploy.reading(rule)}
         assert [needed for needed in api.asked if declared.isdisjoint({needed, *needed.wider()})] == []
-        found = [finding for rule in chosen for finding in decision(rule, Snapshot.loads(stored)).findings]
+        found = with_their_tests([decision(rule, Snapshot.loads(stored)) for rule in chosen])
         assert [finding.evidence for finding in found if "defect" in finding.summary] == []
         return by_root_cause(found)
 

@@ -42,3 +42,15 @@ class Patches(NamedTuple):
 def exposure(ranges: tuple[Patches, ...], upgrade: Upgrade) -> Exposure:
     found = {patches.exposure(upgrade) for patches in ranges}
     return "certain" if "certain" in found else "possible" if "possible" in found else ""
+
+
+def in_words(ranges: tuple[Patches, ...], upgrade: Upgrade) -> list[str]:
+    """Of those that the update may lead to."""
+    lines = [
+        f"{release_name(patches.release)}.{patches.first} and later patches have this fault."
+        + (f" It is fixed in {patches.fix}." if patches.fixed_in else "")
+        for patches in ranges
+        if patches.exposure(upgrade)
+    ]
+    is_open = exposure(ranges, upgrade) == "possible"
+    return lines + ["Whether this update meets it depends on the patch that you choose."] * is_open

@@ -55,6 +55,7 @@ class Decision:
     missing: list[Missing] = field(default_factory=list)
     """The reads behind its unread findings."""
     only_advises: bool = False
+    tested_risks: tuple[str, ...] = ()
 
     @property
     def unread(self) -> list[str]:
@@ -92,7 +93,8 @@ def decision(rule: Rule, snapshot: Snapshot) -> Decision:
     notes = [note.text for note in output if isinstance(note, Note)]
     state: Any = "found" if statuses - {"unknown"} else "unknown" if statuses else "clear"
     missing = _missing(rule, snapshot, stopped_at) if any(finding.is_unread for finding in findings) else []
-    return Decision(rule.id, state, not blind_spots, findings, notes, missing, rule.cannot_block(snapshot.upgrade))
+    only_advises = rule.cannot_block(snapshot.upgrade)
+    return Decision(rule.id, state, not blind_spots, findings, notes, missing, only_advises, rule.tested_risks)
 
 
 def _missing(rule: Rule, snapshot: Snapshot, stopped_at: Missing | None) -> list[Missing]:

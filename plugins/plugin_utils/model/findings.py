@@ -78,6 +78,8 @@ class Finding:
     """The findings that, if there are any, have the cause of this one: each a rule's id, or `rule:object`."""
     root: str = ""
     """What its chain of evidence ends at. Findings with the same root are one fault."""
+    risks: tuple[str, ...] = ()
+    """For a warning of the update graph's: the names of the risks that it rests on."""
     waivable: bool | None = None
     """By default an open finding can be waived, and an unknown one cannot."""
     is_unread: bool = False

@@ -1,5 +1,6 @@
 """What a rule is."""
 
+import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
@@ -88,6 +89,11 @@ class Rule(ABC):
     @property
     def only_advises(self) -> bool:
         return self.effect == "advice" and not self.can_block
+
+    @property
+    def tested_risks(self) -> tuple[str, ...]:
+        """The risks of the update graph whose exposure it decides. By default, the one that is its source."""
+        return tuple(re.findall(r"/blocked-edges/[^/]+-(\w+)\.yaml$", self.source))
 
     def cannot_block(self, upgrade: Upgrade) -> bool:
         return self.only_advises or bool(self.gate and upgrade.is_later(self.gate))

@@ -6,6 +6,7 @@ from ..journal.events import Changed, ChangeOutcome, Decided, Event, Opened, Und
 from ..model.decisions import Decision, WeighedFinding
 from ..rules import RULES
 from .entries import FindingEntry
+from .risk_tests import with_their_tests
 from .root_causes import by_root_cause
 
 Key = tuple[str, str]
@@ -39,7 +40,7 @@ class Outcome:
 
     def findings(self) -> list[FindingEntry]:
         entries, attempts = [], dict(self._attempts)
-        for finding in by_root_cause([f for decision in self.decisions.values() for f in decision.findings]):
+        for finding in by_root_cause(with_their_tests(self.decisions.values())):
             made = attempts.pop((finding.rule, finding.object), [])
             failed = {attempt.description for attempt in made if attempt.status == "failed"}
             planned = [ChangeOutcome.of(c, "planned") for c in finding.changes if c.description not in failed]

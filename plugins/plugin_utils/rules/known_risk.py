@@ -1,6 +1,7 @@
 """The update to the target has a known risk, by the update service or by a copy of its data."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..analysis.kinds.cluster_version import VERSION, cluster_version
 from ..analysis.kinds.nodes import NODES
@@ -57,7 +58,8 @@ class KnownRisk(Explained):
                 f"The update {'is not recommended' if is_known else 'has risks that the cluster could not evaluate'}."
             )
             evidence = [*(verdict.as_evidence()[:1] if verdict else ()), *risks]
-            yield Finding(chosen, summary, evidence, [], remedy, "open" if is_known else "unknown", waivable=True)
+            finding = Finding(chosen, summary, evidence, [], remedy, "open" if is_known else "unknown", waivable=True)
+            yield replace(finding, risks=conditional[chosen].held_against)
         if snapshot.options[GRAPH_DATA] and upgrade.is_okd:
             yield Note("The graph data is not used: it has OpenShift's releases, and this cluster runs OKD.")
         elif snapshot.options[GRAPH_DATA]:

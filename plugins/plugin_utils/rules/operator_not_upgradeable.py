@@ -14,12 +14,16 @@ CAUSES = {
     "ClusterOnCgroupV1": "cgroup_v1",
     "RHELNodes": "rhel_workers",
     "OpenShiftSDNConfigured": "openshift_sdn",
+    "KuryrConfigured": "kuryr",
     "MissingUpgradeableAnnotation": "cloud_credentials",
     "IncompatibleOperatorsInstalled": "olm_max_version",
     "ErrorCheckingOperatorCompatibility": "olm_max_version",
     "KubeletMinorVersion_KubeletMinorVersionUnsupportedNextUpgrade": "pool_paused",
     "KubeletMinorVersion_KubeletMinorVersionUnsupported": "pool_paused",
 }
+# The storage operator gives one reason for many faults.
+CAUSES_BY_MESSAGE = {"existing unsupported csi.vsphere.vmware.com driver": "vsphere_csi_driver"}
+EDITED_SCCS = "DetectedModifiedSccResources"
 # Other rules read these at their source, which the cluster version follows only after a while.
 READ_ELSEWHERE = ("AdminAck", "AdminGates", "Overrides", "UpdateInProgress", "UpgradeInProgress")
 PASSES_BY_ITSELF = "PoolUpdating"
@@ -40,7 +44,8 @@ class OperatorNotUpgradeable(Explained):
             if (found := operator.condition("Upgradeable")).is_false:
                 reasons.add(found.reason)
                 evidence = [f"{operator.name}: {line}" for line in found.as_evidence()]
-                causes = (cause,) if (cause := CAUSES.get(found.reason)) else ()
+                causes: tuple[str, ...] = (cause,) if (cause := CAUSES.get(found.reason)) else ()
+                causes += tuple(rule for words, rule in CAUSES_BY_MESSAGE.items() if words in found.message)
                 summary = "The operator is not upgradeable."
                 if found.reason == PASSES_BY_ITSELF and snapshot.upgrade.is_minor:
                     summary = "The cluster takes no minor update while a pool is rolling out a configuration."
@@ -50,12 +55,15 @@ class OperatorNotUpgradeable(Explained):
                     yield Finding(operator.name, summary, evidence, [], REMEDY, symptom_of=causes)
         if own := _own_refusals(cluster_version(snapshot), reasons):
             evidence = [line for found in own for line in found.as_evidence()]
-            yield Finding("version", "The cluster version is not upgradeable.", evidence, [], REMEDY)
+            causes = ("default_scc_edited",) if all(found.reason == EDITED_SCCS for found in own) else ()
+            yield Finding("version", "The cluster version is not upgradeable.", evidence, [], REMEDY, symptom_of=causes)
 
 
 def _own_refusals(version: ClusterVersion, of_operators: set[str]) -> list[Condition]:
     """Those that do not just repeat an operator's, or another rule's."""
     refusals = [found for found in version.conditions if found.type.startswith("Upgradeable") and found.is_false]
+    # 4.13 words this one the other way round.
+    refusals += [found for found in version.conditions if found.type == "ModifiedSccResources" and found.is_true]
     # Where there are several reasons, each has a condition of its own beside the summary.
     refusals = [found for found in refusals if found.type != "Upgradeable"] or refusals
     known = (*READ_ELSEWHERE, *(["ClusterOperator"] if of_operators else []))

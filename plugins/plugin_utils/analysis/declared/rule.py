@@ -8,7 +8,7 @@ from typing import ClassVar, cast
 
 from ...base.errors import UnreadError
 from ...base.objects import Json
-from ...base.patch_ranges import exposure
+from ...base.patch_ranges import exposure, in_words
 from ...base.versions import Upgrade, release_name
 from ...model import edits, variables
 from ...model.findings import Change, Finding, Note
@@ -176,14 +176,11 @@ class Declared(Explained):
         return self._with_patch(snapshot, finding, rule.fix, judged) if rule.fix.set or rule.fix.remove else finding
 
     def _by_exposure(self, finding: Finding, upgrade: Upgrade) -> Finding:
-        lines = [
-            f"{release_name(release)}.{first} and later patches have this fault"
-            + (f". It is fixed in {release_name(release)}.{fixed_in}." if fixed_in else ".")
-            for release, first, fixed_in in (patches for patches in self.targets if patches.exposure(upgrade))
-        ]
+        evidence = [*finding.evidence, *in_words(self.targets, upgrade)]
         is_certain = exposure(self.targets, upgrade) == "certain"
-        lines += ["Whether this update meets it depends on the patch that you choose."] * (not is_certain)
-        return replace(finding, evidence=[*finding.evidence, *lines], effect=None if is_certain else "advice")
+        # With no fix for each object, the cure is another release, and that is one thing to do.
+        root = "" if self.definition.fix else f"the releases of {self.id}"
+        return replace(finding, evidence=evidence, effect=None if is_certain else "advice", root=root)
 
     def _with_patch(self, snapshot: Snapshot, finding: Finding, fix: Fix, judged: Judged) -> Finding:
         if judged.exposes_secrets:

@@ -28,6 +28,14 @@ class ConditionalUpdate(NamedTuple):
     risks: dict[str, str]
     """By name, the message and the URL."""
 
+    @property
+    def held_against(self) -> tuple[str, ...]:
+        """The risks that apply, or could not be evaluated. The message has the URL of each, and of no other."""
+        if self.recommended.reason in self.risks:
+            return (self.recommended.reason,)
+        said = self.recommended.message.split()
+        return tuple(name for name, text in self.risks.items() if text.split()[-1] in said) or tuple(self.risks)
+
 
 @dataclass(frozen=True, kw_only=True)
 class ClusterVersion(Editable):

@@ -1,10 +1,13 @@
 """What a pod, or the template of one, needs in order to start."""
 
+import re
 from dataclasses import dataclass
 
 from ...base.objects import Json, dig
 from ...base.redaction import EnvValue, env_values
 from ..scheduling import Constraints, constraints_of
+
+REGISTRY = re.compile(r"(localhost|[^/.:]*[.:][^/]*)/")
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,12 @@ class Needs:
 
 def containers_of(spec: Json) -> list[Json]:
     return [*(spec.get("initContainers") or ()), *(spec.get("containers") or ())]
+
+
+def short_images_of(spec: Json) -> tuple[str, ...]:
+    """A container that never pulls does not search for its image."""
+    images = {str(c.get("image") or "") for c in containers_of(spec) if c.get("imagePullPolicy") != "Never"}
+    return tuple(sorted(image for image in images if image and not REGISTRY.match(image)))
 
 
 def _variables(spec: Json) -> list[Json]:

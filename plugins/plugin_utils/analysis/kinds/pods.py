@@ -15,7 +15,7 @@ from ...model.reads import Log, Resource
 from .. import scheduling
 from .common import ApiObject, common_fields
 from .demands import NO_DEMANDS, Demands, demands_of
-from .pod_specs import Needs, environment_of, needs_of
+from .pod_specs import Needs, environment_of, needs_of, short_images_of
 
 T = TypeVar("T")
 Quoting = Callable[[str, str], str]
@@ -92,6 +92,9 @@ class Pod(ApiObject):
     """The init containers come first."""
     volumes: tuple[Volume, ...] = ()
     demands: Demands = NO_DEMANDS
+    short_images: tuple[str, ...] = ()
+    """Those whose names have no registry."""
+    shares_processes: bool = False
     particulars: Particulars = NO_PARTICULARS
     """Empty for a tenant's healthy pod, of which a cluster can have very many."""
 
@@ -148,7 +151,9 @@ def _pod(item: Json) -> Pod:
         is_mirror="kubernetes.io/config.mirror" in annotations,
         phase=status.get("phase") or "",
         account=account_of(spec),
-        node=spec.get("nodeName") or "",
+        short_images=short_images_of(spec),
+        shares_processes=bool(spec.get("shareProcessNamespace")),
+        node=str(spec.get("nodeName") or ""),
         pinned_to=next((name for requirement in pins for name in requirement.values), ""),
         node_selector=dict(spec.get("nodeSelector") or {}),
         containers=(

@@ -103,7 +103,8 @@ def _finding(risk: GraphRisk, everything: list[GraphRisk], where: str) -> Findin
     remedy = f"It is first fixed in {fixed}." if fixed else "The data names no release that fixes it."
     remedy += " Choose another target, or accept it with a waiver."
     subject = f"{target}/{name}" if name else target
+    risks = (name,) if name else ()
     if risk.kind in SUMMARIES:
-        return Finding(subject, SUMMARIES[risk.kind], evidence, [], remedy)
+        return Finding(subject, SUMMARIES[risk.kind], evidence, [], remedy, risks=risks)
     summary = "The risk may apply. Only the cluster's monitoring can tell."
-    return Finding(subject, summary, evidence, [], remedy, "unknown", waivable=True)
+    return Finding(subject, summary, evidence, [], remedy, "unknown", waivable=True, risks=risks)

@@ -1,0 +1,22 @@
+"""One finding for all the pods that a risk of some releases would hit."""
+
+from collections.abc import Iterable
+
+from ...base.patch_ranges import Patches, exposure, in_words
+from ...base.text import count
+from ...base.versions import Upgrade
+from ...model.findings import Finding
+from ..kinds.pods import Pod
+
+WORKLOADS_SHOWN = 20
+
+
+def finding(
+    pods: Iterable[tuple[Pod, str]], summary: str, remedy: str, ranges: tuple[Patches, ...], upgrade: Upgrade
+) -> Finding:
+    """With each pod comes what exposes it, worded to follow the name of its workload."""
+    lines = sorted({f"{pod.namespace}/{pod.workload[1]} ({pod.workload[0] or 'Pod'}) {why}." for pod, why in pods})
+    rest = [f"The list leaves out {count(more, 'workload')}."] if (more := len(lines[WORKLOADS_SHOWN:])) else []
+    evidence = [*lines[:WORKLOADS_SHOWN], *rest, *in_words(ranges, upgrade)]
+    is_certain = exposure(ranges, upgrade) == "certain"
+    return Finding("pods", summary, evidence, remedy=remedy, effect=None if is_certain else "advice")
