@@ -26,6 +26,12 @@ rules:
   - apiGroups:
       - ''
     resources:
+      - limitranges
+    verbs:
+      - list
+  - apiGroups:
+      - ''
+    resources:
       - namespaces
     verbs:
       - list
@@ -59,6 +65,12 @@ rules:
       - pods/log
     verbs:
       - get
+  - apiGroups:
+      - ''
+    resources:
+      - resourcequotas
+    verbs:
+      - list
   - apiGroups:
       - ''
     resources:
@@ -154,6 +166,12 @@ rules:
   - apiGroups:
       - config.openshift.io
     resources:
+      - clusterimagepolicies
+    verbs:
+      - list
+  - apiGroups:
+      - config.openshift.io
+    resources:
       - clusteroperators
     verbs:
       - list
@@ -173,6 +191,12 @@ rules:
       - version
     verbs:
       - get
+  - apiGroups:
+      - config.openshift.io
+    resources:
+      - imagedigestmirrorsets
+    verbs:
+      - list
   - apiGroups:
       - config.openshift.io
     resources:
@@ -286,6 +310,12 @@ rules:
   - apiGroups:
       - operator.openshift.io
     resources:
+      - imagecontentsourcepolicies
+    verbs:
+      - list
+  - apiGroups:
+      - operator.openshift.io
+    resources:
       - machineconfigurations
     verbs:
       - list
@@ -325,6 +355,12 @@ rules:
       - policy
     resources:
       - poddisruptionbudgets
+    verbs:
+      - list
+  - apiGroups:
+      - quota.openshift.io
+    resources:
+      - clusterresourcequotas
     verbs:
       - list
   - apiGroups:

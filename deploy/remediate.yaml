@@ -27,6 +27,12 @@ rules:
   - apiGroups:
       - ''
     resources:
+      - limitranges
+    verbs:
+      - list
+  - apiGroups:
+      - ''
+    resources:
       - namespaces
     verbs:
       - get
@@ -64,6 +70,15 @@ rules:
       - pods/log
     verbs:
       - get
+  - apiGroups:
+      - ''
+    resources:
+      - resourcequotas
+    verbs:
+      - create
+      - delete
+      - get
+      - list
   - apiGroups:
       - ''
     resources:
@@ -167,6 +182,15 @@ rules:
   - apiGroups:
       - config.openshift.io
     resources:
+      - clusterimagepolicies
+    verbs:
+      - create
+      - delete
+      - get
+      - list
+  - apiGroups:
+      - config.openshift.io
+    resources:
       - clusteroperators
     verbs:
       - list
@@ -190,11 +214,18 @@ rules:
   - apiGroups:
       - config.openshift.io
     resources:
+      - imagedigestmirrorsets
+    verbs:
+      - list
+  - apiGroups:
+      - config.openshift.io
+    resources:
       - images
     resourceNames:
       - cluster
     verbs:
       - get
+      - patch
   - apiGroups:
       - config.openshift.io
     resources:
@@ -272,6 +303,8 @@ rules:
     resources:
       - machineconfigs
     verbs:
+      - create
+      - delete
       - get
       - list
       - patch
@@ -304,6 +337,12 @@ rules:
       - csi.vsphere.vmware.com
     verbs:
       - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - imagecontentsourcepolicies
+    verbs:
+      - list
   - apiGroups:
       - operator.openshift.io
     resources:
@@ -360,6 +399,14 @@ rules:
       - list
       - patch
   - apiGroups:
+      - quota.openshift.io
+    resources:
+      - clusterresourcequotas
+    verbs:
+      - get
+      - list
+      - patch
+  - apiGroups:
       - rbac.authorization.k8s.io
     resources:
       - clusterrolebindings
@@ -400,6 +447,7 @@ rules:
     verbs:
       - get
       - list
+      - patch
   - apiGroups:
       - storage.k8s.io
     resources:

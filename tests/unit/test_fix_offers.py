@@ -23,9 +23,9 @@ def on_rosa(rule):
 @pytest.mark.parametrize("rule", FIXES)
 def test_every_fix_warns_of_a_request_that_it_may_set_off(one, rule):
     objects = version() | deepcopy(CASES[rule][1])
-    assert "requested" not in one(rule, objects)["approvals"][0]["caution"]
+    assert "requested" not in one(rule, objects, *CASES[rule][3:])["approvals"][0]["caution"]
     objects["clusterversions"][0]["spec"]["desiredUpdate"] = {"version": "4.17.2"}
-    assert "An update to 4.17.2 has been requested" in one(rule, objects)["approvals"][0]["caution"]
+    assert "An update to 4.17.2 has been requested" in one(rule, objects, *CASES[rule][3:])["approvals"][0]["caution"]
 
 
 @pytest.mark.parametrize("rule", RED_HATS)

@@ -1,15 +1,20 @@
 """The nodes use cgroup v1, which 4.19 does not have."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..analysis.diagnosis.trace import oc
+from ..analysis.kinds import network
 from ..analysis.kinds.cluster_version import VERSION
 from ..analysis.kinds.common import CONFIG_API, Editable, editable_fields
 from ..analysis.kinds.pools import POOLS
 from ..analysis.rule_bases import Fixable
 from ..analysis.update import progress
 from ..base.objects import Json, annotations_of, name_of
+from ..base.patch_ranges import Exposure
 from ..base.text import listing
+from ..base.versions import Upgrade
 from ..model.findings import Finding
 from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot
@@ -18,6 +23,7 @@ MODE = ("spec", "cgroupMode")
 LAST_WITH_V1 = (4, 18)
 # It is also the last where no setting means v1. An update from it writes v1 down.
 FIRST_WITH_V2 = (4, 13)
+FIRST_OKD_4_18, BEFORE_OKD_4_18 = "4.18.0-okd-scos.0", (4, 17)
 PROFILES_FORCE_V1 = ((4, 14), (4, 15))
 
 
@@ -42,14 +48,19 @@ class CgroupV1(Fixable):
     id = "cgroup_v1"
     source = "https://github.com/openshift/machine-config-operator/blob/release-4.18/pkg/operator/status.go"
     effect = "blocks_minor_update"
-    impact = "The cluster refuses to go from 4.18 to 4.19 until it is set to cgroup v2."
+    impact = "The cluster refuses to go from 4.18 to 4.19 until it is set to cgroup v2. OKD can stall at 4.18."
     fix = "Sets `cgroupMode: v2`. Every node reboots, and from 4.19 there is no way back."
     gate = LAST_WITH_V1
-    resources = (NODE_CONFIG, VERSION, POOLS, PROFILES)
+    resources = (NODE_CONFIG, VERSION, POOLS, PROFILES, network.PLUGIN)
     writes = ("patch:nodes.config.openshift.io=cluster",)
+
+    def cannot_block(self, upgrade: Upgrade) -> bool:
+        return super().cannot_block(upgrade) and _okd_exposure(upgrade) != "certain"
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from (NODE_CONFIG, VERSION, POOLS)
+        if _okd_exposure(snapshot.upgrade):
+            yield network.PLUGIN
         if _may_be_forced(snapshot):
             yield PROFILES
 
@@ -61,6 +72,18 @@ class CgroupV1(Fixable):
         evidence = [f"nodes.config cluster has cgroupMode: {mode or 'unset, which on this release is v1'}"]
         remedy = "Check first that its workloads know cgroup v2. Older Java and Node.js runtimes misread their limits."
         finding = Finding("cluster", "The nodes use cgroup v1.", evidence, [], remedy)
+        if (exposure := _okd_exposure(snapshot.upgrade)) and network.may_run_ovn(snapshot):
+            crash = f"On OKD {FIRST_OKD_4_18} the pods of OVN-Kubernetes crash on such a node, so the update stalls."
+            finding = replace(finding, evidence=[*evidence, crash])
+            if exposure == "certain":
+                finding = replace(finding, effect="stalls_update", gate=BEFORE_OKD_4_18)
+            elif snapshot.upgrade.target.release == LAST_WITH_V1:
+                summary = "The nodes use cgroup v1, which stalls the first build of OKD 4.18, and which 4.19 lacks."
+                finding = replace(finding, summary=summary, effect="advice", gate=BEFORE_OKD_4_18)
+            if snapshot.upgrade.start == LAST_WITH_V1:
+                cure = oc("patch", "nodes.config", "cluster", "--type=merge", "-p", '{"spec":{"cgroupMode":"v2"}}')
+                yield replace(finding, remedy=f"{remedy} Then move to cgroup v2, which reboots every node: {cure}")
+                return
         # A role or a gather of release 0.2.0 lacks the profiles.
         is_unchecked = _may_be_forced(snapshot) and snapshot.failure(PROFILES)
         if release < FIRST_WITH_V2:
@@ -68,7 +91,7 @@ class CgroupV1(Fixable):
         elif _may_be_forced(snapshot) and not is_unchecked and (profiles := snapshot.items(PROFILES)):
             forced = f"The Node Tuning Operator would set v1 again for the PerformanceProfile {listing(profiles)}."
             yield replace(
-                finding, evidence=[*evidence, forced], remedy="Change it once the cluster runs 4.16 or later."
+                finding, evidence=[*finding.evidence, forced], remedy="Change it once the cluster runs 4.16 or later."
             )
         elif rolling := progress.rolling_pools(snapshot):
             yield replace(finding, remedy=f"It reboots every node, so it waits. {rolling[0].progress}")
@@ -77,6 +100,16 @@ class CgroupV1(Fixable):
             if is_unchecked:
                 caution += " PerformanceProfiles could not be read. If there is one, it sets v1 again: wait for 4.16."
             yield self.offer_fields(snapshot, finding, "Set cgroupMode to v2", NODE_CONFIG, item, {MODE: "v2"}, caution)
+
+
+def _okd_exposure(upgrade: Upgrade) -> Exposure:
+    """OKD's first 4.18 was built before OVN-Kubernetes learnt to do without cgroup v2."""
+    going_to = upgrade.in_progress if upgrade.start == LAST_WITH_V1 and upgrade.in_progress else upgrade.target
+    if not (upgrade.is_okd and upgrade.version.release < LAST_WITH_V1 <= going_to.release):
+        return ""
+    if going_to.text == FIRST_OKD_4_18:
+        return "certain"
+    return "" if re.fullmatch(r"4\.18\.0-okd-scos\.\d+", going_to.text) else "possible"
 
 
 def _may_be_forced(snapshot: Snapshot) -> bool:

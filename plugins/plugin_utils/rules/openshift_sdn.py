@@ -2,22 +2,12 @@
 
 from collections.abc import Iterator
 
+from ..analysis.kinds.network import PLUGIN
 from ..analysis.rule_bases import Explained
-from ..base.objects import Json, dig
 from ..model.findings import Finding
-from ..model.reads import Resource
 from ..model.snapshot import Snapshot
 
 LAST_WITH_SDN = (4, 16)
-
-
-def _plugin(network: Json) -> str:
-    return str(dig(network, "spec", "defaultNetwork", "type"))
-
-
-NETWORK = Resource(
-    "networks.operator", ("/apis/operator.openshift.io/v1/networks",), "cluster", optional=True, keep=_plugin
-)
 
 
 class OpenShiftSdn(Explained):
@@ -26,10 +16,10 @@ class OpenShiftSdn(Explained):
     effect = "blocks_minor_update"
     impact = "The cluster refuses to go from 4.16 to 4.17 until it uses OVN-Kubernetes."
     gate = LAST_WITH_SDN
-    resources = (NETWORK,)
+    resources = (PLUGIN,)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        if snapshot.one(NETWORK) == "OpenShiftSDN":
+        if snapshot.one(PLUGIN) == "OpenShiftSDN":
             yield Finding(
                 "cluster",
                 "The network plugin is OpenShiftSDN.",

@@ -12,6 +12,7 @@ from ..model.snapshot import Snapshot
 CAUSES = {
     "DegradedPool": "pool_degraded",
     "ClusterOnCgroupV1": "cgroup_v1",
+    "ConflictingClusterImagePolicy": "image_policy_conflict",
     "RHELNodes": "rhel_workers",
     "OpenShiftSDNConfigured": "openshift_sdn",
     "KuryrConfigured": "kuryr",

@@ -29,7 +29,7 @@ class WebhookUnreachable(Fixable):
     fix = "Sets `failurePolicy: Ignore` on just the dead hooks, until `restore`. Their control is off meanwhile."
     rescues = True
     resources = (*webhooks.CONFIGURATIONS, NAMESPACES, NODES, PODS, *progress.READS)
-    also_reads = ("get:services", "get:endpoints", "list:endpointslices.discovery.k8s.io")
+    also_reads = webhooks.BACKEND_READS
     writes = tuple(f"get+patch:{kind.label}.admissionregistration.k8s.io" for kind in webhooks.CONFIGURATIONS)
 
     def reads(self, snapshot: Snapshot) -> Reads:

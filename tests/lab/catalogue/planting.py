@@ -22,6 +22,7 @@ class Entry:
     removed: tuple[str, ...] = ()
     """The paths of what the fix deletes."""
     is_temporary: bool = False
+    approve: str = "*"
 
     def plant(self, plane):
         crds.set_cluster_version(plane.api, self.versions[0])
@@ -31,7 +32,8 @@ class Entry:
             put(plane, path, item)
 
     def as_fix(self):
-        return Fix(self.rule, self.plant, self.is_cured, (*self.objects, *self.absent), target=self.versions[1])
+        touched = (*self.objects, *self.absent)
+        return Fix(self.rule, self.plant, self.is_cured, touched, approve=self.approve, target=self.versions[1])
 
 
 def put(plane, path, item):

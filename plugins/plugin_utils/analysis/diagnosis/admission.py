@@ -126,4 +126,4 @@ def scc(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
         yield Trace(evidence)
         return
     remedy = f"Keep that SCC from matching the platform's pods, then delete the pod: {oc('edit', 'scc', name)}"
-    yield Trace(evidence, f"The pod runs under the custom SCC {name}.", remedy, f"scc {name}")
+    yield Trace(evidence, f"The pod runs under the custom SCC {name}.", remedy, f"scc {name}", (f"custom_scc:{name}",))

@@ -24,6 +24,7 @@ class Hint(NamedTuple):
     evidence: str
     remedy: str
     cause: str = ""
+    cured_by: tuple[str, ...] = ()
 
 
 HINTS = (
@@ -42,6 +43,7 @@ HINTS = (
         r"Source image rejected|rejected by policy|is blocked in /etc/containers",
         "The nodes' image policy comes from registrySources in images.config.openshift.io/cluster.",
         "Allow that registry: oc edit images.config.openshift.io cluster",
+        cured_by=("registry_policy:cluster",),
     ),
     Hint(
         r"Mirrors also failed",
@@ -112,7 +114,7 @@ CGROUP_MODE = Resource("nodes.config", (f"{CONFIG_API}/nodes",), "cluster", opti
 
 def _hints(_: Inquiry, scene: Scene) -> Iterator[Trace]:
     for hint in (hint for hint in HINTS if scene.find(hint.pattern)):
-        yield Trace([hint.evidence] if hint.evidence else [], hint.cause, hint.remedy, hint.cause)
+        yield Trace([hint.evidence] if hint.evidence else [], hint.cause, hint.remedy, hint.cause, hint.cured_by)
 
 
 def missing(_: Inquiry, scene: Scene) -> Iterator[Trace]:
@@ -129,7 +131,8 @@ def _quotas(_: Inquiry, scene: Scene) -> Iterator[Trace]:
     for name in scene.find(rf"(?:[Ee]xceeded|[Ff]ailed) quota: ({NAME})"):
         title = f"quota {where}/{name}" if where else f"quota {name}"
         remedy = f"Raise or remove the ResourceQuota, or ClusterResourceQuota, named {name}."
-        yield Trace([], f"The {title} refuses the pod.", remedy, title)
+        cures = tuple(f"platform_quota:{prefix}{name}" for prefix in (*(f"{one}/" for one in scene.namespaces), ""))
+        yield Trace([], f"The {title} refuses the pod.", remedy, title, cures)
 
 
 def _claims(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
@@ -162,6 +165,7 @@ def _field_managers(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
                 f"{cause} The field manager {holders} keeps the field {field} in it.",
                 f"Remove that field, or that manager's entry in managedFields. This shows both: {show}",
                 workload.title,
+                (f"stale_field_manager:{workload.key}",),
             )
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from ...base.selectors import selects
 from ...base.text import listing
 from ..kinds.certificate_requests import BOOTSTRAPPER, REQUESTS
-from ..kinds.machine_configs import MACHINE_CONFIGS
+from ..kinds.machine_configs import MACHINE_CONFIGS, MachineConfig
 from ..kinds.nodes import Node
 from ..kinds.pods import Pod
 from ..kinds.pools import POOLS, Pool, of_pool
@@ -17,6 +17,7 @@ from .trace import Trace, oc
 
 LONGEST_REBOOT = timedelta(hours=1)
 CONFIGS_SHOWN = 6
+FIRST_OKD_WITHOUT_RUNC = (4, 20)
 NETWORK_NAMESPACES = ("openshift-ovn-kubernetes", "openshift-sdn", "openshift-multus")
 OTHER_NETWORKS = ("calico-node", "cilium", "antrea-agent", "nsx-node-agent", "aci-containers", "kuryr-cni")
 NO_NETWORK = r"NetworkPluginNotReady|NetworkUnavailable|(?i:\bcni\b|multus|network sandbox|pod network)"
@@ -82,16 +83,21 @@ def _is_of_the_network(pod: Pod) -> bool:
 
 def _customisations(inquiry: Inquiry, node: Node) -> Trace:
     """The node cannot be asked. What sets it apart from one that the release was tested on is its own configuration."""
-    pools = inquiry.look(POOLS)
-    found = Trace([f"It was moving to the configuration {node.machine_config.get('desiredConfig')}."])
-    return found.then(suspects(inquiry, [pool for pool in pools if of_pool([node], pool, pools)]))
+    pools = [pool for pool in inquiry.look(POOLS) if of_pool([node], pool, inquiry.look(POOLS))]
+    # Before that release, a pin is a fault of a later hop, and not the reason for this one.
+    pins = _own_configs(inquiry, pools) if inquiry.snapshot.upgrade.start >= FIRST_OKD_WITHOUT_RUNC else []
+    evidence = [f"It was moving to the configuration {node.machine_config.get('desiredConfig')}."]
+    return Trace(evidence, cured_by=tuple(f"runc_pinned:{pin.name}" for pin in pins)).then(suspects(inquiry, pools))
+
+
+def _own_configs(inquiry: Inquiry, pools: list[Pool]) -> list[MachineConfig]:
+    wanted = [pool.config_selector for pool in pools if pool.config_selector]
+    return [c for c in inquiry.look(MACHINE_CONFIGS) if c.is_custom and any(selects(s, c.labels) for s in wanted)]
 
 
 def suspects(inquiry: Inquiry, pools: list[Pool]) -> Trace:
     """The MachineConfigs of these pools that OpenShift does not ship, the newest first."""
-    wanted = [pool.config_selector for pool in pools if pool.config_selector]
-    configs = [c for c in inquiry.look(MACHINE_CONFIGS) if c.is_custom and any(selects(s, c.labels) for s in wanted)]
-    configs.sort(key=lambda config: config.created, reverse=True)
+    configs = sorted(_own_configs(inquiry, pools), key=lambda config: config.created, reverse=True)
     evidence = []
     for config in configs[:CONFIGS_SHOWN]:
         content = listing([*config.settings, *config.units, *config.paths], 4) or "nothing that is read here"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from ...base import selectors
+from ...base.errors import UnreadError
 from ...base.objects import Json, dig, is_platform, text_map
 from ...base.selectors import Selector, selects
 from ...base.text import listing
@@ -58,6 +59,12 @@ class Hook:
     def is_opt_in(self) -> bool:
         """It is called only for objects that carry a label for it."""
         return not selects(self.object_selector, {})
+
+    @property
+    def sees_every_new_pod(self) -> bool:
+        """In the namespaces that it selects."""
+        creating = (rule for rule in self.rules if {"*", "CREATE"} & set(rule.operations))
+        return not self.is_opt_in and any(rule.covers_pods({"*", "*/*", "pods"}) for rule in creating)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,6 +128,9 @@ def _ready_endpoints(item: Json) -> bool:
     return any(subset.get("addresses") for subset in item.get("subsets") or ())
 
 
+BACKEND_READS = ("get:services", "get:endpoints", "list:endpointslices.discovery.k8s.io")
+
+
 def _backends(hook: Hook) -> tuple[Resource[Service], Resource[bool], Resource[bool]]:
     # The server takes any text for these.
     namespace, name = quote(hook.service_namespace, safe=""), hook.service_name
@@ -156,6 +166,13 @@ def why_unreachable(snapshot: Snapshot, hook: Hook) -> str:
     if hook.port not in service.ports:
         return f"{title} has no port {hook.port}"
     return "" if any(snapshot.items(slices)) or any(snapshot.items(endpoints)) else f"{title} has no ready endpoint"
+
+
+def is_known_to_be_dead(snapshot: Snapshot, hook: Hook) -> bool:
+    try:
+        return bool(why_unreachable(snapshot, hook))
+    except UnreadError:
+        return False
 
 
 def _server_labels(snapshot: Snapshot, hook: Hook) -> dict[str, str]:

@@ -50,18 +50,18 @@ def _workload(item: Json, kind: str, wanted: int, ready: str, updated: str) -> W
         is_paused=bool(dig(item, "spec", "paused")),
         needs=needs_of(spec),
         environment=environment_of(spec, {name_of(item), namespace_of(item)}),
-        editors={str(entry.get("manager")): sorted({*_field_names(entry["fieldsV1"]["f:spec"])}) for entry in updates},
+        editors={str(entry.get("manager")): sorted({*field_names(entry["fieldsV1"]["f:spec"])}) for entry in updates},
         names_node=bool(spec.get("nodeName")),
         is_ordered=kind == "StatefulSet" and dig(item, "spec", "podManagementPolicy") != "Parallel",
         revision=str(dig(item, "status", "updateRevision", default="")),
     )
 
 
-def _field_names(tree: dict[str, Any]) -> Iterator[str]:
+def field_names(tree: dict[str, Any]) -> Iterator[str]:
     for key, branch in tree.items():
         if key.startswith("f:"):
             yield key[2:]
-        yield from _field_names(branch)
+        yield from field_names(branch)
 
 
 def _deployment(item: Json) -> Workload:

@@ -1,0 +1,153 @@
+"""The cluster's list of allowed or blocked registries keeps nodes from pulling the release's images."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..analysis.diagnosis.trace import oc
+from ..analysis.kinds.cluster_version import VERSION, cluster_version
+from ..analysis.kinds.common import CONFIG_API, Editable, editable_fields
+from ..analysis.rule_bases import Fixable
+from ..base.objects import Json, dig
+from ..base.text import listing
+from ..model.edits import Path
+from ..model.findings import Finding
+from ..model.reads import Reads, Resource
+from ..model.rule import SHARED_ROLE
+from ..model.snapshot import Snapshot
+
+ALLOWED, BLOCKED = (("spec", "registrySources", key) for key in ("allowedRegistries", "blockedRegistries"))
+PUBLISHERS = ("openshift-release-dev", "openshift", "okd")
+CATALOGS = "registry.redhat.io"
+FIRST_OKD_ON_SCOS, FIRST_WITH_OWN_POLICY = (4, 16), (4, 21)
+EDIT = oc("edit", "images.config.openshift.io", "cluster")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImageConfig(Editable):
+    allowed: list[str]
+    blocked: list[str]
+
+
+def _image_config(item: Json) -> ImageConfig | None:
+    allowed, blocked = ([*map(str, dig(item, *path, default=()))] for path in (ALLOWED, BLOCKED))
+    found = ImageConfig(**editable_fields(item, ALLOWED, BLOCKED), allowed=allowed, blocked=blocked)
+    return found if allowed or blocked else None
+
+
+def _mirrors(item: Json) -> dict[str, list[str]]:
+    entries = dig(item, "spec", "imageDigestMirrors") or dig(item, "spec", "repositoryDigestMirrors") or ()
+    return {str(entry["source"]): [*map(str, entry.get("mirrors") or ())] for entry in entries}
+
+
+CONFIG = Resource("images.config", (f"{CONFIG_API}/images",), "cluster", optional=True, keep=_image_config)
+MIRRORS = tuple(
+    Resource(plural, (f"{root}/{plural}",), optional=True, keep=_mirrors)
+    for root, plural in (
+        (CONFIG_API, "imagedigestmirrorsets"),
+        ("/apis/operator.openshift.io/v1alpha1", "imagecontentsourcepolicies"),
+    )
+)
+
+
+class RegistryPolicy(Fixable):
+    id = "registry_policy"
+    source = "https://github.com/openshift/machine-config-operator/blob/release-4.20/pkg/controller/container-runtime-config/helpers.go"
+    effect = "stalls_update"
+    impact = "Pods run on from the images that the nodes have, but the images of a new release cannot be pulled."
+    fix = "Adds just the release's repositories to `allowedRegistries`, or takes them out of `blockedRegistries`."
+    role = SHARED_ROLE
+    rescues = True
+    resources = (CONFIG, VERSION, *MIRRORS)
+    writes = ("patch:images.config.openshift.io=cluster",)
+
+    def reads(self, snapshot: Snapshot) -> Reads:
+        yield CONFIG
+        if snapshot.one(CONFIG):
+            yield VERSION
+            yield from MIRRORS
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        if not (config := snapshot.one(CONFIG)):
+            return
+        release, content = _repositories(snapshot)
+        needed = list(dict.fromkeys((*release, content)))
+        if missing := [name for name in needed if config.allowed and not _covering(config.allowed, name)]:
+            summary = f"The allowed registries leave out {listing(missing)}, where the release's images are."
+            evidence = [
+                f"images.config cluster allows only {listing(config.allowed)}.",
+                "Nodes check an image's own name against that list, even if they pull it from a mirror.",
+            ]
+            values: dict[Path, list[str]] = {ALLOWED: [*config.allowed, *missing]}
+            caution = "It widens a security policy, and is rolled out to every node."
+            finding = Finding("cluster", summary, evidence)
+            yield self.offer_fields(snapshot, finding, f"Allow {listing(missing)}", CONFIG, config, values, caution)
+        # The machine config operator has special cases for an entry that covers the release image itself.
+        elif entries := [entry for entry in _covering(config.blocked, content) if not _covers(entry, release[0])]:
+            summary = f"The blocked registries cover {content}, where the release's images are."
+            finding = Finding("cluster", summary, [f"images.config cluster blocks {listing(entries)}."])
+            values = {BLOCKED: [entry for entry in config.blocked if entry not in entries]}
+            caution = "It widens a security policy, and the nodes may be drained as it is rolled out."
+            yield self.offer_fields(snapshot, finding, f"Unblock {listing(entries)}", CONFIG, config, values, caution)
+        for subject, summary, remedy in _doubts(snapshot, config, needed):
+            evidence = [f"images.config cluster lists {listing(config.allowed or config.blocked)}."]
+            yield Finding(subject, summary, evidence, remedy=f"{remedy}: {EDIT}", effect="advice")
+
+
+def _doubts(snapshot: Snapshot, config: ImageConfig, needed: list[str]) -> Iterator[tuple[str, str, str]]:
+    def is_shut_out(name: str) -> bool:
+        return not _covering(config.allowed, name) if config.allowed else bool(_covering(config.blocked, name))
+
+    sets = [found for kind in MIRRORS if not snapshot.failure(kind) for found in snapshot.items(kind)]
+    mirrors = dict.fromkeys(
+        mirror + name.removeprefix(source) if name.startswith(source) else mirror
+        for name in needed
+        for found in sets
+        for source, targets in found.items()
+        for mirror in targets
+        if _covers(source, name)
+    )
+    for mirror in filter(is_shut_out, mirrors):
+        yield mirror, f"The registry policy shuts out {mirror}, a mirror of the release.", "Let the nodes use it"
+    for entry in _covering(config.blocked, needed[0]):
+        if _covers(entry, needed[-1]) or not mirrors:
+            summary = (
+                f"The blocked registry {entry} covers the release. Without a mirror the entry is ignored. "
+                "With one, only the release image is exempted, and its components' images may be rejected."
+            )
+            yield entry, summary, "Check that a node can pull a new image of the release, or remove the entry"
+    is_listed = any(entry.startswith(CATALOGS) for entry in config.allowed)
+    if not snapshot.upgrade.is_okd and not is_listed and is_shut_out(CATALOGS):
+        summary = f"The registry policy shuts out {CATALOGS}, where the new release's operator catalogs are."
+        yield CATALOGS, summary, "Unless you have turned the default catalogs off, let the nodes use it"
+
+
+def _repositories(snapshot: Snapshot) -> tuple[list[str], str]:
+    """Those of the running and the next release image, and the one of the components' images."""
+    upgrade, version = snapshot.upgrade, cluster_version(snapshot)
+    if not upgrade.is_okd:
+        major = upgrade.target.release[0]
+        release, content = "openshift-release-dev/ocp-release", f"openshift-release-dev/ocp-v{major}.0-art-dev"
+    elif upgrade.target.release >= FIRST_OKD_ON_SCOS or "scos" in upgrade.version.text:
+        release, content = "okd/scos-release", "okd/scos-content"
+    else:
+        release, content = "openshift/okd", "openshift/okd-content"
+    images = (*(update.image for update in version.history[:1]), version.requested and version.requested_image)
+    named = [re.sub(r"(:[\w.-]+)?(@.*)?$", "", image, count=1) for image in images if image]
+    # The operator rejects an allow list that leaves out the scope of the ClusterImagePolicy of 4.21.
+    has_policy = not upgrade.is_okd and upgrade.target.release >= FIRST_WITH_OWN_POLICY
+    is_public = all(name.startswith(tuple(f"quay.io/{owner}/" for owner in PUBLISHERS)) for name in named)
+    return [*named, *([f"quay.io/{release}"] * (is_public or has_policy))], f"quay.io/{content}"
+
+
+def _covers(entry: str, repository: str) -> bool:
+    if entry.startswith("*."):
+        return re.split("[:/]", repository)[0].endswith(entry[1:])
+    return f"{repository}/".startswith(f"{entry}/")
+
+
+def _covering(entries: list[str], repository: str) -> list[str]:
+    return [entry for entry in entries if _covers(entry, repository)]
+
+
+RULE = RegistryPolicy()

@@ -1,0 +1,75 @@
+"""An admission webhook that fails closed is called for new pods in the platform's own namespaces."""
+
+from collections.abc import Iterator
+
+from ..analysis import managed
+from ..analysis.diagnosis.trace import oc
+from ..analysis.drain import webhooks
+from ..analysis.drain.webhooks import Configuration, Hook
+from ..analysis.kinds.namespaces import NAMESPACES
+from ..analysis.payload import is_payload
+from ..analysis.rule_bases import Explained
+from ..base.selectors import selects
+from ..base.text import listing
+from ..model.findings import Finding
+from ..model.reads import Reads
+from ..model.snapshot import Snapshot
+
+
+class WebhookCoversPlatform(Explained):
+    id = "webhook_covers_platform"
+    source = "https://github.com/kubernetes/website/blob/main/content/en/docs/concepts/cluster-administration/admission-webhooks-good-practices.md"
+    effect = "advice"
+    impact = (
+        "An update makes the platform's pods anew. They cannot start if the webhook rewrites or refuses them, "
+        "or if it is down because it needs them itself."
+    )
+    resources = (*webhooks.CONFIGURATIONS, managed.GUARD, NAMESPACES)
+    also_reads = webhooks.BACKEND_READS
+
+    def reads(self, snapshot: Snapshot) -> Reads:
+        yield from webhooks.CONFIGURATIONS
+        yield managed.GUARD
+        if any(_suspects(snapshot)):
+            # A must-gather lacks the tenants' namespaces, which is no gap here.
+            if not snapshot.has(NAMESPACES):
+                yield NAMESPACES
+            yield from webhooks.reads(snapshot)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        evidence: dict[str, list[str]] = {}
+        kinds: dict[str, dict[str, None]] = {}
+        for kind, item, hook in _suspects(snapshot):
+            ours = (space for space in snapshot.items(NAMESPACES) if is_payload(space.name))
+            reached = [space.name for space in ours if selects(hook.namespace_selector, space.labels)]
+            # One that cannot be reached is webhook_unreachable's to report.
+            if reached and not webhooks.is_known_to_be_dead(snapshot, hook):
+                power = "can rewrite" if kind.startswith("mutating") else "can refuse"
+                line = f"{hook.name} has failurePolicy Fail, and {power} new pods in {listing(reached, 3)}."
+                if hook.conditions:
+                    line += f" Its matchConditions ({listing(hook.conditions)}) may exempt them, and were not judged."
+                evidence.setdefault(item.name, []).append(line)
+                kinds.setdefault(item.name, {})[f"{kind}/{item.name}"] = None
+        for name, lines in evidence.items():
+            remedy = (
+                "Leave the platform's namespaces out of its namespaceSelector, in its product's settings if it has "
+                f"any. To see the selector, run: {oc('get', *kinds[name], '-o=yaml')}"
+            )
+            summary = f"The webhook {name} is called for every new pod in some of the platform's namespaces."
+            yield Finding(name, summary, lines, remedy=remedy, root=f"webhook {name}")
+
+
+def _suspects(snapshot: Snapshot) -> Iterator[tuple[str, Configuration, Hook]]:
+    for kind in webhooks.CONFIGURATIONS:
+        for item in snapshot.items(kind):
+            for hook in item.hooks:
+                if hook.sees_every_new_pod and not _is_the_platforms(snapshot, hook):
+                    yield kind.label, item, hook
+
+
+def _is_the_platforms(snapshot: Snapshot, hook: Hook) -> bool:
+    is_red_hats = managed.is_managed(snapshot) and managed.SRE_NAMESPACES.fullmatch(hook.service_namespace)
+    return is_payload(hook.service_namespace) or bool(is_red_hats)
+
+
+RULE = WebhookCoversPlatform()
