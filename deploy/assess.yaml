@@ -230,17 +230,45 @@ rules:
   - apiGroups:
       - config.openshift.io
     resources:
+      - proxies
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - config.openshift.io
+    resources:
       - schedulers
     resourceNames:
       - cluster
     verbs:
       - get
   - apiGroups:
+      - console.openshift.io
+    resources:
+      - consoleplugins
+    verbs:
+      - list
+  - apiGroups:
       - discovery.k8s.io
     resources:
       - endpointslices
     verbs:
       - list
+  - apiGroups:
+      - hco.kubevirt.io
+    resources:
+      - hyperconvergeds
+    verbs:
+      - list
+  - apiGroups:
+      - imageregistry.operator.openshift.io
+    resources:
+      - configs
+    resourceNames:
+      - cluster
+    verbs:
+      - get
   - apiGroups:
       - imageregistry.operator.openshift.io
     resources:
@@ -259,6 +287,12 @@ rules:
       - kubevirt.io
     resources:
       - virtualmachineinstances
+    verbs:
+      - list
+  - apiGroups:
+      - kubevirt.io
+    resources:
+      - virtualmachines
     verbs:
       - list
   - apiGroups:
@@ -294,6 +328,14 @@ rules:
   - apiGroups:
       - operator.openshift.io
     resources:
+      - authentications
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
       - cloudcredentials
     resourceNames:
       - cluster
@@ -310,9 +352,73 @@ rules:
   - apiGroups:
       - operator.openshift.io
     resources:
+      - consoles
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - csisnapshotcontrollers
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - dnses
+    resourceNames:
+      - default
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - etcds
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
       - imagecontentsourcepolicies
     verbs:
       - list
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - kubeapiservers
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - kubecontrollermanagers
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - kubeschedulers
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - kubestorageversionmigrators
+    resourceNames:
+      - cluster
+    verbs:
+      - get
   - apiGroups:
       - operator.openshift.io
     resources:
@@ -329,6 +435,38 @@ rules:
       - operator.openshift.io
     resources:
       - networks
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - openshiftapiservers
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - openshiftcontrollermanagers
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - servicecas
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - storages
     resourceNames:
       - cluster
     verbs:
@@ -388,6 +526,12 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - route.openshift.io
+    resources:
+      - routes
+    verbs:
+      - list
+  - apiGroups:
       - samples.operator.openshift.io
     resources:
       - configs
@@ -401,6 +545,18 @@ rules:
       - securitycontextconstraints
     verbs:
       - get
+      - list
+  - apiGroups:
+      - sriovnetwork.openshift.io
+    resources:
+      - sriovnetworknodepolicies
+    verbs:
+      - list
+  - apiGroups:
+      - sriovnetwork.openshift.io
+    resources:
+      - sriovnetworknodestates
+    verbs:
       - list
   - apiGroups:
       - storage.k8s.io
@@ -488,6 +644,33 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: ocp-upgrade-assess
+  namespace: openshift-config
+rules:
+  - apiGroups:
+      - ''
+    resources:
+      - configmaps
+    verbs:
+      - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ocp-upgrade-assess
+  namespace: openshift-config
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: ocp-upgrade-assess
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: ocp-upgrade-assess
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ocp-upgrade-assess
   namespace: openshift-image-registry
 rules:
   - apiGroups:
@@ -504,6 +687,33 @@ kind: RoleBinding
 metadata:
   name: ocp-upgrade-assess
   namespace: openshift-image-registry
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: ocp-upgrade-assess
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: ocp-upgrade-assess
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ocp-upgrade-assess
+  namespace: openshift-ingress-operator
+rules:
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - ingresscontrollers
+    verbs:
+      - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ocp-upgrade-assess
+  namespace: openshift-ingress-operator
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role

@@ -252,17 +252,48 @@ rules:
   - apiGroups:
       - config.openshift.io
     resources:
+      - proxies
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+  - apiGroups:
+      - config.openshift.io
+    resources:
       - schedulers
     resourceNames:
       - cluster
     verbs:
       - get
   - apiGroups:
+      - console.openshift.io
+    resources:
+      - consoleplugins
+    verbs:
+      - list
+  - apiGroups:
       - discovery.k8s.io
     resources:
       - endpointslices
     verbs:
       - list
+  - apiGroups:
+      - hco.kubevirt.io
+    resources:
+      - hyperconvergeds
+    verbs:
+      - get
+      - list
+      - patch
+  - apiGroups:
+      - imageregistry.operator.openshift.io
+    resources:
+      - configs
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
   - apiGroups:
       - imageregistry.operator.openshift.io
     resources:
@@ -284,6 +315,14 @@ rules:
       - virtualmachineinstances
     verbs:
       - list
+  - apiGroups:
+      - kubevirt.io
+    resources:
+      - virtualmachines
+    verbs:
+      - get
+      - list
+      - patch
   - apiGroups:
       - machineconfiguration.openshift.io
     resources:
@@ -323,6 +362,15 @@ rules:
   - apiGroups:
       - operator.openshift.io
     resources:
+      - authentications
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
       - cloudcredentials
     resourceNames:
       - cluster
@@ -340,9 +388,81 @@ rules:
   - apiGroups:
       - operator.openshift.io
     resources:
+      - consoles
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - csisnapshotcontrollers
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - dnses
+    resourceNames:
+      - default
+    verbs:
+      - get
+      - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - etcds
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
       - imagecontentsourcepolicies
     verbs:
       - list
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - kubeapiservers
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - kubecontrollermanagers
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - kubeschedulers
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - kubestorageversionmigrators
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
   - apiGroups:
       - operator.openshift.io
     resources:
@@ -372,6 +492,43 @@ rules:
       - cluster
     verbs:
       - get
+      - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - openshiftapiservers
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - openshiftcontrollermanagers
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - servicecas
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - storages
+    resourceNames:
+      - cluster
+    verbs:
+      - get
+      - patch
   - apiGroups:
       - operators.coreos.com
     resources:
@@ -431,6 +588,12 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - route.openshift.io
+    resources:
+      - routes
+    verbs:
+      - list
+  - apiGroups:
       - samples.operator.openshift.io
     resources:
       - configs
@@ -448,6 +611,20 @@ rules:
       - get
       - list
       - patch
+  - apiGroups:
+      - sriovnetwork.openshift.io
+    resources:
+      - sriovnetworknodepolicies
+    verbs:
+      - get
+      - list
+      - patch
+  - apiGroups:
+      - sriovnetwork.openshift.io
+    resources:
+      - sriovnetworknodestates
+    verbs:
+      - list
   - apiGroups:
       - storage.k8s.io
     resources:
@@ -557,8 +734,22 @@ rules:
       - ''
     resources:
       - configmaps
+    verbs:
+      - list
+  - apiGroups:
+      - ''
+    resources:
+      - configmaps
     resourceNames:
       - admin-acks
+    verbs:
+      - patch
+  - apiGroups:
+      - ''
+    resources:
+      - configmaps
+    resourceNames:
+      - unsupported-cert-rotation-config
     verbs:
       - patch
 ---
@@ -615,6 +806,33 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: ocp-upgrade-remediate
+  namespace: openshift-ingress-operator
+rules:
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - ingresscontrollers
+    verbs:
+      - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ocp-upgrade-remediate
+  namespace: openshift-ingress-operator
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: ocp-upgrade-remediate
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: ocp-upgrade-remediate
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ocp-upgrade-remediate
   namespace: openshift-machine-api
 rules:
   - apiGroups:
@@ -637,6 +855,64 @@ kind: RoleBinding
 metadata:
   name: ocp-upgrade-remediate
   namespace: openshift-machine-api
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: ocp-upgrade-remediate
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: ocp-upgrade-remediate
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ocp-upgrade-remediate
+  namespace: openshift-monitoring
+rules:
+  - apiGroups:
+      - ''
+    resources:
+      - configmaps
+    resourceNames:
+      - cluster-monitoring-config
+    verbs:
+      - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ocp-upgrade-remediate
+  namespace: openshift-monitoring
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: ocp-upgrade-remediate
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: ocp-upgrade-remediate
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ocp-upgrade-remediate
+  namespace: openshift-user-workload-monitoring
+rules:
+  - apiGroups:
+      - ''
+    resources:
+      - configmaps
+    resourceNames:
+      - user-workload-monitoring-config
+    verbs:
+      - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ocp-upgrade-remediate
+  namespace: openshift-user-workload-monitoring
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role

@@ -41,7 +41,8 @@ def test_the_fixes_are_previewed_applied_and_undone(untouched_plane, tmp_path, v
     assert (rules_with(unapproved, "proposed"), rules_with(preview, "planned"), plane.writes()) == (rules, rules, [])
 
     run = play("remediate", remediation_approve=approved)
-    assert sorted({found["rule"] for found in run.cluster["findings"] if found["status"] == "fixed"}) == rules
+    fixed = {found["rule"] for found in run.cluster["findings"] if found["status"] == "fixed"}
+    assert (rules_with(run, "applied"), fixed) == (rules, {entry.rule for entry in entries if not entry.stays_open})
     assert [entry.rule for entry in entries if not entry.is_cured(plane)] == []
     held = {record["rule"] for record in run.cluster["unrestored"] if record["until_upgraded"]}
     assert held == {entry.rule for entry in entries if entry.is_temporary}

@@ -75,7 +75,7 @@ def permission(verb, collection, name=""):
 def undeclared(rule, asked, answer):
     """What the rule read or would write, and the shipped ClusterRoles would not allow."""
     verbs = {"patch": "patch", "create": "create", "run_cron_job": "create", "delete": "delete", "recreate": "delete"}
-    verbs["remove"] = "delete"
+    verbs |= {"remove": "delete", "rewrite": "patch"}
     changes = [c for f in answer["findings"] for c in (*f["changes"], *f["proposed"]) if c["action"] in verbs]
     written = {
         permission(verb, change["details"]["collections"][0], change["details"]["name"])

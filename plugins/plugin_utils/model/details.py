@@ -116,7 +116,46 @@ def content_of(item: Json) -> Json:
 def digest_of(item: Json) -> str:
     # The items of a list have no kind or version.
     content = {key: value for key, value in content_of(item).items() if key not in ("apiVersion", "kind")}
-    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()
+    return digest_of_value(content)
+
+
+@dataclass(frozen=True)
+class Splice:
+    start: int
+    end: int
+    text: str = ""
+
+    def of(self, whole: str) -> str:
+        return whole[: self.start] + self.text + whole[self.end :]
+
+
+@dataclass(frozen=True)
+class Rewrite(OnObject):
+    """Of one field that can hold a credential, so that no plan or report may show it."""
+
+    action = "rewrite"
+    uid: str
+    path: tuple[str, ...]
+    digest: str
+    """Of the field's value, as it was read."""
+    splices: list[Splice] | None = None
+    """Made in its text, one after the other. None takes the field out."""
+    original: State | None = None
+    """Only the undo record has it."""
+
+    def identity(self) -> Json:
+        return replace(self, original=None).as_json()
+
+    @classmethod
+    def parse(cls, stored: Json) -> Details:
+        parsed = decode(cls, stored)
+        if parsed.original is not None and digest_of_value(parsed.original["value"]) != parsed.digest:
+            raise ValueError("the original is not the value that was rewritten")
+        return parsed
+
+
+def digest_of_value(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
 
 
 @dataclass(frozen=True)

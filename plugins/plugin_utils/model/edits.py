@@ -6,7 +6,7 @@ from typing import Any
 
 from ..base.objects import Json, dig, name_of, namespace_of
 from ..base.paths import within
-from .details import Create, Delete, FieldEdit, Patch, Recreate, Remove, SavedField
+from .details import Create, Delete, FieldEdit, Patch, Recreate, Remove, Rewrite, SavedField, Splice
 from .findings import Change
 from .reads import Resource
 from .snapshot import Snapshot
@@ -106,6 +106,18 @@ def set_fields(
         after={".".join(path): value for path, value in values.items() if value is not ABSENT},
         temporary=temporary,
     )
+
+
+def rewrite(
+    snapshot: Snapshot,
+    resource: Resource[Any],
+    item: Json,
+    path: Path,
+    digest: str,
+    splices: list[Splice] | None = None,
+) -> Rewrite:
+    """For a field whose value must not be shown, and still has this digest."""
+    return Rewrite(*_target(snapshot, resource, item), path, digest, splices)
 
 
 def create(step: str, description: str, collections: list[str], body: Json) -> Change:

@@ -52,6 +52,8 @@ class AdminAck(Fixable):
         upgrade = snapshot.upgrade
         for key, text in _open_gates(snapshot).items():
             finding = Finding(key, "This gate has not been acknowledged.", [first_line(text, 1000)])
+            if "route-config-not-supported" in key:
+                finding = replace(finding, symptom_of=("route_certificate",))
             if not KEY.match(key) or not text:
                 remedy = "No acknowledgement lifts it. See to the operator that put it in admin-gates."
                 yield Finding(key, "This gate is malformed: its name, or an empty text.", remedy=remedy)

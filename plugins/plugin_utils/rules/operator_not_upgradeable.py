@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..analysis.configuration import reported
 from ..analysis.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
 from ..analysis.kinds.operators import OPERATORS
 from ..analysis.rule_bases import Explained
@@ -47,6 +48,7 @@ class OperatorNotUpgradeable(Explained):
                 evidence = [f"{operator.name}: {line}" for line in found.as_evidence()]
                 causes: tuple[str, ...] = (cause,) if (cause := CAUSES.get(found.reason)) else ()
                 causes += tuple(rule for words, rule in CAUSES_BY_MESSAGE.items() if words in found.message)
+                causes += reported.causes(operator.name, found)
                 summary = "The operator is not upgradeable."
                 if found.reason == PASSES_BY_ITSELF and snapshot.upgrade.is_minor:
                     summary = "The cluster takes no minor update while a pool is rolling out a configuration."

@@ -2,30 +2,50 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..analysis.drain.machines import MACHINES, Machine
+from ..analysis.kinds.common import Editable, editable_fields
 from ..analysis.kinds.nodes import NODES
-from ..analysis.rule_bases import Explained
+from ..analysis.rule_bases import Fixable
+from ..base.objects import Json
+from ..model.edits import Path
 from ..model.findings import Finding, unread
-from ..model.reads import Reads
+from ..model.reads import Reads, Resource
+from ..model.rule import SHARED_ROLE
 from ..model.snapshot import Snapshot
 
 # virt-handler puts it on every node that it runs on.
 NODE_LABEL = "kubevirt.io/schedulable"
+STRATEGY: Path = ("spec", "template", "spec", "evictionStrategy")
+YIELDING = ("LiveMigrateIfPossible", "None")
 
 
-class VmBlocksDrain(Explained):
+def _definition(item: Json) -> Editable:
+    return Editable(**editable_fields(item, STRATEGY))
+
+
+DEFINITIONS = Resource("virtualmachines", ("/apis/kubevirt.io/v1/virtualmachines",), optional=True, keep=_definition)
+
+
+class VmBlocksDrain(Fixable):
     id = "vm_blocks_drain"
     source = "https://github.com/openshift/runbooks/blob/master/alerts/openshift-virtualization-operator/VMCannotBeEvicted.md"
     effect = "stalls_update"
     impact = "A node is not updated until its virtual machines have left it, and its pool waits for it."
-    resources = (MACHINES, NODES)
+    role = SHARED_ROLE
+    fix = "Lets a drain shut the virtual machine down. That takes effect once its owner has restarted it."
+    rescues = True
+    resources = (MACHINES, NODES, DEFINITIONS)
+    writes = ("get+patch:virtualmachines.kubevirt.io",)
 
     def reads(self, snapshot: Snapshot) -> Reads:
         # `decide` weighs a gather's lack of them itself, because most clusters have no KubeVirt.
         yield MACHINES.in_full()
         if snapshot.items(MACHINES) or snapshot.gap(MACHINES):
             yield NODES
+        if namespaces := {machine.namespace for machine in snapshot.items(MACHINES) if machine.refuses_eviction}:
+            yield DEFINITIONS.only_in(namespaces)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         machines, gap = snapshot.items(MACHINES), snapshot.gap(MACHINES)
@@ -37,11 +57,27 @@ class VmBlocksDrain(Explained):
             if machine.deleted or machine.node in undrained:
                 continue
             if machine.refuses_eviction:
-                yield _cannot_migrate(machine)
+                yield self._with_fix(snapshot, machine)
             elif machine.waits_for_a_controller:
                 yield _external(machine)
         if gap and (machines or any(NODE_LABEL in node.labels for node in nodes)):
             yield unread("cluster", f"Could not read {MACHINES.label}: {gap}")
+
+    def _with_fix(self, snapshot: Snapshot, machine: Machine) -> Finding:
+        finding, nearby = _cannot_migrate(machine), DEFINITIONS.only_in([machine.namespace])
+        # The fault is certain without the VirtualMachine, which only the fix needs.
+        definitions = [] if snapshot.failure(nearby) else snapshot.items(nearby)
+        if not (definition := next((found for found in definitions if found.name == machine.name), None)):
+            return finding
+        if (strategy := definition.value(STRATEGY)) in YIELDING:
+            restart = shlex.join(["virtctl", "restart", machine.name, "-n", machine.namespace])
+            remedy = f"Its VirtualMachine now has evictionStrategy: {strategy}. Ask its owner to restart it: {restart}"
+            return replace(finding, remedy=remedy, left_to_user=True)
+        strategy = "LiveMigrateIfPossible" if snapshot.upgrade.version.release >= (4, 14) else "None"
+        description = f"Set evictionStrategy: {strategy} in the VirtualMachine"
+        caution = "It takes effect when the virtual machine is restarted. From then on, each drain shuts it down."
+        values = {STRATEGY: strategy}
+        return self.offer_fields(snapshot, finding, description, nearby, definition, values, caution, by_name=True)
 
 
 def _where(machine: Machine) -> str:

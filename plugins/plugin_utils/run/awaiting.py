@@ -5,12 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
+from ..access.api import object_path
 from ..access.waiting import wait_until_clear
 from ..analysis.kinds.cluster_version import VERSION
 from ..analysis.kinds.pools import POOLS
-from ..analysis.update import progress
-from ..base.errors import InputError, RemediationError, UnreadError
+from ..analysis.update import before_pools, progress
+from ..base.errors import ApiError, InputError, RemediationError, UnreadError
 from ..journal.events import Opened
+from ..model.details import OnObject
 from ..model.records import Record
 from ..model.snapshot import Snapshot
 from ..read import reader
@@ -25,8 +27,13 @@ def await_upgrade(task: Task) -> None:
     session = task.session
     records = RecordStore(task.api).newest_first()
     held = [record for record in records if record.upgrade and session.restores(record)]
+    # The step before this one has undone those that were due, or has reported why it could not.
+    held = [record for record in held if not is_due_before_pools(task, record)]
     task.result["held"] = len(held)
-    if not held or (settings := read_settings(task)).restore_now or not (pending := _pending(task, held)):
+    if not held or (settings := read_settings(task)).restore_now:
+        return
+    _require_none_before_pools(task, held)
+    if not (pending := _pending(task, held)):
         return
     if task.check_mode:
         task.progress(f"A real run would first wait for the upgrade. {pending}")
@@ -38,6 +45,31 @@ def await_upgrade(task: Task) -> None:
         )
     _, upgrade = identify_after_upgrade(task, settings)
     open_session(task, task.journal.current(Opened)[0].name, replace(session, upgrade=upgrade))
+
+
+def is_due_before_pools(task: Task, record: Record) -> bool:
+    return bool(before_pools.release_of(record)) and not _obstacle_before_pools(task, record)
+
+
+def _obstacle_before_pools(task: Task, record: Record) -> str:
+    if not (awaited := before_pools.release_of(record)) or not isinstance(details := record.details, OnObject):
+        return ""
+    snapshot = reader.fill(Snapshot(task.session.upgrade, []), task.api, (VERSION,))
+    try:
+        item = task.api.find(object_path(details.collections[0], details.name)) or {}
+        return before_pools.obstacle(snapshot, awaited, item)
+    except (UnreadError, ApiError) as error:
+        return f"{error}."
+
+
+def _require_none_before_pools(task: Task, held: list[Record]) -> None:
+    """No waiting helps: such an update has several hops, and the user starts each."""
+    for record in held:
+        if obstacle := _obstacle_before_pools(task, record):
+            raise RemediationError(
+                f"The change to {record.object} has to stay for now. {obstacle} "
+                f"Run restore again after that, and before you unpause the pools. {OVERRIDE}"
+            )
 
 
 def _pending(task: Task, held: list[Record]) -> str:

@@ -15,6 +15,7 @@ from ..model.decisions import WeighedFinding
 from ..model.records import Record
 from ..write.record_store import RecordStore
 from . import diffs
+from .awaiting import is_due_before_pools
 from .changing import make_changes, show_change
 from .reading import from_filter
 from .task import Task
@@ -31,7 +32,9 @@ def undo(
         if after_installer:
             # Here remediation_only chooses what to fix, and must not take those fixes back.
             return record.temporary and record.rule not in task.session.skip
-        return task.session.restores(record) and bool(record.upgrade) == after_upgrade
+        if not task.session.restores(record):
+            return False
+        return bool(record.upgrade) == after_upgrade or is_due_before_pools(task, record)
 
     if plan is None:
         patience = api_timeout(task.variables) if after_installer else task.session.access.timeout

@@ -1,5 +1,6 @@
 """Budgets, webhooks, jobs and other things that workloads leave in the way."""
 
+from lab.cases.configuration import definition
 from lab.cases.objects import ADVICE, STALL, item
 from lab.gates import LONG_AGO, condition
 
@@ -63,7 +64,7 @@ def deleted(at):
 
 CASES = {
     "pdb_blocks_drain": (STALL, budget(), budget(allowed=1, healthy=2)),
-    "vm_blocks_drain": (STALL, machine(), machine(migratable=True)),
+    "vm_blocks_drain": (STALL, machine() | definition(), machine(migratable=True)),
     "webhook_unreachable": (STALL, webhook(), webhook(ready=True)),
     "image_pruner": (STALL, pruner("Complete", "Failed"), pruner("Failed", "Complete")),
     "olm_bundle_unpack": (ADVICE, unpack("Failed"), unpack("Complete")),

@@ -23,6 +23,8 @@ class Entry:
     """The paths of what the fix deletes."""
     is_temporary: bool = False
     approve: str = "*"
+    stays_open: bool = False
+    """The change is not the whole cure: someone has to act on it."""
 
     def plant(self, plane):
         crds.set_cluster_version(plane.api, self.versions[0])

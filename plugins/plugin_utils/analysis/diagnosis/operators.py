@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from ...base.conditions import Condition
+from ..configuration import reported
 from ..kinds.cluster_version import ClusterVersion, cluster_version
 from ..kinds.nodes import NODES
 from ..kinds.operators import OPERATORS, Operator
@@ -112,6 +113,8 @@ def trace(inquiry: Inquiry, operator: Operator) -> Trace:
         found = found.then(_own_pod(inquiry, operator)).then(Trace(cured_by=(*_by_reason(faults), *needed)))
     elif any("ImagePruner" in condition.reason for condition in faults.values()):
         found = replace(found, cured_by=(*found.cured_by, *_by_reason(faults)))
+    if all(by_fault := [reported.causes(operator.name, condition) for condition in faults.values()]):
+        found = replace(found, cured_by=(*(entry for entries in by_fault for entry in entries), *found.cured_by))
     remedy = f"Put right what its message names. This collects its logs: {oc('adm', 'inspect', f'co/{operator.name}')}"
     return head.then(replace(found, remedy=found.remedy or remedy))
 

@@ -1,0 +1,1 @@
+"""What an administrator has configured: monitoring, operators, certificates and references."""

@@ -1,0 +1,21 @@
+"""The monitoring configuration has an unknown, duplicate or miscased key, or asks for Alertmanager's API v1."""
+
+from ..analysis.configuration.monitoring import SOURCE, WRITES, MonitoringRule
+from ..analysis.rule_bases import Fixable
+from ..model.rule import SHARED_ROLE
+
+
+class MonitoringConfig(MonitoringRule, Fixable):
+    id = "monitoring_config"
+    source = SOURCE.format("4.18")
+    impact = "The monitoring operator refuses the update to the release that rejects it, or fails during that update."
+    role = SHARED_ROLE
+    fix = "Removes unknown and repeated keys, corrects the case of others, and sets v2. Comments and layout stay."
+    rescues = True
+    writes = WRITES
+    topic = "config"
+    first_gate = (4, 17)
+    summary = "The monitoring configuration has settings that {} rejects."
+
+
+RULE = MonitoringConfig()

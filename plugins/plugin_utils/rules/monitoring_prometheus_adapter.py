@@ -1,0 +1,22 @@
+"""The monitoring configuration still has k8sPrometheusAdapter, which the metrics server replaced in 4.16."""
+
+from ..analysis.configuration.monitoring import SOURCE, WRITES, MonitoringRule
+from ..analysis.rule_bases import Fixable
+from ..model.rule import SHARED_ROLE
+
+
+class MonitoringPrometheusAdapter(MonitoringRule, Fixable):
+    id = "monitoring_prometheus_adapter"
+    source = SOURCE.format("4.22")
+    since = (4, 16)
+    gate = first_gate = (4, 22)
+    impact = "The monitoring operator of 4.22 refuses the next minor release while the key is set."
+    role = SHARED_ROLE
+    fix = "Removes the key with all that is under it."
+    writes = WRITES[:1]
+    topic = "adapter"
+    summary = "The monitoring configuration sets k8sPrometheusAdapter, which 4.22 does not update with."
+    advice = "If you still want its nodeSelector, tolerations or resources, set them under metricsServer."
+
+
+RULE = MonitoringPrometheusAdapter()

@@ -1,0 +1,43 @@
+"""The certificate that the OAuth route serves has expired, or is about to."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from ..analysis.configuration.certificates import bundle_in
+from ..analysis.rule_bases import Explained
+from ..base.objects import age
+from ..model.findings import Finding
+from ..model.snapshot import Snapshot
+
+# The authentication operator publishes the route's chain here, so no Secret has to be read.
+SERVED = bundle_in("openshift-config-managed", "oauth-serving-cert")
+SOON = timedelta(days=7)
+REMEDY = (
+    "Renew the certificate in its Secret. That is the default IngressController's spec.defaultCertificate, unless "
+    "spec.componentRoutes of ingresses.config.openshift.io/cluster names another for oauth-openshift."
+)
+
+
+class OauthCertificate(Explained):
+    id = "oauth_certificate"
+    source = "https://github.com/openshift/managed-notifications/blob/master/osd/auth_operator_cert_expired.json"
+    since = (4, 9)
+    effect = "stalls_update"
+    impact = "Nobody can log in, the authentication operator is unavailable, and the update waits for it."
+    resources = (SERVED,)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        chain = snapshot.one(SERVED)
+        # The server's own comes first. If one did not parse, the first of the others may be an authority's.
+        if not chain or not chain.certificates or chain.unparsed:
+            return
+        own = chain.certificates[0]
+        if (overdue := age(own.expires, snapshot.time)) > -SOON:
+            has_expired = overdue > timedelta()
+            summary = f"The certificate of the OAuth route {'expired' if has_expired else 'expires'} at {own.expires}."
+            evidence = [f"Its subject is {own.subject}, as published in {SERVED.label}."]
+            subject = "openshift-authentication/oauth-openshift"
+            yield Finding(subject, summary, evidence, [], REMEDY, effect=None if has_expired else "advice")
+
+
+RULE = OauthCertificate()

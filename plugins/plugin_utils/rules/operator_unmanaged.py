@@ -1,0 +1,41 @@
+"""An operator of the release has managementState: Unmanaged."""
+
+from collections.abc import Iterator
+
+from ..analysis.configuration.operator_settings import OPERANDS, STATE
+from ..analysis.rule_bases import Fixable
+from ..model.findings import Finding
+from ..model.rule import SHARED_ROLE
+from ..model.snapshot import Snapshot
+
+SWITCHABLE = [operand for operand in OPERANDS if operand.if_unmanaged]
+CONSEQUENCES = {
+    "stalls_update": "so the update would wait for it without end",
+    "blocks_minor_update": "so it refuses the next minor release",
+    "advice": "so its component is not updated",
+}
+CAUTION = "The operator then overwrites every edit that was made by hand to its component. Save those edits first."
+
+
+class OperatorUnmanaged(Fixable):
+    id = "operator_unmanaged"
+    source = "https://github.com/openshift/openshift-docs/blob/main/modules/unmanaged-operators.adoc"
+    effect = "stalls_update"
+    impact = "An unmanaged operator does not update its component."
+    role = SHARED_ROLE
+    fix = "Sets Managed. The operator overwrites edits that were made by hand, which cannot be undone."
+    rescues = True
+    resources = tuple(operand.resource for operand in SWITCHABLE)
+    writes = tuple(operand.write for operand in SWITCHABLE)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        for operand in SWITCHABLE:
+            if (settings := snapshot.one(operand.resource)) and settings.value(STATE) == "Unmanaged":
+                summary = f"The operator {operand.operator} is unmanaged, {CONSEQUENCES[str(operand.if_unmanaged)]}."
+                evidence = [f"{operand.title} has spec.managementState: Unmanaged."]
+                finding = Finding(operand.operator, summary, evidence, effect=operand.if_unmanaged)
+                description, values = f"Set {operand.title} to Managed", {STATE: "Managed"}
+                yield self.offer_fields(snapshot, finding, description, operand.resource, settings, values, CAUTION)
+
+
+RULE = OperatorUnmanaged()

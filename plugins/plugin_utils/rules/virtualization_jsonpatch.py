@@ -1,0 +1,73 @@
+"""A JSON patch annotation on the HyperConverged object changes a part of OpenShift Virtualization."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..analysis import ownership
+from ..analysis.kinds.common import Editable, editable_fields
+from ..analysis.rule_bases import Fixable
+from ..base.objects import Json, annotations_of
+from ..base.redaction import HIDDEN
+from ..base.text import listing
+from ..model import edits
+from ..model.details import digest_of_value
+from ..model.findings import Change, Finding
+from ..model.reads import Resource
+from ..model.rule import SHARED_ROLE
+from ..model.snapshot import Snapshot
+
+CAUTION = "What the patches did ends at once, and virtual machines may depend on it."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Patched(Editable):
+    digests: dict[str, str]
+    """By annotation. A patch can set any value, so its text is not kept."""
+
+
+def _patched(item: Json) -> Patched | None:
+    digests = {key: digest_of_value(text) for key, text in annotations_of(item).items() if key.endswith("/jsonpatch")}
+    return Patched(**editable_fields(item), digests=digests) if digests else None
+
+
+PATCHED = Resource(
+    "hyperconvergeds",
+    ("/apis/hco.kubevirt.io/v1beta1/hyperconvergeds",),
+    optional=True,
+    keep=_patched,
+    usable_in_part=True,
+)
+
+
+class VirtualizationJsonpatch(Fixable):
+    id = "virtualization_jsonpatch"
+    source = "https://github.com/openshift/runbooks/blob/master/alerts/openshift-virtualization-operator/UnsupportedHCOModification.md"
+    since = (4, 10)
+    effect = "advice"
+    impact = "The patched objects can have another structure after an update, and the patch then fails or does harm."
+    role = SHARED_ROLE
+    fix = "Removes the annotations."
+    resources = (PATCHED,)
+    writes = ("get+patch:hyperconvergeds.hco.kubevirt.io",)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        for found in snapshot.items(PATCHED):
+            summary = "This HyperConverged object patches parts of OpenShift Virtualization by annotation."
+            finding = Finding(found.key, summary, [f"It has the annotation {listing(found.digests)}."])
+            if found.rewriter:
+                remedy = ownership.at_the_source(found.rewriter, {_path(key): edits.ABSENT for key in found.digests})
+                yield replace(finding, remedy=remedy, left_to_user=True)
+            else:
+                yield self.offer(snapshot, finding, [_removal(snapshot, found, key) for key in found.digests], CAUTION)
+
+
+def _path(annotation: str) -> edits.Path:
+    return "metadata", "annotations", annotation
+
+
+def _removal(snapshot: Snapshot, found: Patched, annotation: str) -> Change:
+    details = edits.rewrite(snapshot, PATCHED, found.editable, _path(annotation), found.digests[annotation])
+    return Change("fix", f"Remove the annotation {annotation}", details, {".".join(_path(annotation)): HIDDEN}, {})
+
+
+RULE = VirtualizationJsonpatch()

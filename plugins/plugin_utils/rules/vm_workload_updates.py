@@ -1,0 +1,90 @@
+"""OpenShift Virtualization would move or restart virtual machines during a Control Plane Only update."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..analysis import ownership
+from ..analysis.kinds.cluster_version import VERSION, cluster_version
+from ..analysis.kinds.common import Editable, editable_fields
+from ..analysis.kinds.pools import POOLS
+from ..analysis.rule_bases import Fixable
+from ..analysis.update import before_pools
+from ..base.objects import Json, dig
+from ..base.text import listing
+from ..base.versions import Release, Upgrade, release_name
+from ..model import edits
+from ..model.edits import Path
+from ..model.findings import Finding
+from ..model.reads import Reads, Resource
+from ..model.rule import SHARED_ROLE
+from ..model.snapshot import Snapshot
+
+METHODS: Path = ("spec", "workloadUpdateStrategy", "workloadUpdateMethods")
+
+
+def _updating_workloads(item: Json) -> Editable | None:
+    return Editable(**editable_fields(item, METHODS)) if list(dig(item, *METHODS, default=())) else None
+
+
+INSTALLATIONS = Resource(
+    "hyperconvergeds",
+    ("/apis/hco.kubevirt.io/v1beta1/hyperconvergeds",),
+    optional=True,
+    keep=_updating_workloads,
+    usable_in_part=True,
+)
+
+
+class VmWorkloadUpdates(Fixable):
+    id = "vm_workload_updates"
+    source = "https://github.com/openshift/openshift-docs/blob/main/modules/virt-preventing-workload-updates-during-control-plane-only-update.adoc"
+    since = (4, 10)
+    effect = "advice"
+    impact = "Each update of OpenShift Virtualization on the way would migrate or restart every virtual machine."
+    role = SHARED_ROLE
+    fix = "Empties workloadUpdateMethods until `restore`, which puts it back before the pools are unpaused."
+    resources = (INSTALLATIONS, VERSION, POOLS)
+    writes = ("get+patch:hyperconvergeds.hco.kubevirt.io",)
+
+    def applies(self, upgrade: Upgrade, options: Json) -> bool:
+        """Such an update starts from an even release."""
+        return super().applies(upgrade, options) and upgrade.is_minor and upgrade.start[1] % 2 == 0
+
+    def reads(self, snapshot: Snapshot) -> Reads:
+        yield INSTALLATIONS
+        if snapshot.items(INSTALLATIONS):
+            yield from (VERSION, POOLS)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        for found in snapshot.items(INSTALLATIONS):
+            pools = snapshot.items(POOLS)
+            paused = [pool.name for pool in pools if pool.is_paused and pool.name != "master" and pool.machines != 0]
+            if not paused or not (end := _end_of_update(snapshot)):
+                return
+            summary = "Automatic workload updates are on. Red Hat's Control Plane Only procedure turns them off first."
+            evidence = [
+                f"The pool {listing(paused)} is paused for the update to {release_name(end)}.",
+                f"Its {'.'.join(METHODS)} are {listing(map(str, found.value(METHODS)))}.",
+            ]
+            finding, values = Finding(found.key, summary, evidence), {METHODS: list[str]()}
+            if found.rewriter:
+                yield replace(finding, remedy=ownership.at_the_source(found.rewriter, values), left_to_user=True)
+                continue
+            change = edits.set_fields(
+                "fix", "Turn off workload updates", snapshot, INSTALLATIONS, found.editable, values
+            )
+            yield self.offer(snapshot, finding, [before_pools.held_until(snapshot, change, end)])
+
+
+def _end_of_update(snapshot: Snapshot) -> Release | None:
+    """Two releases on, if the target or the channel leads there. Otherwise the paused pool is a canary's."""
+    upgrade = snapshot.upgrade
+    end = upgrade.after(upgrade.after(upgrade.start))
+    return (
+        end
+        if upgrade.target.release >= end or cluster_version(snapshot).channel == f"eus-{release_name(end)}"
+        else None
+    )
+
+
+RULE = VmWorkloadUpdates()
