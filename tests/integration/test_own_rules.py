@@ -103,6 +103,28 @@ def test_a_plan_needs_the_file_and_restore_does_not(plane, api, play, switch, tm
     assert (run.code, plane.writes(), "has nothing to undo" in run.cluster["notes"][0]) == (0, [], True)
 
 
+def test_what_the_server_fills_in_is_undone_too_and_what_it_refuses_leaves_no_record(api, play, exporter, tmp_path):
+    (example,), original = yaml.safe_load(EXAMPLE), api.get(EXPORTER)["spec"]
+    containers = {"spec": {"template": {"spec": {"containers": [{"name": "idle", "image": "lab.invalid/idle"}]}}}}
+    policy = {"api_version": "networking.k8s.io/v1", "resource": "networkpolicies", "must_exist": True, "when": False}
+    policy["fix"] = {"create": {"kind": "NetworkPolicy", "spec": {"ingress": [{"ports": [{"port": 80}]}]}}}
+    changes = {
+        "acme_refused": {"fix": {"set": {"spec": {"replicas": -1}}}},
+        "acme_default": {"when": "item.spec.replicas > 1", "fix": {"set": {"spec": {"replicas": None}}}},
+        "acme_list": {"when": "item.spec.template.spec.containers[0].name != 'idle'", "fix": {"set": containers}},
+        "acme_policy": policy,
+    }
+    (tmp_path / "acme.json").write_text(json.dumps([example | keys | {"id": id_} for id_, keys in changes.items()]))
+    run = play("remediate", remediation_rules="acme.json", remediation_only=list(changes), remediation_approve="*")
+    (error,) = run.cluster["errors"]
+    assert re.match(r"acme_refused .* must be greater than or equal to 0", error)
+    fixed = sorted(finding["rule"] for finding in run.cluster["findings"] if finding["status"] == "fixed")
+    assert fixed == sorted(record["rule"] for record in run.cluster["lasting"]) == list(changes)[1:]
+    assert play("restore", remediation_only=fixed).cluster["errors"] == []
+    policies = api.items("/apis/networking.k8s.io/v1/networkpolicies")
+    assert (api.get(EXPORTER)["spec"], policies, faults.records(api)) == (original, [], [])
+
+
 def test_each_cluster_of_a_fleet_has_its_own_rules_and_its_own_mistakes(plane, play, exporter, switch, tmp_path):
     (tmp_path / "wrong.yml").write_text(EXAMPLE.replace("temporary", "temporery"))
     waiver = {"rule": "acme_switch", "object": "acme/*", "reason": "Agreed", "expiry": "2999-01-01"}

@@ -33,6 +33,8 @@ class ObjectHandler(Handler[D]):
         self.api, self.name, self.collection = surroundings.api, details.name, details.collections[0]
         self.may_be_written = False
         self.last_read: Json | None = None
+        self.written_over: Json | None = None
+        """The object before the last write that the server confirmed. Empty if there was no such object."""
 
     def read(self) -> Json | None:
         self.last_read = None
@@ -56,11 +58,13 @@ class ObjectHandler(Handler[D]):
             self.lease.hold()
             try:
                 write()
-                self.may_be_written = True
+                self.may_be_written, self.written_over = True, self.last_read or {}
             except ApiError as error:
                 self.may_be_written |= error.transient and STALE not in str(error).lower()
                 failure = error
-        raise failure or ConflictError(f"something keeps changing {self.name} back")
+        raise failure or ConflictError(
+            f"something keeps changing {self.name} back, or drops a field that it does not know"
+        )
 
     def patching(self, item: Json, wanted: dict[tuple[str, ...], State]) -> Write:
         differing = {path: state for path, state in wanted.items() if state_of(item, path) != state}

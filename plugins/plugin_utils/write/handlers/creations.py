@@ -7,6 +7,7 @@ import shlex
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from typing import Any
 
 from ...base.errors import ConflictError
 from ...base.objects import Json, age, dig, labels_of, namespace_of
@@ -21,14 +22,34 @@ SOON_AFTER = timedelta(seconds=15)
 RAW_REQUESTS = ("oc", "kubectl")
 
 
+def _fills_in(found: Any, written: Any) -> bool:
+    if isinstance(found, dict) and isinstance(written, dict):
+        return all(_fills_in(found.get(key), value) for key, value in written.items())
+    if isinstance(found, list) and isinstance(written, list):
+        return len(found) == len(written) and all(map(_fills_in, found, written))
+    return equivalent({"value": found}, {"value": written})
+
+
 class Creating(ObjectHandler[Create], Undoable[Create], of=Create):
     def make(self) -> None:
         def plan(item: Json | None) -> Write:
+            if item and self.written_over is not None and not self._has_the_content(item):
+                self._take_up_defaults(item)
             if item and not self._has_the_content(item):
                 raise ConflictError(f"{self.name} already exists, with other content")
             return None if item else partial(self.api.create, self.collection, self.details.body)
 
         self.converge(plan)
+
+    def _take_up_defaults(self, item: Json) -> None:
+        """What the server filled in is a part of what was created."""
+        content = {key: item.get(key) for key in self._content_keys}
+        if all(_fills_in(found, self.details.body[key]) for key, found in content.items()):
+            self.details = replace(self.details, body=self.details.body | content)
+
+    @property
+    def _content_keys(self) -> list[str]:
+        return [key for key in self.details.body if key not in ("apiVersion", "kind", "metadata")]
 
     def to_record(self) -> Details | None:
         return replace(self.details, uid=uid_of(self.last_read) or "") if self.may_be_written else None
@@ -63,8 +84,7 @@ class Creating(ObjectHandler[Create], Undoable[Create], of=Create):
 
     def _has_the_content(self, item: Json) -> bool:
         body = self.details.body
-        content = [key for key in body if key not in ("apiVersion", "kind", "metadata")]
-        same = all(equivalent(state_of(item, [key]), state_of(body, [key])) for key in content)
+        same = all(equivalent(state_of(item, [key]), state_of(body, [key])) for key in self._content_keys)
         return same and labels_of(body).items() <= labels_of(item).items()
 
     def _came_with(self, record: Record, item: Json) -> bool:

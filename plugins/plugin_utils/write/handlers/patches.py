@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...base.errors import ConflictError
-from ...base.objects import Json
+from ...base.objects import Json, dig
 from ...model.details import FieldEdit, Patch, State
 from ...model.edits import equivalent, has_lost_its_entry, spelled, state_of
 from ...model.records import Record
@@ -16,9 +18,23 @@ class Patching(ObjectHandler[Patch], Undoable[Patch], of=Patch):
         def plan(item: Json | None) -> Write:
             if item is None or uid_of(item) != self.details.uid:
                 raise ConflictError(f"{self.name} was deleted after it was read")
+            self._take_up_defaults(item)
             return self._moving(item, self.details.fields)
 
         self.converge(plan)
+
+    def _take_up_defaults(self, item: Json) -> None:
+        """What the server filled in is a part of the change. The generation shows that nobody else has written."""
+        generation = dig(self.written_over, "metadata", "generation")
+        if not generation or dig(item, "metadata", "generation") != generation + 1:
+            return
+
+        def as_stored(edit: FieldEdit) -> FieldEdit:
+            found = state_of(item, edit.path)
+            is_known = equivalent(found, edit.after) or equivalent(found, edit.before)
+            return edit if is_known or edit.path[0] == "metadata" else replace(edit, after=found)
+
+        self.details = replace(self.details, fields=list(map(as_stored, self.details.fields)))
 
     def undo(self, record: Record) -> str:
         fields = self.details.fields
