@@ -11,6 +11,7 @@ rules:
       - configmaps
     verbs:
       - get
+      - list
   - apiGroups:
       - ''
     resources:
@@ -151,6 +152,14 @@ rules:
       - cronjobs
     verbs:
       - list
+  - apiGroups:
+      - batch
+    resources:
+      - cronjobs
+    resourceNames:
+      - image-pruner
+    verbs:
+      - get
   - apiGroups:
       - batch
     resources:
@@ -296,6 +305,18 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - machine.openshift.io
+    resources:
+      - machinehealthchecks
+    verbs:
+      - list
+  - apiGroups:
+      - machine.openshift.io
+    resources:
+      - machinesets
+    verbs:
+      - list
+  - apiGroups:
       - machineconfiguration.openshift.io
     resources:
       - containerruntimeconfigs
@@ -385,6 +406,12 @@ rules:
       - operator.openshift.io
     resources:
       - imagecontentsourcepolicies
+    verbs:
+      - list
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - ingresscontrollers
     verbs:
       - list
   - apiGroups:
@@ -580,176 +607,6 @@ metadata:
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
-  name: ocp-upgrade-assess
-subjects:
-  - apiGroup: rbac.authorization.k8s.io
-    kind: Group
-    name: ocp-upgrade-assess
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: ocp-upgrade-assess
-  namespace: kube-system
-rules:
-  - apiGroups:
-      - ''
-    resources:
-      - configmaps
-    verbs:
-      - list
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: ocp-upgrade-assess
-  namespace: kube-system
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: ocp-upgrade-assess
-subjects:
-  - apiGroup: rbac.authorization.k8s.io
-    kind: Group
-    name: ocp-upgrade-assess
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: ocp-upgrade-assess
-  namespace: openshift-cloud-controller-manager
-rules:
-  - apiGroups:
-      - ''
-    resources:
-      - configmaps
-    verbs:
-      - list
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: ocp-upgrade-assess
-  namespace: openshift-cloud-controller-manager
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: ocp-upgrade-assess
-subjects:
-  - apiGroup: rbac.authorization.k8s.io
-    kind: Group
-    name: ocp-upgrade-assess
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: ocp-upgrade-assess
-  namespace: openshift-config
-rules:
-  - apiGroups:
-      - ''
-    resources:
-      - configmaps
-    verbs:
-      - list
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: ocp-upgrade-assess
-  namespace: openshift-config
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: ocp-upgrade-assess
-subjects:
-  - apiGroup: rbac.authorization.k8s.io
-    kind: Group
-    name: ocp-upgrade-assess
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: ocp-upgrade-assess
-  namespace: openshift-image-registry
-rules:
-  - apiGroups:
-      - batch
-    resources:
-      - cronjobs
-    resourceNames:
-      - image-pruner
-    verbs:
-      - get
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: ocp-upgrade-assess
-  namespace: openshift-image-registry
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: ocp-upgrade-assess
-subjects:
-  - apiGroup: rbac.authorization.k8s.io
-    kind: Group
-    name: ocp-upgrade-assess
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: ocp-upgrade-assess
-  namespace: openshift-ingress-operator
-rules:
-  - apiGroups:
-      - operator.openshift.io
-    resources:
-      - ingresscontrollers
-    verbs:
-      - list
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: ocp-upgrade-assess
-  namespace: openshift-ingress-operator
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: ocp-upgrade-assess
-subjects:
-  - apiGroup: rbac.authorization.k8s.io
-    kind: Group
-    name: ocp-upgrade-assess
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: ocp-upgrade-assess
-  namespace: openshift-machine-api
-rules:
-  - apiGroups:
-      - machine.openshift.io
-    resources:
-      - machinehealthchecks
-    verbs:
-      - list
-  - apiGroups:
-      - machine.openshift.io
-    resources:
-      - machinesets
-    verbs:
-      - list
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: ocp-upgrade-assess
-  namespace: openshift-machine-api
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
   name: ocp-upgrade-assess
 subjects:
   - apiGroup: rbac.authorization.k8s.io

@@ -12,6 +12,7 @@ rules:
     verbs:
       - delete
       - get
+      - list
   - apiGroups:
       - ''
     resources:
@@ -165,6 +166,14 @@ rules:
       - cronjobs
     verbs:
       - list
+  - apiGroups:
+      - batch
+    resources:
+      - cronjobs
+    resourceNames:
+      - image-pruner
+    verbs:
+      - get
   - apiGroups:
       - batch
     resources:
@@ -324,6 +333,19 @@ rules:
       - list
       - patch
   - apiGroups:
+      - machine.openshift.io
+    resources:
+      - machinehealthchecks
+    verbs:
+      - get
+      - list
+  - apiGroups:
+      - machine.openshift.io
+    resources:
+      - machinesets
+    verbs:
+      - list
+  - apiGroups:
       - machineconfiguration.openshift.io
     resources:
       - containerruntimeconfigs
@@ -425,6 +447,12 @@ rules:
       - operator.openshift.io
     resources:
       - imagecontentsourcepolicies
+    verbs:
+      - list
+  - apiGroups:
+      - operator.openshift.io
+    resources:
+      - ingresscontrollers
     verbs:
       - list
   - apiGroups:
@@ -665,7 +693,6 @@ rules:
       - configmaps
     verbs:
       - create
-      - list
   - apiGroups:
       - coordination.k8s.io
     resources:
@@ -701,41 +728,8 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: ocp-upgrade-remediate
-  namespace: openshift-cloud-controller-manager
-rules:
-  - apiGroups:
-      - ''
-    resources:
-      - configmaps
-    verbs:
-      - list
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: ocp-upgrade-remediate
-  namespace: openshift-cloud-controller-manager
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: ocp-upgrade-remediate
-subjects:
-  - apiGroup: rbac.authorization.k8s.io
-    kind: Group
-    name: ocp-upgrade-remediate
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: ocp-upgrade-remediate
   namespace: openshift-config
 rules:
-  - apiGroups:
-      - ''
-    resources:
-      - configmaps
-    verbs:
-      - list
   - apiGroups:
       - ''
     resources:
@@ -776,14 +770,6 @@ rules:
   - apiGroups:
       - batch
     resources:
-      - cronjobs
-    resourceNames:
-      - image-pruner
-    verbs:
-      - get
-  - apiGroups:
-      - batch
-    resources:
       - jobs
     verbs:
       - create
@@ -806,33 +792,6 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: ocp-upgrade-remediate
-  namespace: openshift-ingress-operator
-rules:
-  - apiGroups:
-      - operator.openshift.io
-    resources:
-      - ingresscontrollers
-    verbs:
-      - list
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: ocp-upgrade-remediate
-  namespace: openshift-ingress-operator
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: ocp-upgrade-remediate
-subjects:
-  - apiGroup: rbac.authorization.k8s.io
-    kind: Group
-    name: ocp-upgrade-remediate
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: ocp-upgrade-remediate
   namespace: openshift-machine-api
 rules:
   - apiGroups:
@@ -840,15 +799,7 @@ rules:
     resources:
       - machinehealthchecks
     verbs:
-      - get
-      - list
       - patch
-  - apiGroups:
-      - machine.openshift.io
-    resources:
-      - machinesets
-    verbs:
-      - list
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -103,10 +103,15 @@ def _on_openshift_4(rule: Rule) -> bool:
     return any(rule.applies(Upgrade(start, RELEASES[-1]), {}) for start in RELEASES if start.release >= (4, 0))
 
 
+def _is_widened(permission: Permission) -> bool:
+    """A cluster may lack a component's namespace. No Role can be made there, and a read would be refused, not empty."""
+    is_read = permission.verb in ("get", "list") and permission.resource != "secrets"
+    return permission.resource == "deployments" or (is_read and permission.namespace != NAMESPACE)
+
+
 def _objects(name: str, permissions: Iterable[Permission]) -> Iterator[Json]:
     """A role and its binding for the cluster, and for each namespace, to the group of the same name."""
-    # The samples operator's namespace may not exist, and a named object gives little away.
-    wide = (p._replace(namespace="") if p.resource == "deployments" else p for p in permissions)
+    wide = (p._replace(namespace="") if _is_widened(p) else p for p in permissions)
     for namespace, granted in by_scope(sorted(narrowed(wide), key=lambda p: (p[1:], p.verb))).items():
         kind, metadata = (
             "Role" if namespace else "ClusterRole",

@@ -1,9 +1,13 @@
-"""Each fix of the shared role is previewed, applied, verified and undone. Those of one upgrade share their runs."""
+"""Each fix of the shared role is previewed, applied, verified and undone, by a user with only the shipped roles.
+
+Those of one upgrade share their runs.
+"""
 
 import pytest
 
 from lab import faults, fixes, playbooks
 from lab.catalogue import ENTRIES
+from lab.shipped_roles import guest_with
 from plugins.plugin_utils.model.rule import SHARED_ROLE
 from plugins.plugin_utils.rules import RULES
 
@@ -25,7 +29,7 @@ def test_the_fixes_are_previewed_applied_and_undone(untouched_plane, tmp_path, v
     assert [entry.rule for entry in entries if entry.is_cured(plane)] == []
 
     def play(playbook, *flags, **variables):
-        where = {"remediation_kubeconfig": plane.kubeconfig, "remediation_target_version": versions[1]}
+        where = {"remediation_kubeconfig": guest, "remediation_target_version": versions[1]}
         chosen = {"remediation_only": ",".join(rules), "remediation_fail_on_blockers": "false"}
         run = playbooks.run(playbook, tmp_path, *flags, **where, **chosen, **variables)
         assert run.code == 0, run.output
@@ -34,12 +38,16 @@ def test_the_fixes_are_previewed_applied_and_undone(untouched_plane, tmp_path, v
     def rules_with(run, status):
         return sorted({f["rule"] for f in run.cluster["findings"] if status in (c["status"] for c in f["changes"])})
 
+    guest = guest_with(plane, "assess", tmp_path)
     plane.mark()
     unapproved = play("assess")
     approved = ",".join(entry["entry"] for finding in unapproved.cluster["findings"] for entry in finding["approvals"])
     preview = play("remediate", "--check", "--diff", remediation_approve=approved)
     assert (rules_with(unapproved, "proposed"), rules_with(preview, "planned"), plane.writes()) == (rules, rules, [])
+    changes = [change for finding in preview.cluster["findings"] for change in finding["changes"]]
+    assert preview.output.count("\n+++ after") == len(changes)
 
+    guest = guest_with(plane, "remediate", tmp_path)
     run = play("remediate", remediation_approve=approved)
     fixed = {found["rule"] for found in run.cluster["findings"] if found["status"] == "fixed"}
     assert (rules_with(run, "applied"), fixed) == (rules, {entry.rule for entry in entries if not entry.stays_open})

@@ -6,6 +6,7 @@ import pytest
 from lab import drains, faults, gates, operators, playbooks
 from lab.fault_proxy import FaultProxy, is_write, status
 from lab.processes import free_port
+from lab.shipped_roles import guest_with
 from lab.standins import crds
 from lab.standins.image_pruner import ImagePruner
 
@@ -91,17 +92,8 @@ def test_each_shipped_role_suffices(untouched_plane, tmp_path):
         assert run.cluster["errors"] == [], run.output
         return run.cluster
 
-    def user_with(*manifests):
-        for manifest in manifests:
-            text = (playbooks.ROOT / "deploy" / f"{manifest}.yaml").read_text()
-            (tmp_path / "roles.yaml").write_text(
-                text.replace(f"Group\n    name: ocp-upgrade-{manifest}", "Group\n    name: guests")
-            )
-            assert plane.oc("apply", "-f", tmp_path / "roles.yaml").returncode == 0
-        return plane.write_kubeconfig(tmp_path / "guest", user="guest")
-
     expected = play("assess", plane.kubeconfig)["findings"]
-    found = play("assess", user_with("assess"))["findings"]
+    found = play("assess", guest_with(plane, "assess", tmp_path))["findings"]
     assert len(expected) == 11
     assert [{**finding, "command": None} for finding in found] == [{**finding, "command": None} for finding in expected]
     for request_ in ("get secrets", "patch poddisruptionbudgets", "create configmaps"):
@@ -112,10 +104,10 @@ def test_each_shipped_role_suffices(untouched_plane, tmp_path):
 
     assert plane.oc("delete", "-f", tmp_path / "roles.yaml").returncode == 0
     entries = [approval["entry"] for finding in found for approval in finding["approvals"]]
-    guest = user_with("remediate")
+    guest = guest_with(plane, "remediate", tmp_path)
     cluster = play("remediate", guest, remediation_approve=entries, remediation_skip="cluster_role")
     assert [finding["status"] for finding in cluster["findings"]] == ["fixed"] * 9
-    cluster = play("remediate", user_with("grant"), remediation_approve=entries)
+    cluster = play("remediate", guest_with(plane, "grant", tmp_path), remediation_approve=entries)
     assert (cluster["verdict"], len(cluster["findings"])) == ("ready", 2)
     play(
         "restore", guest, remediation_only=list({finding["rule"] for finding in found}), remediation_restore_now="true"
