@@ -13,6 +13,7 @@ provisioner:
           - cluster_version_overrides
           - daemonset_pods
           - image_pruner
+          - machine_health_check
           - olm_bundle_unpack
           - pool_paused
         remediation_restore_now: true
@@ -25,6 +26,7 @@ provisioner:
           - cluster_role:backup/agent:list:secrets
           - cluster_version_overrides:version
           - image_pruner:cluster
+          - machine_health_check:openshift-machine-api/workers
           - olm_bundle_unpack:openshift-marketplace/*
           - pdb_blocks_drain:shop/db
           - pool_paused:master

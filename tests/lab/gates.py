@@ -18,6 +18,7 @@ CRON_JOB = f"/apis/batch/v1/namespaces/{REGISTRY}/cronjobs/image-pruner"
 UNPACK_JOB = "/apis/batch/v1/namespaces/openshift-marketplace/jobs/4f1c"
 BUNDLE = "/api/v1/namespaces/openshift-marketplace/configmaps/4f1c"
 SUBSCRIPTION = "/apis/operators.coreos.com/v1alpha1/namespaces/openshift-marketplace/subscriptions/backup"
+HEALTH_CHECK = "/apis/machine.openshift.io/v1beta1/namespaces/openshift-machine-api/machinehealthchecks/workers"
 OVERRIDE = {"kind": "Deployment", "group": "apps", "namespace": "openshift-dns-operator", "name": "dns-operator"}
 LONG_AGO = "2026-01-01T00:00:00Z"
 
@@ -42,6 +43,17 @@ def gate(api, key=GATE):
 def pool(api, name="worker", updated=3, paused=False):
     status = {"machineCount": 3, "updatedMachineCount": updated, "configuration": {"name": "rendered-1"}}
     crds.replace(api, crds.POOLS, name, spec={"paused": paused, "configuration": {"name": "rendered-1"}}, status=status)
+
+
+def health_check(plane, condition):
+    spec = {"unhealthyConditions": [{"type": condition, "status": "Unknown", "timeout": "300s"}]}
+    api, everywhere = plane.api, "/apis/machine.openshift.io/v1beta1/machinehealthchecks"
+    if api.find(everywhere) is None:
+        crds.install(plane, everywhere, kinds={everywhere: "MachineHealthCheck"}, namespaced=True)
+    api.namespace("openshift-machine-api")
+    api.delete(HEALTH_CHECK)
+    head = {"apiVersion": "machine.openshift.io/v1beta1", "kind": "MachineHealthCheck", "metadata": {"name": "workers"}}
+    api.create(HEALTH_CHECK.removesuffix("/workers"), {**head, "spec": spec})
 
 
 def manual_credentials(api):

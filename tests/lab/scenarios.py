@@ -10,9 +10,10 @@ from .standins.image_pruner import ImagePruner
 
 
 def roles_of(scenario):
-    """The roles that the scenario's converge.yml uses directly."""
+    """The roles that the scenario's converge.yml uses directly. The shared one goes by the rule that it is given."""
     plays = yaml.safe_load((ROOT / "molecule" / scenario / "converge.yml").read_text())
-    return [role.removeprefix("ocp_upgrade.remediation.") for play in plays for role in play.get("roles", ())]
+    roles = [role for play in plays for role in play.get("roles", ())]
+    return [role["workaround_rule"] if isinstance(role, dict) else role.rpartition(".")[2] for role in roles]
 
 
 def _broken_3(plane, node):
@@ -56,6 +57,7 @@ def _broken_4(plane, _node):
     gates.pool(api, "master", paused=True)
     gates.invalid_references(plane)
     plane.own(ImagePruner(api))
+    gates.health_check(plane, "Ready")
     faults.acm_hub(api)
     faults.acm_look_alike(api)
     operators.denied_agent(plane)
@@ -80,6 +82,7 @@ def _healthy_4(plane, _node):
     api.patch(gates.CREDENTIALS, {"spec": {"credentialsMode": "Mint"}})
     api.patch(gates.VERSION, {"spec": {"overrides": [{**gates.OVERRIDE, "unmanaged": False}]}})
     gates.pool(api, "master")
+    gates.health_check(plane, "Terminating")
     everything = {"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]}
     _allow(api, "hub-operators", everything, {"kind": "Group", "name": "system:serviceaccounts:ocm"})
     volumes = {"apiGroups": [""], "resources": ["persistentvolumes"], "verbs": ["*"]}

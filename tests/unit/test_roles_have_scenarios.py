@@ -28,7 +28,10 @@ def test_the_lab_and_molecule_know_the_same_scenarios():
     assert {path.parent.name for path in MOLECULE.glob("*/molecule.yml")} == set(SCENARIOS)
 
 
-@pytest.mark.parametrize("role", sorted({rule.role for rule in RULES.values() if rule.role == rule.id}))
+# One rule stands for the shared role.
+@pytest.mark.parametrize(
+    "role", [*(rule.id for rule in RULES.values() if rule.role == rule.id), "machine_health_check"]
+)
 def test_a_role_with_a_fix_is_in_a_scenario(role):
     scenarios = [scenario for scenario in SCENARIOS if role in roles_of(scenario)]
     assert scenarios, f"Add {role} to a scenario's converge.yml, as docs/lab.md describes."

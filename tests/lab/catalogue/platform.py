@@ -1,10 +1,10 @@
 """The fixes of catalogue/platform.yml."""
 
 from ..cases import platform as objects
+from ..gates import HEALTH_CHECK
 from .planting import Entry
 
 TO_4_19, TO_4_22 = ("4.18.9", "4.19.12"), ("4.21.3", "4.22.1")
-HEALTH_CHECK = "/apis/machine.openshift.io/v1beta1/namespaces/openshift-machine-api/machinehealthchecks/workers"
 NODE = "/api/v1/nodes/old-master"
 MARKERS = "/api/v1/namespaces/kube-system/configmaps"
 INFRASTRUCTURE = "/apis/config.openshift.io/v1/infrastructures/cluster"
