@@ -147,6 +147,12 @@ rules:
     verbs:
       - create
   - apiGroups:
+      - autoscaling.openshift.io
+    resources:
+      - clusterautoscalers
+    verbs:
+      - list
+  - apiGroups:
       - batch
     resources:
       - cronjobs

@@ -24,6 +24,7 @@ oc adm inspect apiservices.apiregistration.k8s.io --all-namespaces --dest-dir=al
 oc adm inspect authentications.operator.openshift.io --all-namespaces --dest-dir=all-authentications.operator.openshift.io || failed authentications.operator.openshift.io
 oc adm inspect certificatesigningrequests.certificates.k8s.io --all-namespaces --dest-dir=all-certificatesigningrequests.certificates.k8s.io || failed certificatesigningrequests.certificates.k8s.io
 oc adm inspect cloudcredentials.operator.openshift.io --all-namespaces --dest-dir=all-cloudcredentials.operator.openshift.io || failed cloudcredentials.operator.openshift.io
+oc adm inspect clusterautoscalers.autoscaling.openshift.io --all-namespaces --dest-dir=all-clusterautoscalers.autoscaling.openshift.io || failed clusterautoscalers.autoscaling.openshift.io
 oc adm inspect clustercsidrivers.operator.openshift.io --all-namespaces --dest-dir=all-clustercsidrivers.operator.openshift.io || failed clustercsidrivers.operator.openshift.io
 oc adm inspect clusterextensions.olm.operatorframework.io --all-namespaces --dest-dir=all-clusterextensions.olm.operatorframework.io || failed clusterextensions.olm.operatorframework.io
 oc adm inspect clusterimagepolicies.config.openshift.io --all-namespaces --dest-dir=all-clusterimagepolicies.config.openshift.io || failed clusterimagepolicies.config.openshift.io

@@ -166,14 +166,16 @@ def with_their_pods(snapshot: Snapshot) -> list[Budget]:
     if not (suspects := suspect_namespaces(budgets)):
         return []
     undrained = {node.name for node in snapshot.items(NODES) if node.is_never_drained}
-    return [
-        replace(
-            budget,
-            pods=tuple(pod for pod in selected if _can_be_held(pod) and pod.node not in undrained),
-            unhealthy=tuple(pod for pod in selected if pod.deleted or not pod.is_ready),
-        )
-        for budget, selected in selections(snapshot, snapshot.items(PODS.only_in(suspects)))
-    ]
+    found = selections(snapshot, snapshot.items(PODS.only_in(suspects)))
+    return [with_pods(budget, selected, undrained) for budget, selected in found]
+
+
+def with_pods(budget: Budget, selected: list[Pod], undrained: set[str]) -> Budget:
+    return replace(
+        budget,
+        pods=tuple(pod for pod in selected if _can_be_held(pod) and pod.node not in undrained),
+        unhealthy=tuple(pod for pod in selected if pod.deleted or not pod.is_ready),
+    )
 
 
 def selections(snapshot: Snapshot, among: list[Pod]) -> list[tuple[Budget, list[Pod]]]:

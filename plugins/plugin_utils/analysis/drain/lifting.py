@@ -60,3 +60,8 @@ def promise(snapshot: Snapshot, budget: Budget) -> str:
 def waits_for_ceph(budget: Budget) -> bool:
     """Rook adds one for each other failure domain when an OSD goes down, and deletes them once Ceph has healed."""
     return budget.name.startswith("rook-ceph-osd-") and budget.max_unavailable == 0
+
+
+def is_swapped_by_rook(budget: Budget) -> bool:
+    """Once a drain takes one OSD down, Rook replaces this budget with ones that let the rest of its domain go."""
+    return budget.name == "rook-ceph-osd"

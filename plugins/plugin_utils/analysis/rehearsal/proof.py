@@ -1,0 +1,154 @@
+"""Showing that a drain stalls wherever pods are placed, by counting. It takes a cluster of any size.
+
+The last of a budget's pods can leave a node only while as many as the budget needs run on other nodes. So the drain
+stalls if the other nodes could never hold that many. Whatever is not certain is counted in the drain's favour.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from .cohorts import Cohort, Limit, Spreading
+from .node_sets import NodeSet, members, set_of, union
+from .stage import Room, Stage
+
+Ceiling = tuple[list[NodeSet], int]
+"""Each node's domain, and how many of the pods a domain can come to have."""
+
+
+class Timing(NamedTuple):
+    """What is certain of the other nodes for as long as one drain lasts."""
+
+    closed: NodeSet
+    drained: NodeSet
+    """They have been emptied before it."""
+    untouched: NodeSet
+
+
+def _grouped(cohorts: Iterable[Cohort], key: Callable[[Cohort], object]) -> Iterable[list[Cohort]]:
+    groups: dict[object, list[Cohort]] = {}
+    for cohort in cohorts:
+        groups.setdefault(key(cohort), []).append(cohort)
+    return groups.values()
+
+
+class Proof:
+    def __init__(self, stage: Stage) -> None:
+        self._stage, self._turns = stage, stage.turns
+        self._rooms: dict[int | None, tuple[list[Room], list[Room]]] = {}
+        queued = union(queue.nodes for queue in self._turns.queues)
+        self._never_drained = stage.all_nodes & ~(queued | self._turns.draining | self._turns.away)
+        self._first_wave = self._turns.draining | union(self._first_waves())
+
+    def _first_waves(self) -> Iterator[NodeSet]:
+        for queue in self._turns.queues:
+            left = [*members(queue.nodes & ~self._turns.draining)]
+            free = max(0, queue.slots - (queue.nodes & self._turns.draining).bit_count())
+            yield set_of(left[:free]) & ~(self._turns.ties[left[free]] if free < len(left) else 0)
+
+    def holds(self, limit: Limit, node: int) -> bool:
+        """Whether the budget stalls this node's drain, unless the update has stalled before it."""
+        hosts = set_of(home for cohort in limit.cohorts if not cohort.stays for home in cohort.homes if home >= 0)
+        if not (hosts & ~self._never_drained) >> node & 1:
+            return False
+        # Nodes that are cordoned together can each wait for the others.
+        together = hosts & self._first_wave if self._first_wave >> node & 1 else 0
+        return self._is_short(limit, node, 1 << node) or (
+            together.bit_count() > 1 and all(self._is_short(limit, other, together) for other in members(together))
+        )
+
+    def _timing(self, node: int, closed: NodeSet) -> Timing:
+        turns, drained, untouched = self._turns, 0, self._never_drained
+        for queue in turns.queues:
+            left = queue.nodes & ~turns.draining
+            if not closed & ~self._first_wave and (closed & queue.nodes).bit_count() >= queue.max_unavailable:
+                untouched |= left & ~closed
+            elif queue.max_unavailable == 1 and left >> node & 1:
+                left &= ~turns.ties[node]
+                drained |= left % (1 << node) | queue.nodes & turns.draining
+                untouched |= left >> node << node
+        return Timing(closed, drained, untouched)
+
+    def _is_short(self, limit: Limit, node: int, closed: NodeSet) -> bool:
+        timing = self._timing(node, closed)
+        most = limit.unsure + sum(len(cohort.homes) for cohort in limit.cohorts if cohort.stays)
+        movers = [cohort for cohort in limit.cohorts if not cohort.stays]
+        for alike in _grouped(movers, lambda c: (c.pod.demands, *c.avoids, *c.seeks, *c.spreads)):
+            apart = sum(self._most(some, limit, node, timing) for some in _grouped(alike, lambda c: c.eligible))
+            most += min(apart, self._most(alike, limit, node, timing))
+        return most < limit.needed
+
+    def _most(self, cohorts: list[Cohort], limit: Limit, node: int, timing: Timing) -> int:
+        """How many of these pods could run at once on the other nodes."""
+        first, own = cohorts[0], {cohort.number for cohort in cohorts}
+        total = sum(len(cohort.homes) for cohort in cohorts)
+        homes = Counter(home for cohort in cohorts for home in cohort.homes if home >= 0)
+        kept = {home: count for home, count in homes.items() if home != node and not timing.drained >> home & 1}
+        eligible = union(cohort.eligible for cohort in cohorts)
+        usable = eligible & ~timing.closed & ~self._barred(first, timing)
+        if not limit.unsure and len(cohorts) == len(limit.cohorts):
+            # Pods that seek only each other never get out of the domains that they are in.
+            for company in (company for company in first.seeks if company.cohorts <= own and company.domains[node]):
+                usable &= union(company.domains[home] for home in homes)
+        ceilings = [(company.domains, 1) for _, company in first.avoids if own <= company.cohorts]
+        for spreading in first.spreads:
+            ceilings += _spread_ceiling(spreading, own, homes, total + limit.unsure, eligible)
+
+        room_now, room_emptied = self._room_for(first)
+        capacity, enough = dict(kept), total
+        for other in members(usable):
+            is_untouched, there = timing.untouched >> other & 1, kept.get(other, 0)
+            room = (room_now if is_untouched else room_emptied)[other]
+            fitting = max(0, min(room[resource] // amount for resource, amount in first.request))
+            capacity[other] = there + fitting if is_untouched else max(there, fitting)
+            if not ceilings and (enough := enough - capacity[other]) <= 0:
+                break
+        return min(total, sum(capacity.values()), *(_capped(capacity, kept, ceiling) for ceiling in ceilings))
+
+    def _barred(self, cohort: Cohort, timing: Timing) -> NodeSet:
+        """The nodes that are near a pod which it must avoid, and which will not have moved."""
+        return union(
+            company.domains[home]
+            for _, company in cohort.avoids
+            for other in map(self._stage.cohorts.__getitem__, company.cohorts)
+            if not (other.may_end or cohort.outranks(other))
+            for home in other.homes
+            if home >= 0 and (other.stays or timing.untouched >> home & 1)
+        )
+
+    def _room_for(self, cohort: Cohort) -> tuple[list[Room], list[Room]]:
+        """On each node as it is, and once it has been drained. Jobs may end, and lesser pods may be preempted."""
+        rank = cohort.pod.demands.priority if cohort.pod.demands.may_preempt else None
+        if rank not in self._rooms:
+            now, emptied = ([list(room) for room in self._stage.allocatable] for _ in range(2))
+            for other in (other for other in self._stage.cohorts if not (other.may_end or cohort.outranks(other))):
+                for home in (home for home in other.homes if home >= 0):
+                    for resource, amount in other.request:
+                        now[home][resource] -= amount
+                        emptied[home][resource] -= amount * other.stays
+            self._rooms[rank] = [*map(tuple, now)], [*map(tuple, emptied)]
+        return self._rooms[rank]
+
+
+def _spread_ceiling(
+    spreading: Spreading, own: set[int], homes: Counter[int], total: int, eligible: NodeSet
+) -> list[Ceiling]:
+    """A pod is placed only within the skew of the emptiest domain, and a cordoned domain counts too."""
+    rule, company, counted = spreading
+    if rule.honors_taints or company.cohorts != own or not counted or set_of(homes) & ~counted:
+        return []
+    domains = {company.domains[node] for node in members(counted)}
+    unusable = (sum(homes[node] for node in members(domain)) for domain in domains if not domain & eligible)
+    emptiest = 0 if len(domains) < rule.min_domains else min([(total - 1) // len(domains), *unusable])
+    return [(company.domains, emptiest + rule.max_skew)]
+
+
+def _capped(capacity: dict[int, int], kept: dict[int, int], ceiling: Ceiling) -> int:
+    """Pods that are already there may break a constraint, since it binds only when a pod is placed."""
+    domains, most = ceiling
+    could: Counter[NodeSet] = Counter()
+    there: Counter[NodeSet] = Counter()
+    for node, count in capacity.items():
+        could[domains[node]] += count
+        there[domains[node]] += kept.get(node, 0)
+    return sum(min(count, max(most, there[domain])) if domain else count for domain, count in could.items())

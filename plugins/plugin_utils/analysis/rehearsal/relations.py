@@ -1,0 +1,88 @@
+"""The constraints by which pods bind each other: affinity, anti-affinity, spread and host ports."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from ...base.selectors import selects
+from ..kinds.demands import ANY_ADDRESS, HostPort, PodTerm, Spread
+from ..kinds.namespaces import Namespace
+from .cohorts import NOT_SELECTED, PORT_TAKEN, SHUNNED, SHUNS, TAINTED, Cohort, Company, Spreading
+from .node_sets import NAME, NodeIndex
+
+
+class Relations:
+    def __init__(self, cohorts: list[Cohort], namespaces: list[Namespace], index: NodeIndex) -> None:
+        self._cohorts, self._index = cohorts, index
+        self._namespaces = {namespace.name: namespace.labels for namespace in namespaces}
+        # By namespace, or "" for any, and then by nothing more or by a label.
+        self._by_label: dict[tuple[str, ...], list[Cohort]] = {}
+        self._by_port: dict[tuple[int, str], list[tuple[str, int]]] = {}
+        for cohort in cohorts:
+            for label in ((), *cohort.pod.labels.items()):
+                for namespace in ("", cohort.pod.namespace):
+                    self._by_label.setdefault((namespace, *label), []).append(cohort)
+            for port in cohort.pod.demands.host_ports:
+                self._by_port.setdefault(port[:2], []).append((port.address, cohort.number))
+        self._matching = cache(self._match)
+        self._using = cache(self._users)
+        self._company = cache(
+            lambda cohorts, topology: Company(cohorts, index.domains(topology), index.labelled(topology))
+        )
+
+    def apply(self) -> None:
+        holders: dict[PodTerm, set[int]] = {}
+        for cohort in self._cohorts:
+            for term in cohort.pod.demands.anti_affinity:
+                holders.setdefault(term, set()).add(cohort.number)
+            if not cohort.stays:
+                self._bind(cohort)
+        for term, numbers in holders.items():
+            company = self._company(frozenset(numbers), term.topology)
+            for cohort in map(self._cohorts.__getitem__, self._matching(term)):
+                if (SHUNS, company) not in cohort.avoids:
+                    cohort.avoids.append((SHUNNED, company))
+
+    def _bind(self, cohort: Cohort) -> None:
+        demands = cohort.pod.demands
+        cohort.avoids += [(PORT_TAKEN, self._company(self._using(port), NAME)) for port in demands.host_ports]
+        cohort.avoids += [(SHUNS, self._company(self._matching(t), t.topology)) for t in demands.anti_affinity]
+        if demands.affinity:
+            # The scheduler counts only the pods that match every term.
+            sought = frozenset.intersection(*map(self._matching, demands.affinity))
+            cohort.seeks = [self._company(sought, term.topology) for term in demands.affinity]
+        cohort.spreads = [self._spreading(cohort, spread) for spread in demands.spreads]
+
+    def _spreading(self, cohort: Cohort, spread: Spread) -> Spreading:
+        counted = self._index.all
+        for other in cohort.pod.demands.spreads:
+            counted &= self._index.labelled(other.term.topology)
+        honored = {NOT_SELECTED.rank: spread.honors_affinity, TAINTED.rank: spread.honors_taints}
+        for reason, nodes in cohort.admitted:
+            if honored.get(reason.rank):
+                counted &= nodes
+        return Spreading(spread, self._company(self._matching(spread.term), spread.term.topology), counted)
+
+    def _users(self, port: HostPort) -> frozenset[int]:
+        users = self._by_port[port[:2]]
+        return frozenset(n for address, n in users if address == port.address or ANY_ADDRESS in (address, port.address))
+
+    def _match(self, term: PodTerm) -> frozenset[int]:
+        def is_in_scope(namespace: str) -> bool:
+            by_label = term.namespace_selector
+            return namespace in term.namespaces or (
+                by_label is not None and selects(by_label, self._namespaces.get(namespace, {}))
+            )
+
+        scopes = term.namespaces if term.namespace_selector is None else ("",)
+        found = (cohort for scope in scopes for cohort in self._candidates(scope, term))
+        return frozenset(
+            c.number for c in found if is_in_scope(c.pod.namespace) and selects(term.selector, c.pod.labels)
+        )
+
+    def _candidates(self, scope: str, term: PodTerm) -> Iterable[Cohort]:
+        narrowed = (
+            [cohort for value in found.values for cohort in self._by_label.get((scope, found.key, value), ())]
+            for found in term.selector
+            if found.operator == "In"
+        )
+        return min(narrowed, key=len, default=self._by_label.get((scope,), []))

@@ -1,0 +1,107 @@
+"""A drain would never finish: an evicted pod fits on no other node, so its budget never lets the next one go."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..analysis.drain import relaxing
+from ..analysis.drain.budgets import BUDGETS, Budget
+from ..analysis.rehearsal import doubts, reading
+from ..analysis.rehearsal.explaining import Explanation
+from ..analysis.rehearsal.stage import stage_of
+from ..analysis.rehearsal.verdicts import Verdict, verdicts
+from ..analysis.rule_bases import Fixable
+from ..analysis.update import progress
+from ..base.excerpts import as_one_line
+from ..base.text import count, listing
+from ..model.findings import Finding, unread
+from ..model.reads import Reads
+from ..model.rule import SHARED_ROLE
+from ..model.snapshot import Snapshot
+
+MAY_NOT_BE_NEEDED = "The drain may go through without this change."
+
+
+class DrainStalls(Fixable):
+    id = "drain_stalls"
+    source = "https://github.com/openshift/runbooks/blob/master/alerts/machine-config-operator/MachineConfigControllerDrainError.md"
+    effect = "stalls_update"
+    impact = "A node is not updated until its pods are evicted, and its pool waits for it."
+    role = SHARED_ROLE
+    fix = "Sets `minAvailable: 0` in the budget, until `restore`."
+    rescues = True
+    resources = tuple(dict.fromkeys((*reading.RESOURCES, *progress.READS)))
+    writes = ("get+patch:poddisruptionbudgets.policy",)
+
+    def reads(self, snapshot: Snapshot) -> Reads:
+        yield from reading.reads(snapshot)
+        if snapshot.items(BUDGETS):
+            yield from progress.READS
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        for verdict in verdicts(stage_of(snapshot)):
+            stall, budget = verdict.stall, verdict.stall.limit.budget
+            doubt = doubts.about_cluster(snapshot, stall) or ("" if verdict.is_certain else _why_uncertain(verdict))
+            why = Explanation(stall)
+            finding = Finding(budget.key, _summary(verdict, why, doubt), _evidence(verdict, why))
+            if not doubt and (failure := snapshot.failure(reading.AUTOSCALERS)) and doubts.could_use_new_node(stall):
+                node = stall.moment.stage.name(stall.node)
+                said = f"The drain of {node} stalls unless an autoscaler adds a node. Could not read clusterautoscalers"
+                yield replace(unread(budget.key, f"{said}: {failure}"), evidence=finding.evidence)
+                continue
+            if doubt:
+                finding = replace(finding, effect="advice", symptom_of=(f"pdb_blocks_drain:{budget.key}",))
+            values = relaxing.to_zero(budget) | relaxing.for_unready_pods(snapshot, budget)
+            finding = relaxing.offer(self, snapshot, budget, finding, values, MAY_NOT_BE_NEEDED if doubt else "")
+            yield replace(finding, remedy=f"{why.cure()} {finding.remedy}".strip())
+
+
+def _why_uncertain(verdict: Verdict) -> str:
+    if doubt := doubts.about_course(verdict.stall):
+        return doubt
+    if verdict.stalled < verdict.played:
+        return (
+            "That depends on where the scheduler puts pods, and on which go first: "
+            f"{verdict.stalled} of {verdict.played} rehearsals stalled."
+        )
+    return f"All {verdict.played} rehearsals stalled, but a placement that was not tried may get through."
+
+
+def _summary(verdict: Verdict, why: Explanation, doubt: str) -> str:
+    stall, replacement = verdict.stall, why.replacement
+    is_under_way = stall.moment.stage.turns.draining >> stall.node & 1
+    outlook = "may never finish" if doubt else "cannot finish" if is_under_way else "will never finish"
+    fate = f"is not replaced, because {replacement.refusal}" if replacement.refusal else "fits on no other node"
+    subject = f"an evicted pod of {replacement.title}" if replacement.pod.owners else replacement.title
+    return (
+        f"The drain of {stall.moment.stage.name(stall.node)} {outlook}: {subject} {fate}, "
+        f"so the budget {stall.limit.budget.key} never lets the next pod go. {doubt}"
+    ).strip()
+
+
+def _evidence(verdict: Verdict, why: Explanation) -> list[str]:
+    stall, budget = verdict.stall, verdict.stall.limit.budget
+    node, titles = stall.moment.stage.name(stall.node), listing(dict.fromkeys(cohort.title for cohort in why.held), 3)
+    lines = [
+        f"The budget has {_setting(budget)}, and allows {count(budget.disruptions_allowed, 'eviction')} now.",
+        f"It holds {count(len(why.held), 'pod')} of {titles} on {node}, which stays cordoned until it is empty.",
+    ]
+    if waiting := next((pod for pod in budget.unhealthy if pod.is_unschedulable), None):
+        message = as_one_line(waiting.condition("PodScheduled").message)
+        lines.append(f"The pod {waiting.name} is already waiting for a node. The scheduler says: {message}")
+    if not why.replacement.refusal and not (waiting and stall.moment.stage.turns.draining >> stall.node & 1):
+        lines.append(f"The scheduler will say of the replacement: {why.scheduler_says()}")
+    if others := why.drained_too():
+        lines.append(f"These nodes are cordoned at the same time: {others}.")
+    if verdict.is_certain and not verdict.is_node_certain:
+        rivals = listing(limit.budget.key for limit in verdict.rivals)
+        how = f"at another node or on the budget {rivals}" if rivals else "at another node"
+        lines.append(f"With other placements the update may stall {how}, but none gets through.")
+    return [*lines, why.budget_cure()]
+
+
+def _setting(budget: Budget) -> str:
+    most = budget.max_unavailable
+    return f"minAvailable: {budget.min_available}" if most is None else f"maxUnavailable: {most}"
+
+
+RULE = DrainStalls()
