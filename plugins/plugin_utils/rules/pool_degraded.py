@@ -26,7 +26,7 @@ class PoolDegraded(Traced):
             if pools.is_degraded(pool):
                 found = finding(inquiry, pool.name, f"The pool {pool.name} is degraded.", pools.trace(inquiry, pool))
                 yield replace(found, remedy=found.remedy or READ_THE_DAEMON)
-            elif not pool.is_behind or pool.is_paused:
+            elif not pool.is_behind or pool.is_paused or pool.is_only_stale:
                 continue
             elif upgrade.in_progress or upgrade.target == upgrade.version:
                 yield Note(f"{pool.progress} The rest are still to be drained and rebooted.")

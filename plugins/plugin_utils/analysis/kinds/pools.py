@@ -24,6 +24,8 @@ class Pool(Editable):
     degraded_machines: int
     is_behind: bool
     """Some of its nodes have yet to take its configuration."""
+    is_only_stale: bool = False
+    """It counts as behind just because its controller has yet to see an edit, such as an unpausing."""
     max_unavailable: int | str = 1
     """A number of nodes, or a percentage."""
     configuration: str = ""
@@ -36,9 +38,9 @@ class Pool(Editable):
 
 def _pool(item: Json) -> Pool:
     spec, status = item.get("spec") or {}, item.get("status") or {}
+    is_stale = status.get("observedGeneration", math.inf) < dig(item, "metadata", "generation", default=0)
     is_behind = (
-        status.get("observedGeneration", math.inf) < dig(item, "metadata", "generation", default=0)
-        or status.get("updatedMachineCount") != status.get("machineCount")
+        status.get("updatedMachineCount") != status.get("machineCount")
         or dig(status, "configuration", "name") != dig(spec, "configuration", "name")
         or condition_of(item, "Updated").is_false
     )
@@ -50,7 +52,8 @@ def _pool(item: Json) -> Pool:
         machines=status.get("machineCount"),
         updated_machines=int(status.get("updatedMachineCount") or 0),
         degraded_machines=status.get("degradedMachineCount", 0),
-        is_behind=is_behind and bool(status.get("machineCount")),
+        is_behind=(is_behind or is_stale) and bool(status.get("machineCount")),
+        is_only_stale=is_stale and not is_behind,
         max_unavailable=dig(spec, "maxUnavailable", default=1),
         configuration=str(dig(spec, "configuration", "name", default="")),
     )
