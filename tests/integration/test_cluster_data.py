@@ -1,5 +1,7 @@
 """Whole clusters' objects, under CRDs that validate them: the lab's own, and Red Hat's where there is a copy."""
 
+import json
+import re
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ from lab.control_plane import ControlPlane
 from lab.processes import wait_for
 from lab.standins import crds
 from lab.standins.image_pruner import ImagePruner
+from plugins.plugin_utils.base.text import now
 
 DATA = Path(__file__).parent / "cluster-data"
 KINDS = {"cv": crds.CLUSTER_VERSIONS, "co": crds.CLUSTER_OPERATORS, "mcp": crds.POOLS, "node": "/api/v1/nodes"}
@@ -29,6 +32,11 @@ def load(path):
     loader = type("Loader", (yaml.CSafeLoader,), {})
     loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
     return yaml.load(path.read_text(), loader)
+
+
+def just_now(status):
+    """An update that has been under way ever since its dump was taken would be stuck."""
+    return json.loads(re.sub(r"\d{4}-\d\d-\d\dT[\d:]{8}Z", now(), json.dumps(status)))
 
 
 class Own:
@@ -114,7 +122,8 @@ def fill(api, source):
                 made = api.create(collection, {**item, "metadata": metadata})
                 if "observedGeneration" in item["status"]:
                     item["status"]["observedGeneration"] = 1
-                api.put(f"{collection}/{metadata['name']}/status", {**made, "status": item["status"]})
+                status = just_now(item["status"]) if state == "paused" else item["status"]
+                api.put(f"{collection}/{metadata['name']}/status", {**made, "status": status})
         return expected
 
     return with_dump
