@@ -44,8 +44,11 @@ def test_the_fixes_are_previewed_applied_and_undone(untouched_plane, tmp_path, v
     approved = ",".join(entry["entry"] for finding in unapproved.cluster["findings"] for entry in finding["approvals"])
     preview = play("remediate", "--check", "--diff", remediation_approve=approved)
     assert (rules_with(unapproved, "proposed"), rules_with(preview, "planned"), plane.writes()) == (rules, rules, [])
-    changes = [change for finding in preview.cluster["findings"] for change in finding["changes"]]
-    assert preview.output.count("\n+++ after") == len(changes)
+    changes = [(found["object"], change) for found in preview.cluster["findings"] for change in found["changes"]]
+    for subject, change in changes:
+        # A deletion, and a change to a value that may hold a secret, are shown as one line.
+        header = "+++ after: " if change["before"] or change["after"] else ""
+        assert f"\n{header}{subject}: {change['description']}" in preview.output
 
     guest = guest_with(plane, "remediate", tmp_path)
     run = play("remediate", remediation_approve=approved)

@@ -49,4 +49,7 @@ def put(plane, path, item):
         api.namespace(rest.partition("/")[0])
     api.delete(path)
     head = {"apiVersion": "/".join(everywhere.split("/")[2:-1])}
-    return api.create(collection, {**head, **item, "metadata": {"name": name, **item.get("metadata", {})}})
+    made = api.create(collection, {**head, **item, "metadata": {"name": name, **item.get("metadata", {})}})
+    if "status" in item and collection.endswith(("/pods", "/poddisruptionbudgets")):
+        return api.put(f"{path}/status", {**made, "status": item["status"]})
+    return made
