@@ -4,6 +4,7 @@ from datetime import datetime, timedelta, timezone
 
 from plugins.plugin_utils.access.live.client import Access
 from plugins.plugin_utils.analysis.update.forecast import READS, forecast
+from plugins.plugin_utils.base.objects import namespace_of
 from plugins.plugin_utils.base.text import timestamp
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.journal.events import Decided, Opened, Scheduled
@@ -11,6 +12,7 @@ from plugins.plugin_utils.journal.session import Session
 from plugins.plugin_utils.model.playbooks import ASSESS
 from plugins.plugin_utils.model.snapshot import EVERYWHERE, Entry, Snapshot
 from plugins.plugin_utils.report import document
+from plugins.plugin_utils.rules import RULES
 
 from .rollout.layout import Node, Pool
 
@@ -42,13 +44,24 @@ def history(*updates):
     return {"clusterversions": [{"metadata": {"name": "version"}, "status": {"history": entries}}]}
 
 
-def schedule_of(listed, versions=MINOR):
-    """A plural that is not given has not been read."""
-    snapshot = Snapshot(Upgrade.from_json(versions), [])
-    for read in READS:
-        if (items := listed.get(read.collections[0].rpartition("/")[2])) is not None:
-            snapshot.resources[read.key] = Entry({EVERYWHERE: ""}, {"": [read.keep(item) for item in items]})
-    return forecast(Snapshot.loads(snapshot.dumps()))
+def snapshot_of(listed, versions=MINOR, rules=()):
+    """A plural that is not given has not been read, unless one of the rules wants it. Then it is empty."""
+    snapshot = Snapshot(Upgrade.from_json(versions), list(rules))
+    wanted = [read for rule in rules for read in RULES[rule].resources]
+    for read in (*READS, *wanted):
+        items = listed.get(read.collections[0].rpartition("/")[2], [] if read in wanted else None)
+        if items is not None:
+            entry = snapshot.resources[read.key] = Entry({EVERYWHERE: ""}, collection=read.collections[0])
+            for item in items:
+                entry.items.setdefault(namespace_of(item), []).append(read.keep(item))
+    snapshot = Snapshot.loads(snapshot.dumps())
+    for read in wanted:
+        snapshot.entry(read)
+    return snapshot
+
+
+def schedule_of(listed, versions=MINOR, rules=()):
+    return forecast(snapshot_of(listed, versions, rules))
 
 
 def report_of(schedule, *decisions, versions=MINOR):

@@ -29,16 +29,17 @@ class DrainStalls(Fixable):
     role = SHARED_ROLE
     fix = "Sets `minAvailable: 0` in the budget, until `restore`."
     rescues = True
-    resources = tuple(dict.fromkeys((*reading.RESOURCES, *progress.READS)))
+    resources = tuple(dict.fromkeys((*reading.RESOURCES, *reading.DOUBTS, *progress.READS)))
     writes = ("get+patch:poddisruptionbudgets.policy",)
 
     def reads(self, snapshot: Snapshot) -> Reads:
-        yield from reading.reads(snapshot)
+        """Without a budget nothing can refuse an eviction."""
+        yield BUDGETS
         if snapshot.items(BUDGETS):
-            yield from progress.READS
+            yield from (*reading.DOUBTS, *progress.READS, *reading.reads(snapshot))
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        for verdict in verdicts(stage_of(snapshot)):
+        for verdict in verdicts(stage_of(snapshot)) if snapshot.items(BUDGETS) else ():
             stall, budget = verdict.stall, verdict.stall.limit.budget
             doubt = doubts.about_cluster(snapshot, stall) or ("" if verdict.is_certain else _why_uncertain(verdict))
             why = Explanation(stall)

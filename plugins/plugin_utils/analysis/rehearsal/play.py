@@ -1,6 +1,6 @@
 """Playing the update through once, with chance deciding what the cluster leaves to chance."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import chain
 from random import Random
 from typing import NamedTuple
@@ -43,22 +43,30 @@ class Play:
         self._favours_updated = seed % 2 == 0
         self._full: dict[object, tuple[NodeSet, NodeSet]] = {}
         """By request: the nodes that had no room for it, and those that were updated by then."""
+        self.waited: set[int] = set()
+        """The cohorts of which a pod fitted nowhere while a node rebooted."""
 
     def stalls(self) -> list[Stall]:
-        now, found = self._now, list[Stall]()
+        return [stall for stuck in self.steps() for stall in stuck]
+
+    def steps(self) -> Iterator[list[Stall]]:
+        """It pauses whenever nothing can move, with the stalls if no node is about to come back."""
+        now = self._now
         while True:
             self._place_waiting()
             while nodes := now.next_nodes():
                 now.cordon(self._chance.choice([*members(nodes)]) if nodes & nodes - 1 else nodes.bit_length() - 1)
             if not now.draining:
-                return found
+                return
             while self._evict():
                 self._place_waiting()
             # A reboot takes longer than a pod's start, so a node comes back only when nothing else moves.
             if drained := [node for node in members(now.draining) if not now.movers[node]]:
+                self.waited |= now.waiting
+                yield []
                 now.bring_back(self._chance.choice(drained))
             else:
-                found += (stuck := stalls_at(now.copy()))
+                yield (stuck := stalls_at(now.copy()))
                 self._lifted.update(stall.limit for stall in stuck)
 
     def _evict(self) -> bool:

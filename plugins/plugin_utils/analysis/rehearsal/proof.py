@@ -36,8 +36,7 @@ class Proof:
     def __init__(self, stage: Stage) -> None:
         self._stage, self._turns = stage, stage.turns
         self._rooms: dict[int | None, tuple[list[Room], list[Room]]] = {}
-        queued = union(queue.nodes for queue in self._turns.queues)
-        self._never_drained = stage.all_nodes & ~(queued | self._turns.draining | self._turns.away)
+        self._never_drained = stage.all_nodes & ~(self._turns.drained | self._turns.away)
         self._first_wave = self._turns.draining | union(self._first_waves())
 
     def _first_waves(self) -> Iterator[NodeSet]:

@@ -26,26 +26,21 @@ def _most_nodes(item: Json) -> int:
 AUTOSCALERS = Resource(
     "clusterautoscalers", ("/apis/autoscaling.openshift.io/v1/clusterautoscalers",), optional=True, keep=_most_nodes
 )
-_WITH_ANY_BUDGET: tuple[Resource[Any], ...] = (
-    NODES,
-    POOLS,
-    NAMESPACES,
-    SCHEDULER,
-    INFRASTRUCTURE,
-    AUTOSCALERS,
-    VOLUMES,
-    STATEFUL_SETS,
-    PODS,
-)
-RESOURCES: tuple[Resource[Any], ...] = (BUDGETS, *_WITH_ANY_BUDGET, DEPLOYMENTS)
+DOUBTS: tuple[Resource[Any], ...] = (INFRASTRUCTURE, AUTOSCALERS)
+"""What can make a stall doubtful."""
+_OF_THE_STAGE: tuple[Resource[Any], ...] = (BUDGETS, NODES, POOLS, NAMESPACES, SCHEDULER, VOLUMES, STATEFUL_SETS, PODS)
+RESOURCES: tuple[Resource[Any], ...] = (*_OF_THE_STAGE, DEPLOYMENTS)
 
 
 def deployments(snapshot: Snapshot) -> Resource[Workload]:
+    """Today's template matters only where a verdict hangs on it."""
     return DEPLOYMENTS.only_in(budget.namespace for budget in snapshot.items(BUDGETS))
 
 
 def reads(snapshot: Snapshot) -> Reads:
-    """Without a budget nothing can refuse an eviction."""
-    yield BUDGETS
-    if snapshot.items(BUDGETS):
-        yield from (*_WITH_ANY_BUDGET, deployments(snapshot))
+    yield from _OF_THE_STAGE
+    yield deployments(snapshot)
+
+
+def is_complete(snapshot: Snapshot) -> bool:
+    return not any(snapshot.failure(read) or snapshot.gap(read) for read in reads(snapshot))

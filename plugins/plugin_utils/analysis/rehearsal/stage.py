@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...model.snapshot import Snapshot
 from ..drain import budgets, lifting
-from ..drain.budgets import BUDGETS, Budget
+from ..drain.budgets import Budget
 from ..kinds.namespaces import NAMESPACES
 from ..kinds.nodes import Node
 from ..kinds.pods import PODS, Pod
@@ -41,8 +41,6 @@ class Stage:
 
 def stage_of(snapshot: Snapshot) -> Stage:
     """From what `reading.reads` asks for."""
-    if not snapshot.items(BUDGETS):
-        return Stage(Turns([], [], {}, 0, 0), [], [], [], [])
     turns = turns_of(snapshot)
     numbers = {node.name: number for number, node in enumerate(turns.nodes)}
     pods = [pod for pod in snapshot.items(PODS) if not (pod.has_ended or pod.deleted)]

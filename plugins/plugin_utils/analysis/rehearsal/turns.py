@@ -6,7 +6,7 @@ from itertools import groupby
 from ...model.snapshot import Snapshot
 from ..kinds.nodes import NODES, Node
 from ..kinds.pools import POOLS, of_pool
-from .node_sets import NodeSet, set_of
+from .node_sets import NodeSet, set_of, union
 from .waves import slots, turn
 
 NO_POOL = ""
@@ -37,6 +37,11 @@ class Turns:
     """At the start: by the operator, or by whoever cordoned them."""
     away: NodeSet
     """Cordoned or down, and not by the update. Nothing says that they come back."""
+
+    @property
+    def drained(self) -> NodeSet:
+        """At some time of the update."""
+        return self.draining | union(queue.nodes for queue in self.queues)
 
     def with_max_unavailable(self, pool: str, number: int) -> "Turns":
         return replace(self, queues=[replace(q, max_unavailable=number) if q.pool == pool else q for q in self.queues])

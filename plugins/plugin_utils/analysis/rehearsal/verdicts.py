@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from . import doubts
 from .cohorts import Cohort, Limit
-from .node_sets import union
 from .play import Play, Stall
 from .proof import Proof
 from .search import Effort, Search, circle_of
@@ -30,7 +29,7 @@ class Verdict:
     """With other placements, one of these budgets stalls the update in its place."""
 
 
-def _plays(stage: Stage) -> int:
+def plays_for(stage: Stage) -> int:
     pods = sum(len(cohort.homes) for cohort in stage.cohorts)
     return max(FEWEST_PLAYS, min(MOST_PLAYS, PODS_PLAYED // (pods or 1)))
 
@@ -57,7 +56,7 @@ class _Rehearsal:
 
     def _play(self) -> tuple[list[Verdict], bool]:
         first: dict[Limit, Stall] = {}
-        times, plays, has_clean_play = Counter[Limit](), _plays(self._stage), False
+        times, plays, has_clean_play = Counter[Limit](), plays_for(self._stage), False
         for seed in range(plays):
             stalls = Play(self._stage, seed, self._certain).stalls()
             if proved := {stall.limit: verdict for stall in stalls if (verdict := self._proved(stall))}:
@@ -119,32 +118,3 @@ def _is_modelled(cohorts: set[Cohort]) -> bool:
     movers = [cohort for cohort in cohorts if not cohort.stays]
     least = min(cohorts, key=lambda cohort: cohort.pod.demands.priority)
     return not any(doubts.about_pod(c) or c.outranks(least) or (c.limit and c.limit.unsure) for c in movers)
-
-
-def largest_clean(stage: Stage, pool: str) -> int | None:
-    """The largest `maxUnavailable` with which no play stalls, but for stalls that are other pools' own.
-
-    It is 0 if the pool stalls even one node at a time. It is None if no budget can hold a pod or the pool has no node
-    to drain. It is found by halving, so the number itself has been played, and not every smaller one.
-    """
-    nodes = union(queue.nodes for queue in stage.turns.queues if queue.pool == pool)
-    if not stage.limits or not nodes:
-        return None
-    seeds = range(max(1, _plays(stage) // 4))
-
-    def stalls(number: int) -> Iterator[Stall]:
-        changed = replace(stage, turns=stage.turns.with_max_unavailable(pool, number))
-        return (stall for seed in seeds for stall in Play(changed, seed).stalls())
-
-    anyway = list(stalls(1))
-    if any(nodes >> stall.node & 1 for stall in anyway):
-        return 0
-    others = {stall.limit for stall in anyway}
-    clean, stalling = 1, nodes.bit_count() + 1
-    while stalling - clean > 1:
-        number = (clean + stalling) // 2
-        if any(stall.limit not in others for stall in stalls(number)):
-            stalling = number
-        else:
-            clean = number
-    return clean

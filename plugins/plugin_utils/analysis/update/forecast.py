@@ -16,6 +16,9 @@ from ..kinds.cluster_version import VERSION
 from ..kinds.infrastructure import INFRASTRUCTURE, Infrastructure
 from ..kinds.nodes import NODES, Node
 from ..kinds.pools import POOLS, Pool, of_pool
+from ..rehearsal import reading
+from ..rehearsal.pace import largest_clean
+from ..rehearsal.stage import stage_of
 from ..rehearsal.waves import slots, waves
 from . import durations
 from .schedule import ARBITER, CONTROL_PLANE, LargerLimit, PoolSchedule, Schedule, Totals
@@ -50,10 +53,11 @@ def forecast(snapshot: Snapshot) -> Schedule | None:
     hops, hop_minutes = _hops(upgrade), _end(timed)
     in_a_pool = {node.name for _, own in members for node in own}
     is_single = len(nodes) == 1 or any(node.is_never_drained for node in nodes)
+    largest = _largest_clean(snapshot, [pool for pool in timed if pool.waves and not pool.is_control_plane])
     return Schedule(
         topology="single_node" if is_single else "standard",
         hops=hops,
-        pools=[_with_larger_limits(pool, timed, len(hops), None) for pool in timed],
+        pools=[_with_larger_limits(pool, timed, len(hops), largest.get(pool.name)) for pool in timed],
         other_nodes=sorted(node.name for node in nodes if node.name not in in_a_pool),
         reboots=len(hops) * _reboots(timed),
         minutes=len(hops) * hop_minutes,
@@ -64,6 +68,13 @@ def forecast(snapshot: Snapshot) -> Schedule | None:
         earlier_updates=earlier,
         control_plane_only=_control_plane_only(upgrade, timed, operators),
     )
+
+
+def _largest_clean(snapshot: Snapshot, pools: list[PoolSchedule]) -> dict[str, int | None]:
+    if not pools or not reading.is_complete(snapshot):
+        return {}
+    stage = stage_of(snapshot)
+    return {pool.name: largest_clean(stage, pool.name) for pool in pools}
 
 
 def _hops(upgrade: Upgrade) -> list[str]:
@@ -129,30 +140,28 @@ def _operators_minutes(earlier: list[durations.EarlierUpdate], pools: list[PoolS
     return round(median(taken)), max(taken)
 
 
-def _with_larger_limits(
-    pool: PoolSchedule, pools: list[PoolSchedule], hops: int, largest_clean: int | None
-) -> PoolSchedule:
+def _with_larger_limits(pool: PoolSchedule, pools: list[PoolSchedule], hops: int, largest: int | None) -> PoolSchedule:
     """Red Hat says to leave the control plane at one node at a time."""
     if pool.is_control_plane or not pool.waves:
         return pool
     others_end = _end(other for other in pools if other is not pool)
     larger: list[LargerLimit] = []
-    for limit in _limits_to_try(pool, largest_clean):
+    for limit in _limits_to_try(pool, largest):
         number = math.ceil(pool.nodes / _at_once(pool, limit))
         saved = _end(pools) - max(others_end, pool.start_minute + number * pool.wave_minutes)
         # A limit that saves no more than a smaller one only adds risk.
         if hops * saved > max((found.saves_minutes for found in larger), default=0):
             larger.append(LargerLimit(limit, number, hops * saved))
-    return replace(pool, largest_clean=largest_clean, larger=larger)
+    return replace(pool, largest_clean=largest, larger=larger)
 
 
-def _limits_to_try(pool: PoolSchedule, largest_clean: int | None) -> Iterator[int]:
+def _limits_to_try(pool: PoolSchedule, largest: int | None) -> Iterator[int]:
     present = pool.max_unavailable or 1
-    if largest_clean is None:
+    if largest is None:
         yield min(2 * present, pool.nodes)
-    elif largest_clean > present:
-        yield from (limit for step in range(DOUBLINGS) if (limit := present * 2 ** (step + 1)) < largest_clean)
-        yield largest_clean
+    elif largest > present:
+        yield from (limit for step in range(DOUBLINGS) if (limit := present * 2 ** (step + 1)) < largest)
+        yield largest
 
 
 def _control_plane_only(upgrade: Upgrade, pools: list[PoolSchedule], operators: int) -> Totals | None:
