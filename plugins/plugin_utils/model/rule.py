@@ -102,6 +102,10 @@ class Rule(ABC):
         """The fault in a sentence, which is the first paragraph of the rule's module."""
         return " ".join((sys.modules[type(self).__module__].__doc__ or self.impact).partition("\n\n")[0].split())
 
+    def counted(self, findings: int) -> str:
+        """For advice that a cluster can have very much of: the sentence that the terminal shows in its place."""
+        return ""
+
     @abstractmethod
     def applies(self, upgrade: Upgrade, options: Json) -> bool: ...
 

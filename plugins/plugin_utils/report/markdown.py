@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..base.text import printable
-from . import schedule_wording, wording
+from . import counted, schedule_wording, wording
 from .entries import ClusterEntry, FindingEntry, Report
 
 # With what makes a link, a mention, an emoji or a formula on the usual sites. An underscore within a word is inert.
@@ -52,6 +52,9 @@ def _cluster(cluster: ClusterEntry) -> Iterator[str]:
     for title, findings in wording.sections(cluster).items():
         yield f"### {title}"
         yield from (block for finding in findings for block in _finding(finding))
+    for block in counted.of(cluster):
+        yield from (f"### Advice: {block.rule}", _text(block.sentence), *map(_text, block.remedies))
+        yield "\n".join(f"- {_text(line)}" for finding in block.findings for line in counted.lines(finding))
     yield "### Not checked" if cluster.not_checked else ""
     for entry in cluster.not_checked:
         yield f"#### {entry.summary}"

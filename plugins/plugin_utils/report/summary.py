@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from ..base.text import count, listing, printable
 from ..model.playbooks import Playbook
-from . import schedule_wording, update_wording, wording
+from . import counted, schedule_wording, update_wording, wording
 from .entries import ClusterEntry, FindingEntry, NotCheckedEntry, Report
 
 WIDTH = 116
@@ -44,7 +44,7 @@ def render(cluster: ClusterEntry, playbook: Playbook) -> str:
     lines = [printable(f"Cluster {cluster.name}{where}: {wording.headline(cluster).upper()}")]
     lines += _fields(wording.standing(cluster))
     explained = set()
-    shown = wording.without_failed_reads(cluster)
+    shown = wording.shown_singly(cluster)
     later = [finding for finding in shown if wording.section_of(finding) == "later" and not finding.changes]
     for alike in _grouped([finding for finding in shown if finding not in later]):
         lines += ["", *_findings(alike, explain=alike[0].rule not in explained)]
@@ -53,7 +53,8 @@ def render(cluster: ClusterEntry, playbook: Playbook) -> str:
         lines += ["", *_not_checked(entry)]
     if cluster.schedule and not cluster.running_update:
         lines += ["", *_fields(schedule_wording.brief(cluster.schedule, cluster.verdict == "blocked"))]
-    fields = [("Later", _later(alike)) for alike in _grouped(later)]
+    fields = [("Advice", f"{block.sentence} The report lists them ({block.rule}).") for block in counted.of(cluster)]
+    fields += [("Later", _later(alike)) for alike in _grouped(later)]
     fields += [("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored]
     fields += wording.remarks(cluster)
     # A playbook ends by failing with its errors, right below.

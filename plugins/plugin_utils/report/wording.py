@@ -9,7 +9,7 @@ from typing import Any
 
 from ..base.text import listing
 from ..journal.events import ChangeOutcome, InstallerRun
-from . import update_wording
+from . import counted, update_wording
 from .entries import ClusterEntry, FindingEntry, NotCheckedEntry, RecordEntry, Report
 
 CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed", "proposed": "Proposed"}
@@ -92,9 +92,9 @@ def section_of(finding: FindingEntry) -> str:
     return "later" if finding.later else finding.effect
 
 
-def without_failed_reads(cluster: ClusterEntry) -> list[FindingEntry]:
-    """Failed reads are listed apart, by their cause."""
-    return [finding for finding in cluster.findings if not finding.not_checked]
+def shown_singly(cluster: ClusterEntry) -> list[FindingEntry]:
+    """Failed reads are listed apart, by their cause, and so is advice that is only counted."""
+    return [finding for finding in cluster.findings if not (finding.not_checked or counted.is_counted(finding))]
 
 
 def unchecked(entry: NotCheckedEntry) -> Iterator[tuple[str, str]]:
@@ -112,7 +112,7 @@ def unchecked(entry: NotCheckedEntry) -> Iterator[tuple[str, str]]:
 
 def sections(cluster: ClusterEntry) -> dict[str, list[FindingEntry]]:
     """The findings, by the title of their section."""
-    shown = without_failed_reads(cluster)
+    shown = shown_singly(cluster)
     grouped = {title: [f for f in shown if section_of(f) == key] for key, title in SECTIONS.items()}
     return {title: findings for title, findings in grouped.items() if findings}
 

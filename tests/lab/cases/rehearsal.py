@@ -2,7 +2,7 @@
 
 import math
 
-from lab.cases.objects import STALL, item
+from lab.cases.objects import ADVICE, STALL, item
 from lab.gates import condition
 from lab.rollout.layout import HOST, Node, Pool
 
@@ -70,4 +70,5 @@ def pinned(**keywords):
 
 CASES = {
     "drain_stalls": (STALL, cluster(workers(2), pods("1122", cpu="3")), cluster(workers(3), pods("1122", cpu="3"))),
+    "drain_disrupts": (ADVICE, cluster(workers(2), pods("12"), pods("1", "cart")), cluster(workers(2), pods("12"))),
 }

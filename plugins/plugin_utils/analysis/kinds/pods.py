@@ -91,6 +91,8 @@ class Pod(ApiObject):
     containers: tuple[Container, ...] = ()
     """The init containers come first."""
     volumes: tuple[Volume, ...] = ()
+    scratch: tuple[str, ...] = ()
+    """The names of its emptyDir volumes on disk."""
     demands: Demands = NO_DEMANDS
     short_images: tuple[str, ...] = ()
     """Those whose names have no registry."""
@@ -164,6 +166,11 @@ def _pod(item: Json) -> Pod:
             Volume(source.get("driver") or "", source.get("claimName") or "", bool(source.get("readOnly")))
             for volume in spec.get("volumes") or ()
             if (source := volume.get("flexVolume") or volume.get("persistentVolumeClaim"))
+        ),
+        scratch=tuple(
+            str(volume.get("name"))
+            for volume in spec.get("volumes") or ()
+            if volume.get("emptyDir") is not None and volume["emptyDir"].get("medium") != "Memory"
         ),
     )
 

@@ -1,0 +1,51 @@
+"""Workloads lose service or data when their nodes are drained, although the drains go through."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ..analysis.kinds.pods import is_for_platform_pods
+from ..analysis.rehearsal import reading
+from ..analysis.rehearsal.losses import losses
+from ..analysis.rehearsal.stage import stage_of
+from ..analysis.rule_bases import Explained
+from ..base.text import count
+from ..model.findings import Finding
+from ..model.reads import Reads
+from ..model.snapshot import Snapshot
+
+LABELS = {
+    "bare": "not replaced",
+    "waits": "down until a node is back",
+    "down": "down while restarting",
+    "interrupted": "interrupted",
+    "erased": "losing emptyDir data",
+}
+REMEDY = (
+    "Tell the namespace's owners when the update is. They can avoid a loss with a second replica on another node and "
+    "a budget, a controller for each pod, and a persistent volume for data that matters."
+)
+
+
+class DrainDisrupts(Explained):
+    id = "drain_disrupts"
+    source = "https://github.com/kubernetes/website/blob/main/content/en/docs/concepts/workloads/pods/disruptions.md"
+    effect = "advice"
+    impact = "Each node is drained and rebooted, and the drain does not wait for replacements to start."
+    resources = reading.RESOURCES
+
+    def counted(self, findings: int) -> str:
+        return f"Workloads in {count(findings, 'namespace')} lose service or data while the nodes are drained."
+
+    def reads(self, snapshot: Snapshot) -> Reads:
+        yield from reading.reads(snapshot)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        for namespace, own in losses(stage_of(snapshot)).items():
+            if not is_for_platform_pods(namespace):
+                kinds = Counter(kind for kind, _ in own)
+                tally = ", ".join(f"{number} {LABELS[kind]}" for kind, number in kinds.items())
+                summary = f"The drains disrupt workloads in the namespace {namespace}: {tally}."
+                yield Finding(namespace, summary, [sentence for _, sentence in own], remedy=REMEDY)
+
+
+RULE = DrainDisrupts()
