@@ -42,6 +42,7 @@ soak: lab
 bench: lab $(VENV)/ansible-baseline/.installed
 	$(VENV)/bin/python -m benchmarks.assessment
 	$(VENV)/bin/python -m benchmarks.denials
+	$(VENV)/bin/python -m benchmarks.rehearsal
 
 generate: $(TOOLS)
 	$(VENV)/bin/python -m tools.generate
