@@ -6,12 +6,16 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import blockers, openshift_3, permissions, samples
+from . import blockers, drain, openshift_3, permissions, samples
 from .stage import REPORTS, Stage, stage
 
 # Each act has a control plane of its own: its release, its title, and the scenes that are played on it.
 ACTS: list[tuple[str, str, list[Callable[[Stage], None]]]] = [
-    ("4.21", "a budget, a dead webhook and an admin gate", [blockers.current_blockers]),
+    (
+        "4.21",
+        "a drain that hangs, then a budget, a dead webhook and an admin gate",
+        [drain.hidden_deadlock, blockers.current_blockers],
+    ),
     (
         "3.6",
         "SCC admission, FlexVolume drivers, and an upgrade",
@@ -29,8 +33,11 @@ def main() -> None:
         for number, (release, title, scenes) in enumerate(ACTS, 1):
             with stage(release, title, Path(root) / f"{number}-{release}") as lab:
                 for scene in scenes:
+                    lab.scene = scene.__name__.replace("_", "-")
                     scene(lab)
-    print(f"The lab is stopped. The reports are in {REPORTS.name}/. Open demo-1-4.21-assess/report.html first.")
+    print(
+        f"The lab is stopped. The reports are in {REPORTS.name}/. Open demo-hidden-deadlock-assess/report.html first."
+    )
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def current_blockers(lab: Stage) -> None:
 
     drains.dead_webhook(lab.api)
     wait_for(lambda: drains.pod_refusal(lab.api), "the server to load the webhook")
-    print("The symptoms:")
+    print("\nNow the cluster has a budget that allows nothing, a dead webhook and a gate. The symptoms:")
     drain(passes=False)
     findings = lab.play("assess", "blocked").cluster["findings"]
     entries = ",".join(approval["entry"] for finding in findings for approval in finding["approvals"])

@@ -24,6 +24,7 @@ def show(label: str, text: object, expected: bool) -> None:
 class Stage:
     def __init__(self, plane: ControlPlane, directory: Path) -> None:
         self.plane, self.api, self.directory = plane, plane.api, directory
+        self.scene = ""
 
     def play(self, playbook: str, verdict: str, *options: str, brief: bool = False, **keywords: Any) -> playbooks.Run:
         """A brief run shows only its verdict, and must write nothing."""
@@ -41,7 +42,7 @@ class Stage:
         if playbook == "assess" or brief:
             show("Writes in the server's audit log, access reviews aside", writes, writes == 0)
         if not brief:
-            kept = REPORTS / f"demo-{self.directory.name}-{playbook}"
+            kept = REPORTS / f"demo-{self.scene}-{playbook}"
             shutil.copytree(self.directory / "upgrade-report", kept, dirs_exist_ok=True)
         print()
         return run
