@@ -39,7 +39,7 @@ releases:
         - report.json - findings have ``approvals``, ``manifest``, ``blocking``, ``hop`` and ``command``, a change can be
           ``proposed``, and a cluster has ``installer``, ``gathered``, ``approved``, ``waivers`` and ``next``.
   0.3.0:
-    release_date: "2026-12-26"
+    release_date: "2026-12-29"
     changes:
       release_summary: >-
         Playbooks, variables, plans, waivers, gathers and undo records of 0.2.0 keep working. The new rules read more, so
@@ -58,14 +58,24 @@ releases:
           ``ready`` now means that the cluster would accept the update. The new rules are target_not_offered and
           update_in_progress. A cluster that gets no offers from an update service is unknown: set
           ``remediation_graph_data``, or waive target_not_offered. See docs/targets.md.
+        - >-
+          The update is rehearsed node by node. drain_stalls finds a drain that would hang on a budget that looks fine, and
+          drain_disrupts says who loses service or data. See docs/rehearsal.md.
+        - The reports have the update's schedule, with its waves, reboots and duration. See docs/schedule.md.
+        - >-
+          Rules for the documented faults of monitoring, operators, certificates, policies, machines, networks and virtual
+          machines in OpenShift and OKD 4.12 to 4.22, many of them with a fix. See docs/rules.md.
+        - Your own rules and workarounds, in YAML files that ``remediation_rules`` names. See docs/own-rules.md.
       minor_changes:
+        - A fault that stops only a hop beyond the target is listed as later, and blocks nothing.
         - A run that writes holds a Lease. A user whose role cannot take it gets a warning, and the run goes on.
         - During an update the summary says how far it is and what it waits for. A healthy update blocks nothing.
         - A release that was requested and not yet accepted is the default target.
         - What could not be read is listed once for each cause. An unread rule that only gives advice leaves the verdict alone.
         - vm_blocks_drain - a new rule for virtual machines that must migrate and cannot.
         - No fix is offered for the platform's objects on ROSA and OpenShift Dedicated.
-        - report.json - a cluster has ``update`` and ``not_checked``, and a finding ``later``, ``not_checked`` and ``only_advice``.
+        - report.json - a cluster has ``update``, ``schedule`` and ``not_checked``.
+        - report.json - a finding has ``later``, ``not_checked`` and ``only_advice``.
       bugfixes:
         - restore - no longer deletes an object that someone else has created under the same name.
         - restore - reports a budget that was created again in its relaxed state, and keeps the record of its original.

@@ -152,5 +152,5 @@ def _larger_limit(pool: PoolSchedule) -> Iterator[str]:
     elif pool.largest_clean == first.max_unavailable:
         yield f"{saving} It is the largest that rehearses clean."
     else:
-        most = duration(last.saves_minutes)
+        most = "no more" if last is first else duration(last.saves_minutes)
         yield f"{saving} The largest that rehearses clean is {pool.largest_clean}, which would save {most}."

@@ -31,7 +31,7 @@ class PoolSchedule:
     minutes: int = 0
     """In each hop. For a paused pool, once it is unpaused."""
     largest_clean: int | None = None
-    """The largest maxUnavailable with which no drain stalls in the rehearsal. 0 if there is none."""
+    """The largest maxUnavailable that rehearses clean. 0 if there is none."""
     larger: list[LargerLimit] = field(default_factory=list)
 
     @property
