@@ -4,7 +4,8 @@ format: 1
 rules:
   - id: cert_rotation_override
     title: A ConfigMap overrides how often the control plane's certificates are rotated.
-    source: https://github.com/openshift/cluster-kube-apiserver-operator/blob/release-4.22/pkg/operator/certrotationtimeupgradeablecontroller/certrotationtime_upgradeable.go
+    source:
+      https://github.com/openshift/cluster-kube-apiserver-operator/blob/release-4.22/pkg/operator/certrotationtimeupgradeablecontroller/certrotationtime_upgradeable.go
     api_version: v1
     resource: configmaps
     namespace: openshift-config
