@@ -125,6 +125,7 @@ def test_roles_in_a_users_playbook_leave_only_variables_of_their_own_names(api, 
     names = {"debug": {"msg": "NAMES {{ query('varnames', '.') | join(' ') }} END"}}
     own = {"hosts": "masters", "gather_facts": False, "pre_tasks": [names], "post_tasks": [names]}
     own["tasks"] = [{"include_role": {"name": f"ocp_upgrade.remediation.{role}"}} for role in roles]
+    own["tasks"][roles.index("workaround")]["vars"] = {"workaround_rule": "pool_paused"}
     (tmp_path / "own.yml").write_text(json.dumps([own]))
     run = play("own.yml", hosts={key: {node.name: node.variables} for key in ("masters", "nodes")})
     before, after = (set(found.split()) for found in re.findall(r"NAMES (.*?) END", run.output))

@@ -384,7 +384,7 @@ def test_a_drain_is_joined_to_the_budget_on_its_own_node(diagnose):
     found = diagnose(
         AT_REST, machineconfigpools=[DEGRADED_POOL], api_nodes=[node(**FAILED_DRAIN), node("n2")], **objects
     )
-    assert {f.object: "failed to drain" in text_of(f) for f in found} == {"shop/db": True, "bank/db": False}
+    assert {f.object: "failed to drain" in text_of(f) for f in blockers(found)} == {"shop/db": True, "bank/db": False}
 
 
 def test_a_drain_that_no_budget_holds_leads_to_the_pod_that_will_not_end(diagnose):
