@@ -1,5 +1,9 @@
 """A stuck update on the real server: its Deployment controller, its quota admission, its events and its log path."""
 
+from datetime import UTC, datetime
+
+import pytest
+
 from lab.cases import troubles
 from lab.processes import wait_for
 from lab.standins import crds, kubelet_logs
@@ -10,6 +14,11 @@ DEPLOYMENTS = f"/apis/apps/v1/namespaces/{troubles.DNS}/deployments"
 REPLICA_SETS = f"/apis/apps/v1/namespaces/{troubles.DNS}/replicasets"
 RULES = "operator_degraded,update_stuck,update_refused,platform_pod_restart"
 PASSWORD = "correct horse"
+
+
+@pytest.fixture(autouse=True)
+def times_of_a_live_cluster(monkeypatch):
+    monkeypatch.setattr(troubles, "NOW", datetime.now(UTC))
 
 
 def waiting_for_dns(api, minutes):

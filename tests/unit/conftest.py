@@ -1,13 +1,13 @@
 import pytest
 
 from lab.cases.objects import PATH
+from lab.cases.troubles import ago
 from plugins.plugin_utils.access.api import Api
 from plugins.plugin_utils.analysis.rbac.permissions import Permission
 from plugins.plugin_utils.analysis.rule_bases import Explained
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.paths import Collection
-from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.snapshot import Snapshot
@@ -99,6 +99,7 @@ def ask():
         )
         if not RULES[rule].applies(snapshot.upgrade, snapshot.options):
             return {"state": "not_applicable", "findings": [], "notes": []}
+        snapshot.time = ago(0)
         stored = reader.fill(snapshot, api := Canned(objects)).dumps()
         answer = encode(decision(RULES[rule], Snapshot.loads(stored)))
         assert "does not understand" not in str(answer) and "is malformed (" not in str(answer), answer  # noqa: PT018
@@ -119,7 +120,7 @@ def diagnose():
         upgrade, objects["nodes"] = Upgrade.from_json(versions), objects.pop("api_nodes", [])
         options = {name: option.default for rule in rules for name, option in rule.options.items()}
         chosen = [rule for rule in rules if rule.applies(upgrade, options)]
-        snapshot = Snapshot(upgrade, [rule.id for rule in chosen], options, time=time or now())
+        snapshot = Snapshot(upgrade, [rule.id for rule in chosen], options, time=time or ago(0))
         stored = reader.fill(snapshot, api := Canned(objects)).dumps()
         declared = {permission for rule in chosen for permission in deploy.reading(rule)}
         assert [needed for needed in api.asked if declared.isdisjoint({needed, *needed.wider()})] == []

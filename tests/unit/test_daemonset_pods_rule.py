@@ -2,12 +2,12 @@ import json
 
 import pytest
 
+from lab.cases.troubles import ago
 from plugins.plugin_utils.analysis.daemonsets import controller_role
 from plugins.plugin_utils.analysis.daemonsets.privileges import fitting_scc
 from plugins.plugin_utils.analysis.rbac.permissions import as_rules
 from plugins.plugin_utils.base import selectors
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.base.versions import Version
 
 NAMESPACE = "openshift-dns"
@@ -274,11 +274,11 @@ def test_openshift_4_waits_only_for_its_own_daemon_sets(decide, namespace, argum
 def test_a_pod_that_is_only_late_is_no_blocker(decide, node, its_pod, state):
     metadata = {
         "old": {},
-        "new": {"creationTimestamp": now()},
+        "new": {"creationTimestamp": ago(0)},
         "updating": {"annotations": {"machineconfiguration.openshift.io/state": "Working"}},
     }
     late = pod("app", its_pod)
-    late["metadata"]["creationTimestamp"] = now()
+    late["metadata"]["creationTimestamp"] = ago(0)
     late["status"]["conditions"] = [{"type": "PodScheduled", "status": "False", "reason": "Unschedulable"}]
     nodes = [{"metadata": {"name": "app", **metadata[node]}}]
     assert decide(api_nodes=nodes, pods=[late] if its_pod else [])["state"] == state

@@ -1,13 +1,11 @@
 """Budgets that pass or that their operator lifts, virtual machines, and webhooks that pick their objects."""
 
-from datetime import datetime, timedelta, timezone
-
 import pytest
 
+from lab.cases import troubles
 from lab.cases.objects import ADVICE, MACHINE, PATH, STALL, item, node
 from lab.cases.workloads import budget, machine, webhook
 from lab.gates import condition
-from plugins.plugin_utils.base.text import timestamp
 
 UPDATING = {f"{MACHINE}/state": "Working"}
 NOT_DRAINED = node(cordoned=True, annotations={f"{MACHINE}/state": "Degraded"})
@@ -16,7 +14,7 @@ REPLICA = {**PRIMARY, "cnpg.io/instanceRole": "replica"}
 
 
 def ago(seconds):
-    return timestamp(datetime.now(timezone.utc) - timedelta(seconds=seconds))
+    return troubles.ago(seconds / 60)
 
 
 def pod(ready=False, since=20, created=None, phase="Running", on="n2", labels=None, deleted=None, waiting=""):

@@ -20,9 +20,9 @@ from lab.cases.explained import (
     scc,
 )
 from lab.cases.objects import MACHINE, PATH, item, node, operator, pool, version
+from lab.cases.troubles import ago
 from lab.gates import condition
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.rules import RULES
 
 REFUSED = ApiError(403, "no")
@@ -67,7 +67,7 @@ def test_no_text_of_a_rule_fails_to_render(one, rule):
 @pytest.mark.parametrize(
     ("rule", "objects"),
     [
-        ("pod_terminating", ending(now())),
+        ("pod_terminating", ending(ago(0))),
         ("pod_terminating", ending() | node(annotations={f"{MACHINE}/controlPlaneTopology": "SingleReplica"})),
         ("pod_terminating", ending() | {"api_nodes": []}),
         ("gateway_api_crds", {"apiservices": [item("v1.apps")], "customresourcedefinitions": REFUSED}),

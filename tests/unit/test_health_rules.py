@@ -1,16 +1,16 @@
 """The health of operators, pools and nodes."""
 
 from lab.cases.objects import operator, pool
+from lab.cases.troubles import ago
 from lab.cases.workloads import budget
 from lab.gates import condition
 from plugins.plugin_utils.base.codec import decode
-from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.model.decisions import WeighedFinding
 from plugins.plugin_utils.report.root_causes import by_root_cause
 
 
 def test_an_operators_blip_is_unknown(one):
-    blip = operator({**condition("Degraded", True), "lastTransitionTime": now()})
+    blip = operator({**condition("Degraded", True), "lastTransitionTime": ago(0)})
     assert one("operator_degraded", blip)["status"] == "unknown"
 
 

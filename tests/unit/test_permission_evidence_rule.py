@@ -3,12 +3,12 @@ from functools import partial
 import pytest
 import yaml
 
+from lab.cases.troubles import ago
 from lab.operators import csv
 from plugins.plugin_utils.analysis.rbac import consent, csvs, evidence, risks
 from plugins.plugin_utils.analysis.rbac.permissions import Permission
 from plugins.plugin_utils.analysis.rbac.subjects import Subject
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.inputs.rule_files import value_of
 
 AGENT = "system:serviceaccount:tools:agent"
@@ -200,7 +200,7 @@ def test_a_file_speaks_for_anyone_but_nodes_and_the_anonymous(decide):
     ],
 )
 def test_which_containers_count_as_crash_looping(decide, ready, ended, code, read):
-    ended = ended or now()
+    ended = ended or ago(0)
     status = {"ready": ready, "restartCount": 3, "lastState": {"terminated": {"exitCode": code, "finishedAt": ended}}}
     assert bool(entries(decide(denied("get", "pods"), pods=[pod(status=status)]))) is read
 

@@ -1,4 +1,4 @@
-"""Clusters in the middle of an update, and pods in trouble. Times are minutes before now."""
+"""Clusters in the middle of an update, and pods in trouble. Times are minutes before NOW."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -9,10 +9,12 @@ OLD, NEW = "4.18.9", "4.19.7"
 UPDATING, AT_REST = [OLD, NEW, NEW], [OLD, NEW]
 DNS, MCO = "openshift-dns", "openshift-machine-config-operator"
 DAYS = 3 * 24 * 60
+# One moment for all: a test's parameters are made when it is collected, which can be long before it runs.
+NOW = datetime.now(UTC)
 
 
 def ago(minutes):
-    return timestamp(datetime.now(UTC) - timedelta(minutes=minutes))
+    return timestamp(NOW - timedelta(minutes=minutes))
 
 
 def since(minutes, kind, status, reason="", message=""):
