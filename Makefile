@@ -35,7 +35,8 @@ lint: $(TOOLS)
 unit: $(TOOLS)
 	$(VENV)/bin/pytest tests/unit
 
-soak: lab
+soak: lab $(ANSIBLES)
+	$(VENV)/bin/pytest --numprocesses 2 --dist loadgroup -m soak
 	LAB_SOAK=1 $(VENV)/bin/pytest --numprocesses 2 tests/*/test_*interruptions.py
 	LAB_SOAK=1 $(VENV)/bin/pytest --capture=no tests/integration/test_rehearsal.py
 

@@ -12,6 +12,10 @@ platforms:
     groups: [nodes]
 provisioner:
   name: ansible
+  config_options:
+    defaults:
+      # The default of a millisecond keeps a run busy while it waits.
+      internal_poll_interval: 0.005
   env:
     ANSIBLE_COLLECTIONS_PATH: ${MOLECULE_PROJECT_DIRECTORY}/playbooks/collections
     KUBECONFIG: ${MOLECULE_EPHEMERAL_DIRECTORY}/lab/admin.kubeconfig

@@ -63,8 +63,15 @@ def test_the_tarball_holds_the_collection_and_nothing_else(tarball):
     assert [m.name for m in members if m.issym() or "collections" in m.name or "__pycache__" in m.name] == []
 
 
-@pytest.mark.parametrize("source", ["tarball", "git_url"])
-@pytest.mark.parametrize("core", ["oldest", "newest"])
+@pytest.mark.parametrize(
+    ("core", "source"),
+    [
+        ("oldest", "git_url"),
+        ("newest", "tarball"),
+        pytest.param("oldest", "tarball", marks=pytest.mark.soak),
+        pytest.param("newest", "git_url", marks=pytest.mark.soak),
+    ],
+)
 def test_the_main_job_runs_from_an_installed_collection(plane, api, play, node, tmp_path, request, core, source):
     ansible = ROOT / ".venv" / f"ansible-{core}" / "bin"
     assert ansible.is_dir(), "make test sets this up"
