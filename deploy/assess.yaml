@@ -35,6 +35,7 @@ rules:
     resources:
       - namespaces
     verbs:
+      - get
       - list
   - apiGroups:
       - ''
@@ -341,6 +342,14 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - monitoring.coreos.com
+    resources:
+      - prometheuses/api
+    resourceNames:
+      - k8s
+    verbs:
+      - get
+  - apiGroups:
       - olm.operatorframework.io
     resources:
       - clusterextensions
@@ -564,6 +573,14 @@ rules:
       - routes
     verbs:
       - list
+  - apiGroups:
+      - route.openshift.io
+    resources:
+      - routes
+    resourceNames:
+      - thanos-querier
+    verbs:
+      - get
   - apiGroups:
       - samples.operator.openshift.io
     resources:

@@ -89,6 +89,18 @@ oc adm inspect subscriptions.operators.coreos.com --all-namespaces --dest-dir=al
 oc adm inspect validatingwebhookconfigurations.admissionregistration.k8s.io --all-namespaces --dest-dir=all-validatingwebhookconfigurations.admissionregistration.k8s.io || failed validatingwebhookconfigurations.admissionregistration.k8s.io
 oc adm inspect virtualmachineinstances.kubevirt.io --all-namespaces --dest-dir=all-virtualmachineinstances.kubevirt.io || failed virtualmachineinstances.kubevirt.io
 oc adm inspect virtualmachines.kubevirt.io --all-namespaces --dest-dir=all-virtualmachines.kubevirt.io || failed virtualmachines.kubevirt.io
+save() {
+  file=$1 namespace=$2 selector=$3 container=$4
+  shift 4
+  for pod in $(oc get pods -n "$namespace" -l "$selector" -o name); do
+    mkdir -p "${file%/*}" && oc exec -n "$namespace" "$pod" -c "$container" -- "$@" >"$file"
+    [ -s "$file" ] && return
+    echo "$file could not be taken from $pod" >>failures.txt
+  done
+}
+save monitoring/prometheus/rules.json openshift-monitoring prometheus=k8s prometheus \
+  curl -sf 'http://localhost:9090/api/v1/rules?type=alert'
+save etcd_info/endpoint_status.json openshift-etcd app=etcd etcdctl etcdctl endpoint status -w json
 shift
 for kind in "$@"; do
   [ -d "all-$kind" ] || oc adm inspect "$kind" --all-namespaces "--dest-dir=all-$kind" || failed "$kind"

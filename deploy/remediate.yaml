@@ -376,6 +376,14 @@ rules:
       - list
       - patch
   - apiGroups:
+      - monitoring.coreos.com
+    resources:
+      - prometheuses/api
+    resourceNames:
+      - k8s
+    verbs:
+      - get
+  - apiGroups:
       - olm.operatorframework.io
     resources:
       - clusterextensions
@@ -627,6 +635,14 @@ rules:
       - routes
     verbs:
       - list
+  - apiGroups:
+      - route.openshift.io
+    resources:
+      - routes
+    resourceNames:
+      - thanos-querier
+    verbs:
+      - get
   - apiGroups:
       - samples.operator.openshift.io
     resources:

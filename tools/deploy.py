@@ -69,7 +69,20 @@ failed() {{
   fi
 }}
 """
-COLLECTED = f"""shift
+# The same files as in a default must-gather. A cluster may have no monitoring, and a hosted one has no etcd.
+COLLECTED = f"""save() {{
+  file=$1 namespace=$2 selector=$3 container=$4
+  shift 4
+  for pod in $(oc get pods -n "$namespace" -l "$selector" -o name); do
+    mkdir -p "${{file%/*}}" && oc exec -n "$namespace" "$pod" -c "$container" -- "$@" >"$file"
+    [ -s "$file" ] && return
+    echo "$file could not be taken from $pod" >>{FAILURES}
+  done
+}}
+save monitoring/prometheus/rules.json openshift-monitoring prometheus=k8s prometheus \\
+  curl -sf 'http://localhost:9090/api/v1/rules?type=alert'
+save etcd_info/endpoint_status.json openshift-etcd app=etcd etcdctl etcdctl endpoint status -w json
+shift
 for kind in "$@"; do
   [ -d "{WHOLE}$kind" ] || oc adm inspect "$kind" --all-namespaces "--dest-dir={WHOLE}$kind" || failed "$kind"
 done
@@ -142,7 +155,7 @@ def files() -> dict[str, str]:
     reads = [*_declared(EVERY_RUN_READS), *(permission for rule in rules for permission in reading(rule))]
     grants = set(_declared(GRANTING))
     writes = {*_declared(EVERY_RUN_WRITES), *(permission for rule in rules for permission in writing(rule))} - grants
-    listed = (p for p in reads if p.verb != "create" and p.resource.partition("/")[0] not in WITH_NAMESPACES)
+    listed = (p for p in reads if p.verb != "create" and "/" not in p.resource and p.resource not in WITH_NAMESPACES)
     kinds = sorted({Collection(p.group, "", "", p.resource).kind for p in listed})
     inspections = (f"{command_for(kind)} || failed {kind}\n" for kind in ("namespaces", *kinds))
     return {

@@ -16,7 +16,10 @@ from . import big_cluster
 
 SIZES = (100, 1000)
 FLEET = 50
-NEED_EVERY_POD = "cluster_role,flexvolume_relabel,flexvolume_broken"
+NEED_EVERY_POD = (
+    "drain_stalls,drain_disrupts,pod_terminating,shared_process_namespace,short_image_names,"
+    "cluster_role,flexvolume_relabel,flexvolume_broken"
+)
 BASELINE = playbooks.ROOT / ".venv" / "ansible-baseline" / "bin"
 
 
@@ -54,7 +57,8 @@ def round_of(plane, directory, namespaces):
         settings = {"remediation_kubeconfig": plane.kubeconfig, "remediation_fail_on_blockers": "false"}
         figures = measure(playbooks.command("assess", directory, **settings, **keywords), runs)
         for cluster in json.loads((directory / "upgrade-report" / "report.json").read_text())["clusters"]:
-            assert [finding["status"] for finding in cluster["findings"]] == ["open"] * (namespaces // 100)
+            unsettled = [(f["rule"], f["status"]) for f in cluster["findings"] if f["rule"] != "drain_disrupts"]
+            assert unsettled == [("pdb_blocks_drain", "open")] * (namespaces // 100), unsettled
         return figures
 
     rows = {"An empty playbook": measure(playbooks.command(playbook("empty.yml", [{"debug": {}}]), directory), 7)}

@@ -23,6 +23,8 @@ def fetch():
         binaries.program(kubernetes, "etcd")
     binaries.oc()
     binaries.program("ssh", "sshd")
+    binaries.program("prometheus", "prometheus")
+    binaries.program("registry", "crane")
     binaries.c_compiler()
 
 

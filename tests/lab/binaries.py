@@ -23,6 +23,8 @@ PINS = {
         "dbus ==1.16.2",
         "nss ==3.118",
     ),
+    "prometheus": ("prometheus ==2.34.0 ha8f183a_0",),
+    "registry": ("crane ==0.21.6 hfc2019e_0",),
     "oc": ("openshift-cli ==4.20.2 hfc2019e_0",),
 }
 CACHE = Path(os.environ.get("LAB_CACHE") or Path.home() / ".cache" / "ocp-upgrade-lab")

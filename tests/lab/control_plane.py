@@ -150,6 +150,7 @@ class ControlPlane:
             flags.append("--disable-admission-plugins=ServiceAccount")
         if self.minor <= 16:
             return [*flags, "--insecure-port=0"]
+        flags.append("--client-ca-file=ca.pem")
         return [*flags, "--service-account-issuer=https://127.0.0.1", "--service-account-signing-key-file=signing.key"]
 
     def _ready(self):
@@ -218,6 +219,17 @@ class ControlPlane:
             "users": [{"name": user, "user": {"token": token or state["tokens"][user]}}],
             "contexts": [{"name": "lab", "context": {"cluster": "lab", "user": user}}],
         }
+        Path(path).write_text(json.dumps(config))
+        return path
+
+    def write_certificate_kubeconfig(self, path):
+        """The administrator's with a client certificate and no token, as the installer leaves one."""
+        certificate = _certificates()[0].issue_cert(
+            "admin.lab.invalid", common_name="admin", organization_name=USERS["admin"]
+        )
+        certificate.private_key_and_cert_chain_pem.write_to_path(pem := self.directory / "client.pem")
+        config = json.loads(Path(self.write_kubeconfig(path)).read_text())
+        config["users"][0]["user"] = {"client-certificate": str(pem), "client-key": str(pem)}
         Path(path).write_text(json.dumps(config))
         return path
 

@@ -1,3 +1,5 @@
+from urllib.parse import parse_qsl, urlsplit
+
 import pytest
 
 from lab.cases.objects import PATH
@@ -44,6 +46,19 @@ class Canned(Api):
             "allowed", ()
         )
         return {"allowed": allowed, "status": {"allowed": allowed}}
+
+    def ask_monitoring(self, urls, authority, paths):
+        """It has `alerts`, and `samples` for any query but those in `queries`. `monitoring` is a reply to anything."""
+        for key in ("monitoring", "alerts", "samples"):
+            if isinstance(self._objects.get(key), Exception):
+                raise self._objects[key]
+        return {path: self._objects.get("monitoring", self._measured(path)) for path in paths}
+
+    def _measured(self, path):
+        query = dict(parse_qsl(urlsplit(path).query)).get("query")
+        result = self._objects.get("queries", {}).get(query, self._objects.get("samples", []))
+        data = {"resultType": "vector", "result": result} if query else {"alerts": self._objects.get("alerts", [])}
+        return result if isinstance(result, dict | Exception) else {"status": "success", "data": data}
 
     def get_once(self, path):
         if path == "/version":

@@ -5,6 +5,7 @@ import pytest
 
 from lab.cases import CASES
 from lab.cases import configuration as objects
+from lab.cases.monitoring import alerts
 from lab.cases.objects import ADVICE, PATH, STALL, item, node, operator, pool, version
 from lab.cases.workloads import machine
 from lab.certificates import pem
@@ -39,7 +40,9 @@ def degraded(name, reason, message=""):
     ],
 )
 def test_the_operators_own_report_is_told_under_its_cause(diagnose, rule, report):
-    (found,) = (found for found in diagnose(PATH, **version(), **CASES[rule][1], **report) if found.blocking)
+    (found,) = (
+        found for found in diagnose(PATH, **version(), **(alerts() | CASES[rule][1]), **report) if found.blocking
+    )
     assert found.rule == rule
     assert found.evidence[0].startswith("It also shows in operator_")
 

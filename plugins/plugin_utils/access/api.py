@@ -3,9 +3,9 @@
 import json
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 from urllib.parse import quote, urlencode
 
 from ..base.errors import ApiError
@@ -16,6 +16,8 @@ HEALTH = "/healthz"
 RETRY_PAUSES = (0.5, 1.5)
 GO_ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<>&\u2028\u2029"}
 T = TypeVar("T")
+Replies = dict[str, Json | ApiError]
+"""By path."""
 
 
 def object_path(collection: str, name: str) -> str:
@@ -86,6 +88,14 @@ class Api(ABC):
     def prefetch(self, paths: Iterable[str], reviews: Iterable[tuple[str, Json]] = ()) -> AbstractContextManager[None]:
         """Announces the reads of a block, for a way to the server on which each trip is slow."""
         return nullcontext()
+
+    def ask_monitoring(self, urls: Sequence[str], authority: str, paths: Sequence[str]) -> Replies:
+        """For a live cluster. Raises ApiError if none of the URLs answers."""
+        raise NotImplementedError
+
+    def saved(self, names: Sequence[str]) -> Any:
+        """For a gather: the first of these JSON files that it has."""
+        raise NotImplementedError
 
     def gap(self, collection: str, namespace: str) -> str:
         """Why a listing of this namespace (if empty, of the cluster) may be incomplete. A server's never is."""

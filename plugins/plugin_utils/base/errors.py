@@ -8,7 +8,7 @@ from typing import Literal
 MALFORMED = (LookupError, TypeError, AttributeError, ValueError)
 LONGEST_RETRY_AFTER = 30
 
-Cause = Literal["not_gathered", "forbidden", "logged_out", "unanswered", "unusable"]
+Cause = Literal["not_gathered", "forbidden", "logged_out", "unanswered", "unusable", "monitoring"]
 """Why a read failed. Each has a different cure."""
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from ..base.errors import Missing, UnreadError, describe_defect
 from ..base.names import escaped
 from ..base.versions import Upgrade
-from .findings import Effect, Finding, Note, unread
+from .findings import NOT_APPLICABLE, Effect, Finding, Note, unread
 from .plans import AGAIN, Allowance
 from .rule import Rule
 from .snapshot import Snapshot
@@ -47,7 +47,7 @@ class WeighedFinding(Finding):
 @dataclass(frozen=True)
 class Decision:
     rule: str
-    state: Literal["found", "unknown", "clear"]
+    state: Literal["found", "unknown", "clear", "not_applicable"]
     complete: bool
     """Whether the rule got to its end, with all that it needed."""
     findings: list[WeighedFinding]
@@ -90,8 +90,9 @@ def decision(rule: Rule, snapshot: Snapshot) -> Decision:
         if isinstance(item, Finding)
     ]
     statuses = {finding.status for finding in findings}
-    notes = [note.text for note in output if isinstance(note, Note)]
-    state: Any = "found" if statuses - {"unknown"} else "unknown" if statuses else "clear"
+    notes = [note.text for note in output if isinstance(note, Note) and note is not NOT_APPLICABLE]
+    unremarkable = "not_applicable" if NOT_APPLICABLE in output else "clear"
+    state: Any = "found" if statuses - {"unknown"} else "unknown" if statuses else unremarkable
     missing = _missing(rule, snapshot, stopped_at) if any(finding.is_unread for finding in findings) else []
     only_advises = rule.cannot_block(snapshot.upgrade)
     return Decision(rule.id, state, not blind_spots, findings, notes, missing, only_advises, rule.tested_risks)

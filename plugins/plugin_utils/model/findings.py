@@ -97,3 +97,7 @@ class Note:
     """Worth telling the administrator, but no fault."""
 
     text: str
+
+
+NOT_APPLICABLE = Note("")
+"""The cluster lacks the component that the rule is about."""

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from types import FunctionType
-from typing import Any, Generic, TypeVar, get_type_hints
+from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
 
 from ..base.codec import encode
 from ..base.objects import Json
@@ -138,6 +138,33 @@ class GraphData(Read[T]):
 
     def item_type(self) -> Any:
         return self.view
+
+
+class Endpoint(NamedTuple):
+    """Where the cluster's monitoring answers. The empty one stands for a cluster that has none."""
+
+    urls: tuple[str, ...] = ()
+    authority: str = ""
+    """The certificates that they are verified against."""
+    obstacle: str = ""
+    """Why it has no URL."""
+
+
+@dataclass(frozen=True)
+class Metrics(Read[T]):
+    """One request to the cluster's monitoring."""
+
+    endpoint: Endpoint
+    path: str
+    keep: Callable[[Any], T]
+    saved: tuple[str, ...] = ()
+    """The files in which a gather may have the answer."""
+
+    def _question(self) -> tuple[object, ...]:
+        return self.endpoint, self.path, _identity(self.keep)
+
+    def item_type(self) -> Any:
+        return get_type_hints(self.keep)["return"]
 
 
 def warning_events(keep: Callable[[Json], T | None]) -> Resource[T]:

@@ -86,7 +86,7 @@ class Snapshot:
     def one(self, read: Read[T]) -> T | None:
         return next(iter(self.items(read)), None)
 
-    def is_served(self, resource: Resource[Any]) -> bool:
+    def is_served(self, resource: Read[Any]) -> bool:
         """False for an optional kind that the cluster does not have."""
         return self._usable(resource).is_served
 

@@ -5,12 +5,14 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
+from urllib.parse import SplitResult, urlsplit
 
 from ..base.errors import InputError
 from ..base.text import first_line
 from ..base.versions import Version
 
 T = TypeVar("T")
+LOGIN_IN_URL = re.compile(r"://[^/]*@")
 
 
 class Variables:
@@ -25,7 +27,7 @@ class Variables:
         try:
             return parse(value)
         except ValueError as error:
-            shown = "" if secret else f": {first_line(repr(value), 80)}"
+            shown = "" if secret else f": {first_line(LOGIN_IN_URL.sub('://', repr(value)), 80)}"
             raise InputError(f"{name}{shown} {error}.") from None
 
 
@@ -86,6 +88,21 @@ def words(value: Any) -> list[str]:
         return [word for word in map(text, sequence(value)) if word]
     except ValueError:
         raise ValueError("is neither a list of text nor comma-separated text") from None
+
+
+def url(value: Any) -> SplitResult:
+    parts = urlsplit(given := text(value))
+    if parts.scheme not in ("http", "https") or not re.fullmatch(r"[!-~]+", given) or not parts.hostname:
+        raise ValueError("is not a URL that starts with https:// or http://")
+    if "@" in parts.netloc:
+        raise ValueError("has a user name or a password in it. Take that out")
+    if not re.fullmatch(r"(\[.*\]|[^:]+)(:\d{1,5})?", parts.netloc) or parts.port == 0:
+        raise ValueError("has a port that is not a number from 1 to 65535")
+    return parts._replace(fragment="")
+
+
+def is_loopback(host: str) -> bool:
+    return bool(re.fullmatch(r"localhost|127(\.\d{1,3}){3}|::1", host))
 
 
 def version(value: Any) -> Version:

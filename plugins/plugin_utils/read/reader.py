@@ -16,10 +16,11 @@ from ..base.paths import within
 from ..base.text import now
 from ..base.versions import Upgrade
 from ..inputs import graph_data
-from ..model.reads import GraphData, Log, Read, Resource, Review
+from ..model.reads import GraphData, Log, Metrics, Read, Resource, Review
 from ..model.snapshot import EVERYWHERE, Entry, Snapshot, scopes_of
 from ..rules import rules_with
 from . import access_reviews, logs
+from .monitoring import Monitoring
 
 LOG_FAILURES_PER_NODE = 2
 LIST_ATTEMPTS = 3
@@ -95,7 +96,7 @@ class _Reader:
         self._api, self._progress = api, progress
         self._snapshot = _Filling(**{part.name: getattr(snapshot, part.name) for part in fields(Snapshot)})
         self._rules = rules_with(snapshot.options)
-        self._outage = ""
+        self._outage, self._monitoring = "", Monitoring(api)
         self._failed_logs: dict[str, list[Cause]] = {}
 
     def fill(self, wanted: list[Read[Any]]) -> None:
@@ -125,7 +126,7 @@ class _Reader:
         for resource in (read for read in wanted if isinstance(read, Resource)):
             by_request.setdefault(resource.request, []).append(resource)
         listings = [_Listing(resources, self._scopes_to_list(resources, anew)) for resources in by_request.values()]
-        others = {read.key: read for read in wanted if not isinstance(read, Resource)}.values()
+        others = {read.key: read for read in wanted if not isinstance(read, Resource | Metrics)}.values()
 
         paths = [path for listing in listings for path in listing.paths(listing.resources[0].collections[0])]
         paths += [logs.path_of(read) for read in others if isinstance(read, Log)]
@@ -135,12 +136,15 @@ class _Reader:
                 self._store(listing.resources, partial(self._from_any_collection, listing))
             for read in others:
                 self._store([read], partial(self._answer, read))
-            absent = [read for read in wanted if not self._snapshot.resources[read.key].is_served]
+            kinds = (read for listing in listings for read in listing.resources)
+            absent = [read for read in kinds if not self._snapshot.resources[read.key].is_served]
             # A server that is starting says 404 for the kinds that it has yet to load.
             if absent and not self._api.is_healthy():
                 for read in absent:
                     entry = self._snapshot.resources[read.key]
                     entry.error, entry.cause = "the API server is starting, or unhealthy", "unanswered"
+        if metrics := [read for read in wanted if isinstance(read, Metrics)]:
+            self._store(metrics, partial(self._monitoring.answers, metrics))
 
     def _scopes_to_list(self, resources: list[Resource[Any]], anew: bool) -> list[str]:
         scopes: set[str] = set()

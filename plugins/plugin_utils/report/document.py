@@ -105,6 +105,7 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         not_checked=not_checked.by_cause(unread, session, playbook) if session else [],
         update=_update(events, session),
         schedule=next((event.schedule for event in reversed(_all(Scheduled, events))), None),
+        skip=session.skip if session else [],
     )
 
 

@@ -88,7 +88,7 @@ class UncheckedRule:
     only_advice: bool
 
 
-@dataclass(frozen=True)
+@dataclass
 class NotCheckedEntry:
     cause: Cause
     summary: str
@@ -129,6 +129,7 @@ class ClusterEntry:
     not_checked: list[NotCheckedEntry]
     update: Standing | None
     schedule: Schedule | None = None
+    skip: list[str] = field(default_factory=list)
     next: list[NextStep] = field(default_factory=list)
 
     @property

@@ -36,8 +36,16 @@ class CommandLine:
     approved: Sequence[str] = ()
     limit: str = ""
     is_offline: bool = False
+    skipped: Sequence[str] = ()
 
-    def running(self, playbook: Playbook, approvals: Sequence[str] = (), plan: str = "", gather: str = "") -> str:
+    def running(
+        self,
+        playbook: Playbook,
+        approvals: Sequence[str] = (),
+        plan: str = "",
+        gather: str = "",
+        skipping: Sequence[str] = (),
+    ) -> str:
         """The same for another playbook. Approvals are added to the run's own, and a plan takes their place."""
         target = f"ocp_upgrade.remediation.{playbook.name}"
         for given in self.arguments.get("args") or ():
@@ -47,6 +55,8 @@ class CommandLine:
         added: dict[str, Any] = {PLAN: plan} if plan else {}
         if approvals:
             added = {APPROVE: [escaped_pattern(entry) for entry in (*self.approved, *approvals)]}
+        if skipping:
+            added["remediation_skip"] = [*self.skipped, *skipping]
         if gather or (self.is_offline and playbook.writes):
             added[GATHER] = gather
         dropped = {*added, *([PLAN] if approvals or not playbook.follows_plan else [])}

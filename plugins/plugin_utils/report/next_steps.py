@@ -12,6 +12,8 @@ from .update_wording import is_held_up
 
 def add(cluster: ClusterEntry, line: CommandLine, playbook: Playbook, plan: str) -> None:
     cluster.next = list(_steps(cluster, line, playbook, plan))
+    for entry in (entry for entry in cluster.not_checked if entry.cause == "monitoring"):
+        entry.command = line.running(ASSESS, skipping=[unchecked.rule for unchecked in entry.rules])
     for finding in cluster.findings:
         if entries := [approval.entry for approval in finding.approvals]:
             finding.command = line.running(REMEDIATE, entries)

@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import get_args
 
+from ..analysis.monitoring import stack
 from ..base.errors import Cause
 from ..journal.session import Session
 from ..model.decisions import Decision
@@ -22,6 +23,7 @@ SUMMARIES: dict[Cause, str] = {
     "logged_out": "The login expired during the run.",
     "unanswered": "The API server did not answer some requests.",
     "unusable": "Data that some checks need is missing or damaged.",
+    "monitoring": "The cluster's monitoring could not be asked.",
 }
 
 
@@ -85,6 +87,12 @@ def _cure(
     if cause == "logged_out":
         # The option takes one file, and KUBECONFIG a list of them.
         return "Log in again.", ["env", f"KUBECONFIG={session.access.kubeconfig}", "oc", "login", session.server]
+    if cause == "monitoring":
+        remedy = (
+            f"If only the route cannot be reached, run oc port-forward -n {stack.NAMESPACE} prometheus-k8s-0 9090 and "
+            f"set {stack.URL}=http://127.0.0.1:9090. To go on without these checks, run:"
+        )
+        return remedy, None  # The command repeats the run's own, and comes with the next steps.
     if cause == "unanswered":
         return "Run again once the API server and the APIs behind it are healthy.", None
     return "Repair or replace what the error names, then run again.", None

@@ -45,9 +45,8 @@ def _command_line(task: Task, cluster: ClusterEntry, is_one_of_many: bool) -> Co
     # An approval on the command line would otherwise hold for every cluster of the fleet.
     limit = cluster.name if is_one_of_many and cluster.name in task.groups.get("clusters", ()) else ""
     default_inventory = constants.DEFAULT_HOST_LIST  # type: ignore[attr-defined]
-    return CommandLine(
-        context.CLIARGS, default_inventory, task.playbook, cluster.approved, limit, bool(cluster.gathered)
-    )
+    own = (cluster.approved, limit, bool(cluster.gathered), cluster.skip)
+    return CommandLine(context.CLIARGS, default_inventory, task.playbook, *own)
 
 
 def _problems(task: Task, clusters: list[ClusterEntry], own_errors: list[str], is_gate: bool) -> list[str]:

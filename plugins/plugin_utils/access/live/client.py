@@ -36,8 +36,9 @@ class Access:
 
 
 class Client:
-    def __init__(self, shell: Shell, access: Access) -> None:
-        self.shell = shell
+    def __init__(self, shell: Shell, access: Access, flags: tuple[str, ...] = ()) -> None:
+        """The flags go with every command."""
+        self.shell, self._flags = shell, flags
         self.access = access
         self._help: dict[tuple[str, ...], str] = {}
 
@@ -79,7 +80,8 @@ class Client:
         context = [f"--context={self.access.context}"] if self.access.context else []
         # Old clients take --config and new ones --kubeconfig. All of them read KUBECONFIG.
         tuning = () if arguments[0] == "adm" else LIGHT_WORK
-        return ["env", *tuning, f"KUBECONFIG={self.access.kubeconfig}", self.access.program, *arguments, *context]
+        program = (self.access.program, *self._flags)
+        return ["env", *tuning, f"KUBECONFIG={self.access.kubeconfig}", *program, *arguments, *context]
 
     def run(self, *arguments: str, body: Json | None = None, timeout: int | None = None) -> Completed:
         return self.shell.run(self.script(*arguments, body=body, timeout=timeout))

@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from ...base.errors import ApiError
 from ...base.objects import NAMED_BY_TOKEN, Json
 from ...base.paths import Collection
 from ...base.text import first_line
-from ..api import Api, decode, object_path
+from ..api import Api, Replies, decode, object_path
 from ..shell import TIMED_OUT
+from . import monitoring
 from .batch import Batch, Request
 from .client import Client
 
@@ -62,6 +63,9 @@ class CommandApi(Api):
 
     def _holder(self, arguments: tuple[str, ...], body: Json | None) -> Batch | None:
         return next((batch for batch in self._batches if batch.has(arguments, body)), None)
+
+    def ask_monitoring(self, urls: Sequence[str], authority: str, paths: Sequence[str]) -> Replies:
+        return monitoring.ask(self._client, CommandApi, urls, authority, paths)
 
     def close(self) -> None:
         """Nothing stays open between commands."""

@@ -10,15 +10,16 @@ import socket
 import subprocess
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from ...base.errors import ApiError
 from ...base.objects import Json
 from ...base.text import first_line
-from ..api import Api, decode, encode, object_path
+from ..api import Api, Replies, decode, encode, object_path
 from ..waiting import wait_until_clear
+from . import monitoring
 from .client import Client
 
 # The watcher holds a pipe from this process. However this process ends, the proxy and its directory go with it.
@@ -110,6 +111,9 @@ class ProxyApi(Api):
             self._connections.popitem()[1].close()
         self._process.communicate()
         shutil.rmtree(self._directory, ignore_errors=True)
+
+    def ask_monitoring(self, urls: Sequence[str], authority: str, paths: Sequence[str]) -> Replies:
+        return monitoring.ask(self._client, lambda aimed: ProxyApi(aimed, self._environment), urls, authority, paths)
 
     def get_once(self, path: str) -> Json:
         return self._request("GET", path)

@@ -6,7 +6,7 @@ the evidence in `has_all`.
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -41,6 +41,7 @@ SERVED, FAILURES = "api-resources.txt", "failures.txt"
 """deploy/collect.sh writes these beside its inspections."""
 LOGS = {which: (f"{which}.log", f"{which}.insecure.log") for which in ("current", "previous")}
 """oc writes the second where it could not verify the kubelet's certificate."""
+SAVED_REPLIES = ("rules.json", "alerts.json", "endpoint_status.json")
 ALWAYS_GATHERED = ("certificatesigningrequests", "persistentvolumes", "subscriptions", "clusterserviceversions")
 TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)(?:\.\d+)? ([+-]\d{4})")
 
@@ -51,7 +52,7 @@ def directory_of(name: str, scratch: Path, megabytes: int) -> Path:
     def is_read(path: PurePosixPath) -> bool:
         is_secret = path.name == "secrets.yaml" or path.parent.name == "secrets"
         others = ("timestamp", "version", LAST_WRITTEN, SERVED, FAILURES, *LOGS["current"], *LOGS["previous"])
-        return (path.suffix == ".yaml" and not is_secret) or path.name in others
+        return (path.suffix == ".yaml" and not is_secret) or path.name in (*others, *SAVED_REPLIES)
 
     path = Path(os.path.expanduser(name)).absolute()
     try:
@@ -117,6 +118,12 @@ class Gather:
         own = Path("pods", pod, container, container, "logs")
         places = [] if ".." in own.parts else self._places.get(namespace, [])
         files = (place / own / name for place in reversed(places) for name in LOGS[which])
+        return next((file for file in files if file.is_file() and file.stat().st_size), None)
+
+    def saved(self, names: Sequence[str]) -> Path | None:
+        """A request that failed leaves an empty file. deploy/collect.sh writes these beside its inspections."""
+        places = (root.parent if root.name.startswith(WHOLE) else root for root in reversed(self.roots))
+        files = (place / name for place in places for name in names)
         return next((file for file in files if file.is_file() and file.stat().st_size), None)
 
     def serves(self, kind: Collection) -> bool:

@@ -3,7 +3,7 @@
 import math
 import shlex
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
@@ -16,7 +16,8 @@ from ...base.objects import Json, labels_of, name_of
 from ...base.paths import Collection
 from ...model.findings import TO_COLLECT
 from ..api import Api
-from .gather import WHOLE, Gather
+from ..files import user_files
+from .gather import MAX_FILE_MEGABYTES, WHOLE, Gather
 
 LACKING = 403
 
@@ -93,6 +94,12 @@ class GatherApi(Api):
         with log.open("rb") as file:
             file.seek(max(0, log.stat().st_size - int(asked["limitBytes"]) + 1))
             return b"".join(deque(file, int(asked["tailLines"]))).decode(errors="replace")
+
+    def saved(self, names: Sequence[str]) -> Any:
+        if not (file := self.gather.saved(names)):
+            raise ApiError(LACKING, f"the gather has no {names[0]}" if names else "a gather holds no metrics")
+        with _readable():
+            return user_files.load_yaml(str(file), MAX_FILE_MEGABYTES)
 
     def _served(self, collection: str) -> Collection:
         if not self._serves((kind := Collection.at(collection))._replace(namespace="")):

@@ -1,0 +1,159 @@
+"""An alert is firing that Red Hat's own check before an update, oc adm upgrade recommend, heeds."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..analysis.monitoring import stack
+from ..analysis.rule_bases import Explained
+from ..base.excerpts import as_one_line
+from ..base.objects import Json, is_platform, text_map
+from ..base.text import count
+from ..model.findings import NOT_APPLICABLE, Finding, Note
+from ..model.reads import Metrics, Reads
+from ..model.snapshot import Snapshot
+
+WATCHDOG, PRECHECK = "Watchdog", "openShiftUpdatePrecheck"
+BUDGET = ("pdb_blocks_drain:{namespace}/{poddisruptionbudget}",)
+NODE = ("node_not_ready:{node}",)
+OPERATOR = ("operator_degraded:{name}", "update_stuck:{name}")
+# Heeded at any severity. With each, the findings that would explain it, by the alert's labels.
+HEEDED = {
+    "PodDisruptionBudgetAtLimit": BUDGET,
+    "KubeContainerWaiting": (),
+    "KubeNodeNotReady": NODE,
+    "KubeNodeReadinessFlapping": NODE,
+    "KubeNodeUnreachable": NODE,
+    "KubeletHealthState": NODE,
+    "VirtHandlerDaemonSetRolloutFailing": (),
+    "VMCannotBeEvicted": ("vm_blocks_drain:{namespace}/{name}",),
+}
+EXPLAINED_BY = {
+    **HEEDED,
+    "PodDisruptionBudgetLimit": BUDGET,
+    "ClusterOperatorDown": OPERATOR,
+    "ClusterOperatorDegraded": OPERATOR,
+    "MCDRebootError": NODE,
+    **dict.fromkeys(("etcdMembersDown", "etcdInsufficientMembers", "etcdNoLeader"), ("etcd_unhealthy:members",)),
+    **dict.fromkeys(("etcdDatabaseQuotaLowSpace", "etcdBackendQuotaLowSpace"), ("etcd_unhealthy:database",)),
+    **dict.fromkeys(("etcdHighFsyncDurations", "etcdHighCommitDurations"), ("etcd_unhealthy:latency",)),
+}
+SUBJECT_LABELS = ("namespace", "node", "pod", "poddisruptionbudget", "name")
+SHOWN = 10
+
+
+class Alert(NamedTuple):
+    name: str
+    severity: str
+    is_precheck: bool
+    subject: dict[str, str]
+    since: str
+    description: str
+    runbook: str
+
+    @property
+    def blocks(self) -> bool:
+        """An application's alerts always carry its namespace, so one with none is the platform's."""
+        return self.is_precheck or (
+            self.severity == "critical" and is_platform(self.subject.get("namespace", "default"))
+        )
+
+    @property
+    def explained_by(self) -> tuple[str, ...]:
+        labels = defaultdict(str, self.subject)
+        return tuple(entry.format_map(labels) for entry in EXPLAINED_BY.get(self.name, ()))
+
+    @property
+    def root(self) -> str:
+        is_about_a_pod = self.name == "KubeContainerWaiting" and not self.blocks
+        return f"pod {self.subject.get('namespace')}/{self.subject.get('pod')}" if is_about_a_pod else ""
+
+    def as_evidence(self) -> str:
+        subject = ", ".join(f"{label} {value}" for label, value in self.subject.items())
+        head = " ".join(filter(None, (self.since and f"Since {self.since}", subject and f"for {subject}")))
+        return f"{head or 'Now'}: {self.description or 'The alert has no description.'}"
+
+
+def _alert(item: Json) -> Alert | None:
+    labels, notes = text_map(item["labels"]), text_map(item.get("annotations"))
+    name, severity = labels.get("alertname", ""), labels.get("severity", "")
+    is_precheck = labels.get(PRECHECK) == "true"
+    if item["state"] == "pending" or not (severity == "critical" or is_precheck or name in (*HEEDED, WATCHDOG)):
+        return None
+    return Alert(
+        name or "unnamed",
+        severity,
+        is_precheck,
+        {label: labels[label] for label in SUBJECT_LABELS if labels.get(label)},
+        re.sub(r"\.\d+", "", str(item.get("activeAt") or "")),
+        as_one_line(notes.get("description") or notes.get("message") or notes.get("summary") or ""),
+        as_one_line(notes.get("runbook_url", "")),
+    )
+
+
+def _firing(reply: Json) -> list[Alert]:
+    """A server lists the alerts, and a gather the rules that have them."""
+    data = stack.data_of(reply)
+    rules = (rule for group in data.get("groups") or () for rule in group.get("rules") or ())
+    listed = [alert for rule in rules for alert in rule.get("alerts") or ()] if "groups" in data else data["alerts"]
+    return list(filter(None, map(_alert, listed or ())))
+
+
+def _alerts(snapshot: Snapshot) -> Metrics[list[Alert]]:
+    saved = ("monitoring/prometheus/rules.json", "monitoring/alerts.json")
+    return stack.metrics(snapshot, "the alerts", "/api/v1/alerts", _firing, *saved)
+
+
+class AlertFiring(Explained):
+    id = "alert_firing"
+    source = "https://github.com/openshift/oc/blob/main/pkg/cli/admin/upgrade/recommend/alerts.go"
+    effect = "blocks_update"
+    impact = "Red Hat advises against starting an update until such alerts are resolved. A silenced alert still counts."
+    options = stack.OPTION
+    resources = stack.RESOURCES
+    also_reads = stack.PERMISSIONS
+
+    def reads(self, snapshot: Snapshot) -> Reads:
+        yield from stack.RESOURCES
+        yield _alerts(snapshot)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
+        if (alerts := stack.answer(snapshot, _alerts(snapshot))) is None:
+            yield NOT_APPLICABLE
+            return
+        alike: dict[tuple[object, ...], list[Alert]] = {}
+        for alert in (alert for alert in alerts if alert.name != WATCHDOG):
+            alike.setdefault((alert.name, alert.blocks, alert.explained_by, alert.root), []).append(alert)
+        yield from (_finding(group, bool(snapshot.upgrade.in_progress)) for group in alike.values())
+        if not any(alert.name == WATCHDOG for alert in alerts):
+            summary = f"The list of alerts lacks {WATCHDOG}, which always fires. Other alerts may be missing too."
+            remedy = f"Check that the prometheus-k8s pods in {stack.NAMESPACE} are ready, then assess again."
+            if snapshot.options[stack.URL]:
+                remedy += f" Check too that {stack.URL} leads to the platform's monitoring."
+            yield Finding("cluster", summary, remedy=remedy, status="unknown")
+
+
+def _finding(alerts: list[Alert], is_updating: bool) -> Finding:
+    first = alerts[0]
+    evidence = list(dict.fromkeys(alert.as_evidence() for alert in alerts))
+    if (hidden := len(evidence) - SHOWN) > 0:
+        evidence[SHOWN:] = [f"It also fires in {count(hidden, 'more place')}."]
+    kind = "update precheck alert" if first.is_precheck else f"{first.severity} alert".strip()
+    remedy = f"Follow its runbook: {first.runbook}" if first.runbook else "Fix what the alert describes."
+    if is_updating:
+        remedy = f"Alerts come and go during an update. If this one stays afterwards: {remedy}"
+    elif first.blocks:
+        remedy = f"To update although it fires, add a waiver for {first.name}. Otherwise: {remedy}"
+    return Finding(
+        first.name,
+        f"The {kind} {first.name} is firing.",
+        evidence,
+        remedy=remedy,
+        effect=None if first.blocks and not is_updating else "advice",
+        symptom_of=first.explained_by,
+        root=first.root,
+    )
+
+
+RULE = AlertFiring()

@@ -1,0 +1,150 @@
+"""etcd lacks a member or its quorum, its database is near its quota, or its disks are slower than Red Hat advises."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+from typing import NamedTuple
+
+from ..analysis.diagnosis.scene import words_of
+from ..analysis.kinds.common import ApiObject, common_fields
+from ..analysis.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ..analysis.monitoring import etcd, stack
+from ..analysis.monitoring.etcd import Measures
+from ..analysis.rule_bases import Explained
+from ..base.objects import Json, age, dig
+from ..base.text import listing
+from ..model.findings import NOT_APPLICABLE, Finding, Note
+from ..model.reads import Reads, Resource
+from ..model.snapshot import Snapshot
+
+RUNBOOKS = "https://github.com/openshift/runbooks/blob/master/alerts/cluster-etcd-operator"
+GIB = 2**30
+# Where the alert on the quota begins, and where it becomes critical.
+FILLING, FULL = 0.65, 0.85
+ADVISED = {
+    "fsync": ("writes its log to disk", 0.010),
+    "commit": ("commits to its database", 0.025),
+    "peers": ("reaches the other members", 0.050),
+}
+TROUBLES = ("EtcdMembersDegraded", "EtcdMembersProgressing")
+MAY_PASS_WITHIN = timedelta(minutes=5)
+OF_THE_OPERATOR = ("operator_degraded:etcd", "update_stuck:etcd")
+
+
+class Operand(NamedTuple):
+    state: ApiObject
+    quota: int
+
+
+def _operand(item: Json) -> Operand:
+    return Operand(ApiObject(**common_fields(item)), int(dig(item, "spec", "backendQuotaGiB") or 8) * GIB)
+
+
+ETCD = Resource("etcds", ("/apis/operator.openshift.io/v1/etcds",), "cluster", optional=True, keep=_operand)
+
+
+class EtcdUnhealthy(Explained):
+    id = "etcd_unhealthy"
+    source = f"{RUNBOOKS}/etcdMembersDown.md"
+    effect = "stalls_update"
+    impact = "An update restarts each member and writes much to etcd. Without a quorum or free space, the API stops."
+    options = stack.OPTION
+    resources = (ETCD, INFRASTRUCTURE, *stack.RESOURCES)
+    also_reads = stack.PERMISSIONS
+
+    def reads(self, snapshot: Snapshot) -> Reads:
+        yield from self.resources
+        if not _is_hosted(snapshot):
+            yield etcd.measures(snapshot)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
+        if _is_hosted(snapshot):
+            yield NOT_APPLICABLE
+            return
+        operand = snapshot.one(ETCD)
+        yield from (members := list(_members(snapshot, operand.state) if operand else ()))
+        measures = stack.answer(snapshot, etcd.measures(snapshot))
+        if measures:
+            yield from () if members else _leaderless(measures)
+            yield from _database(measures, operand.quota if operand else 8 * GIB)
+            yield from _latency(measures)
+        if not operand and not measures:
+            yield NOT_APPLICABLE
+        elif measures is not None and "size" not in measures:
+            summary = "The cluster's monitoring has no metrics of etcd, so the size of its database is not known."
+            remedy = "In the console, under Observe and Targets, see why the targets in openshift-etcd are down."
+            yield Finding("database", summary, remedy=remedy, status="unknown", waivable=True)
+
+
+def _is_hosted(snapshot: Snapshot) -> bool:
+    return (snapshot.one(INFRASTRUCTURE) or Infrastructure()).is_hosted
+
+
+def _members(snapshot: Snapshot, state: ApiObject) -> Iterator[Finding]:
+    available = state.condition("EtcdMembersAvailable")
+    troubles = [available] if available.is_false else []
+    troubles += [found for found in state.conditions if found.type in TROUBLES and found.is_true]
+    if not troubles:
+        return
+    evidence = [line for condition in troubles for line in condition.as_evidence()]
+    causes = (*(f"node_not_ready:{word}" for word in sorted(words_of(evidence))), *OF_THE_OPERATOR)
+    if available.is_false:
+        remedy = f"Bring the control plane's nodes back before anything else: {RUNBOOKS}/etcdInsufficientMembers.md"
+        yield Finding("members", "etcd has lost its quorum.", evidence, remedy=remedy)
+        return
+    summary = "A member of etcd is unhealthy or has not started, so no other member can be restarted."
+    remedy = f"Repair the member, or replace it: {RUNBOOKS}/etcdMembersDown.md"
+    finding = Finding("members", summary, evidence, remedy=remedy, symptom_of=causes)
+    if snapshot.upgrade.in_progress:
+        yield replace(finding, effect="advice", remedy="Nothing yet: an update restarts each member in turn.")
+    elif all(age(condition.since, snapshot.time) < MAY_PASS_WITHIN for condition in troubles):
+        yield replace(finding, status="unknown", remedy="It began a short while ago, and may pass. Assess again.")
+    else:
+        yield finding
+
+
+def _leaderless(measures: Measures) -> Iterator[Finding]:
+    if members := [member for member, has_leader in measures.get("has_leader", {}).items() if not has_leader]:
+        evidence = [f"etcd_server_has_leader has been 0 for two minutes on {listing(members)}."]
+        remedy = f"Check the network between the control plane's nodes: {RUNBOOKS}/etcdNoLeader.md"
+        yield Finding("members", "A member of etcd has no leader.", evidence, remedy=remedy)
+
+
+def _database(measures: Measures, usual_quota: int) -> Iterator[Finding]:
+    sizes = measures.get("size", {})
+    quotas = {member: measures.get("quota", {}).get(member) or usual_quota for member in sizes}
+    if not (shares := {member: share for member in sizes if (share := sizes[member] / quotas[member]) > FILLING}):
+        return
+    in_use = {member: measures.get("in_use", {}).get(member, sizes[member]) for member in shares}
+    evidence = [
+        f"{member} has {sizes[member] / GIB:.1f} GiB of {quotas[member] / GIB:.1f} GiB, "
+        f"of which {in_use[member] / GIB:.1f} GiB is in use."
+        for member in sorted(shares)
+    ]
+    is_fragmented = all(in_use[member] / quotas[member] <= FILLING for member in shares)
+    cure = "Defragment each member" if is_fragmented else "Delete objects that are not needed, then defragment"
+    yield Finding(
+        "database",
+        f"The database of etcd is at {max(shares.values()):.0%} of its quota.",
+        evidence,
+        remedy=f"{cure}: {RUNBOOKS}/etcdDatabaseQuotaLowSpace.md",
+        effect=None if max(shares.values()) > FULL else "advice",
+    )
+
+
+def _latency(measures: Measures) -> Iterator[Finding | Note]:
+    evidence = [
+        f"{member} {action} in {seconds * 1000:.0f} ms, and less than {advised * 1000:.0f} ms is advised."
+        for measure, (action, advised) in ADVISED.items()
+        for member, seconds in sorted(measures.get(measure, {}).items())
+        if seconds > advised
+    ]
+    if evidence:
+        summary = "etcd is slower than Red Hat advises, at the 99th percentile of the last hour."
+        remedy = f"Give the control plane faster disks, or a faster network: {RUNBOOKS}/etcdHighFsyncDurations.md"
+        yield Finding("latency", summary, evidence, remedy=remedy, effect="advice")
+    elif "fsync" not in measures:
+        yield Note("The speed of etcd's disks was not checked. That needs the metrics of a live cluster.")
+
+
+RULE = EtcdUnhealthy()
