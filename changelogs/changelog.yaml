@@ -65,6 +65,7 @@ releases:
         - >-
           Rules for the documented faults of monitoring, operators, certificates, policies, machines, networks and virtual
           machines in OpenShift and OKD 4.12 to 4.22, many of them with a fix. See docs/rules.md.
+        - Firing alerts and the health of etcd are checked, by alert_firing and etcd_unhealthy. See docs/monitoring.md.
         - Your own rules and workarounds, in YAML files that ``remediation_rules`` names. See docs/own-rules.md.
       minor_changes:
         - A fault that stops only a hop beyond the target is listed as later, and blocks nothing.
