@@ -57,6 +57,10 @@ def test_the_risks_of_this_source_target_and_architecture(risks, data, tmp_path,
     assert age.endswith("days old: its files last changed on 2024-05-01.")
 
 
+def kinds_in(data):
+    return Counter(next((matcher.type for matcher in entry.risk.matchers), "Dropped") for entry in data.risks)
+
+
 def test_near_misses_and_dropped_edges(risks, data):
     assert risks(data, ["4.16.9", "4.17.10"])[0] == risks(data, ["4.17.1", "4.17.2"])[0] == {}
     assert list(risks(data, ["4.17.1", "4.17.2"], "arm64")[0]) == ["4.17.2/Arm"]
@@ -104,7 +108,7 @@ def test_an_archive_laid_out_and_written_as_the_repository_is(risks, tmp_path):
     archive = shutil.make_archive(tmp_path / "copy", "gztar", tmp_path, "graph-data-main")
     data = graph_data.load(archive)
     assert data.releases == ["4.16.0"]
-    assert Counter(risk.kind for risk in data.risks) == {"PromQL": 100, "Always": 50, "Dropped": 52}
+    assert kinds_in(data) == {"PromQL": 100, "Always": 50, "Dropped": 52}
     assert list(risks(archive, ["4.15.3", "4.16.10"])[0]) == ["4.16.10/Risk10"]
     assert "4.3.7" in risks(archive, ["4.3.6", "4.3.7"], "ppc64le")[0]
     assert "4.3.7" not in risks(archive, ["4.3.6", "4.3.7"])[0]
@@ -114,6 +118,6 @@ def test_an_archive_laid_out_and_written_as_the_repository_is(risks, tmp_path):
 def test_all_the_real_files_load(risks):
     archive = upstream.DIRECTORY / "cincinnati-graph-data.tar.gz"
     data = graph_data.load(str(archive))
-    assert Counter(risk.kind for risk in data.risks) == {"PromQL": 1023, "Always": 578, "Dropped": 116}
+    assert kinds_in(data) == {"PromQL": 1023, "Always": 578, "Dropped": 116}
     assert "4.3.29" in risks(archive, ["4.3.28", "4.3.29"], "s390x")[0]
     assert "4.3.29" not in risks(archive, ["4.3.28", "4.3.29"])[0]

@@ -8,8 +8,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from ..access.files import archives, user_files
+from ..analysis.kinds.risks import risk_of
 from ..analysis.update.graph_risks import GRAPH_DATA, Graph, GraphRisk
-from ..base.objects import Json, dig
+from ..base.objects import dig
 from ..base.text import timestamp
 from ..base.versions import ARCHITECTURE, Version
 
@@ -87,11 +88,6 @@ def _risk(file: str, fields: Any) -> GraphRisk:
     try:
         re.compile(fields["from"])
         target, _, architecture = fields["to"].partition("+")
-        # The first rule that a cluster can evaluate decides.
-        rule: Json = next((r for r in fields.get("matchingRules") or () if r["type"] in ("Always", "PromQL")), {})
-        kind = rule.get("type") or ("Unknown" if fields.get("matchingRules") else "Dropped")
+        return GraphRisk(target, architecture, fields["from"], risk_of(fields), str(fields.get("fixedIn") or ""))
     except (LookupError, TypeError, AttributeError, re.error):
         raise ValueError(f"has {file}, which lacks a valid `to`, `from` or rule") from None
-    name, message, url, fixed_in = (str(fields.get(key) or "") for key in ("name", "message", "url", "fixedIn"))
-    query = str(dig(rule, "promql", "promql", default=""))
-    return GraphRisk(target, architecture, fields["from"], kind, query, name, message, url, fixed_in)

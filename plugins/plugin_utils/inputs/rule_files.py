@@ -1,5 +1,6 @@
 """Opening the files that the rules' variables name, so that no rule has to."""
 
+from collections.abc import Callable
 from typing import Any
 
 import yaml
@@ -8,15 +9,19 @@ from ..access.files import user_files
 from ..analysis.denials import parser
 from ..analysis.rbac.csvs import Csv, CsvFile, csv_of
 from ..analysis.rbac.evidence import LogFile
+from ..analysis.update.graph_risks import GRAPH_DATA
+from ..analysis.update.update_graph import UPDATE_GRAPH
 from ..base.codec import encode
 from ..base.objects import dig
 from ..model.rule import Option
-from . import graph_data
+from . import graph_data, update_graph
 
 MAX_LOG_MEGABYTES = 256
 MAX_DENIALS_PER_FILE = 10_000
 MAX_CSV_MEGABYTES = 4
 CSV_KIND = "ClusterServiceVersion"
+LOADERS: dict[str, Callable[..., Any]] = {GRAPH_DATA: graph_data.load, UPDATE_GRAPH: update_graph.load}
+"""For what is too large to be an option's value, and is read when a rule asks for it."""
 
 
 def value_of(option: Option, given: Any) -> Any:
@@ -29,6 +34,8 @@ def value_of(option: Option, given: Any) -> Any:
             return encode([CsvFile(path, namespace, csv) for path, namespace in value for csv in _csvs_in(path)])
         case "graph data":
             return graph_data.located(value)
+        case "update graph":
+            return list(map(update_graph.located, value))
     return value
 
 

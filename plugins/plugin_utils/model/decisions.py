@@ -10,7 +10,7 @@ from typing import Any, Literal
 from ..base.errors import Missing, UnreadError, describe_defect
 from ..base.names import escaped
 from ..base.versions import Upgrade
-from .findings import NOT_APPLICABLE, Effect, Finding, Note, unread
+from .findings import NOT_APPLICABLE, Effect, Finding, LeadTime, Note, unread
 from .plans import AGAIN, Allowance
 from .rule import Rule
 from .snapshot import Snapshot
@@ -26,6 +26,7 @@ class WeighedFinding(Finding):
     blocking: bool
     later: bool = False
     """It stops only a hop beyond the target."""
+    lead_time: LeadTime = "hours"
 
     @classmethod
     def of(cls, rule: Rule, found: Finding, upgrade: Upgrade) -> WeighedFinding:
@@ -33,7 +34,9 @@ class WeighedFinding(Finding):
         gate = found.gate or rule.gate or (upgrade.start if effect == "blocks_minor_update" else None)
         gate = None if effect == "advice" and gate and not upgrade.is_later(gate) else gate
         later = gate is not None and upgrade.is_later(gate)
-        own = {**vars(found), "effect": effect, "gate": gate, "hop": gate and (found.hop or upgrade.hop(gate))}
+        hop = found.hop if effect != "advice" or gate else None
+        own = {**vars(found), "effect": effect, "gate": gate, "hop": hop or (gate and upgrade.hop(gate))}
+        own["lead_time"] = "minutes" if found.changes or found.proposed else rule.lead_time
         blocking = effect != "advice" and not later
         return cls(**own, rule=rule.id, impact=rule.impact, source=rule.source, blocking=blocking, later=later)
 

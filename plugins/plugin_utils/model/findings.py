@@ -10,6 +10,7 @@ from ..base.versions import Release
 from .details import Details
 
 Effect = Literal["blocks_update", "blocks_minor_update", "stalls_update", "advice"]
+LeadTime = Literal["weeks", "days", "hours", "minutes"]
 TO_COLLECT = "To add it, run this in the gather's directory: "
 
 

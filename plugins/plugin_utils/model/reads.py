@@ -127,14 +127,16 @@ class Review(Read[list[str]]):
 
 
 @dataclass(frozen=True)
-class GraphData(Read[T]):
-    """A copy of the update graph's data on the controller."""
+class Provided(Read[T]):
+    """What a variable names outside the cluster, such as a file on the controller."""
 
-    path: str
+    variable: str
+    arguments: Json
+    """For the variable's loader."""
     view: type[T]
 
     def _question(self) -> tuple[object, ...]:
-        return self.path, repr(self.view)
+        return self.variable, self.arguments, repr(self.view)
 
     def item_type(self) -> Any:
         return self.view

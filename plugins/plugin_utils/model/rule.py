@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 
 from ..base.objects import Json
 from ..base.versions import Release, Upgrade
-from .findings import Change, Effect, Finding, Note
+from .findings import Change, Effect, Finding, LeadTime, Note
 from .reads import Reads, Resource
 from .snapshot import Snapshot
 
@@ -20,7 +20,7 @@ class Option:
 
     parse: Callable[[Any], Any]
     default: Any
-    files: Literal["logs", "csvs", "graph data"] | None = None
+    files: Literal["logs", "csvs", "graph data", "update graph"] | None = None
     """For a variable that names files: what they hold. `inputs/rule_files.py` opens them once the value is parsed."""
 
 
@@ -65,6 +65,8 @@ class Rule(ABC):
     """Its effect is advice, yet some of its findings block. So a cluster is not ready while it is unread."""
     impact: ClassVar[str]
     """Why the fault matters, in a sentence."""
+    lead_time: ClassVar[LeadTime] = "hours"
+    """How long the cure usually takes, where no role makes it."""
     role: ClassVar[str] = ""
     """The role that makes the rule's changes. A rule with none only explains."""
     fix: ClassVar[str] = ""

@@ -90,6 +90,11 @@ def words(value: Any) -> list[str]:
         raise ValueError("is neither a list of text nor comma-separated text") from None
 
 
+def paths(value: Any) -> list[str]:
+    """As `words`. A URL may have a comma in it."""
+    return [value.strip()] if isinstance(value, str) and re.match(r"\s*\w+://", value) else words(value)
+
+
 def url(value: Any) -> SplitResult:
     parts = urlsplit(given := text(value))
     if parts.scheme not in ("http", "https") or not re.fullmatch(r"[!-~]+", given) or not parts.hostname:

@@ -15,8 +15,8 @@ from ..base.objects import NAMESPACE_NAME, key_of, namespace_of
 from ..base.paths import within
 from ..base.text import now
 from ..base.versions import Upgrade
-from ..inputs import graph_data
-from ..model.reads import GraphData, Log, Metrics, Read, Resource, Review
+from ..inputs import rule_files
+from ..model.reads import Log, Metrics, Provided, Read, Resource, Review
 from ..model.snapshot import EVERYWHERE, Entry, Snapshot, scopes_of
 from ..rules import rules_with
 from . import access_reviews, logs
@@ -220,9 +220,9 @@ class _Reader:
 
     def _answer(self, read: Read[Any]) -> dict[str, Entry]:
         entry = Entry({EVERYWHERE: ""})
-        if isinstance(read, GraphData):
+        if isinstance(read, Provided):
             try:
-                entry.items[""] = [graph_data.load(read.path)]
+                entry.items[""] = [rule_files.LOADERS[read.variable](**read.arguments)]
             except ValueError as error:
                 entry.error = str(error)
         elif isinstance(read, Review):

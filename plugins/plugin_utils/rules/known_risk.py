@@ -1,15 +1,18 @@
-"""The update to the target has a known risk, by the update service or by a copy of its data."""
+"""An update on the way to the target has a known risk, by the update service or by a copy of its data."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.kinds.cluster_version import VERSION, cluster_version
-from ..analysis.kinds.nodes import NODES
+from ..analysis.kinds.cluster_version import ConditionalUpdate
+from ..analysis.monitoring import exposure
 from ..analysis.rule_bases import Explained
-from ..analysis.update import graph_risks
+from ..analysis.update import graph_risks, known_updates, risk_findings
 from ..analysis.update.graph_risks import GRAPH_DATA
+from ..analysis.update.known_updates import KnownUpdates
+from ..analysis.update.route import Hop, Route, route_of
+from ..analysis.update.update_graph import UPDATE_GRAPH
 from ..base.objects import Json
-from ..base.versions import Upgrade, patches_of
+from ..base.versions import Upgrade, Version, patches_of
 from ..model.findings import Finding, Note
 from ..model.reads import Reads
 from ..model.snapshot import Snapshot
@@ -20,52 +23,98 @@ class KnownRisk(Explained):
     source = "https://github.com/openshift/cluster-version-operator/blob/main/pkg/payload/precondition/clusterversion/recommendedupdate.go"
     effect = "blocks_update"
     impact = "The update is not recommended, and oc adm upgrade refuses it unless it is told to accept the risk."
+    lead_time = "days"
     since = (4, 10)
-    options = graph_risks.OPTION
-    resources = (VERSION, NODES)
+    options = {**graph_risks.OPTION, **known_updates.OPTIONS}
+    resources = known_updates.RESOURCES
+    also_reads = known_updates.PERMISSIONS
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         """The graph's data goes further back than conditional updates do."""
         return upgrade.version.release >= ((4, 1) if options.get(GRAPH_DATA) else self.since)
 
     def reads(self, snapshot: Snapshot) -> Reads:
-        yield VERSION
+        yield from known_updates.reads(snapshot)
         if snapshot.options[GRAPH_DATA] and not snapshot.upgrade.is_okd:
             yield from graph_risks.reads(snapshot)
+            hops = route_of(snapshot, KnownUpdates(snapshot)).hops
+            yield from exposure.reads(snapshot, (entry.risk for hop in hops for entry in graph_risks.on(snapshot, hop)))
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
-        version, upgrade = cluster_version(snapshot), snapshot.upgrade
+        updates, upgrade = KnownUpdates(snapshot), snapshot.upgrade
         if upgrade.target in (upgrade.version, upgrade.in_progress):
             return
-        # The cluster knows only of the first hop.
-        release = upgrade.next_stop.release
-        conditional = version.conditional_updates
-        risky = [name for name in patches_of(release, conditional) if not conditional[name].recommended.is_true]
-        safe = [name for name in patches_of(release, (*version.available_updates, *conditional)) if name not in risky]
-        is_exact = upgrade.next_stop.patch is not None
-        # Of a whole release, any recommended patch will do.
-        chosen = str(upgrade.target) if is_exact else "" if safe else next(iter(risky), "")
-        if chosen in risky:
-            verdict = conditional[chosen].recommended
-            risks = [f"{name}: {description}" for name, description in conditional[chosen].risks.items()]
-            remedy = (
-                f"Go to {safe[0]}, which is recommended."
-                if safe
-                else "Wait for a recommended release, or weigh the risks."
-            )
-            is_known = verdict.is_false
-            summary = (
-                f"The update {'is not recommended' if is_known else 'has risks that the cluster could not evaluate'}."
-            )
-            evidence = [*(verdict.as_evidence()[:1] if verdict else ()), *risks]
-            finding = Finding(chosen, summary, evidence, [], remedy, "open" if is_known else "unknown", waivable=True)
-            yield replace(finding, risks=conditional[chosen].held_against)
+        route = route_of(snapshot, updates)
+        if updates.graph_failure:
+            summary = "The update graph could not be read, so the risks of the route are not known."
+            remedy = f"Correct {UPDATE_GRAPH}, or save the graph on a connected machine and name the files."
+            yield Finding("graph", summary, [updates.graph_failure], [], remedy, "unknown")
+        for name in _offers_to_judge(updates, upgrade, route):
+            yield from _of_offer(snapshot, updates, name, route)
         if snapshot.options[GRAPH_DATA] and upgrade.is_okd:
             yield Note("The graph data is not used: it has OpenShift's releases, and this cluster runs OKD.")
-        elif snapshot.options[GRAPH_DATA]:
-            own = conditional.get(str(upgrade.target))
-            evaluated = set(own.risks) if own and own.recommended.status in ("True", "False") else set()
-            yield from graph_risks.judge(snapshot, release, str(upgrade.target) if is_exact else "", evaluated)
+        for hop in route.hops:
+            for found in _of_hop(snapshot, updates, hop, route):
+                yield replace(found, hop=str(hop)) if isinstance(found, Finding) and len(route.hops) > 1 else found
+
+
+def _offers_to_judge(updates: KnownUpdates, upgrade: Upgrade, route: Route) -> list[str]:
+    """The target, if the cluster is offered it with a warning. Of a whole release, any clean patch will do."""
+    conditional, stop = updates.version.conditional_updates, upgrade.next_stop
+    patches = [name for name in patches_of(stop.release, updates.offers) if stop.covers(Version.parse(name))]
+    best = min(patches, key=lambda name: updates.cost(updates.start, name), default="")
+    names = dict.fromkeys((best, route.hops[0].end))
+    return [name for name in names if name in updates.offers and name in conditional]
+
+
+def _way_out(updates: KnownUpdates, route: Route, name: str) -> str:
+    if route.is_known and len(route.hops) > 1 and route.hops[0].end != name and not route.nearest_clean:
+        return f"Follow the route, which goes to {route.hops[0].end} first and avoids the risk."
+    if not (clean := route.nearest_clean):
+        return "Wait for a recommended release, or weigh the risks."
+    why = "is recommended" if clean in updates.version.available_updates else "has no risk that applies"
+    return f"Go to {clean}, which {why}."
+
+
+def _of_offer(snapshot: Snapshot, updates: KnownUpdates, name: str, route: Route) -> Iterator[Finding | Note]:
+    offer: ConditionalUpdate = updates.version.conditional_updates[name]
+    cost, verdict = updates.cost(updates.start, name), offer.recommended
+    if verdict.is_true:
+        return
+    if not (cost.exposed or cost.in_doubt):
+        yield Note(
+            f"The cluster could not evaluate the risks of {name}, but its monitoring now shows that none applies. "
+            "Until the cluster sees that too, oc adm upgrade needs --allow-not-recommended."
+        )
+        return
+    evidence = verdict.as_evidence()[:1] if verdict else []
+    for risk in offer.risks.values():
+        exposed = None if verdict.is_false else exposure.exposure(snapshot, risk)
+        if not exposed or exposed.applies is not False:
+            evidence += [f"{risk.name}: {risk.description}", *(exposed.as_evidence() if exposed else ())]
+    summary = f"The update {'is not recommended' if cost.exposed else 'has risks that the cluster could not evaluate'}."
+    risks = tuple(updates.held_against(updates.start, name)) or offer.held_against
+    finding = Finding(name, summary, evidence, [], _way_out(updates, route, name), waivable=True, risks=risks)
+    yield finding if cost.exposed else replace(finding, status="unknown")
+
+
+def _of_hop(snapshot: Snapshot, updates: KnownUpdates, hop: Hop, route: Route) -> Iterator[Finding | Note]:
+    judged: set[str] = set()
+    if updates.is_offered(hop.start, hop.end):
+        offer = updates.version.conditional_updates.get(hop.end)
+        is_decided = offer and (
+            offer.recommended.status in ("True", "False") or not updates.cost(hop.start, hop.end).in_doubt
+        )
+        judged = set(offer.risks) if offer and is_decided else set()
+    else:
+        remedy = f"Go to {route.nearest_clean}, which has no risk that applies. Or accept this one with a waiver."
+        for risk in updates.open_risks(hop.start, hop.end):
+            judged.add(risk.name)
+            yield from risk_findings.of_risk(
+                snapshot, risk, hop.end, f"From {hop.start}", remedy if route.nearest_clean else risk_findings.ACCEPT
+            )
+    if snapshot.options[GRAPH_DATA] and not snapshot.upgrade.is_okd:
+        yield from graph_risks.judge(snapshot, hop, judged)
 
 
 RULE = KnownRisk()

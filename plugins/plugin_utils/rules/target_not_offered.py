@@ -1,21 +1,24 @@
 """The cluster is not offered an update to the target, or cannot find out what it is offered."""
 
-import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
+from ..analysis.kinds.cluster_version import ClusterVersion
 from ..analysis.rule_bases import Explained
-from ..analysis.update import graph_edges, graph_risks
+from ..analysis.update import channels, graph_edges, graph_risks, known_updates
 from ..analysis.update.graph_risks import GRAPH_DATA
+from ..analysis.update.known_updates import KnownUpdates
+from ..analysis.update.route import Route, route_of
+from ..analysis.update.update_graph import UPDATE_GRAPH
 from ..base.text import listing
 from ..base.versions import Upgrade, Version, patches_of, release_name
 from ..model.findings import Finding, Note
 from ..model.reads import Reads
 from ..model.snapshot import Snapshot
 
-CHANNEL = re.compile(r"(stable|eus|fast|candidate)-(\d{1,2})\.(\d{1,3})")
 BY_IMAGE = "oc adm upgrade --to-image and --allow-explicit-upgrade"
+CHANGE_CHANNEL = "Change the channel, and assess again a few minutes later: oc adm upgrade channel"
 
 
 class TargetNotOffered(Explained):
@@ -23,11 +26,12 @@ class TargetNotOffered(Explained):
     source = "https://github.com/openshift/oc/blob/main/pkg/cli/admin/upgrade/upgrade.go"
     effect = "blocks_update"
     impact = "oc adm upgrade --to refuses a release that the update service does not offer to the cluster."
-    options = graph_risks.OPTION
-    resources = (VERSION,)
+    options = {**graph_risks.OPTION, **known_updates.OPTIONS}
+    resources = known_updates.RESOURCES
+    also_reads = known_updates.PERMISSIONS
 
     def reads(self, snapshot: Snapshot) -> Reads:
-        yield VERSION
+        yield from known_updates.reads(snapshot)
         if _has_data(snapshot):
             yield graph_risks.graph_of(snapshot)
 
@@ -36,7 +40,13 @@ class TargetNotOffered(Explained):
         # During an update the offers are not yet those of the release that comes next.
         if upgrade.in_progress or upgrade.target.covers(upgrade.version):
             return
-        for found in _judge(snapshot, cluster_version(snapshot), upgrade):
+        updates = KnownUpdates(snapshot)
+        if updates.is_of_other_images:
+            yield Note(
+                f"The update graph has another image for {updates.start} than the cluster runs. Check that it was "
+                f"saved for the architecture {known_updates.architecture(snapshot)}, or its images and risks may be wrong."
+            )
+        for found in _judge(snapshot, updates, upgrade):
             yield _as_advice(found, upgrade) if upgrade.target.is_assumed else found
         if len(upgrade.path) > 1:
             yield Note(
@@ -50,13 +60,18 @@ def _has_data(snapshot: Snapshot) -> bool:
     return bool(snapshot.options[GRAPH_DATA]) and "okd" not in str(snapshot.upgrade.version)
 
 
-def _judge(snapshot: Snapshot, version: ClusterVersion, upgrade: Upgrade) -> Iterator[Finding | Note]:
+def _judge(snapshot: Snapshot, updates: KnownUpdates, upgrade: Upgrade) -> Iterator[Finding | Note]:
+    version, route = updates.version, route_of(snapshot, updates)
+    if updates.has_graph and not route.is_known and not upgrade.target.covers(Version.find(version.requested)):
+        yield _no_route(updates, upgrade, route)
+        return
     stop, retrieved = upgrade.next_stop, version.condition("RetrievedUpdates")
     graph = snapshot.one(graph_risks.graph_of(snapshot)) if _has_data(snapshot) else None
     # A conditional update is offered too. Its risks are for known_risk.
-    is_offered = any(stop.covers(Version.find(name)) for name in (*_offers(version), version.requested))
+    is_offered = any(stop.covers(Version.find(name)) for name in (*version.offers, version.requested))
     if (
         graph
+        and not updates.has_graph
         and not (is_offered and stop == upgrade.target)
         and (missing := graph_edges.missing_release(graph, upgrade.target))
     ):
@@ -65,10 +80,12 @@ def _judge(snapshot: Snapshot, version: ClusterVersion, upgrade: Upgrade) -> Ite
             return
     if is_offered:
         return
-    if graph and (too_old := graph_edges.too_old(graph, upgrade)):
+    if updates.has_graph:
+        yield _first_hop(version, upgrade, route)
+    elif graph and (too_old := graph_edges.too_old(graph, upgrade)):
         yield too_old
     elif retrieved.is_true:
-        yield _not_in_channel(version, upgrade)
+        yield _not_in_channel(version, upgrade, route)
     elif retrieved and graph:
         yield Note(
             f"The cluster gets no offers from an update service, so start the update with {BY_IMAGE}. "
@@ -78,30 +95,56 @@ def _judge(snapshot: Snapshot, version: ClusterVersion, upgrade: Upgrade) -> Ite
         summary = f"The cluster gets no offers from an update service, so the update to {stop} cannot be checked."
         remedy = (
             f"Set spec.channel, or repair the connection to the update service. A disconnected cluster is updated with "
-            f"{BY_IMAGE}: set {GRAPH_DATA} to check the release and its known risks, or add a waiver."
+            f"{BY_IMAGE}: set {UPDATE_GRAPH} or {GRAPH_DATA} to check the release and its known risks, or add a waiver."
         )
         yield Finding(
             str(stop), summary, [_channel(version), *retrieved.as_evidence()], [], remedy, "unknown", waivable=True
         )
 
 
-def _offers(version: ClusterVersion) -> list[str]:
-    return [*version.available_updates, *version.conditional_updates]
+def _no_route(updates: KnownUpdates, upgrade: Upgrade, route: Route) -> Finding:
+    target, releases = str(upgrade.target), updates.graph.releases
+    minors = dict.fromkeys((*upgrade.path[1:], upgrade.target.release))
+    lacking = [release_name(minor) for minor in minors if not patches_of(minor, releases)]
+    if lacking := [updates.start] if updates.start not in releases else lacking:
+        summary = f"The update graph has nothing on {listing(lacking)}, so the route to {target} is not known."
+        remedy = f"It may be old, or of another channel. Give {UPDATE_GRAPH} the files that this saves: {route.command}"
+        return Finding(target, summary, [_channel(updates.version)], [], remedy, "unknown", waivable=True)
+    evidence = [f"Of that minor release, it has {listing(patches_of(upgrade.target.release, releases))}."]
+    remedy = (
+        f"Go to {route.nearest_clean}, the nearest clean release." if route.nearest_clean else "Wait for an update."
+    )
+    remedy += " If the graph is older than the release, save it again."
+    return Finding(target, f"The update graph has no way from {updates.start} to {target}.", evidence, [], remedy)
+
+
+def _first_hop(version: ClusterVersion, upgrade: Upgrade, route: Route) -> Finding | Note:
+    """The graph has a route, and the cluster is not offered its next minor release or its target."""
+    hop, stop = route.hops[0], upgrade.next_stop
+    if version.condition("RetrievedUpdates").is_true:
+        finding = _not_in_channel(version, upgrade, route)
+    elif stop.covers(Version.parse(hop.end)):
+        return Note(f"The cluster gets no offers from an update service, so start the update with {BY_IMAGE}.")
+    else:
+        finding = Finding(str(stop), f"The update graph has no clean update from {hop.start} straight to {stop}.")
+    if stop.covers(Version.parse(hop.end)) or (hop.end not in version.offers and finding.evidence):
+        return replace(finding, remedy=f"{CHANGE_CHANNEL} {shlex.quote(hop.channel)}")
+    return replace(finding, remedy=f"First update to {hop.end}, as the route shows, then assess again.")
 
 
 def _channel(version: ClusterVersion) -> str:
     return f"The ClusterVersion has spec.channel: {version.channel or 'unset'}"
 
 
-def _not_in_channel(version: ClusterVersion, upgrade: Upgrade) -> Finding:
-    stop, offers = upgrade.next_stop, _offers(version)
+def _not_in_channel(version: ClusterVersion, upgrade: Upgrade, route: Route) -> Finding:
+    stop, offers = upgrade.next_stop, version.offers
     summary = f"The update service does not offer {stop} to this cluster, in the channel that spec.channel names."
     evidence = [_channel(version), f"It is offered {listing(offers) or 'no update'}."]
     minor = release_name(stop.release)
-    if recommended := patches_of(stop.release, version.available_updates):
-        remedy = f"Choose a release that is offered, such as {recommended[0]}."
+    if route.nearest_clean:
+        remedy = f"Choose a release that is offered, such as {route.nearest_clean}."
     elif channel := _better_channel(version, stop):
-        remedy = f"Change the channel, and assess again a few minutes later: oc adm upgrade channel {channel}"
+        remedy = f"{CHANGE_CHANNEL} {channel}"
     elif upgrade.is_minor and (patches := patches_of(upgrade.version.release, version.available_updates)):
         remedy = f"First update to {patches[0]}, then assess again. A later patch may have an update to {minor}."
     else:
@@ -111,9 +154,9 @@ def _not_in_channel(version: ClusterVersion, upgrade: Upgrade) -> Finding:
 
 def _better_channel(version: ClusterVersion, stop: Version) -> str:
     """Where the present one ends before the release. The cluster takes only a channel that has its own release."""
-    if not (present := CHANNEL.fullmatch(version.channel)) or (int(present[2]), int(present[3])) >= stop.release:
+    if (channels.last_release(version.channel) or stop.release) >= stop.release:
         return ""
-    channel = f"{'stable' if present[1] == 'eus' else present[1]}-{release_name(stop.release)}"
+    channel = channels.of_release(version.channel, stop.release)
     return channel if channel in (version.channels or [channel]) else ""
 
 

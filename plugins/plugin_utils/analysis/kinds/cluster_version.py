@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from ...base.conditions import Condition, condition_of, conditions_in, of_type
 from ...base.objects import Json, dig
-from ...base.text import first_line
 from ...base.versions import Version
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
+from ...model.variables import LOGIN_IN_URL
 from .common import CONFIG_API, Editable, editable_fields
+from .risks import Risk, risk_of
 
 OVERRIDES = ("spec", "overrides")
 
@@ -23,10 +24,14 @@ class PastUpdate(NamedTuple):
     completed: str = ""
 
 
+class Offer(NamedTuple):
+    image: str = ""
+    channels: tuple[str, ...] = ()
+
+
 class ConditionalUpdate(NamedTuple):
     recommended: Condition
-    risks: dict[str, str]
-    """By name, the message and the URL."""
+    risks: dict[str, Risk]
 
     @property
     def held_against(self) -> tuple[str, ...]:
@@ -34,7 +39,7 @@ class ConditionalUpdate(NamedTuple):
         if self.recommended.reason in self.risks:
             return (self.recommended.reason,)
         said = self.recommended.message.split()
-        return tuple(name for name, text in self.risks.items() if text.split()[-1] in said) or tuple(self.risks)
+        return tuple(name for name, risk in self.risks.items() if risk.url in said) or tuple(self.risks)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +54,10 @@ class ClusterVersion(Editable):
     channels: tuple[str, ...] = ()
     """Those that have the cluster's release."""
     architecture: str = ""
+    upstream: str = ""
+    """The update service, where it is not the default one."""
+    offers: dict[str, Offer] = field(default_factory=dict)
+    """By version, the available and the conditional updates."""
     available_updates: tuple[str, ...] = ()
     conditional_updates: dict[str, ConditionalUpdate] = field(default_factory=dict)
 
@@ -76,6 +85,13 @@ def _cluster_version(item: Json) -> ClusterVersion:
         channel=str(dig(item, "spec", "channel", default="")),
         channels=tuple(map(str, dig(status, "desired", "channels", default=()))),
         architecture=_architecture(item),
+        upstream=LOGIN_IN_URL.sub("://", str(dig(item, "spec", "upstream", default=""))).partition("?")[0],
+        offers={
+            str(offer.get("version")): Offer(
+                str(offer.get("image") or ""), tuple(map(str, offer.get("channels") or ()))
+            )
+            for offer in _offered(item)
+        },
         available_updates=tuple(str(update.get("version")) for update in status.get("availableUpdates") or ()),
         conditional_updates={
             str(dig(update, "release", "version")): _conditional(update)
@@ -96,11 +112,14 @@ def requested_in(item: Json) -> str:
     return str(version or _version_of(image, item) or image or desired.get("version")) if is_pending else ""
 
 
+def _offered(item: Json) -> list[Json]:
+    conditional = (update.get("release") or {} for update in dig(item, "status", "conditionalUpdates", default=()))
+    return [*dig(item, "status", "availableUpdates", default=()), *conditional]
+
+
 def _version_of(image: str | None, item: Json) -> str:
     """`oc adm upgrade --to-image` leaves the version empty."""
-    conditional = (update.get("release") or {} for update in dig(item, "status", "conditionalUpdates", default=()))
-    offers = (*dig(item, "status", "availableUpdates", default=()), *conditional)
-    known = [(offer.get("version"), offer.get("image")) for offer in offers]
+    known = [(offer.get("version"), offer.get("image")) for offer in _offered(item)]
     known.append(_release_in(condition_of(item, "ReleaseAccepted").message))
     tag = Version.find(str(image).rpartition(":")[2])
     return str(next((version for version, its_image in known if version and its_image == image), tag or ""))
@@ -123,8 +142,7 @@ def _past_update(entry: Json) -> PastUpdate:
 
 
 def _conditional(update: Json) -> ConditionalUpdate:
-    listed = update.get("risks") or ()
-    risks = {str(risk.get("name")): f"{first_line(str(risk.get('message')))} {risk.get('url')}" for risk in listed}
+    risks = {risk.name: risk for risk in map(risk_of, update.get("risks") or ())}
     return ConditionalUpdate(of_type(conditions_in(update), "Recommended"), risks)
 
 

@@ -1,26 +1,26 @@
-"""What the update graph's data says of one update, with no update service and no Prometheus to ask."""
+"""What the update graph's data says of one update, with no update service to ask."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...base.objects import age
-from ...base.text import count, first_line, listing
-from ...base.versions import Release, release_name
+from ...base.text import count, listing
+from ...base.versions import Version, release_name
 from ...model.findings import Finding, Note
-from ...model.reads import GraphData, Reads
+from ...model.reads import Provided, Reads
 from ...model.rule import Option
 from ...model.snapshot import Snapshot
 from ...model.variables import text
 from ..kinds.cluster_version import cluster_version
 from ..kinds.nodes import NODES
+from ..kinds.risks import Risk
+from . import risk_findings
+from .known_updates import architectures
+from .route import Hop
 
 GRAPH_DATA = "remediation_graph_data"
 OPTION = {GRAPH_DATA: Option(text, "", files="graph data")}
-SUMMARIES = {
-    "Always": "The risk applies to every cluster that makes this update.",
-    "Dropped": "The update has been taken out of the graph.",
-}
 
 
 class GraphRisk(NamedTuple):
@@ -28,11 +28,8 @@ class GraphRisk(NamedTuple):
     architecture: str
     sources: str
     """A regular expression."""
-    kind: str
-    query: str
-    name: str
-    message: str
-    url: str
+    risk: Risk
+    """One with no matching rule takes the update out of the graph."""
     fixed_in: str
 
 
@@ -51,15 +48,8 @@ def reads(snapshot: Snapshot) -> Reads:
         yield NODES
 
 
-def graph_of(snapshot: Snapshot) -> GraphData[Graph]:
-    return GraphData("the graph data", snapshot.options[GRAPH_DATA], Graph)
-
-
-def _architectures(snapshot: Snapshot) -> list[str]:
-    if stated := cluster_version(snapshot).architecture:
-        return [stated]
-    found = sorted({node.architecture for node in snapshot.items(NODES)} - {""})
-    return ["multi"] if len(found) > 1 else found or ["amd64", "arm64", "multi", "ppc64le", "s390x"]
+def graph_of(snapshot: Snapshot) -> Provided[Graph]:
+    return Provided("the graph data", GRAPH_DATA, {"path": snapshot.options[GRAPH_DATA]}, Graph)
 
 
 def _order(version: str) -> tuple[int, ...]:
@@ -67,44 +57,48 @@ def _order(version: str) -> tuple[int, ...]:
     return tuple(map(int, version.split("."))) if re.fullmatch(r"\d{1,4}(\.\d{1,4}){2}", version) else ()
 
 
-def judge(snapshot: Snapshot, release: Release, exact: str, evaluated: set[str]) -> Iterator[Finding | Note]:
-    """`exact` is the target, if it is one patch of the release. The cluster has evaluated the named risks."""
+def _from(snapshot: Snapshot, start: str) -> list[GraphRisk]:
+    """Of a start that is only a minor release, its newest patch is taken, as the route would take it."""
     (data,) = snapshot.items(graph_of(snapshot))
-    source, architectures = str(snapshot.upgrade.in_progress or snapshot.upgrade.version), _architectures(snapshot)
-    days = max(0, age(data.changed, snapshot.time).days)
-    yield Note(f"The graph data is {count(days, 'day')} old: its files last changed on {data.changed[:10]}.")
-    risks = [
-        risk
-        for risk in data.risks
-        if any(risk.architecture in ("", a) and re.search(risk.sources, f"{source}+{a}") for a in architectures)
+    source, own = start if Version.parse(start).patch is not None else f"{start}.999", architectures(snapshot)
+    return [
+        entry
+        for entry in data.risks
+        if any(entry.architecture in ("", name) and re.search(entry.sources, f"{source}+{name}") for name in own)
     ]
-    named = release_name(release)
-    if not any(risk.target.startswith(f"{named}.") for risk in data.risks):
+
+
+def on(snapshot: Snapshot, hop: Hop) -> list[GraphRisk]:
+    return [entry for entry in _from(snapshot, hop.start) if entry.target == hop.end]
+
+
+def judge(snapshot: Snapshot, hop: Hop, judged: set[str]) -> Iterator[Finding | Note]:
+    """The named risks are left out."""
+    (data,) = snapshot.items(graph_of(snapshot))
+    days, end = max(0, age(data.changed, snapshot.time).days), Version.parse(hop.end)
+    is_first = hop.start == str(snapshot.upgrade.in_progress or snapshot.upgrade.version)
+    named = release_name(end.release)
+    if is_first:
+        yield Note(f"The graph data is {count(days, 'day')} old: its files last changed on {data.changed[:10]}.")
+    if is_first and not any(entry.target.startswith(f"{named}.") for entry in data.risks):
         summary = f"The graph data has nothing on {named}, and may be older than it."
         yield Finding(named, summary, remedy="Get a newer copy.", status="unknown", waivable=True)
-    elif not exact:
-        risky = sorted({risk.target for risk in risks if _order(risk.target)[:2] == release}, key=_order, reverse=True)
-        if risky:
-            summary = f"The graph data has risks from {source} to {count(len(risky), 'release')} of {named}."
+    elif is_first and end.patch is None:
+        targets = {entry.target for entry in _from(snapshot, hop.start) if _order(entry.target)[:2] == end.release}
+        if risky := sorted(targets, key=_order, reverse=True):
+            summary = f"The graph data has risks from {hop.start} to {count(len(risky), 'release')} of {named}."
             remedy = "Set remediation_target_version to the exact release of the next hop."
             yield Finding(named, summary, [listing(risky)], [], remedy, "unknown", waivable=True)
-    where = f"From {source} on {listing(architectures)}"
-    yield from (_finding(r, data.risks, where) for r in risks if r.target == exact and r.name not in evaluated)
+    where = f"From {hop.start} on {listing(architectures(snapshot))}"
+    for entry in (entry for entry in on(snapshot, hop) if entry.risk.name not in judged):
+        yield from risk_findings.of_risk(snapshot, entry.risk, hop.end, where, _remedy(entry, data.risks))
 
 
-def _finding(risk: GraphRisk, everything: list[GraphRisk], where: str) -> Finding:
-    target, name = risk.target, risk.name
+def _remedy(entry: GraphRisk, everything: list[GraphRisk]) -> str:
+    name = entry.risk.name
     # Only the file of a release's last affected patch says where the fix is.
-    fixes = {other.fixed_in for other in everything if other is risk or (name and other.name == name)}
-    later = sorted((fix for fix in fixes if _order(fix) and _order(fix) > _order(target)), key=_order)
-    fixed = risk.fixed_in or next(iter(later), "")
-    evidence = [f"{where}: {first_line(' '.join(risk.message.split()), 1000)} {risk.url}".strip(": ")]
-    evidence += [f"It applies where this is 1: {' '.join(risk.query.split())}"] if risk.query else []
-    remedy = f"It is first fixed in {fixed}." if fixed else "The data names no release that fixes it."
-    remedy += " Choose another target, or accept it with a waiver."
-    subject = f"{target}/{name}" if name else target
-    risks = (name,) if name else ()
-    if risk.kind in SUMMARIES:
-        return Finding(subject, SUMMARIES[risk.kind], evidence, [], remedy, risks=risks)
-    summary = "The risk may apply. Only the cluster's monitoring can tell."
-    return Finding(subject, summary, evidence, [], remedy, "unknown", waivable=True, risks=risks)
+    fixes = {other.fixed_in for other in everything if other is entry or (name and other.risk.name == name)}
+    later = sorted((fix for fix in fixes if _order(fix) and _order(fix) > _order(entry.target)), key=_order)
+    fixed = entry.fixed_in or next(iter(later), "")
+    where = f"It is first fixed in {fixed}." if fixed else "The data names no release that fixes it."
+    return f"{where} {risk_findings.ACCEPT}"

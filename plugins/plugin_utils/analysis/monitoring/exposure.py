@@ -1,0 +1,76 @@
+"""Whether a known risk applies to this cluster, decided as the cluster-version operator decides it."""
+
+from collections.abc import Iterable
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from ...base.errors import UnreadError
+from ...base.objects import Json
+from ...model.reads import Metrics, Reads, Resource
+from ...model.snapshot import Snapshot
+from ..kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ..kinds.risks import ALWAYS, PROMQL, Risk
+from . import stack
+
+RESOURCES: tuple[Resource[Any], ...] = (INFRASTRUCTURE, *stack.RESOURCES)
+
+
+class Exposure(NamedTuple):
+    applies: bool | None
+    """None where that could not be found out."""
+    reason: str = ""
+    query: str = ""
+
+    def as_evidence(self) -> list[str]:
+        query = [f"It applies where this is 1: {' '.join(self.query.split())}"] if self.query else []
+        return [*query, *filter(None, [self.reason])]
+
+
+def _exposure(reply: Json) -> Exposure:
+    data = stack.data_of(reply)
+    if data["resultType"] != "vector":
+        return Exposure(None, "The query gives no vector.")
+    if len(samples := list(data["result"] or ())) != 1:
+        return Exposure(None, f"The query gives {len(samples)} samples, and only a single one decides.")
+    if (value := float(samples[0]["value"][1])) not in (0.0, 1.0):
+        return Exposure(None, f"The query gives {value:g}, which is neither 0 nor 1.")
+    return Exposure(bool(value), f"The cluster's monitoring answers {value:g}.")
+
+
+def _answer_to(snapshot: Snapshot, query: str) -> Metrics[Exposure]:
+    return stack.query(snapshot, "the answer to the risk's query", query, _exposure)
+
+
+def _queries(risk: Risk) -> list[str]:
+    reached = takewhile(lambda matcher: matcher.type != ALWAYS, risk.matchers)
+    return [matcher.query for matcher in reached if matcher.type == PROMQL]
+
+
+def _is_hosted(snapshot: Snapshot) -> bool:
+    return not snapshot.failure(INFRASTRUCTURE) and (snapshot.one(INFRASTRUCTURE) or Infrastructure()).is_hosted
+
+
+def reads(snapshot: Snapshot, risks: Iterable[Risk]) -> Reads:
+    if queries := dict.fromkeys(query for risk in risks for query in _queries(risk)):
+        yield from RESOURCES
+        if not _is_hosted(snapshot):
+            yield from (_answer_to(snapshot, query) for query in queries)
+
+
+def exposure(snapshot: Snapshot, risk: Risk) -> Exposure:
+    """The first matching rule that can be evaluated decides."""
+    answers = [_asked(snapshot, query)._replace(query=query) for query in _queries(risk)]
+    if any(matcher.type == ALWAYS for matcher in risk.matchers):
+        answers.append(Exposure(True))
+    answers.append(Exposure(None, "The risk has no matching rule of a known type."))
+    return next((answer for answer in answers if answer.applies is not None), answers[0])
+
+
+def _asked(snapshot: Snapshot, query: str) -> Exposure:
+    if _is_hosted(snapshot):
+        return Exposure(None, "The risks of a hosted cluster are evaluated on its management cluster.")
+    try:
+        return stack.answer(snapshot, _answer_to(snapshot, query)) or Exposure(None, "The cluster has no monitoring.")
+    except UnreadError as error:
+        is_gather = error.missing and error.missing.cause == "not_gathered"
+        return Exposure(None, "A gather has no metrics to run the query on." if is_gather else str(error))

@@ -1,0 +1,27 @@
+"""How a risk of one update is reported."""
+
+from collections.abc import Iterator
+
+from ...model.findings import Finding
+from ...model.snapshot import Snapshot
+from ..kinds.risks import Risk
+from ..monitoring.exposure import exposure
+
+ACCEPT = "Choose another target, or accept it with a waiver."
+
+
+def of_risk(snapshot: Snapshot, risk: Risk, target: str, where: str, remedy: str = ACCEPT) -> Iterator[Finding]:
+    """Nothing for a risk that does not apply."""
+    exposed = exposure(snapshot, risk)
+    subject, names = (f"{target}/{risk.name}", (risk.name,)) if risk.name else (target, ())
+    evidence = [f"{where}: {risk.description}".strip(": ")]
+    if not risk.matchers:
+        yield Finding(subject, "The update has been taken out of the graph.", evidence, [], remedy, risks=names)
+    elif exposed.applies:
+        whom = "this cluster" if exposed.query else "every cluster that makes this update"
+        evidence += exposed.as_evidence()
+        yield Finding(subject, f"The risk applies to {whom}.", evidence, [], remedy, risks=names)
+    elif exposed.applies is None:
+        summary = "The risk may apply. Only the cluster's monitoring can tell."
+        evidence += exposed.as_evidence()
+        yield Finding(subject, summary, evidence, [], remedy, "unknown", waivable=True, risks=names)
