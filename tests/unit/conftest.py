@@ -170,3 +170,17 @@ def one(ask):
         return found
 
     return finding
+
+
+@pytest.fixture
+def snapshot_for():
+    """The snapshot that these rules would be given, after a trip through its text form."""
+
+    def fill(rules, versions, options=None, **objects):
+        defaults = {name: option.default for rule in rules for name, option in RULES[rule].options.items()}
+        snapshot = Snapshot(Upgrade.from_json(versions), rules, defaults | (options or {}), time=ago(0))
+        stored = Snapshot.loads(reader.fill(snapshot, Canned(objects)).dumps())
+        assert stored.defects == {}
+        return stored
+
+    return fill

@@ -10,7 +10,7 @@ from lab.rollout.layout import CONFIG, ROLE, ZONE, Pool
 from lab.schedules import MINOR, at, history, objects, report_of, schedule_of
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.model.playbooks import ASSESS
-from plugins.plugin_utils.report import markdown, page, summary, timeline
+from plugins.plugin_utils.report import markdown, page, schedule_wording, summary, timeline
 
 PATCH = ["4.19.3", "4.19.9"]
 
@@ -180,7 +180,9 @@ def test_each_hop_repeats_it_all(versions, hops, control_plane_only):
     assert (len(schedule.hops), schedule.minutes, schedule.reboots) == (hops, hops * 160, hops * 23)
     assert encode(schedule)["control_plane_only"] == control_plane_only
     assert pool_of(schedule).larger[0].saves_minutes == hops * 50
-    assert ("A Control Plane Only update would avoid" in said(schedule)) == bool(control_plane_only)
+    assert (
+        "A Control Plane Only update would avoid" in "".join(schedule_wording.control_plane_only(schedule))
+    ) == bool(control_plane_only)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ..analysis.update.route import Route
 from ..analysis.update.schedule import Schedule
 from ..analysis.update.standing import Standing
 from ..base.objects import Json
@@ -65,6 +66,11 @@ class UpdateSeen(Event):
 @dataclass(frozen=True)
 class Scheduled(Event):
     schedule: Schedule | None
+
+
+@dataclass(frozen=True)
+class Routed(Event):
+    route: Route | None
 
 
 @dataclass(frozen=True)

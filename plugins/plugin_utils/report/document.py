@@ -17,6 +17,7 @@ from ..journal.events import (
     Opened,
     RecordChanged,
     RecordsListed,
+    Routed,
     Scheduled,
     Undone,
     Unreached,
@@ -28,7 +29,7 @@ from ..model.playbooks import USERS_OWN, Playbook
 from ..model.records import Record
 from ..model.snapshot import APPROVE
 from ..model.waivers import Waiver
-from . import not_checked
+from . import not_checked, route
 from .entries import SCHEMA, ClusterEntry, FindingEntry, PlanEntry, RecordEntry, Report, RestoredEntry, WaiverEntry
 from .outcome import Outcome
 
@@ -84,6 +85,7 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
     undone = {(event.rule, event.object, event.change.description): event for event in _all(Undone, events)}
     records = _records(events)
     unread = [outcome.decisions[rule] for rule in dict.fromkeys(f.rule for f in findings if f.not_checked)]
+    way = next((event.route for event in reversed(_all(Routed, events))), None)
     return ClusterEntry(
         name=opened.name,
         id=session.cluster_id if session else None,
@@ -105,6 +107,8 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         not_checked=not_checked.by_cause(unread, session, playbook) if session else [],
         update=_update(events, session),
         schedule=next((event.schedule for event in reversed(_all(Scheduled, events))), None),
+        route=route.entries(way, findings),
+        route_advice=route.remarks(way, str(session.upgrade.target)) if session else [],
         skip=session.skip if session else [],
     )
 

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..analysis.update.schedule import Schedule
 from ..analysis.update.standing import Standing
 from ..base.errors import Cause
+from ..base.objects import Json
 from ..journal.events import ChangeOutcome, InstallerRun
 from ..model.decisions import WeighedFinding
-from ..model.findings import Approval, Manifest
+from ..model.findings import Approval, LeadTime, Manifest
 from ..model.records import Record
 
 SCHEMA = 1
@@ -34,6 +35,7 @@ class FindingEntry:
     manifest: Manifest | None
     command: str | None = None
     later: bool = False
+    lead_time: LeadTime = "hours"
     not_checked: bool = False
     """It stands for a failed read, which the cluster's `not_checked` tells of."""
     only_advice: bool = False
@@ -47,7 +49,8 @@ class FindingEntry:
     def of(cls, found: WeighedFinding, status: str, changes: list[ChangeOutcome]) -> FindingEntry:
         what = (found.summary, found.impact, found.evidence, found.remedy, found.source)
         extras = (status == "open" and found.blocking, found.hop, found.approvals, found.manifest)
-        return cls(found.rule, found.object, status, found.effect, *what, changes, *extras, later=found.later)
+        entry = cls(found.rule, found.object, status, found.effect, *what, changes, *extras, later=found.later)
+        return replace(entry, lead_time=found.lead_time)
 
 
 @dataclass(frozen=True)
@@ -129,6 +132,8 @@ class ClusterEntry:
     not_checked: list[NotCheckedEntry]
     update: Standing | None
     schedule: Schedule | None = None
+    route: list[Json] = field(default_factory=list)
+    route_advice: list[NextStep] = field(default_factory=list)
     skip: list[str] = field(default_factory=list)
     next: list[NextStep] = field(default_factory=list)
 

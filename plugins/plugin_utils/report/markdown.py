@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..base.text import printable
-from . import counted, schedule_wording, wording
-from .entries import ClusterEntry, FindingEntry, Report
+from . import counted, route, schedule_wording, wording
+from .entries import ClusterEntry, FindingEntry, NextStep, Report
 
 # With what makes a link, a mention, an emoji or a formula on the usual sites. An underscore within a word is inert.
 MARKUP = re.compile(
@@ -49,6 +49,8 @@ def _cluster(cluster: ClusterEntry) -> Iterator[str]:
     errors = (("Error", error) for error in cluster.errors)
     unrestored = (("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored)
     yield _list([*wording.standing(cluster), *errors, *unrestored, *wording.remarks(cluster)])
+    if cluster.route:
+        yield from ("### Route", _list(route.lines(cluster)), *_steps(cluster.route_advice))
     for title, findings in wording.sections(cluster).items():
         yield f"### {title}"
         yield from (block for finding in findings for block in _finding(finding))
@@ -65,7 +67,11 @@ def _cluster(cluster: ClusterEntry) -> Iterator[str]:
         yield _list(schedule_wording.in_full(schedule, cluster.verdict == "blocked"))
         yield _table(*([*map(_text, row)] for row in schedule_wording.table(schedule))) if schedule.pools else ""
     yield "### Next" if cluster.next else ""
-    for step in cluster.next:
+    yield from _steps(cluster.next)
+
+
+def _steps(steps: list[NextStep]) -> Iterator[str]:
+    for step in steps:
         yield _text(step.text)
         yield _code([step.command], "sh") if step.command else ""
 

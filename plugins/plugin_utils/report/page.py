@@ -6,7 +6,7 @@ from typing import Any
 import jinja2
 
 from ..base.text import printable
-from . import counted, schedule_wording, timeline, wording
+from . import counted, route, schedule_wording, timeline, wording
 from .entries import Report
 
 HERE = Path(__file__).parent
@@ -31,5 +31,6 @@ def render(report: Report) -> str:
         (clusters[start : start + COLUMNS], {rule: row[start : start + COLUMNS] for rule, row in rows.items()})
         for start in range(0, len(clusters), COLUMNS)
     ]
-    helpers = {"say": wording, "counted": counted, "schedule_wording": schedule_wording, "timeline": timeline}
+    helpers = {"say": wording, "counted": counted, "route": route}
+    helpers |= {"schedule_wording": schedule_wording, "timeline": timeline}
     return environment.get_template("page.html.j2").render(report=report, grids=grids, **helpers)

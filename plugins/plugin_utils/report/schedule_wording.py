@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..analysis.update import durations
 from ..analysis.update.schedule import PoolSchedule, Schedule
 from ..base.text import count, listing
+from ..base.versions import Version, release_name
 
 NAMED_POOLS = 6
 PACES = {
@@ -134,9 +135,17 @@ def _faster(schedule: Schedule) -> Iterator[str]:
     # With two that are equally slow, neither saves anything alone.
     if len(slowest) == 1 and not slowest[0].is_control_plane:
         yield from _larger_limit(slowest[0])
+
+
+def control_plane_only(schedule: Schedule) -> Iterator[str]:
     if (paired := schedule.control_plane_only) and schedule.reboots:
+        ends = (Version.parse(hop.rpartition(" ")[2]).release for hop in schedule.hops[1:])
+        channels = listing(f"eus-{release_name(end)}" for end in ends if end[0] == 4 and end[1] % 2 == 0)
         spared = count(schedule.reboots - paired.reboots, "reboot")
-        yield f"A Control Plane Only update would avoid {spared}, and take about {duration(paired.minutes)}."
+        yield (
+            f"A Control Plane Only update would avoid {spared}, and take about {duration(paired.minutes)}. "
+            f"It goes through the same releases, in {channels}, with the worker pools paused until each even release."
+        )
 
 
 def _larger_limit(pool: PoolSchedule) -> Iterator[str]:

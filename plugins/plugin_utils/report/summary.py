@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from ..base.text import count, listing, printable
 from ..model.playbooks import Playbook
-from . import counted, schedule_wording, update_wording, wording
+from . import counted, route, schedule_wording, update_wording, wording
 from .entries import ClusterEntry, FindingEntry, NotCheckedEntry, Report
 
 WIDTH = 116
@@ -43,8 +43,11 @@ def render(cluster: ClusterEntry, playbook: Playbook) -> str:
     where = f" ({cluster.server}), {wording.upgrade(cluster)}" if cluster.server else ""
     lines = [printable(f"Cluster {cluster.name}{where}: {wording.headline(cluster).upper()}")]
     lines += _fields(wording.standing(cluster))
+    lines += _fields(route.lines(cluster))
+    for step in cluster.route_advice:
+        lines += [*_field("", step.text), *_command(step.command)]
     explained = set()
-    shown = wording.shown_singly(cluster)
+    shown = route.in_order_of_work(cluster, wording.shown_singly(cluster))
     later = [finding for finding in shown if wording.section_of(finding) == "later" and not finding.changes]
     for alike in _grouped([finding for finding in shown if finding not in later]):
         lines += ["", *_findings(alike, explain=alike[0].rule not in explained)]

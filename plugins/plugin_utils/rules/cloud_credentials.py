@@ -40,6 +40,7 @@ class CloudCredentials(Fixable):
     id = "cloud_credentials"
     source = "https://github.com/openshift/cloud-credential-operator/blob/master/pkg/operator/utils/utils.go"
     effect = "blocks_minor_update"
+    lead_time = "days"
     impact = "A new release can need new cloud permissions, and in Manual mode nothing grants them for you."
     fix = "Sets the `upgradeable-to` annotation to the next release on the path, and never further."
     since = (4, 8)

@@ -35,6 +35,7 @@ class GatewayApiCrds(Explained):
         "https://github.com/openshift/openshift-docs/blob/main/modules/nw-ingress-gateway-api-manage-succession.adoc"
     )
     effect = "stalls_update"
+    lead_time = "days"
     impact = "The ingress operator of 4.19 replaces the five standard CRDs, and is degraded while there is any other."
     since = (4, 12)
     gate = (4, 18)

@@ -50,6 +50,7 @@ class OlmMaxVersion(Explained):
     id = "olm_max_version"
     source = "https://github.com/operator-framework/operator-lifecycle-manager/blob/master/pkg/controller/operators/openshift/helpers.go"
     effect = "blocks_minor_update"
+    lead_time = "days"
     impact = "OLM refuses the update out of that release, and says so only once the cluster runs it."
     since = (4, 8)
     resources = (LIMITED_CSVS, OPERATORS, EXTENSIONS)

@@ -14,6 +14,7 @@ class OpenShiftSdn(Explained):
     id = "openshift_sdn"
     source = "https://github.com/openshift/cluster-network-operator/blob/release-4.16/pkg/controller/statusmanager/status_manager.go"
     effect = "blocks_minor_update"
+    lead_time = "weeks"
     impact = "The cluster refuses to go from 4.16 to 4.17 until it uses OVN-Kubernetes."
     gate = LAST_WITH_SDN
     resources = (PLUGIN,)

@@ -13,6 +13,7 @@ class RemovedApi(Explained):
     id = "removed_api"
     source = "https://github.com/openshift/api/blob/master/apiserver/v1/types_apirequestcount.go"
     effect = "blocks_minor_update"
+    lead_time = "weeks"
     impact = "Clients that the update does not replace will fail. Fix them before you acknowledge the release's gate."
     since = (4, 8)
     resources = (COUNTS,)

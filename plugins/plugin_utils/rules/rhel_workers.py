@@ -14,6 +14,7 @@ class RhelWorkers(Explained):
     id = "rhel_workers"
     source = "https://github.com/openshift/machine-config-operator/blob/release-4.18/pkg/operator/status.go"
     effect = "blocks_minor_update"
+    lead_time = "weeks"
     impact = "The cluster refuses to go from 4.18 to 4.19 while it has one."
     gate = LAST_WITH_RHEL
     resources = (NODES,)

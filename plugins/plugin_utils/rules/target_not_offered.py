@@ -44,7 +44,7 @@ class TargetNotOffered(Explained):
         if updates.is_of_other_images:
             yield Note(
                 f"The update graph has another image for {updates.start} than the cluster runs. Check that it was "
-                f"saved for the architecture {known_updates.architecture(snapshot)}, or its images and risks may be wrong."
+                f"saved for the architecture {known_updates.architecture(snapshot)}, since risks differ by it."
             )
         for found in _judge(snapshot, updates, upgrade):
             yield _as_advice(found, upgrade) if upgrade.target.is_assumed else found

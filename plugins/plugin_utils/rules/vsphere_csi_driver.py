@@ -31,6 +31,7 @@ class VsphereCsiDriver(Explained):
     id = "vsphere_csi_driver"
     source = "https://github.com/openshift/vmware-vsphere-csi-driver-operator/blob/release-4.13/pkg/operator/vspherecontroller/checks/check_existing_driver.go"
     effect = "blocks_minor_update"
+    lead_time = "days"
     impact = "From 4.12 the storage operator refuses the next minor release until it can install its own driver."
     since = (4, 10)
     resources = (INFRASTRUCTURE, DRIVER, OPERATOR)

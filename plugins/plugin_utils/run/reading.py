@@ -5,14 +5,14 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TypeVar
 
-from ..analysis.update import standing
+from ..analysis.update import route, standing
 from ..analysis.update.forecast import forecast
 from ..base.codec import decode
 from ..base.errors import MALFORMED, HostError, InputError, RemediationError, describe_defect
 from ..base.objects import Json
 from ..base.text import listing, printable
 from ..inputs.node_settings import NodeSettings
-from ..journal.events import Decided, Failed, Noted, RecordsListed, Scheduled, UpdateSeen
+from ..journal.events import Decided, Failed, Noted, RecordsListed, Routed, Scheduled, UpdateSeen
 from ..model.decisions import Decision
 from ..model.inspected_node import InspectedNode
 from ..model.rule import SHARED_ROLE
@@ -71,9 +71,12 @@ def _note_update(task: Task) -> None:
     task.journal.add(UpdateSeen(standing.standing(snapshot)))
     if not task.playbook.undoes:
         try:
+            task.journal.add(Routed(route.planned(snapshot)))
             task.journal.add(Scheduled(forecast(snapshot)))
         except Exception as error:  # An estimate must not cost the verdict.
-            task.journal.add(Noted(f"A defect of the collection left the schedule out: {describe_defect(error)}"))
+            task.journal.add(
+                Noted(f"A defect of the collection left the route or the schedule out: {describe_defect(error)}")
+            )
 
 
 def from_filter(hint: type[list[T]], value: list[Json]) -> list[T]:
