@@ -49,10 +49,15 @@ def test_a_second_run_names_the_holder_and_cannot_drop_its_record(plane, api, pl
 
 
 def test_the_lease_of_a_killed_run_keeps_restore_out_only_briefly(api, play, proxy, tmp_path):
+    killed = []
+
     def kill(method, path, forward):
         if method == "PATCH" and "cloudcredentials" in path:
             forward()
             run.kill()
+            killed.append(run)
+        # The task outlives ansible-playbook by a moment, which can be enough to give the Lease back.
+        if killed:
             hang_up()
 
     proxy.inject(kill)
