@@ -18,6 +18,7 @@ def paste(run, plane, home):
     subprocess.run(entry["command"], shell=True, cwd="/", env=environment, check=True)
 
 
+@pytest.mark.soak
 def test_a_gather_that_lacks_something_is_collected_anew(plane, api, tmp_path):
     gather = tmp_path / "must gather"
     plane.oc("adm", "inspect", "clusterversions", f"--dest-dir={gather}/first-image")

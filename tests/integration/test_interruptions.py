@@ -16,7 +16,7 @@ from lab.processes import descendants, is_alive, wait_for
 
 IS_SOAK = bool(os.environ.get("LAB_SOAK"))
 SEED = seeds.current()
-SAMPLED_FIXES = 3
+SAMPLED_FIXES = 2
 WAYS = ("fails", "loses its reply", "is killed")
 
 

@@ -53,6 +53,7 @@ def test_a_containerized_3_6_cluster_with_its_first_master_down(api, sshd, over_
     assert sshd.client_calls() == {"/usr/local/bin/oc" if sshd.is_private else str(sshd.directory / "bin" / "oc")}
 
 
+@pytest.mark.soak
 def test_a_3_11_cluster_on_rpms_through_sudo(plane, api, sshd, over_ssh):
     legacy_paths.set_release(plane, "v3.11.0+0cbc58b")
     node = node_with_a_driver(sshd, "compute1.lab.invalid")

@@ -26,6 +26,7 @@ def test_a_rewound_control_plane_keeps_nothing_of_a_test(untouched_plane, releas
     assert "cannot list" in faults.denial(plane, "left", name="behind")
 
 
+@pytest.mark.soak
 def test_a_forked_run_says_and_reads_what_a_cold_one_does(plane, api, tmp_path):
     def outcome(cold):
         plane.mark()
