@@ -3,6 +3,8 @@
 import os
 import subprocess
 
+import pytest
+
 from lab import binaries, playbooks
 
 RELEASE = "4.21"
