@@ -516,7 +516,19 @@ rules:
   - apiGroups:
       - operators.coreos.com
     resources:
+      - catalogsources
+    verbs:
+      - list
+  - apiGroups:
+      - operators.coreos.com
+    resources:
       - clusterserviceversions
+    verbs:
+      - list
+  - apiGroups:
+      - operators.coreos.com
+    resources:
+      - installplans
     verbs:
       - list
   - apiGroups:

@@ -22,6 +22,7 @@ oc adm inspect namespaces --all-namespaces --dest-dir=all-namespaces || failed n
 oc adm inspect apirequestcounts.apiserver.openshift.io --all-namespaces --dest-dir=all-apirequestcounts.apiserver.openshift.io || failed apirequestcounts.apiserver.openshift.io
 oc adm inspect apiservices.apiregistration.k8s.io --all-namespaces --dest-dir=all-apiservices.apiregistration.k8s.io || failed apiservices.apiregistration.k8s.io
 oc adm inspect authentications.operator.openshift.io --all-namespaces --dest-dir=all-authentications.operator.openshift.io || failed authentications.operator.openshift.io
+oc adm inspect catalogsources.operators.coreos.com --all-namespaces --dest-dir=all-catalogsources.operators.coreos.com || failed catalogsources.operators.coreos.com
 oc adm inspect certificatesigningrequests.certificates.k8s.io --all-namespaces --dest-dir=all-certificatesigningrequests.certificates.k8s.io || failed certificatesigningrequests.certificates.k8s.io
 oc adm inspect cloudcredentials.operator.openshift.io --all-namespaces --dest-dir=all-cloudcredentials.operator.openshift.io || failed cloudcredentials.operator.openshift.io
 oc adm inspect clusterautoscalers.autoscaling.openshift.io --all-namespaces --dest-dir=all-clusterautoscalers.autoscaling.openshift.io || failed clusterautoscalers.autoscaling.openshift.io
@@ -52,6 +53,7 @@ oc adm inspect imagepruners.imageregistry.operator.openshift.io --all-namespaces
 oc adm inspect images.config.openshift.io --all-namespaces --dest-dir=all-images.config.openshift.io || failed images.config.openshift.io
 oc adm inspect infrastructures.config.openshift.io --all-namespaces --dest-dir=all-infrastructures.config.openshift.io || failed infrastructures.config.openshift.io
 oc adm inspect ingresscontrollers.operator.openshift.io --all-namespaces --dest-dir=all-ingresscontrollers.operator.openshift.io || failed ingresscontrollers.operator.openshift.io
+oc adm inspect installplans.operators.coreos.com --all-namespaces --dest-dir=all-installplans.operators.coreos.com || failed installplans.operators.coreos.com
 oc adm inspect kubeapiservers.operator.openshift.io --all-namespaces --dest-dir=all-kubeapiservers.operator.openshift.io || failed kubeapiservers.operator.openshift.io
 oc adm inspect kubecontrollermanagers.operator.openshift.io --all-namespaces --dest-dir=all-kubecontrollermanagers.operator.openshift.io || failed kubecontrollermanagers.operator.openshift.io
 oc adm inspect kubeschedulers.operator.openshift.io --all-namespaces --dest-dir=all-kubeschedulers.operator.openshift.io || failed kubeschedulers.operator.openshift.io

@@ -93,6 +93,10 @@ class Api(ABC):
         """For a live cluster. Raises ApiError if none of the URLs answers."""
         raise NotImplementedError
 
+    def ask_registry(self, arguments: Sequence[str]) -> str:
+        """The output of a client command that talks to an image registry. Raises ApiError with its complaint."""
+        raise ApiError(0, "an assessment of a gather runs no oc, so assess the live cluster for this")
+
     def saved(self, names: Sequence[str]) -> Any:
         """For a gather: the first of these JSON files that it has."""
         raise NotImplementedError

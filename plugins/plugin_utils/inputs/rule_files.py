@@ -7,6 +7,7 @@ import yaml
 
 from ..access.files import user_files
 from ..analysis.denials import parser
+from ..analysis.olm.catalogs import CATALOGS
 from ..analysis.rbac.csvs import Csv, CsvFile, csv_of
 from ..analysis.rbac.evidence import LogFile
 from ..analysis.update.graph_risks import GRAPH_DATA
@@ -14,13 +15,17 @@ from ..analysis.update.update_graph import UPDATE_GRAPH
 from ..base.codec import encode
 from ..base.objects import dig
 from ..model.rule import Option
-from . import graph_data, update_graph
+from . import catalogs, graph_data, update_graph
 
 MAX_LOG_MEGABYTES = 256
 MAX_DENIALS_PER_FILE = 10_000
 MAX_CSV_MEGABYTES = 4
 CSV_KIND = "ClusterServiceVersion"
-LOADERS: dict[str, Callable[..., Any]] = {GRAPH_DATA: graph_data.load, UPDATE_GRAPH: update_graph.load}
+LOADERS: dict[str, Callable[..., Any]] = {
+    GRAPH_DATA: graph_data.load,
+    UPDATE_GRAPH: update_graph.load,
+    CATALOGS: catalogs.load,
+}
 """For what is too large to be an option's value, and is read when a rule asks for it."""
 
 
@@ -36,6 +41,8 @@ def value_of(option: Option, given: Any) -> Any:
             return graph_data.located(value)
         case "update graph":
             return list(map(update_graph.located, value))
+        case "catalogs":
+            return {minor: list(map(catalogs.located, paths)) for minor, paths in value.items()}
     return value
 
 

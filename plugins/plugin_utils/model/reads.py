@@ -142,6 +142,35 @@ class Provided(Read[T]):
         return self.view
 
 
+@dataclass(frozen=True)
+class Pulled:
+    """A registry's answer for one image."""
+
+    name: str
+    failure: str = ""
+    is_absent: bool = False
+    """The failure is the registry's word that it does not have the image."""
+    digest: str = ""
+    components: dict[str, str] = field(default_factory=dict)
+    """With `digest`, only for a release: each component's image."""
+
+
+@dataclass(frozen=True)
+class Images(Read[Pulled]):
+    """Whether a registry has these images."""
+
+    names: tuple[str, ...]
+    platform: str
+    pull_secret: str
+    are_releases: bool
+
+    def _question(self) -> tuple[object, ...]:
+        return self.names, self.platform, self.pull_secret, self.are_releases
+
+    def item_type(self) -> Any:
+        return Pulled
+
+
 class Endpoint(NamedTuple):
     """Where the cluster's monitoring answers. The empty one stands for a cluster that has none."""
 

@@ -20,7 +20,7 @@ class Option:
 
     parse: Callable[[Any], Any]
     default: Any
-    files: Literal["logs", "csvs", "graph data", "update graph"] | None = None
+    files: Literal["logs", "csvs", "graph data", "update graph", "catalogs"] | None = None
     """For a variable that names files: what they hold. `inputs/rule_files.py` opens them once the value is parsed."""
 
 

@@ -16,10 +16,10 @@ from ..base.paths import within
 from ..base.text import now
 from ..base.versions import Upgrade
 from ..inputs import rule_files
-from ..model.reads import Log, Metrics, Provided, Read, Resource, Review
+from ..model.reads import Images, Log, Metrics, Provided, Read, Resource, Review
 from ..model.snapshot import EVERYWHERE, Entry, Snapshot, scopes_of
 from ..rules import rules_with
-from . import access_reviews, logs
+from . import access_reviews, logs, registry
 from .monitoring import Monitoring
 
 LOG_FAILURES_PER_NODE = 2
@@ -225,6 +225,8 @@ class _Reader:
                 entry.items[""] = [rule_files.LOADERS[read.variable](**read.arguments)]
             except ValueError as error:
                 entry.error = str(error)
+        elif isinstance(read, Images):
+            entry.items[""] = registry.answers(self._api, read)
         elif isinstance(read, Review):
             entry.items[""] = [list(permission) for permission in access_reviews.denied_now(self._api, read.details)]
         elif isinstance(read, Log):

@@ -36,7 +36,7 @@ class KnownRisk(Explained):
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from known_updates.reads(snapshot)
         if snapshot.options[GRAPH_DATA] and not snapshot.upgrade.is_okd:
-            yield from graph_risks.reads(snapshot)
+            yield graph_risks.graph_of(snapshot)
             hops = route_of(snapshot, KnownUpdates(snapshot)).hops
             yield from exposure.reads(snapshot, (entry.risk for hop in hops for entry in graph_risks.on(snapshot, hop)))
 

@@ -1,38 +1,22 @@
 """An installed operator declares a last OpenShift release that it works on."""
 
-import json
-import re
 from collections.abc import Iterator
 
 from ..analysis.kinds.operators import OPERATORS
-from ..analysis.rbac import csvs
+from ..analysis.olm import catalogs, limits, steps
+from ..analysis.olm.catalogs import CATALOGS, Bundle
+from ..analysis.olm.kinds import HALTED_PLANS, SUBSCRIPTIONS, Subscription
+from ..analysis.olm.limits import LIMITED_CSVS, PROPERTY, LimitedCsv
 from ..analysis.rule_bases import Explained
-from ..base.objects import Json, annotations_of, dig, key_of
-from ..base.versions import TWIN_OF_5_0, Release, Upgrade, release_name
+from ..base.objects import Json, dig, key_of
+from ..base.text import listing
+from ..base.versions import Upgrade, release_name
 from ..model.findings import Finding
-from ..model.reads import Reads, Resource
+from ..model.reads import Provided, Reads, Resource
 from ..model.snapshot import Snapshot
 
-PROPERTY = "olm.maxOpenShiftVersion"
 FIRST_WITH_OLM_V1 = (4, 18)
-
-
-def _limits(csv: Json) -> tuple[str, list[str]] | None:
-    """The CSV, and each value that it gives the property."""
-    if dig(csv, "status", "reason") == "Copied" or not (
-        text := annotations_of(csv).get("operatorframework.io/properties")
-    ):
-        return None
-    try:
-        # As a number, 4.10 would be 4.1.
-        properties = json.loads(text, parse_float=str)["properties"] or []
-        limits = [str(entry.get("value"))[:80] for entry in properties if entry.get("type") == PROPERTY]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        limits = ["unreadable"]
-    return (key_of(csv), limits) if limits else None
-
-
-LIMITED_CSVS = csvs.originals(_limits)
+REMEDY = "Update the operator, by its Subscription's channel or a waiting InstallPlan. Never edit the property."
 
 
 def _installed(extension: Json) -> tuple[str, str] | None:
@@ -53,7 +37,8 @@ class OlmMaxVersion(Explained):
     lead_time = "days"
     impact = "OLM refuses the update out of that release, and says so only once the cluster runs it."
     since = (4, 8)
-    resources = (LIMITED_CSVS, OPERATORS, EXTENSIONS)
+    options = catalogs.OPTION
+    resources = (LIMITED_CSVS, OPERATORS, EXTENSIONS, SUBSCRIPTIONS, HALTED_PLANS)
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield LIMITED_CSVS
@@ -61,19 +46,22 @@ class OlmMaxVersion(Explained):
             yield OPERATORS
         if _may_have_hidden_limits(snapshot):
             yield EXTENSIONS
+        if _in_the_way(snapshot):
+            yield from (SUBSCRIPTIONS, HALTED_PLANS)
+            if snapshot.options[CATALOGS]:
+                snapshot.items(SUBSCRIPTIONS)
+                yield _packages(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         upgrade = snapshot.upgrade
-        for key, limits in snapshot.items(LIMITED_CSVS):
-            evidence = [f"{key} has {PROPERTY}: {', '.join(limits)}"]
-            remedy = (
-                "Update the operator, by its Subscription's channel or a waiting InstallPlan. Never edit the property."
-            )
-            if not (match := re.fullmatch(r"v?(\d{1,2})\.(\d{1,3})(\.\d+)?", " ".join(limits).strip())):
-                yield Finding(key, "OLM cannot read the operator's last release.", evidence, [], remedy)
-            elif last := _last_stop(upgrade, (int(match[1]), int(match[2]))):
+        for csv in snapshot.items(LIMITED_CSVS):
+            evidence = [f"{csv.key} has {PROPERTY}: {', '.join(csv.limits)}"]
+            evidence += _way_forward(snapshot, csv) if csv in _in_the_way(snapshot) else ()
+            if not limits.release_in(csv.limits):
+                yield Finding(csv.key, "OLM cannot read the operator's last release.", evidence, [], REMEDY)
+            elif last := limits.last_stop(upgrade, csv.limits):
                 summary = f"The operator does not support {release_name(upgrade.after(last))}."
-                yield Finding(key, summary, evidence, [], remedy, gate=last)
+                yield Finding(csv.key, summary, evidence, [], REMEDY, gate=last)
         for name, bundle in snapshot.items(EXTENSIONS) if _may_have_hidden_limits(snapshot) else ():
             summary = "The ClusterExtension may not support a later release on the path."
             evidence = [f"{name} has the bundle {bundle}. OLM v1 keeps its limit in a Secret, which is not read."]
@@ -92,10 +80,42 @@ def _may_have_hidden_limits(snapshot: Snapshot) -> bool:
     return _has_later_hops(snapshot.upgrade) and any(operator.name == "olm" for operator in snapshot.items(OPERATORS))
 
 
-def _last_stop(upgrade: Upgrade, limit: Release) -> Release | None:
-    """The release that OLM will not let the cluster leave."""
-    limit = (5, 0) if limit >= TWIN_OF_5_0 and limit[0] == 4 else limit
-    return next((release for release in upgrade.outlook if upgrade.after(release) > limit), None)
+def _in_the_way(snapshot: Snapshot) -> list[LimitedCsv]:
+    stops = ((csv, limits.last_stop(snapshot.upgrade, csv.limits)) for csv in snapshot.items(LIMITED_CSVS))
+    return [csv for csv, stop in stops if stop and not snapshot.upgrade.is_later(stop)]
+
+
+def _subscription(snapshot: Snapshot, csv: LimitedCsv) -> Subscription | None:
+    return next((own for own in snapshot.items(SUBSCRIPTIONS) if csv.key in (own.installed, own.wanted)), None)
+
+
+def _packages(snapshot: Snapshot) -> Provided[list[catalogs.Package]]:
+    subscriptions = (_subscription(snapshot, csv) for csv in _in_the_way(snapshot))
+    return catalogs.packages_of(snapshot, (own.package for own in subscriptions if own))
+
+
+def _way_forward(snapshot: Snapshot, csv: LimitedCsv) -> Iterator[str]:
+    """The limit blocks whether or not this can be told."""
+    if snapshot.failure(SUBSCRIPTIONS):
+        return
+    if not (own := _subscription(snapshot, csv)):
+        yield "No Subscription has this operator, so OLM does not update it."
+        return
+    channel = f"the channel {own.channel}" if own.channel else "the default channel"
+    approval = "manual" if own.is_manual else "automatic"
+    yield f"Its Subscription {own.key} follows {channel} of the catalog {own.catalog}, with {approval} approval."
+    for plan in () if snapshot.failure(HALTED_PLANS) else snapshot.items(HALTED_PLANS):
+        if plan.key == own.plan:
+            state = "has failed" if plan.has_failed else "waits for approval"
+            yield f"The InstallPlan {plan.key}, for {listing(plan.csvs)}, {state}."
+    if not snapshot.options[CATALOGS]:
+        yield f"For the least version that allows {snapshot.upgrade.target}, and the steps to it, set {CATALOGS}."
+    elif failure := snapshot.failure(_packages(snapshot)):
+        yield f"The steps are not known: {failure}."
+    else:
+        packages = [package for package in snapshot.items(_packages(snapshot))[0] if package.name == own.package]
+        start = steps.Position(own.channel, csv.key.partition("/")[2], Bundle(csv.version, csv.limits, ""))
+        yield from steps.advice(packages, start, snapshot.upgrade)
 
 
 RULE = OlmMaxVersion()

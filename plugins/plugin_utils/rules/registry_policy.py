@@ -1,12 +1,12 @@
 """The cluster's list of allowed or blocked registries keeps nodes from pulling the release's images."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..analysis.diagnosis.trace import oc
 from ..analysis.kinds.cluster_version import VERSION, cluster_version
 from ..analysis.kinds.common import CONFIG_API, Editable, editable_fields
+from ..analysis.kinds.mirrors import MIRRORS, covers, mirrors_of, repository_of
 from ..analysis.rule_bases import Fixable
 from ..base.objects import Json, dig
 from ..base.text import listing
@@ -35,19 +35,7 @@ def _image_config(item: Json) -> ImageConfig | None:
     return found if allowed or blocked else None
 
 
-def _mirrors(item: Json) -> dict[str, list[str]]:
-    entries = dig(item, "spec", "imageDigestMirrors") or dig(item, "spec", "repositoryDigestMirrors") or ()
-    return {str(entry["source"]): [*map(str, entry.get("mirrors") or ())] for entry in entries}
-
-
 CONFIG = Resource("images.config", (f"{CONFIG_API}/images",), "cluster", optional=True, keep=_image_config)
-MIRRORS = tuple(
-    Resource(plural, (f"{root}/{plural}",), optional=True, keep=_mirrors)
-    for root, plural in (
-        (CONFIG_API, "imagedigestmirrorsets"),
-        ("/apis/operator.openshift.io/v1alpha1", "imagecontentsourcepolicies"),
-    )
-)
 
 
 class RegistryPolicy(Fixable):
@@ -83,7 +71,7 @@ class RegistryPolicy(Fixable):
             finding = Finding("cluster", summary, evidence)
             yield self.offer_fields(snapshot, finding, f"Allow {listing(missing)}", CONFIG, config, values, caution)
         # The machine config operator has special cases for an entry that covers the release image itself.
-        elif entries := [entry for entry in _covering(config.blocked, content) if not _covers(entry, release[0])]:
+        elif entries := [entry for entry in _covering(config.blocked, content) if not covers(entry, release[0])]:
             summary = f"The blocked registries cover {content}, where the release's images are."
             finding = Finding("cluster", summary, [f"images.config cluster blocks {listing(entries)}."])
             values = {BLOCKED: [entry for entry in config.blocked if entry not in entries]}
@@ -98,19 +86,12 @@ def _doubts(snapshot: Snapshot, config: ImageConfig, needed: list[str]) -> Itera
     def is_shut_out(name: str) -> bool:
         return not _covering(config.allowed, name) if config.allowed else bool(_covering(config.blocked, name))
 
-    sets = [found for kind in MIRRORS if not snapshot.failure(kind) for found in snapshot.items(kind)]
-    mirrors = dict.fromkeys(
-        mirror + name.removeprefix(source) if name.startswith(source) else mirror
-        for name in needed
-        for found in sets
-        for source, targets in found.items()
-        for mirror in targets
-        if _covers(source, name)
-    )
+    rules = [rule for kind in MIRRORS if not snapshot.failure(kind) for own in snapshot.items(kind) for rule in own]
+    mirrors = dict.fromkeys(mirror for name in needed for mirror in mirrors_of(rules, name))
     for mirror in filter(is_shut_out, mirrors):
         yield mirror, f"The registry policy shuts out {mirror}, a mirror of the release.", "Let the nodes use it"
     for entry in _covering(config.blocked, needed[0]):
-        if _covers(entry, needed[-1]) or not mirrors:
+        if covers(entry, needed[-1]) or not mirrors:
             summary = (
                 f"The blocked registry {entry} covers the release. Without a mirror the entry is ignored. "
                 "With one, only the release image is exempted, and its components' images may be rejected."
@@ -133,21 +114,15 @@ def _repositories(snapshot: Snapshot) -> tuple[list[str], str]:
     else:
         release, content = "openshift/okd", "openshift/okd-content"
     images = (*(update.image for update in version.history[:1]), version.requested and version.requested_image)
-    named = [re.sub(r"(:[\w.-]+)?(@.*)?$", "", image, count=1) for image in images if image]
+    named = [repository_of(image) for image in images if image]
     # The operator rejects an allow list that leaves out the scope of the ClusterImagePolicy of 4.21.
     has_policy = not upgrade.is_okd and upgrade.target.release >= FIRST_WITH_OWN_POLICY
     is_public = all(name.startswith(tuple(f"quay.io/{owner}/" for owner in PUBLISHERS)) for name in named)
     return [*named, *([f"quay.io/{release}"] * (is_public or has_policy))], f"quay.io/{content}"
 
 
-def _covers(entry: str, repository: str) -> bool:
-    if entry.startswith("*."):
-        return re.split("[:/]", repository)[0].endswith(entry[1:])
-    return f"{repository}/".startswith(f"{entry}/")
-
-
 def _covering(entries: list[str], repository: str) -> list[str]:
-    return [entry for entry in entries if _covers(entry, repository)]
+    return [entry for entry in entries if covers(entry, repository)]
 
 
 RULE = RegistryPolicy()

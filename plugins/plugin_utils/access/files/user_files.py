@@ -2,13 +2,18 @@
 
 import codecs
 import gzip
+import io
 import json
 import os
 import re
+import stat
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import yaml
 
@@ -18,6 +23,7 @@ MAX_DEPTH = 100
 HAZARD = re.compile(r"(?<![\w&])&[\w-]+[\s,\[{\]}]|(?:[-?] +){50}")
 GZIP = b"\x1f\x8b"
 OTHER_ARCHIVES = {b"PK\x03\x04": "zip", b"\xfd7zXZ": "xz", b"BZh9": "bzip2", b"\x28\xb5\x2f\xfd": "zstd"}
+UNREADABLE = (OSError, EOFError, zlib.error)
 # UTF-32's mark starts with UTF-16's.
 MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -31,11 +37,24 @@ def read_text(name: str, megabytes: int) -> str:
     """Raises ValueError, worded to follow the variable's value."""
     try:
         content = _content(Path(os.path.expanduser(name)), megabytes)
-    except (OSError, EOFError, zlib.error) as error:
+    except UNREADABLE as error:
         raise ValueError(f"names {name}, which {unreadable(error)}") from None
     except ValueError as error:
         raise ValueError(f"names {name}, which {error}") from None
     return decoded(content)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[TextIO]:
+    """For a file that is too large to hold. Raises ValueError, worded to follow its name, or one of UNREADABLE."""
+    _require_regular(path)
+    with path.open("rb") as file:
+        start = file.read(64)
+    _refuse_archive(start)
+    with gzip.open(path) if start.startswith(GZIP) else path.open("rb") as content:
+        encoding = _encoding(content.read(64))
+        content.seek(0)
+        yield io.TextIOWrapper(content, encoding, errors="replace")
 
 
 def unreadable(error: Exception) -> str:
@@ -51,18 +70,26 @@ def _content(path: Path, megabytes: int) -> bytes:
     too_large = ValueError(f"is larger than {megabytes} MB")
     if path.stat().st_size > limit:
         raise too_large
-    # A pipe would be read once for each cluster, and be empty for all but the first.
-    if not path.is_file():
-        raise ValueError("is not a regular file")
+    _require_regular(path)
     content = path.read_bytes()
     if content.startswith(GZIP):
         with gzip.open(path) as unpacked:
             if len(content := unpacked.read(limit + 1)) > limit:
                 raise too_large
+    _refuse_archive(content)
+    return content
+
+
+def _require_regular(path: Path) -> None:
+    """A pipe would be read once for each cluster, and be empty for all but the first."""
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise ValueError("is not a regular file")
+
+
+def _refuse_archive(content: bytes) -> None:
     for magic, kind in OTHER_ARCHIVES.items():
         if content.startswith(magic):
             raise ValueError(f"is a {kind} archive. Unpack it first")
-    return content
 
 
 def _encoding(content: bytes) -> str:
@@ -80,6 +107,20 @@ for _tag in ("timestamp", "value"):
     _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
 
 
+def yaml_stream(stream: TextIO, megabytes: int) -> Iterator[Any]:
+    """Its documents, each within the limit. A scalar stays text, so that 4.20 does not become 4.2."""
+    lines: list[str] = []
+    size, limit = 0, megabytes * 10**6
+    for line in chain(iter(partial(stream.readline, limit), ""), ["---"]):
+        if line.startswith("---"):
+            _require_plain(text := "".join(lines))
+            yield yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)) or None
+            lines, size = [], 0
+        lines.append(line)
+        if (size := size + len(line)) >= limit:
+            raise ValueError(f"has a document of more than {megabytes} MB")
+
+
 def load_yaml(name: str, megabytes: int) -> Any:
     return parse_yaml(name, read_text(name, megabytes))
 
@@ -90,21 +131,28 @@ def parse_yaml(name: str, text: str) -> Any:
     with suppress(ValueError, RecursionError):
         return json.loads(text)
     try:
-        # Going through it twice is slow, so only a text that may have an anchor or deep nesting is.
-        if HAZARD.search(text) or text.count("[") + text.count("{") - text.count("{}") > 5000:
-            _require_plain(name, text)
+        _require_plain(text)
         return yaml.load(text, _Loader)
     except (yaml.YAMLError, RecursionError) as error:
         raise ValueError(f"names {name}, which is not valid YAML: {problem(error)}") from None
+    except _NotPlainError as error:
+        raise ValueError(f"names {name}, which {error}") from None
 
 
-def _require_plain(name: str, text: str) -> None:
+class _NotPlainError(ValueError):
+    pass
+
+
+def _require_plain(text: str) -> None:
     """Aliases can make a small file stand for billions of entries, and nesting can overflow the parser's stack."""
+    # Going through it twice is slow, so only a text that may have an anchor or deep nesting is.
+    if not HAZARD.search(text) and text.count("[") + text.count("{") - text.count("{}") <= 5000:
+        return
     depth = 0
     for event in yaml.parse(text, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if isinstance(event, yaml.AliasEvent) or depth > MAX_DEPTH:
-            raise ValueError(f"names {name}, which has YAML aliases, or is nested more than {MAX_DEPTH} deep")
+            raise _NotPlainError(f"has YAML aliases, or is nested more than {MAX_DEPTH} deep")
 
 
 def problem(error: Exception) -> str:

@@ -11,7 +11,7 @@ from ...base.errors import ApiError, InputError
 from ...base.objects import Json
 from ...base.text import first_line
 from ..api import encode
-from ..shell import Completed, Shell
+from ..shell import TIMED_OUT, Completed, Shell
 
 # Containerized and Atomic masters have theirs here, which is not on sudo's PATH.
 CONTAINERIZED_CLIENT = "/usr/local/bin/oc"
@@ -85,6 +85,14 @@ class Client:
 
     def run(self, *arguments: str, body: Json | None = None, timeout: int | None = None) -> Completed:
         return self.shell.run(self.script(*arguments, body=body, timeout=timeout))
+
+    def output(self, *arguments: str) -> str:
+        """Raises ApiError with the client's own complaint."""
+        if (done := self.run(*arguments)).code == TIMED_OUT:
+            raise ApiError(0, f"no reply within {self.access.timeout} s")
+        if done.code:
+            raise ApiError(0, first_line(done.stderr.rpartition("error: ")[2], 1000) or "the client failed")
+        return done.stdout
 
     def script(self, *arguments: str, body: Json | None = None, timeout: int | None = None, suffix: str = "") -> str:
         """`suffix` is shell text, to be joined to the last argument."""

@@ -64,6 +64,9 @@ class CommandApi(Api):
     def _holder(self, arguments: tuple[str, ...], body: Json | None) -> Batch | None:
         return next((batch for batch in self._batches if batch.has(arguments, body)), None)
 
+    def ask_registry(self, arguments: Sequence[str]) -> str:
+        return self._client.output(*arguments)
+
     def ask_monitoring(self, urls: Sequence[str], authority: str, paths: Sequence[str]) -> Replies:
         return monitoring.ask(self._client, CommandApi, urls, authority, paths)
 

@@ -112,6 +112,9 @@ class ProxyApi(Api):
         self._process.communicate()
         shutil.rmtree(self._directory, ignore_errors=True)
 
+    def ask_registry(self, arguments: Sequence[str]) -> str:
+        return self._client.output(*arguments)
+
     def ask_monitoring(self, urls: Sequence[str], authority: str, paths: Sequence[str]) -> Replies:
         return monitoring.ask(self._client, lambda aimed: ProxyApi(aimed, self._environment), urls, authority, paths)
 

@@ -56,6 +56,7 @@ class ClusterVersion(Editable):
     architecture: str = ""
     upstream: str = ""
     """The update service, where it is not the default one."""
+    has_signature_stores: bool = False
     offers: dict[str, Offer] = field(default_factory=dict)
     """By version, the available and the conditional updates."""
     available_updates: tuple[str, ...] = ()
@@ -86,6 +87,7 @@ def _cluster_version(item: Json) -> ClusterVersion:
         channels=tuple(map(str, dig(status, "desired", "channels", default=()))),
         architecture=_architecture(item),
         upstream=LOGIN_IN_URL.sub("://", str(dig(item, "spec", "upstream", default=""))).partition("?")[0],
+        has_signature_stores=bool(dig(item, "spec", "signatureStores")),
         offers={
             str(offer.get("version")): Offer(
                 str(offer.get("image") or ""), tuple(map(str, offer.get("channels") or ()))

@@ -8,12 +8,10 @@ from ...base.objects import age
 from ...base.text import count, listing
 from ...base.versions import Version, release_name
 from ...model.findings import Finding, Note
-from ...model.reads import Provided, Reads
+from ...model.reads import Provided
 from ...model.rule import Option
 from ...model.snapshot import Snapshot
 from ...model.variables import text
-from ..kinds.cluster_version import cluster_version
-from ..kinds.nodes import NODES
 from ..kinds.risks import Risk
 from . import risk_findings
 from .known_updates import architectures
@@ -40,12 +38,6 @@ class Graph(NamedTuple):
     oldest_sources: dict[str, str]
     """By minor release: the oldest patch of the one before that it is built to update from."""
     changed: str
-
-
-def reads(snapshot: Snapshot) -> Reads:
-    yield graph_of(snapshot)
-    if not cluster_version(snapshot).architecture:
-        yield NODES
 
 
 def graph_of(snapshot: Snapshot) -> Provided[Graph]:

@@ -38,9 +38,9 @@ def _graph_of(snapshot: Snapshot) -> Provided[UpdateGraph]:
 
 def reads(snapshot: Snapshot) -> Reads:
     yield VERSION
+    if not cluster_version(snapshot).architecture:
+        yield NODES
     if snapshot.options.get(UPDATE_GRAPH):
-        if not cluster_version(snapshot).architecture:
-            yield NODES
         yield _graph_of(snapshot)
     yield from exposure.reads(snapshot, KnownUpdates(snapshot).risks_ahead())
 

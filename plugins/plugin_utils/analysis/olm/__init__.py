@@ -1,0 +1,1 @@
+"""Operators that OLM has installed, and how they are updated."""

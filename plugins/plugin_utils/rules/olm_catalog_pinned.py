@@ -1,0 +1,54 @@
+"""A custom or mirrored operator catalog keeps its image when the cluster moves to the next minor release."""
+
+import re
+from collections.abc import Iterator
+
+from ..analysis.olm.kinds import CATALOG_SOURCES, CatalogSource
+from ..analysis.rule_bases import Explained
+from ..base.objects import Json
+from ..base.versions import Upgrade, release_name
+from ..model.findings import Finding
+from ..model.snapshot import Snapshot
+
+DEFAULTS = ("redhat-operators", "certified-operators", "community-operators", "redhat-marketplace")
+OF_A_RELEASE = re.compile(r":v?(\d)\.(\d{1,2})(?:-[\w.-]+)?(?:@.*)?$")
+RED_HATS_INDEX = re.compile(r"(operator|marketplace)-index[:@]")
+
+
+class OlmCatalogPinned(Explained):
+    id = "olm_catalog_pinned"
+    source = "https://github.com/openshift/openshift-docs/blob/main/modules/olm-catalogsource-image-template.adoc"
+    effect = "advice"
+    impact = "Only the default catalogs follow an update. The others go on offering operators for the old release."
+    since = (4, 6)
+    resources = (CATALOG_SOURCES,)
+
+    def applies(self, upgrade: Upgrade, options: Json) -> bool:
+        return upgrade.is_minor and super().applies(upgrade, options)
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
+        upgrade = snapshot.upgrade
+        minors = ", then ".join(release_name(upgrade.after(release)) for release in upgrade.path)
+        for catalog in snapshot.items(CATALOG_SOURCES):
+            if not (catalog.follows_release or _is_default(catalog)) and _stays_behind(catalog.image, upgrade):
+                evidence = [f"CatalogSource {catalog.key} has spec.image: {catalog.image}"]
+                remedy = f"Get or mirror its catalog for {minors}, and change spec.image after each update."
+                yield Finding(catalog.key, "The catalog will stay on the old release.", evidence, [], remedy)
+
+
+def _is_default(catalog: CatalogSource) -> bool:
+    """Older releases do not mark theirs."""
+    is_named = catalog.namespace == "openshift-marketplace" and catalog.name in DEFAULTS
+    return is_named and catalog.image.startswith("registry.redhat.io/redhat/") and "@" not in catalog.image
+
+
+def _stays_behind(image: str, upgrade: Upgrade) -> bool:
+    is_red_hats = bool(RED_HATS_INDEX.search(image))
+    if not (tag := OF_A_RELEASE.search(image)):
+        return is_red_hats and "@" in image
+    release, (major, minor) = (int(tag[1]), int(tag[2])), upgrade.start
+    # Another vendor's tag may be its product's version, unless it is close to the cluster's.
+    return release < upgrade.target.release and (is_red_hats or release >= (major, minor - 2))
+
+
+RULE = OlmCatalogPinned()

@@ -1,0 +1,140 @@
+"""A disconnected cluster cannot get the next release: its images, mirror rules or signatures are missing."""
+
+from collections.abc import Iterator
+
+from ..analysis.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ..analysis.kinds.mirrors import MIRRORS, RELEASES, mirrors_of
+from ..analysis.rule_bases import Explained
+from ..analysis.update import known_updates, mirrored_release, route
+from ..analysis.update.mirrored_release import CHECK, FIRST_WITH_SIGSTORE, PULL_SECRET, SIGNATURES, MirroredRelease
+from ..analysis.update.update_graph import UPDATE_GRAPH
+from ..base.text import count, listing
+from ..model.findings import NOT_APPLICABLE, Finding, Note
+from ..model.reads import Pulled, Reads
+from ..model.snapshot import Snapshot
+
+NO_RULES = "Apply the ImageDigestMirrorSet that oc-mirror wrote, and wait for the pools to take it up."
+NO_ACCESS = (
+    f"Log in to the mirror, or name a file with its login in {PULL_SECRET}. "
+    "If its certificate is refused, add its CA to the trust store of the machine that runs oc."
+)
+
+
+class ReleaseNotMirrored(Explained):
+    id = "release_not_mirrored"
+    source = "https://github.com/openshift/cluster-version-operator/blob/main/pkg/cvo/updatepayload.go"
+    effect = "blocks_update"
+    lead_time = "days"
+    impact = (
+        "The cluster refuses a release that it cannot pull or verify. A missing component shows only in mid-update."
+    )
+    product = "openshift"
+    options = {**known_updates.OPTIONS, **mirrored_release.OPTIONS}
+    resources = (*known_updates.RESOURCES, *mirrored_release.RESOURCES)
+    also_reads = known_updates.PERMISSIONS
+
+    def reads(self, snapshot: Snapshot) -> Reads:
+        if not route.lies_ahead(snapshot.upgrade):
+            return
+        yield INFRASTRUCTURE
+        yield from MIRRORS
+        yield from known_updates.reads(snapshot)
+        if (mirrored := _ours(snapshot)) and mirrored.depends_on_mirror:
+            yield from mirrored.reads()
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
+        mirrored = _ours(snapshot) if route.lies_ahead(snapshot.upgrade) else None
+        if mirrored and mirrored.depends_on_mirror:
+            yield from _rules(mirrored)
+            yield from () if mirrored.reaches_red_hat else _signature(snapshot, mirrored)
+            yield from _in_the_mirror(mirrored) if mirrored.is_checked else _not_asked(mirrored)
+        elif mirrored and (retrieved := mirrored.version.condition("RetrievedUpdates")).reason == "RemoteFailed":
+            summary = "The cluster cannot reach its update service, and no mirror rule covers the release."
+            remedy = f"If it is disconnected, mirror {mirrored.hop.end}. If it can pull from quay.io, add a waiver."
+            yield Finding("rules", summary, retrieved.as_evidence(), [], remedy, "unknown", waivable=True)
+        else:
+            yield NOT_APPLICABLE
+
+
+def _ours(snapshot: Snapshot) -> MirroredRelease | None:
+    """None where the release is someone else's to provide."""
+    if (snapshot.one(INFRASTRUCTURE) or Infrastructure()).is_hosted:
+        return None
+    return None if (mirrored := MirroredRelease(snapshot)).is_providers else mirrored
+
+
+def _rules(mirrored: MirroredRelease) -> Iterator[Finding]:
+    lacking = [] if mirrored.repositories else [RELEASES]
+    if lacking := lacking + ([] if mirrors_of(mirrored.rules, mirrored.components) else [mirrored.components]):
+        summary = f"No mirror rule covers {listing(lacking)}, where the images of {mirrored.hop.end} are."
+        evidence = [
+            f"The cluster's rules cover {listing(sorted({rule.source for rule in mirrored.rules})) or 'nothing'}."
+        ]
+        # A connected cluster pulls what no rule covers from its source.
+        yield Finding("rules", summary, evidence, [], NO_RULES, effect="advice" if mirrored.reaches_red_hat else None)
+
+
+def _signature(snapshot: Snapshot, mirrored: MirroredRelease) -> Iterator[Finding | Note]:
+    signed = {digest for digests in snapshot.items(SIGNATURES) for digest in digests}
+    unused = signed - {past.image.partition("@")[2] for past in mirrored.version.history}
+    subject, release = f"{mirrored.hop.end}/signature", mirrored.hop.end
+    if mirrored.digest in signed:
+        return
+    if mirrored.version.has_signature_stores:
+        yield Note("The ClusterVersion names stores of signatures. They were not asked for the release's.")
+    elif mirrored.digest or not unused:
+        evidence = [
+            f"No ConfigMap in openshift-config-managed has a signature of {mirrored.digest or 'a new release'}."
+        ]
+        remedy = "Apply the signature ConfigMap that oc-mirror wrote for this release. Do not force the update."
+        yield Finding(
+            subject, f"The cluster has no signature of {release}, so it cannot verify it.", evidence, [], remedy
+        )
+    else:
+        summary = f"The digest of {release} is not known, so its signature cannot be looked up."
+        evidence = [f"The cluster has signatures of {count(len(unused), 'image')} that it has not run."]
+        remedy = f"Set {UPDATE_GRAPH}. Or name the exact release in remediation_target_version, and set {CHECK}=true."
+        yield Finding(subject, summary, evidence, [], remedy, "unknown", waivable=True)
+
+
+def _not_asked(mirrored: MirroredRelease) -> Iterator[Finding | Note]:
+    yield Note(f"The mirror was not asked for the images of {mirrored.hop.end}. To ask it, set {CHECK}=true.")
+    if mirrored.release.release >= FIRST_WITH_SIGSTORE and mirrored.repositories:
+        summary = "From 4.21 the mirror must hold the release's Sigstore signature, and only the mirror can tell."
+        yield Finding(f"{mirrored.hop.end}/sigstore", summary, [], [], f"Set {CHECK}=true.", "unknown", waivable=True)
+
+
+def _in_the_mirror(mirrored: MirroredRelease) -> Iterator[Finding | Note]:
+    release, again = mirrored.hop.end, f"Mirror {mirrored.hop.end} with oc-mirror, then assess again."
+    if not (answers := mirrored.release_answers()):
+        summary = f"The mirror cannot be asked for {release}, which is no exact release."
+        remedy = f"Set {UPDATE_GRAPH}, or name the release of the next hop in remediation_target_version."
+        yield from [Finding(f"{release}/image", summary, [], [], remedy, "unknown")] if mirrored.repositories else ()
+        return
+    yield from _lacking(f"{release}/image", f"the release image of {release}", answers, again)
+    remedy = "Mirror the release again with an oc-mirror that copies signatures, or copy that tag with oc image mirror."
+    yield from _lacking(
+        f"{release}/sigstore", f"the Sigstore signature of {release}", mirrored.sigstore_answers(), remedy
+    )
+    components = {name: own for name, own in mirrored.component_answers().items() if all(a.failure for a in own)}
+    if absent := [name for name, own in components.items() if all(answer.is_absent for answer in own)]:
+        summary = f"The mirror lacks {count(len(absent), 'component')} of {release}: {listing(absent)}."
+        evidence = [f"{name}: {listing(a.name for a in components[name]) or 'no rule covers it'}" for name in absent]
+        yield Finding(f"{release}/components", summary, evidence, [], again, effect="stalls_update")
+    elif components:
+        doubtful = {answer.failure: answer for own in components.values() for answer in own if not answer.is_absent}
+        what = f"{count(len(components), 'component')} of {release}"
+        yield from _lacking(f"{release}/components", what, list(doubtful.values()), again)
+
+
+def _lacking(subject: str, what: str, answers: list[Pulled], remedy: str) -> Iterator[Finding]:
+    """One mirror that has it is enough."""
+    if answers and all(answer.failure for answer in answers):
+        evidence = [answer.failure if answer.is_absent else f"{answer.name}: {answer.failure}" for answer in answers]
+        if all(answer.is_absent for answer in answers):
+            yield Finding(subject, f"The mirror lacks {what}.", evidence, [], remedy)
+        else:
+            yield Finding(subject, f"The mirror could not be asked for {what}.", evidence, [], NO_ACCESS, "unknown")
+
+
+RULE = ReleaseNotMirrored()
