@@ -66,6 +66,13 @@ releases:
           Rules for the documented faults of monitoring, operators, certificates, policies, machines, networks and virtual
           machines in OpenShift and OKD 4.12 to 4.22, many of them with a fix. See docs/rules.md.
         - Firing alerts and the health of etcd are checked, by alert_firing and etcd_unhealthy. See docs/monitoring.md.
+        - >-
+          The reports have the route to the target, with the work before each hop. With ``remediation_update_graph`` it
+          avoids known risks, which the cluster's monitoring now evaluates. See docs/route.md.
+        - >-
+          The new rules olm_stuck and olm_catalog_pinned check operators. With ``remediation_catalogs``, olm_max_version
+          gives the steps past an operator's limit. See docs/operators.md.
+        - The new rule release_not_mirrored checks a disconnected cluster's mirror. See docs/disconnected.md.
         - Your own rules and workarounds, in YAML files that ``remediation_rules`` names. See docs/own-rules.md.
       minor_changes:
         - A fault that stops only a hop beyond the target is listed as later, and blocks nothing.
@@ -75,8 +82,8 @@ releases:
         - What could not be read is listed once for each cause. An unread rule that only gives advice leaves the verdict alone.
         - vm_blocks_drain - a new rule for virtual machines that must migrate and cannot.
         - No fix is offered for the platform's objects on ROSA and OpenShift Dedicated.
-        - report.json - a cluster has ``update``, ``schedule`` and ``not_checked``.
-        - report.json - a finding has ``later``, ``not_checked`` and ``only_advice``.
+        - report.json - a cluster has ``update``, ``route``, ``route_advice``, ``schedule``, ``skip`` and ``not_checked``.
+        - report.json - a finding has ``later``, ``lead_time``, ``not_checked`` and ``only_advice``.
       bugfixes:
         - restore - no longer deletes an object that someone else has created under the same name.
         - restore - reports a budget that was created again in its relaxed state, and keeps the record of its original.

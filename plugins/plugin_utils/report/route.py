@@ -21,7 +21,7 @@ def entries(route: Route | None, findings: list[FindingEntry]) -> list[Json]:
     if not route:
         return []
     work = [found for found in findings if (found.blocking or found.is_in_doubt) and not found.not_checked]
-    work.sort(key=lambda found: (LEAD_TIMES.index(found.lead_time), not found.blocking))
+    work.sort(key=lambda found: (not found.blocking, LEAD_TIMES.index(found.lead_time)))
     present = [route.channel, *(hop.channel for hop in route.hops)]
     return [
         {
@@ -34,7 +34,7 @@ def entries(route: Route | None, findings: list[FindingEntry]) -> list[Json]:
             "risks": hop.risks,
             "avoids": hop.avoids,
             "work": [
-                {"rule": found.rule, "object": found.object, "lead_time": found.lead_time}
+                {"rule": found.rule, "object": found.object, "lead_time": found.lead_time if found.blocking else None}
                 for found in work
                 if _hop_of(found, route.hops) is hop
             ],
@@ -93,4 +93,5 @@ def _work(hop: Json) -> Iterator[str]:
     for item in hop["work"]:
         alike.setdefault((item["lead_time"], item["rule"]), []).append(item["object"])
     for (lead_time, rule), objects in alike.items():
-        yield f"Before it, allow {lead_time} for {rule}: {listing(objects, NAMED_OBJECTS)}"
+        task = f"allow {lead_time} for" if lead_time else "settle the unknown"
+        yield f"Before it, {task} {rule}: {listing(objects, NAMED_OBJECTS)}"

@@ -16,6 +16,7 @@ from ..model.reads import Provided, Reads, Resource
 from ..model.snapshot import Snapshot
 
 FIRST_WITH_OLM_V1 = (4, 18)
+PLANS = HALTED_PLANS.in_full()
 REMEDY = "Update the operator, by its Subscription's channel or a waiting InstallPlan. Never edit the property."
 
 
@@ -38,7 +39,7 @@ class OlmMaxVersion(Explained):
     impact = "OLM refuses the update out of that release, and says so only once the cluster runs it."
     since = (4, 8)
     options = catalogs.OPTION
-    resources = (LIMITED_CSVS, OPERATORS, EXTENSIONS, SUBSCRIPTIONS, HALTED_PLANS)
+    resources = (LIMITED_CSVS, OPERATORS, EXTENSIONS, SUBSCRIPTIONS, PLANS)
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield LIMITED_CSVS
@@ -47,7 +48,7 @@ class OlmMaxVersion(Explained):
         if _may_have_hidden_limits(snapshot):
             yield EXTENSIONS
         if _in_the_way(snapshot):
-            yield from (SUBSCRIPTIONS, HALTED_PLANS)
+            yield from (SUBSCRIPTIONS, PLANS)
             if snapshot.options[CATALOGS]:
                 snapshot.items(SUBSCRIPTIONS)
                 yield _packages(snapshot)
@@ -104,7 +105,7 @@ def _way_forward(snapshot: Snapshot, csv: LimitedCsv) -> Iterator[str]:
     channel = f"the channel {own.channel}" if own.channel else "the default channel"
     approval = "manual" if own.is_manual else "automatic"
     yield f"Its Subscription {own.key} follows {channel} of the catalog {own.catalog}, with {approval} approval."
-    for plan in () if snapshot.failure(HALTED_PLANS) else snapshot.items(HALTED_PLANS):
+    for plan in () if snapshot.failure(PLANS) else snapshot.items(PLANS):
         if plan.key == own.plan:
             state = "has failed" if plan.has_failed else "waits for approval"
             yield f"The InstallPlan {plan.key}, for {listing(plan.csvs)}, {state}."

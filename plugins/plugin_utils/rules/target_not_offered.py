@@ -48,10 +48,10 @@ class TargetNotOffered(Explained):
             )
         for found in _judge(snapshot, updates, upgrade):
             yield _as_advice(found, upgrade) if upgrade.target.is_assumed else found
-        if len(upgrade.path) > 1:
+        if len(hops := route_of(snapshot, updates).hops) > 1:
             yield Note(
-                f"The way to {upgrade.target} takes {len(upgrade.path)} updates, and the first goes to "
-                f"{upgrade.next_stop}. The cluster is offered only one at a time, so assess again before each."
+                f"The way to {upgrade.target} takes {len(hops)} updates, and the first goes to "
+                f"{hops[0].end}. The cluster is offered only one at a time, so assess again before each."
             )
 
 
@@ -124,7 +124,9 @@ def _first_hop(version: ClusterVersion, upgrade: Upgrade, route: Route) -> Findi
     if version.condition("RetrievedUpdates").is_true:
         finding = _not_in_channel(version, upgrade, route)
     elif stop.covers(Version.parse(hop.end)):
-        return Note(f"The cluster gets no offers from an update service, so start the update with {BY_IMAGE}.")
+        by_image = f"oc adm upgrade --allow-explicit-upgrade --to-image={shlex.quote(hop.image)}"
+        how = by_image if hop.image else BY_IMAGE
+        return Note(f"The cluster gets no offers from an update service, so start the update with {how}")
     else:
         finding = Finding(str(stop), f"The update graph has no clean update from {hop.start} straight to {stop}.")
     if stop.covers(Version.parse(hop.end)) or (hop.end not in version.offers and finding.evidence):

@@ -79,5 +79,7 @@ def _catalog_source(item: Json) -> CatalogSource:
 
 
 SUBSCRIPTIONS = Resource("subscriptions", (f"{OLM_API}/subscriptions",), optional=True, keep=_subscription)
-HALTED_PLANS = Resource("installplans", (f"{OLM_API}/installplans",), optional=True, keep=_halted_plan)
+HALTED_PLANS = Resource(
+    "installplans", (f"{OLM_API}/installplans",), optional=True, keep=_halted_plan, usable_in_part=True
+)
 CATALOG_SOURCES = Resource("catalogsources", (f"{OLM_API}/catalogsources",), optional=True, keep=_catalog_source)
