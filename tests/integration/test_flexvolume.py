@@ -93,6 +93,7 @@ def three_nodes(plane, tmp_path, temporary):
     return {"nodes": {node.name: node.variables for node in nodes}}
 
 
+@pytest.mark.soak
 def test_3_7_nodes_are_restarted_once_and_one_at_a_time(play_on_node, three_nodes, tmp_path):
     run = play_on_node("remediate", hosts=three_nodes)
     assert (run.code, list(run.statuses("flexvolume_relabel").values())) == (0, ["fixed"] * 6)

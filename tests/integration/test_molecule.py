@@ -11,8 +11,8 @@ from lab.playbooks import ROOT
 
 BASE = ROOT / ".config" / "molecule" / "config.yml"
 SCENARIOS = sorted(path.parent.name for path in ROOT.glob("molecule/*/molecule.yml"))
-# It has no role of its own, and test_upgrade_control_plane.py and test_inventories.py run the same playbook.
-MARKS = {"upgrade_over_ssh": [pytest.mark.soak]}
+# Other integration tests show the same faults and fixes in less time.
+MARKS = {"upgrade_over_ssh": [pytest.mark.soak], "samples_operator": [pytest.mark.soak]}
 
 
 @pytest.mark.parametrize("scenario", [pytest.param(name, marks=MARKS.get(name, ())) for name in SCENARIOS])

@@ -57,7 +57,14 @@ def test_the_page_in_a_browser_and_on_paper(reported, tmp_path):
         assert (page.title, texts("body > :first-child h1")) == ("BLOCKED: OpenShift upgrade report", ["BLOCKED"])
         assert texts("thead th") == ["Rule", "prod: blocked", "spare: unknown"]
         assert {"admin_ack blocks unknown", "webhook_unreachable fixed unknown"} <= set(texts("tbody tr"))
-        assert texts("#cluster-0 h3") == ["Unrestored", "Blocks a minor update", "Stalls the update", "Fixed", "Next"]
+        assert texts("#cluster-0 h3") == [
+            "Unrestored",
+            "Route",
+            "Blocks a minor update",
+            "Stalls the update",
+            "Fixed",
+            "Next",
+        ]
         assert any(SHOWN in line for line in texts("li"))
         assert texts("[data-sign='+']")[0] == f'+data.{gates.GATE}: "true"'
         assert any("--limit prod" in command and gates.GATE in command for command in texts("article pre"))

@@ -95,7 +95,14 @@ def test_a_lasting_fault_in_one_kind_makes_only_its_rule_unknown(proxy, through)
         lambda _, path, forward: next((reply(forward) for sign, reply in replies.items() if sign in path), None)
     )
     run = through("assess")
-    unknown = {"csr_pending", "removed_api", "olm_bundle_unpack", "pdb_blocks_drain", "api_service_unavailable"}
+    unknown = {
+        "csr_pending",
+        "removed_api",
+        "olm_bundle_unpack",
+        "olm_stuck",
+        "pdb_blocks_drain",
+        "api_service_unavailable",
+    }
     unknown |= {"drain_stalls", "drain_disrupts"}
     assert ({rule for rule, state in run.cluster["rules"].items() if state == "unknown"}, run.code) == (unknown, 2)
 

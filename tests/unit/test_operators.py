@@ -49,6 +49,12 @@ def test_a_waiting_plan_blocks_only_where_it_holds_a_capped_operator_back(stuck,
     assert "oc patch installplan -n ops new" in found.remedy
 
 
+@pytest.mark.parametrize(("limit", "expected"), [(None, []), ("4.16", [True])])
+def test_a_failed_unpack_is_told_here_only_where_it_blocks(stuck, limit, expected):
+    objects = {"subscriptions": [subscription("db", failing("BundleUnpackFailed"))]}
+    assert [found.blocking for found in stuck(**objects, clusterserviceversions=[csv("db", limit=limit)])] == expected
+
+
 def test_a_dead_catalog_is_one_finding_with_all_that_it_stops(stuck):
     blame = failing("ResolutionFailed", "failed to populate resolver cache from source dead/openshift-marketplace: EOF")
     (found,) = stuck(

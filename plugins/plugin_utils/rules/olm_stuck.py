@@ -21,6 +21,8 @@ from ..model.reads import Reads
 from ..model.snapshot import Snapshot
 
 MAY_PASS_WITHIN = timedelta(minutes=15)
+UNPACKING = "olm_bundle_unpack"
+"""That rule tells of a failed unpack. This one adds only that it blocks."""
 CONNECTED = ("READY", "IDLE")
 Cause = tuple[Finding, list[Subscription]]
 """With the Subscriptions that it holds up."""
@@ -80,7 +82,7 @@ class OlmStuck(Explained):
                     evidence.append(f"The cluster cannot reach {upgrade.target} until {listing(blocked)} is updated.")
                     gate = min(capped[key] for key in blocked)
                     yield replace(finding, evidence=evidence, effect="blocks_minor_update", gate=gate)
-                else:
+                elif UNPACKING not in finding.symptom_of:
                     yield replace(finding, evidence=evidence)
 
 
@@ -190,7 +192,7 @@ def _without_a_plan(subscription: Subscription) -> Iterator[Cause]:
             remedy = (
                 f"Fix the cause that the message gives: {_describe('subscriptions.operators.coreos.com', subscription)}"
             )
-            causes = ("olm_bundle_unpack",) if "unpack" in (kind + condition.message).lower() else ()
+            causes = (UNPACKING,) if "unpack" in (kind + condition.message).lower() else ()
             evidence = condition.as_evidence()
             yield (
                 Finding(f"subscription/{subscription.key}", summary, evidence, [], remedy, symptom_of=causes),
