@@ -88,7 +88,6 @@ def main():
     with tempfile.TemporaryDirectory(prefix="ocp-upgrade-bench-") as root:
         plane = clusters.start("4.21", Path(root) / "lab")
         try:
-            plane.api.create("/api/v1/nodes", {"metadata": {"name": "worker-1"}})
             rounds = []
             for start, size in zip((0, *SIZES), SIZES, strict=False):
                 print(f"Making {size * big_cluster.PODS_EACH} pods in {size} namespaces", flush=True)

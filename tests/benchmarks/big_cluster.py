@@ -1,4 +1,4 @@
-"""Namespaces with ten pods and a budget each. One budget in a hundred blocks a drain."""
+"""Namespaces with ten pods and a budget each, on nodes with 25 pods each. One budget in a hundred blocks a drain."""
 
 import http.client
 import json
@@ -7,11 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 from lab.gates import LONG_AGO
 from lab.processes import wait_for
+from lab.rollout.layout import Node, Pool
+from lab.standins import crds
 
-PODS_EACH = 10
+PODS_EACH, PODS_PER_NODE = 10, 25
 
 
-def _pod(name):
+def _pod(name, node):
     probe = {"httpGet": {"path": "/healthz", "port": 8080}}
     container = {
         "name": "app",
@@ -25,7 +27,10 @@ def _pod(name):
     }
     volumes = [{"name": "config", "configMap": {"name": "app"}}, {"name": "scratch", "emptyDir": {}}]
     metadata = {"name": name, "labels": {"app": "web"}, "annotations": {"openshift.io/scc": "restricted-v2"}}
-    return {"metadata": metadata, "spec": {"nodeName": "worker-1", "containers": [container], "volumes": volumes}}
+    # Without an owner nothing would replace an evicted pod, and every budget would stall a drain.
+    owner = {"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "web", "uid": "web", "controller": True}
+    metadata["ownerReferences"] = [owner]
+    return {"metadata": metadata, "spec": {"nodeName": node, "containers": [container], "volumes": volumes}}
 
 
 def _running():
@@ -39,6 +44,10 @@ def _running():
 
 def grow(plane, start, end):
     state, tls = plane.state, ssl.create_default_context(cafile=plane.ca_file)
+    nodes = [Node(f"worker-{n}") for n in range(*(size * PODS_EACH // PODS_PER_NODE for size in (start, end)))]
+    for node in nodes:
+        plane.api.create("/api/v1/nodes", node.body())
+    crds.replace(plane.api, crds.POOLS, "worker", **Pool().fields(end * PODS_EACH // PODS_PER_NODE))
 
     def fill(number):
         connection, name = http.client.HTTPSConnection("127.0.0.1", state["port"], context=tls), f"team-{number}"
@@ -53,7 +62,8 @@ def grow(plane, start, end):
 
         send("POST", "/api/v1/namespaces", {"metadata": {"name": name}})
         for pod in range(PODS_EACH):
-            send("POST", f"/api/v1/namespaces/{name}/pods", _pod(f"web-{pod}"))
+            node = nodes[(number * PODS_EACH + pod) % len(nodes)].name
+            send("POST", f"/api/v1/namespaces/{name}/pods", _pod(f"web-{pod}", node))
             send("PATCH", f"/api/v1/namespaces/{name}/pods/web-{pod}/status", _running())
         spec = {"selector": {"matchLabels": {"app": "web"}}, "minAvailable": 1 if number % 100 else PODS_EACH}
         send(
