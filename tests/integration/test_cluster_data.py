@@ -13,6 +13,7 @@ from lab.control_plane import ControlPlane
 from lab.processes import wait_for
 from lab.standins import crds
 from lab.standins.image_pruner import ImagePruner
+from lab.standins.monitoring import WATCHDOG, Monitoring
 from plugins.plugin_utils.base.text import now
 
 DATA = Path(__file__).parent / "cluster-data"
@@ -89,6 +90,8 @@ class RedHats:
             plane.api.create("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", load(path))
         for collection in CUSTOM:
             wait_for(lambda path=collection: plane.api.find(path), collection)
+        # These clusters have the monitoring operator, so their alerts must be readable.
+        Monitoring(plane).expose([WATCHDOG])
 
     def objects(self, dump, suffix):
         path = upstream.DIRECTORY / "cluster-dumps" / f"{dump}-{suffix}.yaml"
