@@ -419,6 +419,13 @@ def test_a_node_that_never_starts_its_turn_leads_to_its_daemon(diagnose):
     assert found(200, 20) == found(30, 0) == []
 
 
+def test_a_pool_whose_controller_has_yet_to_see_an_edit_is_not_stuck(ask):
+    idle = {"type": "Updating", "status": "False", "lastTransitionTime": ago(5000)}
+    status = {"machineCount": 3, "updatedMachineCount": 3, "observedGeneration": 1, "conditions": [idle]}
+    unpaused = {"metadata": {"name": "master", "generation": 2}, "spec": {}, "status": status}
+    assert ask("update_stuck", AT_REST, machineconfigpools=[unpaused])["findings"] == []
+
+
 def test_a_rolling_pool_is_unknown_unless_an_update_rolls_it(ask):
     pools = {"machineconfigpools": [rolling_pool(minutes=5, updated=1)]}
     waiver = {"rule": "pool_degraded", "object": "worker", "reason": "Ours.", "expiry": "2999-01-01", "owner": None}

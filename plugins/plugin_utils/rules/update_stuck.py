@@ -27,7 +27,7 @@ class UpdateStuck(Traced):
         for operator in operators.late(inquiry):
             yield from _late_operator(inquiry, version, operator)
         for pool in inquiry.snapshot.items(POOLS):
-            is_rolling = pool.is_behind and not pool.is_paused and not pools.is_degraded(pool)
+            is_rolling = pool.is_behind and not (pool.is_only_stale or pool.is_paused or pools.is_degraded(pool))
             if is_rolling and not (trace := pools.trace(inquiry, pool)).may_pass:
                 yield finding(inquiry, pool.name, f"The rollout of the pool {pool.name} is stuck.", trace)
         if inquiry.snapshot.upgrade.in_progress and not version.condition("Failing").is_true:
