@@ -45,7 +45,8 @@ class Trial:
         """Returns its writes, but for any that met a conflict and were sent again."""
         self.proxy.inject(None)
         run = playbooks.run(playbook, self.another_machine(), **self.variables)
-        assert run.code == 0, run.output
+        is_blocked = self.fix.stays_open and playbook == "remediate"
+        assert (run.code, run.cluster["errors"]) == (2 if is_blocked else 0, []), run.output
         if playbook == "remediate":
             assert self.fix.is_cured(self.plane)
         else:

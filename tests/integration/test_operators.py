@@ -34,7 +34,10 @@ def test_the_steps_are_told_and_the_printed_command_approves_the_plan(plane, pla
     (tmp_path / "index.json").write_text(
         "".join(map(json.dumps, [supply.channel("db", "stable", "1.0.0", "1.1.0"), *bundles]))
     )
-    settings = {"remediation_only": "olm_stuck,olm_max_version", "remediation_catalogs": {"4.21": "index.json"}}
+    settings = {
+        "remediation_only": "olm_stuck,olm_max_version,known_risk",
+        "remediation_catalogs": {"4.21": "index.json"},
+    }
 
     run = play("assess", **settings)
     assert "update it in 1 step: db.v1.1.0." in " ".join(run.findings("olm_max_version")["ops/db.v1.0.0"]["evidence"])

@@ -15,3 +15,5 @@ class Fix:
     release: str = "4.21"
     approve: str = "*"
     target: str = ""
+    stays_open: bool = False
+    """The fix leaves a last step to the user, so the cluster is still blocked after it."""

@@ -35,7 +35,15 @@ class Entry:
 
     def as_fix(self):
         touched = (*self.objects, *self.absent)
-        return Fix(self.rule, self.plant, self.is_cured, touched, approve=self.approve, target=self.versions[1])
+        return Fix(
+            self.rule,
+            self.plant,
+            self.is_cured,
+            touched,
+            approve=self.approve,
+            target=self.versions[1],
+            stays_open=self.stays_open,
+        )
 
 
 def put(plane, path, item):
