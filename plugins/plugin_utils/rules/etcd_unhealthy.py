@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..analysis.diagnosis.scene import words_of
 from ..analysis.kinds.common import ApiObject, common_fields
-from ..analysis.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ..analysis.kinds.infrastructure import INFRASTRUCTURE, is_hosted
 from ..analysis.monitoring import etcd, stack
 from ..analysis.monitoring.etcd import Measures
 from ..analysis.rule_bases import Explained
@@ -54,11 +54,11 @@ class EtcdUnhealthy(Explained):
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from self.resources
-        if not _is_hosted(snapshot):
+        if not is_hosted(snapshot):
             yield etcd.measures(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
-        if _is_hosted(snapshot):
+        if is_hosted(snapshot):
             yield NOT_APPLICABLE
             return
         operand = snapshot.one(ETCD)
@@ -74,10 +74,6 @@ class EtcdUnhealthy(Explained):
             summary = "The cluster's monitoring has no metrics of etcd, so the size of its database is not known."
             remedy = "In the console, under Observe and Targets, see why the targets in openshift-etcd are down."
             yield Finding("database", summary, remedy=remedy, status="unknown", waivable=True)
-
-
-def _is_hosted(snapshot: Snapshot) -> bool:
-    return (snapshot.one(INFRASTRUCTURE) or Infrastructure()).is_hosted
 
 
 def _members(snapshot: Snapshot, state: ApiObject) -> Iterator[Finding]:

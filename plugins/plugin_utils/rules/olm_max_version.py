@@ -47,17 +47,17 @@ class OlmMaxVersion(Explained):
             yield OPERATORS
         if _may_have_hidden_limits(snapshot):
             yield EXTENSIONS
-        if _in_the_way(snapshot):
+        if limits.in_the_way(snapshot):
             yield from (SUBSCRIPTIONS, PLANS)
             if snapshot.options[CATALOGS]:
                 snapshot.items(SUBSCRIPTIONS)
                 yield _packages(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        upgrade = snapshot.upgrade
+        upgrade, in_the_way = snapshot.upgrade, limits.in_the_way(snapshot)
         for csv in snapshot.items(LIMITED_CSVS):
             evidence = [f"{csv.key} has {PROPERTY}: {', '.join(csv.limits)}"]
-            evidence += _way_forward(snapshot, csv) if csv in _in_the_way(snapshot) else ()
+            evidence += _way_forward(snapshot, csv) if csv.key in in_the_way else ()
             if not limits.release_in(csv.limits):
                 yield Finding(csv.key, "OLM cannot read the operator's last release.", evidence, [], REMEDY)
             elif last := limits.last_stop(upgrade, csv.limits):
@@ -81,17 +81,12 @@ def _may_have_hidden_limits(snapshot: Snapshot) -> bool:
     return _has_later_hops(snapshot.upgrade) and any(operator.name == "olm" for operator in snapshot.items(OPERATORS))
 
 
-def _in_the_way(snapshot: Snapshot) -> list[LimitedCsv]:
-    stops = ((csv, limits.last_stop(snapshot.upgrade, csv.limits)) for csv in snapshot.items(LIMITED_CSVS))
-    return [csv for csv, stop in stops if stop and not snapshot.upgrade.is_later(stop)]
-
-
-def _subscription(snapshot: Snapshot, csv: LimitedCsv) -> Subscription | None:
-    return next((own for own in snapshot.items(SUBSCRIPTIONS) if csv.key in (own.installed, own.wanted)), None)
+def _subscription(snapshot: Snapshot, csv: str) -> Subscription | None:
+    return next((own for own in snapshot.items(SUBSCRIPTIONS) if csv in (own.installed, own.wanted)), None)
 
 
 def _packages(snapshot: Snapshot) -> Provided[list[catalogs.Package]]:
-    subscriptions = (_subscription(snapshot, csv) for csv in _in_the_way(snapshot))
+    subscriptions = (_subscription(snapshot, csv) for csv in limits.in_the_way(snapshot))
     return catalogs.packages_of(snapshot, (own.package for own in subscriptions if own))
 
 
@@ -99,7 +94,7 @@ def _way_forward(snapshot: Snapshot, csv: LimitedCsv) -> Iterator[str]:
     """The limit blocks whether or not this can be told."""
     if snapshot.failure(SUBSCRIPTIONS):
         return
-    if not (own := _subscription(snapshot, csv)):
+    if not (own := _subscription(snapshot, csv.key)):
         yield "No Subscription has this operator, so OLM does not update it."
         return
     channel = f"the channel {own.channel}" if own.channel else "the default channel"

@@ -73,8 +73,7 @@ class OlmStuck(Explained):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         upgrade, subscriptions = snapshot.upgrade, snapshot.items(SUBSCRIPTIONS)
-        stops = {csv.key: limits.last_stop(upgrade, csv.limits) for csv in snapshot.items(LIMITED_CSVS)}
-        capped = {key: stop for key, stop in stops.items() if stop and not upgrade.is_later(stop)}
+        capped = limits.in_the_way(snapshot)
         for find in (_csvs, _plans, _catalogs, _resolutions):
             for finding, held in find(snapshot, subscriptions):
                 evidence = [*finding.evidence, *([f"It holds up {listing(s.key for s in held)}."] if held else [])]

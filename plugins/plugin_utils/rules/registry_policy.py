@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..analysis.diagnosis.trace import oc
 from ..analysis.kinds.cluster_version import VERSION, cluster_version
 from ..analysis.kinds.common import CONFIG_API, Editable, editable_fields
-from ..analysis.kinds.mirrors import MIRRORS, covers, mirrors_of, repository_of
+from ..analysis.kinds.mirrors import MIRRORS, RELEASES, components_of, covers, mirrors_of, repository_of
 from ..analysis.rule_bases import Fixable
 from ..base.objects import Json, dig
 from ..base.text import listing
@@ -107,18 +107,17 @@ def _repositories(snapshot: Snapshot) -> tuple[list[str], str]:
     """Those of the running and the next release image, and the one of the components' images."""
     upgrade, version = snapshot.upgrade, cluster_version(snapshot)
     if not upgrade.is_okd:
-        major = upgrade.target.release[0]
-        release, content = "openshift-release-dev/ocp-release", f"openshift-release-dev/ocp-v{major}.0-art-dev"
+        release, content = RELEASES, components_of(upgrade.target.release[0])
     elif upgrade.target.release >= FIRST_OKD_ON_SCOS or "scos" in upgrade.version.text:
-        release, content = "okd/scos-release", "okd/scos-content"
+        release, content = "quay.io/okd/scos-release", "quay.io/okd/scos-content"
     else:
-        release, content = "openshift/okd", "openshift/okd-content"
+        release, content = "quay.io/openshift/okd", "quay.io/openshift/okd-content"
     images = (*(update.image for update in version.history[:1]), version.requested and version.requested_image)
     named = [repository_of(image) for image in images if image]
     # The operator rejects an allow list that leaves out the scope of the ClusterImagePolicy of 4.21.
     has_policy = not upgrade.is_okd and upgrade.target.release >= FIRST_WITH_OWN_POLICY
     is_public = all(name.startswith(tuple(f"quay.io/{owner}/" for owner in PUBLISHERS)) for name in named)
-    return [*named, *([f"quay.io/{release}"] * (is_public or has_policy))], f"quay.io/{content}"
+    return [*named, *([release] * (is_public or has_policy))], content
 
 
 def _covering(entries: list[str], repository: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..analysis.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ..analysis.kinds.infrastructure import INFRASTRUCTURE, is_hosted
 from ..analysis.kinds.mirrors import MIRRORS, RELEASES, mirrors_of
 from ..analysis.rule_bases import Explained
 from ..analysis.update import known_updates, mirrored_release, route
@@ -58,7 +58,7 @@ class ReleaseNotMirrored(Explained):
 
 def _ours(snapshot: Snapshot) -> MirroredRelease | None:
     """None where the release is someone else's to provide."""
-    if (snapshot.one(INFRASTRUCTURE) or Infrastructure()).is_hosted:
+    if is_hosted(snapshot):
         return None
     return None if (mirrored := MirroredRelease(snapshot)).is_providers else mirrored
 

@@ -46,9 +46,10 @@ class TargetNotOffered(Explained):
                 f"The update graph has another image for {updates.start} than the cluster runs. Check that it was "
                 f"saved for the architecture {known_updates.architecture(snapshot)}, since risks differ by it."
             )
-        for found in _judge(snapshot, updates, upgrade):
+        route = route_of(snapshot, updates)
+        for found in _judge(snapshot, updates, upgrade, route):
             yield _as_advice(found, upgrade) if upgrade.target.is_assumed else found
-        if len(hops := route_of(snapshot, updates).hops) > 1:
+        if len(hops := route.hops) > 1:
             yield Note(
                 f"The way to {upgrade.target} takes {len(hops)} updates, and the first goes to "
                 f"{hops[0].end}. The cluster is offered only one at a time, so assess again before each."
@@ -60,8 +61,8 @@ def _has_data(snapshot: Snapshot) -> bool:
     return bool(snapshot.options[GRAPH_DATA]) and "okd" not in str(snapshot.upgrade.version)
 
 
-def _judge(snapshot: Snapshot, updates: KnownUpdates, upgrade: Upgrade) -> Iterator[Finding | Note]:
-    version, route = updates.version, route_of(snapshot, updates)
+def _judge(snapshot: Snapshot, updates: KnownUpdates, upgrade: Upgrade, route: Route) -> Iterator[Finding | Note]:
+    version = updates.version
     if updates.has_graph and not route.is_known and not upgrade.target.covers(Version.find(version.requested)):
         yield _no_route(updates, upgrade, route)
         return

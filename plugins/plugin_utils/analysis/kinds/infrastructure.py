@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ...base.objects import Json, dig
 from ...model.reads import Resource
+from ...model.snapshot import Snapshot
 from .common import CONFIG_API
 
 
@@ -20,3 +21,7 @@ def _infrastructure(item: Json) -> Infrastructure:
 INFRASTRUCTURE = Resource(
     "infrastructures", (f"{CONFIG_API}/infrastructures",), "cluster", optional=True, keep=_infrastructure
 )
+
+
+def is_hosted(snapshot: Snapshot) -> bool:
+    return (snapshot.one(INFRASTRUCTURE) or Infrastructure()).is_hosted

@@ -8,7 +8,7 @@ from ...base.errors import UnreadError
 from ...base.objects import Json
 from ...model.reads import Metrics, Reads, Resource
 from ...model.snapshot import Snapshot
-from ..kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ..kinds.infrastructure import INFRASTRUCTURE, is_hosted
 from ..kinds.risks import ALWAYS, PROMQL, Risk
 from . import stack
 
@@ -46,14 +46,14 @@ def _queries(risk: Risk) -> list[str]:
     return [matcher.query for matcher in reached if matcher.type == PROMQL]
 
 
-def _is_hosted(snapshot: Snapshot) -> bool:
-    return not snapshot.failure(INFRASTRUCTURE) and (snapshot.one(INFRASTRUCTURE) or Infrastructure()).is_hosted
+def _is_known_hosted(snapshot: Snapshot) -> bool:
+    return not snapshot.failure(INFRASTRUCTURE) and is_hosted(snapshot)
 
 
 def reads(snapshot: Snapshot, risks: Iterable[Risk]) -> Reads:
     if queries := dict.fromkeys(query for risk in risks for query in _queries(risk)):
         yield from RESOURCES
-        if not _is_hosted(snapshot):
+        if not _is_known_hosted(snapshot):
             yield from (_answer_to(snapshot, query) for query in queries)
 
 
@@ -67,7 +67,7 @@ def exposure(snapshot: Snapshot, risk: Risk) -> Exposure:
 
 
 def _asked(snapshot: Snapshot, query: str) -> Exposure:
-    if _is_hosted(snapshot):
+    if _is_known_hosted(snapshot):
         return Exposure(None, "The risks of a hosted cluster are evaluated on its management cluster.")
     try:
         return stack.answer(snapshot, _answer_to(snapshot, query)) or Exposure(None, "The cluster has no monitoring.")

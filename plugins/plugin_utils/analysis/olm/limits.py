@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...base.objects import Json, annotations_of, dig, key_of
 from ...base.versions import TWIN_OF_5_0, Release, Upgrade
+from ...model.snapshot import Snapshot
 from ..rbac import csvs
 
 PROPERTY = "olm.maxOpenShiftVersion"
@@ -52,3 +53,9 @@ def allows(limits: list[str], release: Release) -> bool:
 def last_stop(upgrade: Upgrade, limits: list[str]) -> Release | None:
     """The release that OLM will not let the cluster leave."""
     return next((release for release in upgrade.outlook if not allows(limits, upgrade.after(release))), None)
+
+
+def in_the_way(snapshot: Snapshot) -> dict[str, Release]:
+    """By CSV: its last stop, where that comes before the target."""
+    stops = {csv.key: last_stop(snapshot.upgrade, csv.limits) for csv in snapshot.items(LIMITED_CSVS)}
+    return {key: stop for key, stop in stops.items() if stop and not snapshot.upgrade.is_later(stop)}
