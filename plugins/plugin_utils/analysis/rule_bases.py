@@ -12,8 +12,8 @@ from ..model.findings import Change, Finding
 from ..model.reads import Reads, Resource
 from ..model.rule import Rule
 from ..model.snapshot import Snapshot
-from . import managed, ownership
-from .kinds.cluster_version import VERSION, cluster_version
+from . import managed, ownership, pending_request
+from .kinds.cluster_version import VERSION
 from .kinds.common import Editable
 
 
@@ -50,16 +50,6 @@ def _with_offer_reads(own_reads: Callable[[Any, Snapshot], Reads]) -> Callable[[
     return reads
 
 
-def _pending_request(snapshot: Snapshot) -> str:
-    """The cluster retries a refused request. Any fault can be its cause, if only by way of a pod or an operator."""
-    if snapshot.failure(VERSION) or not (requested := cluster_version(snapshot).requested):
-        return ""
-    return (
-        f"An update to {requested} has been requested, and starts by itself once nothing blocks it. "
-        "This fix may start it. To withdraw the request first, run: oc adm upgrade --clear"
-    )
-
-
 class Fixable(Explained):
     needs_approval = True
     options = approvals.OPTION
@@ -74,7 +64,7 @@ class Fixable(Explained):
     ) -> Finding:
         if remedy := managed.left_to_provider(snapshot, changes):
             return replace(finding, remedy=remedy, left_to_user=True)
-        cautions = (caution, managed.caution(snapshot, changes), _pending_request(snapshot))
+        cautions = (caution, managed.caution(snapshot, changes), pending_request.caution(snapshot))
         return approvals.offer(snapshot, self.id, finding, changes, " ".join(filter(None, cautions)), by_name)
 
     def offer_fields(

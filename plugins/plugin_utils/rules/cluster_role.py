@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
+from ..analysis import pending_request
 from ..analysis.kinds.pods import PODS
 from ..analysis.rbac import acm, consent, csvs, evidence, granting, grants, manifest, needs, risks
 from ..analysis.rbac.gaps import ALL_NAMESPACES, Gap
@@ -23,6 +24,7 @@ from ..model.snapshot import Snapshot
 INSTALLATION_TIME = timedelta(minutes=5)
 
 
+@pending_request.cautioned
 class ClusterRole(Rule):
     id = consent.RULE_ID
     role = "cluster_role"

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..analysis import pending_request
 from ..analysis.daemonsets import project_selector, refusals
 from ..analysis.daemonsets.cause import Cause
 from ..analysis.daemonsets.controller_role import ControllerRole
@@ -40,6 +41,7 @@ NOT_AWAITED = (
 )
 
 
+@pending_request.cautioned
 class DaemonSetPods(Rule):
     id = role = ID
     source = "https://bugzilla.redhat.com/show_bug.cgi?id=1303871"

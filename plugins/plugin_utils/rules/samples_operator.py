@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..analysis import pending_request
 from ..base.objects import Json, annotations_of, dig, labels_of
 from ..base.versions import Upgrade, Version
 from ..model import edits
@@ -59,6 +60,7 @@ DEPLOYMENT = Resource(
 )
 
 
+@pending_request.cautioned
 class SamplesOperator(Rule):
     id = "samples_operator"
     role = "samples_operator"
