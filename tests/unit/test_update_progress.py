@@ -121,7 +121,7 @@ def test_a_record_without_an_image_goes_by_the_version(restoring):
     assert restoring(version(**UPDATED), then) == ("", "")
 
 
-def test_a_plan_without_an_image_allows_the_change_that_has_one(seen):
+def test_a_plan_allows_the_same_change_with_an_image_and_at_a_later_hop(seen):
     def act(change):
         return PlannedChange.of("pdb_blocks_drain", "shop/db", change).act
 
@@ -130,7 +130,7 @@ def test_a_plan_without_an_image_allows_the_change_that_has_one(seen):
 
     today = progress.until_upgraded(seen(version(**AT_REST)), CHANGE)
     assert today.details.until_upgraded["image"] == OLD
-    assert act(made_at("4.18.9")) == act(today) != act(made_at("4.18.8"))
+    assert act(made_at("4.18.9")) == act(today) == act(made_at("4.18.8"))
 
 
 def test_on_a_hosted_cluster_restore_waits_for_the_nodes(restoring):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 from typing import Any
 
 from ..access.files import user_files
@@ -10,6 +11,7 @@ from ..base.codec import decode
 from ..base.errors import MALFORMED
 from ..base.objects import Json
 from ..base.versions import Version
+from ..model.course import exact_releases
 from ..model.plans import FORMAT, Plan, PlanPart
 from ..model.variables import text
 
@@ -41,8 +43,10 @@ def load(value: Any) -> Plan:
 
 
 def _part(stored: Json) -> PlanPart:
-    part = decode(PlanPart, {name: stored[name] for name in PlanPart.__annotations__})
+    part = decode(PlanPart, {name: stored[name] for name in PlanPart.__annotations__ if name in stored})
     if not isinstance(stored["approvals"], list) or not all(map(str.strip, [part.name, *part.approvals])):
         raise TypeError
     str.strip(part.id), Version.parse(part.version), Version.parse(part.target_version)
-    return part
+    exact_releases([hop.to for hop in part.route])
+    # Striking an approval out of the plan withdraws it for the later hops too.
+    return replace(part, in_advance=[entry for entry in part.in_advance if entry in part.approvals])

@@ -14,6 +14,7 @@ from ..base.objects import Json
 from ..base.versions import Version
 from ..model import variables as parse
 from ..model import waivers
+from ..model.course import ROUTE, exact_releases
 from ..model.rule import OWN_RULES, Option
 from ..model.variables import Variables
 from ..rules import rules_with
@@ -63,7 +64,7 @@ class Settings:
             oc=variables.get("remediation_oc", parse.text, ""),
             preferred_oc=_installers_client(variables) if on_master else "",
             cluster_version=variables.get("remediation_cluster_version", parse.version, None),
-            target_version=variables.get("remediation_target_version", parse.version, None),
+            target_version=_target(variables),
             only=variables.get("remediation_only", partial(_rule_ids, known), []),
             skip=variables.get("remediation_skip", partial(_rule_ids, known), []),
             request_timeout=variables.get("remediation_request_timeout", parse.seconds, 60),
@@ -86,6 +87,15 @@ class Settings:
     def selected(self) -> list[str]:
         rules = rules_with(self.options)
         return [rule for rule in rules if rule in (self.only or rules) and rule not in self.skip]
+
+
+def _target(variables: Variables) -> Version | None:
+    target = variables.get("remediation_target_version", parse.version, None)
+    if not (route := variables.get(ROUTE, exact_releases, list[str]())):
+        return target
+    if target and not target.covers(Version.parse(route[-1])):
+        raise InputError(f"{ROUTE} ends at {route[-1]}, and remediation_target_version is {target}. Make them agree.")
+    return Version.parse(route[-1])
 
 
 def _own_rules(variables: Variables, undoes: bool) -> tuple[Json, str]:

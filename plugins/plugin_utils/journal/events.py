@@ -141,6 +141,38 @@ class Halted(Event):
 
 
 @dataclass(frozen=True)
+class Happened(Event):
+    """A line of an update's timeline."""
+
+    time: str
+    text: str
+    planned: bool = False
+
+
+@dataclass(frozen=True)
+class FindingName:
+    rule: str
+    object: str
+
+
+@dataclass(frozen=True)
+class Compared(Event):
+    new: list[FindingName]
+    gone: list[FindingName]
+
+
+@dataclass(frozen=True)
+class UpdateRun(Event):
+    """How far `upgrade_control_plane` has got on OpenShift 4."""
+
+    from_version: str
+    route: list[str]
+    status: Literal["not_started", "planned", "running", "stopped", "updated", "nothing_to_do"] = "not_started"
+    paused_pools: list[str] = field(default_factory=list)
+    """Those whose nodes have yet to be updated."""
+
+
+@dataclass(frozen=True)
 class InstallerRun(Event):
     from_version: str
     status: Literal["not_started", "planned", "running", "succeeded", "failed", "killed"] = "not_started"

@@ -33,12 +33,13 @@ def offer(
     snapshot: Snapshot, rule: str, finding: Finding, changes: list[Change], caution: str = "", by_name: bool = False
 ) -> Finding:
     """The finding with these changes, as planned if they are approved and else as proposed."""
-    is_covered = covers(snapshot, rule, finding.object)
-    if is_covered and (not by_name or snapshot.approved.names(f"{rule}:{finding.object}")):
+    subject = finding.approved_as or finding.object
+    is_covered = covers(snapshot, rule, subject)
+    if is_covered and (not by_name or snapshot.approved.names(f"{rule}:{subject}")):
         return replace(
             finding, changes=changes, evidence=[*finding.evidence, *([f"Caution: {caution}"] * bool(caution))]
         )
     glob = "A glob does not approve it: name it." if is_covered else ""
     remedy = f"{finding.remedy} {glob}".strip()
-    approval = Approval(entry(rule, finding.object), caution)
+    approval = Approval(entry(rule, subject), caution)
     return replace(finding, proposed=changes, approvals=[approval], remedy=remedy, left_to_user=True)

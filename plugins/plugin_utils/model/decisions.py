@@ -14,7 +14,7 @@ from .findings import NOT_APPLICABLE, Effect, Finding, LeadTime, Note, unread
 from .plans import AGAIN, Allowance
 from .rule import Rule
 from .snapshot import Snapshot
-from .waivers import Waiver
+from .waivers import Waiver, waiver_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,7 +85,7 @@ def decision(rule: Rule, snapshot: Snapshot) -> Decision:
         blind_spots.append(_defect(describe_defect(error)))
     if rule.id in snapshot.defects:
         blind_spots = [_defect(snapshot.defects[rule.id])]
-    waivers = sorted(Waiver.all_in(snapshot.options), key=lambda waiver: waiver.expired)
+    waivers = Waiver.all_in(snapshot.options)
     allowed = Allowance.of(snapshot.options)
     findings = [
         _weighed(rule, item, snapshot.upgrade, waivers, allowed)
@@ -130,7 +130,7 @@ def _weighed(
         advice = f"Its name has special characters. In a waiver or an approval, write {spelling}"
         finding = finding.with_evidence(advice)
     is_waivable = found.status == "open" if found.waivable is None else found.waivable
-    if is_waivable and (waiver := next((w for w in waivers if w.covers(rule.id, found.object)), None)):
+    if is_waivable and (waiver := waiver_of(waivers, rule.id, found.object, found.risks)):
         if not waiver.expired:
             remedy = f"Nothing, until its waiver ends on {waiver.expiry}: {waiver.reason}"
             return replace(finding.withheld(remedy), status="waived", blocking=False)
@@ -142,6 +142,6 @@ def _weighed(
     if upgrade.in_progress and (found.changes or found.proposed) and not is_a_rescue:
         again = f"Run again once {upgrade.in_progress} is complete."
         return finding.withheld(f"Its fix is not one for an update that is under way. {again}")
-    if allowed and allowed.unplanned(rule, found.object, found.changes):
+    if allowed and not allowed.allows(rule, found):
         return finding.withheld(f"Its fix is not in the plan. {AGAIN}")
     return finding

@@ -184,6 +184,17 @@ class RunCronJob(OnObject):
 
 
 @dataclass(frozen=True)
+class RequestUpdate(OnObject):
+    """Its record shows whose request it is, and goes once the cluster has answered."""
+
+    action = "request_update"
+    uid: str
+    start: str
+    version: str
+    image: str
+
+
+@dataclass(frozen=True)
 class Receipt(Details):
     """Only the record is written, for a later run to find."""
 

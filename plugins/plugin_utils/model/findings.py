@@ -68,6 +68,8 @@ class Finding:
     proposed: list[Change] = field(default_factory=list)
     """Shown, and never made: they become changes once approved."""
     approvals: list[Approval] = field(default_factory=list)
+    approved_as: str = ""
+    """What an approval names, where that is not the object."""
     manifest: Manifest | None = None
     left_to_user: bool = False
     """What remains is nothing that a change was meant to fix, so it is no failure of one."""

@@ -9,9 +9,10 @@ from typing import Any
 
 from ..base.codec import decode, encode
 from ..base.errors import PlanError
+from ..base.names import Patterns
 from ..base.objects import Json
 from ..base.versions import Upgrade, Version
-from .findings import Change
+from .findings import Change, Finding
 from .rule import Rule
 
 PLAN = "remediation_plan"
@@ -49,11 +50,15 @@ class PlannedChange:
     @property
     def act(self) -> str:
         """What it does, whatever its words."""
-        details = dict(self.details)
-        if isinstance(stood := details.get("until_upgraded"), dict):
-            # The image only tells `restore` when to begin, and plans of release 0.2.0 do not have it.
-            details["until_upgraded"] = {key: value for key, value in stood.items() if key != "image"}
+        # Where the cluster stood only tells when to undo the change, and is different at each hop.
+        details = {key: key == "until_upgraded" or value for key, value in self.details.items()}
         return _digest([self.rule, self.object, self.step, self.action, self.node, details])
+
+
+@dataclass(frozen=True)
+class PlannedHop:
+    to: str
+    channel: str
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,10 @@ class PlanPart:
     target_version: str
     approvals: list[str]
     changes: list[PlannedChange]
+    route: list[PlannedHop] = field(default_factory=list)
+    """Empty unless the exact release of every hop is known."""
+    in_advance: list[str] = field(default_factory=list)
+    """The approvals that no change needs yet. They are for later hops, and for an update that stalls."""
 
 
 @dataclass(frozen=True)
@@ -77,18 +86,23 @@ class Plan:
 
     @property
     def id(self) -> str:
-        return _digest(encode(self.clusters))
+        # A plan that has neither of the optional fields keeps the id that release 0.2.0 gave it.
+        optional = ("route", "in_advance")
+        return _digest([{k: v for k, v in part.items() if v or k not in optional} for part in encode(self.clusters)])
 
-    def part_for(self, name: str, cluster_id: str, upgrade: Upgrade, target: Version | None) -> PlanPart:
-        """`target` is the one that the user gave, if any."""
+    def part_for(
+        self, name: str, cluster_id: str, upgrade: Upgrade, target: Version | None, is_driven: bool = False
+    ) -> PlanPart:
+        """`target` is the one that the user gave, if any. A driven update keeps its plan at every stop on the way."""
         parts = [part for part in self.clusters if cluster_id and part.id.lower() == cluster_id.lower()]
         if not parts:
             others = ", ".join(f"{part.name} ({part.id})" for part in self.clusters[:5]) or "no cluster"
             raise PlanError(f"{PLAN} is for another cluster. This one's id is {cluster_id}, and it is for {others}.")
         part = next((part for part in parts if part.name == name), parts[0])
-        if Version.find(part.version) != upgrade.version:
+        stops = [*(hop.to for hop in part.route), part.target_version] if is_driven else []
+        if upgrade.version not in map(Version.find, (part.version, *stops)):
             raise PlanError(f"{PLAN} was made at {part.version}, and the cluster now runs {upgrade.version}. {AGAIN}")
-        if target and target != Version.find(part.target_version):
+        if target and target not in map(Version.find, (part.target_version, *(hop.to for hop in part.route[-1:]))):
             raise PlanError(f"{PLAN} is for the target {part.target_version}, and not for {target}.")
         return part
 
@@ -96,7 +110,7 @@ class Plan:
         acts: dict[str, dict[str, list[str]]] = {}
         for change in part.changes:
             acts.setdefault(change.rule, {}).setdefault(change.object, []).append(change.act)
-        return Allowance(self.id, acts)
+        return Allowance(self.id, acts, part.in_advance)
 
 
 @dataclass(frozen=True)
@@ -106,10 +120,17 @@ class Allowance:
     id: str
     acts: dict[str, dict[str, list[str]]]
     """By rule and object."""
+    in_advance: list[str] = field(default_factory=list)
+    is_begun: bool = False
+    """The update that the plan is for. From then on, what is approved in advance needs no change in the plan."""
 
     @classmethod
     def of(cls, options: Json) -> Allowance | None:
         return decode(cls, options[PLAN]) if options.get(PLAN) else None
+
+    def allows(self, rule: Rule, finding: Finding) -> bool:
+        is_in_advance = Patterns(self.in_advance).covers(f"{rule.id}:{finding.approved_as or finding.object}")
+        return (self.is_begun and is_in_advance) or not self.unplanned(rule, finding.object, finding.changes)
 
     def unplanned(self, rule: Rule, subject: str, changes: list[Change]) -> list[Change]:
         acts = self.acts.get(rule.id, {}).get(subject, ())

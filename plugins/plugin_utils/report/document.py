@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import TypeVar
+from urllib.parse import unquote
 
 from ..analysis.update.standing import Standing
-from ..base.names import escaped_pattern
+from ..base.names import WILDCARDS, Patterns, escaped, escaped_pattern
 from ..base.text import now
 from ..journal.events import (
+    Compared,
     Decided,
     Event,
     Failed,
+    Happened,
     InstallerRun,
     Noted,
     Opened,
@@ -21,10 +24,13 @@ from ..journal.events import (
     Scheduled,
     Undone,
     Unreached,
+    UpdateRun,
     UpdateSeen,
 )
 from ..journal.session import Session
-from ..model.plans import Allowance, Plan, PlannedChange, PlanPart
+from ..model.course import ROUTE
+from ..model.decisions import WeighedFinding
+from ..model.plans import Allowance, Plan, PlannedChange, PlannedHop, PlanPart
 from ..model.playbooks import USERS_OWN, Playbook
 from ..model.records import Record
 from ..model.snapshot import APPROVE
@@ -65,8 +71,22 @@ def plan(histories: Iterable[History]) -> Plan:
             where = (_all(Opened, events)[-1].name, session.cluster_id, session.server)
             versions = (str(session.upgrade.version), str(session.upgrade.target))
             approved = [escaped_pattern(entry) for entry in session.options.get(APPROVE, [])]
-            parts.append(PlanPart(*where, *versions, approved, changes))
+            ahead = _unused(approved, [finding for finding in findings if finding.changes])
+            parts.append(PlanPart(*where, *versions, approved, changes, _planned_route(events, session), ahead))
     return Plan(time=now(), clusters=sorted(parts, key=lambda part: part.name))
+
+
+def _unused(approvals: list[str], findings: list[WeighedFinding]) -> list[str]:
+    fixed = {f"{finding.rule}:{finding.approved_as or finding.object}" for finding in findings}
+    names, globs = Patterns(escaped(entry) for entry in fixed), (e for e in approvals if not WILDCARDS.isdisjoint(e))
+    used = {entry for entry in globs if any(map(Patterns([entry]).covers, fixed))}
+    return [entry for entry in approvals if entry not in used and not names.names(unquote(entry))]
+
+
+def _planned_route(events: History, session: Session) -> list[PlannedHop]:
+    way = next((event.route for event in reversed(_all(Routed, events))), None)
+    is_exact = way and (way.is_known or session.options.get(ROUTE))
+    return [PlannedHop(hop.end, hop.channel) for hop in way.hops] if way and is_exact else []
 
 
 def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
@@ -109,6 +129,9 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         schedule=next((event.schedule for event in reversed(_all(Scheduled, events))), None),
         route=route.entries(way, findings),
         route_advice=route.remarks(way, str(session.upgrade.target)) if session else [],
+        update_run=next(reversed(_all(UpdateRun, events)), None),
+        timeline=_all(Happened, events),
+        since_baseline=next(reversed(_all(Compared, events)), None),
         skip=session.skip if session else [],
     )
 
@@ -141,6 +164,7 @@ def _records(events: History) -> list[Record]:
 
 
 def _waiver(waiver: Waiver, findings: list[FindingEntry]) -> WaiverEntry:
-    is_used = any(finding.status == "waived" and waiver.covers(finding.rule, finding.object) for finding in findings)
+    waived = ((f.rule, name) for f in findings if f.status == "waived" for name in (f.object, *f.risk_names))
+    is_used = any(waiver.covers(rule, name) for rule, name in waived)
     fields = (waiver.rule, waiver.object, waiver.reason, waiver.expiry, waiver.owner)
     return WaiverEntry(*fields, "expired" if waiver.expired else "used" if is_used else "unused")

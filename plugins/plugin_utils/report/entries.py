@@ -9,7 +9,7 @@ from ..analysis.update.schedule import Schedule
 from ..analysis.update.standing import Standing
 from ..base.errors import Cause
 from ..base.objects import Json
-from ..journal.events import ChangeOutcome, InstallerRun
+from ..journal.events import ChangeOutcome, Compared, Happened, InstallerRun, UpdateRun
 from ..model.decisions import WeighedFinding
 from ..model.findings import Approval, LeadTime, Manifest
 from ..model.records import Record
@@ -41,6 +41,13 @@ class FindingEntry:
     only_advice: bool = False
     """It stands for a failed read of a rule that cannot block, and leaves the verdict alone."""
 
+    risks: tuple[str, ...] = ()
+
+    @property
+    def risk_names(self) -> list[str]:
+        """As a waiver names them."""
+        return [f"{self.object}/{risk}" for risk in self.risks]
+
     @property
     def is_in_doubt(self) -> bool:
         return self.status == "unknown" and not self.only_advice
@@ -50,7 +57,7 @@ class FindingEntry:
         what = (found.summary, found.impact, found.evidence, found.remedy, found.source)
         extras = (status == "open" and found.blocking, found.hop, found.approvals, found.manifest)
         entry = cls(found.rule, found.object, status, found.effect, *what, changes, *extras, later=found.later)
-        return replace(entry, lead_time=found.lead_time)
+        return replace(entry, lead_time=found.lead_time, risks=found.risks)
 
 
 @dataclass(frozen=True)
@@ -134,6 +141,9 @@ class ClusterEntry:
     schedule: Schedule | None = None
     route: list[Json] = field(default_factory=list)
     route_advice: list[NextStep] = field(default_factory=list)
+    update_run: UpdateRun | None = None
+    timeline: list[Happened] = field(default_factory=list)
+    since_baseline: Compared | None = None
     skip: list[str] = field(default_factory=list)
     next: list[NextStep] = field(default_factory=list)
 

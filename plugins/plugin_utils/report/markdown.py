@@ -49,6 +49,8 @@ def _cluster(cluster: ClusterEntry) -> Iterator[str]:
     errors = (("Error", error) for error in cluster.errors)
     unrestored = (("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored)
     yield _list([*wording.standing(cluster), *errors, *unrestored, *wording.remarks(cluster)])
+    if cluster.timeline:
+        yield from ("### Timeline", _list(wording.timeline(cluster)))
     if cluster.route:
         yield from ("### Route", _list(route.lines(cluster)), *_steps(cluster.route_advice))
     for title, findings in wording.sections(cluster).items():

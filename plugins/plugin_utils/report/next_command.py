@@ -15,6 +15,7 @@ from ..base.names import escaped_pattern
 from ..inputs.node_settings import NODE_PREFIX
 from ..inputs.settings import GATHER
 from ..model.approvals import APPROVE
+from ..model.course import RESUME_POOLS
 from ..model.plans import PLAN
 from ..model.playbooks import Playbook
 from ..rules import RULES
@@ -22,8 +23,8 @@ from ..rules import RULES
 PLAIN = re.compile(r"[\w.,:/@=+%*~-]+")
 OPTIONS = [name for rule in RULES.values() for name in rule.options]
 PREFIXES = "|".join(["remediation", "openshift_kubeconfig", NODE_PREFIX, *RULES])
-# The installer's command may hold secrets, and no other playbook takes it.
-OWN_VARIABLE = re.compile("|".join([rf"(?!remediation_installer_)({PREFIXES})_\w+", *OPTIONS]))
+# A command may hold secrets, and no other playbook takes one.
+OWN_VARIABLE = re.compile("|".join([rf"(?!remediation_(installer|backup)_)({PREFIXES})_\w+", *OPTIONS]))
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class CommandLine:
         plan: str = "",
         gather: str = "",
         skipping: Sequence[str] = (),
+        resuming: Sequence[str] = (),
     ) -> str:
         """The same for another playbook. Approvals are added to the run's own, and a plan takes their place."""
         target = f"ocp_upgrade.remediation.{playbook.name}"
@@ -57,9 +59,11 @@ class CommandLine:
             added = {APPROVE: [escaped_pattern(entry) for entry in (*self.approved, *approvals)]}
         if skipping:
             added["remediation_skip"] = [*self.skipped, *skipping]
+        if resuming:
+            added[RESUME_POOLS] = resuming
         if gather or (self.is_offline and playbook.writes):
             added[GATHER] = gather
-        dropped = {*added, *([PLAN] if approvals or not playbook.follows_plan else [])}
+        dropped = {*added, *([PLAN] if approvals or not (playbook.follows_plan or resuming) else [])}
         options = _options_to_repeat(self.arguments, self.default_inventory, dropped)
         options += ["--limit", limit] if (limit := self.limit or self.arguments.get("subset")) else []
         for name, value in added.items():

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..model.playbooks import ASSESS, REMEDIATE, RESTORE, Playbook
+from ..base.text import listing
+from ..journal.events import UpdateRun
+from ..model.playbooks import ASSESS, REMEDIATE, RESTORE, UPGRADE, Playbook
 from .entries import ClusterEntry, FindingEntry, NextStep
 from .next_command import CommandLine
 from .update_wording import is_held_up
@@ -28,7 +30,9 @@ def _is_planned(finding: FindingEntry) -> bool:
 def _steps(cluster: ClusterEntry, line: CommandLine, playbook: Playbook, plan: str) -> Iterator[NextStep]:
     unrestored, restore = cluster.unrestored, line.running(RESTORE)
     installer = cluster.installer.status if cluster.installer else ""
-    if cluster.errors and installer == "succeeded":
+    if cluster.update_run:
+        yield from _after_update(cluster, cluster.update_run, line)
+    elif cluster.errors and installer == "succeeded":
         yield NextStep("The installer need not run again. Put the error right, then:", restore)
     elif cluster.errors:
         yield NextStep("Put the error right, then run the same command again.")
@@ -70,6 +74,18 @@ def _towards_ready(cluster: ClusterEntry, line: CommandLine, plan: str) -> Itera
         yield NextStep(text, "oc adm upgrade" if line.is_offline else line.running(ASSESS))
     elif not has_work:
         yield NextStep("None of the faults that these rules know is in the way of the upgrade.")
+
+
+def _after_update(cluster: ClusterEntry, run: UpdateRun, line: CommandLine) -> Iterator[NextStep]:
+    if run.status == "updated" and cluster.errors:
+        yield NextStep("The update need not run again. Put the error right, then check:", line.running(ASSESS))
+    elif cluster.errors:
+        yield NextStep("Put the error right, then run the same command again. It carries on where the cluster is.")
+    elif run.status == "planned":
+        yield NextStep("To take these steps, run the same command without --check.")
+    if run.paused_pools:
+        text = f"The pool {listing(run.paused_pools)} is still on the old release. When its nodes may reboot:"
+        yield NextStep(text, line.running(UPGRADE, resuming=run.paused_pools))
 
 
 def _after_installer(status: str, verdict: str) -> str:

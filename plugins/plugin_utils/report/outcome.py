@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..journal.events import Changed, ChangeOutcome, Decided, Event, Opened, Undone
 from ..model.decisions import Decision, WeighedFinding
 from ..rules import RULES
@@ -26,6 +28,9 @@ class Outcome:
         if isinstance(event, Opened):
             known = event.session.rules if event.session else ()
             self.states = dict.fromkeys(known, "skipped") | self.states | event.states
+            # After an update, a rule for the old release is not asked again.
+            for rule in (rule for rule in self.decisions if event.states.get(rule) == "not_applicable"):
+                self.decisions[rule] = replace(self.decisions[rule], findings=[], notes=[])
         elif isinstance(event, Decided):
             for decision in event.decisions:
                 self.decisions[decision.rule], self.states[decision.rule] = decision, decision.state

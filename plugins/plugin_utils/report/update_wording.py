@@ -21,6 +21,20 @@ def brief(update: Standing) -> str:
     return f"{state} {update.version}{_after(update.seconds)}{waiting}"
 
 
+def step(update: Standing) -> str:
+    """For the line that a driven update prints. It has no time in it, so it changes only when the update moves."""
+    done = "under way" if update.percent is None else f"{update.percent}% done"
+    what = f"The update to {update.version} is" if update.phase == "control_plane" else "The nodes are"
+    waiting = f", waiting for {_awaited(update, 5)}" if update.waiting_for else ""
+    pools = "; ".join(_pool(pool) for pool in update.pools if pool.updated < pool.nodes and not pool.paused)
+    trouble = f" The cluster reports: {update.failure.rstrip('.')}." if update.failure else ""
+    return f"{what} {done}{waiting}{f' ({pools})' if pools else ''}.{trouble}"
+
+
+def left(minutes: int) -> str:
+    return f"About {_duration(60 * minutes)} left." if minutes > 0 else "That is longer than it usually takes."
+
+
 def lines(update: Standing) -> Iterator[tuple[str, str]]:
     yield "Update" if update.is_update else "Rollout", " ".join(_progress(update))
     if update.waiting_for:

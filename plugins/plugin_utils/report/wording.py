@@ -25,7 +25,10 @@ NAMED_ERRORS = 5
 NAMED_RESOURCES = 30
 VERDICTS = ("blocked", "unknown", "ready")
 HELD_UP = "updating with trouble"
-HEADLINES = ("blocked", "blocked while updating", "unknown", "unknown while updating", HELD_UP, "updating", "ready")
+HEADLINES = (
+    *("blocked", "blocked while updating", "unknown", "unknown while updating", HELD_UP, "updated with trouble"),
+    *("updating", "ready", "updated, pools paused", "updated", "already there, pools paused", "already there"),
+)
 # The worst first: an open finding's effect, or else its status.
 SECTIONS = {
     "blocks_update": "Blocks every update",
@@ -46,6 +49,9 @@ def overall(report: Report) -> str:
 
 def headline(cluster: ClusterEntry) -> str:
     """The verdict, but a cluster in the middle of an update is not ready for one."""
+    if (run := cluster.update_run) and run.status in ("updated", "nothing_to_do"):
+        done = "already there" if run.status == "nothing_to_do" else "updated"
+        return "updated with trouble" if cluster.errors else f"{done}, pools paused" if run.paused_pools else done
     if not (update := cluster.running_update):
         return cluster.verdict
     if cluster.verdict != "ready":
@@ -75,6 +81,8 @@ def run(report: Report) -> str:
 def upgrade(cluster: ClusterEntry) -> str:
     if not cluster.server:
         return "not reached"
+    if (run := cluster.update_run) and run.status in ("updated", "nothing_to_do"):
+        return f"OpenShift {cluster.version}" + f", from {run.from_version}" * (run.from_version != cluster.version)
     is_there = cluster.installer and cluster.installer.status == "succeeded"
     return f"OpenShift {cluster.version} " + ("after the installer" if is_there else f"to {cluster.target_version}")
 
@@ -177,11 +185,17 @@ def remarks(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
     for waiver in (waiver for waiver in cluster.waivers if waiver.status != "used"):
         state = f"expired on {waiver.expiry}" if waiver.status == "expired" else "is unused"
         yield "Waiver", f"{waiver.rule} {waiver.object} {state}: {waiver.reason}"
+    for name in cluster.since_baseline.new if cluster.since_baseline and cluster.update_run else ():
+        yield "New", f"{name.rule} {name.object} was not there before the update."
     yield from (("Note", note) for note in cluster.notes)
     if started := cluster.installer:
         yield "Installer", " ".join(_installer(started, cluster.version))
         if started.log:
             yield "Log", started.log
+
+
+def timeline(cluster: ClusterEntry) -> list[tuple[str, str]]:
+    return [("Would" if step.planned else step.time.replace("T", " "), step.text) for step in cluster.timeline]
 
 
 def unrestored(entry: RecordEntry) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from ..analysis.kinds.cluster_version import VERSION
@@ -10,9 +11,12 @@ from ..analysis.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
 from ..analysis.kinds.operators import OPERATORS
 from ..analysis.rule_bases import Fixable
 from ..base.objects import Json
-from ..base.versions import Release, Upgrade, release_name
+from ..base.versions import Release, Version, release_name
+from ..model import approvals
+from ..model.course import Course, final_target
 from ..model.findings import Effect, Finding, Note
 from ..model.reads import Reads, Resource
+from ..model.records import RECORDS, records_of
 from ..model.snapshot import Snapshot
 
 MARK = "cloudcredential.openshift.io/upgradeable-to"
@@ -42,7 +46,7 @@ class CloudCredentials(Fixable):
     effect = "blocks_minor_update"
     lead_time = "days"
     impact = "A new release can need new cloud permissions, and in Manual mode nothing grants them for you."
-    fix = "Sets the `upgradeable-to` annotation to the next release on the path, and never further."
+    fix = "Sets the `upgradeable-to` annotation to the next release, and never further. Each needs an approval."
     since = (4, 8)
     resources = (CREDENTIALS, VERSION, OPERATORS, INFRASTRUCTURE)
     writes = ("patch:cloudcredentials.operator.openshift.io=cluster",)
@@ -67,7 +71,7 @@ class CloudCredentials(Fixable):
         elif item.value(MODE) != "Manual" or not (effect := _effect(snapshot)):
             return
         elif ready_for <= upgrade.start:
-            release = _as_annotation(following, upgrade)
+            release = _as_annotation(following, final_target(snapshot))
             remedy = (
                 f"First give the cluster the permissions of {release}'s CredentialsRequests, with ccoctl or by hand."
             )
@@ -77,16 +81,39 @@ class CloudCredentials(Fixable):
                 return
             found = finding("The cloud credentials are not marked as ready for the next release.", remedy=remedy)
             caution = f"It attests that the cloud permissions of {release} are in place. Nothing checks that."
-            offer = partial(self.offer_fields, snapshot, found, f"Set {MARK} to {release}", CREDENTIALS, item)
-            yield offer({ANNOTATION: release}, caution) if upgrade.is_minor else found
-        elif ready_for < upgrade.target.release:
-            yield Note(f"The cloud credentials must be prepared again for the update from {upgrade.hop(ready_for)}.")
+            if not (is_general := _takes_a_general_approval(snapshot)):
+                found = replace(found, approved_as=_named_release(snapshot, following))
+            values: dict[tuple[str, ...], str] = {ANNOTATION: release}
+            offer = partial(self.offer_fields, snapshot, found, f"Set {MARK} to {release}", CREDENTIALS, item, values)
+            yield offer(caution, by_name=not is_general) if upgrade.is_minor else found
+        if item.value(MODE) == "Manual" and upgrade.is_minor:
+            for later in (release for release in upgrade.path[1:] if release >= ready_for):
+                entry = approvals.entry(self.id, release_name(upgrade.after(later)))
+                yield Note(
+                    f"The cloud credentials must be prepared again for the update from {upgrade.hop(later)}. "
+                    f"To attest that in advance, approve {entry}."
+                )
 
 
-def _as_annotation(release: Release, upgrade: Upgrade) -> str:
+def _takes_a_general_approval(snapshot: Snapshot) -> bool:
+    """An approval that names no release is good for one attestation, so that it cannot vouch for the next as well."""
+    is_first = snapshot.failure(RECORDS) or not records_of(CloudCredentials.id, snapshot)
+    is_approved = approvals.covers(snapshot, CloudCredentials.id, "cluster")
+    return is_approved and bool(is_first) and not Course.of(snapshot.options).is_later_hop
+
+
+def _named_release(snapshot: Snapshot, release: Release) -> str:
+    """As the user has approved it, with a patch or without."""
+    name, target = release_name(release), snapshot.upgrade.target
+    is_exact = target.release == release and snapshot.approved.names(f"{CloudCredentials.id}:{target}")
+    return str(target) if is_exact else name
+
+
+def _as_annotation(release: Release, target: Version) -> str:
     """The operator takes only a semantic version, which 4.19.z is not."""
-    is_exact = upgrade.target.release == release and SEMANTIC_VERSION.fullmatch(str(upgrade.target))
-    return str(upgrade.target) if is_exact else release_name(release)
+    return (
+        str(target) if target.release == release and SEMANTIC_VERSION.fullmatch(str(target)) else release_name(release)
+    )
 
 
 def _effect(snapshot: Snapshot) -> Effect | None:

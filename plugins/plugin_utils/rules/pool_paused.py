@@ -1,6 +1,7 @@
 """A MachineConfigPool is paused."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..analysis.kinds.cluster_version import VERSION
 from ..analysis.kinds.nodes import NODES, Node
@@ -10,11 +11,12 @@ from ..analysis.update.kubelets import kubelet_minor, last_release_for
 from ..base import selectors
 from ..base.text import listing
 from ..base.versions import kubernetes_minor, release_name
+from ..model.course import CONTROL_PLANE_ONLY, RESUME_POOLS, pools_held
 from ..model.findings import Finding
 from ..model.reads import Reads
+from ..model.rule import Option
 from ..model.snapshot import Snapshot
-
-REQUIRED = "operator.machineconfiguration.openshift.io/required-for-upgrade"
+from ..model.variables import boolean
 
 
 class PoolPaused(Fixable):
@@ -24,33 +26,38 @@ class PoolPaused(Fixable):
     impact = "A paused pool's nodes stay on the old release. The update waits for the control plane's."
     fix = "Unpauses it. Its nodes reboot into whatever is pending, which cannot be undone."
     rescues = True
+    options = {**Fixable.options, CONTROL_PLANE_ONLY: Option(boolean, False)}
     resources = (POOLS, VERSION, NODES)
     writes = ("get+patch:machineconfigpools.machineconfiguration.openshift.io",)
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from (POOLS, VERSION)
-        if not all(map(_is_required, _paused(snapshot))):
+        if not all(pool.is_required for pool in _paused(snapshot)):
             yield NODES
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for pool in _paused(snapshot):
             evidence = [pool.progress] if pool.is_behind else []
-            if _is_required(pool):
+            if pool.is_required:
                 finding = Finding(pool.name, "The pool is paused, and the update cannot finish without it.", evidence)
             else:
                 finding = _left_behind(snapshot, pool, evidence)
+            if pool.name in pools_held(snapshot) or _is_to_stay_paused(snapshot, pool):
+                how = f"When its nodes may reboot, run upgrade_control_plane with {RESUME_POOLS}={pool.name}."
+                yield replace(finding, remedy=how if finding.effect == "advice" else f"{finding.remedy} {how}")
+                continue
             caution = "Its nodes reboot at once into any pending configuration, and that cannot be undone."
             yield self.offer_fields(
                 snapshot, finding, f"Unpause the pool {pool.name}", POOLS, pool, {PAUSED: False}, caution
             )
 
 
-def _is_required(pool: Pool) -> bool:
-    return pool.name == "master" or REQUIRED in pool.labels
+def _is_to_stay_paused(snapshot: Snapshot, pool: Pool) -> bool:
+    return bool(snapshot.options.get(CONTROL_PLANE_ONLY)) and not pool.is_required
 
 
 def _paused(snapshot: Snapshot) -> list[Pool]:
-    return [pool for pool in snapshot.items(POOLS) if pool.is_paused and (_is_required(pool) or pool.machines != 0)]
+    return [pool for pool in snapshot.items(POOLS) if pool.is_paused and (pool.is_required or pool.machines != 0)]
 
 
 def _has(pool: Pool, node: Node) -> bool:

@@ -13,6 +13,7 @@ from ..base.objects import Json, dig
 from ..base.text import listing
 from ..base.versions import Release, Upgrade, release_name
 from ..model import edits
+from ..model.course import CONTROL_PLANE_ONLY, final_target
 from ..model.edits import Path
 from ..model.findings import Finding
 from ..model.reads import Reads, Resource
@@ -58,7 +59,8 @@ class VmWorkloadUpdates(Fixable):
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for found in snapshot.items(INSTALLATIONS):
             pools = snapshot.items(POOLS)
-            paused = [pool.name for pool in pools if pool.is_paused and pool.name != "master" and pool.machines != 0]
+            will_pause = snapshot.options.get(CONTROL_PLANE_ONLY)
+            paused = [p.name for p in pools if (p.is_paused or will_pause) and not p.is_required and p.machines != 0]
             if not paused or not (end := _end_of_update(snapshot)):
                 return
             summary = "Automatic workload updates are on. Red Hat's Control Plane Only procedure turns them off first."
@@ -82,7 +84,7 @@ def _end_of_update(snapshot: Snapshot) -> Release | None:
     end = upgrade.after(upgrade.after(upgrade.start))
     return (
         end
-        if upgrade.target.release >= end or cluster_version(snapshot).channel == f"eus-{release_name(end)}"
+        if final_target(snapshot).release >= end or cluster_version(snapshot).channel == f"eus-{release_name(end)}"
         else None
     )
 

@@ -1,13 +1,14 @@
-"""The installer as a child process, with its output in a file."""
+"""The installer, or the backup command, as a child process, with its output in a file."""
 
 import fcntl
+import math
 import os
 import re
 import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -32,17 +33,26 @@ def sole_run(directory: Path) -> Iterator[None]:
         yield
 
 
-def new_log(directory: Path) -> Path:
+def new_log(directory: Path, name: str = "installer") -> Path:
     """For its owner alone: the installer prints whatever it likes."""
     started = time.strftime("%Y%m%dT%H%M%SZ", time.gmtime())
-    descriptor, path = tempfile.mkstemp(".log", f"installer-{started}-", directory)
+    descriptor, path = tempfile.mkstemp(".log", f"{name}-{started}-", directory)
     os.close(descriptor)
     return Path(path)
 
 
-def run(command: list[str], directory: Path, log: Path, progress: Callable[[str], None]) -> int:
-    """The exit status, or the negated signal that ended it."""
+def run(
+    command: list[str],
+    directory: Path,
+    log: Path,
+    progress: Callable[[str], None],
+    title: str = "installer",
+    settings: Mapping[str, str] = {},
+    seconds: float = math.inf,
+) -> int:
+    """The exit status, or the negated signal that ended it. It is killed once its time is up."""
     environment = {name: value for name, value in os.environ.items() if not NOT_INHERITED.fullmatch(name)}
+    environment |= settings
     try:
         with log.open("ab") as output:
             child = subprocess.Popen(
@@ -55,11 +65,11 @@ def run(command: list[str], directory: Path, log: Path, progress: Callable[[str]
                 start_new_session=True,
             )
     except OSError as error:
-        raise RemediationError(f"The installer could not be started: {command[0]}: {error.strerror}.") from None
+        raise RemediationError(f"The {title} could not be started: {command[0]}: {error.strerror}.") from None
     quiet = subprocess.DEVNULL
     argv = ["/bin/sh", "-c", WATCHER, str(child.pid)]
     with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True) as watcher:
-        code = _wait(child, log, progress)
+        code = _wait(child, log, progress, title, seconds)
         watcher.communicate(b"\n")
     if code:
         # Workers that it left behind would go on changing the cluster during the restore.
@@ -77,10 +87,14 @@ def last_task(log: Path) -> str:
     return ""
 
 
-def _wait(child: "subprocess.Popen[bytes]", log: Path, progress: Callable[[str], None]) -> int:
+def _wait(
+    child: "subprocess.Popen[bytes]", log: Path, progress: Callable[[str], None], title: str, seconds: float
+) -> int:
     started = time.monotonic()
-    while True:
+    while (left := started + seconds - time.monotonic()) > 0:
         try:
-            return child.wait(PROGRESS_SECONDS)
+            return child.wait(min(PROGRESS_SECONDS, left))
         except subprocess.TimeoutExpired:
-            progress(f"The installer has run for {round((time.monotonic() - started) / 60)} min.{last_task(log)}")
+            progress(f"The {title} has run for {round((time.monotonic() - started) / 60)} min.{last_task(log)}")
+    child.kill()
+    return child.wait()

@@ -6,7 +6,7 @@ argument_specs:
       - It changes only what C(remediation_approve) names, and reports the rest.
     options:
       remediation_approve:
-        description: Consent, as C(cloud_credentials:cluster). Globs work.
+        description: Consent, with the release whose permissions are in place, as in C(cloud_credentials:4.20).
         type: list
         elements: str
         default: []

@@ -10,6 +10,10 @@ argument_specs:
         type: list
         elements: str
         default: []
+      remediation_control_plane_only:
+        description: Only the control plane is to be updated, so no other pool is unpaused.
+        type: bool
+        default: false
       remediation_kubeconfig:
         description: The cluster's kubeconfig. Nothing is written unless this, a context or C(KUBECONFIG) names it.
         type: str

@@ -13,7 +13,7 @@ from ...model.variables import LOGIN_IN_URL
 from .common import CONFIG_API, Editable, editable_fields
 from .risks import Risk, risk_of
 
-OVERRIDES = ("spec", "overrides")
+OVERRIDES, CHANNEL = ("spec", "overrides"), ("spec", "channel")
 
 
 class PastUpdate(NamedTuple):
@@ -63,6 +63,18 @@ class ClusterVersion(Editable):
     conditional_updates: dict[str, ConditionalUpdate] = field(default_factory=dict)
 
     @property
+    def is_updating(self) -> bool:
+        return any(not update.is_complete for update in self.history[:1])
+
+    @property
+    def has_accepted(self) -> bool:
+        """The request, a few seconds before the history shows it. The condition was True for the old release too."""
+        accepted = self.condition("ReleaseAccepted")
+        version, image = _release_in(accepted.message)
+        is_named = image == self.requested_image if self.requested_image else version == self.requested
+        return bool(self.requested) and accepted.is_true and is_named
+
+    @property
     def refusal(self) -> Condition:
         """Why the request does not begin. The refusal of an earlier request stands until this one has been judged."""
         invalid, accepted = self.condition("Invalid"), self.condition("ReleaseAccepted")
@@ -75,10 +87,10 @@ class ClusterVersion(Editable):
         return accepted if self.requested and accepted.is_false and not is_stale else Condition()
 
 
-def _cluster_version(item: Json) -> ClusterVersion:
+def view_of(item: Json) -> ClusterVersion:
     status = item.get("status") or {}
     return ClusterVersion(
-        **editable_fields(item, OVERRIDES),
+        **editable_fields(item, OVERRIDES, CHANNEL),
         history=tuple(map(_past_update, status.get("history") or ())),
         overrides=tuple(map(dict, dig(item, *OVERRIDES, default=()))),
         requested=requested_in(item),
@@ -148,9 +160,7 @@ def _conditional(update: Json) -> ConditionalUpdate:
     return ConditionalUpdate(of_type(conditions_in(update), "Recommended"), risks)
 
 
-VERSION = Resource(
-    "the cluster version", (f"{CONFIG_API}/clusterversions",), "version", optional=True, keep=_cluster_version
-)
+VERSION = Resource("the cluster version", (f"{CONFIG_API}/clusterversions",), "version", optional=True, keep=view_of)
 
 
 def cluster_version(snapshot: Snapshot) -> ClusterVersion:

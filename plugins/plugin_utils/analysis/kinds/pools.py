@@ -12,6 +12,7 @@ from .common import MACHINE_CONFIG_GROUP, Editable, editable_fields
 from .nodes import Node
 
 PAUSED = ("spec", "paused")
+REQUIRED = "operator.machineconfiguration.openshift.io/required-for-upgrade"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,11 @@ class Pool(Editable):
     """A number of nodes, or a percentage."""
     configuration: str = ""
     """The rendered one that its nodes are to have."""
+
+    @property
+    def is_required(self) -> bool:
+        """The update of the control plane waits for it."""
+        return self.name == "master" or REQUIRED in self.labels
 
     @property
     def progress(self) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from ...model.course import Course
 from ...model.snapshot import Snapshot
 from ..kinds.nodes import NODES, Node
 from ..kinds.pools import POOLS, of_pool
@@ -71,7 +72,8 @@ def turns_of(snapshot: Snapshot) -> Turns:
             tied = [numbers[node.name] for node in alike]
             ties.update(dict.fromkeys(tied, set_of(tied)))
 
-    for pool in (pool for pool in pools if not pool.is_paused):
+    released = Course.of(snapshot.options).about_to_drain
+    for pool in (pool for pool in pools if not pool.is_paused or pool.name in released):
         own = of_pool(nodes, pool, pools)
         add(pool.name, own, slots(pool, len(own)), pool.configuration if is_rolling and pool.configuration else None)
     if not pools:

@@ -4,7 +4,9 @@ from functools import cached_property
 from typing import Any
 
 from ...base.versions import Version
+from ...model.course import ROUTE, exact_releases
 from ...model.reads import Provided, Reads, Resource
+from ...model.rule import Option
 from ...model.snapshot import Snapshot
 from ..kinds.cluster_version import VERSION, Offer, cluster_version
 from ..kinds.nodes import NODES
@@ -14,7 +16,7 @@ from . import channels, update_graph
 from .route_search import Cost, Way, best_ways
 from .update_graph import UPDATE_GRAPH, UpdateGraph
 
-OPTIONS = {**update_graph.OPTION, **stack.OPTION}
+OPTIONS = {ROUTE: Option(exact_releases, []), **update_graph.OPTION, **stack.OPTION}
 RESOURCES: tuple[Resource[Any], ...] = (VERSION, NODES, *exposure.RESOURCES)
 PERMISSIONS = stack.PERMISSIONS
 

@@ -25,10 +25,6 @@ def _completed(snapshot: Snapshot) -> PastUpdate:
     return next((update for update in history if update.is_complete), PastUpdate("", False))
 
 
-def _is_updating(snapshot: Snapshot) -> bool:
-    return any(not update.is_complete for update in cluster_version(snapshot).history[:1])
-
-
 def rolling_pools(snapshot: Snapshot) -> list[Pool]:
     return [pool for pool in snapshot.items(POOLS) if pool.is_behind and not pool.is_paused]
 
@@ -46,7 +42,7 @@ def _old_hosted_nodes(snapshot: Snapshot) -> list[str]:
 
 def unfinished(snapshot: Snapshot) -> Iterator[str]:
     version = cluster_version(snapshot)
-    if _is_updating(snapshot):
+    if cluster_version(snapshot).is_updating:
         yield f"The update to {version.history[0].version} is under way."
     elif version.requested:
         yield f"The update to {version.requested} has been requested, and has yet to begin."
@@ -67,7 +63,7 @@ def until_upgraded(snapshot: Snapshot, change: Change) -> Change:
 def _standing(snapshot: Snapshot) -> Json:
     # Nodes that are still behind can be all that is left of it.
     is_under_way = (
-        _is_updating(snapshot)
+        cluster_version(snapshot).is_updating
         or any(pool.is_behind for pool in snapshot.items(POOLS))
         or (not snapshot.failure(NODES) and bool(_old_hosted_nodes(snapshot)))
     )
@@ -92,21 +88,38 @@ def why_too_early_on_3(version: Version, held: list[Record]) -> str:
 def why_not_wait(snapshot: Snapshot, held: list[Record]) -> str:
     """Empty where the upgrade is over, or can end with no one's help."""
     version, completed = cluster_version(snapshot), _completed(snapshot)
-    if (refusal := version.refusal) and not _is_updating(snapshot):
+    if (refusal := version.refusal) and not cluster_version(snapshot).is_updating:
         return f"The cluster refuses the update to {version.requested}: {' '.join(refusal.as_evidence()).rstrip('.')}."
-    if _is_updating(snapshot) or version.requested:
+    if cluster_version(snapshot).is_updating or version.requested:
         return ""
     stood = [(record.object, record.upgrade) for record in held if record.upgrade]
     if early := [name for name, then in stood if _is_at(completed, then) and not then.get("under_way")]:
         return _not_happened(completed.version, early)
     if paused := [pool.name for pool in snapshot.items(POOLS) if pool.is_paused and pool.is_behind]:
-        return f"The pool {listing(paused)} is paused, and its nodes have yet to be drained. Unpause it first."
+        return f"The pool {listing(paused)} is paused, and its nodes have yet to be drained. {_how_to_go_on(snapshot)}"
     if any(_is_a_patch_of(completed, then) for _, then in stood) and _hosted_kubelets(snapshot):
         return (
             f"The control plane is hosted, and the nodes do not show whether they have the patch {completed.version}. "
             "Check on the management cluster that every NodePool has finished."
         )
     return ""
+
+
+def has_moved_since(snapshot: Snapshot, record: Record) -> bool:
+    """Whether an update has been requested, begun or completed since the change was made."""
+    version = cluster_version(snapshot)
+    return version.is_updating or bool(version.requested) or not _is_at(_completed(snapshot), record.upgrade or {})
+
+
+def _how_to_go_on(snapshot: Snapshot) -> str:
+    major, minor = snapshot.upgrade.version.release
+    before = (Version.find(past.version) for past in cluster_version(snapshot).history[1:])
+    if major == 4 and minor % 2 and any(found and found.release == (major, minor - 1) for found in before):
+        return (
+            f"If this is a Control Plane Only update, keep it paused until the control plane runs 4.{minor + 1}: "
+            "unpausing it now would reboot its nodes twice. Run restore once its nodes are updating."
+        )
+    return "Unpause it first."
 
 
 def _is_at(completed: PastUpdate, then: Json) -> bool:

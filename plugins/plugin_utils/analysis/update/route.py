@@ -1,11 +1,12 @@
 """The releases that the cluster goes through on its way to the target."""
 
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from urllib.parse import urlencode
 
 from ...base.versions import Upgrade, Version, patches_of, release_name
+from ...model.course import ROUTE, stops_ahead
 from ...model.snapshot import Snapshot
 from ..kinds.cluster_version import VERSION
 from . import channels, known_updates
@@ -61,6 +62,8 @@ def planned(snapshot: Snapshot) -> Route | None:
 
 def route_of(snapshot: Snapshot, updates: KnownUpdates) -> Route:
     upgrade, own = snapshot.upgrade, updates.version.channel
+    if named := _named_stops(snapshot):
+        return _named_route(updates, (updates.start, *named))
     end = best_end(updates.ways, upgrade.target)
     known = updates.ways[end].stops if end else _first_stops(updates, upgrade)
     hops = _known_hops(updates, known, is_last_fixed=bool(end) and upgrade.target.patch is not None)
@@ -71,6 +74,23 @@ def route_of(snapshot: Snapshot, updates: KnownUpdates) -> Route:
     is_clean = bool(end) and updates.ways[end].cost.is_clean
     command = "" if end else _saving_command(snapshot, updates)
     return Route(hops, own, "" if is_clean else nearest_clean(updates.ways, upgrade.target), command)
+
+
+def _named_stops(snapshot: Snapshot) -> list[str]:
+    """Those of `remediation_route` that lie between the cluster and its target."""
+    upgrade = snapshot.upgrade
+    ahead = stops_ahead(snapshot.options.get(ROUTE) or [], upgrade.in_progress or upgrade.version)
+    return [str(stop) for stop in ahead if not upgrade.target.precedes(stop)]
+
+
+def _named_route(updates: KnownUpdates, stops: tuple[str, ...]) -> Route:
+    hops = [
+        replace(hop, avoids={}, is_known=hop.end in updates.onward(hop.start))
+        for hop in _known_hops(updates, stops, is_last_fixed=True)
+    ]
+    is_clean = all(hop.is_known and not hop.risks for hop in hops)
+    nearest = "" if is_clean or len(hops) > 1 else nearest_clean(updates.ways, Version.parse(stops[-1]))
+    return Route(hops, updates.version.channel, nearest)
 
 
 def _first_stops(updates: KnownUpdates, upgrade: Upgrade) -> tuple[str, ...]:

@@ -1,0 +1,66 @@
+"""What the rules know of an update that `upgrade_control_plane` drives on OpenShift 4."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..base.codec import decode, encode
+from ..base.objects import Json
+from ..base.versions import Version
+from . import variables
+from .records import RECORDS, Record
+from .snapshot import Snapshot
+
+ROUTE = "remediation_route"
+CONTROL_PLANE_ONLY = "remediation_control_plane_only"
+RESUME_POOLS = "remediation_resume_pools"
+OWN_CHANGES = "upgrade_control_plane"
+"""In place of a rule's id, in the undo records of the changes that the playbook makes itself."""
+OPTION = "_course"
+
+
+@dataclass(frozen=True)
+class Course:
+    """The rules judge one hop at a time. This is what they need to know of the whole."""
+
+    end: str = ""
+    is_later_hop: bool = False
+    about_to_drain: list[str] = field(default_factory=list)
+    """Pools that are still paused, and are judged as if they were not."""
+
+    @classmethod
+    def of(cls, options: Json) -> Course:
+        return decode(cls, options.get(OPTION) or {})
+
+    def as_option(self) -> Json:
+        return {OPTION: encode(self)}
+
+
+def final_target(snapshot: Snapshot) -> Version:
+    return Version.find(Course.of(snapshot.options).end) or snapshot.upgrade.target
+
+
+def is_a_pause(record: Record) -> bool:
+    return record.rule == OWN_CHANGES and record.upgrade is not None
+
+
+def pools_held(snapshot: Snapshot) -> set[str]:
+    """Those that the playbook has paused."""
+    return set() if snapshot.failure(RECORDS) else {r.object for r in snapshot.items(RECORDS) if is_a_pause(r)}
+
+
+def exact_releases(value: Any) -> list[str]:
+    """Parses a route."""
+    releases: list[Version] = []
+    for word in map(str, value) if isinstance(value, list) else variables.words(str(value)):
+        if not (release := Version.find(word)) or release.patch is None or release.release < (4, 0):
+            raise ValueError(f"has {word[:40]}, which is not an exact release of OpenShift 4, such as 4.20.8")
+        if releases and not releases[-1].precedes(release):
+            raise ValueError(f"has {release} after {releases[-1]}. Name each release once, the oldest first")
+        releases.append(release)
+    return list(map(str, releases))
+
+
+def stops_ahead(route: list[str], present: Version) -> list[Version]:
+    return [stop for stop in map(Version.parse, route) if present.precedes(stop)]
