@@ -158,6 +158,9 @@ class Cluster:
                 return None
         return listing
 
+    def act_as_kubelets(self):
+        self._act_as_kubelets(self.api.items("/api/v1/pods"), self.api.items(BUDGETS))
+
     def _act_as_kubelets(self, pods, budgets):
         """Starts the pods that have a node, and ends those that are deleted. Says whether there were any."""
         namespaces = {workload.namespace for workload in self.layout.workloads}
