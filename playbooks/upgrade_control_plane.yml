@@ -1,5 +1,5 @@
 ---
-# An OpenShift 3 control-plane upgrade: assess, remediate, run the installer, restore, and assess again.
+# A whole upgrade: assess, fix, upgrade, put temporary changes back, and assess again.
 - name: Upgrade the control plane
   ansible.builtin.import_playbook: stages/upgrade.yml
   vars:

@@ -1,10 +1,10 @@
 ---
 - name: Assess
-  hosts: "{{ groups | ocp_upgrade.remediation.cluster_hosts }}"
+  hosts: "{{ _remediation_hosts | default(groups | ocp_upgrade.remediation.cluster_hosts) }}"
   gather_facts: false
   tasks:
     - name: Ask the rules about the cluster as it is now
-      when: remediation_cluster.leads
+      when: remediation_cluster.leads and remediation_update.assessed is not defined
       block:
         - name: Read what the rules need
           ocp_upgrade.remediation.snapshot:

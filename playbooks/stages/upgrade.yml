@@ -7,11 +7,29 @@
   vars:
     _remediation_node_tasks: inspect
 
+- name: Check the plan before the first write
+  hosts: "{{ groups | ocp_upgrade.remediation.cluster_hosts }}"
+  gather_facts: false
+  tasks:
+    - name: Compare the plan with the cluster as it is now
+      when: remediation_cluster.leads and remediation_plan is defined
+      block:
+        - name: Refuse a stale plan
+          ocp_upgrade.remediation.check_plan:
+      rescue:
+        - name: Keep the failure for the report
+          ansible.builtin.import_tasks: tasks/keep_failure.yml
+
+        - name: Leave the nodes alone too
+          ocp_upgrade.remediation.take_turn:
+
 - name: Assess
   ansible.builtin.import_playbook: decide.yml
+  vars:
+    _remediation_hosts: "{{ groups | ocp_upgrade.remediation.installer_hosts(hostvars | default({})) }}"
 
 - name: Remediate the cluster
-  hosts: "{{ groups | ocp_upgrade.remediation.cluster_hosts }}"
+  hosts: "{{ groups | ocp_upgrade.remediation.installer_hosts(hostvars | default({})) }}"
   gather_facts: false
   tasks:
     - name: Show what was found
@@ -30,11 +48,16 @@
   vars:
     _remediation_node_tasks: main
 
+- name: Update OpenShift 4
+  ansible.builtin.import_playbook: update.yml
+
 - name: Assess what is left
   ansible.builtin.import_playbook: decide.yml
+  vars:
+    _remediation_hosts: "{{ groups | ocp_upgrade.remediation.installer_hosts(hostvars | default({})) }}"
 
 - name: Run the installer
-  hosts: "{{ groups | ocp_upgrade.remediation.cluster_hosts }}"
+  hosts: "{{ groups | ocp_upgrade.remediation.installer_hosts(hostvars | default({})) }}"
   gather_facts: false
   strategy: ansible.builtin.linear
   tasks:

@@ -43,5 +43,6 @@ class FilterModule:
             "decide": decide,
             "undo_plan": undo_plan,
             "cluster_hosts": inventory.cluster_hosts,
+            "installer_hosts": inventory.installer_hosts,
             "node_hosts": inventory.node_hosts,
         }

@@ -12,6 +12,7 @@ from ..analysis.kinds.pools import POOLS
 from ..analysis.update import before_pools, progress
 from ..base.errors import ApiError, InputError, RemediationError, UnreadError
 from ..journal.events import Opened
+from ..model.course import is_a_pause
 from ..model.details import OnObject
 from ..model.records import Record
 from ..model.snapshot import Snapshot
@@ -28,11 +29,11 @@ def await_upgrade(task: Task) -> None:
     records = RecordStore(task.api).newest_first()
     held = [record for record in records if record.upgrade and session.restores(record)]
     # The step before this one has undone those that were due, or has reported why it could not.
-    held = [record for record in held if not is_due_before_pools(task, record)]
+    held = [record for record in held if not is_due_before_pools(task, record) and not holds_nodes_back(task, record)]
     task.result["held"] = len(held)
     if not held or (settings := read_settings(task)).restore_now:
         return
-    _require_none_before_pools(task, held)
+    require_none_before_pools(task, held)
     if not (pending := _pending(task, held)):
         return
     if task.check_mode:
@@ -45,6 +46,15 @@ def await_upgrade(task: Task) -> None:
         )
     _, upgrade = identify_after_upgrade(task, settings)
     open_session(task, task.journal.current(Opened)[0].name, replace(session, upgrade=upgrade))
+
+
+def holds_nodes_back(task: Task, record: Record) -> bool:
+    """Undoing such a pause would reboot the pool's nodes, which is not for `restore` to set off."""
+    if not is_a_pause(record):
+        return False
+    snapshot = reader.fill(Snapshot(task.session.upgrade, []), task.api, (VERSION, POOLS))
+    pool = next((pool for pool in snapshot.items(POOLS) if pool.name == record.object), None)
+    return bool(pool and pool.is_paused and progress.has_moved_since(snapshot, record))
 
 
 def is_due_before_pools(task: Task, record: Record) -> bool:
@@ -62,7 +72,7 @@ def _obstacle_before_pools(task: Task, record: Record) -> str:
         return f"{error}."
 
 
-def _require_none_before_pools(task: Task, held: list[Record]) -> None:
+def require_none_before_pools(task: Task, held: list[Record]) -> None:
     """No waiting helps: such an update has several hops, and the user starts each."""
     for record in held:
         if obstacle := _obstacle_before_pools(task, record):

@@ -14,6 +14,7 @@ from ..base.versions import Version
 from ..inputs import inventory, inventory_faults, plan_file
 from ..inputs.node_settings import NodeSettings
 from ..inputs.settings import GATHER, Settings
+from ..inputs.update_settings import UpdateSettings
 from ..journal.events import Halted, Noted, Opened
 from ..journal.session import Session
 from ..model import approvals
@@ -28,6 +29,7 @@ from . import installing, named_rules
 from .offline import session_on_gather
 from .opening import find_client, identify_after_upgrade, identify_cluster, open_session, read_settings
 from .task import Task
+from .update import admission
 
 
 def connect(task: Task, rules: list[str] | None, writes: bool, reads: bool) -> None:
@@ -51,6 +53,8 @@ def connect(task: Task, rules: list[str] | None, writes: bool, reads: bool) -> N
         return
     leads = opened.session.host == host
     task.result.update(lead=opened.session.host, leads=leads)
+    if task.playbook.runs_installer and opened.session.upgrade.version.release >= (4, 0):
+        task.result.update(updates_itself=True, batch=UpdateSettings.read(task.variables).batch)
     if (reads or task.playbook.saves_plan) and leads and not inventory.node_hosts(task.groups):
         # If it fails, the task that would otherwise read meets the same error, and reports it.
         with suppress(RemediationError):
@@ -131,22 +135,22 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
 
 def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Session:
     playbook, options = task.playbook, settings.options
-    if playbook.runs_installer:
-        options = {**options, INSTALLER_HOLDS: installing.check_settings(task).hold_priority}
     plan = _plan(task) if writes and playbook.follows_plan else None
     access = find_client(task, settings)
     if writes and not task.check_mode:
         require_named(access)
-    if playbook.undoes:
+    if playbook.undoes or playbook.runs_installer:
         cluster_id, upgrade = identify_after_upgrade(task, settings)
+    if playbook.undoes:
         named_rules.check_against_records(task, settings)
+    elif playbook.runs_installer and upgrade.version.release >= (4, 0):
+        chosen = (settings.selected, settings.only, settings.skip)
+        session = Session(task.acting_host, access, access.server, cluster_id, upgrade, *chosen, options)
+        return admission.admitted(task, name, session, settings.target_version, _plan(task))
     else:
         cluster_id, upgrade = identify_cluster(task, settings.cluster_version, settings.target_version)
-    if playbook.runs_installer and upgrade.version.release >= (4, 0):
-        raise InputError(
-            f"{access.server} runs OpenShift {upgrade.version}, which has no installer to run. "
-            "Run remediate, then oc adm upgrade."
-        )
+    if playbook.runs_installer:
+        options = {**options, INSTALLER_HOLDS: installing.check_settings(task).hold_priority}
     if plan:
         part = plan.part_for(name, cluster_id, upgrade, settings.target_version)
         named_rules.require_those_of_plan(part, options)

@@ -19,7 +19,7 @@ from .task import Task
 
 
 def check_plan(task: Task) -> None:
-    if not (allowed := Allowance.of(task.session.options)):
+    if not (allowed := Allowance.of(task.session.options)) or allowed.is_begun:
         return
     snapshot = task.take_snapshot(list(allowed.acts))
     snapshot.options = {**snapshot.options, PLAN: None}

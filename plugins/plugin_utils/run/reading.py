@@ -51,7 +51,8 @@ def record(task: Task, decisions: list[Json] | None, error: str | None) -> None:
     if decisions is not None:
         task.journal.add(Decided(from_filter(list[Decision], decisions)))
         task.result["decisions"] = decisions
-        _note_update(task)
+        if text := task.journal.last_snapshot():
+            note_update(task, Snapshot.loads(text))
     if error is not None:
         own = task.workspace.journal_of(task.host)
         for journal in [own] if own else task.workspace.journals():
@@ -60,11 +61,8 @@ def record(task: Task, decisions: list[Json] | None, error: str | None) -> None:
                 journal.fail(printable(error) or "A task failed: see above.")
 
 
-def _note_update(task: Task) -> None:
+def note_update(task: Task, snapshot: Snapshot) -> None:
     """As of the snapshot that was decided on, with what the selected rules had no need to read."""
-    if not (text := task.journal.last_snapshot()):
-        return
-    snapshot = Snapshot.loads(text)
     if lacking := [read for read in standing.reads(snapshot) if not snapshot.has(read)]:
         with suppress(RemediationError):  # As on a node, which has no client. The standing is then less complete.
             reader.fill(snapshot, task.api, lacking)

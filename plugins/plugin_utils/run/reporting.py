@@ -57,4 +57,6 @@ def _problems(task: Task, clusters: list[ClusterEntry], own_errors: list[str], i
     is_gate |= any(cluster.installer and cluster.installer.status == "not_started" for cluster in clusters)
     if problems or own_errors or not is_gate or task.playbook.undoes:
         return problems + own_errors
-    return [f"The verdict on {c.name} is {c.verdict}: see the summary above." for c in clusters if c.verdict != "ready"]
+    # An update reports its own failures. A fault that has come back with its original is none.
+    judged = [cluster for cluster in clusters if not cluster.update_run]
+    return [f"The verdict on {c.name} is {c.verdict}: see the summary above." for c in judged if c.verdict != "ready"]

@@ -15,7 +15,7 @@ from ..model.decisions import WeighedFinding
 from ..model.records import Record
 from ..write.record_store import RecordStore
 from . import diffs
-from .awaiting import is_due_before_pools
+from .awaiting import holds_nodes_back, is_due_before_pools
 from .changing import make_changes, show_change
 from .reading import from_filter
 from .task import Task
@@ -32,13 +32,13 @@ def undo(
         if after_installer:
             # Here remediation_only chooses what to fix, and must not take those fixes back.
             return record.temporary and record.rule not in task.session.skip
-        if not task.session.restores(record):
+        if not task.session.restores(record) or holds_nodes_back(task, record):
             return False
         return bool(record.upgrade) == after_upgrade or is_due_before_pools(task, record)
 
     if plan is None:
         patience = api_timeout(task.variables) if after_installer else task.session.access.timeout
-        failures = _on_cluster(task, is_due, patience)
+        failures = undo_records(task, is_due, patience)
     else:
         failures = _on_node(task, from_filter(list[WeighedFinding], plan), steps)
     if failures:
@@ -53,7 +53,7 @@ def _on_node(task: Task, plan: list[WeighedFinding], steps: list[str]) -> list[s
     return make_changes(task, plan, steps, note) + [_failed(task, f.rule, f.object, f.summary) for f in impossible]
 
 
-def _on_cluster(task: Task, is_due: Callable[[Record], bool], patience: int) -> list[str]:
+def undo_records(task: Task, is_due: Callable[[Record], bool], patience: int) -> list[str]:
     failures: dict[tuple[str, str], str] = {}
     with task.writing() as writer:
 

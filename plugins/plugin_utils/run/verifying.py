@@ -24,7 +24,25 @@ def verify(task: Task, rules: list[str], nodes: list[str] | None, wait_option: s
         _require_every_step(steps)
     if task.playbook.concludes and not touched and (steps or not every_step):
         return  # The playbook reads everything again before it reports.
+    decisions, left = await_cure(task, rules, touched, nodes, wait_option)
+    if every_step and not steps:
+        _require_every_step([StepsTaken(answer.rule, answer.steps, []) for answer in decisions])
+    require_none(left)
 
+
+def require_none(left: list[WeighedFinding]) -> None:
+    if left:
+        raise RemediationError(" ".join(f"{f.rule} {f.object} is not fixed: {f.summary}" for f in left))
+
+
+def await_cure(
+    task: Task,
+    rules: list[str],
+    touched: set[tuple[str, str]],
+    nodes: list[str] | None = None,
+    wait_option: str | None = None,
+) -> tuple[list[Decision], list[WeighedFinding]]:
+    """The last decisions, and those of their findings that should have gone."""
     snapshot = task.take_snapshot(rules, nodes)
     settlings = [settling for rule in snapshot.rules if (settling := task.session.rules[rule].settling)]
     decisions: list[Decision] = []
@@ -46,10 +64,7 @@ def verify(task: Task, rules: list[str], nodes: list[str] | None, wait_option: s
     waits = [wait_option] if wait_option else [settling.option for settling in settlings]
     wait_until_clear(unfixed, max((task.session.options[name] for name in waits), default=0), task.progress)
     task.journal.add(Decided(decisions))
-    if every_step and not steps:
-        _require_every_step([StepsTaken(answer.rule, answer.steps, []) for answer in decisions])
-    if left:
-        raise RemediationError(" ".join(f"{f.rule} {f.object} is not fixed: {f.summary}" for f in left))
+    return decisions, left
 
 
 def _read_again(task: Task, snapshot: Snapshot, awaited: list[Resource[Any]], left: list[WeighedFinding]) -> None:

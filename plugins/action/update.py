@@ -1,0 +1,8 @@
+"""See the module of this name for the documentation."""
+
+from ..plugin_utils.run.action import RemediationAction
+from ..plugin_utils.run.update import driving
+
+
+class ActionModule(RemediationAction):
+    perform = driving.update

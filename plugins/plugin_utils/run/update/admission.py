@@ -1,0 +1,116 @@
+"""Whether this update is ours to start, and exactly where it goes. Nothing is written before that is settled."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import pairwise
+
+from ...analysis import managed
+from ...analysis.kinds.cluster_version import VERSION, cluster_version
+from ...analysis.kinds.infrastructure import INFRASTRUCTURE, is_hosted
+from ...analysis.kinds.pools import POOLS
+from ...base.codec import encode
+from ...base.errors import InputError, PlanError
+from ...base.text import did_you_mean, listing
+from ...base.versions import Upgrade, Version, kubernetes_minor, release_name
+from ...inputs.installer_settings import COMMAND
+from ...inputs.update_settings import UpdateSettings
+from ...journal.session import Session
+from ...model.course import CONTROL_PLANE_ONLY, RESUME_POOLS, ROUTE, stops_ahead
+from ...model.plans import PLAN, Plan, PlanPart
+from ...model.snapshot import APPROVE, Snapshot
+from ...read import reader
+from .. import named_rules
+from ..task import Task
+
+PLANNED_CHANNELS = "_planned_channels"
+"""An option: by release, the channel that the plan has for the hop to it."""
+
+
+def admitted(task: Task, name: str, session: Session, target: Version | None, plan: Plan | None) -> Session:
+    """The session, with the route and the plan among its options. `target` is the one that the user gave."""
+    settings, upgrade, options = UpdateSettings.read(task.variables), session.upgrade, session.options
+    if task.variables.get(COMMAND, bool, False):
+        raise InputError(
+            f"{session.server} runs OpenShift {upgrade.version}, which has no installer to run. Remove {COMMAND}."
+        )
+    snapshot = reader.fill(Snapshot(upgrade, []), task.api, (VERSION, POOLS, INFRASTRUCTURE, managed.GUARD))
+    _require_ours(snapshot)
+    _require_pools(snapshot, settings.resume_pools)
+    part = plan.part_for(name, session.cluster_id, upgrade, target, is_driven=True) if plan else None
+    route = route_from(options.get(ROUTE) or [], target, part, settings)
+    if plan and part:
+        named_rules.require_those_of_plan(part, options)
+        is_begun = bool(upgrade.in_progress) or Version.find(part.version) != upgrade.version
+        options = {**options, APPROVE: part.approvals, PLAN: encode(replace(plan.allowance(part), is_begun=is_begun))}
+        options[PLANNED_CHANNELS] = {hop.to: hop.channel for hop in part.route}
+    require_a_way(upgrade, route, settings)
+    if stops_ahead(route, upgrade.in_progress or upgrade.version) and not cluster_version(snapshot).has_accepted:
+        settings.require_backup()
+    end = next(reversed(stops_ahead(route, upgrade.version)), upgrade.version)
+    return replace(session, upgrade=replace(upgrade, target=end), options={**options, ROUTE: route})
+
+
+def _require_ours(snapshot: Snapshot) -> None:
+    if is_hosted(snapshot):
+        raise InputError(
+            "This cluster has a hosted control plane, so its update cannot be started from here. Set spec.release of "
+            "its HostedCluster and of each NodePool, on the management cluster. assess and remediate still work here."
+        )
+    if any(snapshot.items(managed.GUARD)):
+        raise InputError(
+            "This is a ROSA or OpenShift Dedicated cluster, whose updates Red Hat runs. Schedule the update in "
+            "OpenShift Cluster Manager. assess and remediate still work here."
+        )
+    if not cluster_version(snapshot).history:
+        raise InputError("The cluster has no ClusterVersion with a history, so no update can be requested.")
+
+
+def _require_pools(snapshot: Snapshot, wanted: list[str]) -> None:
+    pools = [pool.name for pool in snapshot.items(POOLS)]
+    for name in (name for name in wanted if name not in pools):
+        raise InputError(
+            f"{RESUME_POOLS} names {name}{did_you_mean(name, pools)}, but the cluster's pools are {listing(pools)}."
+        )
+
+
+def route_from(named: list[str], target: Version | None, part: PlanPart | None, settings: UpdateSettings) -> list[str]:
+    planned = [hop.to for hop in part.route] if part else []
+    if named and planned and named != planned:
+        raise PlanError(f"{ROUTE} is {listing(named)}, and the route in {PLAN} is {listing(planned)}. Make them agree.")
+    if named or planned:
+        return named or planned
+    target = target or (Version.parse(part.target_version) if part else None)
+    if target and target.patch is not None:
+        return [str(target)]
+    if settings.resume_pools:
+        return []
+    given = f"{target} is not an exact release" if target else "No release was named"
+    raise InputError(
+        f"{given}, and an update starts only towards one that you have chosen. Set remediation_target_version to a "
+        f"release such as 4.20.8, or {ROUTE} to one for each hop, or give a {PLAN} that has a route. "
+        "assess shows the route."
+    )
+
+
+def require_a_way(upgrade: Upgrade, route: list[str], settings: UpdateSettings) -> None:
+    ahead = stops_ahead(route, upgrade.version)
+    if upgrade.in_progress and upgrade.in_progress not in ahead:
+        raise InputError(
+            f"The cluster is updating to {upgrade.in_progress}, which is not on this run's route. "
+            f"Wait until that is complete, or put it in {ROUTE} to have this run follow it."
+        )
+    for start, end in pairwise((upgrade.version, *ahead)):
+        if len(path := Upgrade(start, end).path) > 1:
+            raise InputError(
+                f"No update leads straight from {start} to {end}. Name a release of {release_name(path[1])} before "
+                f"it in {ROUTE}, or give a {PLAN} that has the route."
+            )
+    if settings.control_plane_only and ahead:
+        minors = kubernetes_minor(ahead[-1].release) - kubernetes_minor(upgrade.version.release)
+        major, minor = upgrade.version.release
+        if major == 4 and minors > 2 - minor % 2:
+            raise InputError(
+                f"{CONTROL_PLANE_ONLY} works as far as the next even release. Nodes that stay on {upgrade.version} "
+                f"cannot run under {ahead[-1]}, so end the route at 4.{minor + 2 - minor % 2}."
+            )

@@ -1,0 +1,267 @@
+"""`upgrade_control_plane` on OpenShift 4, with real drains under stand-ins for the two operators."""
+
+import json
+import shlex
+import threading
+import time
+
+import pytest
+
+from lab import drains, faults, gates, playbooks
+from lab.cases import graphs
+from lab.fault_proxy import FaultProxy, status
+from lab.rollout import layout
+from lab.standins import crds
+from lab.updating.cluster import EVEN, ODD, PATCH, START, UpdatingCluster, shop
+
+RELEASE = "4.21"
+PLAYBOOK = "upgrade_control_plane"
+APPROVED = "pdb_blocks_drain:shop/db,machine_health_check:*"
+DONE = "Completed"
+
+
+@pytest.fixture(scope="module")
+def running(planes):
+    return UpdatingCluster(planes(RELEASE))
+
+
+@pytest.fixture
+def plane(running):
+    yield running.plane
+    running.stop()
+
+
+@pytest.fixture
+def cluster(running, plane):
+    return running.build()
+
+
+@pytest.fixture
+def update(play):
+    def run(*options, to=PATCH, **variables):
+        usual = {"remediation_approve": APPROVED, "remediation_backup_taken": "true", "remediation_route": to}
+        return play(PLAYBOOK, *options, **{**usual, "remediation_upgrade_timeout": "120", **variables})
+
+    return run
+
+
+def timeline(run):
+    return [step["text"] for step in run.cluster["timeline"]]
+
+
+def in_order(run, *fragments):
+    steps = iter(timeline(run))
+    return all(any(fragment in text for text in steps) for fragment in fragments)
+
+
+def temporary_records(api):
+    stored = (json.loads(record["data"]["record.json"]) for record in faults.records(api))
+    return sorted(record["object"] for record in stored if record["temporary"] or record["action"] == "receipt")
+
+
+def stored_writes(plane):
+    return [path for _, path in plane.writes_but_reviews() if not path.endswith("/token")]
+
+
+def test_a_patch_update_from_preview_to_a_second_run(cluster, update, plane, tmp_path):
+    originals = cluster.originals()
+    backup = ["sh", "-c", 'oc get clusterversion version -o json > "backup-$REMEDIATION_TO.json"']
+    command = {"remediation_backup_command": backup, "remediation_backup_taken": None}
+    preview = update("--check", **command)
+    assert (preview.code, stored_writes(plane), list(tmp_path.glob("backup-*"))) == (0, [], [])
+    assert in_order(
+        preview, "minAvailable to 0", "Run the backup command", f"request the update to {PATCH}", "Put back"
+    )
+
+    run = update(**command)
+    assert (run.code, cluster.history[0], cluster.machines.refused) == (0, (PATCH, DONE), set())
+    assert sorted(cluster.machines.reboots) == ["master-1", "worker-1", "worker-2"]
+    assert (cluster.originals(), faults.records(plane.api)) == (originals, [])
+    assert all(moment.is_health_check_paused for moment in cluster.moments if moment.cordoned)
+    assert "desiredUpdate" not in json.loads((tmp_path / f"backup-{PATCH}.json").read_text())["spec"]
+    assert cluster.version["spec"]["desiredUpdate"] == {"version": PATCH, "image": graphs.image(PATCH), "force": False}
+    assert in_order(run, "backup has succeeded", "has accepted", "% done", "left.", "Restored shop/db")
+    assert (run.cluster["update_run"]["status"], run.cluster["since_baseline"]["new"]) == ("updated", [])
+
+    again = update(**command)
+    assert (again.code, stored_writes(plane), again.cluster["update_run"]["status"]) == (0, [], "nothing_to_do")
+
+
+def test_a_control_plane_only_update_by_one_plan_and_then_a_canary(running, plane, play, tmp_path):
+    on_canary = layout.Workload(
+        "probe", 1, budget={"minAvailable": 1}, pod={"nodeSelector": {f"{layout.ROLE}canary": ""}}
+    )
+    cluster = running.build(shop(layout.Node("canary-1", "canary"), workloads=[on_canary]))
+    originals, cluster.gates[ODD] = cluster.originals(), gates.GATE
+    (tmp_path / "graph.json").write_text(json.dumps(graphs.graph((START, ODD), (ODD, EVEN))))
+    settings = {"remediation_control_plane_only": "true", "remediation_update_graph": "graph.json"}
+    approved = f"pdb_blocks_drain:shop/*,machine_health_check:*,pool_paused:*,admin_ack:{gates.GATE}"
+    plan = play("assess", remediation_target_version="4.22", remediation_approve=approved, **settings).report["plan"]
+    settings |= {"remediation_plan": plan["path"], "remediation_upgrade_timeout": "120"}
+
+    run = play(PLAYBOOK, remediation_backup_taken="true", **settings)
+    assert (run.code, cluster.history[:2]) == (0, [(EVEN, DONE), (ODD, DONE)])
+    assert (cluster.machines.reboots, cluster.paused) == (["master-1"] * 2, {"canary", "worker"})
+    assert (cluster.version["spec"]["channel"], cluster.originals()) == ("eus-4.22", originals)
+    assert not any(moment.relaxed for moment in cluster.moments)
+    assert "remediation_resume_pools=canary,worker" in shlex.split(run.cluster["next"][-1]["command"])
+
+    restored = play("restore", remediation_restore_now="true")
+    assert (restored.code, stored_writes(plane)) == (0, [])
+
+    run = play(PLAYBOOK, remediation_resume_pools="canary,worker", **settings)
+    assert (run.code, cluster.machines.reboots[2:]) == (0, ["canary-1", "worker-1", "worker-2"])
+    open_at = {node: moment.relaxed for moment in cluster.moments for node in moment.cordoned}
+    assert open_at == {"master-1": set(), "canary-1": {"probe"}, "worker-1": {"db"}, "worker-2": {"db"}}
+    assert (cluster.originals(), cluster.paused, temporary_records(plane.api)) == (originals, set(), [])
+
+
+def test_a_refused_request_is_withdrawn_and_the_fixes_are_put_back(cluster, update, plane):
+    originals = cluster.originals()
+    cluster.versions.unverified.add(PATCH)
+    run = update(remediation_control_plane_only="true")
+    assert (run.code, "cannot be verified" in run.cluster["errors"][0]) == (2, True)
+    assert ("desiredUpdate" in cluster.version["spec"], cluster.paused) == (False, set())
+    assert (cluster.originals(), faults.records(plane.api)) == (originals, [])
+    cluster.versions.unverified.clear()
+    time.sleep(0.5)
+    assert cluster.history == [(START, DONE)]
+
+
+def tighten_during_the_update(cluster):
+    """The budget is harmless when the run assesses, and holds a pod on worker-1 by the time that it drains."""
+    budget = "/apis/policy/v1/namespaces/shop/poddisruptionbudgets/db"
+    cluster.api.patch(budget, {"spec": {"minAvailable": 0}})
+
+    def tighten(moment):
+        if moment.is_updating:
+            cluster.on_moment = lambda _: None
+            cluster.api.patch(budget, {"spec": {"minAvailable": 1}})
+
+    cluster.on_moment = tighten
+
+
+def test_a_stall_is_rescued_with_an_approved_fix(cluster, update):
+    originals = cluster.originals()
+    tighten_during_the_update(cluster)
+    run = update(remediation_upgrade_timeout="40")
+    assert (run.code, cluster.machines.refused, cluster.originals()) == (0, {"db"}, originals)
+    assert in_order(run, "has accepted", "held up by shop/db", "Fix for shop/db", "is up to date")
+
+
+def test_a_stall_with_no_approved_fix_is_reported_and_outlasts_the_timeout(cluster, update, plane):
+    tighten_during_the_update(cluster)
+    run = update(remediation_approve="machine_health_check:*", remediation_upgrade_timeout="6")
+    (error,) = run.cluster["errors"]
+    assert all(words in error for words in ("goes on", "held up by shop/db", "still in place: openshift-machine-api/"))
+    assert in_order(run, "remediation_approve=pdb_blocks_drain:shop/db")
+    assert (run.code, cluster.moments[-1].relaxed, cluster.moments[-1].is_health_check_paused) == (2, set(), True)
+
+    run = update()
+    assert (run.code, len(cluster.machines.reboots), faults.records(plane.api)) == (0, 3, [])
+
+
+def test_an_outage_is_waited_out_and_what_broke_meanwhile_is_new(cluster, update, plane, tmp_path):
+    proxy = plane.own(FaultProxy(plane, tmp_path / "kubeconfig"))
+
+    def go_down(moment):
+        if moment.cordoned:
+            cluster.on_moment = lambda _: None
+            gates.overrides(plane.api)
+            proxy.inject(lambda *_: status(503))
+            threading.Timer(5, proxy.inject, [None]).start()
+
+    cluster.on_moment = go_down
+    run = update(remediation_kubeconfig=proxy.kubeconfig)
+    assert (cluster.history[0], faults.records(plane.api)) == ((PATCH, DONE), [])
+    assert in_order(run, "cannot be read at the moment", f"The control plane runs {PATCH}")
+    assert {"rule": "cluster_version_overrides", "object": "version"} in run.cluster["since_baseline"]["new"]
+    assert (run.code, "is complete, but this is new" in run.cluster["errors"][0]) == (2, True)
+
+
+def test_nothing_is_written_while_a_fix_awaits_approval_or_another_request_is_waiting(cluster, update, plane):
+    run = update(remediation_approve="machine_health_check:*")
+    assert (run.code, "not ready" in run.cluster["errors"][0], stored_writes(plane)) == (2, True, [])
+    cluster.versions.unverified.add(PATCH)
+    assert plane.oc("adm", "upgrade", "--to", PATCH).returncode == 0
+    run = update()
+    assert (run.code, "Someone else has requested" in run.cluster["errors"][0], stored_writes(plane)) == (2, True, [])
+
+
+def test_the_update_of_a_hosted_or_managed_cluster_is_not_ours_to_start(cluster, update, plane, temporary):
+    temporary(drains.HOOKS, {"metadata": {"name": "sre-regular-user-validation"}})
+    assert ("OpenShift Cluster Manager" in update().cluster["errors"][0], stored_writes(plane)) == (True, [])
+    infrastructures = "/apis/config.openshift.io/v1/infrastructures"
+    crds.install(plane, infrastructures, kinds={infrastructures: "Infrastructure"})
+    head = {"apiVersion": "config.openshift.io/v1", "kind": "Infrastructure", "metadata": {"name": "cluster"}}
+    temporary(infrastructures, {**head, "status": {"controlPlaneTopology": "External"}})
+    assert ("HostedCluster" in update().cluster["errors"][0], stored_writes(plane)) == (True, [])
+
+
+@pytest.mark.soak
+def test_a_release_that_is_not_recommended_needs_a_waiver_for_each_risk(running, plane, update):
+    cluster = running.build(edges=[(START, PATCH, graphs.risk("One"), graphs.risk("Two"))])
+    waivers = [
+        {"rule": "known_risk", "object": f"{PATCH}/{risk}", "reason": "Weighed.", "expiry": "2099-01-01"}
+        for risk in ("One", "Two")
+    ]
+    run = update(remediation_waivers=waivers[:1], remediation_skip="known_risk")
+    assert (run.code, run.cluster["errors"][0].endswith(f": {PATCH}/Two"), stored_writes(plane)) == (2, True, [])
+    assert (update(remediation_waivers=waivers).code, cluster.history[0]) == (0, (PATCH, DONE))
+
+
+@pytest.mark.soak
+def test_a_failed_backup_stops_the_run_with_everything_as_it_was(cluster, update, plane):
+    originals = cluster.originals()
+    run = update(to=ODD, remediation_backup_command=["false"])
+    assert (run.code, "exit status 1" in run.cluster["errors"][0]) == (2, True)
+    assert (cluster.history, cluster.originals(), faults.records(plane.api)) == ([(START, DONE)], originals, [])
+    assert cluster.version["spec"]["channel"] == "stable-4.20"
+
+
+@pytest.mark.soak
+def test_the_approval_of_one_release_s_permissions_does_not_attest_the_next(cluster, update, plane):
+    gates.manual_credentials(plane.api)
+    crds.replace(
+        plane.api,
+        crds.CLUSTER_OPERATORS,
+        "cloud-credential",
+        status={"conditions": [gates.condition("Available", True)]},
+    )
+    run = update(to=f"{ODD},{EVEN}", remediation_approve=f"{APPROVED},cloud_credentials:cluster")
+    (approval,) = run.findings("cloud_credentials")["cluster"]["approvals"]
+    assert (run.code, cluster.history[0], approval["entry"]) == (2, (ODD, DONE), "cloud_credentials:4.22")
+    assert temporary_records(plane.api) == [f"findings/{EVEN}"]
+    run = update(to=f"{ODD},{EVEN}", remediation_approve=f"{APPROVED},cloud_credentials:4.22")
+    assert (run.code, cluster.history[0], len(cluster.machines.reboots)) == (0, (EVEN, DONE), 6)
+
+
+@pytest.mark.soak
+def test_an_operator_that_is_down_is_diagnosed_at_once(cluster, update):
+    def fail(moment):
+        if moment.is_updating:
+            cluster.on_moment = lambda _: None
+            cluster.unavailable.add("ingress")
+            threading.Timer(6, cluster.unavailable.clear).start()
+
+    cluster.on_moment = fail
+    run = update(remediation_upgrade_timeout=None)
+    assert (run.code, in_order(run, "ingress is not available", "held up by ingress", "The control plane runs")) == (
+        0,
+        True,
+    )
+
+
+@pytest.mark.soak
+def test_a_fleet_stops_at_the_first_cluster_that_fails(cluster, update, plane):
+    fleet = playbooks.local(
+        first={"remediation_route": PATCH, "remediation_backup_command": ["false"]},
+        second={"remediation_route": PATCH, "remediation_context": "lab"},
+    )
+    run = update(to=None, hosts={"clusters": fleet})
+    first, second = run.report["clusters"]
+    assert (run.code, len(first["errors"]), second["timeline"], cluster.history) == (2, 1, [], [(START, DONE)])
+    assert "stopped at the failure on first" in " ".join(second["notes"])
+    fleet["first"]["remediation_backup_command"] = ["true"]
+    run = update(to=None, hosts={"clusters": fleet})
+    assert (run.code, cluster.history[0], len(cluster.machines.reboots)) == (0, (PATCH, DONE), 3)
