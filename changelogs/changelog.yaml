@@ -52,6 +52,9 @@ releases:
           approvals are now percent-encoded, and each matches one object.
       major_changes:
         - >-
+          upgrade_control_plane - updates OpenShift 4 too, over several hops, with Control Plane Only updates and canary
+          pools. Each temporary fix is in place only while it is needed. See docs/upgrading-4.md.
+        - >-
           A stuck update is followed down to the pod, node or setting that causes it, and one cause is one finding. The new
           rules are update_refused, update_stuck and platform_pod_restart. See docs/diagnosis.md.
         - >-
@@ -98,6 +101,10 @@ releases:
         - pdb_blocks_drain - no longer blocks on a rollout, or on a budget that its operator lifts for a drain.
         - webhook_unreachable - takes a hook's ``objectSelector`` and ``matchConditions`` into account.
         - removed_api, admin_ack - calls by OpenShift's own components no longer block.
+        - >-
+          cloud_credentials - an approval attests one release. Write it as ``cloud_credentials:4.20``. An approval without a
+          release still works for the first attestation on a cluster.
+        - restore - no longer advises unpausing the workers half way through a Control Plane Only update.
         - cloud_credentials - blocks only on the platforms where the operator checks the annotation.
         - pool_paused - goes by the versions of the pool's kubelets, and by the skew that each release allows.
         - cgroup_v1 - the fix is not offered where a PerformanceProfile would undo it.

@@ -6,11 +6,12 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import blockers, drain, openshift_3, permissions, route, samples
+from . import blockers, drain, openshift_3, permissions, route, samples, whole_update
 from .stage import REPORTS, Stage, stage
 
 # Each act has a control plane of its own: its release, its title, and the scenes that are played on it.
 ACTS: list[tuple[str, str, list[Callable[[Stage], None]]]] = [
+    ("4.21", "a whole update with one command", [whole_update.one_command]),
     (
         "4.21",
         "a drain that hangs, then a budget, a dead webhook and an admin gate",

@@ -1,0 +1,32 @@
+"""The scene in which one command takes a cluster through a whole update."""
+
+from lab import faults
+from lab.updating.cluster import ODD, UpdatingCluster
+
+from .stage import Stage, show
+
+APPROVED = "pdb_blocks_drain:shop/db,machine_health_check:openshift-machine-api/workers"
+
+
+def one_command(lab: Stage) -> None:
+    cluster = UpdatingCluster(lab.plane).build()
+    print("The cluster has a budget that allows no eviction, and an active MachineHealthCheck.")
+    print("Stand-ins play the cluster-version and machine config operators. The drains are real.")
+    before = cluster.originals()
+    settings = {"remediation_target_version": ODD, "remediation_approve": APPROVED, "remediation_backup_taken": "true"}
+    run = lab.play("upgrade_control_plane", "blocked", **settings)
+    print("The timeline in its report:")
+    for step in run.cluster["timeline"]:
+        print(f"  {step['time'][11:19]} {step['text']}")
+    show("The cluster's history begins with", " ".join(cluster.history[0]), cluster.history[0] == (ODD, "Completed"))
+    rebooted = sorted(cluster.machines.reboots)
+    show("Nodes that were drained", ", ".join(rebooted), rebooted == ["master-1", "worker-1", "worker-2"])
+    budgets, annotations = cluster.originals()
+    show("The budget has minAvailable", budgets["db"]["minAvailable"], budgets == before[0])
+    show("The MachineHealthCheck has the annotations", annotations, annotations == before[1])
+    show(
+        "Undo records that are left, of the channel's change",
+        len(records := faults.records(lab.api)),
+        len(records) == 1,
+    )
+    cluster.stop()
