@@ -1,5 +1,7 @@
 """The scene in which one command takes a cluster through a whole update."""
 
+from typing import Any
+
 from lab import faults
 from lab.updating.cluster import ODD, UpdatingCluster
 
@@ -13,7 +15,11 @@ def one_command(lab: Stage) -> None:
     print("The cluster has a budget that allows no eviction, and an active MachineHealthCheck.")
     print("Stand-ins play the cluster-version and machine config operators. The drains are real.")
     before = cluster.originals()
-    settings = {"remediation_target_version": ODD, "remediation_approve": APPROVED, "remediation_backup_taken": "true"}
+    settings: dict[str, Any] = {
+        "remediation_target_version": ODD,
+        "remediation_approve": APPROVED,
+        "remediation_backup_taken": "true",
+    }
     run = lab.play("upgrade_control_plane", "blocked", **settings)
     print("The timeline in its report:")
     for step in run.cluster["timeline"]:

@@ -122,7 +122,6 @@ def test_the_log_is_live_a_second_run_is_refused_and_the_installer_ends_with_the
 @pytest.mark.parametrize(
     ("variables", "message"),
     [
-        ({"remediation_installer_command": None}, "needs remediation_installer_command"),
         ({"remediation_installer_command": "./absent --password=hunter2"}, "./absent is not an executable"),
         ({"remediation_installer_command": "true hunter2 | tee log"}, "has |, but no shell runs it"),
         ({"remediation_installer_command": ["true", "hunter2", 3.10]}, "is not text"),
@@ -133,6 +132,11 @@ def test_the_log_is_live_a_second_run_is_refused_and_the_installer_ends_with_the
 def test_bad_settings_are_refused_before_any_request(plane, play, settings, variables, message):
     run = play(PLAYBOOK, **settings() | variables)
     assert (run.code, message in run.output, "hunter2" in run.output, plane.requests()) == (2, True, False, [])
+
+
+def test_a_missing_installer_command_is_refused_once_the_version_is_known(plane, play, settings):
+    run = play(PLAYBOOK, **settings() | {"remediation_installer_command": None})
+    assert (run.code, "needs remediation_installer_command" in run.output, plane.writes()) == (2, True, [])
 
 
 @pytest.mark.parametrize("plane", ["4.21"], indirect=True)

@@ -136,6 +136,8 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
 def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Session:
     playbook, options = task.playbook, settings.options
     plan = _plan(task) if writes and playbook.follows_plan else None
+    if playbook.runs_installer and installing.is_expected(task):
+        installing.check_settings(task)
     access = find_client(task, settings)
     if writes and not task.check_mode:
         require_named(access)

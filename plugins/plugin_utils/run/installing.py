@@ -10,7 +10,8 @@ from ..base.codec import encode
 from ..base.errors import InputError, RemediationError
 from ..base.text import now, printable
 from ..base.versions import Upgrade
-from ..inputs.installer_settings import InstallerSettings, api_timeout
+from ..inputs import inventory
+from ..inputs.installer_settings import COMMAND, InstallerSettings, api_timeout
 from ..inputs.settings import Settings
 from ..journal.events import InstallerRun, Opened, Unreached
 from ..model.plans import PLAN
@@ -23,6 +24,11 @@ from . import diffs
 from .changing import show_change
 from .opening import find_client, identify_cluster, open_session, read_settings
 from .task import Task
+
+
+def is_expected(task: Task) -> bool:
+    """Whether the variables or the inventory show, before any request, that this is OpenShift 3."""
+    return inventory.is_master(task.acting_host, task.groups) or task.variables.get(COMMAND, bool, False)
 
 
 def check_settings(task: Task) -> InstallerSettings:
