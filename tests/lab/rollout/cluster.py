@@ -163,13 +163,14 @@ class Cluster:
 
     def _act_as_kubelets(self, pods, budgets):
         """Starts the pods that have a node, and ends those that are deleted. Says whether there were any."""
-        namespaces = {workload.namespace for workload in self.layout.workloads}
+        current = {(workload.namespace, workload.pod.get("subdomain")) for workload in self.layout.workloads}
         # A StatefulSet's pod that came back before its budget saw it go would count as evicted for two minutes.
         unseen = {name for budget in budgets for name in budget["status"].get("disruptedPods", ())}
         is_busy = False
         for pod in pods:
             # A controller may make one more pod while the last cluster is cleared away.
-            if "deletionTimestamp" in pod["metadata"] or pod["metadata"]["namespace"] not in namespaces:
+            is_stray = (pod["metadata"]["namespace"], pod["spec"].get("subdomain")) not in current
+            if "deletionTimestamp" in pod["metadata"] or is_stray:
                 if pod["metadata"]["name"] not in unseen:
                     self._delete(pod, "uid")
             elif node_of(pod) and not _is_running(pod):
