@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import cached_property
 from typing import Any
 
@@ -54,11 +55,21 @@ class AnsibleTask:
         is_controller = self.acting_host == "localhost" and not inventory.is_master("localhost", self.groups)
         is_plainly_local = connection.transport == "local" and (is_controller or not connection.become)
         if is_plainly_local or (is_controller and not self.groups.get("clusters")):
-            environment: dict[str, Any] = {}
-            self._action._compute_environment_string(environment)
-            return LocalShell({name: str(value) for name, value in environment.items()})
+            return LocalShell(self.environment)
         return self.host_shell
+
+    @cached_property
+    def environment(self) -> dict[str, str]:
+        """The controller's, with what the play's keyword `environment` adds."""
+        added: dict[str, Any] = {}
+        self._action._compute_environment_string(added)
+        return {**os.environ, **{name: str(value) for name, value in added.items()}}
+
+    @property
+    def label(self) -> str:
+        """What the task's lines begin with."""
+        return self.acting_host
 
     def progress(self, message: str) -> None:
         # Into a pipe, Ansible's standard output is held back until the task ends.
-        Display().display(printable(f"{self.acting_host}: {message}"), stderr=True)
+        Display().display(printable(f"{self.label}: {message}"), stderr=True)

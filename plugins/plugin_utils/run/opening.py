@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..access.live.client import Access, Client
+from ..access.live.client import Access
 from ..access.shell import LocalShell
 from ..base.errors import ApiError, InputError, RemediationError
 from ..base.versions import Upgrade, Version
@@ -14,6 +14,7 @@ from ..journal.events import Opened
 from ..journal.session import Session
 from ..model.variables import Variables, text
 from ..read.identity import identify
+from .choosing import choose_client
 from .task import Task
 
 
@@ -37,12 +38,10 @@ def _workers_kubeconfig(task: Task) -> str:
     return next(iter(paths), "")
 
 
-def find_client(task: Task, settings: Settings) -> Access:
-    chosen = (settings.oc, settings.kubeconfig, settings.context, settings.request_timeout, settings.preferred_oc)
+def find_client(task: Task, settings: Settings, writes: bool = True) -> Access:
     try:
-        task.client = Client.locate(task.cluster_shell, *chosen)
+        task.client = choose_client(task, settings, writes)
         task.api = task.live_api()
-        task.client.pin_server()
     except InputError as error:
         where = "" if isinstance(task.cluster_shell, LocalShell) else f"On {task.acting_host}: "
         raise RemediationError(f"{where}{error}") from None
@@ -54,6 +53,12 @@ def identify_cluster(task: Task, version: Version | None, target: Version | None
         return identify(task.api, version, target)
     except ApiError as error:
         server, kubeconfig = task.client.access.server, task.client.access.kubeconfig
+        if task.client.access.origin == "K8S_AUTH":
+            kubeconfig = "K8S_AUTH_API_KEY"
+        if "getting credentials" in str(error):
+            raise RemediationError(
+                f"The login plugin in {kubeconfig} has failed: {task.client.why_no_login()}"
+            ) from None
         explanations = {
             401: f"{server} refuses the credentials in {kubeconfig}: they are expired or wrong. "
             "Log in again with oc login.",
@@ -61,6 +66,14 @@ def identify_cluster(task: Task, version: Version | None, target: Version | None
         }
         unreachable = f"Cannot reach {server}: {error}. Check that it is up, and that {kubeconfig} is right for it."
         raise RemediationError(explanations.get(error.code, unreachable)) from None
+
+
+def identify_in_fleet(task: Task, settings: Settings) -> tuple[str, Upgrade]:
+    """A fleet shares its target, so one of its clusters may be past it. For a single cluster that is a slip."""
+    if not (target := settings.target_version) or len(task.groups.get("clusters", ())) < 2:
+        return identify_cluster(task, settings.cluster_version, target)
+    cluster_id, upgrade = identify_cluster(task, settings.cluster_version, None)
+    return cluster_id, replace(upgrade, target=target)
 
 
 def identify_after_upgrade(task: Task, settings: Settings) -> tuple[str, Upgrade]:
@@ -71,13 +84,18 @@ def identify_after_upgrade(task: Task, settings: Settings) -> tuple[str, Upgrade
     return cluster_id, upgrade
 
 
+def host_label(task: Task) -> str:
+    """The masters are one cluster."""
+    return "masters" if inventory.is_master(task.acting_host, task.groups) else task.acting_host
+
+
 def open_session(
     task: Task, name: str, session: Session, rules: list[str] | None = None, after_installer: bool = False
 ) -> None:
     task.session = session
     wanted = [rule for rule in session.selected if rule in (rules or session.rules)]
     states = {rule: "unknown" if rule in session.applicable else "not_applicable" for rule in wanted}
-    task.journal.add(Opened(name, task.playbook.name, session, states, after_installer))
+    task.journal.add(Opened(name, task.playbook.name, session, states, after_installer, host_label(task)))
     if task.playbook.writes or not task.playbook.concludes:
         # If the run is killed, its report must still list what earlier runs left unrestored.
         task.take_snapshot([], [])

@@ -6,6 +6,8 @@ import posixpath
 import re
 import shlex
 from dataclasses import dataclass, replace
+from typing import Literal
+from urllib.parse import urlsplit
 
 from ...base.errors import ApiError, InputError
 from ...base.objects import Json
@@ -33,6 +35,14 @@ class Access:
     server: str = ""
     checksum: str = ""
     """Of the kubeconfig, as it was when it named that server."""
+    origin: Literal["variables", "environment", "K8S_AUTH"] = "variables"
+    """Where the kubeconfig came from. The last is one that the run has made from a token."""
+    context_in_use: str = ""
+
+    @property
+    def prefix(self) -> str:
+        """A gateway tells its clusters apart by the server's path, which raw requests and the proxy would drop."""
+        return urlsplit(self.server).path.rstrip("/")
 
 
 class Client:
@@ -69,12 +79,19 @@ class Client:
         if shell.run(
             f'for file in {shlex.join(files)}; do [ -f "$file" ] && [ -r "$file" ] && exit; done; exit 1'
         ).code:
+            whole = absolute(kubeconfig or ambient)
+            if len(files) > 1 and not shell.run(f"[ -f {shlex.quote(whole)} ]").code:
+                raise InputError(
+                    f"The path of the kubeconfig {whole} has a colon, which oc takes for the end of a file's name. "
+                    "Rename the file, or link to it from a path with no colon."
+                )
             raise InputError(
                 f"The kubeconfig {':'.join(files)} is missing or unreadable. "
                 "Set remediation_kubeconfig to the cluster's kubeconfig. If only a master's root may read it, "
                 "add --become."
             )
-        return cls(shell, Access(found, ":".join(files), context, bool(kubeconfig or ambient or context), timeout))
+        access = Access(found, ":".join(files), context, bool(kubeconfig or ambient or context), timeout)
+        return cls(shell, replace(access, origin="variables" if kubeconfig else "environment"))
 
     def argv(self, *arguments: str) -> list[str]:
         context = [f"--context={self.access.context}"] if self.access.context else []
@@ -112,14 +129,19 @@ class Client:
         return flag in self._help[command]
 
     def pin_server(self) -> str:
-        self.access = replace(self.access, checksum=self._checksum(), server=self._server())
-        return self.access.server
+        checksum, (server, context) = self._checksum(), self._server()
+        self.access = replace(self.access, checksum=checksum, server=server, context_in_use=context)
+        return server
+
+    def entries(self) -> list[str]:
+        """The names that the kubeconfig has for the cluster and the user."""
+        return self._view(".contexts[0].context.cluster", ".contexts[0].context.user")
 
     def has_new_login(self) -> bool:
         """Whether the kubeconfig has changed. A login to another cluster changes it too, and must not be followed."""
         if not self.access.server or (checksum := self._checksum()) == self.access.checksum:
             return False
-        if (server := self._server()) != self.access.server:
+        if (server := self._server()[0]) != self.access.server:
             raise InputError(
                 f"The kubeconfig {self.access.kubeconfig} now names {server}, and this run is on {self.access.server}. "
                 "Log in to that cluster again"
@@ -130,19 +152,27 @@ class Client:
     def _checksum(self) -> str:
         return self.shell.run(f"cat {shlex.join(self.access.kubeconfig.split(':'))} | cksum").stdout
 
+    def why_no_login(self) -> str:
+        """An exec plugin's own words go to standard error, ahead of the client's."""
+        lines = self.run("get", "--raw", f"{self.access.prefix}/version").stderr.splitlines()
+        return first_line(" ".join(dict.fromkeys(line for line in lines if not re.match(r"[IWE]\d{4} ", line))), 600)
+
     def explained(self, error: ApiError) -> ApiError:
         login = (
             f"Unauthorized: the login in {self.access.kubeconfig} has expired or is wrong. Log in again with oc login"
         )
+        if self.access.origin == "K8S_AUTH":
+            login = "Unauthorized: the token in K8S_AUTH_API_KEY has expired or is wrong"
         return ApiError(401, login) if error.code == 401 else error
 
-    def _server(self) -> str:
-        done = self.run("config", "view", "--minify", "--output=jsonpath={.clusters[0].cluster.server}")
-        if done.code or not done.stdout.strip():
+    def _server(self) -> tuple[str, str]:
+        """With the context that names it."""
+        server, context = self._view(".clusters[0].cluster.server", ".contexts[0].name")
+        return re.sub(r"//[^/]*@", "//", server), context
+
+    def _view(self, first: str, second: str) -> list[str]:
+        done = self.run("config", "view", "--minify", f'--output=jsonpath={{{first}}}{{"\\n"}}{{{second}}}')
+        if done.code or not (values := done.stdout.partition("\n"))[0].strip():
             reason = first_line(done.stderr).removeprefix("error: ") or "it names no server"
             raise InputError(f"The kubeconfig {self.access.kubeconfig} cannot be used: {reason}")
-        server = re.sub(r"//[^/]*@", "//", done.stdout.strip())
-        # Raw requests drop the path, and would reach whichever cluster the gateway serves at its root.
-        if re.search(r"(?<![:/])/[^/]", server):
-            raise InputError(f"The server {server} has a path, as a gateway's has. Use the cluster's own API address.")
-        return server
+        return [values[0].strip(), values[2].strip()]

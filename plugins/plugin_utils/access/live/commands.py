@@ -48,11 +48,12 @@ class CommandApi(Api):
 
     def __init__(self, client: Client) -> None:
         self._client, self.program = client, client.access.program
+        self._prefix = client.access.prefix
         self._batches: list[Batch] = []
 
     @contextmanager
     def prefetch(self, paths: Iterable[str], reviews: Iterable[tuple[str, Json]] = ()) -> Iterator[None]:
-        requests: list[Request] = [(("get", "--raw", path), None) for path in paths]
+        requests: list[Request] = [(("get", "--raw", self._prefix + path), None) for path in paths]
         requests += [(self._creation(collection), body) for collection, body in reviews]
         self._batches.append(Batch(self._client, (request for request in requests if not self._holder(*request))))
         try:
@@ -77,28 +78,28 @@ class CommandApi(Api):
         return decode(self.text_once(path))
 
     def text_once(self, path: str) -> str:
-        return self._run("get", "--raw", path)
+        return self._run("get", "--raw", self._prefix + path)
 
     def create(self, collection: str, body: Json) -> Json:
         return decode(self._run(*self._creation(collection), body=body))
 
     def _creation(self, collection: str) -> tuple[str, ...]:
         raw = self._client.has_flag("--raw", "create")
-        how = ["--raw", collection] if raw else ["--output=json", "--validate=false"]
+        how = ["--raw", self._prefix + collection] if raw else ["--output=json", "--validate=false"]
         return "create", *how, "-f", "-"
 
     def replace(self, collection: str, name: str, body: Json) -> Json:
         # A token must stay out of the arguments. Otherwise --raw is needed: a plain replace rewrites an annotation.
         if collection.rpartition("/")[2] in NAMED_BY_TOKEN:
             return decode(self._run("replace", "--output=json", "--validate=false", "-f", "-", body=body))
-        return decode(self._run("replace", "--raw", object_path(collection, name), "-f", "-", body=body))
+        return decode(self._run("replace", "--raw", self._prefix + object_path(collection, name), "-f", "-", body=body))
 
     def patch(self, collection: str, name: str, operations: list[Json]) -> None:
         self._run("patch", *_addressed(collection, name), "--type=json", f"--patch={json.dumps(operations)}")
 
     def delete(self, collection: str, name: str, options: Json) -> None:
         if self._client.has_flag("--raw", "delete"):
-            self._run("delete", "--raw", object_path(collection, name), "-f", "-", body=options)
+            self._run("delete", "--raw", self._prefix + object_path(collection, name), "-f", "-", body=options)
         else:
             # An old client cannot send preconditions. Callers have just read the object, which narrows the gap.
             wait = ["--wait=false"] if self._client.has_flag("--wait", "delete") else []

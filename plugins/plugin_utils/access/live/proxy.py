@@ -160,7 +160,8 @@ class ProxyApi(Api):
         kind = "application/json-patch+json" if method == "PATCH" else "application/json"
         try:
             headers = {"Accept": accepted, "Content-Type": kind}
-            self._connection.request(method, path, None if body is None else encode(body).encode(), headers)
+            content = None if body is None else encode(body).encode()
+            self._connection.request(method, self._client.access.prefix + path, content, headers)
             response, reply = self._connection.reply()
         except (OSError, http.client.HTTPException) as error:
             self._connection.close()
