@@ -50,6 +50,8 @@ class Opened(Event):
     states: dict[str, str]
     """Of the rules that were asked for, until they have decided."""
     after_installer: bool = False
+    host: str = ""
+    """As the inventory has it."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +120,12 @@ class RecordChanged(Event):
 
 
 @dataclass(frozen=True)
+class Owned(Event):
+    owners: dict[str, str]
+    """By namespace."""
+
+
+@dataclass(frozen=True)
 class Noted(Event):
     text: str
 
@@ -159,6 +167,8 @@ class FindingName:
 class Compared(Event):
     new: list[FindingName]
     gone: list[FindingName]
+    time: str | None = None
+    """Of the baseline. None where there is none."""
 
 
 @dataclass(frozen=True)

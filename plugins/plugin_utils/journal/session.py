@@ -37,6 +37,8 @@ class Session:
 
     @property
     def applicable(self) -> list[str]:
+        if self.upgrade.target.precedes(self.upgrade.version):
+            return []
         return [rule for rule in self.selected if self.rules[rule].applies(self.upgrade, self.options)]
 
     def restores(self, record: Record) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from ..base.errors import Missing, UnreadError, describe_defect
 from ..base.names import escaped
+from ..base.objects import NAMESPACE_NAME
 from ..base.versions import Upgrade
 from .findings import NOT_APPLICABLE, Effect, Finding, LeadTime, Note, unread
 from .plans import AGAIN, Allowance
@@ -37,6 +38,7 @@ class WeighedFinding(Finding):
         hop = found.hop if effect != "advice" or gate else None
         own = {**vars(found), "effect": effect, "gate": gate, "hop": hop or (gate and upgrade.hop(gate))}
         own["lead_time"] = "minutes" if found.changes or found.proposed else rule.lead_time
+        own["namespaces"] = tuple(sorted(set(found.namespaces))) or (() if rule.on_nodes else _namespaces(found))
         blocking = effect != "advice" and not later
         return cls(**own, rule=rule.id, impact=rule.impact, source=rule.source, blocking=blocking, later=later)
 
@@ -67,6 +69,14 @@ class Decision:
     @property
     def steps(self) -> list[str]:
         return sorted({change.step for finding in self.findings for change in finding.changes})
+
+
+def _namespaces(found: Finding) -> tuple[str, ...]:
+    """An object is written `namespace/name`, perhaps after its kind."""
+    for subject in (found.object, found.root.rpartition(" ")[2]):
+        if len(parts := subject.split("/")) > 1 and NAMESPACE_NAME.fullmatch(parts[-2]):
+            return (parts[-2],)
+    return ()
 
 
 def decision(rule: Rule, snapshot: Snapshot) -> Decision:

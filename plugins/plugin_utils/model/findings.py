@@ -68,8 +68,14 @@ class Finding:
     proposed: list[Change] = field(default_factory=list)
     """Shown, and never made: they become changes once approved."""
     approvals: list[Approval] = field(default_factory=list)
+    namespaces: tuple[str, ...] = ()
+    """Whose it is, where neither its object nor its root says so."""
+    is_partial_fix: bool = False
+    """Its changes leave a step to the user."""
     approved_as: str = ""
     """What an approval names, where that is not the object."""
+    answers_to: tuple[str, ...] = ()
+    """Other entries of `remediation_approve` that have a bearing on it."""
     manifest: Manifest | None = None
     left_to_user: bool = False
     """What remains is nothing that a change was meant to fix, so it is no failure of one."""

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import TypeVar
-from urllib.parse import unquote
 
 from ..analysis.update.standing import Standing
-from ..base.names import WILDCARDS, Patterns, escaped, escaped_pattern
+from ..base.names import escaped_pattern
 from ..base.text import now
 from ..journal.events import (
     Compared,
@@ -18,6 +17,7 @@ from ..journal.events import (
     InstallerRun,
     Noted,
     Opened,
+    Owned,
     RecordChanged,
     RecordsListed,
     Routed,
@@ -29,13 +29,12 @@ from ..journal.events import (
 )
 from ..journal.session import Session
 from ..model.course import ROUTE
-from ..model.decisions import WeighedFinding
 from ..model.plans import Allowance, Plan, PlannedChange, PlannedHop, PlanPart
 from ..model.playbooks import USERS_OWN, Playbook
 from ..model.records import Record
 from ..model.snapshot import APPROVE
 from ..model.waivers import Waiver
-from . import not_checked, route
+from . import not_checked, route, unused_approvals
 from .entries import SCHEMA, ClusterEntry, FindingEntry, PlanEntry, RecordEntry, Report, RestoredEntry, WaiverEntry
 from .outcome import Outcome
 
@@ -71,16 +70,9 @@ def plan(histories: Iterable[History]) -> Plan:
             where = (_all(Opened, events)[-1].name, session.cluster_id, session.server)
             versions = (str(session.upgrade.version), str(session.upgrade.target))
             approved = [escaped_pattern(entry) for entry in session.options.get(APPROVE, [])]
-            ahead = _unused(approved, [finding for finding in findings if finding.changes])
+            ahead = unused_approvals.unmatched(approved, (finding for finding in findings if finding.changes))
             parts.append(PlanPart(*where, *versions, approved, changes, _planned_route(events, session), ahead))
     return Plan(time=now(), clusters=sorted(parts, key=lambda part: part.name))
-
-
-def _unused(approvals: list[str], findings: list[WeighedFinding]) -> list[str]:
-    fixed = {f"{finding.rule}:{finding.approved_as or finding.object}" for finding in findings}
-    names, globs = Patterns(escaped(entry) for entry in fixed), (e for e in approvals if not WILDCARDS.isdisjoint(e))
-    used = {entry for entry in globs if any(map(Patterns([entry]).covers, fixed))}
-    return [entry for entry in approvals if entry not in used and not names.names(unquote(entry))]
 
 
 def _planned_route(events: History, session: Session) -> list[PlannedHop]:
@@ -92,6 +84,9 @@ def _planned_route(events: History, session: Session) -> list[PlannedHop]:
 def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
     opened, session, outcome = _all(Opened, events)[-1], _session(events), Outcome(events)
     findings, options = outcome.findings(), session.options if session else {}
+    owners = {namespace: owner for event in _all(Owned, events) for namespace, owner in event.owners.items()}
+    for finding in findings:
+        finding.owners = sorted({owners[namespace] for namespace in finding.namespaces if namespace in owners})
     errors = [failure.message for failure in _all(Failed, events)]
     if not opened.after_installer:
         errors += [silence.message for silence in _all(Unreached, events)[-1:]]
@@ -129,6 +124,9 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         schedule=next((event.schedule for event in reversed(_all(Scheduled, events))), None),
         route=route.entries(way, findings),
         route_advice=route.remarks(way, str(session.upgrade.target)) if session else [],
+        host=opened.host,
+        time=now(),
+        unused_approvals=unused_approvals.of(options.get(APPROVE, []), outcome, playbook, records),
         update_run=next(reversed(_all(UpdateRun, events)), None),
         timeline=_all(Happened, events),
         since_baseline=next(reversed(_all(Compared, events)), None),

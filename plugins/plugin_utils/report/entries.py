@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ..analysis.update.schedule import Schedule
 from ..analysis.update.standing import Standing
 from ..base.errors import Cause
 from ..base.objects import Json
+from ..base.versions import Version
 from ..journal.events import ChangeOutcome, Compared, Happened, InstallerRun, UpdateRun
 from ..model.decisions import WeighedFinding
 from ..model.findings import Approval, LeadTime, Manifest
 from ..model.records import Record
+from .procedures import procedure_of
 
 SCHEMA = 1
 
@@ -42,6 +44,12 @@ class FindingEntry:
     """It stands for a failed read of a rule that cannot block, and leaves the verdict alone."""
 
     risks: tuple[str, ...] = ()
+    namespaces: tuple[str, ...] = ()
+    owners: list[str] = field(default_factory=list)
+    first_seen: str | None = None
+    procedure: str | None = None
+    fix_suffices: bool = False
+    """It has a fix, planned or proposed, that leaves nothing to the user."""
 
     @property
     def risk_names(self) -> list[str]:
@@ -57,7 +65,11 @@ class FindingEntry:
         what = (found.summary, found.impact, found.evidence, found.remedy, found.source)
         extras = (status == "open" and found.blocking, found.hop, found.approvals, found.manifest)
         entry = cls(found.rule, found.object, status, found.effect, *what, changes, *extras, later=found.later)
-        return replace(entry, lead_time=found.lead_time, risks=found.risks)
+        entry.lead_time, entry.risks, entry.namespaces = found.lead_time, found.risks, found.namespaces
+        entry.procedure = procedure_of(found.rule, found.source)
+        has_fix = found.proposed or (found.changes and not found.left_to_user)
+        entry.fix_suffices = status == "open" and bool(has_fix) and not found.is_partial_fix
+        return entry
 
 
 @dataclass(frozen=True)
@@ -112,6 +124,12 @@ class NotCheckedEntry:
 
 
 @dataclass(frozen=True)
+class UnusedApproval:
+    entry: str
+    nearest: str | None
+
+
+@dataclass(frozen=True)
 class NextStep:
     text: str
     command: str | None = None
@@ -141,11 +159,32 @@ class ClusterEntry:
     schedule: Schedule | None = None
     route: list[Json] = field(default_factory=list)
     route_advice: list[NextStep] = field(default_factory=list)
+    host: str = ""
+    """As the inventory has it."""
+    time: str | None = None
+    unused_approvals: list[UnusedApproval] = field(default_factory=list)
     update_run: UpdateRun | None = None
     timeline: list[Happened] = field(default_factory=list)
     since_baseline: Compared | None = None
     skip: list[str] = field(default_factory=list)
     next: list[NextStep] = field(default_factory=list)
+
+    @property
+    def blockers(self) -> list[FindingEntry]:
+        return [finding for finding in self.findings if finding.blocking]
+
+    @property
+    def skipped_rules(self) -> int:
+        return sum(state == "skipped" for state in self.rules.values())
+
+    @property
+    def is_there(self) -> bool:
+        """At its target or past it, with no update running."""
+        version, target = Version.find(self.version or ""), Version.find(self.target_version or "")
+        return (
+            bool(version and target and (target.covers(version) or target.precedes(version)))
+            and not self.running_update
+        )
 
     @property
     def running_update(self) -> Standing | None:

@@ -43,6 +43,10 @@ class Outcome:
         elif isinstance(event, Undone) and event.change.status != "planned":
             self._attempts.get((event.rule, event.object), []).append(event.change)
 
+    @property
+    def changed_findings(self) -> list[WeighedFinding]:
+        return [event.finding for event in self._last_changes.values()]
+
     def findings(self) -> list[FindingEntry]:
         entries, attempts = [], dict(self._attempts)
         for finding in by_root_cause(with_their_tests(self.decisions.values())):

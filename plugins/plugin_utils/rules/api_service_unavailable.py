@@ -39,7 +39,14 @@ class ApiServiceUnavailable(Explained):
         for item in snapshot.items(SERVICES):
             remedy = f"Repair the Service {item.service}. If its product is gone, save the APIService and delete it."
             evidence = item.available.as_evidence() if item.available else ["It has never been available."]
-            yield Finding(item.name, "The API is not available.", evidence, [], remedy)
+            yield Finding(
+                item.name,
+                "The API is not available.",
+                evidence,
+                [],
+                remedy,
+                namespaces=(item.service.partition("/")[0],),
+            )
 
 
 RULE = ApiServiceUnavailable()

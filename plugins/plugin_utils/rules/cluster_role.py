@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
+from urllib.parse import unquote
 
 from ..analysis import pending_request
 from ..analysis.kinds.pods import PODS
@@ -145,6 +146,11 @@ def _with_grant(finding: Finding, gap: Gap, declared: list[Permission]) -> Findi
         changes=changes,
         proposed=proposed,
         approvals=consent.approvals(subject, pending) if proposed else [],
+        answers_to=tuple(
+            unquote(entry)
+            for entry in snapshot.options[approvals.APPROVE]
+            if consent.approved([entry], subject, approved)
+        ),
         manifest=manifest.of(policy, subject, granted + pending) if granted or pending else None,
         remedy=" ".join(remedies),
         left_to_user=not granted,

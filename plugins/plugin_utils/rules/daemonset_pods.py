@@ -188,6 +188,7 @@ def _finding(
         approvals=[Approval(approvals.entry(ID, key), " ".join(cause.caution for cause in unapproved))]
         if unapproved
         else [],
+        answers_to=tuple(f"{ID}:{cause.consent_for}" for cause in causes if cause.consent_for),
         left_to_user=not changes and not any(cause.may_pass for cause in causes),
     )
 

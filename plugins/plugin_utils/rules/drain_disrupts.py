@@ -45,7 +45,9 @@ class DrainDisrupts(Explained):
                 kinds = Counter(kind for kind, _ in own)
                 tally = ", ".join(f"{number} {LABELS[kind]}" for kind, number in kinds.items())
                 summary = f"The drains disrupt workloads in the namespace {namespace}: {tally}."
-                yield Finding(namespace, summary, [sentence for _, sentence in own], remedy=REMEDY)
+                yield Finding(
+                    namespace, summary, [sentence for _, sentence in own], remedy=REMEDY, namespaces=(namespace,)
+                )
 
 
 RULE = DrainDisrupts()

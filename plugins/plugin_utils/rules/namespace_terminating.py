@@ -37,6 +37,7 @@ class NamespaceTerminating(Explained):
                     "The namespace is stuck in Terminating.",
                     [f"{name} was deleted at {since}", *lines],
                     remedy="Bring back the API or the controller that it waits for. Do not strip its finalizers.",
+                    namespaces=(name,),
                     symptom_of=("api_service_unavailable",) if obstacles == [DISCOVERY] else (),
                 )
 

@@ -153,7 +153,12 @@ def _resolutions(snapshot: Snapshot, subscriptions: list[Subscription]) -> Itera
         summary = f"OLM cannot resolve the Subscriptions in {namespace}, so it updates none of them."
         remedy = "Correct the Subscription that the message names. Its package or channel may have left the catalog."
         evidence = held[0].condition("ResolutionFailed").as_evidence()
-        yield Finding(f"namespace/{namespace}", summary, evidence, [], remedy, symptom_of=causes), held
+        yield (
+            Finding(
+                f"namespace/{namespace}", summary, evidence, [], remedy, symptom_of=causes, namespaces=(namespace,)
+            ),
+            held,
+        )
 
 
 def _plans(snapshot: Snapshot, subscriptions: list[Subscription]) -> Iterator[Cause]:

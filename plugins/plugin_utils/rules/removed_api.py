@@ -1,5 +1,6 @@
 """Clients still call an API that a coming release removes."""
 
+import re
 from collections.abc import Iterator
 
 from ..analysis.rule_bases import Explained
@@ -37,7 +38,8 @@ class RemovedApi(Explained):
                 remedy = (
                     "Move each caller to the newer API. The counts cover 24 hours, so they lag, and miss weekly jobs."
                 )
-                yield Finding(api, "The API is still called.", evidence, [], remedy, gate=last)
+                homes = tuple(re.findall(r"^system:serviceaccount:([a-z0-9-]+):", "\n".join(callers), re.M))
+                yield Finding(api, "The API is still called.", evidence, [], remedy, gate=last, namespaces=homes)
             elif last not in upgrade.path:
                 continue  # By then the counts will be others.
             elif not usage.unnamed_calls:

@@ -76,7 +76,7 @@ class VmBlocksDrain(Fixable):
         strategy = "LiveMigrateIfPossible" if snapshot.upgrade.version.release >= (4, 14) else "None"
         description = f"Set evictionStrategy: {strategy} in the VirtualMachine"
         caution = "It takes effect when the virtual machine is restarted. From then on, each drain shuts it down."
-        values = {STRATEGY: strategy}
+        finding, values = replace(finding, is_partial_fix=True), {STRATEGY: strategy}
         return self.offer_fields(snapshot, finding, description, nearby, definition, values, caution, by_name=True)
 
 

@@ -51,7 +51,10 @@ class WebhookUnreachable(Fixable):
                 for hook, what in refused
             ]
             remedy = "The lasting cure is to repair its service, or remove the configuration if its product is gone."
-            finding = Finding(name, "A webhook that must answer cannot be reached.", evidence, [], remedy)
+            homes = tuple(filter(None, (hook.service_namespace for hook in hooks)))
+            finding = Finding(
+                name, "A webhook that must answer cannot be reached.", evidence, [], remedy, namespaces=homes
+            )
             harmful = [hook for hook, what in refused if what]
             lasting = [hook for hook in harmful if not _is_restarting(snapshot, hook)]
             if not harmful:

@@ -13,6 +13,7 @@ from ..base.text import printable
 from ..base.versions import Version
 from ..inputs import inventory, inventory_faults, plan_file
 from ..inputs.node_settings import NodeSettings
+from ..inputs.report_settings import ReportSettings
 from ..inputs.settings import GATHER, Settings
 from ..inputs.update_settings import UpdateSettings
 from ..journal.events import Halted, Noted, Opened
@@ -21,13 +22,13 @@ from ..model import approvals
 from ..model.plans import PLAN, Plan
 from ..model.rule import INSTALLER_HOLDS, Rule
 from ..model.snapshot import APPROVE
-from ..model.variables import boolean
+from ..read.naming import own_name
 from ..report import location
 from ..rules import RULES
 from ..write.writer import require_named
 from . import installing, named_rules
-from .offline import session_on_gather
-from .opening import find_client, identify_after_upgrade, identify_cluster, open_session, read_settings
+from .offline import NO_CLIENT, session_on_gather
+from .opening import find_client, host_label, identify_after_upgrade, identify_in_fleet, open_session, read_settings
 from .task import Task
 from .update import admission
 
@@ -35,9 +36,9 @@ from .update import admission
 def connect(task: Task, rules: list[str] | None, writes: bool, reads: bool) -> None:
     host, batch = task.acting_host, list(task.task_vars["ansible_play_batch"])
     # The masters are one cluster, and the first that answers speaks for it.
-    name, peers = host, [host]
+    name, peers = host_label(task), [host]
     if inventory.is_master(host, task.groups):
-        name, peers = "masters", [master for master in task.groups["masters"] if task.is_delegated or master in batch]
+        peers = [master for master in task.groups["masters"] if task.is_delegated or master in batch]
     task.journal = task.workspace.open(name, *_chosen_cluster(task))
     for member in batch if task.is_delegated else [task.host]:
         task.workspace.assign(member, task.journal)
@@ -86,7 +87,8 @@ def _give_up(task: Task, name: str, rules: list[str] | None, error: RemediationE
         if not isinstance(error, InputError):
             Display().warning(printable(f"Trying the next master. {error}"))
         return
-    task.journal.add(Opened(name, task.playbook.name, None, dict.fromkeys(rules or RULES, "unknown")))
+    states = dict.fromkeys(rules or RULES, "unknown")
+    task.journal.add(Opened(_shown_name(task, name, None), task.playbook.name, None, states, host=name))
     if not task.playbook.concludes:
         raise error
     # The playbook's report fails with this message, so that it is given once.
@@ -113,16 +115,18 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
     named_rules.require_known(rules or (), settings.options)
     # These are used later on. A mistake in them must show before the first write.
     NodeSettings.read(task.variables)
-    task.variables.get("remediation_fail_on_blockers", boolean, True)
+    ReportSettings.read(task.variables)
     location.directory(task.variables)
     if not settings.gather:
-        open_session(task, name, _live_session(task, name, settings, writes), rules)
+        session = _live_session(task, name, settings, writes)
+        open_session(task, _shown_name(task, name, session), session, rules)
     elif writes:
         raise InputError(f"{GATHER} can only be assessed. Remove it to work on the live cluster.")
     else:
         task.progress(f"Opening {settings.gather}")
         session, remark = session_on_gather(task.acting_host, settings, task.journal.directory / "gather")
-        open_session(task, name, session, rules)
+        task.session = session
+        open_session(task, _shown_name(task, name, session), session, rules)
         task.journal.add(Noted(remark))
     if settings.remark:
         task.warn(settings.remark)
@@ -130,7 +134,22 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
         named_rules.warn_of_idle_approvals(task)
     server, upgrade = task.session.server, task.session.upgrade
     under_way = " (under way)" if upgrade.in_progress == upgrade.target else ""
-    task.progress(f"{server} runs OpenShift {upgrade.version}. The upgrade goes to {upgrade.target}{under_way}.")
+    goal = (
+        f"That is past {upgrade.target}"
+        if upgrade.target.precedes(upgrade.version)
+        else f"The upgrade goes to {upgrade.target}"
+    )
+    task.progress(f"{server} runs OpenShift {upgrade.version}. {goal}{under_way}.")
+
+
+def _shown_name(task: Task, name: str, session: Session | None) -> str:
+    """`session` is None for a cluster that could not be opened."""
+    if not task.is_unnamed:
+        return name
+    access = session.access if session else getattr(vars(task).get("client"), "access", NO_CLIENT)
+    return own_name(
+        task.api if session else None, access.server, access.context_in_use, session.cluster_id if session else ""
+    )
 
 
 def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Session:
@@ -138,7 +157,7 @@ def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Se
     plan = _plan(task) if writes and playbook.follows_plan else None
     if playbook.runs_installer and installing.is_expected(task):
         installing.check_settings(task)
-    access = find_client(task, settings)
+    access = find_client(task, settings, writes)
     if writes and not task.check_mode:
         require_named(access)
     if playbook.undoes or playbook.runs_installer:
@@ -150,7 +169,7 @@ def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Se
         session = Session(task.acting_host, access, access.server, cluster_id, upgrade, *chosen, options)
         return admission.admitted(task, name, session, settings.target_version, _plan(task))
     else:
-        cluster_id, upgrade = identify_cluster(task, settings.cluster_version, settings.target_version)
+        cluster_id, upgrade = identify_in_fleet(task, settings)
     if playbook.runs_installer:
         options = {**options, INSTALLER_HOLDS: installing.check_settings(task).hold_priority}
     if plan:

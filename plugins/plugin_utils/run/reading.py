@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import TypeVar
 
 from ..analysis.update import route, standing
@@ -12,7 +13,7 @@ from ..base.errors import MALFORMED, HostError, InputError, RemediationError, de
 from ..base.objects import Json
 from ..base.text import listing, printable
 from ..inputs.node_settings import NodeSettings
-from ..journal.events import Decided, Failed, Noted, RecordsListed, Routed, Scheduled, UpdateSeen
+from ..journal.events import Decided, Failed, Noted, Owned, RecordsListed, Routed, Scheduled, UpdateSeen
 from ..model.decisions import Decision
 from ..model.inspected_node import InspectedNode
 from ..model.rule import SHARED_ROLE
@@ -49,10 +50,11 @@ def inspect_node(task: Task, run_init: bool) -> None:
 
 def record(task: Task, decisions: list[Json] | None, error: str | None) -> None:
     if decisions is not None:
-        task.journal.add(Decided(from_filter(list[Decision], decisions)))
+        task.journal.add(Decided(decided := from_filter(list[Decision], decisions)))
         task.result["decisions"] = decisions
         if text := task.journal.last_snapshot():
-            note_update(task, Snapshot.loads(text))
+            note_update(task, snapshot := Snapshot.loads(text))
+            note_owners(task, snapshot, decided)
     if error is not None:
         own = task.workspace.journal_of(task.host)
         for journal in [own] if own else task.workspace.journals():
@@ -75,6 +77,18 @@ def note_update(task: Task, snapshot: Snapshot) -> None:
             task.journal.add(
                 Noted(f"A defect of the collection left the route or the schedule out: {describe_defect(error)}")
             )
+
+
+def note_owners(task: Task, snapshot: Snapshot, decisions: list[Decision]) -> None:
+    if not (wanted := {name for answer in decisions for finding in answer.findings for name in finding.namespaces}):
+        return
+    with suppress(RemediationError):  # As on a node, which has no client.
+        listed = (
+            reader.fill(replace(snapshot, rules=[]), task.api, [task.owners])
+            if not snapshot.has(task.owners)
+            else snapshot
+        )
+        task.journal.add(Owned({name: owner for name, owner in listed.items(task.owners) if name in wanted}))
 
 
 def from_filter(hint: type[list[T]], value: list[Json]) -> list[T]:

@@ -17,12 +17,15 @@ from ..access.live.commands import CommandApi
 from ..access.live.proxy import ProxyApi
 from ..access.offline.gather_api import GatherApi
 from ..access.shell import LocalShell
+from ..analysis.kinds.namespaces import owners_by
 from ..base.errors import RemediationError
 from ..base.text import now, printable
 from ..inputs import inventory
+from ..inputs.report_settings import ReportSettings
 from ..journal.events import Noted, Observed, RecordChanged, RecordsListed
 from ..journal.journal import Journal, Workspace
 from ..journal.session import Session
+from ..model.reads import Resource
 from ..model.records import RECORDS, Record
 from ..model.snapshot import Snapshot
 from ..read import reader
@@ -54,6 +57,17 @@ class Task(AnsibleTask):
         if (opened := self.journal.opened) and opened.session:
             return opened.session
         raise RemediationError("No cluster is connected: ocp_upgrade.remediation.connect failed.")
+
+    @property
+    def label(self) -> str:
+        if not self.is_unnamed:
+            return self.acting_host
+        opened = journal.opened if (journal := self.workspace.journal_of(self.host)) else None
+        return opened.name if opened else "ocp_upgrade.remediation"
+
+    @property
+    def is_unnamed(self) -> bool:
+        return self.acting_host == "localhost" and not inventory.is_master("localhost", self.groups)
 
     @cached_property
     def client(self) -> Client:
@@ -106,10 +120,16 @@ class Task(AnsibleTask):
                 due = time.monotonic() + QUIET_SECONDS
                 self.progress(message)
 
-        reader.fill(snapshot, self.api, [RECORDS], now_and_then)
+        # Where the namespaces are listed anyway, their owners cost no request.
+        owners = [self.owners] if "drain_disrupts" in rules else []
+        reader.fill(snapshot, self.api, [RECORDS, *owners], now_and_then)
         failure = snapshot.failure(RECORDS)
         self.journal.add(RecordsListed([] if failure else snapshot.items(RECORDS), failure))
         return snapshot
+
+    @cached_property
+    def owners(self) -> Resource[tuple[str, str]]:
+        return owners_by(ReportSettings.owner_label(self.variables))
 
     def note_record(self, record: Record, is_there: bool) -> None:
         self.journal.add(RecordChanged(record, is_there))
@@ -123,4 +143,4 @@ class Task(AnsibleTask):
     def warn(self, message: str) -> None:
         if Noted(message) not in self.journal.current(Noted):
             self.journal.add(Noted(message))
-            Display().warning(printable(f"{self.acting_host}: {message}"))
+            Display().warning(printable(f"{self.label}: {message}"))

@@ -12,6 +12,7 @@ from ..model.decisions import Decision, WeighedFinding, decision
 from ..model.reads import Resource
 from ..model.snapshot import Snapshot
 from ..read import reader
+from .reading import note_owners
 from .task import Task
 
 
@@ -64,6 +65,8 @@ def await_cure(
     waits = [wait_option] if wait_option else [settling.option for settling in settlings]
     wait_until_clear(unfixed, max((task.session.options[name] for name in waits), default=0), task.progress)
     task.journal.add(Decided(decisions))
+    if not task.playbook.concludes:
+        note_owners(task, snapshot, decisions)
     return decisions, left
 
 

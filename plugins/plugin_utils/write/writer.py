@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -19,9 +20,10 @@ from .record_store import RecordStore
 
 def require_named(access: Access) -> None:
     if not access.named:
+        option = shlex.quote(f"remediation_context={access.context_in_use}")
         raise InputError(
             f"{access.server} is only the client's current cluster, and nothing is written to a cluster that was not "
-            "named. Add -e remediation_kubeconfig=FILE or -e remediation_context=NAME."
+            f"named. Set remediation_kubeconfig. Or, if you do mean this cluster, add -e {option}"
         )
 
 

@@ -1,8 +1,9 @@
 """Namespaces."""
 
 from dataclasses import dataclass
+from functools import partial
 
-from ...base.objects import Json, annotations_of
+from ...base.objects import Json, annotations_of, labels_of, name_of
 from ...model.reads import Resource
 from .common import Editable, editable_fields
 
@@ -26,3 +27,13 @@ def _namespace(item: Json) -> Namespace:
 
 
 NAMESPACES = Resource("namespaces", ("/api/v1/namespaces",), keep=_namespace, usable_in_part=True)
+
+
+def _owner(key: str, item: Json) -> tuple[str, str] | None:
+    owner = labels_of(item).get(key) or annotations_of(item).get(key)
+    return (name_of(item), str(owner).strip()[:200]) if str(owner or "").strip() else None
+
+
+def owners_by(key: str) -> Resource[tuple[str, str]]:
+    """Each namespace that has this label or annotation, with its value."""
+    return Resource(NAMESPACES.label, NAMESPACES.collections, keep=partial(_owner, key), usable_in_part=True)

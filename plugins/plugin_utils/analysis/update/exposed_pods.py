@@ -19,4 +19,5 @@ def finding(
     rest = [f"The list leaves out {count(more, 'workload')}."] if (more := len(lines[WORKLOADS_SHOWN:])) else []
     evidence = [*lines[:WORKLOADS_SHOWN], *rest, *in_words(ranges, upgrade)]
     is_certain = exposure(ranges, upgrade) == "certain"
-    return Finding("pods", summary, evidence, remedy=remedy, effect=None if is_certain else "advice")
+    homes = tuple(line.partition("/")[0] for line in lines)
+    return Finding("pods", summary, evidence, remedy=remedy, namespaces=homes, effect=None if is_certain else "advice")

@@ -68,7 +68,7 @@ def conclude(drive: Drive) -> None:
     present = {f"{found.rule}:{found.object}" for found in after.findings}
     gone = [FindingName(*name.split(":", 1)) for name in before if name not in present and ":" in name]
     names = [FindingName(entry.rule, entry.object) for entry in new()]
-    drive.task.journal.add(Compared(names, [name for name in gone if name.rule != OWN_CHANGES]))
+    drive.task.journal.add(Compared(names, [name for name in gone if name.rule != OWN_CHANGES], record.since))
     forget(drive)
     is_gate = drive.task.variables.get("remediation_fail_on_blockers", boolean, True)
     if is_gate and broken():

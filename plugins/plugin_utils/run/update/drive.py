@@ -28,7 +28,7 @@ from ...write.record_store import RecordStore
 from .. import diffs
 from ..changing import show_change
 from ..opening import open_session
-from ..reading import note_update
+from ..reading import note_owners, note_update
 from ..task import Task
 
 T = TypeVar("T")
@@ -106,6 +106,7 @@ class Drive:
         task.journal.add(decided)
         if rules is None:
             note_update(task, snapshot)
+            note_owners(task, snapshot, decided.decisions)
         findings = [finding for answer in decided.decisions for finding in answer.findings]
         return Assessment(snapshot, findings, Outcome([decided]).findings())
 

@@ -1,0 +1,61 @@
+"""The variables that shape the reports."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from ..access.files import user_files
+from ..base.errors import MALFORMED
+from ..base.objects import Json
+from ..model import variables as parse
+from ..model.variables import Variables
+
+BASELINE = "remediation_baseline"
+MAX_MEGABYTES = 200
+
+
+@dataclass(frozen=True)
+class ReportSettings:
+    fail_on_blockers: bool
+    history: int
+    baseline: Json | None
+    """An earlier report.json."""
+
+    @classmethod
+    def read(cls, variables: Variables) -> ReportSettings:
+        cls.owner_label(variables)
+        return cls(
+            variables.get("remediation_fail_on_blockers", parse.boolean, True),
+            variables.get("remediation_history", parse.number, 30),
+            variables.get(BASELINE, earlier_report, None),
+        )
+
+    @staticmethod
+    def owner_label(variables: Variables) -> str:
+        return variables.get("remediation_owner_label", _label, "openshift.io/requester")
+
+
+def _label(value: Any) -> str:
+    if not re.fullmatch(r"([\w.-]+/)?[\w.-]+", key := parse.text(value)):
+        raise ValueError("is not the key of a label or an annotation, such as example.com/team")
+    return key
+
+
+def earlier_report(value: Any) -> Json:
+    """Raises ValueError, worded to follow the variable's value."""
+    text = user_files.read_text(parse.text(value), MAX_MEGABYTES)
+    try:
+        report: Json = json.loads(text)
+        for cluster in report["clusters"]:
+            (
+                dict(cluster["rules"]),
+                [(found["rule"] + found["object"], found["status"]) for found in cluster["findings"]],
+            )
+    except (*MALFORMED, RecursionError):
+        raise ValueError("is not a report.json of this collection") from None
+    if report.get("schema") != 1:
+        raise ValueError(f"has the schema {report.get('schema')!r}, and this release reads schema 1")
+    return report
