@@ -13,8 +13,6 @@ tags:
   - openshift
   - kubernetes
   - upgrade
-# Galaxy requires the key. The collection has no public home yet.
-repository: https://example.com/ocp_upgrade/remediation
 build_ignore:
   - ".*"
   - "*.tar.gz"

@@ -1,7 +1,7 @@
 ---
 DOCUMENTATION:
   name: cluster_hosts
-  short_description: The hosts on which cluster work is done
+  short_description: The hosts on which cluster work is done (internal)
   description:
     - The group C(clusters), else C(masters), else C(localhost).
     - Of C(clusters), the hosts that are also in the group C(canary) come first.

@@ -1,7 +1,7 @@
 ---
 DOCUMENTATION:
   name: decide
-  short_description: Ask the rules which faults are present
+  short_description: Ask the rules which faults are present (internal)
   description:
     - Runs the snapshot's rules over it. It makes no request to the cluster.
   author: The ocp_upgrade.remediation maintainers

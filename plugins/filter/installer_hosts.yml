@@ -1,7 +1,7 @@
 ---
 DOCUMENTATION:
   name: installer_hosts
-  short_description: The hosts whose cluster is upgraded by the OpenShift 3 installer
+  short_description: The hosts whose cluster is upgraded by the OpenShift 3 installer (internal)
   description:
     - The cluster hosts, without those on which C(connect) has found OpenShift 4.
   positional: variables

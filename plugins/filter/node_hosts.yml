@@ -1,7 +1,7 @@
 ---
 DOCUMENTATION:
   name: node_hosts
-  short_description: The hosts on which node-level rules run
+  short_description: The hosts on which node-level rules run (internal)
   description:
     - The groups C(nodes), C(workers) and C(new_workers). None if C(clusters) has several hosts.
   author: The ocp_upgrade.remediation maintainers

@@ -1,7 +1,7 @@
 ---
 DOCUMENTATION:
   name: undo_plan
-  short_description: Ask the rules how to take back their changes to a node
+  short_description: Ask the rules how to take back their changes to a node (internal)
   description:
     - Changes to the cluster need no plan, since their undo records are on the cluster.
   author: The ocp_upgrade.remediation maintainers

@@ -2,8 +2,9 @@
 
 DOCUMENTATION = """
 module: await_upgrade
-short_description: Wait until an OpenShift 4 upgrade has finished, pools included
+short_description: Wait until an OpenShift 4 upgrade has finished, pools included (internal)
 description:
+  - This is an internal part of the collection's roles and playbooks. Use those, unless you are writing a role.
   - It waits only if a change that must outlast the upgrade is to be undone, and not with C(remediation_restore_now).
   - It fails after C(remediation_restore_timeout), and at once if no upgrade has happened or a paused pool is behind.
 extends_documentation_fragment: ocp_upgrade.remediation.attributes

@@ -2,8 +2,9 @@
 
 DOCUMENTATION = """
 module: change
-short_description: Make the changes that the rules planned
+short_description: Make the changes that the rules planned (internal)
 description:
+  - This is an internal part of the collection's roles and playbooks. Use those, unless you are writing a role.
   - Stores each change's undo record, then makes the change if the object is still as it was read.
 options:
   decisions:

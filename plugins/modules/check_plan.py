@@ -2,8 +2,9 @@
 
 DOCUMENTATION = """
 module: check_plan
-short_description: Fail if the cluster has changed since its plan was made
+short_description: Fail if the cluster has changed since its plan was made (internal)
 description:
+  - This is an internal part of the collection's roles and playbooks. Use those, unless you are writing a role.
   - It compares the changes in C(remediation_plan) with those that the rules would make now, and writes nothing.
   - With no plan it does nothing.
 extends_documentation_fragment: ocp_upgrade.remediation.attributes

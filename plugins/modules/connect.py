@@ -2,8 +2,9 @@
 
 DOCUMENTATION = """
 module: connect
-short_description: Find the client, the server and its version
+short_description: Find the client, the server and its version (internal)
 description:
+  - This is an internal part of the collection's roles and playbooks. Use those, unless you are writing a role.
   - Checks the C(remediation_*) variables, shows the server and its version, and opens the cluster for the tasks
     that follow on this host.
   - Of several hosts in the group C(masters), the first that answers leads. Use C(throttle) to keep their order.

@@ -2,8 +2,9 @@
 
 DOCUMENTATION = """
 module: flexvolume_inspect
-short_description: Look at a node's FlexVolume drivers and mounts
+short_description: Look at a node's FlexVolume drivers and mounts (internal)
 description:
+  - This is an internal part of the collection's roles and playbooks. Use those, unless you are writing a role.
   - Needs a shell and coreutils on the node, and no Python. Later snapshots hold what it saw.
   - A node that cannot be reached or read does not fail the task. The rules report it as unknown.
 options:

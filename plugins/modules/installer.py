@@ -2,8 +2,9 @@
 
 DOCUMENTATION = """
 module: installer
-short_description: Run the OpenShift 3 installer, if the cluster is ready
+short_description: Run the OpenShift 3 installer, if the cluster is ready (internal)
 description:
+  - This is an internal part of the collection's roles and playbooks. Use those, unless you are writing a role.
   - A step of the playbook C(upgrade_control_plane). It runs C(remediation_installer_command) on the controller, with
     the output in a log beside the report, and fails if that does.
   - It starts nothing unless the last decisions make the verdict C(ready), and nothing in check mode.

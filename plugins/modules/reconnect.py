@@ -2,8 +2,9 @@
 
 DOCUMENTATION = """
 module: reconnect
-short_description: Wait for the API after the installer, and find the version again
+short_description: Wait for the API after the installer, and find the version again (internal)
 description:
+  - This is an internal part of the collection's roles and playbooks. Use those, unless you are writing a role.
   - A step of the playbook C(upgrade_control_plane). Run it on all masters at once, and the first that answers leads.
   - If none does within C(remediation_installer_api_timeout), the report has that as an error.
 extends_documentation_fragment: ocp_upgrade.remediation.attributes

@@ -2,8 +2,9 @@
 
 DOCUMENTATION = """
 module: record
-short_description: Keep decisions or a failure for the report
+short_description: Keep decisions or a failure for the report (internal)
 description:
+  - This is an internal part of the collection's roles and playbooks. Use those, unless you are writing a role.
   - Adds to what M(ocp_upgrade.remediation.report) will say.
 options:
   decisions:

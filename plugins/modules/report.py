@@ -2,11 +2,11 @@
 
 DOCUMENTATION = """
 module: report
-short_description: Print the summary and write the reports
+short_description: Print the summary and write the reports (internal)
 description:
+  - This is an internal part of the collection's roles and playbooks. Use those, unless you are writing a role.
   - Covers every cluster of the run, so use it with C(run_once).
   - In the playbook C(assess) it saves the plan too.
-  - In the collection's playbooks it also fails the run after an error, or when a cluster is not ready.
 options:
   interim:
     description: Only print the summary so far. The run goes on, whatever the verdict.
@@ -34,7 +34,11 @@ path:
   type: str
   returned: success
 verdicts:
-  description: Each cluster's verdict, by name.
+  description: Each cluster's verdict, by its name in the inventory.
   type: dict
   returned: without O(interim)
+failure:
+  description: Why the run is to fail. It is empty if the run is not.
+  type: str
+  returned: in the collection's playbooks
 """

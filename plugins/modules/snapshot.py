@@ -2,8 +2,9 @@
 
 DOCUMENTATION = """
 module: snapshot
-short_description: Read what the rules need
+short_description: Read what the rules need (internal)
 description:
+  - This is an internal part of the collection's roles and playbooks. Use those, unless you are writing a role.
   - Reads only what the rules declare, into a private file that lasts for the run. What cannot be read is noted, and
     makes its rule unknown.
 options:

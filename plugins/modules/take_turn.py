@@ -2,8 +2,9 @@
 
 DOCUMENTATION = """
 module: take_turn
-short_description: Say whether this cluster may be changed, given how the run has gone
+short_description: Say whether this cluster may be changed, given how the run has gone (internal)
 description:
+  - This is an internal part of the collection's roles and playbooks. Use those, unless you are writing a role.
   - It may not after a failure on it or on a cluster before it, or if the plan was refused for any cluster.
   - Use it in a play with C(serial) set to 1.
 extends_documentation_fragment: ocp_upgrade.remediation.attributes

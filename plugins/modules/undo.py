@@ -2,8 +2,9 @@
 
 DOCUMENTATION = """
 module: undo
-short_description: Take changes back
+short_description: Take changes back (internal)
 description:
+  - This is an internal part of the collection's roles and playbooks. Use those, unless you are writing a role.
   - With no options, works through the cluster's undo records, newest first. It undoes the temporary changes, or all
     changes of the rules that C(remediation_only) names.
   - It fails where someone has edited the object since, and leaves their edit.

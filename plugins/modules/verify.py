@@ -2,8 +2,9 @@
 
 DOCUMENTATION = """
 module: verify
-short_description: Read again, and fail unless what was changed is fixed
+short_description: Read again, and fail unless what was changed is fixed (internal)
 description:
+  - This is an internal part of the collection's roles and playbooks. Use those, unless you are writing a role.
   - Takes a fresh snapshot, asks the rules again and keeps their answers for the report.
 options:
   rules:

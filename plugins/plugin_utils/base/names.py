@@ -7,6 +7,7 @@ list or a glob would act on is percent-encoded.
 from __future__ import annotations
 
 import glob
+import hashlib
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
@@ -26,6 +27,12 @@ def escaped(name: str, keep: str = "") -> str:
 def escaped_pattern(pattern: str) -> str:
     """The same pattern, safe to paste."""
     return escaped(pattern, keep="*?[]!%+=")
+
+
+def file_name(name: str) -> str:
+    """One that stays in its directory, on any file system, and that no other name has."""
+    text = re.sub(r"^\.", "%2E", quote(name, safe="@", errors="surrogatepass"))
+    return text if len(text) <= 120 else f"{text[:100]}-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
 
 
 def without_templates(text: str) -> str:

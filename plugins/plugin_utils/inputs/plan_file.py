@@ -18,10 +18,16 @@ from ..model.variables import text
 MAX_FILE_MEGABYTES = 64
 
 
+def is_inline(value: Any) -> bool:
+    """The plan itself, as AWX hands on the artifact of an assessment, and not the path of its file."""
+    return isinstance(value, dict) or str(value).lstrip().startswith("{")
+
+
 def load(value: Any) -> Plan:
     """Raises ValueError, worded to follow the variable's value."""
     try:
-        stored = json.loads(user_files.read_text(text(value), MAX_FILE_MEGABYTES))
+        given = json.dumps(value, default=str) if isinstance(value, dict) else text(value)
+        stored = json.loads(given if is_inline(value) else user_files.read_text(given, MAX_FILE_MEGABYTES))
     except json.JSONDecodeError as error:
         raise ValueError(f"is not valid JSON: {error.msg}, line {error.lineno}") from None
     except RecursionError:

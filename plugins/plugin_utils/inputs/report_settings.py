@@ -21,8 +21,7 @@ MAX_MEGABYTES = 200
 class ReportSettings:
     fail_on_blockers: bool
     history: int
-    baseline: Json | None
-    """An earlier report.json."""
+    """How many runs are kept."""
 
     @classmethod
     def read(cls, variables: Variables) -> ReportSettings:
@@ -30,7 +29,6 @@ class ReportSettings:
         return cls(
             variables.get("remediation_fail_on_blockers", parse.boolean, True),
             variables.get("remediation_history", parse.number, 30),
-            variables.get(BASELINE, earlier_report, None),
         )
 
     @staticmethod
@@ -49,11 +47,7 @@ def earlier_report(value: Any) -> Json:
     text = user_files.read_text(parse.text(value), MAX_MEGABYTES)
     try:
         report: Json = json.loads(text)
-        for cluster in report["clusters"]:
-            (
-                dict(cluster["rules"]),
-                [(found["rule"] + found["object"], found["status"]) for found in cluster["findings"]],
-            )
+        list(report["clusters"])
     except (*MALFORMED, RecursionError):
         raise ValueError("is not a report.json of this collection") from None
     if report.get("schema") != 1:

@@ -14,6 +14,7 @@ from ..base.objects import Json
 from ..base.versions import Version
 from ..model import variables as parse
 from ..model import waivers
+from ..model.approvals import APPROVE, APPROVE_ALSO
 from ..model.course import ROUTE, exact_releases
 from ..model.rule import OWN_RULES, Option
 from ..model.variables import Variables
@@ -79,6 +80,7 @@ class Settings:
             | own,
             remark=remark,
         )
+        settings.options[APPROVE] = [*settings.options[APPROVE], *variables.get(APPROVE_ALSO, parse.words, list[str]())]
         if not settings.selected and not (undoes and {*settings.only} - {*settings.skip}):
             raise InputError("remediation_only and remediation_skip leave no rule to run.")
         return settings

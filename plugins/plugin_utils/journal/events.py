@@ -25,10 +25,12 @@ class ChangeOutcome:
     after: Any
     temporary: bool
     status: ChangeStatus
+    back_out: str = ""
 
     @classmethod
     def of(cls, change: Change, status: ChangeStatus) -> ChangeOutcome:
-        return cls(change.step, change.description, change.before, change.after, change.temporary, status)
+        shown = (change.description, change.before, change.after, change.temporary)
+        return cls(change.step, *shown, status, change.details.back_out)
 
     @classmethod
     def of_undo(cls, description: str, status: ChangeStatus) -> ChangeOutcome:
@@ -169,6 +171,22 @@ class Compared(Event):
     gone: list[FindingName]
     time: str | None = None
     """Of the baseline. None where there is none."""
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A cluster's findings at one time."""
+
+    time: str | None = None
+    findings: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By rule and object, when each was first seen."""
+
+
+@dataclass(frozen=True)
+class Recalled(Event):
+    last: Seen
+    baseline: Seen | None = None
+    """The one that the user named."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import hashlib
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -117,6 +117,15 @@ class Workspace:
         except FileExistsError:
             return False
         return True
+
+    def once(self, purpose: str, make: Callable[[], str]) -> str:
+        """What the first caller in the run has made. The others wait for it."""
+        path = self._root / _file_name(purpose)
+        with path.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not path.exists():
+                write_atomically(path, make())
+        return path.read_text(encoding="utf-8")
 
     def clear(self) -> None:
         shutil.rmtree(self._root)

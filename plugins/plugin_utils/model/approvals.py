@@ -11,6 +11,8 @@ from .snapshot import Snapshot
 from .variables import words
 
 OPTION = {APPROVE: Option(words, [])}
+APPROVE_ALSO = "remediation_approve_also"
+"""More entries. A second `-e remediation_approve` would replace the first."""
 
 
 def entry(rule: str, subject: str) -> str:
@@ -39,7 +41,7 @@ def offer(
         return replace(
             finding, changes=changes, evidence=[*finding.evidence, *([f"Caution: {caution}"] * bool(caution))]
         )
-    glob = "A glob does not approve it: name it." if is_covered else ""
-    remedy = f"{finding.remedy} {glob}".strip()
+    glob = "A glob does not approve this fix, so name it in full." if is_covered else ""
+    remedy = f"{glob} {finding.remedy}".strip()
     approval = Approval(entry(rule, subject), caution)
     return replace(finding, proposed=changes, approvals=[approval], remedy=remedy, left_to_user=True)

@@ -147,7 +147,7 @@ def _weighed(
         finding = finding.with_evidence(f"Its waiver ended on {waiver.expiry}: {waiver.reason}")
     # A broad approval must not make a change that only a far release needs.
     if finding.later and finding.gate != upgrade.start and (found.changes or found.proposed):
-        return finding.withheld(f"{found.remedy} Its fix is offered once your target lies past this hop.".strip())
+        return finding.withheld(f"Its fix is offered once your target lies past this hop. {found.remedy}".strip())
     is_a_rescue = rule.rescues and finding.effect == "stalls_update"
     if upgrade.in_progress and (found.changes or found.proposed) and not is_a_rescue:
         again = f"Run again once {upgrade.in_progress} is complete."

@@ -22,6 +22,8 @@ class Details:
     is_owed: ClassVar[bool] = False
     """Whether it counts as temporary even in a lasting change."""
     one_failure_stops_all: ClassVar[bool] = False
+    back_out: ClassVar[str] = ""
+    """For a change request, where `restore` does not simply put an original back."""
 
     def as_json(self) -> Json:
         return dict(encode(self, omit_defaults=True))
@@ -82,6 +84,7 @@ class Create(OnObject):
 @dataclass(frozen=True)
 class Delete(OnObject):
     action = "delete"
+    back_out = "It cannot be undone. The object's controller creates the object again."
     uid: str
 
 
@@ -167,6 +170,7 @@ class SavedField:
 @dataclass(frozen=True)
 class Recreate(OnObject):
     action = "recreate"
+    back_out = "The deletion cannot be undone. The operator creates the object again, and your settings go back in."
     # The deletion is for good, but the settings that it took with it are owed until they are back.
     is_owed = True
     uid: str
@@ -178,6 +182,7 @@ class Recreate(OnObject):
 @dataclass(frozen=True)
 class RunCronJob(OnObject):
     action = "run_cron_job"
+    back_out = "The job cannot be undone once it has run."
     cron_job: str
     awaited: str
     """An argument that the CronJob's operator is about to put in."""
@@ -212,6 +217,7 @@ class Receipt(Details):
 @dataclass(frozen=True)
 class Migrate(Details):
     action = "migrate"
+    back_out = "There is nothing to undo, because each object is written back unchanged."
     timeout: int
     pods: list[str] | None
     """None stands for every object of every kind."""
@@ -220,6 +226,7 @@ class Migrate(Details):
 @dataclass(frozen=True)
 class AccessReview(Details):
     action = "review"
+    back_out = "There is nothing to undo, because this only asks the API server a question."
     legacy: bool
     user: str
     groups: list[str]
@@ -251,6 +258,7 @@ class UnwrapDriver(OnDriver):
 @dataclass(frozen=True)
 class RestartNodeService(Details):
     action = "restart_node_service"
+    back_out = "There is nothing to undo after a restart."
     # Whatever kept one node's service down would take down the next.
     one_failure_stops_all = True
     service: str

@@ -44,7 +44,7 @@ class Approval:
     entry: str
     """What to put in `remediation_approve`."""
     caution: str = ""
-    """Why to think twice. An entry with one is left out of the command that a run prints."""
+    """Why to think twice. No printed command has such an entry without its caution beside it."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from ..base.codec import decode, encode
@@ -123,14 +124,20 @@ class Allowance:
     in_advance: list[str] = field(default_factory=list)
     is_begun: bool = False
     """The update that the plan is for. From then on, what is approved in advance needs no change in the plan."""
+    beside: list[str] = field(default_factory=list)
+    """The run's own approvals, which hold whatever the plan says."""
 
     @classmethod
     def of(cls, options: Json) -> Allowance | None:
         return decode(cls, options[PLAN]) if options.get(PLAN) else None
 
     def allows(self, rule: Rule, finding: Finding) -> bool:
-        is_in_advance = Patterns(self.in_advance).covers(f"{rule.id}:{finding.approved_as or finding.object}")
-        return (self.is_begun and is_in_advance) or not self.unplanned(rule, finding.object, finding.changes)
+        is_approved = self._unreviewed.covers(f"{rule.id}:{finding.approved_as or finding.object}")
+        return is_approved or not self.unplanned(rule, finding.object, finding.changes)
+
+    @cached_property
+    def _unreviewed(self) -> Patterns:
+        return Patterns([*self.beside, *(self.in_advance if self.is_begun else ())])
 
     def unplanned(self, rule: Rule, subject: str, changes: list[Change]) -> list[Change]:
         acts = self.acts.get(rule.id, {}).get(subject, ())

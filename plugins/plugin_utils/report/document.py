@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import TypeVar
 
 from ..analysis.update.standing import Standing
@@ -18,6 +18,7 @@ from ..journal.events import (
     Noted,
     Opened,
     Owned,
+    Recalled,
     RecordChanged,
     RecordsListed,
     Routed,
@@ -34,8 +35,9 @@ from ..model.playbooks import USERS_OWN, Playbook
 from ..model.records import Record
 from ..model.snapshot import APPROVE
 from ..model.waivers import Waiver
-from . import not_checked, route, unused_approvals
+from . import comparison, not_checked, route, unused_approvals
 from .entries import SCHEMA, ClusterEntry, FindingEntry, PlanEntry, RecordEntry, Report, RestoredEntry, WaiverEntry
+from .next_command import client_of
 from .outcome import Outcome
 
 E = TypeVar("E", bound=Event)
@@ -50,14 +52,22 @@ def _session(events: History) -> Session | None:
     return next((opened.session for opened in reversed(_all(Opened, events)) if opened.session), None)
 
 
-def report(histories: Iterable[History], playbook: Playbook, check_mode: bool) -> Report:
-    opened = [events for events in histories if _all(Opened, events)]
-    clusters = sorted(
-        (cluster(events, playbook) for events in opened), key=lambda entry: (entry.name, entry.server or "")
-    )
-    followed = (Allowance.of(session.options) for session in map(_session, opened) if session)
+def is_opened(events: History) -> bool:
+    return bool(_all(Opened, events))
+
+
+def report(histories: Collection[History], playbook: Playbook, check_mode: bool) -> Report:
+    clusters = [cluster(events, playbook) for events in histories if is_opened(events)]
+    return of_clusters(clusters, histories, playbook, check_mode)
+
+
+def of_clusters(
+    clusters: list[ClusterEntry], histories: Iterable[History], playbook: Playbook, check_mode: bool
+) -> Report:
+    followed = (Allowance.of(session.options) for session in map(_session, histories) if session)
     plan = next((PlanEntry(allowed.id) for allowed in followed if allowed), None)
-    return Report(SCHEMA, now(), playbook.name or None, check_mode, plan, clusters)
+    in_order = sorted(clusters, key=lambda entry: (entry.name, entry.server or ""))
+    return Report(SCHEMA, now(), playbook.name or None, check_mode, plan, in_order)
 
 
 def plan(histories: Iterable[History]) -> Plan:
@@ -101,7 +111,7 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
     records = _records(events)
     unread = [outcome.decisions[rule] for rule in dict.fromkeys(f.rule for f in findings if f.not_checked)]
     way = next((event.route for event in reversed(_all(Routed, events))), None)
-    return ClusterEntry(
+    entry = ClusterEntry(
         name=opened.name,
         id=session.cluster_id if session else None,
         server=session.server if session else None,
@@ -126,12 +136,17 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         route_advice=route.remarks(way, str(session.upgrade.target)) if session else [],
         host=opened.host,
         time=now(),
+        oc=client_of(session.access) if session else "oc",
+        owners=owners,
         unused_approvals=unused_approvals.of(options.get(APPROVE, []), outcome, playbook, records),
         update_run=next(reversed(_all(UpdateRun, events)), None),
         timeline=_all(Happened, events),
         since_baseline=next(reversed(_all(Compared, events)), None),
         skip=session.skip if session else [],
     )
+    for recalled in _all(Recalled, events)[:1]:
+        comparison.mark(entry, recalled)
+    return entry
 
 
 def verdict(states: dict[str, str], findings: list[FindingEntry], is_in_doubt: bool) -> str:

@@ -1,8 +1,8 @@
-"""The parts of report.json, field for field as docs/report.md describes them."""
+"""The parts of report.json, field for field as docs/reference.md describes them."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..analysis.update.schedule import Schedule
@@ -64,12 +64,21 @@ class FindingEntry:
     def of(cls, found: WeighedFinding, status: str, changes: list[ChangeOutcome]) -> FindingEntry:
         what = (found.summary, found.impact, found.evidence, found.remedy, found.source)
         extras = (status == "open" and found.blocking, found.hop, found.approvals, found.manifest)
+        changes = [replace(change, back_out=_back_out(found.rule, change)) for change in changes]
         entry = cls(found.rule, found.object, status, found.effect, *what, changes, *extras, later=found.later)
         entry.lead_time, entry.risks, entry.namespaces = found.lead_time, found.risks, found.namespaces
         entry.procedure = procedure_of(found.rule, found.source)
         has_fix = found.proposed or (found.changes and not found.left_to_user)
         entry.fix_suffices = status == "open" and bool(has_fix) and not found.is_partial_fix
         return entry
+
+
+def _back_out(rule: str, change: ChangeOutcome) -> str:
+    if change.back_out or change.step == "undo":
+        return change.back_out
+    if change.temporary:
+        return "It is temporary: the restore playbook puts the original back."
+    return f"Run the restore playbook with -e remediation_only={rule}."
 
 
 @dataclass(frozen=True)
@@ -133,6 +142,8 @@ class UnusedApproval:
 class NextStep:
     text: str
     command: str | None = None
+    has_cautions: bool = False
+    """The command approves a fix that has a caution."""
 
 
 @dataclass
@@ -162,6 +173,10 @@ class ClusterEntry:
     host: str = ""
     """As the inventory has it."""
     time: str | None = None
+    oc: str = "oc"
+    """The start of a command that reaches this cluster."""
+    owners: dict[str, str] = field(default_factory=dict)
+    """By namespace, for the namespaces of the findings."""
     unused_approvals: list[UnusedApproval] = field(default_factory=list)
     update_run: UpdateRun | None = None
     timeline: list[Happened] = field(default_factory=list)

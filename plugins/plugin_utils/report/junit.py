@@ -21,8 +21,12 @@ def render(report: Report) -> str:
         _case(suite, "run", "error" if is_in_doubt else "", f"The verdict is {cluster.verdict}.", errors + remarks)
         for rule in cluster.rules:
             own, outcome = [f for f in cluster.findings if f.rule == rule], wording.outcome(cluster, rule)
-            lines = [line for f in own for line in ((f.status, f.object), *wording.facts(f), ("Source", f.source))]
-            lines = [line for line in lines if line != ("Source", "")]
+            lines = [
+                line
+                for f in own
+                for line in ((f.status, f.object), *wording.facts(f), ("To do", f.remedy), ("Source", f.source))
+            ]
+            lines = [line for line in lines if line[1]]
             is_excused = outcome == "unknown" and own and not any(finding.is_in_doubt for finding in own)
             result = "skipped" if is_excused else RESULTS.get(outcome, "")
             _case(suite, rule, result, own[0].summary if len(own) == 1 else outcome, lines)

@@ -1,5 +1,6 @@
-"""Where the reports and the plan go."""
+"""The report directory, and the files in it that a later command reads."""
 
+import hashlib
 import json
 import os
 from pathlib import Path
@@ -10,11 +11,9 @@ from ..base.errors import InputError
 from ..base.names import without_templates
 from ..model.plans import Plan
 from ..model.variables import Variables, text
-from . import junit, markdown, page
 from .entries import Report
 
-SCHEMA = Path(__file__).with_name("report.schema.json")
-RENDERERS = {"report.html": page.render, "report.md": markdown.render, "report.xml": junit.render}
+RENDERED = ("report.html", "report.md", "report.xml")
 
 
 def directory(variables: Variables) -> Path:
@@ -29,44 +28,45 @@ def directory(variables: Variables) -> Path:
     return path
 
 
-def save_provisional(report: Report, variables: Variables) -> None:
+def as_json(report: Report) -> str:
+    return json.dumps(encode(report), indent=2) + "\n"
+
+
+def save_provisional(report: Report, root: Path) -> None:
     """Should the run be killed, no earlier run's report is left to say ready."""
-    root = directory(variables)
-    for name in RENDERERS:
-        _write(root / name, None)
-    _write(root / "report.json", json.dumps(encode(report), indent=2) + "\n")
+    for name in RENDERED:
+        write(root / name, None)
+    write(root / "report.json", as_json(report))
 
 
-def save(report: Report, variables: Variables) -> Path:
-    root = directory(variables)
-    save_provisional(report, variables)
-    _write(root / SCHEMA.name, SCHEMA.read_text(encoding="utf-8"))
-    for name, render in RENDERERS.items():
-        _write(root / name, render(report))
-    for manifest in (f.manifest for cluster in report.clusters for f in cluster.findings if f.manifest):
-        _write(root / manifest.path, manifest.text)
-    return root / "report.json"
+def plan_text(plan: Plan) -> str:
+    return without_templates(json.dumps(encode(plan), indent=2)) + "\n"
 
 
-def save_plan(plan: Plan, variables: Variables) -> Path:
+def save_plan(plan: Plan, root: Path) -> Path:
     """The copy under its id is the one to review: a later assessment replaces plan.json."""
-    root, content = directory(variables), without_templates(json.dumps(encode(plan), indent=2)) + "\n"
-    _write(latest := root / "plan.json", content)
+    write(latest := root / "plan.json", content := plan_text(plan))
     if not any(cluster.changes for cluster in plan.clusters):
         return latest
     # One that is there may have had changes struck out.
     if not (kept := root / "plans" / f"{plan.id}.json").exists():
-        _write(kept, content)
+        write(kept, content)
     return kept
 
 
-def _write(path: Path, content: str | None) -> None:
+def save_variables(root: Path, content: str) -> str:
+    """For `-e @FILE`. It is named for its content, so a command from an earlier run keeps its meaning."""
+    write(path := root / "approvals" / f"{hashlib.sha256(content.encode()).hexdigest()[:16]}.json", content)
+    return str(path)
+
+
+def write(path: Path, content: str | None) -> None:
     """None removes the file."""
     try:
         if content is None:
             path.unlink(missing_ok=True)
         else:
-            path.parent.mkdir(exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, content)
     except OSError as error:
         raise InputError(f"remediation_report_dir: {path} cannot be written: {error.strerror}.") from None

@@ -1,89 +1,95 @@
 """report.md, for a ticket or a merge request."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from urllib.parse import quote
 
-from ..base.text import printable
-from . import counted, route, schedule_wording, wording
+from ..base.text import listing
+from . import change_request, counted, fleet, route, schedule_wording, wording
 from .entries import ClusterEntry, FindingEntry, NextStep, Report
-
-# With what makes a link, a mention, an emoji or a formula on the usual sites. An underscore within a word is inert.
-MARKUP = re.compile(
-    r"[\\`*{}\[\]<>|&#~$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)", re.I
-)
-
-
-def _text(text: str) -> str:
-    return MARKUP.sub(lambda match: f"\\{match[0]}", printable(text).strip())
-
-
-def _code(lines: Iterable[str], language: str) -> str:
-    body = "\n".join(map(printable, lines))
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
-    return f"{fence}{language}\n{body}\n{fence}"
-
-
-def _list(items: Iterable[tuple[str, str]]) -> str:
-    return "\n".join(f"- **{label}:** {_text(text)}" for label, text in items)
-
-
-def _table(head: list[str], *rows: list[str]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
+from .markup import code, document, labelled, table, text
 
 
 def render(report: Report) -> str:
-    clusters = report.clusters
-    head = ["Rule", *(f"{_text(cluster.name)}: {wording.headline(cluster)}" for cluster in clusters)]
+    """Of one cluster."""
+    (cluster,) = report.clusters
+    head = (
+        f"# {text(cluster.name)}: {wording.title(cluster)}",
+        f"Change request for an OpenShift upgrade. {wording.run(report)}.",
+    )
+    return document([*head, *_request(cluster), *_details(cluster)])
+
+
+def of_fleet(report: Report, rows: list[fleet.Row], steps: list[NextStep]) -> str:
+    def cells(row: fleet.Row) -> list[str]:
+        name = f"[{text(row.name)}](clusters/{quote(row.file)}.md)" if row.cluster else text(row.name)
+        return [name, text(row.versions), row.state, text(" ".join(row.reasons))]
+
+    clusters = [row.cluster for row in rows if row.cluster]
+    common = [[text(fault), str(len(names)), text(listing(names, 5))] for fault, names in fleet.commonest(clusters)]
     blocks = [
-        f"# {wording.overall_headline(report).upper()}",
-        f"OpenShift upgrade report: {wording.tally(report)}. {wording.run(report)}.",
-        _table(head, *([rule, *row] for rule, row in wording.grid(report).items())),
-        *(block for cluster in clusters for block in _cluster(cluster)),
+        f"# Fleet: {fleet.tally([row.state for row in rows])}",
+        f"{wording.run(report)}.",
+        labelled(("Note", remark) for remark in fleet.remarks(clusters)),
+        table(["Cluster", "Upgrade", "State", "Why"], *map(cells, rows)),
+        *(["## The commonest blockers", table(["Blocker", "Clusters", "Which"], *common)] if common else []),
+        *(["## Next", *_steps(steps)] if steps else []),
     ]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    return document(blocks)
 
 
-def _cluster(cluster: ClusterEntry) -> Iterator[str]:
-    yield f"## {_text(cluster.name)}: {wording.headline(cluster).upper()}"
-    yield _text(", ".join(filter(None, (wording.upgrade(cluster), cluster.server, cluster.id))))
-    errors = (("Error", error) for error in cluster.errors)
-    unrestored = (("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored)
-    yield _list([*wording.standing(cluster), *errors, *unrestored, *wording.remarks(cluster)])
-    if cluster.timeline:
-        yield from ("### Timeline", _list(wording.timeline(cluster)))
-    if cluster.route:
-        yield from ("### Route", _list(route.lines(cluster)), *_steps(cluster.route_advice))
+def _request(cluster: ClusterEntry) -> Iterator[str]:
+    yield labelled(change_request.facts(cluster))
+    yield "## Changes before the update"
+    rows, more = change_request.changes(cluster)
+    cells = ([text(row.what), row.state, text(row.back_out)] for row in rows)
+    yield table(["Change", "State", "How to back it out"], *cells) if rows else "The collection changes nothing."
+    yield f"The findings have {more} more changes." if more else ""
+
+
+def _details(cluster: ClusterEntry) -> Iterator[str]:
+    if cluster.next:
+        yield from ("## Next", *_steps(cluster.next))
+    if remarks := labelled(wording.all_remarks(cluster)):
+        yield from ("## Remarks", remarks)
+    yield "## Findings" if cluster.findings else ""
     for title, findings in wording.sections(cluster).items():
         yield f"### {title}"
-        yield from (block for finding in findings for block in _finding(finding))
+        yield from (block for finding in findings for block in _finding(finding, cluster.oc))
     for block in counted.of(cluster):
-        yield from (f"### Advice: {block.rule}", _text(block.sentence), *map(_text, block.remedies))
-        yield "\n".join(f"- {_text(line)}" for finding in block.findings for line in counted.lines(finding))
+        yield from (f"### Advice: {block.rule}", text(block.sentence), *map(text, block.remedies))
+        yield "\n".join(f"- {text(line)}" for finding in block.findings for line in counted.lines(finding))
     yield "### Not checked" if cluster.not_checked else ""
     for entry in cluster.not_checked:
         yield f"#### {entry.summary}"
-        yield _list(wording.unchecked(entry))
-        yield _code([entry.command], "sh") if entry.command else ""
+        yield labelled(wording.unchecked(entry))
+        yield code([entry.command], "sh") if entry.command else ""
+    if differences := labelled(wording.differences(cluster)):
+        yield from ("## New and gone", differences)
+    if cluster.timeline:
+        yield from ("## Timeline", labelled(wording.timeline(cluster)))
+    if cluster.route:
+        yield from ("## Route", labelled(route.lines(cluster)), *_steps(cluster.route_advice))
     if schedule := cluster.schedule:
-        yield "### Schedule"
-        yield _list(schedule_wording.in_full(schedule, cluster.verdict == "blocked"))
-        yield _table(*([*map(_text, row)] for row in schedule_wording.table(schedule))) if schedule.pools else ""
-    yield "### Next" if cluster.next else ""
-    yield from _steps(cluster.next)
+        yield "## Schedule"
+        yield labelled(schedule_wording.in_full(schedule, cluster.verdict == "blocked"))
+        yield table(*([*map(text, row)] for row in schedule_wording.table(schedule))) if schedule.pools else ""
+    yield "## Rules"
+    yield labelled((outcome, ", ".join(rules)) for outcome, rules in wording.outcomes(cluster).items())
 
 
 def _steps(steps: list[NextStep]) -> Iterator[str]:
     for step in steps:
-        yield _text(step.text)
-        yield _code([step.command], "sh") if step.command else ""
+        yield text(step.text)
+        yield code([step.command], "sh") if step.command else ""
 
 
-def _finding(finding: FindingEntry) -> Iterator[str]:
-    yield f"#### {finding.rule}: {_text(finding.object)}"
-    yield _list(wording.facts(finding))
+def _finding(finding: FindingEntry, client: str) -> Iterator[str]:
+    remedy, command = wording.remedy(finding, client)
+    yield f"#### {finding.rule}: {text(finding.object)}"
+    yield labelled([*wording.facts(finding), *([("To do", remedy)] if remedy else [])])
+    yield code([command], "sh") if command else ""
     for change in finding.changes:
-        yield f"**{wording.CHANGE_LABELS[change.status]}:** {_text(wording.change(change))}"
-        yield _code(diff, "diff") if (diff := wording.diff(change)) else ""
-    yield _code([finding.command], "sh") if finding.command else ""
-    if finding.source:
-        yield f"Source: <{finding.source}>"
+        yield f"**{wording.CHANGE_LABELS[change.status]}:** {text(wording.change(change))}. {text(change.back_out)}"
+        yield code(diff, "diff") if (diff := wording.diff(change)) else ""
+    yield code([finding.command], "sh") if finding.command else ""
+    yield from (f"{label}: <{url}>" for label, url in wording.links(finding))

@@ -1,35 +1,63 @@
 """The command line that the administrator types next."""
 
+from __future__ import annotations
+
 import json
 import posixpath
 import re
 import shlex
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any
 
 import yaml
 from ansible.parsing.splitter import split_args
 
-from ..base.names import escaped_pattern
+from ..access.live.client import Access
+from ..base.names import escaped_pattern, without_templates
 from ..inputs.node_settings import NODE_PREFIX
 from ..inputs.settings import GATHER
-from ..model.approvals import APPROVE
+from ..model.approvals import APPROVE, APPROVE_ALSO
 from ..model.course import RESUME_POOLS
 from ..model.plans import PLAN
 from ..model.playbooks import Playbook
 from ..rules import RULES
 
 PLAIN = re.compile(r"[\w.,:/@=+%*~-]+")
+LONG = 300
+"""A longer `-e` goes in a file."""
 OPTIONS = [name for rule in RULES.values() for name in rule.options]
 PREFIXES = "|".join(["remediation", "openshift_kubeconfig", NODE_PREFIX, *RULES])
+CONNECTION = r"ansible_(connection|host|port|(ssh_)?(user|private_key_file)|become(_user|_method)?)"
 # A command may hold secrets, and no other playbook takes one.
-OWN_VARIABLE = re.compile("|".join([rf"(?!remediation_(installer|backup)_)({PREFIXES})_\w+", *OPTIONS]))
+OWN_VARIABLE = re.compile("|".join([rf"(?!remediation_(installer|backup)_)({PREFIXES})_\w+", CONNECTION, *OPTIONS]))
+# How Ansible gets at hosts and vaults, by its own names for the options. None of these holds a password.
+SWITCHES = {
+    "ask_vault_pass": "--ask-vault-pass",
+    "ask_pass": "--ask-pass",
+    "become": "--become",
+    "become_ask_pass": "--ask-become-pass",
+}
+VALUES = {
+    "vault_ids": "--vault-id",
+    "vault_password_files": "--vault-password-file",
+    "remote_user": "--user",
+    "private_key_file": "--private-key",
+    "connection": "--connection",
+    "connection_password_file": "--connection-password-file",
+    "ssh_common_args": "--ssh-common-args",
+    "ssh_extra_args": "--ssh-extra-args",
+    "become_user": "--become-user",
+    "become_method": "--become-method",
+    "become_password_file": "--become-password-file",
+}
+DEFAULTS = {"connection": "ssh", "become_method": "sudo"}
 
 
 @dataclass(frozen=True)
 class CommandLine:
-    """The one that started this run, as far as it concerns one cluster."""
+    """The one that started this run, as far as it concerns one cluster, or a whole fleet."""
 
     arguments: Mapping[str, Any]
     default_inventory: Sequence[str]
@@ -38,6 +66,11 @@ class CommandLine:
     limit: str = ""
     is_offline: bool = False
     skipped: Sequence[str] = ()
+    environment: Mapping[str, str] = field(default_factory=dict)
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """These two name the cluster, where only this run's environment did."""
+    save: Callable[[str], str] | None = None
+    """Puts JSON in a file, and returns the file's path."""
 
     def running(
         self,
@@ -49,14 +82,7 @@ class CommandLine:
         resuming: Sequence[str] = (),
     ) -> str:
         """The same for another playbook. Approvals are added to the run's own, and a plan takes their place."""
-        target = f"ocp_upgrade.remediation.{playbook.name}"
-        for given in self.arguments.get("args") or ():
-            # From a checkout that is not installed, only the path works.
-            if given.endswith(f"playbooks/{self.playbook.name}.yml"):
-                target = posixpath.join(posixpath.dirname(given), f"{playbook.name}.yml")
-        added: dict[str, Any] = {PLAN: plan} if plan else {}
-        if approvals:
-            added = {APPROVE: [escaped_pattern(entry) for entry in (*self.approved, *approvals)]}
+        added: dict[str, Any] = {**self.variables, **({PLAN: plan} if plan else {})}
         if skipping:
             added["remediation_skip"] = [*self.skipped, *skipping]
         if resuming:
@@ -64,28 +90,92 @@ class CommandLine:
         if gather or (self.is_offline and playbook.writes):
             added[GATHER] = gather
         dropped = {*added, *([PLAN] if approvals or not (playbook.follows_plan or resuming) else [])}
-        options = _options_to_repeat(self.arguments, self.default_inventory, dropped)
+        extras = [self._extra(name, value) for name, value in added.items()]
+        if approvals or plan or (self._long_approvals and self._approves_inline):
+            dropped |= {APPROVE, APPROVE_ALSO}
+            extras += [] if plan else self._approving(list(map(escaped_pattern, approvals)))
+        own = (_own_part(extra, frozenset(dropped)) for extra in self.arguments.get("extra_vars") or ())
+        options = [*self._sources, *_each("-e", list(filter(None, own))), *self._access]
         options += ["--limit", limit] if (limit := self.limit or self.arguments.get("subset")) else []
-        for name, value in added.items():
-            listed = value if isinstance(value, str) else ",".join(value)
-            is_plain = not listed or PLAIN.fullmatch(listed)
-            options += ["-e", f"{name}={listed}" if is_plain else json.dumps({name: value})]
-        return shlex.join(["ansible-playbook", target, *options])
+        prefix = ["env", *map("=".join, self.environment.items())] if self.environment else []
+        return shlex.join([*prefix, "ansible-playbook", self._target(playbook), *options, *_each("-e", extras)])
+
+    def _approving(self, more: list[str]) -> list[str]:
+        """Every finding has a command, so a long list is written once and is not repeated for each."""
+        if self._long_approvals:
+            return [self._long_approvals, *([self._extra(APPROVE_ALSO, more)] if more else [])]
+        return [self._extra(APPROVE, [*map(escaped_pattern, self.approved), *more])]
+
+    @cached_property
+    def _long_approvals(self) -> str:
+        is_long = len(",".join(self.approved)) > LONG
+        return self._extra(APPROVE, list(map(escaped_pattern, self.approved))) if is_long else ""
+
+    @cached_property
+    def _approves_inline(self) -> bool:
+        return any(APPROVE in extra for extra in self.arguments.get("extra_vars") or () if not extra.startswith("@"))
+
+    def _extra(self, name: str, value: str | Sequence[str]) -> str:
+        listed = value if isinstance(value, str) else ",".join(value)
+        if len(listed) > LONG and self.save:
+            return "@" + self.save(without_templates(json.dumps({name: value}, indent=2)) + "\n")
+        return f"{name}={listed}" if not listed or PLAIN.fullmatch(listed) else json.dumps({name: value})
+
+    def _target(self, playbook: Playbook) -> str:
+        for given in self.arguments.get("args") or ():
+            # From a checkout that is not installed, only the path works.
+            if given.endswith(f"playbooks/{self.playbook.name}.yml"):
+                return posixpath.join(posixpath.dirname(given), f"{playbook.name}.yml")
+        return f"ocp_upgrade.remediation.{playbook.name}"
+
+    @property
+    def _sources(self) -> list[str]:
+        return _each(
+            "-i", [name for name in self.arguments.get("inventory") or () if name not in self.default_inventory]
+        )
+
+    @cached_property
+    def _access(self) -> list[str]:
+        words = [option for name, option in SWITCHES.items() if self.arguments.get(name)]
+        for name, option in VALUES.items():
+            if (given := self.arguments.get(name)) and given != DEFAULTS.get(name):
+                words += [f"{option}={value}" for value in ([given] if isinstance(given, str) else given)]
+        return words
 
 
-def _options_to_repeat(
-    arguments: Mapping[str, Any], default_inventory: Sequence[str], but: Collection[str]
-) -> list[str]:
-    """The inventory and the collection's own settings. Other variables may be secret, and are left out."""
-    sources = [source for source in arguments.get("inventory") or () if source not in default_inventory]
-    options = [word for source in sources for word in ("-i", source)]
-    for extra in filter(None, (_own_part(extra, but) for extra in arguments.get("extra_vars") or ())):
-        options += ["-e", extra]
-    return options + (["--become"] if arguments.get("become") else [])
+def naming_the_cluster(access: Access) -> tuple[dict[str, str], dict[str, str]]:
+    """The environment and the variables that lead another shell to the same cluster."""
+    if access.origin == "K8S_AUTH":
+        return {"K8S_AUTH_HOST": access.server}, {}
+    if access.origin == "variables":
+        return {}, {}
+    return {}, {"remediation_kubeconfig": access.kubeconfig, "remediation_context": access.context_in_use}
 
 
-def _own_part(extra: str, but: Collection[str]) -> str:
-    """One `-e`, cut down to the collection's variables. Ansible has already parsed it."""
+def naming_the_fleet(accesses: Collection[Access]) -> dict[str, str]:
+    """The environment alone, because a variable on the command line would hold for every host."""
+    kubeconfigs = {access.kubeconfig for access in accesses if access.origin == "environment"}
+    return {"KUBECONFIG": kubeconfigs.pop()} if len(kubeconfigs) == 1 else {}
+
+
+def client_of(access: Access) -> str:
+    """What stands for `oc` in a printed command, so that it goes to the cluster of the report."""
+    if access.origin == "K8S_AUTH":
+        return shlex.join(["oc", f"--server={access.server}"])
+    if not access.kubeconfig:
+        return "oc"
+    # The option is spelt --config in OpenShift 3, and takes only one file.
+    context = [f"--context={access.context_in_use}"] if access.context_in_use else []
+    return shlex.join(["env", f"KUBECONFIG={access.kubeconfig}", "oc", *context])
+
+
+def _each(option: str, values: Sequence[str]) -> list[str]:
+    return [word for value in values for word in (option, value)]
+
+
+@lru_cache(maxsize=256)
+def _own_part(extra: str, but: frozenset[str]) -> str:
+    """One `-e`, cut down to the collection's variables. Others may be secret. Ansible has already parsed it."""
 
     def is_own(name: str) -> bool:
         return name not in but and bool(OWN_VARIABLE.fullmatch(name))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..base.text import listing
+from ..base.text import count, listing
 from ..journal.events import UpdateRun
 from ..model.playbooks import ASSESS, REMEDIATE, RESTORE, UPGRADE, Playbook
 from .entries import ClusterEntry, FindingEntry, NextStep
 from .next_command import CommandLine
+from .route import in_order_of_work
 from .update_wording import is_held_up
 
 
@@ -33,9 +34,9 @@ def _steps(cluster: ClusterEntry, line: CommandLine, playbook: Playbook, plan: s
     if cluster.update_run:
         yield from _after_update(cluster, cluster.update_run, line)
     elif cluster.errors and installer == "succeeded":
-        yield NextStep("The installer need not run again. Put the error right, then:", restore)
+        yield NextStep("The installer need not run again. Correct the error, then:", restore)
     elif cluster.errors:
-        yield NextStep("Put the error right, then run the same command again.")
+        yield NextStep("Correct the error, then run the same command again.")
         if unrestored:
             yield NextStep("To put temporary changes back:", restore)
     elif not all(entry.until_upgraded for entry in unrestored):
@@ -52,35 +53,63 @@ def _steps(cluster: ClusterEntry, line: CommandLine, playbook: Playbook, plan: s
 
 
 def _towards_ready(cluster: ClusterEntry, line: CommandLine, plan: str) -> Iterator[NextStep]:
-    pending = [finding for finding in cluster.findings if finding.status != "fixed"]
-    if has_work := any(map(_is_planned, pending)):
-        command = line.running(REMEDIATE, plan=plan)
-        yield NextStep("Apply the workarounds (add --check --diff to preview them):", command)
-    # What is not in the way of this upgrade is not pressed on the administrator.
-    if approvals := [approval for finding in pending if finding.blocking for approval in finding.approvals]:
-        plain = list(dict.fromkeys(approval.entry for approval in approvals if not approval.caution))
-        how = "this approves the entries that have no caution" if plain else "put its entries here, with commas between"
-        yield NextStep(f"Read what is proposed. If you agree, {how}:", line.running(REMEDIATE, plain or ["ENTRY"]))
-    elif not has_work and cluster.verdict != "ready":
-        has_findings = any(not finding.not_checked and (finding.blocking or finding.is_in_doubt) for finding in pending)
-        what = "the findings above" if has_findings or not cluster.not_checked else "what was not checked"
+    if fixes := list(_fixes(cluster, line, plan)):
+        yield from fixes
+    elif cluster.verdict != "ready":
         gather = next((entry.gather for entry in cluster.not_checked if entry.gather), "")
-        yield NextStep(f"See to {what}, then:", line.running(ASSESS, gather=gather))
-    elif not has_work and (update := cluster.running_update):
+        yield NextStep(f"{_left_to_do(cluster)}, then assess again:", line.running(ASSESS, gather=gather))
+    elif update := cluster.running_update:
         text = "The update is under way, and these rules found nothing in its way. To see how far it has got:"
         if is_held_up(update):
             text = "The cluster reports trouble with its update, and these rules found no cause. If it lasts, run:"
         # A gather would only show the same moment again.
         yield NextStep(text, "oc adm upgrade" if line.is_offline else line.running(ASSESS))
-    elif not has_work:
+    elif cluster.skipped_rules:
+        yield NextStep("The rules that ran found nothing in the way of the upgrade. The others were not asked.")
+    else:
         yield NextStep("None of the faults that these rules know is in the way of the upgrade.")
+
+
+def _left_to_do(cluster: ClusterEntry) -> str:
+    if blockers := in_order_of_work(cluster, cluster.blockers):
+        several = f"Fix the {len(blockers)} blockers above, starting with {blockers[0].object}"
+        return several if len(blockers) > 1 else "Fix the blocker above"
+    is_unread = cluster.not_checked and not any(f.is_in_doubt and not f.not_checked for f in cluster.findings)
+    return "Make the missing checks possible" if is_unread else "Settle what is unknown above"
+
+
+def _fixes(cluster: ClusterEntry, line: CommandLine, plan: str) -> Iterator[NextStep]:
+    """One command makes every fix that has no caution. Advice is not pressed on the administrator."""
+    planned = [finding for finding in cluster.findings if finding.status != "fixed" and _is_planned(finding)]
+    offers = [approval for finding in cluster.blockers for approval in finding.approvals]
+    cautioned = list(dict.fromkeys(approval.entry for approval in offers if approval.caution))
+    plain = list(dict.fromkeys(approval.entry for approval in offers if not approval.caution))
+    where = " on the live cluster" if line.is_offline else ""
+    preview = "Add --check --diff to see the changes first:"
+
+    def outcome(subject: str, unapproved: list[str]) -> str:
+        waiting = set(unapproved)
+        left = [f for f in cluster.blockers if not f.fix_suffices or any(a.entry in waiting for a in f.approvals)]
+        if cluster.blockers and not left and not any(finding.is_in_doubt for finding in cluster.findings):
+            return f"{subject} would make the cluster ready. "
+        return f"{count(len(left), 'blocker')} would be left. " if left else ""
+
+    if plain:
+        text = f"To approve and make the fixes{' that have no caution' * bool(cautioned)}{where}, run this."
+        yield NextStep(f"{text} {outcome('They', cautioned)}{preview}", line.running(REMEDIATE, plain))
+    elif planned:
+        text = f"To make the planned fixes{where}, run this. {outcome('The plan', cautioned)}{preview}"
+        yield NextStep(text, line.running(REMEDIATE, plan=plan))
+    if cautioned:
+        text = f"Read each caution. If you agree, this approves and makes all the fixes{where}. {outcome('They', [])}"
+        yield NextStep(text + preview, line.running(REMEDIATE, [*plain, *cautioned]), has_cautions=True)
 
 
 def _after_update(cluster: ClusterEntry, run: UpdateRun, line: CommandLine) -> Iterator[NextStep]:
     if run.status == "updated" and cluster.errors:
-        yield NextStep("The update need not run again. Put the error right, then check:", line.running(ASSESS))
+        yield NextStep("The update need not run again. Correct the error, then check:", line.running(ASSESS))
     elif cluster.errors:
-        yield NextStep("Put the error right, then run the same command again. It carries on where the cluster is.")
+        yield NextStep("Correct the error, then run the same command again. It carries on where the cluster is.")
     elif run.status == "planned":
         yield NextStep("To take these steps, run the same command without --check.")
     if run.paused_pools:
@@ -90,6 +119,21 @@ def _after_update(cluster: ClusterEntry, run: UpdateRun, line: CommandLine) -> I
 
 def _after_installer(status: str, verdict: str) -> str:
     if status == "succeeded":
-        return f"{'Upgrade' if verdict == 'ready' else 'See to the findings above, then upgrade'} the nodes."
+        return f"{'Upgrade' if verdict == 'ready' else 'Fix the findings above, then upgrade'} the nodes."
     again = "run the same command without --check" if status == "planned" else "run the same command again"
-    return f"See to what is left to you above, then {again}."
+    return f"Fix the blockers that are left above, then {again}."
+
+
+def of_fleet(clusters: list[ClusterEntry], line: CommandLine, plan: str) -> list[NextStep]:
+    """An approval is given for one cluster, so those commands are on each cluster's page."""
+    steps = []
+    if planned := [cluster for cluster in clusters if any(map(_is_planned, cluster.findings)) and not cluster.errors]:
+        text = f"To make the planned fixes on {count(len(planned), 'cluster')}, run:"
+        steps.append(NextStep(text, line.running(REMEDIATE, plan=plan)))
+    if asking := [cluster for cluster in clusters if any(finding.approvals for finding in cluster.blockers)]:
+        text = f"Fixes await your approval on {count(len(asking), 'cluster')}. Each cluster's page has the command."
+        steps.append(NextStep(text))
+    if changed := [cluster for cluster in clusters if cluster.unrestored]:
+        text = f"Temporary changes are in place on {count(len(changed), 'cluster')}. After the upgrade, put them back:"
+        steps.append(NextStep(text, line.running(RESTORE)))
+    return steps

@@ -1,36 +1,42 @@
-"""report.html: one file, with no script and nothing to fetch."""
+"""The HTML pages. Each is one file, with no script and nothing to fetch."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
-from ..base.text import printable
-from . import counted, route, schedule_wording, timeline, wording
-from .entries import Report
+from ..base.text import listing, printable
+from . import change_request, counted, fleet, route, schedule_wording, timeline, wording
+from .entries import NextStep, Report
 
-HERE = Path(__file__).parent
-COLUMNS = 6
-"""Of the grid, so that a fleet's still fits a sheet of paper."""
+TEMPLATES = Path(__file__).with_name("templates")
 
 
-def render(report: Report) -> str:
+def render(report: Report, is_in_fleet: bool = False) -> str:
+    """Of one cluster."""
+    (cluster,) = report.clusters
+    return _templates().get_template("cluster.html.j2").render(report=report, cluster=cluster, is_in_fleet=is_in_fleet)
+
+
+def of_fleet(report: Report, rows: list[fleet.Row], steps: list[NextStep]) -> str:
+    clusters = [row.cluster for row in rows if row.cluster]
+    return _templates().get_template("fleet.html.j2").render(report=report, rows=rows, clusters=clusters, steps=steps)
+
+
+@cache
+def _templates() -> jinja2.Environment:
     def shown(value: Any) -> Any:
-        return printable(value) if isinstance(value, str) else value
+        return printable(value) if isinstance(value, str) and not hasattr(value, "__html__") else value
 
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(HERE),
+        loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
         finalize=shown,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    rows, clusters = wording.grid(report), list(enumerate(report.clusters))
-    grids = [
-        (clusters[start : start + COLUMNS], {rule: row[start : start + COLUMNS] for rule, row in rows.items()})
-        for start in range(0, len(clusters), COLUMNS)
-    ]
-    helpers = {"say": wording, "counted": counted, "route": route}
-    helpers |= {"schedule_wording": schedule_wording, "timeline": timeline}
-    return environment.get_template("page.html.j2").render(report=report, grids=grids, **helpers)
+    environment.globals.update(say=wording, request=change_request, counted=counted, fleet=fleet, route=route)
+    environment.globals.update(schedule_wording=schedule_wording, timeline=timeline, listing=listing)
+    return environment

@@ -71,6 +71,11 @@ def in_order_of_work(cluster: ClusterEntry, findings: list[FindingEntry]) -> lis
     return sorted(findings, key=lambda found: position.get((found.rule, found.object), len(work)))
 
 
+def in_short(cluster: ClusterEntry) -> str:
+    hops = [f"to {hop['to']} in the channel {hop['channel']}" for hop in cluster.route]
+    return f"{cluster.route[0]['from']} {', then '.join(hops)}"
+
+
 def lines(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
     for number, hop in enumerate(cluster.route, 1):
         label = f"Hop {number}" if len(cluster.route) > 1 else "Route"

@@ -24,7 +24,7 @@ def duration(minutes: int) -> str:
 
 def brief(schedule: Schedule, is_blocked: bool) -> Iterator[tuple[str, str]]:
     """For the terminal."""
-    yield "Schedule", _total(schedule, is_blocked)
+    yield "Schedule", total(schedule, is_blocked)
     if schedule.topology == "hosted":
         return
     yield "Schedule", f"The estimate comes from {_source(schedule)}."
@@ -35,7 +35,7 @@ def brief(schedule: Schedule, is_blocked: bool) -> Iterator[tuple[str, str]]:
 
 def in_full(schedule: Schedule, is_blocked: bool) -> Iterator[tuple[str, str]]:
     """For a report that has the pools in a table."""
-    yield "Estimate", _total(schedule, is_blocked)
+    yield "Estimate", total(schedule, is_blocked)
     yield from (("Basis", text) for text in _basis(schedule))
     yield from (("Note", text) for text in _exceptions(schedule))
     yield from (("Faster", text) for text in _faster(schedule))
@@ -70,7 +70,7 @@ def _row(pool: PoolSchedule) -> list[str]:
     return [pool.name, str(pool.nodes), str(pool.max_unavailable), waves, time, largest, savings or "n/a"]
 
 
-def _total(schedule: Schedule, is_blocked: bool) -> str:
+def total(schedule: Schedule, is_blocked: bool) -> str:
     if schedule.minutes is None or schedule.reboots is None:
         nodes = sum(pool.nodes for pool in schedule.pools) + len(schedule.other_nodes)
         return (

@@ -2,15 +2,15 @@
 
 import difflib
 import json
-from collections import Counter
+import re
 from collections.abc import Iterator
-from itertools import compress
 from typing import Any
 
-from ..base.text import listing
+from ..base.text import count, listing
 from ..journal.events import ChangeOutcome, InstallerRun
-from . import counted, update_wording
-from .entries import ClusterEntry, FindingEntry, NotCheckedEntry, RecordEntry, Report
+from ..rules import RULES
+from . import counted, route, update_wording
+from .entries import ClusterEntry, FindingEntry, NotCheckedEntry, RecordEntry, Report, UnusedApproval, WaiverEntry
 
 CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed", "proposed": "Proposed"}
 INSTALLER_STATES = {
@@ -25,10 +25,18 @@ NAMED_ERRORS = 5
 NAMED_RESOURCES = 30
 VERDICTS = ("blocked", "unknown", "ready")
 HELD_UP = "updating with trouble"
-HEADLINES = (
-    *("blocked", "blocked while updating", "unknown", "unknown while updating", HELD_UP, "updated with trouble"),
-    *("updating", "ready", "updated, pools paused", "updated", "already there, pools paused", "already there"),
-)
+READY_IN_PART = "ready as far as checked"
+OUTCOMES = {
+    "blocks": "Found a blocker",
+    "unknown": "Could not tell",
+    "advice": "Gave advice",
+    "symptom": "Saw only the symptom of another finding",
+    "waived": "Waived",
+    "fixed": "Fixed",
+    "clear": "Clear",
+    "n/a": "Not applicable",
+    "skipped": "Skipped",
+}
 # The worst first: an open finding's effect, or else its status.
 SECTIONS = {
     "blocks_update": "Blocks every update",
@@ -40,11 +48,6 @@ SECTIONS = {
     "waived": "Waived",
     "fixed": "Fixed",
 }
-
-
-def overall(report: Report) -> str:
-    verdicts = {cluster.verdict for cluster in report.clusters}
-    return next((verdict for verdict in VERDICTS if verdict in verdicts), "unknown")
 
 
 def headline(cluster: ClusterEntry) -> str:
@@ -59,13 +62,75 @@ def headline(cluster: ClusterEntry) -> str:
     return HELD_UP if update_wording.is_held_up(update) else "updating"
 
 
-def overall_headline(report: Report) -> str:
-    return min(map(headline, report.clusters), key=HEADLINES.index, default="unknown")
+def title(cluster: ClusterEntry) -> str:
+    """The headline in capitals. A run of some rules does not speak for the others."""
+    words = headline(cluster)
+    if not (cluster.server and (skipped := cluster.skipped_rules)):
+        return words.upper()
+    ran = f"only {len(cluster.rules) - skipped} of {len(cluster.rules)} rules ran"
+    return f"{(READY_IN_PART if words == 'ready' else words).upper()} ({ran})"
 
 
-def tally(report: Report) -> str:
-    counts = Counter(map(headline, report.clusters))
-    return ", ".join(f"{counts[words]} {words}" for words in HEADLINES if counts[words]) or "no cluster"
+def verdict(cluster: ClusterEntry) -> str:
+    """In a sentence."""
+    if blockers := cluster.blockers:
+        fixable = sum(finding.fix_suffices for finding in blockers)
+        fix = f" The collection can fix {fixable if len(blockers) > 1 else 'it'}." if fixable else ""
+        return f"The update is blocked by {count(len(blockers), 'finding')}.{fix}"
+    if cluster.verdict == "unknown":
+        return "No blocker was found, but not everything could be checked, so the cluster does not count as ready."
+    return f"The rules{' that ran' * bool(cluster.skipped_rules)} found nothing in the way of the update."
+
+
+def gaps(cluster: ClusterEntry) -> Iterator[str]:
+    if not cluster.server:
+        yield "Nothing could be checked, because the cluster was not reached."
+        return
+    for entry in cluster.not_checked:
+        yield f"{entry.summary} That affects {count(len(entry.rules), 'rule')}."
+    if doubts := [finding.object for finding in cluster.findings if finding.is_in_doubt and not finding.not_checked]:
+        yield f"It is unknown whether these are in the way: {listing(doubts, 4)}."
+    if skipped := cluster.skipped_rules:
+        yield f"This run left out {count(skipped, 'rule')}."
+
+
+def comparison(cluster: ClusterEntry) -> str:
+    if not ((compared := cluster.since_baseline) and compared.time):
+        return ""
+    if not compared.new and not compared.gone:
+        return f"No finding is new or gone since {compared.time}."
+    return f"Findings since {compared.time}: {len(compared.new)} new, {len(compared.gone)} gone."
+
+
+def differences(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
+    if compared := cluster.since_baseline:
+        for label, names in (("New", compared.new), ("Gone", compared.gone)):
+            yield from ((label, f"{name.object} ({name.rule})") for name in names)
+
+
+def fault(finding: FindingEntry) -> str:
+    """Its kind in a sentence, the same on every cluster."""
+    return RULES[finding.rule].looks_for() if finding.rule in RULES else finding.summary
+
+
+def remedy(finding: FindingEntry, client: str = "oc") -> tuple[str, str]:
+    """Its sentences, and the command that it ends with, if any."""
+    sentences, _, command = finding.remedy.partition(": oc ")
+    return (f"{sentences}:", aimed(f"oc {command}", client)) if command else (finding.remedy, "")
+
+
+def aimed(command: str, client: str) -> str:
+    return re.sub(r"(^|&& |\| |; |\$\()oc ", lambda start: f"{start[1]}{client} ", command)
+
+
+def unused_approval(approval: UnusedApproval) -> str:
+    nearest = f" Did you mean {approval.nearest}?" if approval.nearest else ""
+    return f"The approval {approval.entry} is unused, because it matches no finding.{nearest}"
+
+
+def idle_waiver(waiver: WaiverEntry) -> str:
+    state = f"expired on {waiver.expiry}" if waiver.status == "expired" else "is unused"
+    return f"The waiver of {waiver.rule} {waiver.object} {state}: {waiver.reason}"
 
 
 def standing(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
@@ -83,6 +148,8 @@ def upgrade(cluster: ClusterEntry) -> str:
         return "not reached"
     if (run := cluster.update_run) and run.status in ("updated", "nothing_to_do"):
         return f"OpenShift {cluster.version}" + f", from {run.from_version}" * (run.from_version != cluster.version)
+    if cluster.is_there and not cluster.installer:
+        return f"OpenShift {cluster.version}, already at or past {cluster.target_version}"
     is_there = cluster.installer and cluster.installer.status == "succeeded"
     return f"OpenShift {cluster.version} " + ("after the installer" if is_there else f"to {cluster.target_version}")
 
@@ -120,15 +187,13 @@ def unchecked(entry: NotCheckedEntry) -> Iterator[tuple[str, str]]:
 
 def sections(cluster: ClusterEntry) -> dict[str, list[FindingEntry]]:
     """The findings, by the title of their section."""
-    shown = shown_singly(cluster)
+    shown = route.in_order_of_work(cluster, shown_singly(cluster))
     grouped = {title: [f for f in shown if section_of(f) == key] for key, title in SECTIONS.items()}
     return {title: findings for title, findings in grouped.items() if findings}
 
 
 def outcome(cluster: ClusterEntry, rule: str) -> str:
     """One word for a rule on a cluster."""
-    if rule not in cluster.rules:
-        return "n/a"  # It is the own rule of another cluster in the fleet.
     own = [finding for finding in cluster.findings if finding.rule == rule]
     if any(finding.blocking for finding in own):
         return "blocks"
@@ -139,13 +204,12 @@ def outcome(cluster: ClusterEntry, rule: str) -> str:
     return next((word for status, word in words.items() if status in statuses), str(state))
 
 
-def grid(report: Report) -> dict[str, list[str]]:
-    """By rule, its outcome on each cluster. Those with something to tell come first."""
-    clusters = report.clusters
-    rows = {rule: [outcome(c, rule) for c in clusters] for rule in dict.fromkeys(r for c in clusters for r in c.rules)}
-    reached = [bool(cluster.server) for cluster in clusters]
-    ordered = sorted(rows, key=lambda rule: set(compress(rows[rule], reached)) <= {"clear", "n/a", "skipped"})
-    return {rule: rows[rule] for rule in ordered if set(rows[rule]) != {"n/a"}}
+def outcomes(cluster: ClusterEntry) -> dict[str, list[str]]:
+    """The rules, by their outcome."""
+    by_outcome: dict[str, list[str]] = {}
+    for rule in cluster.rules:
+        by_outcome.setdefault(outcome(cluster, rule), []).append(rule)
+    return {words: by_outcome[key] for key, words in OUTCOMES.items() if key in by_outcome}
 
 
 def facts(finding: FindingEntry) -> Iterator[tuple[str, str]]:
@@ -157,8 +221,17 @@ def facts(finding: FindingEntry) -> Iterator[tuple[str, str]]:
         yield "Approve", approval.entry
         if approval.caution:
             yield "Caution", approval.caution
-    if finding.remedy:
-        yield "To do", finding.remedy
+    if finding.owners:
+        yield "Owners", listing(finding.owners)
+    if finding.first_seen:
+        yield "First seen", finding.first_seen
+
+
+def links(finding: FindingEntry) -> Iterator[tuple[str, str]]:
+    if finding.procedure:
+        yield "Procedure", finding.procedure
+    if finding.source and finding.source != finding.procedure:
+        yield "Source", finding.source
 
 
 def change(made: ChangeOutcome) -> str:
@@ -182,9 +255,8 @@ def remarks(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
     for entry in (entry for entry in cluster.restored if entry.description not in shown):
         label = "Restored" if entry.status == "applied" else CHANGE_LABELS[entry.status]
         yield label, f"{entry.rule} {entry.object}: {entry.description}"
-    for waiver in (waiver for waiver in cluster.waivers if waiver.status != "used"):
-        state = f"expired on {waiver.expiry}" if waiver.status == "expired" else "is unused"
-        yield "Waiver", f"{waiver.rule} {waiver.object} {state}: {waiver.reason}"
+    yield from (("Waiver", idle_waiver(waiver)) for waiver in cluster.waivers if waiver.status != "used")
+    yield from (("Approval", unused_approval(approval)) for approval in cluster.unused_approvals)
     for name in cluster.since_baseline.new if cluster.since_baseline and cluster.update_run else ():
         yield "New", f"{name.rule} {name.object} was not there before the update."
     yield from (("Note", note) for note in cluster.notes)
@@ -192,6 +264,12 @@ def remarks(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
         yield "Installer", " ".join(_installer(started, cluster.version))
         if started.log:
             yield "Log", started.log
+
+
+def all_remarks(cluster: ClusterEntry) -> list[tuple[str, str]]:
+    errors = (("Error", error) for error in cluster.errors)
+    left = (("Unrestored", unrestored(entry)) for entry in cluster.unrestored)
+    return [*standing(cluster), *errors, *left, *remarks(cluster)]
 
 
 def timeline(cluster: ClusterEntry) -> list[tuple[str, str]]:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from ansible.plugins.action import ActionBase
+from ansible.utils.display import Display
 
 from ..base.errors import PlanError, RemediationError
 from ..base.objects import Json
@@ -24,6 +25,8 @@ class RemediationAction(ActionBase):
     def run(self, tmp: Any = None, task_vars: Json | None = None) -> Json:
         task = Task(self, task_vars or {})
         task.result.update(super().run(tmp, task_vars), changed=False)
+        # With -v the user wants the whole summary, and not every task's plumbing as JSON.
+        task.result["_ansible_verbose_override"] = Display().verbosity == 1
         end_with_the_run()
         # This is a fork of Ansible. Collecting its objects would copy every page that they are on.
         gc.freeze()

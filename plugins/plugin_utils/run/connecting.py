@@ -7,11 +7,10 @@ from dataclasses import replace
 
 from ansible.utils.display import Display
 
-from ..base.codec import encode
 from ..base.errors import InputError, PlanError, RemediationError
 from ..base.text import printable
 from ..base.versions import Version
-from ..inputs import inventory, inventory_faults, plan_file
+from ..inputs import inventory, inventory_faults
 from ..inputs.node_settings import NodeSettings
 from ..inputs.report_settings import ReportSettings
 from ..inputs.settings import GATHER, Settings
@@ -19,14 +18,11 @@ from ..inputs.update_settings import UpdateSettings
 from ..journal.events import Halted, Noted, Opened
 from ..journal.session import Session
 from ..model import approvals
-from ..model.plans import PLAN, Plan
 from ..model.rule import INSTALLER_HOLDS, Rule
-from ..model.snapshot import APPROVE
 from ..read.naming import own_name
-from ..report import location
 from ..rules import RULES
 from ..write.writer import require_named
-from . import installing, named_rules
+from . import installing, named_rules, planned, remembering
 from .offline import NO_CLIENT, session_on_gather
 from .opening import find_client, host_label, identify_after_upgrade, identify_in_fleet, open_session, read_settings
 from .task import Task
@@ -113,10 +109,15 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
     inventory_faults.check(task.groups, task.task_vars.get("ansible_inventory_sources", ()), task.task_vars)
     settings = read_settings(task)
     named_rules.require_known(rules or (), settings.options)
+    if task.playbook.undoes and not task.playbook.concludes and "flexvolume_relabel" in settings.only:
+        raise InputError(
+            "The role restore does not change nodes. To undo flexvolume_relabel, run the playbook restore."
+        )
     # These are used later on. A mistake in them must show before the first write.
     NodeSettings.read(task.variables)
     ReportSettings.read(task.variables)
-    location.directory(task.variables)
+    earlier = remembering.baseline(task)
+    root = task.report_directory
     if not settings.gather:
         session = _live_session(task, name, settings, writes)
         open_session(task, _shown_name(task, name, session), session, rules)
@@ -128,6 +129,7 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
         task.session = session
         open_session(task, _shown_name(task, name, session), session, rules)
         task.journal.add(Noted(remark))
+    remembering.recall(task, root, earlier)
     if settings.remark:
         task.warn(settings.remark)
     if not task.playbook.undoes:
@@ -154,7 +156,7 @@ def _shown_name(task: Task, name: str, session: Session | None) -> str:
 
 def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Session:
     playbook, options = task.playbook, settings.options
-    plan = _plan(task) if writes and playbook.follows_plan else None
+    plan = planned.plan_of(task) if writes and playbook.follows_plan else None
     if playbook.runs_installer and installing.is_expected(task):
         installing.check_settings(task)
     access = find_client(task, settings, writes)
@@ -167,24 +169,16 @@ def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Se
     elif playbook.runs_installer and upgrade.version.release >= (4, 0):
         chosen = (settings.selected, settings.only, settings.skip)
         session = Session(task.acting_host, access, access.server, cluster_id, upgrade, *chosen, options)
-        return admission.admitted(task, name, session, settings.target_version, _plan(task))
+        return admission.admitted(task, name, session, settings.target_version, planned.plan_of(task))
     else:
         cluster_id, upgrade = identify_in_fleet(task, settings)
     if playbook.runs_installer:
         options = {**options, INSTALLER_HOLDS: installing.check_settings(task).hold_priority}
     if plan:
         part = plan.part_for(name, cluster_id, upgrade, settings.target_version)
-        named_rules.require_those_of_plan(part, options)
         # A target that was only assumed for the plan stays an assumed one.
-        if (planned := Version.parse(part.target_version)) != upgrade.target:
-            upgrade = replace(upgrade, target=planned)
-        options = {**options, APPROVE: part.approvals, PLAN: encode(plan.allowance(part))}
+        if (assumed := Version.parse(part.target_version)) != upgrade.target:
+            upgrade = replace(upgrade, target=assumed)
+        options = planned.options_within(task, options, plan, part)
     chosen = (settings.selected, settings.only, settings.skip)
     return Session(task.acting_host, access, access.server, cluster_id, upgrade, *chosen, options)
-
-
-def _plan(task: Task) -> Plan | None:
-    try:
-        return task.variables.get(PLAN, plan_file.load, None)
-    except InputError as error:
-        raise PlanError(str(error)) from None

@@ -2,51 +2,139 @@
 
 from __future__ import annotations
 
+import json
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
 from ansible import constants, context
 from ansible.utils.display import Display
 
+from ..base.codec import encode
 from ..base.errors import InputError
-from ..base.text import printable
+from ..base.text import listing, printable
 from ..inputs import inventory
-from ..model.variables import boolean
-from ..report import document, location, next_steps, summary
-from ..report.entries import ClusterEntry, PlanEntry
+from ..inputs.report_settings import ReportSettings
+from ..journal.events import Opened, Recalled
+from ..model.plans import PLAN
+from ..report import brief, document, files, fleet, history, location, next_command, next_steps, summary, terminal
+from ..report.entries import ClusterEntry, NextStep, PlanEntry, Report
 from ..report.next_command import CommandLine
+from . import remembering
 from .task import Task
+
+RESULT = "result.json"
+Results = list[tuple[Path, document.History, ClusterEntry]]
 
 
 def publish(task: Task, interim: bool) -> None:
-    playbook, histories = task.playbook, task.workspace.histories().values()
-    report = document.report(histories, playbook, task.check_mode)
+    playbook, histories = task.playbook, task.workspace.histories()
+    results = [
+        (place, events, document.cluster(events, playbook))
+        for place, events in histories.items()
+        if document.is_opened(events)
+    ]
+    report = document.of_clusters([cluster for *_, cluster in results], histories.values(), playbook, task.check_mode)
     if interim:
         for cluster in (cluster for cluster in report.clusters if cluster.server):
-            Display().display(f"\n{summary.render(cluster, playbook)}\n ")
+            Display().display(f"\n{_of_cluster(task, cluster)}\n ")
         return
-    task.result["verdicts"] = {cluster.name: cluster.verdict for cluster in report.clusters}
-    is_gate, own_errors, plan_path = True, [], ""
+    task.result["verdicts"] = {cluster.host: cluster.verdict for cluster in report.clusters}
+    twins = fleet.twins(report.clusters)
+    for cluster in (cluster for cluster in report.clusters if cluster.id in twins):
+        cluster.notes.append(twins[cluster.id or ""])
+    is_gate, own_errors, steps = True, [], []
     try:
-        if playbook.saves_plan:
-            plan = document.plan(histories)
-            report.plan = PlanEntry(plan.id, plan_path := str(location.save_plan(plan, task.variables)))
-        for cluster in report.clusters:
-            next_steps.add(cluster, _command_line(task, cluster, len(report.clusters) > 1), playbook, plan_path)
-        task.result["path"] = str(location.save(report, task.variables))
-        is_gate = task.variables.get("remediation_fail_on_blockers", boolean, True)
+        steps = _save(task, report, results)
+        is_gate = ReportSettings.read(task.variables).fail_on_blockers
     except InputError as error:
         own_errors.append(str(error))
-    Display().display(f"\n{summary.of_run(report, playbook, task.result.get('path', ''))}\n ")
+    Display().display(f"\n{_summary(task, report, steps)}\n ")
     if playbook.concludes:
         task.workspace.clear()
-    if problems := _problems(task, report.clusters, own_errors, is_gate) if playbook.concludes else own_errors:
-        task.result.update(failed=True, msg=printable(" ".join(dict.fromkeys(problems))))
+        task.result["failure"] = printable(
+            " ".join(dict.fromkeys(_problems(task, report.clusters, own_errors, is_gate)))
+        )
+    elif own_errors:
+        task.result.update(failed=True, msg=printable(own_errors[0]))
 
 
-def _command_line(task: Task, cluster: ClusterEntry, is_one_of_many: bool) -> CommandLine:
-    # An approval on the command line would otherwise hold for every cluster of the fleet.
-    limit = cluster.name if is_one_of_many and cluster.name in task.groups.get("clusters", ()) else ""
+def hand_over(task: Task) -> None:
+    """A role's result, for the host's next task."""
+    saved = task.journal.directory / RESULT
+    task.result.update(json.loads(saved.read_text()) if saved.exists() else {"verdict": "unknown", "findings": []})
+
+
+def _save(task: Task, report: Report, results: Results) -> list[NextStep]:
+    root, kept = task.report_directory, ReportSettings.read(task.variables).history
+    # The roles of one playbook each report, and are one run.
+    copy = (
+        Path(task.workspace.once(f"copy in {root}", lambda: str(history.new_run(root, report.time)))) if kept else None
+    )
+    plan_path = ""
+    if task.playbook.saves_plan:
+        plan = document.plan(events for _, events, _ in results)
+        report.plan = PlanEntry(plan.id, plan_path := str(location.save_plan(plan, root)))
+        # As text, because AWX hands an artifact to the next job as a variable, in which Ansible would find templates.
+        task.result["ansible_stats"] = {"data": {PLAN: location.plan_text(plan)}, "aggregate": False, "per_host": False}
+        if copy:
+            location.write(copy / "plan.json", location.plan_text(plan))
+    steps = _add_next_steps(task, results, plan_path)
+    files.save(report, steps, task.groups.get("clusters", ()), root, copy)
+    task.result["path"] = str(root / "report.json")
+    for place, events, cluster in results:
+        remembering.remember(root, cluster, [event for event in events if isinstance(event, Recalled)])
+        if not task.playbook.concludes:
+            location.write(place / RESULT, json.dumps(encode(cluster)))
+    if kept:
+        history.prune(root, kept)
+    return steps
+
+
+def _add_next_steps(task: Task, results: Results, plan: str) -> list[NextStep]:
+    """Returns those of the fleet as a whole."""
     default_inventory = constants.DEFAULT_HOST_LIST  # type: ignore[attr-defined]
-    own = (cluster.approved, limit, bool(cluster.gathered), cluster.skip)
-    return CommandLine(context.CLIARGS, default_inventory, task.playbook, *own)
+    save = partial(location.save_variables, task.report_directory)
+    common, accesses = CommandLine(context.CLIARGS, default_inventory, task.playbook, save=save), []
+    hosts = task.groups.get("clusters", ())
+    for _, events, cluster in results:
+        # An approval on the command line would otherwise hold for every cluster of the fleet.
+        limit = cluster.host if len(hosts) > 1 and cluster.host in hosts else ""
+        line = replace(
+            common, approved=cluster.approved, limit=limit, is_offline=bool(cluster.gathered), skipped=cluster.skip
+        )
+        for session in [event.session for event in events if isinstance(event, Opened) and event.session][-1:]:
+            environment, variables = next_command.naming_the_cluster(session.access)
+            line = replace(line, environment=environment, variables=variables)
+            accesses.append(session.access)
+        next_steps.add(cluster, line, task.playbook, plan)
+    clusters = [cluster for *_, cluster in results]
+    whole = replace(
+        common, environment=next_command.naming_the_fleet(accesses), is_offline=any(c.gathered for c in clusters)
+    )
+    return next_steps.of_fleet(clusters, whole, plan)
+
+
+def _of_cluster(task: Task, cluster: ClusterEntry) -> str:
+    render = summary.render if Display().verbosity else brief.render
+    return render(cluster, task.playbook)
+
+
+def _summary(task: Task, report: Report, steps: list[NextStep]) -> str:
+    is_fleet = len(report.clusters) > 1
+    parts = [_of_cluster(task, cluster) for cluster in report.clusters if not is_fleet or Display().verbosity]
+    parts += [brief.of_fleet(fleet.rows(report, (), lambda _: None), steps)] if is_fleet else []
+    lines = ["\n\n".join(parts)]
+    if path := task.result.get("path"):
+        hint = "" if Display().verbosity else ". Add -v to see it all here."
+        lines += terminal.path("Report", f"{path.removesuffix('.json')}.html, and .md, .json and .xml{hint}")
+    if (
+        report.plan
+        and report.plan.path
+        and any(c.status == "planned" for e in report.clusters for f in e.findings for c in f.changes)
+    ):
+        lines += terminal.path("Plan", f"{report.plan.path}, with the changes that need no further approval")
+    return "\n".join(lines)
 
 
 def _problems(task: Task, clusters: list[ClusterEntry], own_errors: list[str], is_gate: bool) -> list[str]:
@@ -59,4 +147,6 @@ def _problems(task: Task, clusters: list[ClusterEntry], own_errors: list[str], i
         return problems + own_errors
     # An update reports its own failures. A fault that has come back with its original is none.
     judged = [cluster for cluster in clusters if not cluster.update_run]
-    return [f"The verdict on {c.name} is {c.verdict}: see the summary above." for c in judged if c.verdict != "ready"]
+    names = {verdict: [c.name for c in judged if c.verdict == verdict] for verdict in ("blocked", "unknown")}
+    said = [f"The verdict on {listing(those, 5)} is {verdict}." for verdict, those in names.items() if those]
+    return [*said, "The run itself went well, and the summary above says what to do."] if said else []

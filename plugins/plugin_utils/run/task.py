@@ -29,7 +29,7 @@ from ..model.reads import Resource
 from ..model.records import RECORDS, Record
 from ..model.snapshot import Snapshot
 from ..read import reader
-from ..report import document, location
+from ..report import document, history, location
 from ..write.writer import Writer
 from .ansible_task import AnsibleTask
 
@@ -138,7 +138,20 @@ class Task(AnsibleTask):
         """What a run that is killed leaves behind. It lists the changes that are about to be made as made."""
         histories = self.workspace.histories()
         histories[self.journal.directory] += [RecordChanged(record, is_there=True) for record in upcoming]
-        location.save_provisional(document.report(histories.values(), self.playbook, self.check_mode), self.variables)
+        report = document.report(histories.values(), self.playbook, self.check_mode)
+        location.save_provisional(report, self.report_directory)
+
+    @cached_property
+    def report_directory(self) -> Path:
+        """Its last report is in the history by the time that anything can be written here."""
+        root = location.directory(self.variables)
+
+        def keep() -> str:
+            if ReportSettings.read(self.variables).history:
+                history.keep_earlier_report(root)
+            return str(root)
+
+        return Path(self.workspace.once(f"directory {root}", keep))
 
     def warn(self, message: str) -> None:
         if Noted(message) not in self.journal.current(Noted):

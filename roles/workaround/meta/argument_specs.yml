@@ -1,7 +1,7 @@
 ---
 argument_specs:
   main:
-    short_description: Apply one rule's workaround, verify it and report
+    short_description: Apply the workaround of any one rule, verify it and report
     description:
       - The other roles call this one. Use it directly for a rule that has no role of its own, such as one of yours.
     options:

@@ -132,7 +132,7 @@ def collect(snapshot: Snapshot) -> Iterator[Requirement | Finding]:
     for path, namespace, csv in decode(list[CsvFile], snapshot.options[FILES]):
         if not (places := _as_installed(csv, namespace, installed)):
             summary = f"Nothing says in which namespace {csv.name} will be installed."
-            remedy = f"Write its entry in {FILES} as {{path: {path}, namespace: NAME}}."
+            remedy = f"In {FILES}, replace {path} with a mapping that has the keys path and namespace."
             yield Finding(csv.name, summary, remedy=remedy, status="unknown")
         for place in places:
             yield from _requirements(place, f"the CSV {csv.name} in {path}")

@@ -9,7 +9,6 @@ from ...analysis import managed
 from ...analysis.kinds.cluster_version import VERSION, cluster_version
 from ...analysis.kinds.infrastructure import INFRASTRUCTURE, is_hosted
 from ...analysis.kinds.pools import POOLS
-from ...base.codec import encode
 from ...base.errors import InputError, PlanError
 from ...base.text import did_you_mean, listing
 from ...base.versions import Upgrade, Version, kubernetes_minor, release_name
@@ -18,9 +17,9 @@ from ...inputs.update_settings import UpdateSettings
 from ...journal.session import Session
 from ...model.course import CONTROL_PLANE_ONLY, RESUME_POOLS, ROUTE, stops_ahead
 from ...model.plans import PLAN, Plan, PlanPart
-from ...model.snapshot import APPROVE, Snapshot
+from ...model.snapshot import Snapshot
 from ...read import reader
-from .. import named_rules
+from ..planned import options_within
 from ..task import Task
 
 PLANNED_CHANNELS = "_planned_channels"
@@ -40,9 +39,8 @@ def admitted(task: Task, name: str, session: Session, target: Version | None, pl
     part = plan.part_for(name, session.cluster_id, upgrade, target, is_driven=True) if plan else None
     route = route_from(options.get(ROUTE) or [], target, part, settings)
     if plan and part:
-        named_rules.require_those_of_plan(part, options)
         is_begun = bool(upgrade.in_progress) or Version.find(part.version) != upgrade.version
-        options = {**options, APPROVE: part.approvals, PLAN: encode(replace(plan.allowance(part), is_begun=is_begun))}
+        options = options_within(task, options, plan, part, is_begun)
         options[PLANNED_CHANNELS] = {hop.to: hop.channel for hop in part.route}
     require_a_way(upgrade, route, settings)
     if stops_ahead(route, upgrade.in_progress or upgrade.version) and not cluster_version(snapshot).has_accepted:

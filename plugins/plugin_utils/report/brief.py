@@ -1,0 +1,184 @@
+"""The summary on the terminal: the answer first, and no more than fits on a screen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from ..base.text import count, first_line, listing, printable
+from ..model.playbooks import Playbook
+from . import counted, fleet, route, schedule_wording, wording
+from .entries import ClusterEntry, FindingEntry, NextStep
+from .terminal import command, field, fields, headline, wrapped
+
+ROOM = 36
+"""The lines that name the files follow."""
+INDENT = 7
+OF_A_KIND = 4
+FLEET_REASON = 110
+
+
+class Detail(NamedTuple):
+    """How much is said of each finding."""
+
+    evidence: int
+    """The last lines, which name the cause."""
+    every_remedy: bool
+    """Also of a finding that the collection can fix."""
+    lines: int
+    """For one sentence."""
+    findings: int = 5
+    is_roomy: bool = True
+
+
+DETAILS = (
+    Detail(4, True, 6, 12),
+    Detail(2, True, 4, 12),
+    Detail(1, True, 3, 12),
+    Detail(1, False, 3, 12),
+    Detail(1, False, 2, 12, is_roomy=False),
+    Detail(0, False, 2, 12, is_roomy=False),
+    Detail(0, False, 2, 8, is_roomy=False),
+    Detail(0, False, 2, is_roomy=False),
+    Detail(0, False, 1, is_roomy=False),
+)
+
+
+def render(cluster: ClusterEntry, playbook: Playbook) -> str:
+    doubts = [finding for finding in cluster.findings if finding.is_in_doubt and not finding.not_checked]
+    groups = _alike([*route.in_order_of_work(cluster, cluster.blockers), *doubts])
+    for detail in DETAILS:
+        if len(lines := list(_lines(cluster, playbook, groups, detail))) <= ROOM:
+            break
+    return "\n".join(lines)
+
+
+def _lines(
+    cluster: ClusterEntry, playbook: Playbook, groups: list[list[FindingEntry]], detail: Detail
+) -> Iterator[str]:
+    yield headline(cluster)
+    yield from fields(("Error", error) for error in cluster.errors if not playbook.concludes)
+    yield from fields(wording.standing(cluster), detail.lines)
+    shown, hidden = groups[: detail.findings], [found for alike in groups[detail.findings :] for found in alike]
+    if cluster.blockers:
+        order = " Work through them in this order:" if len(cluster.blockers) > 1 and len(groups) > 1 else ""
+        yield f"  {wording.verdict(cluster)}{order}"
+    for number, alike in enumerate(shown, 1):
+        yield from _finding(number, alike, cluster.oc, detail)
+    if hidden:
+        yield from wrapped(
+            "", f"The report has {len(hidden)} more: {listing((f.object for f in hidden), 3)}.", INDENT, 1
+        )
+    yield from [""] * (bool(shown) and detail.is_roomy)
+    yield from fields(_few(_changes(cluster), 2 * OF_A_KIND), detail.lines)
+    # No command approves a fix whose caution is out of sight.
+    unseen = [f for f in (*hidden, *(f for alike in shown for f in alike[OF_A_KIND:])) if _cautions([f])]
+    steps = [step for step in cluster.next if not (step.has_cautions and unseen)]
+    if len(steps) < len(cluster.next):
+        steps.append(NextStep("Some fixes have a caution. The report has each one, with the command to approve it."))
+    yield from _steps(steps)
+    yield from fields(_advice(cluster), detail.lines)
+    yield from _not_checked(cluster, detail)
+    yield from fields(_update(cluster) if detail.is_roomy or len(cluster.route) > 1 else (), detail.lines)
+    yield from fields(_few(wording.remarks(cluster), OF_A_KIND if detail.is_roomy else 2))
+
+
+def _alike(findings: list[FindingEntry]) -> list[list[FindingEntry]]:
+    """One fault on many objects is shown once."""
+    groups: dict[tuple[str, ...], list[FindingEntry]] = {}
+    for finding in findings:
+        cause = finding.evidence[-1] if finding.evidence and not finding.changes and len(findings) <= 12 else ""
+        groups.setdefault((finding.rule, finding.status, finding.summary, finding.hop or "", cause), []).append(finding)
+    return list(groups.values())
+
+
+def _finding(number: int, alike: list[FindingEntry], client: str, detail: Detail) -> Iterator[str]:
+    def line(text: str, most: int | None = detail.lines) -> list[str]:
+        return wrapped("", text, INDENT, most)
+
+    first, objects = alike[0], listing((finding.object for finding in alike), OF_A_KIND)
+    subject = ("Unknown: " if first.status == "unknown" else "") + ("" if objects == "cluster" else f"{objects}: ")
+    hop = f" It {wording.effect(first)}." if first.hop else ""
+    lead = f" Allow {first.lead_time}." if first.blocking and first.lead_time in ("weeks", "days") else ""
+    yield from wrapped(f"  {number:>2}. ", f"{subject}{first.summary}{hop}{lead}", INDENT, detail.lines + 1)
+    fixes = [change for change in first.changes if change.status in ("planned", "proposed")]
+    # The summary of a finding with a fix says enough, and a caution has its own line.
+    evidence = [text for text in first.evidence if not text.startswith("Caution: ")]
+    if detail.evidence and (detail.every_remedy or not fixes):
+        yield from (part for text in evidence[-detail.evidence :] for part in line(text, 2 * detail.lines))
+    if fixes:
+        more = f" (and {len(fixes) - 1} more)" if len(fixes) > 1 else " (likewise for the others)" * (len(alike) > 1)
+        yield from line(f"Fix{', if you approve' * (fixes[0].status == 'proposed')}: {wording.change(fixes[0])}{more}")
+    yield from (part for caution in _cautions(alike[:OF_A_KIND]) for part in line(f"Caution: {caution}", None))
+    if first.remedy and (detail.every_remedy or not first.fix_suffices):
+        remedy, its_command = wording.remedy(first, client)
+        yield from (*line(f"To do: {remedy}"), *command(its_command, INDENT))
+
+
+def _cautions(findings: list[FindingEntry]) -> list[str]:
+    return list(dict.fromkeys(offer.caution for finding in findings for offer in finding.approvals if offer.caution))
+
+
+def _changes(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
+    for status in ("failed", "applied", "planned"):
+        for finding in (finding for finding in cluster.findings if not (finding.blocking and status == "planned")):
+            made = (change for change in finding.changes if change.status == status)
+            yield from ((wording.CHANGE_LABELS[status], f"{finding.object}: {wording.change(c)}") for c in made)
+    done = {change.description for finding in cluster.findings for change in finding.changes}
+    yield from (("Unrestored", wording.unrestored(e)) for e in cluster.unrestored if e.description not in done)
+
+
+def _few(labelled: Iterable[tuple[str, str]], most: int) -> Iterator[tuple[str, str]]:
+    for label, group in groupby(labelled, itemgetter(0)):
+        lines = list(group)
+        yield from (
+            lines if len(lines) <= most + 1 else [*lines[:most], (label, f"The report has {len(lines) - most} more.")]
+        )
+
+
+def _steps(steps: list[NextStep]) -> Iterator[str]:
+    for index, step in enumerate(steps):
+        yield from (*field("" if index else "Next", step.text), *command(step.command))
+
+
+def _advice(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
+    sections = [wording.section_of(f) for f in cluster.findings if not f.blocking and not f.not_checked]
+    counts = {"advice": "of advice", "later": "for a release beyond this target", "waived": "waived"}
+    if said := [f"{count(n, 'finding')} {words}" for key, words in counts.items() if (n := sections.count(key))]:
+        yield "Advice", " ".join([f"The report has {', '.join(said)}.", *(b.sentence for b in counted.of(cluster))])
+
+
+def _not_checked(cluster: ClusterEntry, detail: Detail) -> Iterator[str]:
+    for entry in cluster.not_checked:
+        harmless = ", which can only give advice" if all(rule.only_advice for rule in entry.rules) else ""
+        lacking = f"{count(len(entry.rules), 'rule')}{harmless} could not read {listing(entry.resources, 3)}."
+        yield from field("Not checked", f"{entry.summary} {lacking}", detail.lines)
+        if detail.is_roomy or (not harmless and not cluster.blockers):
+            yield from (line for error in entry.errors[:1] for line in field("", error, detail.lines))
+            yield from (*field("", entry.remedy), *command(entry.command))
+
+
+def _update(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
+    if cluster.route:
+        doubt = "" if all(hop["confirmed"] for hop in cluster.route) else " It is not confirmed that this route exists."
+        yield "Route", f"{route.in_short(cluster)}.{doubt}"
+    if cluster.schedule and not cluster.running_update:
+        yield "Schedule", schedule_wording.total(cluster.schedule, cluster.verdict == "blocked")
+    if (compared := cluster.since_baseline) and (compared.new or compared.gone):
+        yield "Compared", wording.comparison(cluster)
+
+
+def of_fleet(rows: list[fleet.Row], steps: list[NextStep]) -> str:
+    """One line for each cluster."""
+    columns = [(row.name, row.versions, row.state) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*columns, strict=True)]
+    lines = [f"Fleet: {fleet.tally([row.state for row in rows])}"]
+    clusters = [row.cluster for row in rows if row.cluster]
+    for cluster, cells in zip(clusters, columns, strict=True):
+        reasons = list(fleet.reasons(cluster))
+        why = first_line("".join(reasons[:1]), FLEET_REASON) + f" ({len(reasons) - 1} more)" * (len(reasons) > 1)
+        lines.append(printable("  ".join(["", *map(str.ljust, cells, widths), why]).rstrip()))
+    remarks = _few((("Note", remark) for remark in fleet.remarks(clusters)), 2 * OF_A_KIND)
+    return "\n".join([*lines, *fields(remarks), *_steps(steps)])

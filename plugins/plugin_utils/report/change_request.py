@@ -1,0 +1,87 @@
+"""The first page of one cluster's report: what a change board asks, in little enough room for one sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..base.text import count, first_line, listing
+from . import counted, route, schedule_wording, wording
+from .entries import ClusterEntry, FindingEntry
+
+ROWS = 6
+BLOCKERS = 3
+STATES = {"applied": "Done", "planned": "Planned", "proposed": "Needs approval", "failed": "Failed"}
+
+
+@dataclass(frozen=True)
+class ChangeRow:
+    state: str
+    what: str
+    back_out: str
+
+
+def facts(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
+    yield "Cluster", ", ".join(filter(None, (cluster.name, cluster.server, cluster.id and f"id {cluster.id}")))
+    yield "Route", _route(cluster)
+    yield "Verdict", wording.verdict(cluster)
+    blockers = route.in_order_of_work(cluster, cluster.blockers)
+    yield from (("Blocked by", first_line(f"{f.object}: {f.summary}", 170)) for f in blockers[:BLOCKERS])
+    if len(blockers) > BLOCKERS:
+        yield "Blocked by", f"And {len(blockers) - BLOCKERS} more, under Findings."
+    yield from (("Error", first_line(error, 300)) for error in cluster.errors[:2])
+    schedule, no_estimate = cluster.schedule, "There is no estimate."
+    reboots = schedule.reboots if schedule else None
+    yield "Reboots", no_estimate if reboots is None else f"The update takes {count(reboots, 'node reboot')}."
+    yield "Duration", schedule_wording.total(schedule, cluster.verdict == "blocked") if schedule else no_estimate
+    yield "Affected", " ".join(_affected(cluster))
+    yield "Not checked", " ".join(wording.gaps(cluster)) or "Every rule that applies to this update was checked."
+    if compared := wording.comparison(cluster):
+        yield "Since last run", compared
+
+
+def _route(cluster: ClusterEntry) -> str:
+    if not cluster.route:
+        return f"{wording.upgrade(cluster)}." if cluster.server else "The cluster was not reached."
+    doubt = "" if all(hop["confirmed"] for hop in cluster.route) else " That this route exists is not confirmed."
+    return f"OpenShift {route.in_short(cluster)}.{doubt}"
+
+
+def _affected(cluster: ClusterEntry) -> Iterator[str]:
+    blocks = counted.of(cluster)
+    yield from (block.sentence for block in blocks)
+    concerned = [*(f for block in blocks for f in block.findings), *_changing(cluster), *cluster.blockers]
+    if owners := sorted({owner for finding in concerned for owner in finding.owners}):
+        yield f"Teams: {listing(owners, 6)}."
+    if namespaces := sorted({name for finding in concerned for name in finding.namespaces}):
+        yield f"Namespaces: {listing(namespaces, 6)}."
+    if not blocks:
+        is_known = cluster.rules.get("drain_disrupts") == "clear"
+        yield (
+            "No workload was found to lose service in the drains."
+            if is_known
+            else "The effect on workloads is not known."
+        )
+
+
+def _changing(cluster: ClusterEntry) -> list[FindingEntry]:
+    """A fix that is only proposed belongs to the request if the update needs it."""
+    return [f for f in cluster.findings if any(f.blocking or change.status != "proposed" for change in f.changes)]
+
+
+def changes(cluster: ClusterEntry) -> tuple[list[ChangeRow], int]:
+    """With the number that there is no room for. Those of one rule share a row where they must."""
+    made = [(f, c) for f in route.in_order_of_work(cluster, _changing(cluster)) for c in f.changes if c.step != "undo"]
+    alike: dict[tuple[str, str, str], list[str]] = {}
+    for number, (finding, change) in enumerate(made):
+        kind = finding.rule if len(made) > ROWS else str(number)
+        alike.setdefault((kind, change.status, change.back_out), []).append(f"{finding.object}: {change.description}")
+    rows = [
+        ChangeRow(
+            STATES[status],
+            first_line(texts[0], 200) + f" (and {len(texts) - 1} more like it)" * (len(texts) > 1),
+            back_out,
+        )
+        for (_, status, back_out), texts in alike.items()
+    ]
+    return rows[:ROWS], sum(map(len, list(alike.values())[ROWS:]))

@@ -1,0 +1,69 @@
+"""What is new on a cluster, what is gone, and when each finding was first seen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from ..base.objects import Json
+from ..journal.events import Compared, FindingName, Recalled, Seen
+from .entries import ClusterEntry
+
+
+def key_of(cluster_id: str | None, name: str) -> str:
+    return (cluster_id or name).lower()
+
+
+def mark(cluster: ClusterEntry, recalled: Recalled) -> None:
+    baseline = recalled.baseline or recalled.last
+    for finding in (finding for finding in cluster.findings if not finding.not_checked):
+        times = (seen.findings.get(finding.rule, {}).get(finding.object) for seen in (recalled.last, baseline))
+        finding.first_seen = min(filter(None, (*times, cluster.time)), default=None)
+    # An update compares its end with its own start.
+    if cluster.since_baseline and not recalled.baseline:
+        return
+    present, settled = _present(cluster), _settled_rules(cluster)
+    new = _lacking(present, baseline.findings) if baseline.time else []
+    gone = _lacking({rule: names for rule, names in baseline.findings.items() if rule in settled}, present)
+    cluster.since_baseline = Compared(new, gone, baseline.time)
+
+
+def to_remember(cluster: ClusterEntry, last: Seen) -> Seen:
+    """A rule that was skipped, or could not read, has not seen its earlier findings go."""
+    settled, present = _settled_rules(cluster), _present(cluster)
+    kept = {rule: names for rule, names in last.findings.items() if rule not in settled}
+    return Seen(cluster.time, {rule: kept.get(rule, {}) | present.get(rule, {}) for rule in kept | present})
+
+
+def in_report(report: Json) -> dict[str, Seen]:
+    """By cluster, from the report.json of any release."""
+    seen = {}
+    for cluster in (cluster for cluster in report["clusters"] if cluster.get("server")):
+        time = str(cluster.get("time") or report["time"])
+        findings: dict[str, dict[str, str]] = {}
+        for found in cluster["findings"]:
+            is_unread = found.get("not_checked", (found["status"], found["object"]) == ("unknown", "cluster"))
+            if found["status"] != "fixed" and not is_unread:
+                findings.setdefault(str(found["rule"]), {})[str(found["object"])] = str(found.get("first_seen") or time)
+        seen[key_of(cluster.get("id"), cluster["name"])] = Seen(time, findings)
+    return seen
+
+
+def _present(cluster: ClusterEntry) -> dict[str, dict[str, str]]:
+    present: dict[str, dict[str, str]] = {}
+    for finding in (finding for finding in cluster.findings if finding.status != "fixed" and finding.first_seen):
+        present.setdefault(finding.rule, {})[finding.object] = finding.first_seen or ""
+    return present
+
+
+def _settled_rules(cluster: ClusterEntry) -> set[str]:
+    """Those that saw all there is. One that found only the symptom of another rule's finding still has its fault."""
+    reporting = {finding.rule for finding in cluster.findings}
+    in_doubt = {finding.rule for finding in cluster.findings if finding.status == "unknown"}
+    ran = {rule for rule, state in cluster.rules.items() if state in ("clear", "not_applicable")}
+    return (ran | {rule for rule in reporting if cluster.rules.get(rule) == "found"}) - in_doubt
+
+
+def _lacking(these: Mapping[str, Iterable[str]], those: Mapping[str, Mapping[str, str]]) -> list[FindingName]:
+    return [
+        FindingName(rule, name) for rule in sorted(these) for name in these[rule] if name not in those.get(rule, ())
+    ]

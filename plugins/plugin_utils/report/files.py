@@ -1,0 +1,58 @@
+"""All the files of one run's report."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..base.codec import decode
+from ..base.errors import MALFORMED
+from ..base.names import file_name
+from . import fleet, junit, markdown, page, teams
+from .entries import SCHEMA, NextStep, Report
+from .location import as_json, write
+
+SCHEMA_FILE = Path(__file__).with_name("report.schema.json")
+
+
+def save(report: Report, steps: list[NextStep], hosts: Sequence[str], root: Path, copy: Path | None) -> None:
+    """`hosts` are the inventory's clusters. Those that this run left out keep their last result."""
+    rows = fleet.rows(report, hosts, lambda host: _last_result(root, host))
+    files = dict(_files(report, rows, steps))
+    for name, content in files.items():
+        for directory in filter(None, (root, copy)):
+            write(directory / name, content)
+    write(root / SCHEMA_FILE.name, SCHEMA_FILE.read_text(encoding="utf-8"))
+    for earlier in root.glob("teams/*.md"):
+        if f"teams/{earlier.name}" not in files and earlier.read_bytes().endswith(teams.MARK.encode()):
+            write(earlier, None)
+
+
+def _files(report: Report, rows: list[fleet.Row], steps: list[NextStep]) -> Iterator[tuple[str, str]]:
+    yield "report.json", as_json(report)
+    yield "report.xml", junit.render(report)
+    if len(rows) == 1 and report.clusters:
+        yield from (("report.html", page.render(report)), ("report.md", markdown.render(report)))
+    else:
+        yield "report.html", page.of_fleet(report, rows, steps)
+        yield "report.md", markdown.of_fleet(report, rows, steps)
+        yield from (file for row in rows for file in _pages(row))
+    yield from teams.pages([row.cluster for row in rows if row.cluster])
+    manifests = (finding.manifest for cluster in report.clusters for finding in cluster.findings)
+    yield from ((manifest.path, manifest.text) for manifest in manifests if manifest)
+
+
+def _pages(row: fleet.Row) -> Iterator[tuple[str, str]]:
+    if row.report:
+        yield f"clusters/{row.file}.json", as_json(row.report)
+        yield f"clusters/{row.file}.html", page.render(row.report, is_in_fleet=True)
+        yield f"clusters/{row.file}.md", markdown.render(row.report)
+
+
+def _last_result(root: Path, host: str) -> Report | None:
+    try:
+        stored = decode(Report, json.loads((root / "clusters" / f"{file_name(host)}.json").read_bytes()))
+        return stored if len(stored.clusters) == 1 and stored.schema == SCHEMA else None
+    except (OSError, *MALFORMED):
+        return None

@@ -1,0 +1,149 @@
+"""A fleet, with one row for each cluster."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count as numbers
+
+from ..base.names import file_name
+from ..base.text import count, first_line, listing
+from . import route, update_wording, wording
+from .entries import ClusterEntry, Report
+
+COMMONEST = 10
+REASONS = 3
+NOT_ASSESSED = "not assessed"
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    file: str
+    """Of its pages, with no suffix."""
+    report: Report | None
+    """With this cluster alone."""
+    is_earlier: bool = False
+
+    @property
+    def cluster(self) -> ClusterEntry | None:
+        return self.report.clusters[0] if self.report else None
+
+    @property
+    def state(self) -> str:
+        return state(self.cluster) if self.cluster else NOT_ASSESSED
+
+    @property
+    def verdict(self) -> str:
+        return self.cluster.verdict if self.cluster else "unknown"
+
+    @property
+    def versions(self) -> str:
+        return versions(self.cluster) if self.cluster else ""
+
+    @property
+    def reasons(self) -> list[str]:
+        if not self.cluster:
+            return ["No run has included this cluster yet."]
+        shown, more = (said := list(reasons(self.cluster)))[:REASONS], len(said) - REASONS
+        return [
+            *shown,
+            *([f"Its page has {more} more."] * (more > 0)),
+            *([f"This is the result of {self.cluster.time}."] * self.is_earlier),
+        ]
+
+
+def rows(report: Report, hosts: Sequence[str], last_result: Callable[[str], Report | None]) -> list[Row]:
+    """Those that need work come first."""
+    results = [(cluster.name, replace(report, clusters=[cluster]), False) for cluster in report.clusters]
+    in_run = {cluster.host for cluster in report.clusters}
+    earlier = [(host, last_result(host), True) for host in hosts if host not in in_run]
+    found, taken = [], set[str]()
+    for name, result, is_earlier in sorted([*results, *earlier], key=lambda entry: entry[0]):
+        # Two clusters can have one name, and some file systems ignore letter case.
+        files = (file_name(name) + (f"-{number}" if number > 1 else "") for number in numbers(1))
+        taken.add((file := next(file for file in files if file.lower() not in taken)).lower())
+        found.append(Row(name, file, result, is_earlier))
+    return sorted(found, key=lambda row: wording.VERDICTS.index(row.verdict))
+
+
+def versions(cluster: ClusterEntry) -> str:
+    return "" if not cluster.server else f"{cluster.version}" + f" to {cluster.target_version}" * (not cluster.is_there)
+
+
+def state(cluster: ClusterEntry) -> str:
+    if (headline := wording.headline(cluster)) not in ("ready", "blocked"):
+        return headline
+    if cluster.is_there:
+        return "already there" if headline == "ready" else "already there, but blocked"
+    if headline == "blocked":
+        return headline
+    return (
+        "needs other hops first"
+        if len(cluster.route) > 1
+        else wording.READY_IN_PART
+        if cluster.skipped_rules
+        else "can go now"
+    )
+
+
+def reasons(cluster: ClusterEntry) -> Iterator[str]:
+    """The weightiest first."""
+    yield from (first_line(error, 300) for error in cluster.errors)
+    if update := cluster.running_update:
+        yield f"The {update_wording.brief(update)}."
+    doubts = [finding for finding in cluster.findings if finding.is_in_doubt and not finding.not_checked]
+    objects: dict[str, list[str]] = {}
+    for finding in (*route.in_order_of_work(cluster, cluster.blockers), *doubts):
+        fault = wording.fault(finding) if finding.blocking else finding.summary
+        objects.setdefault(fault, []).append(finding.object)
+    for fault, names in objects.items():
+        yield fault if names == ["cluster"] else f"{fault.removesuffix('.')} ({listing(names, 2)})."
+    if cluster.verdict == "unknown":
+        yield from (entry.summary for entry in cluster.not_checked)
+    if len(cluster.route) > 1:
+        yield f"The route goes through {listing(hop['to'] for hop in cluster.route[:-1])}."
+    if cluster.unrestored:
+        yield f"It has {count(len(cluster.unrestored), 'temporary change')} to put back."
+
+
+def tally(states: Sequence[str]) -> str:
+    return ", ".join(f"{number} {words}" for words, number in Counter(states).items()) or "no cluster"
+
+
+def commonest(clusters: Sequence[ClusterEntry]) -> list[tuple[str, list[str]]]:
+    """Each fault with the clusters that it blocks."""
+    blocked: dict[str, list[str]] = {}
+    for cluster in clusters:
+        for fault in dict.fromkeys(map(wording.fault, cluster.blockers)):
+            blocked.setdefault(fault, []).append(cluster.name)
+    return sorted(blocked.items(), key=lambda entry: -len(entry[1]))[:COMMONEST]
+
+
+def remarks(clusters: Sequence[ClusterEntry]) -> Iterator[str]:
+    """What the user asked for and did not get, which a row has no room for."""
+    yield from twins(clusters).values()
+    if partial := [cluster.name for cluster in clusters if cluster.server and cluster.skipped_rules]:
+        yield f"Only some of the rules ran on {listing(partial, 4)}."
+    unused = Counter(approval for cluster in clusters for approval in cluster.unused_approvals)
+    given = Counter(entry for cluster in clusters for entry in set(cluster.approved))
+    users = Counter(approval.entry for approval in unused.elements())
+    # A fleet shares its approvals, and one that any cluster has used is no slip.
+    idle = {a.entry: a for a in sorted(unused, key=lambda a: bool(a.nearest)) if users[a.entry] >= given[a.entry]}
+    yield from map(wording.unused_approval, idle.values())
+    used = {(w.rule, w.object) for cluster in clusters for w in cluster.waivers if w.status == "used"}
+    waivers = (w for cluster in clusters for w in cluster.waivers if (w.rule, w.object) not in used)
+    yield from dict.fromkeys(map(wording.idle_waiver, waivers))
+
+
+def twins(clusters: Sequence[ClusterEntry]) -> dict[str, str]:
+    """By the cluster's id, a remark on the hosts that reach one and the same cluster."""
+    names: dict[str, list[str]] = {}
+    for cluster in clusters:
+        names.setdefault(cluster.id or "", []).append(cluster.name)
+    return {
+        key: f"The hosts {listing(same)} reach the same cluster ({key}). Check their kubeconfigs and contexts."
+        for key, same in names.items()
+        if key and len(same) > 1
+    }

@@ -1,0 +1,80 @@
+"""What the report directory keeps from run to run: a copy of each run, and each cluster's last findings."""
+
+from __future__ import annotations
+
+import filecmp
+import json
+import re
+import shutil
+from contextlib import suppress
+from datetime import datetime, timezone
+from itertools import count
+from pathlib import Path
+
+from ..base.codec import decode, encode
+from ..base.errors import MALFORMED, InputError
+from ..base.names import file_name
+from ..base.text import timestamp
+from ..journal.events import Seen
+from . import comparison
+from .location import write
+
+FORMAT = 1
+RUN = re.compile(r"(\d{8}T\d{6}Z)(?:-(\d+))?")
+EARLIER_FILES = ("report.json", "report.html", "report.md", "report.xml", "plan.json")
+
+
+def _runs(root: Path) -> list[Path]:
+    """The oldest first. Whatever else a user has put there is not ours."""
+    named = ((match, path) for path in root.glob("history/*/") if (match := RUN.fullmatch(path.name)))
+    return [path for _, path in sorted(named, key=lambda pair: (pair[0][1], int(pair[0][2] or 1)))]
+
+
+def new_run(root: Path, time: str) -> Path:
+    stem = re.sub(r"[-:]", "", time)
+    taken = [int(path.name.partition("-")[2] or 1) for path in _runs(root) if path.name.startswith(stem)]
+    paths = (root / "history" / (f"{stem}-{n}" if n > 1 else stem) for n in count(max(taken, default=0) + 1))
+    return next(path for path in paths if not path.exists())
+
+
+def prune(root: Path, keep: int) -> None:
+    for run in _runs(root)[: -keep or None]:
+        shutil.rmtree(run, ignore_errors=True)
+
+
+def keep_earlier_report(root: Path) -> None:
+    """That of a release with no history, or of a run that was killed, before this run writes over it."""
+    report = root / "report.json"
+    copies = (run / report.name for run in reversed(_runs(root)))
+    if not report.is_file() or any(copy.is_file() and filecmp.cmp(report, copy, shallow=False) for copy in copies):
+        return
+    kept = new_run(root, timestamp(datetime.fromtimestamp(report.stat().st_mtime, timezone.utc)))
+    for earlier in (root / name for name in EARLIER_FILES if (root / name).is_file()):
+        write(kept / earlier.name, earlier.read_text(encoding="utf-8", errors="replace"))
+    with suppress(*MALFORMED):
+        stored = json.loads(report.read_bytes())
+        from_earlier_release = {comparison.key_of(c["id"], c["name"]) for c in stored["clusters"] if "time" not in c}
+        for key, seen in comparison.in_report(stored).items():
+            if key in from_earlier_release and not _memory(root, key).exists():
+                remember(root, key, seen)
+
+
+def _memory(root: Path, key: str) -> Path:
+    return root / "seen" / f"{file_name(key)}.json"
+
+
+def recall(root: Path, key: str) -> Seen:
+    """Raises ValueError if what is stored cannot be used."""
+    if not (path := _memory(root, key)).exists():
+        return Seen()
+    try:
+        stored = json.loads(path.read_bytes())
+        if (version := stored.pop("format")) != FORMAT:
+            raise InputError(f"{path} has format {version!r}, and this release reads format {FORMAT}. Move it away.")
+        return decode(Seen, stored)
+    except (*MALFORMED, OSError):
+        raise ValueError(f"{path} is damaged, so this run is not compared with the last one.") from None
+
+
+def remember(root: Path, key: str, seen: Seen) -> None:
+    write(_memory(root, key), json.dumps({"format": FORMAT, **encode(seen)}, indent=1) + "\n")
