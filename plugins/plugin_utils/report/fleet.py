@@ -91,8 +91,6 @@ def state(cluster: ClusterEntry) -> str:
 def reasons(cluster: ClusterEntry) -> Iterator[str]:
     """The weightiest first."""
     yield from (first_line(error, 300) for error in cluster.errors)
-    if update := cluster.running_update:
-        yield f"The {update_wording.brief(update)}."
     doubts = [finding for finding in cluster.findings if finding.is_in_doubt and not finding.not_checked]
     objects: dict[str, list[str]] = {}
     for finding in (*route.in_order_of_work(cluster, cluster.blockers), *doubts):
@@ -100,6 +98,8 @@ def reasons(cluster: ClusterEntry) -> Iterator[str]:
         objects.setdefault(fault, []).append(finding.object)
     for fault, names in objects.items():
         yield fault if names == ["cluster"] else f"{fault.removesuffix('.')} ({listing(names, 2)})."
+    if update := cluster.running_update:
+        yield update_wording.brief(update)
     if cluster.verdict == "unknown":
         yield from (entry.summary for entry in cluster.not_checked)
     if len(cluster.route) > 1:

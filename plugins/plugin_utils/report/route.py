@@ -98,5 +98,5 @@ def _work(hop: Json) -> Iterator[str]:
     for item in hop["work"]:
         alike.setdefault((item["lead_time"], item["rule"]), []).append(item["object"])
     for (lead_time, rule), objects in alike.items():
-        task = f"allow {lead_time} for" if lead_time else "settle the unknown"
-        yield f"Before it, {task} {rule}: {listing(objects, NAMED_OBJECTS)}"
+        task = f"allow {lead_time} to fix" if lead_time else "find out about"
+        yield f"Before this hop, {task} {listing(objects, NAMED_OBJECTS)} (found by the rule {rule})."

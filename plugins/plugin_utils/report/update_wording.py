@@ -14,11 +14,10 @@ def is_held_up(update: Standing) -> bool:
 
 def brief(update: Standing) -> str:
     """For a fleet's one line."""
-    part = "workers" if update.phase == "workers" else "control plane"
-    percent = "" if update.percent is None else f" {update.percent}%"
-    state = f"{part}{percent} updated to" if percent else f"{part} updating to"
+    part = "The workers are" if update.phase == "workers" else "The control plane is"
+    state = "updating to" if update.percent is None else f"{update.percent}% updated to"
     waiting = f", waiting for {_awaited(update, 3)}" if update.waiting_for else ""
-    return f"{state} {update.version}{_after(update.seconds)}{waiting}"
+    return f"{part} {state} {update.version}{_after(update.seconds)}{waiting}."
 
 
 def step(update: Standing) -> str:

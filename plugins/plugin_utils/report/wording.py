@@ -254,11 +254,11 @@ def remarks(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
     shown = {made.description for finding in cluster.findings for made in finding.changes}
     for entry in (entry for entry in cluster.restored if entry.description not in shown):
         label = "Restored" if entry.status == "applied" else CHANGE_LABELS[entry.status]
-        yield label, f"{entry.rule} {entry.object}: {entry.description}"
+        yield label, f"{entry.object}: {entry.description}"
     yield from (("Waiver", idle_waiver(waiver)) for waiver in cluster.waivers if waiver.status != "used")
     yield from (("Approval", unused_approval(approval)) for approval in cluster.unused_approvals)
     for name in cluster.since_baseline.new if cluster.since_baseline and cluster.update_run else ():
-        yield "New", f"{name.rule} {name.object} was not there before the update."
+        yield "New", f"The rule {name.rule} reports {name.object}, which it did not before the update."
     yield from (("Note", note) for note in cluster.notes)
     if started := cluster.installer:
         yield "Installer", " ".join(_installer(started, cluster.version))
@@ -277,7 +277,7 @@ def timeline(cluster: ClusterEntry) -> list[tuple[str, str]]:
 
 
 def unrestored(entry: RecordEntry) -> str:
-    return f"{entry.rule} {entry.object}, since {entry.since}: {entry.description}"
+    return f"{entry.object}: {entry.description} (changed at {entry.since} by the rule {entry.rule})"
 
 
 def _installer(started: InstallerRun, version: str | None) -> Iterator[str]:

@@ -141,7 +141,8 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
         if upgrade.target.precedes(upgrade.version)
         else f"The upgrade goes to {upgrade.target}"
     )
-    task.progress(f"{server} runs OpenShift {upgrade.version}. {goal}{under_way}.")
+    subject = f"The cluster in {server}" if task.session.gather else server
+    task.progress(f"{subject} runs OpenShift {upgrade.version}. {goal}{under_way}.")
 
 
 def _shown_name(task: Task, name: str, session: Session | None) -> str:

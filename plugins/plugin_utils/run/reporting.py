@@ -148,5 +148,5 @@ def _problems(task: Task, clusters: list[ClusterEntry], own_errors: list[str], i
     # An update reports its own failures. A fault that has come back with its original is none.
     judged = [cluster for cluster in clusters if not cluster.update_run]
     names = {verdict: [c.name for c in judged if c.verdict == verdict] for verdict in ("blocked", "unknown")}
-    said = [f"The verdict on {listing(those, 5)} is {verdict}." for verdict, those in names.items() if those]
+    said = [f"The verdict is {verdict} for {listing(those, 5)}." for verdict, those in names.items() if those]
     return [*said, "The run itself went well, and the summary above says what to do."] if said else []
