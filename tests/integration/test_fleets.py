@@ -41,11 +41,11 @@ def test_a_fleet_of_three_with_one_down_gives_one_report_and_its_verdicts_to_awx
     )
     (stats,) = (event["event_data"] for event in run.events if event["event"] == "playbook_on_stats")
     verdicts = {"down": "unknown", "new": "blocked", "old": "ready"}
-    assert (run.rc, stats["artifact_data"]) == (2, {"remediation_verdicts": verdicts})
+    assert (run.rc, stats["artifact_data"]["remediation_verdicts"]) == (2, verdicts)
     report = playbooks.report_in(tmp_path)
     assert {cluster["name"]: cluster["verdict"] for cluster in report["clusters"]} == verdicts
     assert [cluster["version"] for cluster in report["clusters"]] == [None, "4.21.3", "4.9.11"]
-    assert "Fleet: 1 blocked, 1 unknown, 1 ready" in run.stdout.read()
+    assert "Fleet: 1 blocked, 1 unknown, 1 ready as far as checked" in run.stdout.read()
 
 
 @pytest.mark.older_release

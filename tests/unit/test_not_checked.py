@@ -21,7 +21,7 @@ from plugins.plugin_utils.model.decisions import Decision, decision
 from plugins.plugin_utils.model.playbooks import ASSESS, REMEDIATE
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.report import document, junit, markdown, next_steps, page, summary
+from plugins.plugin_utils.report import brief, document, junit, markdown, next_steps, page, summary
 from plugins.plugin_utils.report.next_command import CommandLine
 from plugins.plugin_utils.rules import RULES
 
@@ -71,9 +71,11 @@ def test_all_that_a_gather_lacks_is_told_once_in_each_format(gathered):
     assert (entry.cause, [rule.rule for rule in entry.rules]) == ("not_gathered", gathered.rules)
     assert {"daemonsets", "namespaces", "poddisruptionbudgets"} <= set(entry.resources)
     assert shlex.split(entry.command) == ["sh", str(ROOT / "deploy/collect.sh"), entry.gather]
-    for text in (summary.render(cluster, ASSESS), markdown.render(report), page.render(report)):
+    # The change request, which comes before the findings, names each gap too.
+    details = (markdown.render(report).partition("## Changes before")[2], page.render(report).partition("<main>")[2])
+    for text in (summary.render(cluster, ASSESS), brief.render(cluster, ASSESS), *details):
         assert [text.count(part) for part in (entry.summary, entry.command, "oc adm inspect")] == [1, 1, 0]
-        assert "PodDisruptionBudget" in text
+    assert all("PodDisruptionBudget" in text for text in (summary.render(cluster, ASSESS), *details))
 
 
 def test_programs_still_find_the_unknown_findings_and_states(gathered):

@@ -23,7 +23,7 @@ def said(schedule):
     """The terminal's words, once every format has been written and report.json has met its schema."""
     report = report_of(schedule)
     VALIDATOR.validate(encode(report))
-    assert ("<h3>Schedule</h3>" in page.render(report), "### Schedule" in markdown.render(report)) == (True, True)
+    assert ("<h2>Schedule</h2>" in page.render(report), "\n## Schedule" in markdown.render(report)) == (True, True)
     return " ".join(summary.render(report.clusters[0], ASSESS).split())
 
 

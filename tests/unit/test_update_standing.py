@@ -16,7 +16,8 @@ from plugins.plugin_utils.model.decisions import Decision, WeighedFinding
 from plugins.plugin_utils.model.playbooks import ASSESS
 from plugins.plugin_utils.model.snapshot import EVERYWHERE, Entry, Snapshot
 from plugins.plugin_utils.read.identity import identify
-from plugins.plugin_utils.report import document, markdown, page, summary
+from plugins.plugin_utils.report import brief, document, fleet, markdown, page, summary
+from plugins.plugin_utils.rules import RULES
 
 OLD, NEW = "4.19.3", "4.20.1"
 UPDATING, AT_REST = [OLD, NEW, NEW], [NEW, "4.21"]
@@ -147,9 +148,9 @@ STALL = WeighedFinding("x", "text", rule="node_not_ready", impact="", source="",
 
 def history(name, update, *findings):
     access = Access("oc", "", "", named=True, timeout=1)
-    session = Session(name, access, "https://lab.invalid", "id", Upgrade.from_json(UPDATING), [], [], [], {})
+    session = Session(name, access, "https://lab.invalid", name, Upgrade.from_json(UPDATING), [], [], [], {})
     decided = Decided([Decision(STALL.rule, "found" if findings else "clear", True, list(findings), [])])
-    return [Opened(name, "", session, {}), decided, UpdateSeen(update)]
+    return [Opened(name, "", session, dict.fromkeys(RULES, "not_applicable")), decided, UpdateSeen(update)]
 
 
 @pytest.mark.parametrize(
@@ -167,7 +168,7 @@ def test_each_format_leads_with_the_standing_and_the_verdict_stays_one_of_three(
     VALIDATOR.validate(encode(report))
     terminal, html, text = summary.render(report.clusters[0], ASSESS), page.render(report), markdown.render(report)
     assert (report.clusters[0].verdict, terminal.split("\n")[0].rpartition(": ")[2]) == (verdict, headline)
-    assert (f"<h1>{headline}</h1>" in html, text.split("\n")[0]) == (True, f"# {headline}")
+    assert (f"<h1>c: {headline}</h1>" in html, text.split("\n")[0]) == (True, f"# c: {headline}")
     assert "<b>" not in html + text
     for shown in (" ".join(terminal.split("\n\n")[0].split()), html, text):
         assert all(part in shown for part in ("72% done", "1 hour 5 minutes ago", "network", "12 minutes ago"))
@@ -175,9 +176,9 @@ def test_each_format_leads_with_the_standing_and_the_verdict_stays_one_of_three(
 
 def test_a_fleet_has_one_line_for_each_update():
     report = document.report([history("east", HEALTHY), history("west", None)], ASSESS, check_mode=False)
-    assert summary.of_run(report, ASSESS, "").split("\n")[-3:] == [
-        "Fleet: 1 updating, 1 ready",
-        f"  east  updating  control plane 72% updated to {NEW} after 1 hour 5 minutes, "
-        "waiting for the operator network",
-        f"  west  ready     OpenShift {OLD} to {NEW}",
+    assert brief.of_fleet(fleet.rows(report, (), lambda _: None), []).split("\n") == [
+        "Fleet: 1 updating, 1 can go now",
+        f"  east  {OLD} to {NEW}  updating    The control plane is 72% updated to {NEW} after 1 hour 5 minutes, "
+        "waiting for the operator network.",
+        f"  west  {OLD} to {NEW}  can go now",
     ]
