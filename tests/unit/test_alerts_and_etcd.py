@@ -48,7 +48,7 @@ def test_an_alert_is_waived_by_its_name_wherever_it_fires(ask):
     waiver = {"rule": "alert_firing", "object": "Expiring", "reason": "Known", "expiry": "2999-01-01"}
     options = {WAIVERS: [{**waiver, "owner": None, "expired": False}]}
     (found,) = ask("alert_firing", PATH, options, **alerts(*firing))["findings"]
-    assert (found["status"], found["evidence"][-1]) == ("waived", "It also fires in 15 more places.")
+    assert (found["status"], found["evidence"][-1]) == ("waived", "The alert also fires in 15 more places.")
 
 
 def test_no_alert_blocks_an_update_that_is_under_way(one):
@@ -153,8 +153,8 @@ def test_a_url_that_cannot_be_used(given, problem):
     [
         (etcd(since(1, "EtcdMembersAvailable", False)), UPDATING, ("members", "open", True, "lost its quorum")),
         (etcd(since(60, "EtcdMembersProgressing", True)), PATH, ("members", "open", True, "has not started")),
-        (etcd(since(1, "EtcdMembersDegraded", True)), PATH, ("members", "unknown", True, "may pass")),
-        (etcd(since(9, "EtcdMembersDegraded", True)), UPDATING, ("members", "open", False, "Nothing yet")),
+        (etcd(since(1, "EtcdMembersDegraded", True)), PATH, ("members", "unknown", True, "may clear by itself")),
+        (etcd(since(9, "EtcdMembersDegraded", True)), UPDATING, ("members", "open", False, "You need not act yet")),
         (etcd(has_leader=0), PATH, ("members", "open", True, "no leader")),
         (etcd(size=7 * GIB), PATH, ("database", "open", True, "88% of its quota. Delete objects")),
         (etcd(size=7 * GIB, in_use=GIB), PATH, ("database", "open", True, "quota. Defragment")),
@@ -222,5 +222,7 @@ def test_a_gather_whose_request_failed_is_unknown(offline, rule, name, content, 
 def test_a_must_gathers_database_size(offline):
     status = [{"Endpoint": "https://10.0.0.1:2379", "Status": {"dbSize": 7 * GIB, "dbSizeInUse": GIB}}]
     answer = offline("etcd_unhealthy", {STATUS_FILE: status}, packed=True)
-    assert answer.findings[0].evidence == ["https://10.0.0.1:2379 has 7.0 GiB of 8.0 GiB, of which 1.0 GiB is in use."]
+    assert answer.findings[0].evidence == [
+        "https://10.0.0.1:2379 has a database of 7.0 GiB and a quota of 8.0 GiB. 1.0 GiB of the database is in use."
+    ]
     assert "disks was not checked" in answer.notes[0]

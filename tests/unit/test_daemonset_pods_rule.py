@@ -191,8 +191,11 @@ def test_3_11s_silent_default_is_assumed_only_where_nothing_else_explains_a_coun
             "pod-security.kubernetes.io/enforce=baseline",
         ),
         ({"events": [event("exceeded quota: q; rm -rf /")]}, "oc edit resourcequota q -n openshift-dns"),
-        ({"events": [event("hunter2", time="2026-02-01T00:00:00Z"), event(SCC)]}, "event says why: oc describe"),
-        ({"events": [event("hunter2", "FailedPlacement")]}, "host port that this names: oc describe"),
+        (
+            {"events": [event("hunter2", time="2026-02-01T00:00:00Z"), event(SCC)]},
+            "reason in the FailedCreate event: oc describe",
+        ),
+        ({"events": [event("hunter2", "FailedPlacement")]}, "host port that the DaemonSet's events name: oc describe"),
         ({"events": [event(SCC, namespace="tenant")]}, "controller manager's log"),
         (
             {"pods": [pod("app"), pod("infra", "Pending", nodeSelector={"a": "b"})]},

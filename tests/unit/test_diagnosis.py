@@ -154,7 +154,7 @@ CAUSES = {
             "events": [event("FailedCreatePodSandBox", "failed to create pod network sandbox: timed out")],
         },
         "openshift-multus/multus-x keeps crashing",
-        "dns-5d8f-a on n1 gets no sandbox",
+        "dns-5d8f-a on n1 cannot get a sandbox",
     ),
     "stuck termination": (
         {"pods": [pod(metadata={"deletionTimestamp": ago(90), "finalizers": ["backup.example/hold"]})]},
@@ -264,7 +264,10 @@ def test_two_operators_with_one_cause_are_one_finding(diagnose, markers):
 def test_what_cannot_be_read_ends_the_chain_and_keeps_the_finding(ask):
     answer = ask("operator_degraded", AT_REST, clusteroperators=[degraded()], pods=ApiError(403, "no"))
     (found,) = answer["findings"]
-    assert (found["status"], found["evidence"][-1]) == ("open", "The cause may lie in what could not be read: pods.")
+    assert (found["status"], found["evidence"][-1]) == (
+        "open",
+        "The cause may be in data that could not be read: pods.",
+    )
 
 
 @pytest.mark.parametrize("rule", ["operator_degraded", "update_stuck", "update_refused", "pool_degraded"])

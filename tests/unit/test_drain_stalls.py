@@ -152,7 +152,7 @@ def test_a_drain_that_is_stuck_is_explained_once_and_nobody_is_told_to_repair_po
     assert (found.rule, found.blocking) == (RULE, True)
     assert "The drain of worker-1 cannot finish" in found.summary
     assert "The scheduler says: 0/2 nodes are available: 1 Insufficient cpu." in " ".join(found.evidence)
-    assert "Repair the pods" not in " ".join((found.remedy, *found.evidence))
+    assert "Repair the unhealthy pods" not in " ".join((found.remedy, *found.evidence))
 
 
 def listed(objects):

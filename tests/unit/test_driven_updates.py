@@ -114,7 +114,9 @@ def test_a_pool_that_the_playbook_has_paused_is_not_unpaused_by_a_broad_approval
     assert (finding.changes, finding.proposed, "remediation_resume_pools=worker" in finding.remedy) == ([], [], True)
 
 
-@pytest.mark.parametrize(("running", "advice"), [("4.17.3", "keep it paused until"), ("4.18.2", "Unpause it first")])
+@pytest.mark.parametrize(
+    ("running", "advice"), [("4.17.3", "keep the pool paused until"), ("4.18.2", "Unpause the pool first")]
+)
 def test_restore_does_not_advise_unpausing_half_way(snapshot_for, running, advice):
     past = dict.fromkeys((running, "4.17.3", "4.16.9"))
     behind = item("worker", spec={"paused": True}, status={"machineCount": 3, "updatedMachineCount": 0})

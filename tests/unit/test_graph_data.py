@@ -51,7 +51,7 @@ def test_the_risks_of_this_source_target_and_architecture(risks, data, tmp_path,
         "4.17.2/Slow": "open",
         "4.17.2/Metal": "unknown",
     }
-    assert found["4.17.2/Slow"]["remedy"].startswith("It is first fixed in 4.17.10.")
+    assert found["4.17.2/Slow"]["remedy"].startswith("The risk is first fixed in 4.17.10.")
     assert "may apply" in found["4.17.2/Metal"]["summary"]
     assert found["4.17.2/Metal"]["evidence"][1].endswith("group(a) or 0 * group(b)")
     assert age.endswith("days old: its files last changed on 2024-05-01.")
@@ -64,7 +64,7 @@ def kinds_in(data):
 def test_near_misses_and_dropped_edges(risks, data):
     assert risks(data, ["4.16.9", "4.17.10"])[0] == risks(data, ["4.17.1", "4.17.2"])[0] == {}
     assert list(risks(data, ["4.17.1", "4.17.2"], "arm64")[0]) == ["4.17.2/Arm"]
-    assert "taken out of the graph" in risks(data, ["4.17.1", "4.17.2"], "s390x")[0]["4.17.2"]["summary"]
+    assert "withdrawn from the update graph" in risks(data, ["4.17.1", "4.17.2"], "s390x")[0]["4.17.2"]["summary"]
 
 
 def test_a_vague_target_or_one_that_the_data_does_not_know_is_unknown(risks, data):

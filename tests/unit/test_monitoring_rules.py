@@ -120,8 +120,8 @@ def test_a_config_map_that_argo_cd_writes_is_left_alone(one):
     found = one("monitoring_config", objects, TO_4_19)
     assert found["proposed"] == []
     assert (
-        found["remedy"]
-        == "In config.yaml, remove grafana. Do that in its source, because Argo CD would write it again."
+        found["remedy"] == "In config.yaml, remove grafana. Make the change in the ConfigMap's source, "
+        "because Argo CD would overwrite a direct edit."
     )
 
 

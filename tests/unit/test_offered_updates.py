@@ -46,7 +46,10 @@ def judge(ask):
 def test_a_target_that_is_not_offered_blocks_until_it_is_waived(ask, one):
     finding = one(RULE, ON_4_18, ["4.18.9", "4.19.7"])
     assert (finding["object"], finding["effect"], finding["blocking"]) == ("4.19.7", "blocks_update", True)
-    assert finding["evidence"] == ["The ClusterVersion has spec.channel: stable-4.18", "It is offered 4.18.10."]
+    assert finding["evidence"] == [
+        "The ClusterVersion has spec.channel: stable-4.18",
+        "The cluster is offered 4.18.10.",
+    ]
     waiver = {"rule": RULE, "object": "4.19.7", "reason": "By image.", "expiry": "2999-01-01"}
     options = {"remediation_waivers": waiver_list.parse([waiver], RULES)}
     assert ask(RULE, ["4.18.9", "4.19.7"], options, **ON_4_18)["findings"][0]["status"] == "waived"

@@ -45,7 +45,7 @@ def test_a_waiting_plan_blocks_only_where_it_holds_a_capped_operator_back(stuck,
         clusterserviceversions=[csv("db", limit=limit)],
     )
     assert (found.object, found.blocking, found.hop) == ("installplan/ops/new", bool(hop), hop)
-    assert "The manual approval of mq holds for the whole namespace." in found.evidence
+    assert "The Subscription mq has manual approval, which applies to the whole namespace." in found.evidence
     assert "oc patch installplan -n ops new" in found.remedy
 
 
@@ -63,7 +63,7 @@ def test_a_dead_catalog_is_one_finding_with_all_that_it_stops(stuck):
         clusterserviceversions=[csv("db", limit="4.16")],
     )
     assert (found.object, found.blocking) == ("catalogsource/openshift-marketplace/dead", True)
-    assert "It holds up ops/db, ops/mq." in found.evidence
+    assert "The problem holds up these Subscriptions: ops/db, ops/mq." in found.evidence
 
 
 UNRESOLVED = failing("ResolutionFailed", "constraints not satisfiable: no operators found in channel old of package db")
@@ -155,7 +155,7 @@ def steps(ask, tmp_path):
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
-        ([STABLE], "2 steps: db.v1.1.0, db.v1.2.0. db.v1.2.0 is the least"),
+        ([STABLE], "2 steps: db.v1.1.0, db.v1.2.0. db.v1.2.0 is the lowest"),
         # OLM takes the entry nearest the head, and offers no lesser step.
         (
             [channel("db", "stable", "1.0.0", "1.1.0", "1.2.0", "1.3.0", v1_3_0={"skipRange": ">=1.0.0 <1.3.0"})],
@@ -170,7 +170,7 @@ def steps(ask, tmp_path):
         ([channel("db", "stable", "1.0.0", "1.1.0")], "has no update from db.v1.0.0 to a version that allows 4.17"),
         ([channel("db", "stable", "1.0.0", "1.2.0", v1_0_0={"replaces": "db.v1.2.0"})], "has no update"),
         ([STABLE, bundle("db", "1.2.0", "4.17", kubernetes="1.30.0")], "has no update"),
-        ([STABLE, bundle("db", "1.2.0", "4.17", kubernetes="1.29.0")], "db.v1.2.0 is the least"),
+        ([STABLE, bundle("db", "1.2.0", "4.17", kubernetes="1.29.0")], "db.v1.2.0 is the lowest"),
     ],
 )
 def test_the_steps_are_those_that_olm_would_take(steps, content, expected):
@@ -179,10 +179,10 @@ def test_the_steps_are_those_that_olm_would_take(steps, content, expected):
 
 def test_each_hop_takes_the_catalog_of_its_own_release(steps):
     first = [*LINE, channel("db", "stable", "1.0.0", "1.1.0", "1.2.0")]
-    assert "runs 4.17, update it in 1 step: db.v1.3.0. db.v1.3.0 is the least" in steps(
+    assert "runs 4.17, update it in 1 step: db.v1.3.0. db.v1.3.0 is the lowest" in steps(
         "4.18", {"4.16": first, "4.17": [*LINE, STABLE]}
     )
-    assert "the catalog of 4.17 too" in steps("4.18", {"4.16": first})
+    assert "Add the catalog of 4.17 to remediation_catalogs too" in steps("4.18", {"4.16": first})
     assert "no catalog of 4.16 with this operator" in steps("4.18", {"4.17": first})
 
 
@@ -194,7 +194,7 @@ def test_the_subscription_and_its_plan_are_named(steps):
     said = steps("4.17", {}, **waiting)
     assert f"Subscription ops/db follows the channel stable of the catalog {CATALOG}" in said
     assert "The InstallPlan ops/p, for db.v1.1.0, waits for approval." in said
-    assert "No Subscription" in steps("4.17", {}, subscriptions=[item("ops/other")])
+    assert "has no Subscription" in steps("4.17", {}, subscriptions=[item("ops/other")])
     assert "Subscription" not in steps("4.17", {}, subscriptions=ApiError(403, "forbidden"))
 
 

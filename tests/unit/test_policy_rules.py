@@ -102,10 +102,10 @@ def test_a_request_for_runc_is_one_finding_with_or_without_its_machine_config(on
     [
         ([OKD_4_19, OKD_4_20], pinned(runtime(name="50-ours")), "oc edit machineconfig 50-ours"),
         ([OKD_4_19, OKD_4_20], pinned(runtime(**ARGO)), "Argo CD would create it again"),
-        ([OKD_4_19, OKD_4_20], pinned(**rolling()), "the fix waits"),
+        ([OKD_4_19, OKD_4_20], pinned(**rolling()), "wait until the pools have finished"),
         ([OKD_4_19, OKD_4_20, OKD_4_20], pinned(), "open its console"),
         (["4.17.0-okd-scos.2", OKD_4_20], pinned(), "once the cluster runs 4.18"),
-        (["4.19.19", "4.20.4"], pinned(), "A glob does not approve it"),
+        (["4.19.19", "4.20.4"], pinned(), "A glob does not approve this fix"),
     ],
 )
 def test_a_broad_approval_reboots_no_node_where_that_is_not_the_cure(one, versions, objects, words):

@@ -74,4 +74,7 @@ def at_the_source(who: str, values: Mapping[Path, Any]) -> str:
         place[path[-1]] = None if value is ABSENT else value
     patch_text = without_templates(json.dumps(patch, separators=(",", ":")))
     who = re.sub("^(the|its) ", lambda word: word[0].capitalize(), who)
-    return f"{who} would write it again, so it is left alone. Patch its source with: {patch_text}"
+    return (
+        f"{who} would overwrite a direct change, so the collection does not change this object. "
+        f"Patch its source with: {patch_text}"
+    )

@@ -164,10 +164,10 @@ def refusals(quota: Quota, demands: list[Demand], defaults: set[str]) -> Iterato
     caps = {SPELLINGS.get(cap.resource, cap.resource): cap for cap in quota.caps if not quota.is_scoped}
     for demand in demands:
         if unset := [key for key in demand.unset if key in caps and key not in defaults]:
-            yield f"It refuses a pod that does not set {listing(unset)}, as {demand.title} does not."
+            yield f"The quota requires every pod to set {listing(unset)}, which {demand.title} does not do."
             break
     for key, cap in caps.items():
         sized = ((demand, size) for demand in demands if (size := demand.amounts.get(key)))
         if short := next((demand for demand, size in sized if cap.room < size * demand.needs_spare), None):
             need = "needs room for one more pod while it is updated" if short.needs_spare else "could not be replaced"
-            yield f"It allows {cap.hard} of {cap.resource} and {cap.used} are in use, but {short.title} {need}."
+            yield f"The quota allows {cap.hard} of {cap.resource} and {cap.used} are in use, but {short.title} {need}."

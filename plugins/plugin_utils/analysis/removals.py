@@ -42,6 +42,6 @@ def left_alone(finding: Finding, *items: Removable) -> Finding | None:
             reason = f"{item.rewriter} would create it again. Remove it at its source"
         elif not (reason := item.obstacle):
             continue
-        remedy = f"{finding.remedy} The deletion of {item.key} is left to you, because {reason}."
+        remedy = f"{finding.remedy} The collection does not delete {item.key}, because {reason}."
         return replace(finding, remedy=remedy.strip(), left_to_user=True)
     return None

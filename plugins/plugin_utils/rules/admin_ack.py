@@ -37,8 +37,8 @@ class AdminAck(Fixable):
     id = "admin_ack"
     source = "https://github.com/openshift/cluster-version-operator/blob/main/pkg/risk/adminack/adminack.go"
     effect = "blocks_minor_update"
-    impact = "The cluster refuses the next minor release until each of its gates is acknowledged."
-    fix = "Acknowledges a gate that is approved by name. Once the update has begun, that cannot be taken back."
+    impact = "The cluster refuses the next minor release until an administrator has acknowledged each gate."
+    fix = "Acknowledges a gate that you approve by name. You cannot take that back once the update has begun."
     since = (4, 8)
     resources = (GATES, ACKS, VERSION, api_callers.COUNTS)
     writes = ("patch:configmaps=admin-acks@openshift-config",)
@@ -55,26 +55,38 @@ class AdminAck(Fixable):
             if "route-config-not-supported" in key:
                 finding = replace(finding, symptom_of=("route_certificate",))
             if not KEY.match(key) or not text:
-                remedy = "No acknowledgement lifts it. See to the operator that put it in admin-gates."
-                yield Finding(key, "This gate is malformed: its name, or an empty text.", remedy=remedy)
+                remedy = (
+                    "You cannot acknowledge a malformed gate. "
+                    "Repair the operator that wrote the gate to the ConfigMap admin-gates."
+                )
+                yield Finding(key, "This gate has a malformed name or an empty text.", remedy=remedy)
             elif _is_about_apis(key) and (objection := api_callers.objection_to_ack(snapshot)):
-                yield replace(finding, remedy=f"It is not acknowledged while {objection}.")
+                yield replace(finding, remedy=f"The collection does not acknowledge this gate while {objection}.")
             elif not (acks := snapshot.one(ACKS)):
-                remedy = "The ConfigMap openshift-config/admin-acks is missing. The cluster version operator makes it."
+                remedy = (
+                    "The ConfigMap openshift-config/admin-acks is missing. "
+                    "Check the cluster version operator, which creates that ConfigMap."
+                )
                 yield replace(finding, remedy=remedy)
             else:
                 caution = (
-                    "It says that you have done what the gate asks, and cannot be taken back once the update begins."
+                    "You confirm that you have done what the gate asks. "
+                    "You cannot take that back once the update begins."
                 )
                 description = f"Acknowledge {key}"
                 yield self.offer_fields(
                     snapshot, finding, description, ACKS, acks, {("data", key): "true"}, caution, by_name=True
                 )
         if not snapshot.one(GATES) and (refusal := _refusal(cluster_version(snapshot))):
-            remedy = "Its gates could not be found: look for the ConfigMap openshift-config-managed/admin-gates."
+            remedy = (
+                "The gates could not be found. Look for them in the ConfigMap openshift-config-managed/admin-gates."
+            )
             yield Finding("admin-gates", "The cluster asks for an acknowledgement.", refusal.as_evidence(), [], remedy)
         if len(upgrade.path) > 1:
-            yield Note("A release's gates show only once the cluster runs it. Assess again before each hop.")
+            yield Note(
+                "The gates of a release appear only once the cluster runs that release. "
+                "Assess again before each update."
+            )
 
 
 def _is_about_apis(key: str) -> bool:

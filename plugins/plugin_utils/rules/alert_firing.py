@@ -109,7 +109,7 @@ class AlertFiring(Explained):
     id = "alert_firing"
     source = "https://github.com/openshift/oc/blob/main/pkg/cli/admin/upgrade/recommend/alerts.go"
     effect = "blocks_update"
-    impact = "Red Hat advises against starting an update until such alerts are resolved. A silenced alert still counts."
+    impact = "Red Hat advises against starting an update while such an alert is firing, even if the alert is silenced."
     options = stack.OPTION
     resources = stack.RESOURCES
     also_reads = stack.PERMISSIONS
@@ -130,7 +130,7 @@ class AlertFiring(Explained):
             summary = f"The list of alerts lacks {WATCHDOG}, which always fires. Other alerts may be missing too."
             remedy = f"Check that the prometheus-k8s pods in {stack.NAMESPACE} are ready, then assess again."
             if snapshot.options[stack.URL]:
-                remedy += f" Check too that {stack.URL} leads to the platform's monitoring."
+                remedy += f" Also check that {stack.URL} points to the platform's monitoring."
             yield Finding("cluster", summary, remedy=remedy, status="unknown")
 
 
@@ -138,13 +138,15 @@ def _finding(alerts: list[Alert], is_updating: bool) -> Finding:
     first = alerts[0]
     evidence = list(dict.fromkeys(alert.as_evidence() for alert in alerts))
     if (hidden := len(evidence) - SHOWN) > 0:
-        evidence[SHOWN:] = [f"It also fires in {count(hidden, 'more place')}."]
+        evidence[SHOWN:] = [f"The alert also fires in {count(hidden, 'more place')}."]
     kind = "update precheck alert" if first.is_precheck else f"{first.severity} alert".strip()
-    remedy = f"Follow its runbook: {first.runbook}" if first.runbook else "Fix what the alert describes."
+    remedy = f"Follow the alert's runbook: {first.runbook}" if first.runbook else "Fix what the alert describes."
     if is_updating:
-        remedy = f"Alerts come and go during an update. If this one stays afterwards: {remedy}"
+        remedy = f"Alerts come and go during an update. Act only if this alert still fires afterwards. {remedy}"
     elif first.blocks:
-        remedy = f"To update although it fires, add a waiver for {first.name}. Otherwise: {remedy}"
+        remedy = (
+            f"To update while the alert fires, add a waiver for {first.name}. Otherwise resolve the alert. {remedy}"
+        )
     return Finding(
         first.name,
         f"The {kind} {first.name} is firing.",

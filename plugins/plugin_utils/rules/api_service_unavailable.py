@@ -32,16 +32,18 @@ class ApiServiceUnavailable(Explained):
     id = "api_service_unavailable"
     source = "https://github.com/openshift/runbooks/blob/master/alerts/cluster-monitoring-operator/KubeAggregatedAPIErrors.md"
     effect = "advice"
-    impact = "Discovery fails for every client, and no namespace can finish being deleted."
+    impact = "API discovery fails for every client, and the deletion of a namespace cannot finish."
     resources = (SERVICES,)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for item in snapshot.items(SERVICES):
-            remedy = f"Repair the Service {item.service}. If its product is gone, save the APIService and delete it."
-            evidence = item.available.as_evidence() if item.available else ["It has never been available."]
+            remedy = (
+                f"Repair the Service {item.service}. If its product was uninstalled, back up and delete the APIService."
+            )
+            evidence = item.available.as_evidence() if item.available else ["The APIService has never been available."]
             yield Finding(
                 item.name,
-                "The API is not available.",
+                "This aggregated API is not available.",
                 evidence,
                 [],
                 remedy,

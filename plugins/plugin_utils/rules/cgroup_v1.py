@@ -70,16 +70,21 @@ class CgroupV1(Fixable):
         mode = item.value(MODE) if item else None
         if not item or (mode or ("v1" if release <= FIRST_WITH_V2 else "v2")) != "v1":
             return
-        evidence = [f"nodes.config cluster has cgroupMode: {mode or 'unset, which on this release is v1'}"]
-        remedy = "Check first that its workloads know cgroup v2. Older Java and Node.js runtimes misread their limits."
+        evidence = [f"nodes.config cluster has cgroupMode: {mode or 'unset, which means v1 on this release'}."]
+        remedy = (
+            "First check that your workloads support cgroup v2. Older Java and Node.js runtimes misread their limits."
+        )
         finding = Finding("cluster", "The nodes use cgroup v1.", evidence, [], remedy)
         if (exposure := _okd_exposure(snapshot.upgrade)) and network.may_run_ovn(snapshot):
-            crash = f"On OKD {FIRST_OKD_4_18} the pods of OVN-Kubernetes crash on such a node, so the update stalls."
+            crash = (
+                f"On OKD {FIRST_OKD_4_18} the pods of OVN-Kubernetes crash on a node with cgroup v1, so the update "
+                "stalls."
+            )
             finding = replace(finding, evidence=[*evidence, crash])
             if exposure == "certain":
                 finding = replace(finding, effect="stalls_update", gate=BEFORE_OKD_4_18)
             elif snapshot.upgrade.target.release == LAST_WITH_V1:
-                summary = "The nodes use cgroup v1, which stalls the first build of OKD 4.18, and which 4.19 lacks."
+                summary = "The nodes use cgroup v1, which stalls the first build of OKD 4.18 and is removed in 4.19."
                 finding = replace(finding, summary=summary, effect="advice", gate=BEFORE_OKD_4_18)
             if snapshot.upgrade.start == LAST_WITH_V1:
                 cure = oc("patch", "nodes.config", "cluster", "--type=merge", "-p", '{"spec":{"cgroupMode":"v2"}}')
@@ -88,18 +93,31 @@ class CgroupV1(Fixable):
         # A role or a gather of release 0.2.0 lacks the profiles.
         is_unchecked = _may_be_forced(snapshot) and snapshot.failure(PROFILES)
         if release < FIRST_WITH_V2:
-            yield replace(finding, remedy="Change it once the cluster runs 4.13 or later.")
+            yield replace(finding, remedy="Move the nodes to cgroup v2 once the cluster runs 4.13 or later.")
         elif _may_be_forced(snapshot) and not is_unchecked and (profiles := snapshot.items(PROFILES)):
-            forced = f"The Node Tuning Operator would set v1 again for the PerformanceProfile {listing(profiles)}."
+            forced = (
+                "The Node Tuning Operator would switch back to cgroup v1 for the PerformanceProfile "
+                f"{listing(profiles)}."
+            )
             yield replace(
-                finding, evidence=[*finding.evidence, forced], remedy="Change it once the cluster runs 4.16 or later."
+                finding,
+                evidence=[*finding.evidence, forced],
+                remedy="Move the nodes to cgroup v2 once the cluster runs 4.16 or later.",
             )
         elif rolling := progress.rolling_pools(snapshot):
-            yield replace(finding, remedy=f"It reboots every node, so it waits. {rolling[0].progress}")
+            yield replace(
+                finding,
+                remedy=(
+                    f"The fix reboots every node, so wait until the pools have finished updating. {rolling[0].progress}"
+                ),
+            )
         else:
-            caution = "Every node is drained and reboots, starting at once. From 4.19 it cannot be undone."
+            caution = "Every node is drained and rebooted, starting at once. From 4.19 you cannot go back to cgroup v1."
             if is_unchecked:
-                caution += " PerformanceProfiles could not be read. If there is one, it sets v1 again: wait for 4.16."
+                caution += (
+                    " PerformanceProfiles could not be read. "
+                    "If the cluster has any, they bring cgroup v1 back, so wait for 4.16."
+                )
             yield self.offer_fields(snapshot, finding, "Set cgroupMode to v2", NODE_CONFIG, item, {MODE: "v2"}, caution)
 
 

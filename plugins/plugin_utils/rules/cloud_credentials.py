@@ -46,7 +46,10 @@ class CloudCredentials(Fixable):
     effect = "blocks_minor_update"
     lead_time = "days"
     impact = "A new release can need new cloud permissions, and in Manual mode nothing grants them for you."
-    fix = "Sets the `upgradeable-to` annotation to the next release, and never further. Each needs an approval."
+    fix = (
+        "Sets the `upgradeable-to` annotation to the next release, and never further. "
+        "Each release needs its own approval."
+    )
     since = (4, 8)
     resources = (CREDENTIALS, VERSION, OPERATORS, INFRASTRUCTURE)
     writes = ("patch:cloudcredentials.operator.openshift.io=cluster",)
@@ -64,23 +67,35 @@ class CloudCredentials(Fixable):
         match = SEMANTIC_VERSION.fullmatch(mark)
         ready_for = (int(match[1]), int(match[2])) if match else (0, 0)
         following = upgrade.after(upgrade.start)
-        finding = partial(Finding, "cluster", evidence=[f"{MARK}: {mark or 'unset'}"])
+        finding = partial(Finding, "cluster", evidence=[f"The annotation {MARK} is {mark or 'unset'}."])
         if ready_for > max(following, upgrade.target.release):
-            summary = "The annotation names a release beyond the target, which silences the check for all up to it."
-            yield finding(summary, remedy="Set it to the release that you have prepared.", effect="advice")
+            summary = (
+                "The annotation names a release beyond the target, which turns off the credentials check up to that "
+                "release."
+            )
+            yield finding(
+                summary,
+                remedy="Set the annotation to the release for which you have prepared the credentials.",
+                effect="advice",
+            )
         elif item.value(MODE) != "Manual" or not (effect := _effect(snapshot)):
             return
         elif ready_for <= upgrade.start:
             release = _as_annotation(following, final_target(snapshot))
             remedy = (
-                f"First give the cluster the permissions of {release}'s CredentialsRequests, with ccoctl or by hand."
+                f"First grant the cloud permissions that the CredentialsRequests of {release} ask for, with ccoctl or "
+                "by hand."
             )
             if effect == "advice":
-                summary = "The cloud credentials are managed by hand, and on this platform nothing checks them."
+                summary = (
+                    "The cloud credentials are managed by hand, and OpenShift does not check them on this platform."
+                )
                 yield finding(summary, remedy=remedy, effect=effect)
                 return
             found = finding("The cloud credentials are not marked as ready for the next release.", remedy=remedy)
-            caution = f"It attests that the cloud permissions of {release} are in place. Nothing checks that."
+            caution = (
+                f"You confirm that the cloud permissions for {release} are in place. Nothing checks that they are."
+            )
             if not (is_general := _takes_a_general_approval(snapshot)):
                 found = replace(found, approved_as=_named_release(snapshot, following))
             values: dict[tuple[str, ...], str] = {ANNOTATION: release}
@@ -91,7 +106,7 @@ class CloudCredentials(Fixable):
                 entry = approvals.entry(self.id, release_name(upgrade.after(later)))
                 yield Note(
                     f"The cloud credentials must be prepared again for the update from {upgrade.hop(later)}. "
-                    f"To attest that in advance, approve {entry}."
+                    f"To confirm in advance that they are ready, approve {entry}."
                 )
 
 

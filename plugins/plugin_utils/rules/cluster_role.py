@@ -31,8 +31,8 @@ class ClusterRole(Rule):
     role = "cluster_role"
     source = "https://github.com/stolostron/assisted-service-chart/commit/103d0e9c4c73cc9ae87e1e2984640fbd4afb559f"
     effect = "stalls_update"
-    impact = "A controller that is denied what it needs crashes at its next start, and an upgrade restarts them all."
-    fix = "Adds just the missing rules. Those that come from evidence need approval."
+    impact = "A controller that lacks a permission crashes at its next start, and an upgrade restarts every controller."
+    fix = "Adds only the missing RBAC rules. Rules that are inferred from evidence, such as logs, need approval."
     rescues = True
     options = {"cluster_role_grants": Option(grants.parse, []), **evidence.OPTIONS, **csvs.OPTIONS, **approvals.OPTION}
     resources = (csvs.INSTALLED, acm.HUBS, PODS, evidence.EVENTS, GROUPS, ALL_NAMESPACES)
@@ -65,8 +65,16 @@ class ClusterRole(Rule):
             answer = _lacking(gap, declared) if declared or gap.lacking or gap.withheld else None
             denied = snapshot.observations.get(granting.review_key(subject), {}).get("denied")
             if denied and (not isinstance(answer, Finding) or answer.left_to_user):
-                summary = f"{subject.kind} {subject.key} has the rules, but the server still denies it."
-                yield Finding(subject.key, summary, denied, remedy="Look for another authorizer that refuses it.")
+                summary = (
+                    f"{subject.kind} {subject.key} has the RBAC rules that it needs, but the API server still denies "
+                    "its requests."
+                )
+                yield Finding(
+                    subject.key,
+                    summary,
+                    denied,
+                    remedy="Look for an authorizer other than RBAC that refuses these requests.",
+                )
             elif answer:
                 yield answer
         yield from dict.fromkeys(remark for remark in remarks if isinstance(remark, Note))
@@ -88,7 +96,10 @@ def _lacking(gap: Gap, declared: list[Permission]) -> Finding | Note:
     missing = [*declared, *narrowed(gap.lacking, declared)]
     who = f"ACM's service account {subject.key}" if hub else f"{subject.kind} {subject.key}"
     sources = listing(dict.fromkeys(gap.lacking.values()), 4)
-    lines = [*([f"According to {sources}:"] if sources else []), *(f"Missing on {line}" for line in described(missing))]
+    lines = [
+        *([f"The evidence comes from {sources}."] if sources else []),
+        *(f"Missing permission on {line}" for line in described(missing)),
+    ]
     finding = Finding(
         subject.key,
         f"{who} lacks {count(len(missing), 'permission') if missing else 'permissions'}.",
@@ -99,11 +110,19 @@ def _lacking(gap: Gap, declared: list[Permission]) -> Finding | Note:
     namespace = next((item for item in gap.snapshot.items(ALL_NAMESPACES) if item.name == subject.namespace), None)
     if subject.namespace and not namespace:
         if hub:
-            return Note(f"A binding is left over from an ACM hub in {subject.namespace}, a namespace that is gone.")
+            return Note(
+                f"A binding is left over from an ACM hub in the namespace {subject.namespace}, which no longer exists."
+            )
         return replace(finding, remedy=f"Create the namespace {subject.namespace} first.")
     if namespace and hub and declared and parse_time(namespace.created) > parse_time(hub.created) + INSTALLATION_TIME:
-        doubt = f"{subject.namespace} was created after the hub's binding, so it may be someone else's by now."
-        remedy = "If it is the hub, name the account in cluster_role_grants. If not, delete the binding."
+        doubt = (
+            f"The namespace {subject.namespace} was created after the hub's binding, so it may now belong to someone "
+            "else."
+        )
+        remedy = (
+            "If the namespace belongs to the ACM hub, name the service account in cluster_role_grants. "
+            "If not, delete the binding."
+        )
         return replace(finding, evidence=[*finding.evidence, doubt], remedy=remedy)
     if gap.dangling and not declared:
         return _with_dangling_bindings(finding, gap.dangling)
@@ -117,8 +136,8 @@ def _with_dangling_bindings(finding: Finding, bindings: list[Binding]) -> Findin
 
     references = listing(f"{binding.key} refers to the missing role {binding.role.name}" for binding in bindings)
     remedy = (
-        "Put the role back from its source. If the binding is only left over, delete it, and the next run proposes "
-        f"a grant: {'; '.join(map(deletion, bindings))}"
+        "Restore the missing role from its source. Or, if the binding is a leftover, delete the binding so that the "
+        f"next run proposes a grant: {'; '.join(map(deletion, bindings))}"
     )
     summary = f"{finding.summary} It has a dangling binding: {references}."
     return replace(finding, summary=summary, remedy=remedy, left_to_user=True)
@@ -133,13 +152,19 @@ def _with_grant(finding: Finding, gap: Gap, declared: list[Permission]) -> Findi
     proposed, more = granting.plan(snapshot, policy, subject, pending, gap.need.role) if pending else ([], [])
     remedies = []
     if (granted and not changes) or (pending and not proposed):
-        remedies.append("Add the rules by hand, or clear what stands in the way.")
+        remedies.append("Add the RBAC rules by hand, or remove the obstacle that the evidence names.")
     if proposed:
-        remedies.append(f"Evidence can be forged. Put the entries that you agree with in {approvals.APPROVE}.")
+        remedies.append(
+            "Evidence such as logs and events can be forged, so review each permission. "
+            f"Put the entries that you agree with in {approvals.APPROVE}."
+        )
         if approvals.covers(snapshot, consent.RULE_ID, subject.key):
-            remedies.append("A glob or the subject's name alone approves none of them.")
+            remedies.append("A glob, or the account's name alone, does not approve any of these permissions.")
     if gap.withheld:
-        remedies.append("If it should have what is not proposed, grant that by hand or in cluster_role_grants.")
+        remedies.append(
+            "If the account needs a permission that is not proposed, grant the permission by hand or in "
+            "cluster_role_grants."
+        )
     return replace(
         finding,
         evidence=list(dict.fromkeys([*finding.evidence, *reasons, *more, *risks.lines(granted)])),

@@ -18,9 +18,10 @@ class ClusterVersionOverrides(Fixable):
     source = "https://github.com/openshift/cluster-version-operator/blob/main/pkg/payload/precondition/clusterversion/upgradeable.go"
     effect = "blocks_update"
     impact = (
-        "The cluster refuses to update while it does not manage all its parts: up to 4.21, even to a patch release."
+        "The cluster refuses to update while any of its components is unmanaged. "
+        "Up to 4.21, it refuses even a patch release."
     )
-    fix = "Removes the unmanaged entries. Whatever they protected is overwritten, which cannot be undone."
+    fix = "Removes the unmanaged entries. The objects that they protected are overwritten, which cannot be undone."
     resources = (VERSION,)
     writes = ("patch:clusterversions.config.openshift.io=version",)
 
@@ -29,14 +30,14 @@ class ClusterVersionOverrides(Fixable):
         if unmanaged := [entry for entry in version.overrides if entry.get("unmanaged")]:
             finding = Finding(
                 "version",
-                "Overrides leave parts of the cluster unmanaged.",
-                [f"{entry.get('kind')} {key_of({'metadata': entry})}" for entry in unmanaged],
+                "The ClusterVersion has overrides that leave parts of the cluster unmanaged.",
+                [f"{entry.get('kind')} {key_of({'metadata': entry})} is unmanaged." for entry in unmanaged],
                 effect="blocks_minor_update" if snapshot.upgrade.start >= PATCHES_PASS else None,
             )
             values: dict[edits.Path, object] = {
                 OVERRIDES: [e for e in version.overrides if e not in unmanaged] or edits.ABSENT
             }
-            caution = "Any hot fix in these objects is overwritten. That cannot be undone: save them first."
+            caution = "Any hot fix in these objects is overwritten, which cannot be undone. Save the objects first."
             yield self.offer_fields(
                 snapshot, finding, "Remove the unmanaged overrides", VERSION, version, values, caution
             )

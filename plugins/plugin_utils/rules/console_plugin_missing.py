@@ -40,7 +40,7 @@ class ConsolePluginMissing(OfTarget, Fixable):
     effect = "stalls_update"
     impact = "The console of these releases can crash in a loop, and the update waits for the console."
     role = SHARED_ROLE
-    fix = "Takes the name out of spec.plugins."
+    fix = "Removes the missing plugin from spec.plugins."
     rescues = True
     resources = (CONSOLE, PLUGINS)
     writes = ("patch:consoles.operator.openshift.io=cluster",)

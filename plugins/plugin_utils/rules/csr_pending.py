@@ -13,7 +13,7 @@ class CsrPending(Explained):
     id = "csr_pending"
     source = "https://github.com/kubernetes/api/blob/master/certificates/v1/types.go"
     effect = "advice"
-    impact = "A node whose certificate runs out does not come back from its reboot."
+    impact = "A node whose certificate expires does not rejoin the cluster after its reboot."
     resources = (REQUESTS,)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
@@ -22,8 +22,11 @@ class CsrPending(Explained):
             yield Finding(
                 request.name,
                 "A kubelet's certificate request is pending.",
-                [f"{request.name}: from {request.user}, since {request.since}"],
-                remedy=f"It grants a node's identity. If the machine is yours: {approve}",
+                [f"The request {request.name} from {request.user} has been pending since {request.since}."],
+                remedy=(
+                    "Approving the request gives a machine the identity of a node. "
+                    f"If the machine is yours, run: {approve}"
+                ),
             )
 
 

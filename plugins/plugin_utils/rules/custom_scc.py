@@ -39,8 +39,8 @@ class CustomScc(Fixable):
     id = "custom_scc"
     source = "https://github.com/openshift/cluster-version-operator/commit/8405947c6c971d1e604315bda9401b834f590412"
     effect = "blocks_update"
-    impact = "The SCC can change the user or the file system of a platform pod, which then fails when it is made anew."
-    fix = "Clears the SCC's `priority` until `restore`, where that keeps it from the pod that unpacks the release."
+    impact = "The SCC can change the user or the file system of a platform pod, which then fails when it is recreated."
+    fix = "Clears the SCC's `priority` until `restore`, if the pod that unpacks the release then gets another SCC."
     role = SHARED_ROLE
     resources = (SCCS, INFRASTRUCTURE, NAMESPACES, PODS, *progress.READS)
     writes = ("get+patch:securitycontextconstraints.security.openshift.io",)
@@ -72,37 +72,49 @@ class CustomScc(Fixable):
     def _blocker(self, snapshot: Snapshot, scc: Scc, harmless: Scc | None) -> Finding:
         order = "has a higher priority" if not harmless or scc.priority > harmless.priority else "is at least as strict"
         evidence = [
-            f"On {snapshot.upgrade.version} that pod names no SCC, and its service account may use them all.",
+            f"On {snapshot.upgrade.version} the pod that unpacks the release names no SCC, and its service account "
+            "may use every SCC.",
             f"The SCC {scc.name} admits the pod, and is tried before {harmless.name if harmless else 'the others'}, "
             f"because it {order}.",
-            f"It {_harm(scc)}.",
+            f"The SCC {_harm(scc)}.",
         ]
-        summary = f"The custom SCC {scc.name} would take the pod that unpacks the new release, and that pod would fail."
-        remedy = f"Change that setting, or remove the SCC, until the update has begun: {oc('edit', 'scc', scc.name)}"
+        summary = f"The pod that unpacks the new release would run under the custom SCC {scc.name}, and would fail."
+        remedy = (
+            "Change that setting of the SCC, or remove the SCC, until the update has begun: "
+            f"{oc('edit', 'scc', scc.name)}"
+        )
         finding = Finding(scc.name, summary, evidence, remedy=remedy, root=f"scc {scc.name}")
         if not harmless or replace(scc, priority=0).rank < harmless.rank:
             return finding
         if scc.rewriter:
             return replace(finding, remedy=ownership.at_the_source(scc.rewriter, {PRIORITY: None}), left_to_user=True)
         change = edits.set_fields("fix", "Clear its priority", snapshot, SCCS, scc.editable, {PRIORITY: None})
-        caution = "Until restore, new pods of the applications that need this SCC may be admitted under another."
+        caution = (
+            "Until you run restore, new pods of the applications that need this SCC may be admitted under another SCC."
+        )
         return self.offer(snapshot, replace(finding, remedy=""), [progress.until_upgraded(snapshot, change)], caution)
 
 
 def _advice(scc: Scc, pods: list[Pod]) -> Iterator[Finding]:
-    evidence = [f"It has the priority {scc.priority} and runAsUser {scc.user_strategy}."]
+    evidence = [f"The SCC has the priority {scc.priority} and runAsUser {scc.user_strategy}."]
     everyone = sorted(EVERY_ACCOUNT & {*scc.groups})
     if taken := [pod.key for pod in pods if _has_taken(scc, pod)]:
         summary = f"Pods of the platform run under the custom SCC {scc.name}."
-        evidence.append(f"These pods were admitted under it: {listing(taken, 5)}.")
+        evidence.append(f"These pods were admitted under the SCC: {listing(taken, 5)}.")
     elif scc.priority > (0 if everyone else PRIORITY_OF_ANYUID):
-        summary = f"The custom SCC {scc.name} is tried before OpenShift's own, and may take the platform's new pods."
+        summary = (
+            f"The custom SCC {scc.name} is tried before OpenShift's own SCCs, so new platform pods may run under it."
+        )
         users = f"the group {everyone[0]}" if everyone else "each operator whose service account is a cluster-admin"
-        evidence.append(f"It can be used by {users}.")
+        evidence.append(f"The SCC can be used by {users}.")
     else:
         return
-    cure = "Clear its priority" if scc.priority > 0 else "Check that these pods work under it, or change it"
-    remedy = f"An update makes the platform's pods anew. {cure}: {oc('edit', 'scc', scc.name)}"
+    cure = (
+        "Clear the SCC's priority"
+        if scc.priority > 0
+        else "Check that these pods work under the SCC, or change the SCC"
+    )
+    remedy = f"An update recreates the platform's pods. {cure}: {oc('edit', 'scc', scc.name)}"
     yield Finding(
         scc.name, summary, evidence, remedy=remedy, effect="advice", left_to_user=True, root=f"scc {scc.name}"
     )

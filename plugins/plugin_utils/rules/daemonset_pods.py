@@ -30,14 +30,16 @@ from ..model.variables import seconds
 
 ID = "daemonset_pods"
 NO_CONTROLLER = Cause(
-    "This build has no DaemonSet controller.",
+    "This build of OpenShift has no DaemonSet controller.",
     "The upgrade itself is the cure. No role or setting can start a controller that the build lacks.",
     is_advice=True,
 )
-WAITING = Cause("What stood in the way is gone, and the controller has not tried again yet.", may_pass=True)
+WAITING = Cause(
+    "The cause is gone, but the DaemonSet controller has not tried to create the pods again yet.", may_pass=True
+)
 NOT_AWAITED = (
-    "The update does not wait for this DaemonSet. If it is a network or storage driver, repair it first: "
-    "pods that a drain moves cannot start on a node that lacks it."
+    "The update does not wait for this DaemonSet. If it is a network or storage driver, repair it first, because "
+    "drained pods cannot start on a node that lacks the driver."
 )
 
 
@@ -46,8 +48,8 @@ class DaemonSetPods(Rule):
     id = role = ID
     source = "https://bugzilla.redhat.com/show_bug.cgi?id=1303871"
     effect = "stalls_update"
-    impact = "An upgrade rolls out the DaemonSets that nodes depend on, and waits for pods that never come."
-    fix = "Mends the controller's role or, with approval, clears a node selector."
+    impact = "An upgrade rolls out the DaemonSets that nodes depend on, and would wait forever for the missing pods."
+    fix = "Repairs the DaemonSet controller's role or, with approval, clears a node selector."
     rescues = True
     options = {"daemonset_pods_timeout": Option(seconds, 120), **project_selector.OPTIONS, **approvals.OPTION}
     settling = Settling("daemonset_pods_timeout", (DAEMON_SETS, PODS, refusals.EVENTS))
@@ -91,7 +93,8 @@ class DaemonSetPods(Rule):
                 yield finding if role.is_among(causes) else _weighed(snapshot, placement, finding, causes)
             elif placement.selected and not placement.wanted and not placement.pods:
                 yield Note(
-                    f"DaemonSet {placement.daemon_set.key} has no pods: it tolerates the taints of none of its nodes."
+                    f"DaemonSet {placement.daemon_set.key} has no pods, because every node that it selects has a "
+                    "taint that it does not tolerate."
                 )
         if role.lacks_vital and not any(role.is_among(causes) for _, causes in diagnoses):
             consented = {role.name} if approvals.covers(snapshot, ID, role.name) else set()
@@ -106,7 +109,9 @@ def _weighed(snapshot: Snapshot, placement: Placement, finding: Finding, causes:
         return replace(finding, effect="advice", evidence=[*finding.evidence, NOT_AWAITED])
     if all(cause.is_recent or cause.is_advice for cause in causes):
         return replace(
-            finding, status="unknown", remedy="It began recently and may pass. Assess again in a few minutes."
+            finding,
+            status="unknown",
+            remedy="The problem began recently and may clear by itself. Assess again in a few minutes.",
         )
     return finding
 
@@ -137,11 +142,11 @@ def _stuck(snapshot: Snapshot, placement: Placement, eligible: list[Node]) -> Ca
     is_recent = all(not pod.has_ended and age(pod.created, snapshot.time) < RESTART_TIME for pod in settled)
     where = ["-n", placement.namespace.name]
     remedy = (
-        f"See why with {shlex.join(['oc', 'describe', 'pod', pods[0], *where])}. "
-        f"Once that is put right, have them made anew: {shlex.join(['oc', 'delete', 'pod', *pods[:20], *where])}"
+        f"Find the cause with {shlex.join(['oc', 'describe', 'pod', pods[0], *where])}. Fix the cause, then delete "
+        f"the pods so that they are recreated: {shlex.join(['oc', 'delete', 'pod', *pods[:20], *where])}"
     )
     # The controller replaces failed pods by itself, from 3.6 on.
-    return Cause("Its pods have failed or cannot be scheduled.", remedy, may_pass=True, is_recent=is_recent)
+    return Cause("The DaemonSet's pods have failed or cannot be scheduled.", remedy, may_pass=True, is_recent=is_recent)
 
 
 def _no_cause(
@@ -152,13 +157,14 @@ def _no_cause(
         return WAITING
     describe = ["oc", "describe", f"daemonset/{placement.daemon_set.name}", "-n", placement.namespace.name]
     remedy = (
-        f"If it is not new, read the controller manager's log, and restart that if it is stuck: {shlex.join(describe)}"
+        "Unless the DaemonSet is new, read the controller manager's log, and restart the controller manager if it is "
+        f"stuck. To see the DaemonSet's events, run: {shlex.join(describe)}"
     )
     is_recent = all(
         node.is_updating or age(max(node.created, placement.daemon_set.created), snapshot.time) < RESTART_TIME
         for node in eligible
     )
-    summary = "The controller has not made its pods, and has given no reason."
+    summary = "The controller has not created the DaemonSet's pods, and has given no reason."
     return Cause(summary, remedy, may_pass=True, is_recent=is_recent)
 
 
@@ -176,7 +182,7 @@ def _finding(
         evidence.insert(0, f"{key} has no pod on {len(placement.without_pod)} of its {wanted}: {lacking}")
         if changes or WAITING in causes:
             changes += _retry(snapshot, placement.daemon_set)
-    remedies = [f"To have it changed, put the entry in {approvals.APPROVE}."] if unapproved else []
+    remedies = [f"To have the fix applied, add its approval to {approvals.APPROVE}."] if unapproved else []
     return Finding(
         key,
         " ".join(cause.summary for cause in causes),

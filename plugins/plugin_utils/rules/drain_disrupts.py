@@ -21,8 +21,9 @@ LABELS = {
     "erased": "losing emptyDir data",
 }
 REMEDY = (
-    "Tell the namespace's owners when the update is. They can avoid a loss with a second replica on another node and "
-    "a budget, a controller for each pod, and a persistent volume for data that matters."
+    "Tell the namespace's owners when the update will run. To avoid the disruption, they need a second replica on "
+    "another node with a PodDisruptionBudget, a controller for each pod, and a persistent volume for data that "
+    "matters."
 )
 
 

@@ -25,9 +25,9 @@ class DrainStalls(Fixable):
     id = "drain_stalls"
     source = "https://github.com/openshift/runbooks/blob/master/alerts/machine-config-operator/MachineConfigControllerDrainError.md"
     effect = "stalls_update"
-    impact = "A node is not updated until its pods are evicted, and its pool waits for it."
+    impact = "A node is not updated until its pods are evicted, and the pool waits for that node."
     role = SHARED_ROLE
-    fix = "Sets `minAvailable: 0` in the budget, until `restore`."
+    fix = "Sets `minAvailable: 0` in the PodDisruptionBudget, until `restore`."
     rescues = True
     resources = tuple(dict.fromkeys((*reading.RESOURCES, *reading.DOUBTS, *progress.READS)))
     writes = ("get+patch:poddisruptionbudgets.policy",)
@@ -61,10 +61,10 @@ def _why_uncertain(verdict: Verdict) -> str:
         return doubt
     if verdict.stalled < verdict.played:
         return (
-            "That depends on where the scheduler puts pods, and on which go first: "
-            f"{verdict.stalled} of {verdict.played} rehearsals stalled."
+            "The outcome depends on where the scheduler puts pods, and on which pods are evicted first: "
+            f"{verdict.stalled} of {verdict.played} simulated drains stalled."
         )
-    return f"All {verdict.played} rehearsals stalled, but a placement that was not tried may get through."
+    return f"All {verdict.played} simulated drains stalled, but a placement of pods that was not tried may succeed."
 
 
 def _summary(verdict: Verdict, why: Explanation, doubt: str) -> str:
@@ -74,8 +74,8 @@ def _summary(verdict: Verdict, why: Explanation, doubt: str) -> str:
     fate = f"is not replaced, because {replacement.refusal}" if replacement.refusal else "fits on no other node"
     subject = f"an evicted pod of {replacement.title}" if replacement.pod.owners else replacement.title
     return (
-        f"The drain of {stall.moment.stage.name(stall.node)} {outlook}: {subject} {fate}, "
-        f"so the budget {stall.limit.budget.key} never lets the next pod go. {doubt}"
+        f"The drain of {stall.moment.stage.name(stall.node)} {outlook}: {subject} {fate}, so the budget "
+        f"{stall.limit.budget.key} never allows the next eviction. {doubt}"
     ).strip()
 
 
@@ -84,19 +84,20 @@ def _evidence(verdict: Verdict, why: Explanation) -> list[str]:
     node, titles = stall.moment.stage.name(stall.node), listing(dict.fromkeys(cohort.title for cohort in why.held), 3)
     lines = [
         f"The budget has {_setting(budget)}, and allows {count(budget.disruptions_allowed, 'eviction')} now.",
-        f"It holds {count(len(why.held), 'pod')} of {titles} on {node}, which stays cordoned until it is empty.",
+        f"The budget holds {count(len(why.held), 'pod')} of {titles} on {node}, which stays cordoned until it is "
+        "empty.",
     ]
     if waiting := next((pod for pod in budget.unhealthy if pod.is_unschedulable), None):
         message = as_one_line(waiting.condition("PodScheduled").message)
         lines.append(f"The pod {waiting.name} is already waiting for a node. The scheduler says: {message}")
     if not why.replacement.refusal and not (waiting and stall.moment.stage.turns.draining >> stall.node & 1):
-        lines.append(f"The scheduler will say of the replacement: {why.scheduler_says()}")
+        lines.append(f"The scheduler will say of the replacement pod: {why.scheduler_says()}")
     if others := why.drained_too():
         lines.append(f"These nodes are cordoned at the same time: {others}.")
     if verdict.is_certain and not verdict.is_node_certain:
         rivals = listing(limit.budget.key for limit in verdict.rivals)
         how = f"at another node or on the budget {rivals}" if rivals else "at another node"
-        lines.append(f"With other placements the update may stall {how}, but none gets through.")
+        lines.append(f"If pods are placed differently, the update may stall {how}, but no placement lets it finish.")
     return [*lines, why.budget_cure()]
 
 

@@ -47,7 +47,9 @@ class EtcdUnhealthy(Explained):
     id = "etcd_unhealthy"
     source = f"{RUNBOOKS}/etcdMembersDown.md"
     effect = "stalls_update"
-    impact = "An update restarts each member and writes much to etcd. Without a quorum or free space, the API stops."
+    impact = (
+        "An update restarts each etcd member and writes heavily to etcd. Without a quorum or free space, the API stops."
+    )
     options = stack.OPTION
     resources = (ETCD, INFRASTRUCTURE, *stack.RESOURCES)
     also_reads = stack.PERMISSIONS
@@ -72,7 +74,9 @@ class EtcdUnhealthy(Explained):
             yield NOT_APPLICABLE
         elif measures is not None and "size" not in measures:
             summary = "The cluster's monitoring has no metrics of etcd, so the size of its database is not known."
-            remedy = "In the console, under Observe and Targets, see why the targets in openshift-etcd are down."
+            remedy = (
+                "In the web console, open Observe > Targets and find out why the targets in openshift-etcd are down."
+            )
             yield Finding("database", summary, remedy=remedy, status="unknown", waivable=True)
 
 
@@ -89,12 +93,20 @@ def _members(snapshot: Snapshot, state: ApiObject) -> Iterator[Finding]:
         yield Finding("members", "etcd has lost its quorum.", evidence, remedy=remedy)
         return
     summary = "A member of etcd is unhealthy or has not started, so no other member can be restarted."
-    remedy = f"Repair the member, or replace it: {RUNBOOKS}/etcdMembersDown.md"
+    remedy = f"Repair or replace the etcd member: {RUNBOOKS}/etcdMembersDown.md"
     finding = Finding("members", summary, evidence, remedy=remedy, symptom_of=causes)
     if snapshot.upgrade.in_progress:
-        yield replace(finding, effect="advice", remedy="Nothing yet: an update restarts each member in turn.")
+        yield replace(
+            finding,
+            effect="advice",
+            remedy="You need not act yet, because an update restarts each etcd member in turn.",
+        )
     elif all(age(condition.since, snapshot.time) < MAY_PASS_WITHIN for condition in troubles):
-        yield replace(finding, status="unknown", remedy="It began a short while ago, and may pass. Assess again.")
+        yield replace(
+            finding,
+            status="unknown",
+            remedy="The problem began recently and may clear by itself. Assess again in a few minutes.",
+        )
     else:
         yield finding
 
@@ -113,12 +125,14 @@ def _database(measures: Measures, usual_quota: int) -> Iterator[Finding]:
         return
     in_use = {member: measures.get("in_use", {}).get(member, sizes[member]) for member in shares}
     evidence = [
-        f"{member} has {sizes[member] / GIB:.1f} GiB of {quotas[member] / GIB:.1f} GiB, "
-        f"of which {in_use[member] / GIB:.1f} GiB is in use."
+        f"{member} has a database of {sizes[member] / GIB:.1f} GiB and a quota of {quotas[member] / GIB:.1f} GiB. "
+        f"{in_use[member] / GIB:.1f} GiB of the database is in use."
         for member in sorted(shares)
     ]
     is_fragmented = all(in_use[member] / quotas[member] <= FILLING for member in shares)
-    cure = "Defragment each member" if is_fragmented else "Delete objects that are not needed, then defragment"
+    cure = (
+        "Defragment each etcd member" if is_fragmented else "Delete objects that are not needed, then defragment etcd"
+    )
     yield Finding(
         "database",
         f"The database of etcd is at {max(shares.values()):.0%} of its quota.",

@@ -22,7 +22,10 @@ class FlexvolumeBroken(Rule):
     on_nodes = True
     source = "https://github.com/kubernetes/kubernetes/issues/63088"
     effect = "stalls_update"
-    impact = "Drivers are loaded anew when the upgrade restarts the node. One that fails can disable all the others."
+    impact = (
+        "The upgrade restarts the node, which loads its drivers again. "
+        "A driver that fails to load can disable all the others."
+    )
     resources = usage.RESOURCES
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
@@ -41,8 +44,11 @@ class FlexvolumeBroken(Rule):
             if untried := [driver.name for driver in drivers if not driver.reply and not driver.hidden]:
                 yield Finding(
                     host,
-                    f"The init of {listing(untried)} was not run, since that can have side effects.",
-                    remedy="To have the replies checked, add -e flexvolume_run_init=true, or list the drivers in it.",
+                    f"The init command of {listing(untried)} was not run, because init can have side effects.",
+                    remedy=(
+                        "To check the drivers' replies to init, add -e flexvolume_run_init=true, or list the drivers "
+                        "in that variable."
+                    ),
                     status="unknown",
                 )
 
@@ -52,8 +58,11 @@ def _broken(upgrade: Upgrade, host: str, driver: Driver, problem: str, others: l
     return Finding(
         f"{host}/{driver.name}",
         f"{driver.directory} does not load as a driver: {problem}.",
-        [f"At the next restart it can disable {listing(others)}"] if contagious else [],
-        remedy="Repair it, or move it out of the plugin directory. Check first that nothing is mounted inside it.",
+        [f"At the next restart, this directory can disable {listing(others)}."] if contagious else [],
+        remedy=(
+            "Repair the driver, or move its directory out of the plugin directory. "
+            "First check that nothing is mounted inside the directory."
+        ),
         effect=None if contagious or in_use or problem == CRASH else "advice",
     )
 

@@ -17,7 +17,7 @@ from ..model.reads import Reads
 from ..model.rule import Option, Rule
 from ..model.snapshot import Snapshot
 
-AT_THE_SOURCE = 'Add "selinuxRelabel": false to the capabilities in its init reply'
+AT_THE_SOURCE = 'Add "selinuxRelabel": false to the capabilities in the init reply'
 
 
 class FlexvolumeRelabel(Rule):
@@ -26,7 +26,9 @@ class FlexvolumeRelabel(Rule):
     on_nodes = True
     source = "https://bugzilla.redhat.com/show_bug.cgi?id=1484899"
     effect = "stalls_update"
-    impact = "Pods that the upgrade drains cannot start again: relabelling their volume is not supported."
+    impact = (
+        "Pods that the upgrade drains cannot start again, because their volumes do not support SELinux relabelling."
+    )
     fix = "Wraps the driver so that it replies `selinuxRelabel: false`."
     rescues = True
     options = {"flexvolume_drivers": Option(driver_names, []), **approvals.OPTION}
@@ -46,8 +48,18 @@ class FlexvolumeRelabel(Rule):
         installed = list(_drivers(snapshot))
         declared = {*snapshot.options["flexvolume_drivers"]}.union(*(node.declared for node in snapshot.nodes.values()))
         for name in sorted(declared - {driver.name for _, driver in installed}):
-            remedy = "Check its spelling in flexvolume_drivers, the inventory's nodes, and flexvolume_plugin_dirs."
-            yield Finding(name, "This declared driver is on none of the inspected nodes.", [], [], remedy, "unknown")
+            remedy = (
+                "Check the driver's spelling in flexvolume_drivers, the nodes in the inventory, and "
+                "flexvolume_plugin_dirs."
+            )
+            yield Finding(
+                name,
+                "This driver is listed in flexvolume_drivers, but none of the inspected nodes has it.",
+                [],
+                [],
+                remedy,
+                "unknown",
+            )
         by_driver = evidence_by_driver(snapshot) if installed else {}
         undecided = set()
         for host, driver in installed:
@@ -60,8 +72,8 @@ class FlexvolumeRelabel(Rule):
                 undecided.add(driver.name)
         if undecided:
             yield Note(
-                f"Nothing shows what {listing(sorted(undecided))} mounts. "
-                "If it is NFS, CIFS, FUSE, Gluster or CephFS, declare it in flexvolume_drivers."
+                f"Nothing shows which file system {listing(sorted(undecided))} mounts. "
+                "If a driver mounts NFS, CIFS, FUSE, Gluster or CephFS, declare the driver in flexvolume_drivers."
             )
 
     def undo_on_node(self, snapshot: Snapshot, host: str) -> Iterator[Finding]:
@@ -73,9 +85,15 @@ class FlexvolumeRelabel(Rule):
             if driver.state == "tampered":
                 yield Finding(key, f"{driver.executable} was left as it is: {driver.obstacle}.")
             elif driver.state != "untouched":
-                yield Finding(key, "It was wrapped.", changes=changes.unwrap(snapshot, host, driver))
+                yield Finding(
+                    key, "An earlier run wrapped this driver.", changes=changes.unwrap(snapshot, host, driver)
+                )
             elif driver.restart_pending:
-                yield Finding(key, "It was unwrapped.", changes=[changes.restart(snapshot, host)])
+                yield Finding(
+                    key,
+                    "The driver's wrapper was removed, but the node service has not been restarted yet.",
+                    changes=[changes.restart(snapshot, host)],
+                )
 
 
 def _drivers(snapshot: Snapshot) -> Iterator[tuple[str, Driver]]:
@@ -89,19 +107,24 @@ def _may_relabel(driver: Driver) -> bool:
 def _judge(snapshot: Snapshot, host: str, driver: Driver, evidence: Evidence) -> Finding | None:
     key = f"{host}/{driver.name}"
     suspect = evidence.shows_the_fault or bool(evidence.unbacked_events and not evidence.labelled)
-    finding = Finding(key, f"{driver.name} asks for relabelling, which its volumes cannot take.", evidence.lines())
+    finding = Finding(
+        key, f"{driver.name} asks for SELinux relabelling, which its volumes do not support.", evidence.lines()
+    )
     if suspect and snapshot.upgrade.target.release == (3, 6):
         remedy = (
-            "3.6 has no switch for it. Keep these nodes' pods elsewhere until they run 3.7, and remediate for that."
+            "3.6 has no switch to turn relabelling off. "
+            "Keep the pods on other nodes until these nodes run 3.7, and run remediate with 3.7 as the target."
         )
         return replace(finding, remedy=remedy)
     if driver.state == "wrapped" and evidence.labelled:
-        remedy = "Give each kind of volume a driver of its own. restore, with remediation_only, takes the wrapper out."
+        remedy = (
+            "Give each kind of volume a driver of its own. To remove the wrapper, run restore with remediation_only."
+        )
         return replace(
             finding, summary=f"{driver.name} is wrapped, but mounts volumes that need relabelling.", remedy=remedy
         )
     if not _may_relabel(driver):
-        summary = f"{driver.name} has changed, and the node service has not been restarted to see it."
+        summary = f"{driver.name} has changed, and the node service has not been restarted to load the change."
         return Finding(key, summary, [], [changes.restart(snapshot, host)]) if driver.restart_pending else None
     if not suspect:
         return None
@@ -115,7 +138,7 @@ def _judge(snapshot: Snapshot, host: str, driver: Driver, evidence: Evidence) ->
         summary=f"{driver.name} mounts volumes that cannot be relabelled, and is not known to have relabelling off.",
         evidence=[
             *finding.evidence,
-            "Its init was not run, since that can have side effects. flexvolume_run_init allows it.",
+            "The driver's init was not run, because init can have side effects. Set flexvolume_run_init to allow it.",
         ],
         status="open" if evidence.declared or evidence.failing_pods else "unknown",
     )
@@ -124,25 +147,31 @@ def _judge(snapshot: Snapshot, host: str, driver: Driver, evidence: Evidence) ->
 def _remedy(snapshot: Snapshot, host: str, driver: Driver, evidence: Evidence) -> str:
     """What the administrator must do, for a driver that is not to be wrapped."""
     if evidence.labelled:
-        return "It must keep relabelling, or pods lose access to those volumes. Give each kind a driver of its own."
+        return (
+            "The driver must keep relabelling, or pods lose access to the volumes that need it. "
+            "Give each kind of volume a driver of its own."
+        )
     if not evidence.shows_the_fault:
-        return "An event alone is not proof. If it is right, declare the driver in flexvolume_drivers."
+        return (
+            "An event alone is not proof. If the driver's volumes really cannot be relabelled, declare the driver in "
+            "flexvolume_drivers."
+        )
     certain, possible = owners.of(snapshot, driver)
     if certain:
         return f"{listing(certain)} installs this driver, and would overwrite a wrapper. {AT_THE_SOURCE} there."
     key = f"{host}/{driver.name}"
     if possible and not approvals.covers(snapshot, FlexvolumeRelabel.id, key):
         return (
-            f"{listing(possible)} writes to the plugin directory. If it installs this driver: {AT_THE_SOURCE} there. "
-            f"If not, add {approvals.entry(FlexvolumeRelabel.id, key)} to remediation_approve."
+            f"{listing(possible)} writes to the plugin directory, and may install this driver. If it does: "
+            f"{AT_THE_SOURCE} there. If not, add {approvals.entry(FlexvolumeRelabel.id, key)} to remediation_approve."
         )
     if driver.reply and driver.reply.problem:
         return f"Repair the driver first: {driver.reply.problem}."
     if driver.obstacle or driver.state == "wrapped":
         obstacle = driver.obstacle or "its wrapper has no effect on its reply"
-        return f"It cannot be wrapped: {obstacle}. {AT_THE_SOURCE} by hand."
+        return f"The driver cannot be wrapped: {obstacle}. {AT_THE_SOURCE} by hand."
     if not driver.reply and snapshot.nodes[host].init_refused:
-        return "A wrapper is verified by running init. Allow that with flexvolume_run_init."
+        return "The collection must run the driver's init to verify a wrapper. Set flexvolume_run_init to allow that."
     return ""
 
 

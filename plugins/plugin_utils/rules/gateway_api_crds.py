@@ -36,7 +36,10 @@ class GatewayApiCrds(Explained):
     )
     effect = "stalls_update"
     lead_time = "days"
-    impact = "The ingress operator of 4.19 replaces the five standard CRDs, and is degraded while there is any other."
+    impact = (
+        "The ingress operator of 4.19 replaces the five standard Gateway API CRDs, and is degraded while any other "
+        "Gateway API CRD exists."
+    )
     since = (4, 12)
     gate = (4, 18)
     resources = (SERVED, DEFINITIONS)
@@ -51,18 +54,22 @@ class GatewayApiCrds(Explained):
         for name in sorted(names - MANAGED):
             yield Finding(
                 name,
-                "This Gateway API CRD is not one that 4.19 manages, so it would degrade the ingress operator.",
-                [f"4.19 accepts only {listing(sorted(MANAGED))}. Acknowledging its gate does not change that."],
-                remedy="Back up this CRD's objects and move their users off them. Then delete the CRD, "
-                "which deletes those objects too.",
+                "4.19 does not manage this Gateway API CRD, so the CRD would degrade the ingress operator.",
+                [f"4.19 accepts only {listing(sorted(MANAGED))}, even if you acknowledge the gate."],
+                remedy=(
+                    "Back up this CRD's objects, and migrate whatever uses them. "
+                    "Then delete the CRD, which deletes those objects too."
+                ),
             )
         if standard := sorted(names & MANAGED):
             yield Finding(
                 GROUPS[0],
                 "From 4.19 the ingress operator replaces these Gateway API CRDs with its own.",
                 [f"The cluster has {listing(standard)}."],
-                remedy="Bring them to the standard channel of Gateway API 1.2.1, and stop whatever installs them. "
-                "On 4.18, then acknowledge the gate ack-4.18-gateway-api-management-in-4.19.",
+                remedy=(
+                    "Update these CRDs to the standard channel of Gateway API 1.2.1, and stop whatever installs "
+                    "them. Then, on 4.18, acknowledge the gate ack-4.18-gateway-api-management-in-4.19."
+                ),
                 effect="advice",
             )
 

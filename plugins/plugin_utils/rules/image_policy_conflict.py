@@ -37,7 +37,7 @@ class ImagePolicyConflict(Fixable):
     id = "image_policy_conflict"
     source = "https://github.com/openshift/machine-config-operator/blob/release-4.20/pkg/operator/status.go"
     effect = "blocks_minor_update"
-    impact = "The cluster refuses to go from 4.20 to 4.21 while the policy has that name."
+    impact = "The cluster refuses to go from 4.20 to 4.21 while one of your ClusterImagePolicies is named openshift."
     fix = f"Copies the policy to `{COPY}`, and then deletes the original."
     role = SHARED_ROLE
     since = gate = (4, 20)
@@ -59,8 +59,11 @@ class ImagePolicyConflict(Fixable):
         finding = Finding(
             RESERVED,
             "The ClusterImagePolicy openshift has a name that 4.21 needs for its own policy.",
-            ["The machine config operator refuses the update for it, with the reason ConflictingClusterImagePolicy."],
-            remedy="Create the policy under another name, and then delete this one.",
+            [
+                "The machine config operator refuses the update because of this policy, with the reason "
+                "ConflictingClusterImagePolicy."
+            ],
+            remedy="Create the policy under another name, and then delete the policy named openshift.",
         )
         changes = [removals.removal(f"Delete the ClusterImagePolicy {RESERVED}", snapshot, POLICIES, policy)]
         if not (copy := policies.get(COPY)):

@@ -61,8 +61,14 @@ class ImagePruner(Fixable):
         "https://github.com/openshift/cluster-image-registry-operator/blob/main/pkg/operator/controllerimagepruner.go"
     )
     effect = "stalls_update"
-    impact = "The operator stays degraded until a later job succeeds, and the update waits for it."
-    fix = "Runs the pruner again, past invalid references if they stopped it. What it prunes cannot be brought back."
+    impact = (
+        "The image registry operator stays degraded until a later pruner job succeeds, and the update waits for that "
+        "operator."
+    )
+    fix = (
+        "Runs the pruner again, and skips invalid image references if they stopped it. "
+        "Pruned images cannot be brought back."
+    )
     rescues = True
     since = (4, 4)
     options = {**Fixable.options, "image_pruner_timeout": Option(seconds, 1800)}
@@ -92,20 +98,27 @@ class ImagePruner(Fixable):
         needs_leniency = is_invalid and not pruner.value(LENIENT)
         look = shlex.join(["oc", "logs", f"job/{last.name}", "-n", NAMESPACE])
         if newest is not last:
-            yield replace(finding, summary=f"{finding.summary} {newest.name} is running.", remedy="Wait for it.")
+            yield replace(
+                finding,
+                summary=f"{finding.summary} A newer job, {newest.name}, is running.",
+                remedy=f"Wait for the job {newest.name} to finish, then assess again.",
+            )
         elif pruner.value(SUSPEND):
             # Someone has turned pruning off, so no job will ever take the failed one's place.
             changes = [
                 edits.delete("fix", f"Delete the failed Job {job.name}", snapshot, JOBS, job.editable) for job in failed
             ]
-            yield self.offer(snapshot, finding, changes, "The jobs and their logs go, which cannot be undone.")
+            yield self.offer(snapshot, finding, changes, "The jobs and their logs are deleted, which cannot be undone.")
         elif snapshot.one(CRON_JOB) is None or (last.name.startswith(RERUN) and not needs_leniency):
-            remedy = f"Another run would not help. Check that the registry is reachable, and read: {look}"
+            remedy = (
+                "Running the pruner again would not help. "
+                f"Check that the registry is reachable, and read the job's log: {look}"
+            )
             yield replace(finding, remedy=remedy)
         elif needs_leniency and pruner.rewriter:
             yield replace(finding, remedy=ownership.at_the_source(pruner.rewriter, {LENIENT: True}))
         else:
-            caution = "It prunes images now, as its next scheduled run would. That cannot be undone."
+            caution = "The pruner deletes images now, as its next scheduled run would. That cannot be undone."
             yield self.offer(snapshot, finding, _rerun(snapshot, pruner, last, needs_leniency), caution)
 
 

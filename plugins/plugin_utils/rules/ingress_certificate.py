@@ -19,7 +19,7 @@ LAST_WITH_SHA1 = (4, 15)
 COMPLAINT = re.compile(r"certificate in secret \S+ has (?:legacy|weak)[^,(\n]*(?:\((?:CN|SAN)\)[^,(\n]*)*")
 REMEDY = (
     "Have the certificate and its chain issued again, with SHA-256 and with the wildcard domain as a subject "
-    "alternative name. Put them in the Secret that spec.defaultCertificate names."
+    "alternative name. Put the new certificates in the Secret that spec.defaultCertificate names."
 )
 
 

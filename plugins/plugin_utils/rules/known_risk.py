@@ -22,7 +22,7 @@ class KnownRisk(Explained):
     id = "known_risk"
     source = "https://github.com/openshift/cluster-version-operator/blob/main/pkg/payload/precondition/clusterversion/recommendedupdate.go"
     effect = "blocks_update"
-    impact = "The update is not recommended, and oc adm upgrade refuses it unless it is told to accept the risk."
+    impact = "The update is not recommended, and oc adm upgrade refuses it unless you accept the risk."
     lead_time = "days"
     since = (4, 10)
     options = {**graph_risks.OPTION, **known_updates.OPTIONS}
@@ -47,12 +47,14 @@ class KnownRisk(Explained):
         route = route_of(snapshot, updates)
         if updates.graph_failure:
             summary = "The update graph could not be read, so the risks of the route are not known."
-            remedy = f"Correct {UPDATE_GRAPH}, or save the graph on a connected machine and name the files."
+            remedy = (
+                f"Correct {UPDATE_GRAPH}, or save the graph on a connected machine and name the files in that variable."
+            )
             yield Finding("graph", summary, [updates.graph_failure], [], remedy, "unknown")
         for name in _offers_to_judge(updates, upgrade, route):
             yield from _of_offer(snapshot, updates, name, route)
         if snapshot.options[GRAPH_DATA] and upgrade.is_okd:
-            yield Note("The graph data is not used: it has OpenShift's releases, and this cluster runs OKD.")
+            yield Note("The graph data is not used, because it covers OpenShift's releases and this cluster runs OKD.")
         for hop in route.hops:
             for found in _of_hop(snapshot, updates, hop, route):
                 yield replace(found, hop=str(hop)) if isinstance(found, Finding) and len(route.hops) > 1 else found
@@ -71,8 +73,8 @@ def _way_out(updates: KnownUpdates, route: Route, name: str) -> str:
     if route.is_known and len(route.hops) > 1 and route.hops[0].end != name and not route.nearest_clean:
         return f"Follow the route, which goes to {route.hops[0].end} first and avoids the risk."
     if not (clean := route.nearest_clean):
-        return "Wait for a recommended release, or weigh the risks."
-    why = "is recommended" if clean in updates.version.available_updates else "has no risk that applies"
+        return "Wait for a recommended release, or decide whether you can accept the risks."
+    why = "is recommended" if clean in updates.version.available_updates else "has no risk that applies to this cluster"
     return f"Go to {clean}, which {why}."
 
 
@@ -84,7 +86,7 @@ def _of_offer(snapshot: Snapshot, updates: KnownUpdates, name: str, route: Route
     if not (cost.exposed or cost.in_doubt):
         yield Note(
             f"The cluster could not evaluate the risks of {name}, but its monitoring now shows that none applies. "
-            "Until the cluster sees that too, oc adm upgrade needs --allow-not-recommended."
+            "Until the cluster evaluates the risks again, oc adm upgrade needs --allow-not-recommended."
         )
         return
     evidence = verdict.as_evidence()[:1] if verdict else []
@@ -107,11 +109,18 @@ def _of_hop(snapshot: Snapshot, updates: KnownUpdates, hop: Hop, route: Route) -
         )
         judged = set(offer.risks) if offer and is_decided else set()
     else:
-        remedy = f"Go to {route.nearest_clean}, which has no risk that applies. Or accept this one with a waiver."
+        remedy = (
+            f"Go to {route.nearest_clean}, which has no risk that applies to this cluster. "
+            "Or accept this risk with a waiver."
+        )
         for risk in updates.open_risks(hop.start, hop.end):
             judged.add(risk.name)
             yield from risk_findings.of_risk(
-                snapshot, risk, hop.end, f"From {hop.start}", remedy if route.nearest_clean else risk_findings.ACCEPT
+                snapshot,
+                risk,
+                hop.end,
+                f"For an update from {hop.start}",
+                remedy if route.nearest_clean else risk_findings.ACCEPT,
             )
     if snapshot.options[GRAPH_DATA] and not snapshot.upgrade.is_okd:
         yield from graph_risks.judge(snapshot, hop, judged)

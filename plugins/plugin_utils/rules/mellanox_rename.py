@@ -21,7 +21,7 @@ NAMES: Path = ("spec", "nicSelector", "pfNames")
 MELLANOX = "15b3"
 # As the kernel and udev name an Ethernet port on RHEL 8. A name that someone chose stays as it is.
 OLD_NAME = re.compile(r"en(?:P\d+)?(?:o\d+|(?:p\d+)?s\d+(?:f(\d+))?)")
-CAUTION = "Check the new names on a node that runs RHEL 9. The SR-IOV operator may drain the policy's nodes."
+CAUTION = "Check the new interface names on a node that runs RHEL 9. The SR-IOV operator may drain the policy's nodes."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,9 +64,12 @@ class MellanoxRename(Fixable):
     gate = (4, 12)
     product = "openshift"
     effect = "stalls_update"
-    impact = "On RHEL 9 the policy finds no interface, so no virtual functions are made and their pods cannot start."
+    impact = (
+        "On RHEL 9 the policy matches no interface, so no virtual functions are created and the pods that need them "
+        "cannot start."
+    )
     role = SHARED_ROLE
-    fix = "Adds the new names beside the old ones."
+    fix = "Adds the new interface names beside the old names."
     resources = (POLICIES, STATES, NODES)
     writes = ("get+patch:sriovnetworknodepolicies.sriovnetwork.openshift.io",)
 

@@ -8,9 +8,15 @@ from ..model.rule import SHARED_ROLE
 class MonitoringConfig(MonitoringRule, Fixable):
     id = "monitoring_config"
     source = SOURCE.format("4.18")
-    impact = "The monitoring operator refuses the update to the release that rejects it, or fails during that update."
+    impact = (
+        "The monitoring operator refuses the update to a release that rejects the configuration, or fails during "
+        "that update."
+    )
     role = SHARED_ROLE
-    fix = "Removes unknown and repeated keys, corrects the case of others, and sets v2. Comments and layout stay."
+    fix = (
+        "Removes unknown and repeated keys, corrects the case of other keys, and sets Alertmanager's API to v2. "
+        "Comments and layout stay."
+    )
     rescues = True
     writes = WRITES
     topic = "config"

@@ -10,13 +10,13 @@ class MonitoringPrometheusAdapter(MonitoringRule, Fixable):
     source = SOURCE.format("4.22")
     since = (4, 16)
     gate = first_gate = (4, 22)
-    impact = "The monitoring operator of 4.22 refuses the next minor release while the key is set."
+    impact = "The monitoring operator of 4.22 refuses the next minor release while k8sPrometheusAdapter is set."
     role = SHARED_ROLE
-    fix = "Removes the key with all that is under it."
+    fix = "Removes k8sPrometheusAdapter and everything under it."
     writes = WRITES[:1]
     topic = "adapter"
-    summary = "The monitoring configuration sets k8sPrometheusAdapter, which 4.22 does not update with."
-    advice = "If you still want its nodeSelector, tolerations or resources, set them under metricsServer."
+    summary = "The monitoring configuration sets k8sPrometheusAdapter, which blocks a minor update from 4.22."
+    advice = "If you still need the adapter's nodeSelector, tolerations or resources, set them under metricsServer."
 
 
 RULE = MonitoringPrometheusAdapter()

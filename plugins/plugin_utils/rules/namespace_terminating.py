@@ -23,7 +23,7 @@ class NamespaceTerminating(Explained):
     id = "namespace_terminating"
     source = "https://github.com/kubernetes/api/blob/master/core/v1/types.go"
     effect = "advice"
-    impact = "It is the sign of a broken API or a controller that is gone, which an update may run into."
+    impact = "A stuck namespace is a sign of a broken API or a missing controller, which can also disturb an update."
     resources = (NAMESPACES,)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
@@ -35,8 +35,11 @@ class NamespaceTerminating(Explained):
                 yield Finding(
                     name,
                     "The namespace is stuck in Terminating.",
-                    [f"{name} was deleted at {since}", *lines],
-                    remedy="Bring back the API or the controller that it waits for. Do not strip its finalizers.",
+                    [f"The deletion of the namespace {name} began at {since}.", *lines],
+                    remedy=(
+                        "Restore the API or the controller that the deletion waits for. "
+                        "Do not remove the namespace's finalizers."
+                    ),
                     namespaces=(name,),
                     symptom_of=("api_service_unavailable",) if obstacles == [DISCOVERY] else (),
                 )

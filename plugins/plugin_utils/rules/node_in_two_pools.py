@@ -16,7 +16,7 @@ class NodeInTwoPools(Explained):
     id = "node_in_two_pools"
     source = "https://github.com/openshift/machine-config-operator/blob/release-4.20/pkg/helpers/helpers.go"
     effect = "advice"
-    impact = "The update finishes without the node, which stays on the old release. No pool reports that."
+    impact = "The update finishes without the node, which stays on the old release. No pool reports the problem."
     resources = (POOLS, NODES)
 
     def reads(self, snapshot: Snapshot) -> Reads:

@@ -19,7 +19,7 @@ class NodeNotReady(Traced):
     id = "node_not_ready"
     source = "https://github.com/openshift/runbooks/blob/master/alerts/cluster-monitoring-operator/KubeNodeNotReady.md"
     effect = "stalls_update"
-    impact = "It counts against its pool's maxUnavailable, which is 1 unless set, so no other node is updated."
+    impact = "The node counts against its pool's maxUnavailable, which is 1 by default, so no other node is updated."
     starts_from = (NODES,)
 
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
@@ -29,11 +29,11 @@ class NodeNotReady(Traced):
             if node.faults:
                 found = finding(inquiry, node.name, "", nodes.trace(inquiry, node))
                 is_new = all(inquiry.age(fault.since) < MAY_PASS_WITHIN for fault in node.faults)
-                remedy = "It began within the last 5 minutes, and may pass. Assess again."
+                remedy = "The problem began within the last 5 minutes, and may clear by itself. Assess again."
                 yield replace(found, status="unknown", remedy=remedy) if is_new else found
             elif node.is_cordoned:
-                remedy = f"Once its maintenance is over: {oc('adm', 'uncordon', node.name)}"
-                evidence = [f"{node.name}: spec.unschedulable is true"]
+                remedy = f"When the node's maintenance is over, uncordon the node: {oc('adm', 'uncordon', node.name)}"
+                evidence = [f"The node {node.name} has spec.unschedulable set to true."]
                 yield Finding(node.name, f"The node {node.name} is cordoned.", evidence, [], remedy)
 
 

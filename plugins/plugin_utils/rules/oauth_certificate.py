@@ -13,8 +13,9 @@ from ..model.snapshot import Snapshot
 SERVED = bundle_in("openshift-config-managed", "oauth-serving-cert")
 SOON = timedelta(days=7)
 REMEDY = (
-    "Renew the certificate in its Secret. That is the default IngressController's spec.defaultCertificate, unless "
-    "spec.componentRoutes of ingresses.config.openshift.io/cluster names another for oauth-openshift."
+    "Renew the certificate in the Secret that spec.defaultCertificate of the default IngressController names. If "
+    "spec.componentRoutes of ingresses.config.openshift.io/cluster names another Secret for oauth-openshift, use "
+    "that Secret."
 )
 
 
@@ -23,7 +24,7 @@ class OauthCertificate(Explained):
     source = "https://github.com/openshift/managed-notifications/blob/master/osd/auth_operator_cert_expired.json"
     since = (4, 9)
     effect = "stalls_update"
-    impact = "Nobody can log in, the authentication operator is unavailable, and the update waits for it."
+    impact = "Nobody can log in, and the update waits for the authentication operator, which is unavailable."
     resources = (SERVED,)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
@@ -35,7 +36,7 @@ class OauthCertificate(Explained):
         if (overdue := age(own.expires, snapshot.time)) > -SOON:
             has_expired = overdue > timedelta()
             summary = f"The certificate of the OAuth route {'expired' if has_expired else 'expires'} at {own.expires}."
-            evidence = [f"Its subject is {own.subject}, as published in {SERVED.label}."]
+            evidence = [f"The certificate's subject is {own.subject}, as published in {SERVED.label}."]
             subject = "openshift-authentication/oauth-openshift"
             yield Finding(subject, summary, evidence, [], REMEDY, effect=None if has_expired else "advice")
 

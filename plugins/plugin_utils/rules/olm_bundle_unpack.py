@@ -76,8 +76,8 @@ class OlmBundleUnpack(Fixable):
     id = "olm_bundle_unpack"
     source = "https://github.com/operator-framework/operator-lifecycle-manager/blob/master/pkg/controller/bundle/bundle_unpacker.go"
     effect = "advice"
-    impact = "The operator cannot be updated, and an old one can hold the cluster back."
-    fix = "Deletes the failed Job and its ConfigMap, for good. OLM tries again, and may then update the operator."
+    impact = "The operator cannot be updated, and an old operator can block the cluster's update."
+    fix = "Deletes the failed Job and its ConfigMap permanently. OLM tries again, and may then update the operator."
     resources = (SUBSCRIPTIONS,)
     also_reads = ("list:jobs.batch", "get:configmaps")
     writes = ("get+delete:jobs.batch", "delete:configmaps")
@@ -106,9 +106,12 @@ class OlmBundleUnpack(Fixable):
                 unexplained -= set(waiting)
                 evidence = [
                     *jobs[0].condition("Failed").as_evidence(),
-                    f"Stuck on the catalog {catalog[1]}: {listing(waiting)}",
+                    f"These Subscriptions are stuck on the catalog {catalog[1]}: {listing(waiting)}.",
                 ]
-                remedy = "It fails again unless the bundle's image can be pulled. If you mirror images, do that first."
+                remedy = (
+                    "Unpacking fails again unless the bundle's image can be pulled. "
+                    "If you mirror images, mirror that image first."
+                )
                 changes = [
                     edits.delete("fix", f"Delete Job {job.key}", snapshot, _jobs(namespace), job.editable)
                     for job in jobs
@@ -116,22 +119,26 @@ class OlmBundleUnpack(Fixable):
                 changes.append(
                     edits.delete("fix", f"Delete ConfigMap {config_map.key}", snapshot, resource, config_map.editable)
                 )
-                caution = "It cannot be undone. If the Subscription approves by itself, the operator is then updated."
-                finding = Finding(config_map.key, "The bundle could not be unpacked.", evidence, [], remedy)
+                caution = (
+                    "The deletion cannot be undone. "
+                    "If the Subscription has automatic approval, OLM then updates the operator."
+                )
+                finding = Finding(config_map.key, "OLM could not unpack an operator's bundle.", evidence, [], remedy)
                 yield self.offer(snapshot, finding, changes, caution)
         if unexplained:
             yield Note(
-                f"{listing(sorted(unexplained))} tells of a failed unpack, but no job has failed. OLM tries again."
+                f"The Subscription {listing(sorted(unexplained))} reports a failed unpack, but no job has failed. "
+                "OLM tries again."
             )
 
 
 def _failed_for_good(subscription: Subscription) -> Finding:
     look = shlex.join(["oc", "get", "jobs", "-n", subscription.catalog_namespace])
     remedy = (
-        f"Deleting the Job is not enough on this release. Find out why it failed ({look}), make sure that the "
+        f"Deleting the Job is not enough on this release. Find out why the Job failed ({look}), make sure that the "
         f"bundle's image can be pulled, and then install the operator again: {REINSTALLING}"
     )
-    summary = "The bundle could not be unpacked, and this release of OLM does not try again."
+    summary = "The operator's bundle could not be unpacked, and this release of OLM does not try again."
     return Finding(subscription.key, summary, subscription.failure.as_evidence(), [], remedy, left_to_user=True)
 
 

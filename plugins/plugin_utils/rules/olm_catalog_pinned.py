@@ -19,7 +19,10 @@ class OlmCatalogPinned(Explained):
     id = "olm_catalog_pinned"
     source = "https://github.com/openshift/openshift-docs/blob/main/modules/olm-catalogsource-image-template.adoc"
     effect = "advice"
-    impact = "Only the default catalogs follow an update. The others go on offering operators for the old release."
+    impact = (
+        "Only the default catalogs are updated with the cluster. "
+        "Other catalogs keep offering operators for the old release."
+    )
     since = (4, 6)
     resources = (CATALOG_SOURCES,)
 
@@ -32,7 +35,7 @@ class OlmCatalogPinned(Explained):
         for catalog in snapshot.items(CATALOG_SOURCES):
             if not (catalog.follows_release or _is_default(catalog)) and _stays_behind(catalog.image, upgrade):
                 evidence = [f"CatalogSource {catalog.key} has spec.image: {catalog.image}"]
-                remedy = f"Get or mirror its catalog for {minors}, and change spec.image after each update."
+                remedy = f"Get or mirror this catalog's image for {minors}, and change spec.image after each update."
                 yield Finding(catalog.key, "The catalog will stay on the old release.", evidence, [], remedy)
 
 

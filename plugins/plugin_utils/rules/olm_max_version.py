@@ -17,7 +17,10 @@ from ..model.snapshot import Snapshot
 
 FIRST_WITH_OLM_V1 = (4, 18)
 PLANS = HALTED_PLANS.in_full()
-REMEDY = "Update the operator, by its Subscription's channel or a waiting InstallPlan. Never edit the property."
+REMEDY = (
+    "Update the operator: change its Subscription's channel, or approve a waiting InstallPlan. "
+    "Never edit olm.maxOpenShiftVersion."
+)
 
 
 def _installed(extension: Json) -> tuple[str, str] | None:
@@ -36,7 +39,10 @@ class OlmMaxVersion(Explained):
     source = "https://github.com/operator-framework/operator-lifecycle-manager/blob/master/pkg/controller/operators/openshift/helpers.go"
     effect = "blocks_minor_update"
     lead_time = "days"
-    impact = "OLM refuses the update out of that release, and says so only once the cluster runs it."
+    impact = (
+        "OLM refuses to update the cluster past the operator's last supported release, and warns only once the "
+        "cluster runs that release."
+    )
     since = (4, 8)
     options = catalogs.OPTION
     resources = (LIMITED_CSVS, OPERATORS, EXTENSIONS, SUBSCRIPTIONS, PLANS)
@@ -59,14 +65,25 @@ class OlmMaxVersion(Explained):
             evidence = [f"{csv.key} has {PROPERTY}: {', '.join(csv.limits)}"]
             evidence += _way_forward(snapshot, csv) if csv.key in in_the_way else ()
             if not limits.release_in(csv.limits):
-                yield Finding(csv.key, "OLM cannot read the operator's last release.", evidence, [], REMEDY)
+                yield Finding(
+                    csv.key,
+                    "OLM cannot parse the last OpenShift release that the operator supports.",
+                    evidence,
+                    [],
+                    REMEDY,
+                )
             elif last := limits.last_stop(upgrade, csv.limits):
                 summary = f"The operator does not support {release_name(upgrade.after(last))}."
                 yield Finding(csv.key, summary, evidence, [], REMEDY, gate=last)
         for name, bundle in snapshot.items(EXTENSIONS) if _may_have_hidden_limits(snapshot) else ():
-            summary = "The ClusterExtension may not support a later release on the path."
-            evidence = [f"{name} has the bundle {bundle}. OLM v1 keeps its limit in a Secret, which is not read."]
-            remedy = f"Look up {PROPERTY} of {bundle} in its catalog. If it allows {upgrade.target}, add a waiver."
+            summary = "The ClusterExtension may not support a later release on the way to the target."
+            evidence = [
+                f"{name} has the bundle {bundle}. "
+                "OLM v1 keeps the bundle's last supported release in a Secret, which the collection does not read."
+            ]
+            remedy = (
+                f"Look up {PROPERTY} of {bundle} in its catalog. If the value allows {upgrade.target}, add a waiver."
+            )
             yield Finding(
                 name, summary, evidence, [], remedy, "unknown", hop=upgrade.hop(upgrade.path[1]), waivable=True
             )
@@ -95,19 +112,25 @@ def _way_forward(snapshot: Snapshot, csv: LimitedCsv) -> Iterator[str]:
     if snapshot.failure(SUBSCRIPTIONS):
         return
     if not (own := _subscription(snapshot, csv.key)):
-        yield "No Subscription has this operator, so OLM does not update it."
+        yield "This operator has no Subscription, so OLM does not update it."
         return
     channel = f"the channel {own.channel}" if own.channel else "the default channel"
     approval = "manual" if own.is_manual else "automatic"
-    yield f"Its Subscription {own.key} follows {channel} of the catalog {own.catalog}, with {approval} approval."
+    yield (
+        f"The operator's Subscription {own.key} follows {channel} of the catalog {own.catalog}, with {approval} "
+        "approval."
+    )
     for plan in () if snapshot.failure(PLANS) else snapshot.items(PLANS):
         if plan.key == own.plan:
             state = "has failed" if plan.has_failed else "waits for approval"
             yield f"The InstallPlan {plan.key}, for {listing(plan.csvs)}, {state}."
     if not snapshot.options[CATALOGS]:
-        yield f"For the least version that allows {snapshot.upgrade.target}, and the steps to it, set {CATALOGS}."
+        yield (
+            f"To see the lowest operator version that allows {snapshot.upgrade.target}, and the steps to that "
+            f"version, set {CATALOGS}."
+        )
     elif failure := snapshot.failure(_packages(snapshot)):
-        yield f"The steps are not known: {failure}."
+        yield f"The steps to update the operator are not known: {failure}."
     else:
         packages = [package for package in snapshot.items(_packages(snapshot))[0] if package.name == own.package]
         start = steps.Position(own.channel, csv.key.partition("/")[2], Bundle(csv.version, csv.limits, ""))

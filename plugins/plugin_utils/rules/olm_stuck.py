@@ -57,7 +57,8 @@ class OlmStuck(Explained):
     effect = "advice"
     can_block = True
     impact = (
-        "OLM does not update the operator meanwhile. That holds the cluster back if the operator limits its release."
+        "OLM does not update the operator while this lasts. "
+        "That blocks the cluster's update if the installed operator does not support the target."
     )
     since = (4, 5)
     resources = (SUBSCRIPTIONS, CATALOG_SOURCES, HALTED_PLANS, UNSETTLED_CSVS, LIMITED_CSVS)
@@ -76,7 +77,10 @@ class OlmStuck(Explained):
         capped = limits.in_the_way(snapshot)
         for find in (_csvs, _plans, _catalogs, _resolutions):
             for finding, held in find(snapshot, subscriptions):
-                evidence = [*finding.evidence, *([f"It holds up {listing(s.key for s in held)}."] if held else [])]
+                evidence = [
+                    *finding.evidence,
+                    *([f"The problem holds up these Subscriptions: {listing(s.key for s in held)}."] if held else []),
+                ]
                 if blocked := sorted({s.installed for s in held} & capped.keys()):
                     evidence.append(f"The cluster cannot reach {upgrade.target} until {listing(blocked)} is updated.")
                     gate = min(capped[key] for key in blocked)
@@ -132,7 +136,7 @@ def _catalogs(snapshot: Snapshot, subscriptions: list[Subscription]) -> Iterator
             f"CatalogSource {catalog.key} has the state {catalog.state or 'none'}, and the image {catalog.image}."
         ]
         pods = oc("get", "pods", "-n", catalog.namespace, "-l", f"olm.catalogSource={catalog.name}")
-        remedy = f"If it is not needed, remove it. Otherwise see why its pod does not run: {pods}"
+        remedy = f"If you do not need the catalog, remove it. Otherwise find out why its pod does not run: {pods}"
         finding = Finding(f"catalogsource/{catalog.key}", "OLM cannot reach the catalog.", evidence, [], remedy)
         held = [subscription for subscription in subscriptions if _blames(subscription, catalog.key)]
         yield replace(finding, evidence=[*evidence, *of_message(catalog.message)]), held
@@ -169,16 +173,21 @@ def _plans(snapshot: Snapshot, subscriptions: list[Subscription]) -> Iterator[Ca
         subject, evidence = f"installplan/{plan.key}", [f"The InstallPlan would install {listing(plan.csvs)}."]
         if plan.has_failed:
             evidence += plan.condition("Installed").as_evidence() if plan.condition("Installed") else []
-            remedy = f"Fix the cause, then delete the plan so that OLM makes another: {_describe('installplan', plan)}"
+            remedy = (
+                "Fix the cause, then delete the InstallPlan so that OLM creates a new one. "
+                f"To see the cause, run: {_describe('installplan', plan)}"
+            )
             causes = tuple(f"olm_bundle_unpack:{subscription.key}" for subscription in held)
             yield Finding(subject, "The InstallPlan has failed.", evidence, [], remedy, symptom_of=causes), held
         else:
             manual = [s.name for s in subscriptions if s.namespace == plan.namespace and s.is_manual]
             if manual and not all(subscription.is_manual for subscription in held):
-                evidence.append(f"The manual approval of {listing(manual)} holds for the whole namespace.")
+                evidence.append(
+                    f"The Subscription {listing(manual)} has manual approval, which applies to the whole namespace."
+                )
             patch = ("patch", "installplan", "-n", plan.namespace, plan.name, "--type=merge")
             command = oc(*patch, "-p", '{"spec":{"approved":true}}')
-            remedy = f"If you want all that it installs, approve it: {command}"
+            remedy = f"If you want everything that the InstallPlan installs, approve it: {command}"
             yield Finding(subject, "The InstallPlan waits for approval.", evidence, [], remedy), held
     for subscription in (s for s in subscriptions if s.plan not in {plan.key for plan in plans}):
         yield from _without_a_plan(subscription)
@@ -190,7 +199,7 @@ def _without_a_plan(subscription: Subscription) -> Iterator[Cause]:
         ("BundleUnpackFailed", "The operator's next bundle could not be unpacked."),
         ("InstallPlanFailed", "The Subscription's InstallPlan has failed."),
         # Old InstallPlans are pruned, which matters only while one is awaited.
-        ("InstallPlanMissing" if is_behind else "", "The Subscription waits for an InstallPlan that is gone."),
+        ("InstallPlanMissing" if is_behind else "", "The Subscription waits for an InstallPlan that no longer exists."),
     ):
         if kind and (condition := subscription.condition(kind)).is_true:
             remedy = (
@@ -216,7 +225,7 @@ def _csvs(snapshot: Snapshot, subscriptions: list[Subscription]) -> Iterator[Cau
             head = f"The CSV {csv.key} has been {csv.phase} ({csv.reason}) since {csv.since or 'it was made'}."
             remedy = f"Fix what the message describes: {_describe('csv', csv.key)}"
             if csv.reason == "OperatorConditionNotUpgradeable":
-                remedy = "The installed operator refuses to be replaced. Do what its message asks for."
+                remedy = "The installed operator refuses to be replaced. Do what the operator's message asks."
             summary = f"The operator {'has failed' if csv.phase == 'Failed' else 'does not finish its installation'}."
             held = [s for s in subscriptions if {s.installed, s.wanted} & {csv.key, csv.replaces}]
             finding = Finding(f"csv/{csv.key}", summary, [head, *of_message(csv.message)], [], remedy)

@@ -25,7 +25,9 @@ class OpenShiftSdn(Explained):
                 "cluster",
                 "The network plugin is OpenShiftSDN.",
                 ["networks.operator cluster has spec.defaultNetwork.type: OpenShiftSDN"],
-                remedy="Migrate to OVN-Kubernetes. That reboots every node and takes planning, so start early.",
+                remedy=(
+                    "Migrate to OVN-Kubernetes. The migration reboots every node and takes planning, so start early."
+                ),
             )
 
 

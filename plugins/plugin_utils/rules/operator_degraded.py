@@ -17,14 +17,19 @@ from ..model.findings import Finding
 MAY_PASS_WITHIN = timedelta(minutes=5)
 # `oc adm upgrade status` calls it an error after these. The cluster version operator waits as long for a degraded one.
 PATIENCE_IN_UPDATE = {"unavailable": timedelta(minutes=20), "degraded": timedelta(minutes=40)}
-USUAL_IN_UPDATE = "Nothing yet: this is usual for a while during an update. Assess again in half an hour."
+USUAL_IN_UPDATE = (
+    "You need not act yet, because this is usual for a while during an update. Assess again in half an hour."
+)
 
 
 class OperatorDegraded(Traced):
     id = "operator_degraded"
     source = "https://github.com/openshift/runbooks/blob/master/alerts/cluster-monitoring-operator/ClusterOperatorDegraded.md"
     effect = "stalls_update"
-    impact = "An update waits for each operator to be healthy. oc starts none while the cluster version is failing."
+    impact = (
+        "An update waits for each operator to be healthy, and oc does not start an update while the ClusterVersion "
+        "is failing."
+    )
     starts_from = (OPERATORS, VERSION)
 
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
@@ -50,13 +55,20 @@ def _weighed(inquiry: Inquiry, operator: Operator, failing: Condition) -> Findin
     if is_blamed:
         return replace(found, effect="blocks_update")
     if not has_old_cause and (is_new or (trace.may_pass and max(ages.values()) < operators.PATIENCE)):
-        return replace(found, status="unknown", remedy="It began a short while ago, and may pass. Assess again.")
+        return replace(
+            found,
+            status="unknown",
+            remedy="The problem began recently and may clear by itself. Assess again in a few minutes.",
+        )
     return found
 
 
 def _failing(inquiry: Inquiry, failing: Condition, of_operators: list[Finding]) -> Finding:
     said = failing.as_evidence()
-    head = Trace(said, remedy="Put right what its message names. oc adm upgrade shows it too.")
+    head = Trace(
+        said,
+        remedy="Fix the problem that the ClusterVersion's message describes. To see the message, run: oc adm upgrade",
+    )
     blamed = [found for found in of_operators if found.object in words_of(said)]
     if is_about_operators := failing.reason.startswith("ClusterOperator"):
         degraded = (f"operator_degraded:{found.object}" for found in blamed or of_operators)

@@ -29,7 +29,7 @@ EDITED_SCCS = "DetectedModifiedSccResources"
 # Other rules read these at their source, which the cluster version follows only after a while.
 READ_ELSEWHERE = ("AdminAck", "AdminGates", "Overrides", "UpdateInProgress", "UpgradeInProgress")
 PASSES_BY_ITSELF = "PoolUpdating"
-REMEDY = "Do what its message asks. If you just have, give it a few minutes."
+REMEDY = "Do what the Upgradeable condition's message asks. If you just did that, wait a few minutes and assess again."
 
 
 class OperatorNotUpgradeable(Explained):
@@ -51,8 +51,10 @@ class OperatorNotUpgradeable(Explained):
                 causes += reported.causes(operator.name, found)
                 summary = "The operator is not upgradeable."
                 if found.reason == PASSES_BY_ITSELF and snapshot.upgrade.is_minor:
-                    summary = "The cluster takes no minor update while a pool is rolling out a configuration."
-                    remedy = "Wait until oc get machineconfigpools shows every pool as updated, then assess again."
+                    summary = "The cluster refuses a minor update while a pool is rolling out a configuration."
+                    remedy = (
+                        "Wait until every pool is updated, then assess again. To check, run: oc get machineconfigpools"
+                    )
                     yield Finding(operator.name, summary, evidence, [], remedy, "unknown")
                 else:
                     yield Finding(operator.name, summary, evidence, [], REMEDY, symptom_of=causes)

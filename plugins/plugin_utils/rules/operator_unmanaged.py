@@ -10,11 +10,11 @@ from ..model.snapshot import Snapshot
 
 SWITCHABLE = [operand for operand in OPERANDS if operand.if_unmanaged]
 CONSEQUENCES = {
-    "stalls_update": "so the update would wait for it without end",
+    "stalls_update": "so the update would wait for it forever",
     "blocks_minor_update": "so it refuses the next minor release",
     "advice": "so its component is not updated",
 }
-CAUTION = "The operator then overwrites every edit that was made by hand to its component. Save those edits first."
+CAUTION = "The operator then overwrites every manual edit to its component. Save those edits first."
 
 
 class OperatorUnmanaged(Fixable):
@@ -23,7 +23,7 @@ class OperatorUnmanaged(Fixable):
     effect = "stalls_update"
     impact = "An unmanaged operator does not update its component."
     role = SHARED_ROLE
-    fix = "Sets Managed. The operator overwrites edits that were made by hand, which cannot be undone."
+    fix = "Sets managementState to Managed. The operator overwrites manual edits, which cannot be undone."
     rescues = True
     resources = tuple(operand.resource for operand in SWITCHABLE)
     writes = tuple(operand.write for operand in SWITCHABLE)

@@ -37,7 +37,10 @@ class OvnTransitSubnet(Explained):
     id = "ovn_transit_subnet"
     source = "https://github.com/openshift/api/pull/2144"
     effect = "stalls_update"
-    impact = "From 4.14 OVN-Kubernetes connects the nodes over that subnet, and does not work with an overlap."
+    impact = (
+        "From 4.14 OVN-Kubernetes connects the nodes over its transit subnet, and does not work if another network "
+        "overlaps that subnet."
+    )
     gate = (4, 13)
     resources = (NETWORK, NODES)
 
@@ -56,10 +59,12 @@ class OvnTransitSubnet(Explained):
         if evidence:
             yield Finding(
                 "cluster",
-                "The cluster uses addresses that OVN-Kubernetes takes for its transit switch in 4.14.",
+                "The cluster uses addresses that OVN-Kubernetes reserves for its transit switch in 4.14.",
                 evidence,
-                remedy="Ask Red Hat support before you update to 4.14. Its setting internalTransitSwitchSubnet "
-                "moves the transit switch, but 4.13 does not have that setting.",
+                remedy=(
+                    "Ask Red Hat support before you update to 4.14. The setting internalTransitSwitchSubnet moves "
+                    "the transit switch, but 4.13 does not have that setting."
+                ),
             )
 
 

@@ -31,7 +31,7 @@ class PdbBlocksDrain(Fixable):
     id = "pdb_blocks_drain"
     source = "https://github.com/openshift/runbooks/blob/master/alerts/machine-config-operator/MachineConfigControllerDrainError.md"
     effect = "stalls_update"
-    impact = "A node is not updated until its pods are evicted, and its pool waits for it."
+    impact = "A node is not updated until its pods are evicted, and the pool waits for that node."
     fix = "Sets `minAvailable: 0`, or lets unhealthy pods be evicted, until `restore`."
     rescues = True
     options = {**Fixable.options, "pdb_blocks_drain_timeout": Option(seconds, 60)}
@@ -78,22 +78,33 @@ class PdbBlocksDrain(Fixable):
                 yield from (replace(finding, symptom_of=cause) for finding in self._judge(snapshot, budget))
 
     def _judge(self, snapshot: Snapshot, budget: Budget) -> Iterator[Finding]:
-        evidence = [f"{budget.key} covers {listing((pod.name for pod in budget.pods), 4)}"]
+        evidence = [f"The PodDisruptionBudget {budget.key} covers {listing((pod.name for pod in budget.pods), 4)}."]
         values: dict[edits.Path, Any] = {}
         if budget.why_never_allows and (budget.is_stale or budget.holds_ready_pods or budget.holds_unready_pods):
             if (managed := _managed(snapshot, budget, evidence)) is not None:
                 yield from managed
                 return
             finding = Finding(
-                budget.key, "The budget can never allow an eviction.", [*evidence, budget.why_never_allows]
+                budget.key, "The PodDisruptionBudget can never allow an eviction.", [*evidence, budget.why_never_allows]
             )
-            finding = replace(finding, remedy="The lasting cure is another replica, or a budget that leaves one spare.")
+            finding = replace(
+                finding,
+                remedy="To fix this permanently, add a replica, or change the budget so that one pod may be down.",
+            )
             values = relaxing.to_zero(budget)
         elif budget.is_stale:
             if not budget.disruptions_allowed:
-                summary = "The disruption controller has not worked this budget out yet, so it allows nothing."
+                summary = (
+                    "The budget allows no eviction, because the disruption controller has not calculated its status "
+                    "yet."
+                )
                 yield Finding(
-                    budget.key, summary, evidence, [], "If that lasts, see to kube-controller-manager.", "unknown"
+                    budget.key,
+                    summary,
+                    evidence,
+                    [],
+                    "If the budget's status stays out of date, check kube-controller-manager.",
+                    "unknown",
                 )
             return
         elif budget.holds_ready_pods or budget.holds_unready_pods:
@@ -115,13 +126,17 @@ def _why_unhealthy(inquiry: Inquiry, found: list[Budget]) -> dict[str, Trace]:
 
 
 def _unhealthy(budget: Budget, evidence: list[str]) -> Finding:
-    counts = f"{budget.healthy_pods} of {budget.expected_pods} are healthy, and it needs {budget.needed_pods}"
-    unready = [f"Not ready: {listing(pod.name for pod in budget.unhealthy)}"] if budget.unhealthy else []
+    counts = (
+        f"{budget.healthy_pods} of {budget.expected_pods} pods are healthy, and the budget needs {budget.needed_pods}."
+    )
+    unready = (
+        [f"These pods are not ready: {listing(pod.name for pod in budget.unhealthy)}."] if budget.unhealthy else []
+    )
     if budget.unhealthy and all(pod.is_unschedulable for pod in budget.unhealthy):
         summary = "The budget allows no eviction while some of its pods fit on no node."
         remedy = "Make room for those pods, or loosen the constraint that the scheduler names."
         return Finding(budget.key, summary, [*evidence, counts, *unready], [], remedy)
-    remedy = "Repair the pods. The healthy ones keep their protection until then."
+    remedy = "Repair the unhealthy pods. Until then, the budget keeps protecting the healthy pods."
     return Finding(
         budget.key,
         "The budget allows no eviction while its pods are unhealthy.",
@@ -139,7 +154,10 @@ def _may_pass(snapshot: Snapshot, budget: Budget) -> bool:
 
 
 def _passing(budget: Budget, summary: str, evidence: list[str]) -> Finding:
-    remedy = "It began recently and should pass, and a drain keeps trying. Assess again in a few minutes."
+    remedy = (
+        "The problem began recently and should clear by itself, and a drain keeps retrying. "
+        "Assess again in a few minutes."
+    )
     return Finding(budget.key, summary, evidence, [], remedy, "unknown")
 
 
@@ -153,7 +171,7 @@ def _managed(snapshot: Snapshot, budget: Budget, evidence: list[str]) -> list[Fi
         return None
     if node := _failed_drain(snapshot, budget):
         return [_not_lifted(budget, node, [*evidence, promise])]
-    summary = "The budget allows no eviction until its operator makes way."
+    summary = "The budget allows no eviction until the operator that manages it allows the drain."
     remedy = "Check before the update that the operator and its data are healthy."
     return [Finding(budget.key, summary, [*evidence, promise], [], remedy, effect="advice", left_to_user=True)]
 
@@ -162,13 +180,14 @@ def _primary(snapshot: Snapshot, budget: Budget, evidence: list[str]) -> list[Fi
     standbys = lifting.standbys(snapshot, budget)
     if any(pod.is_ready and not pod.deleted for pod in standbys):
         return [_not_lifted(budget, node, evidence)] if (node := _failed_drain(snapshot, budget)) else []
-    evidence = [*evidence, budget.why_never_allows, *(f"The replica {pod.name} is not ready" for pod in standbys)]
+    evidence = [*evidence, budget.why_never_allows, *(f"The replica {pod.name} is not ready." for pod in standbys)]
     if any(passing.may_recover(snapshot, [pod]) for pod in standbys):
         return [_passing(budget, "The database's primary cannot be evicted until a replica has started.", evidence)]
     summary = "The budget can never allow an eviction: the database has no ready replica on another node."
     remedy = (
-        "CloudNativePG makes way only by promoting a replica. Repair one, or raise spec.instances in the database's "
-        "Cluster. If the database may be down while its node is updated, set spec.enablePDB to false there."
+        "CloudNativePG allows a drain only after it has promoted a replica. Repair a replica, or raise "
+        "spec.instances in the database's Cluster object. If the database may be down while its node is updated, set "
+        "spec.enablePDB to false in that object."
     )
     return [Finding(budget.key, summary, evidence, [], remedy, left_to_user=True)]
 
@@ -181,8 +200,8 @@ def _failed_drain(snapshot: Snapshot, budget: Budget) -> str:
 
 
 def _not_lifted(budget: Budget, node: str, evidence: list[str]) -> Finding:
-    summary = f"The budget's operator has not made way, and {node} has failed to drain."
-    remedy = "Check that the operator is running. Its log says what it is waiting for."
+    summary = f"The operator that manages the budget has not allowed the eviction, and {node} has failed to drain."
+    remedy = "Check that the operator is running. The operator's log says what it is waiting for."
     return Finding(budget.key, summary, evidence, [], remedy, left_to_user=True)
 
 
@@ -201,9 +220,14 @@ def _overlaps(found: list[Budget]) -> dict[str, list[Finding]]:
 
     def finding(key: str, sets: dict[str, list[str]]) -> Finding:
         look = shlex.join(["oc", "get", "pdb", "-n", key.partition("/")[0], "-o", "wide"])
-        remedy = f"Relaxing them does not help. Narrow their selectors, or remove all but one: {look}"
-        evidence = [f"{names} cover {listing(pods, 4)}" for names, pods in sets.items()]
-        return Finding(key, "Pods are under more than one budget, and so can never be evicted.", evidence, [], remedy)
+        remedy = (
+            "Relaxing the budgets does not help. Narrow their selectors, or keep only one budget. "
+            f"To list the budgets, run: {look}"
+        )
+        evidence = [f"The budgets {names} cover {listing(pods, 4)}." for names, pods in sets.items()]
+        return Finding(
+            key, "Some pods are covered by more than one budget, so they can never be evicted.", evidence, [], remedy
+        )
 
     return {key: [finding(key, sets)] if sets else [] for key, sets in shared.items()}
 

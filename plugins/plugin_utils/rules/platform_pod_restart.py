@@ -36,7 +36,7 @@ class PlatformPodRestart(Traced):
     id = "platform_pod_restart"
     source = "https://github.com/openshift/cluster-version-operator/blob/main/lib/resourcebuilder/apps.go"
     effect = "stalls_update"
-    impact = "An update replaces every pod of the platform, and waits until the new ones are ready."
+    impact = "An update replaces every pod of the platform, and waits until the new pods are ready."
     starts_from = (OPERATORS, NODES)
 
     def reads(self, snapshot: Snapshot) -> Reads:
@@ -59,7 +59,7 @@ class PlatformPodRestart(Traced):
                 trace = workloads.trace_pods(inquiry, failing, set())
                 yield _failing_now(inquiry, key, f"The {kind} {key} is not fully up.", trace, failing[0])
             elif kind != STATIC and all(pod.is_ready for pod in pods) and (trace := _obstacle(inquiry, pods)).cause:
-                yield finding(inquiry, key, f"The {kind} {key} runs, and its pods could not start again.", trace)
+                yield finding(inquiry, key, f"The {kind} {key} is running, but its pods could not start again.", trace)
 
 
 def _platform_pods(snapshot: Snapshot) -> Resource[Pod]:
@@ -102,13 +102,13 @@ def _unmet(inquiry: Inquiry, pod: Pod, needs: Needs) -> Trace:
     kind, namespace = pod.workload[0], pod.namespace
     for name in [name for name in needs.config_maps if inquiry.lacks(clues.config_map(namespace, name))]:
         title = f"ConfigMap {namespace}/{name}"
-        remedy = f"Create the {title} again, or remove what refers to it."
+        remedy = f"Create the {title} again, or remove the reference to it."
         return Trace([f"The pod {pod.key} needs the {title}."], f"The {title} does not exist.", remedy)
     # A StatefulSet makes its claims anew.
     for name in needs.claims if kind != "StatefulSet" else ():
         title, claim = f"PersistentVolumeClaim {namespace}/{name}", clues.claim(namespace, name)
         if inquiry.lacks(claim) or any(found.is_deleted for found in inquiry.look(claim)):
-            remedy = "Save its data, and give the workload another claim before you update."
+            remedy = "Save the claim's data, and give the workload another claim before you update."
             return Trace([f"The pod {pod.key} needs the {title}."], f"The {title} has been deleted.", remedy)
     return _homeless(inquiry, pod, needs) if kind != "DaemonSet" else Trace()
 
@@ -120,14 +120,18 @@ def _homeless(inquiry: Inquiry, pod: Pod, needs: Needs) -> Trace:
     taints = [[taint for taint in node.taints if not taint.key.startswith(OTHER_TAINTS)] for node in selected]
     if not inquiry.node(pod.node) or any(scheduling.tolerate(rules.tolerations, own) for own in taints):
         return Trace()
-    evidence = [f"The pod {pod.key} runs on {pod.node}, where it would not be put today."]
+    evidence = [f"The pod {pod.key} runs on {pod.node}, but could not be scheduled there today."]
     if selected:
         keys = sorted({t.key for own in taints for t in own if not scheduling.tolerate(rules.tolerations, [t])})
-        cause = f"Every node that it selects has a taint that it does not tolerate: {listing(keys)}."
-        return Trace(evidence, cause, "Add the toleration in its operator's configuration, or remove the taint.")
+        cause = f"Every node that the pod selects has a taint that the pod does not tolerate: {listing(keys)}."
+        return Trace(
+            evidence, cause, "Add the toleration in the configuration of the pod's operator, or remove the taint."
+        )
     wanted = listing(f"{key}={value}" for key, value in rules.node_selector.items())
-    cause = f"No node matches its {f'node selector {wanted}' if wanted else 'node affinity'}."
-    return Trace(evidence, cause, "Label the nodes again, or change the placement in its operator's configuration.")
+    cause = f"No node matches the pod's {f'node selector {wanted}' if wanted else 'node affinity'}."
+    return Trace(
+        evidence, cause, "Label the nodes again, or change the placement in the configuration of the pod's operator."
+    )
 
 
 def _unmountable(inquiry: Inquiry, pod: Pod) -> Trace:

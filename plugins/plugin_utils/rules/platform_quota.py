@@ -22,8 +22,11 @@ class PlatformQuota(Fixable):
     id = "platform_quota"
     source = "https://github.com/openshift/managed-notifications/blob/master/osd/ResourceQuotaOpenshiftNamespace.json"
     effect = "stalls_update"
-    impact = "An update makes the platform's pods anew, and waits for as long as a quota refuses one."
-    fix = "Deletes the ResourceQuota, or takes those namespaces out of the ClusterResourceQuota, until `restore`."
+    impact = "An update recreates the platform's pods, and waits for as long as a quota refuses any of them."
+    fix = (
+        "Deletes the ResourceQuota, or takes the platform's namespaces out of the ClusterResourceQuota, until "
+        "`restore`."
+    )
     role = SHARED_ROLE
     rescues = True
     resources = (QUOTAS, CLUSTER_QUOTAS, SPACES, *quotas.OF_A_NAMESPACE, *progress.READS)
@@ -42,27 +45,29 @@ class PlatformQuota(Fixable):
         for quota, namespaces in _reach(snapshot):
             title = f"The {'' if quota.namespace else 'Cluster'}ResourceQuota {quota.name}"
             where = listing(namespaces, 3)
-            evidence = [f"It allows {listing(f'{cap.resource}={cap.hard}' for cap in quota.caps)}."]
+            evidence = [f"The quota allows {listing(f'{cap.resource}={cap.hard}' for cap in quota.caps)}."]
             if refusals := [line for namespace in namespaces for line in _refusals(snapshot, quota, namespace)]:
                 summary = f"{title} would refuse the platform's new pods."
                 finding = Finding(quota.key, summary, [*evidence, *refusals[:REFUSALS_SHOWN]])
             else:
-                evidence.append("No sign was found that it would refuse a pod, but the new release may need more.")
+                evidence.append(
+                    "Nothing shows that the quota would refuse a pod, but the new release may need more resources."
+                )
                 finding = Finding(quota.key, f"{title} limits the platform in {where}.", evidence, effect="advice")
             yield self._with_cure(snapshot, replace(finding, root=f"quota {quota.key}"), quota, namespaces)
 
     def _with_cure(self, snapshot: Snapshot, finding: Finding, quota: Quota, namespaces: list[str]) -> Finding:
         def offer(change: Change) -> Finding:
-            caution = "Restore puts the quota back as it is, and it can then refuse the platform's pods again."
+            caution = "When you run restore, the quota comes back unchanged and can refuse the platform's pods again."
             # Without a sign of harm, a broad approval must not lift a limit that someone chose.
             by_name = finding.effect == "advice"
             return self.offer(snapshot, finding, [progress.until_upgraded(snapshot, change)], caution, by_name)
 
         if quota.namespace:
-            finding = replace(finding, remedy="Remove it, at least for the update.")
+            finding = replace(finding, remedy="Remove the quota, at least for the duration of the update.")
             change = removals.removal(f"Delete the ResourceQuota {quota.key}", snapshot, QUOTAS, quota)
             return removals.left_alone(finding, quota) or offer(change)
-        finding = replace(finding, remedy=f"Take {listing(namespaces, 3)} out of its selector.")
+        finding = replace(finding, remedy=f"Take {listing(namespaces, 3)} out of the quota's selector.")
         # Before 4.8 a namespace has no label with its name.
         if any(NAME_LABEL not in space.labels for space in snapshot.items(SPACES) if space.name in namespaces):
             edit = oc("edit", "clusterresourcequota", quota.name)

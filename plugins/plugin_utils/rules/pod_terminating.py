@@ -17,7 +17,7 @@ class PodTerminating(Explained):
     id = "pod_terminating"
     source = "https://github.com/openshift/runbooks/blob/master/alerts/machine-config-operator/MachineConfigControllerDrainError.md"
     effect = "stalls_update"
-    impact = "A node is not updated until its pods are gone, and its pool waits for it."
+    impact = "A node is not updated until its pods are gone, and the pool waits for that node."
     resources = (PODS, NODES)
 
     def reads(self, snapshot: Snapshot) -> Reads:
@@ -32,12 +32,12 @@ class PodTerminating(Explained):
         for pod in (pod for pod in stuck if pod.node in drained):
             evidence = [f"The pod {pod.key} on {pod.node} should have been gone at {pod.deleted}."]
             if finalizers := pod.particulars.finalizers:
-                evidence.append(f"It waits for the finalizers {', '.join(finalizers)}.")
+                evidence.append(f"The pod waits for the finalizers {', '.join(finalizers)}.")
             yield Finding(
                 pod.key,
                 f"The pod does not finish terminating, so the node {pod.node} cannot be drained.",
                 evidence,
-                remedy=f"{ON_TERMINATION} This shows more: {oc('describe', 'pod', pod.name, '-n', pod.namespace)}",
+                remedy=f"{ON_TERMINATION} For details, run: {oc('describe', 'pod', pod.name, '-n', pod.namespace)}",
                 symptom_of=(f"node_not_ready:{pod.node}",),
                 root=f"pod {pod.key}",
             )

@@ -17,7 +17,7 @@ class PoolDegraded(Traced):
     id = "pool_degraded"
     source = "https://github.com/openshift/machine-config-operator/blob/main/docs/MachineConfigDaemon.md"
     effect = "stalls_update"
-    impact = "Its nodes take no new configuration, and the cluster refuses the next minor release."
+    impact = "The pool's nodes get no new configuration, and the cluster refuses the next minor release."
     starts_from = (POOLS, NODES)
 
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding | Note]:
@@ -29,9 +29,11 @@ class PoolDegraded(Traced):
             elif not pool.is_behind or pool.is_paused or pool.is_only_stale:
                 continue
             elif upgrade.in_progress or upgrade.target == upgrade.version:
-                yield Note(f"{pool.progress} The rest are still to be drained and rebooted.")
+                yield Note(f"{pool.progress} The other nodes still have to be drained and rebooted.")
             else:
-                summary = f"The pool {pool.name} is still rolling out a configuration, which may yet fail."
+                summary = (
+                    f"The pool {pool.name} is still rolling out a configuration, and the rollout could still fail."
+                )
                 remedy = "Wait until the pool is updated, then assess again."
                 yield Finding(pool.name, summary, [pool.progress], [], remedy, "unknown", waivable=True)
 

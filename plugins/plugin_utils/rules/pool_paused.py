@@ -23,8 +23,11 @@ class PoolPaused(Fixable):
     id = "pool_paused"
     source = "https://github.com/openshift/machine-config-operator/blob/main/pkg/operator/sync.go"
     effect = "stalls_update"
-    impact = "A paused pool's nodes stay on the old release. The update waits for the control plane's."
-    fix = "Unpauses it. Its nodes reboot into whatever is pending, which cannot be undone."
+    impact = (
+        "A paused pool's nodes stay on the old release. "
+        "If the control plane's pool is paused, the update cannot finish."
+    )
+    fix = "Unpauses the pool. Its nodes reboot into any pending configuration, which cannot be undone."
     rescues = True
     options = {**Fixable.options, CONTROL_PLANE_ONLY: Option(boolean, False)}
     resources = (POOLS, VERSION, NODES)
@@ -39,14 +42,16 @@ class PoolPaused(Fixable):
         for pool in _paused(snapshot):
             evidence = [pool.progress] if pool.is_behind else []
             if pool.is_required:
-                finding = Finding(pool.name, "The pool is paused, and the update cannot finish without it.", evidence)
+                finding = Finding(
+                    pool.name, "The pool is paused, and the update cannot finish until the pool is unpaused.", evidence
+                )
             else:
                 finding = _left_behind(snapshot, pool, evidence)
             if pool.name in pools_held(snapshot) or _is_to_stay_paused(snapshot, pool):
-                how = f"When its nodes may reboot, run upgrade_control_plane with {RESUME_POOLS}={pool.name}."
+                how = f"When the pool's nodes may reboot, run upgrade_control_plane with {RESUME_POOLS}={pool.name}."
                 yield replace(finding, remedy=how if finding.effect == "advice" else f"{finding.remedy} {how}")
                 continue
-            caution = "Its nodes reboot at once into any pending configuration, and that cannot be undone."
+            caution = "The pool's nodes reboot at once into any pending configuration, which cannot be undone."
             yield self.offer_fields(
                 snapshot, finding, f"Unpause the pool {pool.name}", POOLS, pool, {PAUSED: False}, caution
             )
@@ -74,7 +79,7 @@ def _left_behind(snapshot: Snapshot, pool: Pool, evidence: list[str]) -> Finding
     }
     oldest = min(kubelets.values(), default=kubernetes_minor(upgrade.version.release))
     if not (last := last_release_for(oldest, upgrade)):
-        summary = "The pool is paused. That is as it should be for a canary or an EUS-to-EUS update."
+        summary = "The pool is paused. That is expected for a canary or an EUS-to-EUS update."
         remedy = "If you paused the pool on purpose, unpause it after the update."
         return Finding(pool.name, summary, evidence, [], remedy, effect="advice")
     nodes = listing((name for name, minor in kubelets.items() if minor == oldest), 4) or "the pool's nodes"

@@ -42,7 +42,9 @@ class RegistryPolicy(Fixable):
     id = "registry_policy"
     source = "https://github.com/openshift/machine-config-operator/blob/release-4.20/pkg/controller/container-runtime-config/helpers.go"
     effect = "stalls_update"
-    impact = "Pods run on from the images that the nodes have, but the images of a new release cannot be pulled."
+    impact = (
+        "Running pods keep the images that the nodes already have, but the images of a new release cannot be pulled."
+    )
     fix = "Adds just the release's repositories to `allowedRegistries`, or takes them out of `blockedRegistries`."
     role = SHARED_ROLE
     rescues = True
@@ -61,21 +63,21 @@ class RegistryPolicy(Fixable):
         release, content = _repositories(snapshot)
         needed = list(dict.fromkeys((*release, content)))
         if missing := [name for name in needed if config.allowed and not _covering(config.allowed, name)]:
-            summary = f"The allowed registries leave out {listing(missing)}, where the release's images are."
+            summary = f"The list of allowed registries lacks {listing(missing)}, which holds the release's images."
             evidence = [
                 f"images.config cluster allows only {listing(config.allowed)}.",
                 "Nodes check an image's own name against that list, even if they pull it from a mirror.",
             ]
             values: dict[Path, list[str]] = {ALLOWED: [*config.allowed, *missing]}
-            caution = "It widens a security policy, and is rolled out to every node."
+            caution = "The fix loosens a security policy, and is rolled out to every node."
             finding = Finding("cluster", summary, evidence)
             yield self.offer_fields(snapshot, finding, f"Allow {listing(missing)}", CONFIG, config, values, caution)
         # The machine config operator has special cases for an entry that covers the release image itself.
         elif entries := [entry for entry in _covering(config.blocked, content) if not covers(entry, release[0])]:
-            summary = f"The blocked registries cover {content}, where the release's images are."
+            summary = f"The list of blocked registries covers {content}, which holds the release's images."
             finding = Finding("cluster", summary, [f"images.config cluster blocks {listing(entries)}."])
             values = {BLOCKED: [entry for entry in config.blocked if entry not in entries]}
-            caution = "It widens a security policy, and the nodes may be drained as it is rolled out."
+            caution = "The fix loosens a security policy, and the nodes may be drained while the change is rolled out."
             yield self.offer_fields(snapshot, finding, f"Unblock {listing(entries)}", CONFIG, config, values, caution)
         for subject, summary, remedy in _doubts(snapshot, config, needed):
             evidence = [f"images.config cluster lists {listing(config.allowed or config.blocked)}."]
@@ -89,18 +91,26 @@ def _doubts(snapshot: Snapshot, config: ImageConfig, needed: list[str]) -> Itera
     rules = [rule for kind in MIRRORS if not snapshot.failure(kind) for own in snapshot.items(kind) for rule in own]
     mirrors = dict.fromkeys(mirror for name in needed for mirror in mirrors_of(rules, name))
     for mirror in filter(is_shut_out, mirrors):
-        yield mirror, f"The registry policy shuts out {mirror}, a mirror of the release.", "Let the nodes use it"
+        yield (
+            mirror,
+            f"The registry policy blocks {mirror}, a mirror of the release.",
+            "Allow the nodes to pull from this mirror",
+        )
     for entry in _covering(config.blocked, needed[0]):
         if covers(entry, needed[-1]) or not mirrors:
             summary = (
-                f"The blocked registry {entry} covers the release. Without a mirror the entry is ignored. "
-                "With one, only the release image is exempted, and its components' images may be rejected."
+                f"The blocked registry {entry} covers the release. Without a mirror, the entry is ignored. "
+                "With a mirror, only the release image is exempted, and the images of its components may be rejected."
             )
             yield entry, summary, "Check that a node can pull a new image of the release, or remove the entry"
     is_listed = any(entry.startswith(CATALOGS) for entry in config.allowed)
     if not snapshot.upgrade.is_okd and not is_listed and is_shut_out(CATALOGS):
-        summary = f"The registry policy shuts out {CATALOGS}, where the new release's operator catalogs are."
-        yield CATALOGS, summary, "Unless you have turned the default catalogs off, let the nodes use it"
+        summary = f"The registry policy blocks {CATALOGS}, which holds the new release's operator catalogs."
+        yield (
+            CATALOGS,
+            summary,
+            "Unless you have turned the default catalogs off, allow the nodes to pull from this registry",
+        )
 
 
 def _repositories(snapshot: Snapshot) -> tuple[list[str], str]:

@@ -13,10 +13,10 @@ from ..model.findings import NOT_APPLICABLE, Finding, Note
 from ..model.reads import Pulled, Reads
 from ..model.snapshot import Snapshot
 
-NO_RULES = "Apply the ImageDigestMirrorSet that oc-mirror wrote, and wait for the pools to take it up."
+NO_RULES = "Apply the ImageDigestMirrorSet that oc-mirror wrote, and wait for the pools to roll it out."
 NO_ACCESS = (
-    f"Log in to the mirror, or name a file with its login in {PULL_SECRET}. "
-    "If its certificate is refused, add its CA to the trust store of the machine that runs oc."
+    f"Log in to the mirror, or set {PULL_SECRET} to a file with the mirror's credentials. "
+    "If the mirror's certificate is refused, add its CA to the trust store of the machine that runs oc."
 )
 
 
@@ -26,7 +26,8 @@ class ReleaseNotMirrored(Explained):
     effect = "blocks_update"
     lead_time = "days"
     impact = (
-        "The cluster refuses a release that it cannot pull or verify. A missing component shows only in mid-update."
+        "The cluster refuses a release that it cannot pull or verify. "
+        "A missing component image is noticed only in the middle of the update."
     )
     product = "openshift"
     options = {**known_updates.OPTIONS, **mirrored_release.OPTIONS}
@@ -50,7 +51,10 @@ class ReleaseNotMirrored(Explained):
             yield from _in_the_mirror(mirrored) if mirrored.is_checked else _not_asked(mirrored)
         elif mirrored and (retrieved := mirrored.version.condition("RetrievedUpdates")).reason == "RemoteFailed":
             summary = "The cluster cannot reach its update service, and no mirror rule covers the release."
-            remedy = f"If it is disconnected, mirror {mirrored.hop.end}. If it can pull from quay.io, add a waiver."
+            remedy = (
+                f"If the cluster is disconnected, mirror {mirrored.hop.end}. "
+                "If the cluster can pull from quay.io, add a waiver."
+            )
             yield Finding("rules", summary, retrieved.as_evidence(), [], remedy, "unknown", waivable=True)
         else:
             yield NOT_APPLICABLE
@@ -66,9 +70,10 @@ def _ours(snapshot: Snapshot) -> MirroredRelease | None:
 def _rules(mirrored: MirroredRelease) -> Iterator[Finding]:
     lacking = [] if mirrored.repositories else [RELEASES]
     if lacking := lacking + ([] if mirrors_of(mirrored.rules, mirrored.components) else [mirrored.components]):
-        summary = f"No mirror rule covers {listing(lacking)}, where the images of {mirrored.hop.end} are."
+        summary = f"No mirror rule covers {listing(lacking)}, which holds the images of {mirrored.hop.end}."
         evidence = [
-            f"The cluster's rules cover {listing(sorted({rule.source for rule in mirrored.rules})) or 'nothing'}."
+            "The cluster's mirror rules cover "
+            f"{listing(sorted({rule.source for rule in mirrored.rules})) or 'nothing'}."
         ]
         # A connected cluster pulls what no rule covers from its source.
         yield Finding("rules", summary, evidence, [], NO_RULES, effect="advice" if mirrored.reaches_red_hat else None)
@@ -81,14 +86,20 @@ def _signature(snapshot: Snapshot, mirrored: MirroredRelease) -> Iterator[Findin
     if mirrored.digest in signed:
         return
     if mirrored.version.has_signature_stores:
-        yield Note("The ClusterVersion names stores of signatures. They were not asked for the release's.")
+        yield Note(
+            "The ClusterVersion names its own signature stores. They were not checked for the release's signature."
+        )
     elif mirrored.digest or not unused:
         evidence = [
             f"No ConfigMap in openshift-config-managed has a signature of {mirrored.digest or 'a new release'}."
         ]
         remedy = "Apply the signature ConfigMap that oc-mirror wrote for this release. Do not force the update."
         yield Finding(
-            subject, f"The cluster has no signature of {release}, so it cannot verify it.", evidence, [], remedy
+            subject,
+            f"The cluster has no signature of {release}, so it cannot verify that release.",
+            evidence,
+            [],
+            remedy,
         )
     else:
         summary = f"The digest of {release} is not known, so its signature cannot be looked up."
@@ -98,28 +109,45 @@ def _signature(snapshot: Snapshot, mirrored: MirroredRelease) -> Iterator[Findin
 
 
 def _not_asked(mirrored: MirroredRelease) -> Iterator[Finding | Note]:
-    yield Note(f"The mirror was not asked for the images of {mirrored.hop.end}. To ask it, set {CHECK}=true.")
+    yield Note(
+        f"The mirror was not checked for the images of {mirrored.hop.end}. To check the mirror, set {CHECK}=true."
+    )
     if mirrored.release.release >= FIRST_WITH_SIGSTORE and mirrored.repositories:
-        summary = "From 4.21 the mirror must hold the release's Sigstore signature, and only the mirror can tell."
-        yield Finding(f"{mirrored.hop.end}/sigstore", summary, [], [], f"Set {CHECK}=true.", "unknown", waivable=True)
+        summary = "From 4.21 the mirror must hold the release's Sigstore signature, and the mirror was not checked."
+        yield Finding(
+            f"{mirrored.hop.end}/sigstore",
+            summary,
+            [],
+            [],
+            f"To check the mirror, set {CHECK}=true.",
+            "unknown",
+            waivable=True,
+        )
 
 
 def _in_the_mirror(mirrored: MirroredRelease) -> Iterator[Finding | Note]:
     release, again = mirrored.hop.end, f"Mirror {mirrored.hop.end} with oc-mirror, then assess again."
     if not (answers := mirrored.release_answers()):
-        summary = f"The mirror cannot be asked for {release}, which is no exact release."
-        remedy = f"Set {UPDATE_GRAPH}, or name the release of the next hop in remediation_target_version."
+        summary = f"The mirror cannot be checked for {release}, because {release} is not an exact release."
+        remedy = f"Set {UPDATE_GRAPH}, or name the exact release of the next update in remediation_target_version."
         yield from [Finding(f"{release}/image", summary, [], [], remedy, "unknown")] if mirrored.repositories else ()
         return
     yield from _lacking(f"{release}/image", f"the release image of {release}", answers, again)
-    remedy = "Mirror the release again with an oc-mirror that copies signatures, or copy that tag with oc image mirror."
+    remedy = (
+        "Mirror the release again with a version of oc-mirror that copies signatures, or copy the signature's tag "
+        "with oc image mirror."
+    )
     yield from _lacking(
         f"{release}/sigstore", f"the Sigstore signature of {release}", mirrored.sigstore_answers(), remedy
     )
     components = {name: own for name, own in mirrored.component_answers().items() if all(a.failure for a in own)}
     if absent := [name for name, own in components.items() if all(answer.is_absent for answer in own)]:
         summary = f"The mirror lacks {count(len(absent), 'component')} of {release}: {listing(absent)}."
-        evidence = [f"{name}: {listing(a.name for a in components[name]) or 'no rule covers it'}" for name in absent]
+        evidence = [
+            f"The component {name} is missing: "
+            f"{listing(a.name for a in components[name]) or 'no mirror rule covers it'}."
+            for name in absent
+        ]
         yield Finding(f"{release}/components", summary, evidence, [], again, effect="stalls_update")
     elif components:
         doubtful = {answer.failure: answer for own in components.values() for answer in own if not answer.is_absent}
@@ -134,7 +162,7 @@ def _lacking(subject: str, what: str, answers: list[Pulled], remedy: str) -> Ite
         if all(answer.is_absent for answer in answers):
             yield Finding(subject, f"The mirror lacks {what}.", evidence, [], remedy)
         else:
-            yield Finding(subject, f"The mirror could not be asked for {what}.", evidence, [], NO_ACCESS, "unknown")
+            yield Finding(subject, f"The mirror could not be checked for {what}.", evidence, [], NO_ACCESS, "unknown")
 
 
 RULE = ReleaseNotMirrored()

@@ -22,24 +22,38 @@ class RemovedApi(Explained):
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         upgrade = snapshot.upgrade
         if upgrade.is_minor and not snapshot.is_served(COUNTS) and any(map(upgrade.meets_gate, LOSING_APIS)):
-            summary = "APIs are removed on the way, and the cluster keeps no counts of who calls them."
-            yield Finding("cluster", summary, remedy="See to the kube-apiserver operator.", status="unknown")
+            summary = "The update removes APIs, and the cluster has no APIRequestCounts to show who calls them."
+            yield Finding(
+                "cluster",
+                summary,
+                remedy="Check the kube-apiserver operator, which provides the APIRequestCounts.",
+                status="unknown",
+            )
         for usage in snapshot.items(COUNTS):
             if not (last := last_release(snapshot, usage)):
                 continue
             api = usage.api
             callers = usage.calls_by_caller or usage.platform_calls
-            evidence = [f"{caller}: {count(calls, 'request')} to {api}" for caller, calls in callers.items()]
+            evidence = [f"{caller} made {count(calls, 'request')} to {api}." for caller, calls in callers.items()]
             if usage.unnamed_calls:
                 evidence.append(
-                    f"{count(usage.unnamed_calls, 'request')} to {api} by callers that the server does not name"
+                    f"Callers that the API server does not name made {count(usage.unnamed_calls, 'request')} to {api}."
                 )
             if usage.calls_by_caller:
                 remedy = (
-                    "Move each caller to the newer API. The counts cover 24 hours, so they lag, and miss weekly jobs."
+                    "Move each caller to the newer API. The counts cover the last 24 hours, so a fixed caller stays "
+                    "listed for a day, and a weekly job may be missing."
                 )
                 homes = tuple(re.findall(r"^system:serviceaccount:([a-z0-9-]+):", "\n".join(callers), re.M))
-                yield Finding(api, "The API is still called.", evidence, [], remedy, gate=last, namespaces=homes)
+                yield Finding(
+                    api,
+                    "Clients still call this API, which a coming release removes.",
+                    evidence,
+                    [],
+                    remedy,
+                    gate=last,
+                    namespaces=homes,
+                )
             elif last not in upgrade.path:
                 continue  # By then the counts will be others.
             elif not usage.unnamed_calls:
@@ -48,7 +62,15 @@ class RemovedApi(Explained):
                 yield Finding(api, summary, evidence, [], remedy, effect="advice")
             elif upgrade.is_minor:
                 remedy = "Raise spec.numberOfUsersToReport of this APIRequestCount, to at most 100, and wait a day."
-                yield Finding(api, "The API has callers that are unknown.", evidence, [], remedy, "unknown", gate=last)
+                yield Finding(
+                    api,
+                    "Unknown clients call this API, which a coming release removes.",
+                    evidence,
+                    [],
+                    remedy,
+                    "unknown",
+                    gate=last,
+                )
 
 
 RULE = RemovedApi()

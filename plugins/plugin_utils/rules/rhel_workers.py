@@ -15,7 +15,7 @@ class RhelWorkers(Explained):
     source = "https://github.com/openshift/machine-config-operator/blob/release-4.18/pkg/operator/status.go"
     effect = "blocks_minor_update"
     lead_time = "weeks"
-    impact = "The cluster refuses to go from 4.18 to 4.19 while it has one."
+    impact = "The cluster refuses to go from 4.18 to 4.19 while it has a RHEL worker."
     gate = LAST_WITH_RHEL
     resources = (NODES,)
 
@@ -27,8 +27,11 @@ class RhelWorkers(Explained):
                 yield Finding(
                     node.name,
                     "The node runs RHEL.",
-                    [f"{node.name}: {node.os_image or 'labelled os_id=rhel'}"],
-                    remedy="Add an RHCOS node in its place, then drain and delete it.",
+                    [
+                        f"The operating system of {node.name} is "
+                        f"{node.os_image or 'RHEL, according to its label os_id=rhel'}."
+                    ],
+                    remedy="Add an RHCOS node as a replacement, then drain and delete the RHEL node.",
                 )
 
 

@@ -20,7 +20,7 @@ class Unservable(NamedTuple):
 def _unservable(item: Json) -> Unservable | None:
     """A Route can hold its private key, so only these sentences are kept."""
     evidence = [
-        f"{found.subject}, in spec.tls.{field}, is signed with SHA-1."
+        f"The certificate {found.subject}, in spec.tls.{field}, is signed with SHA-1."
         for field in ("certificate", "caCertificate")
         for found in bundle_of(dig(item, "spec", "tls", field, default="")).certificates
         if found.is_weak
@@ -42,13 +42,16 @@ class RouteCertificate(Explained):
     since = (4, 12)
     gate = (4, 15)
     effect = "blocks_minor_update"
-    impact = "The router of 4.16 rejects the Route. Acknowledging the gate in 4.15 does not change that."
+    impact = "The router of 4.16 rejects the Route, even if you acknowledge the gate in 4.15."
     resources = (ROUTES,)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for route in snapshot.items(ROUTES):
-            remedy = "Ask the Route's owner to replace the certificate and its chain with ones signed with SHA-256."
-            yield Finding(route.key, "This Route cannot be served from 4.16.", route.evidence, [], remedy)
+            remedy = (
+                "Ask the Route's owner to replace the certificate and its chain with certificates that are signed "
+                "with SHA-256."
+            )
+            yield Finding(route.key, "The router cannot serve this Route on 4.16 or later.", route.evidence, [], remedy)
 
 
 RULE = RouteCertificate()

@@ -24,7 +24,10 @@ class RouterServiceEdited(Explained):
     source = "https://github.com/openshift/cluster-ingress-operator/blob/release-4.18/pkg/operator/controller/ingress/load_balancer_service.go"
     since = (4, 12)
     effect = "blocks_minor_update"
-    impact = "The ingress operator refuses the next minor release, which would revert the edit on the load balancer."
+    impact = (
+        "The ingress operator refuses the next minor release, because that update would revert the edit on the load "
+        "balancer."
+    )
     resources = ingress.READS
 
     def cannot_block(self, upgrade: Upgrade) -> bool:

@@ -47,7 +47,7 @@ def _runtime(contents: Json) -> str:
         try:
             text = zlib.decompressobj(wbits=31).decompress(text, LONGEST_DROP_IN)
         except zlib.error:
-            raise ValueError("a file of it is not gzip") from None
+            raise ValueError("one of its files is not valid gzip") from None
     found = re.search(rb"""(?m)^[ \t]*(?:[\w.]+\.)?default_runtime *= *["'](\w+)""", text)
     return found[1].decode() if found else ""
 
@@ -89,7 +89,7 @@ class RuncPinned(Fixable):
     effect = "stalls_update"
     impact = (
         "On OKD, a node that reboots into 4.20 cannot start containers. "
-        "OpenShift 4 still has runc, but a pool cannot move to RHEL 10 with it."
+        "OpenShift 4 still has runc, but a pool that uses runc cannot move to RHEL 10."
     )
     fix = "Deletes a MachineConfig that 4.17 made to keep runc. Every node of its pool reboots, and then uses crun."
     role = SHARED_ROLE
@@ -109,35 +109,48 @@ class RuncPinned(Fixable):
         for config in _pins(snapshot):
             summary = f"The MachineConfig {config.name} keeps the {config.labels.get(ROLE)} nodes on runc."
             paths = (path for path, runtime in config.runtimes.items() if runtime == "runc")
-            evidence = [f'Its file {path} sets default_runtime = "runc".' for path in paths]
+            evidence = [f'The file {path} in the MachineConfig sets default_runtime = "runc".' for path in paths]
             finding = _weighed(snapshot, Finding(config.name, summary, evidence), config.labels.get(ROLE))
             yield self._with_cure(snapshot, finding, config)
         for name in _requests_without_config(snapshot):
             summary = f"The ContainerRuntimeConfig {name} keeps nodes on runc."
-            finding = Finding(name, summary, [f"Its {'.'.join(DEFAULT_RUNTIME)} is runc."], remedy=_to_crun(name))
+            finding = Finding(name, summary, [f"The field {'.'.join(DEFAULT_RUNTIME)} is runc."], remedy=_to_crun(name))
             yield _weighed(snapshot, finding, None)
 
     def _with_cure(self, snapshot: Snapshot, finding: Finding, config: RuntimeConfig) -> Finding:
         is_fatal = finding.effect != "advice" and not self.cannot_block(snapshot.upgrade)
         if config.generated_from:
-            source = f"It is generated from the ContainerRuntimeConfig {config.generated_from}."
+            source = f"The MachineConfig is generated from the ContainerRuntimeConfig {config.generated_from}."
             return replace(finding, evidence=[*finding.evidence, source], remedy=_to_crun(config.generated_from))
         if not (LEFT_BY_4_17.fullmatch(config.name) and config.has_one_file):
             command = oc("edit", "machineconfig", config.name)
-            return replace(finding, remedy=f"Take that setting out, which reboots the pool's nodes: {command}")
+            return replace(
+                finding,
+                remedy=f"Remove default_runtime from the MachineConfig, which reboots the pool's nodes: {command}",
+            )
         if is_fatal and snapshot.upgrade.start > LAST_OKD_WITH_RUNC:
             remedy = (
-                f"On a node that has not come back, open its console and change runc to crun in {DROP_INS}. "
+                f"If a node has not come back, open its console and change runc to crun in {DROP_INS}. "
                 f"To keep the other nodes from failing too, run: {oc('delete', 'machineconfig', config.name)}"
             )
             return replace(finding, remedy=remedy)
         if snapshot.upgrade.version.release < FIRST_WITH_CRUN:
-            return replace(finding, remedy="Delete it once the cluster runs 4.18, where crun is the default.")
+            return replace(
+                finding, remedy="Delete the MachineConfig once the cluster runs 4.18, where crun is the default."
+            )
         if rolling := progress.rolling_pools(snapshot):
-            return replace(finding, remedy=f"Deleting it reboots nodes, so the fix waits. {rolling[0].progress}")
-        finding = replace(finding, remedy="Delete it, and wait for the pools to finish before you update.")
+            return replace(
+                finding,
+                remedy=(
+                    "Deleting the MachineConfig reboots nodes, so wait until the pools have finished updating. "
+                    f"{rolling[0].progress}"
+                ),
+            )
+        finding = replace(
+            finding, remedy="Delete the MachineConfig, and wait for the pools to finish before you update."
+        )
         change = removals.removal(f"Delete the MachineConfig {config.name}", snapshot, CONFIGS, config)
-        caution = "Every node of its pool is drained and reboots, starting at once."
+        caution = "Every node of the MachineConfig's pool is drained and rebooted, starting at once."
         # Where this update does not need it, a broad approval must not reboot the cluster.
         return removals.left_alone(finding, config) or self.offer(snapshot, finding, [change], caution, not is_fatal)
 

@@ -40,7 +40,9 @@ class RuntimeConfigFinalizer(OfTarget):
     source = "https://github.com/openshift/cincinnati-graph-data/blob/master/blocked-edges/4.17.24-MCOContainerRuntimeConfigStaleFinalizer.yaml"
     targets = (Patches((4, 17), 11, 25),)
     effect = "stalls_update"
-    impact = "The machine config operator of these releases is degraded by it, and the update cannot finish."
+    impact = (
+        "The finalizer degrades the machine config operator of the affected releases, and the update cannot finish."
+    )
     resources = (CONFIGS, MACHINE_CONFIGS)
 
     def reads(self, snapshot: Snapshot) -> Reads:

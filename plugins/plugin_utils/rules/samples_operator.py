@@ -66,7 +66,7 @@ class SamplesOperator(Rule):
     role = "samples_operator"
     source = "https://bugzilla.redhat.com/show_bug.cgi?id=1835996"
     effect = "stalls_update"
-    impact = "The operator never reports the new version, and the update waits for it for ever."
+    impact = "The samples operator never reports the new version, so the update waits forever."
     fix = "Sets `Removed`, or resets a stuck operator and keeps its settings."
     rescues = True
     options = {"samples_operator_timeout": Option(seconds, 300)}
@@ -86,13 +86,18 @@ class SamplesOperator(Rule):
         config, upgrade = snapshot.one(CONFIG), snapshot.upgrade
         if left := unrestored(self.id, snapshot):
             summary = "An earlier run deleted the samples configuration, and has not put its settings back."
-            remedy = "Run restore, or remediate, which does that first. No waiver covers this."
+            remedy = (
+                "Run restore to put the settings back. The remediate playbook also does that first. "
+                "You cannot waive this finding."
+            )
             yield Finding("cluster", summary, left, remedy=remedy, waivable=False)
             return
         if config is None and not (snapshot.one(DEPLOYMENT) or snapshot.one(OPERATOR)):
             return
         if config is None or dig(config, "metadata", "deletionTimestamp"):
-            remedy = "Check that the operator is running: it creates the configuration when it starts."
+            remedy = (
+                "Check that the samples operator is running. The operator creates the configuration when it starts."
+            )
             yield Finding(
                 "cluster", "The samples configuration is missing or being deleted.", [], [], remedy, "unknown"
             )
@@ -100,26 +105,37 @@ class SamplesOperator(Rule):
         if not (architecture := _foreign_architecture(config)):
             return
         state = dig(config, "spec", "managementState", default="")
-        evidence = [f"configs.samples cluster: architecture {architecture}, managementState {state or 'unset'}"]
+        evidence = [
+            f"configs.samples cluster has the architecture {architecture} and managementState {state or 'unset'}."
+        ]
 
         # By the Deployment: ClusterVersion names the new release while the old operator is still running.
         rollout, reported = snapshot.one(DEPLOYMENT) or Rollout("", False), snapshot.one(OPERATOR) or NO_VERSION
         if (deployed := _release(rollout)) and str(deployed) != reported:
-            evidence.append(f"The {deployed} operator is deployed, but reports {reported}. Its conditions hide that.")
+            evidence.append(
+                f"The {deployed} operator is deployed, but reports {reported}. "
+                "The operator's conditions do not show the mismatch."
+            )
             if _hangs(deployed, state, upgrade):
                 if rollout.is_running:
                     summary = f"The update to {deployed} is stuck on the samples operator."
                     yield Finding("cluster", summary, evidence, [_reset(snapshot, config)])
                     return
             elif _hangs(deployed, "Managed", upgrade) or "reset" in snapshot.observations:
-                remedy = "If this lasts, read the operator's log in openshift-cluster-samples-operator."
+                remedy = (
+                    "If the operator still does not report the version, read its log in "
+                    "openshift-cluster-samples-operator."
+                )
                 yield Finding("cluster", f"The samples operator has not reported {deployed} yet.", evidence, [], remedy)
                 return
 
         coming = (upgrade.in_progress, upgrade.target)
         if ahead := [release for release in coming if release and _hangs(release, state, upgrade)]:
             if ahead[0].patch is None:
-                evidence.append(f"Only some {ahead[0]} releases hang. An exact remediation_target_version settles it.")
+                evidence.append(
+                    f"Only some {ahead[0]} releases hang. "
+                    "To know for sure, set remediation_target_version to an exact release."
+                )
             description = f"Set managementState from {state or 'unset'} to Removed, as the upstream fix does"
             remove = edits.set_fields(
                 "remove", description, snapshot, CONFIG, config, {("spec", "managementState"): "Removed"}
@@ -127,7 +143,8 @@ class SamplesOperator(Rule):
             yield Finding("cluster", f"The update to {ahead[0]} will hang on the samples operator.", evidence, [remove])
         elif state not in IDLE_STATES and upgrade.version.release < (4, 3) < upgrade.target.release:
             yield Note(
-                "The way to the target leads through 4.3. Take 4.3.26 or later, or assess for that release first."
+                "The route to the target goes through 4.3. "
+                "Use 4.3.26 or later, or first assess with your 4.3 release as the target."
             )
 
 

@@ -51,9 +51,12 @@ class SccPriority(Rule):
         if left := unrestored(self.id, snapshot):
             yield Finding(
                 PRIVILEGED,
-                "An earlier run did not put the priority of privileged back.",
+                "An earlier run raised the priority of the SCC privileged, and did not put it back.",
                 left + _exposure(privileged),
-                remedy="Run restore, or remediate, which puts it back first. No waiver covers this.",
+                remedy=(
+                    "Run restore to put the priority back. The remediate playbook also does that first. "
+                    "You cannot waive this finding."
+                ),
                 waivable=False,
             )
         # Where a migration is to stand in for the installer's own, it must be this run's.
@@ -73,7 +76,8 @@ class SccPriority(Rule):
                 "The storage migration is at risk: other SCCs come before privileged, and may rewrite existing pods.",
                 [
                     *map(_describe, rivals),
-                    "Only the migration itself can tell, and assess does not run it.",
+                    "Only the migration itself can show whether pods are refused, and assess does not run the "
+                    "migration.",
                     *_exposure(privileged),
                 ],
                 [migrate, *_raise(snapshot, privileged, "Only if pods are refused: raise")],
@@ -114,7 +118,7 @@ def _after_migration(snapshot: Snapshot, privileged: Json | None) -> Iterator[Fi
     retried = "migrate_pods" in snapshot.observations
     result = _outcome(snapshot)
     summary = f"The storage migration was refused for {count(len(refused), 'pod')}, which SCC admission rewrites."
-    evidence = [f"Refused: {listing(refused)}", *_exposure(privileged)] if refused else []
+    evidence = [f"These pods were refused: {listing(refused)}", *_exposure(privileged)] if refused else []
 
     if result.clean:
         description = f"Record the clean migration of {count(first.total, 'object')} on {snapshot.upgrade.version}"
@@ -127,10 +131,17 @@ def _after_migration(snapshot: Snapshot, privileged: Json | None) -> Iterator[Fi
         yield Finding(PRIVILEGED, summary, evidence, changes)
     else:
         if refused and not (retried or result.aborted):
-            evidence.append("The priority cannot be raised: privileged is missing, already first, or cannot be first.")
+            evidence.append(
+                "The priority cannot be raised, because the SCC privileged is missing, is already first, or cannot "
+                "be put first."
+            )
         if result.aborted:
-            evidence.append(f"It did not finish: {result.aborted}")
-        remedy = cause_of(result.aborted).remedy if result.aborted else "Cure the failures below, then run again."
+            evidence.append(f"The migration did not finish: {result.aborted}")
+        remedy = (
+            cause_of(result.aborted).remedy
+            if result.aborted
+            else "Fix the objects that could not be migrated, then run again."
+        )
         yield Finding(PRIVILEGED, "The storage migration failed.", evidence, remedy=remedy)
         for cause, failures in grouped(result.failures).items():
             yield Finding(
@@ -169,15 +180,20 @@ def _describe(scc: Json) -> str:
     fills = [name for name in strategies if dig(scc, name, "type", default="RunAsAny") != "RunAsAny"]
     fills += ["capabilities"] if scc.get("requiredDropCapabilities") or scc.get("defaultAddCapabilities") else []
     fills += [name for name in ("readOnlyRootFilesystem", "seccompProfiles") if scc.get(name)]
-    return f"{name_of(scc)}: priority {json.dumps(scc.get('priority'))}" + (f", sets {listing(fills)}" if fills else "")
+    return f"The SCC {name_of(scc)} has priority {json.dumps(scc.get('priority'))}" + (
+        f", and sets {listing(fills)}" if fills else ""
+    )
 
 
 def _exposure(privileged: Json | None) -> list[str]:
     users, groups = dig(privileged, "users", default=[]), dig(privileged, "groups", default=[])
     subjects = [f"user {user}" for user in users] + [f"group {group}" for group in groups]
-    lines = [f"While privileged is first, it admits the new pods of: {', '.join(subjects) or 'nobody'}"]
+    lines = [f"While the SCC privileged is first, it admits the new pods of: {', '.join(subjects) or 'nobody'}"]
     if broad := [group for group in groups if group in EVERYONE]:
-        lines.append(f"WARNING: {listing(broad)} means nearly every new pod, which then keeps its image's user.")
+        lines.append(
+            f"WARNING: {listing(broad)} covers nearly every new pod, and such a pod then runs as the user that its "
+            "image names."
+        )
     return lines
 
 

@@ -46,7 +46,9 @@ class SharedProcessNamespace(Explained):
     id = "shared_process_namespace"
     source = "https://github.com/openshift/cincinnati-graph-data/blob/master/blocked-edges/4.20.6-RuncShareProcessNamespace.yaml"
     effect = "stalls_update"
-    impact = "A pod that cannot start does not come back after a drain, and its budget then stops the update."
+    impact = (
+        "A pod that cannot start does not come back after a drain, and its PodDisruptionBudget then stops the update."
+    )
     targets = (
         Patches((4, 12), 83, 84),
         Patches((4, 14), 59, 60),
@@ -73,7 +75,10 @@ class SharedProcessNamespace(Explained):
         remedy = "Update to a release that has the fix."
         finding = exposed_pods.finding(pods, summary, remedy, self.targets, snapshot.upgrade)
         if "crun" in chosen and "runc" not in chosen:
-            line = "A ContainerRuntimeConfig chooses crun. Pods on the nodes of its pools are not affected."
+            line = (
+                "A ContainerRuntimeConfig chooses crun. "
+                "Pods on the nodes of the pools that it selects are not affected."
+            )
             finding = replace(finding, evidence=[*finding.evidence, line], effect="advice")
         yield finding
 

@@ -15,7 +15,7 @@ from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot
 
 OKD_ON_CENTOS = Patches((4, 16))
-QUALIFY = "Have their owners put the registry in each image's name, as in docker.io/library/nginx."
+QUALIFY = "Ask the pods' owners to put the registry in each image's name, as in docker.io/library/nginx."
 
 
 def _searches_one_registry(config: Json) -> bool:
@@ -32,7 +32,10 @@ class ShortImageNames(Explained):
     id = "short_image_names"
     source = "https://github.com/openshift/cincinnati-graph-data/blob/master/blocked-edges/4.21.1-ShortNameImageReferences.yaml"
     effect = "stalls_update"
-    impact = "A pod that cannot pull its image does not come back after a drain, and its budget then stops the update."
+    impact = (
+        "A pod that cannot pull its image does not come back after a drain, and its PodDisruptionBudget then stops "
+        "the update."
+    )
     targets = (Patches((4, 21), 0, 2),)
     resources = (PODS, IMAGE_CONFIG)
 
@@ -53,10 +56,12 @@ class ShortImageNames(Explained):
         if not (pods := _exposed(snapshot)) or snapshot.one(IMAGE_CONFIG):
             return
         if snapshot.upgrade.is_okd:
-            summary = "Pods name images without a registry. OKD 4.16 looks for those in Red Hat's registries first."
+            summary = (
+                "Pods name images without a registry. OKD 4.16 looks for such images in Red Hat's registries first."
+            )
             remedy = QUALIFY
         else:
-            summary = "Pods name images without a registry, and such a pull can fail after the update."
+            summary = "Pods name images without a registry, and pulling such images can fail after the update."
             remedy = f"{QUALIFY} Or update to a release that has the fix."
         yield exposed_pods.finding(pods, summary, remedy, self.targets, snapshot.upgrade)
 

@@ -70,17 +70,26 @@ class StaleFieldManager(Explained):
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         if not network.may_run_ovn(snapshot) or not (found := snapshot.one(DAEMON_SET)):
             return
-        remedy = "" if snapshot.upgrade.is_okd else "Update to 4.12.48, 4.13.30 or later, which clean that up. "
+        remedy = (
+            ""
+            if snapshot.upgrade.is_okd
+            else "Update to 4.12.48, 4.13.30 or later. These releases remove the old field manager. "
+        )
         if found.held_at is not None:
-            evidence = f"Its managedFields show that the manager {MANAGER}, from before 4.11, holds a hook."
+            evidence = (
+                f"The DaemonSet's managedFields show that the manager {MANAGER}, from before 4.11, owns a preStop hook."
+            )
             entry = f"/metadata/managedFields/{found.held_at}"
             patch = f'[{{"op":"test","path":"{entry}/manager","value":"{MANAGER}"}},{{"op":"remove","path":"{entry}"}}]'
             command = oc("patch", "daemonset", NAME, "-n", NAMESPACE, "--type=json", "-p", patch)
             remedy += f"To remove that manager's entry by hand, as fixed releases do, run: {command}"
         elif not found.has_managers and (installed := _installed_with_that_manager(snapshot)):
-            evidence = f"Its managedFields were not collected, but the cluster was installed at {installed}."
+            evidence = (
+                f"The DaemonSet's managedFields were not collected, but the cluster was installed at {installed}, "
+                "which used that manager."
+            )
             command = oc("get", "daemonset", NAME, "-n", NAMESPACE, "--show-managed-fields", "-o=yaml")
-            remedy += f"To see whether the manager {MANAGER} holds preStop, run: {command}"
+            remedy += f"To see whether the manager {MANAGER} owns preStop, run: {command}"
         else:
             return
         yield Finding(

@@ -43,16 +43,17 @@ class TargetNotOffered(Explained):
         updates = KnownUpdates(snapshot)
         if updates.is_of_other_images:
             yield Note(
-                f"The update graph has another image for {updates.start} than the cluster runs. Check that it was "
-                f"saved for the architecture {known_updates.architecture(snapshot)}, since risks differ by it."
+                f"The update graph has another image for {updates.start} than the cluster runs. Check that the graph "
+                f"was saved for the architecture {known_updates.architecture(snapshot)}, because risks differ by "
+                "architecture."
             )
         route = route_of(snapshot, updates)
         for found in _judge(snapshot, updates, upgrade, route):
             yield _as_advice(found, upgrade) if upgrade.target.is_assumed else found
         if len(hops := route.hops) > 1:
             yield Note(
-                f"The way to {upgrade.target} takes {len(hops)} updates, and the first goes to "
-                f"{hops[0].end}. The cluster is offered only one at a time, so assess again before each."
+                f"The way to {upgrade.target} takes {len(hops)} updates, and the first goes to {hops[0].end}. "
+                "The cluster is offered only one update at a time, so assess again before each update."
             )
 
 
@@ -109,13 +110,18 @@ def _no_route(updates: KnownUpdates, upgrade: Upgrade, route: Route) -> Finding:
     lacking = [release_name(minor) for minor in minors if not patches_of(minor, releases)]
     if lacking := [updates.start] if updates.start not in releases else lacking:
         summary = f"The update graph has nothing on {listing(lacking)}, so the route to {target} is not known."
-        remedy = f"It may be old, or of another channel. Give {UPDATE_GRAPH} the files that this saves: {route.command}"
+        remedy = (
+            "The graph may be old, or for another channel. "
+            f"Save the graph again, and name the files in {UPDATE_GRAPH}: {route.command}"
+        )
         return Finding(target, summary, [_channel(updates.version)], [], remedy, "unknown", waivable=True)
-    evidence = [f"Of that minor release, it has {listing(patches_of(upgrade.target.release, releases))}."]
+    evidence = [f"For that minor release, the graph has {listing(patches_of(upgrade.target.release, releases))}."]
     remedy = (
-        f"Go to {route.nearest_clean}, the nearest clean release." if route.nearest_clean else "Wait for an update."
+        f"Go to {route.nearest_clean}, the nearest release with no risk that applies to this cluster."
+        if route.nearest_clean
+        else "Wait until such an update is published."
     )
-    remedy += " If the graph is older than the release, save it again."
+    remedy += " If the graph is older than the release, save the graph again."
     return Finding(target, f"The update graph has no way from {updates.start} to {target}.", evidence, [], remedy)
 
 
@@ -129,7 +135,7 @@ def _first_hop(version: ClusterVersion, upgrade: Upgrade, route: Route) -> Findi
         how = by_image if hop.image else BY_IMAGE
         return Note(f"The cluster gets no offers from an update service, so start the update with {how}")
     else:
-        finding = Finding(str(stop), f"The update graph has no clean update from {hop.start} straight to {stop}.")
+        finding = Finding(str(stop), f"The update graph has no risk-free update from {hop.start} straight to {stop}.")
     if stop.covers(Version.parse(hop.end)) or (hop.end not in version.offers and finding.evidence):
         return replace(finding, remedy=f"{CHANGE_CHANNEL} {shlex.quote(hop.channel)}")
     return replace(finding, remedy=f"First update to {hop.end}, as the route shows, then assess again.")
@@ -142,7 +148,7 @@ def _channel(version: ClusterVersion) -> str:
 def _not_in_channel(version: ClusterVersion, upgrade: Upgrade, route: Route) -> Finding:
     stop, offers = upgrade.next_stop, version.offers
     summary = f"The update service does not offer {stop} to this cluster, in the channel that spec.channel names."
-    evidence = [_channel(version), f"It is offered {listing(offers) or 'no update'}."]
+    evidence = [_channel(version), f"The cluster is offered {listing(offers) or 'no update'}."]
     minor = release_name(stop.release)
     if route.nearest_clean:
         remedy = f"Choose a release that is offered, such as {route.nearest_clean}."
@@ -168,7 +174,8 @@ def _as_advice(finding: Finding | Note, upgrade: Upgrade) -> Finding | Note:
     if isinstance(finding, Note) or finding.status != "open":
         return finding
     assumed = (
-        f"No target was given, so {upgrade.target} was assumed. To assess another, set remediation_target_version."
+        f"No target was given, so {upgrade.target} was assumed. "
+        "To assess another target, set remediation_target_version."
     )
     return replace(finding, evidence=[*finding.evidence, assumed], effect="advice")
 

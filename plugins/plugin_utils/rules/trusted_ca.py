@@ -34,7 +34,10 @@ class TrustedCa(Explained):
     id = "trusted_ca"
     source = "https://github.com/openshift/managed-notifications/blob/master/osd/additional_trusted_ca_missing.json"
     effect = "stalls_update"
-    impact = "The image registry's or the network's operator is degraded without them, and the update waits for it."
+    impact = (
+        "Without these certificate authorities the image registry operator or the network operator is degraded, and "
+        "the update waits."
+    )
     resources = tuple(settings for settings, _ in REFERENCES.values())
     also_reads = (f"get:configmaps@{NAMESPACE}",)
 
@@ -49,7 +52,9 @@ class TrustedCa(Explained):
             title, evidence = f"{NAMESPACE}/{name}", f"{settings.label}/cluster names {name} in spec.{field}."
             if (bundle := snapshot.one(bundle_in(NAMESPACE, name))) is None:
                 summary = f"The ConfigMap {title}, which should hold trusted certificate authorities, does not exist."
-                remedy = f"Create it with your certificates. If none are needed any more, clear spec.{field}.name."
+                remedy = (
+                    f"Create the ConfigMap with your certificates. If you no longer need any, clear spec.{field}.name."
+                )
                 yield Finding(subject, summary, [evidence], [], remedy)
             elif subject == "proxy":
                 yield from _of_proxy(title, evidence, bundle, snapshot.time)
@@ -58,7 +63,9 @@ class TrustedCa(Explained):
 def _of_proxy(title: str, named: str, bundle: Bundle, now: str) -> Iterator[Finding]:
     if not bundle.certificates and not bundle.unparsed:
         summary = f"The ConfigMap {title} has no certificate in PEM form under the key {BUNDLE_KEY}."
-        yield Finding("proxy", summary, [named], [], "Put your certificate authorities under that key, as plain PEM.")
+        yield Finding(
+            "proxy", summary, [named], [], f"Put your certificate authorities under the key {BUNDLE_KEY}, as plain PEM."
+        )
         return
     renewed = {found.subject for found in bundle.certificates if age(found.expires, now) < -SOON}
     ending = [
@@ -66,13 +73,16 @@ def _of_proxy(title: str, named: str, bundle: Bundle, now: str) -> Iterator[Find
         for found in sorted(bundle.certificates, key=lambda found: found.expires, reverse=True)
         if found.subject not in renewed
     ]
-    lines = [f"{count(bundle.unparsed, 'certificate')} in it could not be parsed."] * bool(bundle.unparsed) + ending[
-        :SHOWN
-    ]
-    lines += [f"{len(ending) - SHOWN} more have expired or expire soon."] * (len(ending) > SHOWN)
+    lines = [f"{count(bundle.unparsed, 'certificate')} in the ConfigMap could not be parsed."] * bool(
+        bundle.unparsed
+    ) + ending[:SHOWN]
+    lines += [f"{len(ending) - SHOWN} more certificates have expired or expire soon."] * (len(ending) > SHOWN)
     if lines:
         summary = f"The ConfigMap {title} has certificate authorities that are expired, about to expire or unreadable."
-        remedy = "If your proxy or your mirror registry depends on one of them, replace it before the update."
+        remedy = (
+            "If your proxy or your mirror registry depends on one of these certificates, replace that certificate "
+            "before the update."
+        )
         yield Finding("proxy", summary, [named, *lines], [], remedy, effect="advice")
 
 

@@ -15,14 +15,16 @@ from ..model.rule import SHARED_ROLE
 from ..model.snapshot import Snapshot
 
 REFUSING = [operand for operand in OPERANDS if operand.refuses_overrides]
-CAUTION = "The component restarts without what the overrides did. Find out first why they were set."
+CAUTION = "The component restarts without the overrides. First find out why they were set."
 
 
 class UnsupportedOverrides(Fixable):
     id = "unsupported_overrides"
     source = "https://github.com/openshift/library-go/blob/master/pkg/operator/unsupportedconfigoverridescontroller/unsupportedconfigoverrides_controller.go"
     effect = "blocks_minor_update"
-    impact = "The operator refuses the next minor release while the field is set. Patch updates still work."
+    impact = (
+        "The operator refuses the next minor release while unsupportedConfigOverrides is set. Patch updates still work."
+    )
     role = SHARED_ROLE
     fix = "Removes the field. The component restarts without the overrides."
     resources = tuple(operand.resource for operand in REFUSING)
@@ -48,7 +50,11 @@ class UnsupportedOverrides(Fixable):
         if settings.overrides_are_empty:
             patch = """'{"spec":{"unsupportedConfigOverrides":null}}'"""
             return replace(
-                finding, remedy=f"Even an empty field counts. Run: oc patch {operand.title} --type=merge -p {patch}"
+                finding,
+                remedy=(
+                    "Even an empty field blocks the update. "
+                    f"To remove the field, run: oc patch {operand.title} --type=merge -p {patch}"
+                ),
             )
         details = edits.rewrite(snapshot, operand.resource, settings.editable, OVERRIDES, settings.overrides_digest)
         description = f"Remove spec.unsupportedConfigOverrides from {operand.title}"

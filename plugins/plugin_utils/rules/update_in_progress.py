@@ -13,7 +13,7 @@ class UpdateInProgress(Explained):
     id = "update_in_progress"
     source = "https://github.com/openshift/oc/blob/main/pkg/cli/admin/upgrade/upgrade.go"
     effect = "blocks_update"
-    impact = "oc adm upgrade refuses to start an update until the one before it is complete."
+    impact = "oc adm upgrade refuses to start an update until the previous update is complete."
     resources = (VERSION,)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
@@ -24,8 +24,12 @@ class UpdateInProgress(Explained):
             yield Finding(
                 "version",
                 f"The update to {upgrade.target} has to wait, because the cluster is still applying {applying}.",
-                progressing.as_evidence() if progressing else [f"The history does not have {applying} as Completed."],
-                remedy=f"Wait until {applying} is complete, then assess again. To follow it, run: oc adm upgrade",
+                progressing.as_evidence()
+                if progressing
+                else [f"The ClusterVersion's history does not show {applying} as Completed."],
+                remedy=(
+                    f"Wait until {applying} is complete, then assess again. To follow the update, run: oc adm upgrade"
+                ),
             )
 
 

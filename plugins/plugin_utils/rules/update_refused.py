@@ -11,7 +11,9 @@ from ..analysis.diagnosis.traced_rule import Traced, finding
 from ..analysis.kinds.cluster_version import VERSION, cluster_version
 from ..model.findings import Finding
 
-STARTS_BY_ITSELF = "The update starts by itself once the cause is gone. To withdraw it: oc adm upgrade --clear"
+STARTS_BY_ITSELF = (
+    "The update starts by itself once the cause is gone. To withdraw the request, run: oc adm upgrade --clear"
+)
 
 
 class UpdateRefused(Traced):
@@ -25,11 +27,14 @@ class UpdateRefused(Traced):
         version = cluster_version(inquiry.snapshot)
         request = f"the update to {version.requested}" if version.requested else "the update"
         if (invalid := version.condition("Invalid")).is_true:
-            remedy = "Correct the field that the message names. If it is spec.desiredUpdate: oc adm upgrade --clear"
-            summary = "The ClusterVersion is invalid, so oc starts no update."
+            remedy = (
+                "Correct the field that the message names. "
+                "If that field is spec.desiredUpdate, run: oc adm upgrade --clear"
+            )
+            summary = "The ClusterVersion is invalid, so oc will not start an update."
             yield Finding("version", summary, invalid.as_evidence(), [], remedy)
         elif (accepted := version.condition("ReleaseAccepted")).is_false:
-            head = Trace(accepted.as_evidence(), remedy="Put right what the message names.")
+            head = Trace(accepted.as_evidence(), remedy="Fix the problem that the ClusterVersion's message describes.")
             trace = head.then(refusals.trace(inquiry, accepted))
             found = finding(inquiry, "version", f"The cluster refuses {request}.", trace)
             yield replace(found, evidence=[*found.evidence, STARTS_BY_ITSELF])

@@ -19,7 +19,7 @@ class UpdateStuck(Traced):
     id = "update_stuck"
     source = "https://github.com/openshift/cluster-version-operator/blob/release-4.20/pkg/cvo/status.go"
     effect = "stalls_update"
-    impact = "The update goes no further until this step is done, and it never gives up or rolls back."
+    impact = "The update goes no further until this step is done. An update never times out or rolls back."
     starts_from = (VERSION, OPERATORS, POOLS, NODES)
 
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
@@ -52,8 +52,10 @@ def _late_operator(inquiry: Inquiry, version: ClusterVersion, operator: Operator
     if _is_lasting(inquiry, trace) or not (trace.may_pass or operators.is_rolling(inquiry, operator)):
         yield finding(inquiry, operator.name, f"The update is stuck on the operator {operator.name}.", trace)
     else:
-        found = finding(inquiry, operator.name, f"The operator {operator.name} is slow, and still moving.", trace)
-        yield replace(found, effect="advice", remedy="Nothing yet. Assess again in half an hour.")
+        found = finding(
+            inquiry, operator.name, f"The operator {operator.name} is slow, but is still making progress.", trace
+        )
+        yield replace(found, effect="advice", remedy="You need not act yet. Assess again in half an hour.")
 
 
 def _version_operator(inquiry: Inquiry, version: ClusterVersion) -> Iterator[Finding]:
@@ -65,7 +67,10 @@ def _version_operator(inquiry: Inquiry, version: ClusterVersion) -> Iterator[Fin
     if is_down or (waited > LONGEST_CONTROL_PLANE and not operators.awaited(inquiry)):
         own = own if is_down else operators.of_version_operator(inquiry, [])
         log = oc("logs", "deployment/cluster-version-operator", "-n", workloads.VERSION_NAMESPACE)
-        trace = replace(_standing(version), remedy=f"Its log names the manifest that it is on: {log}").then(own)
+        trace = replace(
+            _standing(version),
+            remedy=f"Read the cluster version operator's log, which names the manifest that is being applied: {log}",
+        ).then(own)
         yield finding(inquiry, "version", "The update is stuck in the cluster version operator.", trace)
 
 

@@ -16,7 +16,7 @@ from ..model.reads import Resource
 from ..model.rule import SHARED_ROLE
 from ..model.snapshot import Snapshot
 
-CAUTION = "What the patches did ends at once, and virtual machines may depend on it."
+CAUTION = "The patches stop taking effect at once, and virtual machines may depend on them."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +44,7 @@ class VirtualizationJsonpatch(Fixable):
     source = "https://github.com/openshift/runbooks/blob/master/alerts/openshift-virtualization-operator/UnsupportedHCOModification.md"
     since = (4, 10)
     effect = "advice"
-    impact = "The patched objects can have another structure after an update, and the patch then fails or does harm."
+    impact = "An update can change the structure of the patched objects, and the patch then fails or does harm."
     role = SHARED_ROLE
     fix = "Removes the annotations."
     resources = (PATCHED,)
@@ -53,7 +53,9 @@ class VirtualizationJsonpatch(Fixable):
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for found in snapshot.items(PATCHED):
             summary = "This HyperConverged object patches parts of OpenShift Virtualization by annotation."
-            finding = Finding(found.key, summary, [f"It has the annotation {listing(found.digests)}."])
+            finding = Finding(
+                found.key, summary, [f"The HyperConverged object has the annotation {listing(found.digests)}."]
+            )
             if found.rewriter:
                 remedy = ownership.at_the_source(found.rewriter, {_path(key): edits.ABSENT for key in found.digests})
                 yield replace(finding, remedy=remedy, left_to_user=True)

@@ -32,9 +32,12 @@ class VmBlocksDrain(Fixable):
     id = "vm_blocks_drain"
     source = "https://github.com/openshift/runbooks/blob/master/alerts/openshift-virtualization-operator/VMCannotBeEvicted.md"
     effect = "stalls_update"
-    impact = "A node is not updated until its virtual machines have left it, and its pool waits for it."
+    impact = "A node is not updated until its virtual machines have left, and the pool waits for that node."
     role = SHARED_ROLE
-    fix = "Lets a drain shut the virtual machine down. That takes effect once its owner has restarted it."
+    fix = (
+        "Lets a drain shut the virtual machine down. "
+        "The change takes effect once the owner has restarted the virtual machine."
+    )
     rescues = True
     resources = (MACHINES, NODES, DEFINITIONS)
     writes = ("get+patch:virtualmachines.kubevirt.io",)
@@ -71,27 +74,38 @@ class VmBlocksDrain(Fixable):
             return finding
         if (strategy := definition.value(STRATEGY)) in YIELDING:
             restart = shlex.join(["virtctl", "restart", machine.name, "-n", machine.namespace])
-            remedy = f"Its VirtualMachine now has evictionStrategy: {strategy}. Ask its owner to restart it: {restart}"
+            remedy = (
+                f"The VirtualMachine now has evictionStrategy: {strategy}, which takes effect after a restart. "
+                f"Ask the owner to run: {restart}"
+            )
             return replace(finding, remedy=remedy, left_to_user=True)
         strategy = "LiveMigrateIfPossible" if snapshot.upgrade.version.release >= (4, 14) else "None"
         description = f"Set evictionStrategy: {strategy} in the VirtualMachine"
-        caution = "It takes effect when the virtual machine is restarted. From then on, each drain shuts it down."
+        caution = (
+            "The change takes effect when the virtual machine is restarted. "
+            "From then on, each drain shuts the virtual machine down."
+        )
         finding, values = replace(finding, is_partial_fix=True), {STRATEGY: strategy}
         return self.offer_fields(snapshot, finding, description, nearby, definition, values, caution, by_name=True)
 
 
 def _where(machine: Machine) -> str:
-    return f"{machine.key} runs on {machine.node or 'a node'} with evictionStrategy: {machine.strategy}"
+    return (
+        f"The virtual machine {machine.key} runs on {machine.node or 'a node'} with evictionStrategy: "
+        f"{machine.strategy}."
+    )
 
 
 def _cannot_migrate(machine: Machine) -> Finding:
     stop = shlex.join(["virtctl", "stop", machine.name, "-n", machine.namespace])
     return Finding(
         machine.key,
-        "The virtual machine must migrate when its node is drained, and it cannot.",
+        "The virtual machine must migrate when its node is drained, but it cannot migrate.",
         [_where(machine), *machine.condition("LiveMigratable").as_evidence()],
-        remedy="Remove what keeps it from migrating. If it may be shut down, set its evictionStrategy to "
-        f"LiveMigrateIfPossible and restart it, or stop it for the update: {stop}",
+        remedy=(
+            "Remove what keeps the virtual machine from migrating. If the virtual machine may be shut down, set its "
+            f"evictionStrategy to LiveMigrateIfPossible and restart it, or stop it for the update: {stop}"
+        ),
     )
 
 

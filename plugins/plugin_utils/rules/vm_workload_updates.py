@@ -43,7 +43,7 @@ class VmWorkloadUpdates(Fixable):
     effect = "advice"
     impact = "Each update of OpenShift Virtualization on the way would migrate or restart every virtual machine."
     role = SHARED_ROLE
-    fix = "Empties workloadUpdateMethods until `restore`, which puts it back before the pools are unpaused."
+    fix = "Empties workloadUpdateMethods until `restore`, which puts the methods back before the pools are unpaused."
     resources = (INSTALLATIONS, VERSION, POOLS)
     writes = ("get+patch:hyperconvergeds.hco.kubevirt.io",)
 
@@ -66,7 +66,7 @@ class VmWorkloadUpdates(Fixable):
             summary = "Automatic workload updates are on. Red Hat's Control Plane Only procedure turns them off first."
             evidence = [
                 f"The pool {listing(paused)} is paused for the update to {release_name(end)}.",
-                f"Its {'.'.join(METHODS)} are {listing(map(str, found.value(METHODS)))}.",
+                f"The HyperConverged object has {'.'.join(METHODS)} set to {listing(map(str, found.value(METHODS)))}.",
             ]
             finding, values = Finding(found.key, summary, evidence), {METHODS: list[str]()}
             if found.rewriter:

@@ -46,10 +46,12 @@ class VsphereCsiDriver(Explained):
         if _is_vsphere(snapshot) and snapshot.one(DRIVER) and not snapshot.one(OPERATOR):
             yield Finding(
                 NAME,
-                "The vSphere CSI driver is a third party's.",
+                "The vSphere CSI driver comes from a third party, and not from OpenShift.",
                 [f"The CSIDriver {NAME} lacks the annotation {MANAGED}."],
-                remedy="Uninstall that driver as its vendor describes, and delete the CSIDriver. Keep the "
-                "PersistentVolumes and their claims. OpenShift then installs its own driver.",
+                remedy=(
+                    "Uninstall the driver as its vendor describes, and delete the CSIDriver. "
+                    "Keep the PersistentVolumes and their claims. OpenShift then installs its own driver."
+                ),
                 gate=max(FIRST_TO_REFUSE, snapshot.upgrade.start),
             )
 

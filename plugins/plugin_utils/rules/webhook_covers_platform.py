@@ -21,8 +21,8 @@ class WebhookCoversPlatform(Explained):
     source = "https://github.com/kubernetes/website/blob/main/content/en/docs/concepts/cluster-administration/admission-webhooks-good-practices.md"
     effect = "advice"
     impact = (
-        "An update makes the platform's pods anew. They cannot start if the webhook rewrites or refuses them, "
-        "or if it is down because it needs them itself."
+        "An update recreates the platform's pods. They cannot start if the webhook rewrites or refuses them, or if "
+        "the webhook is down because it depends on those pods."
     )
     resources = (*webhooks.CONFIGURATIONS, managed.GUARD, NAMESPACES)
     also_reads = webhooks.BACKEND_READS
@@ -45,15 +45,19 @@ class WebhookCoversPlatform(Explained):
             # One that cannot be reached is webhook_unreachable's to report.
             if reached and not webhooks.is_known_to_be_dead(snapshot, hook):
                 power = "can rewrite" if kind.startswith("mutating") else "can refuse"
-                line = f"{hook.name} has failurePolicy Fail, and {power} new pods in {listing(reached, 3)}."
+                line = f"The webhook {hook.name} has failurePolicy Fail, and {power} new pods in {listing(reached, 3)}."
                 if hook.conditions:
-                    line += f" Its matchConditions ({listing(hook.conditions)}) may exempt them, and were not judged."
+                    line += (
+                        f" Its matchConditions ({listing(hook.conditions)}) may exempt those pods, and were not "
+                        "evaluated."
+                    )
                 evidence.setdefault(item.name, []).append(line)
                 kinds.setdefault(item.name, {})[f"{kind}/{item.name}"] = None
         for name, lines in evidence.items():
             remedy = (
-                "Leave the platform's namespaces out of its namespaceSelector, in its product's settings if it has "
-                f"any. To see the selector, run: {oc('get', *kinds[name], '-o=yaml')}"
+                "Exclude the platform's namespaces in the webhook's namespaceSelector. If a product manages the "
+                "webhook, do that in the product's settings. To see the selector, run: "
+                f"{oc('get', *kinds[name], '-o=yaml')}"
             )
             summary = f"The webhook {name} is called for every new pod in some of the platform's namespaces."
             yield Finding(name, summary, lines, remedy=remedy, root=f"webhook {name}")

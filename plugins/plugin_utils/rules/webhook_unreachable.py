@@ -25,8 +25,11 @@ class WebhookUnreachable(Fixable):
     id = "webhook_unreachable"
     source = "https://github.com/openshift/runbooks/blob/master/alerts/machine-config-operator/MachineConfigControllerDrainError.md"
     effect = "stalls_update"
-    impact = "Every request that the hook covers is refused, so pods are neither evicted nor made anew."
-    fix = "Sets `failurePolicy: Ignore` on just the dead hooks, until `restore`. Their control is off meanwhile."
+    impact = "Every request that the webhook covers is refused, so pods can be neither evicted nor recreated."
+    fix = (
+        "Sets `failurePolicy: Ignore` on only the unreachable webhooks, until `restore`. "
+        "They enforce nothing meanwhile."
+    )
     rescues = True
     resources = (*webhooks.CONFIGURATIONS, NAMESPACES, NODES, PODS, *progress.READS)
     also_reads = webhooks.BACKEND_READS
@@ -45,26 +48,36 @@ class WebhookUnreachable(Fixable):
             hooks = [hook for _, _, found in dead for hook in found]
             refused = [(hook, webhooks.what_it_refuses(snapshot, hook)) for hook in hooks]
             evidence = [
-                f"{hook.name}: {webhooks.why_unreachable(snapshot, hook)}. "
-                f"It refuses {what or 'nothing that an upgrade writes'}"
-                + (f", if its matchConditions hold: {listing(hook.conditions)}." if what and hook.conditions else ".")
+                f"{hook.name} cannot be reached, because {webhooks.why_unreachable(snapshot, hook)}. "
+                f"The API server therefore refuses {what or 'nothing that an upgrade writes'}"
+                + (
+                    f", if the webhook's matchConditions are true: {listing(hook.conditions)}."
+                    if what and hook.conditions
+                    else "."
+                )
                 for hook, what in refused
             ]
-            remedy = "The lasting cure is to repair its service, or remove the configuration if its product is gone."
+            remedy = (
+                "To fix this permanently, repair the webhook's Service, or delete the webhook configuration if its "
+                "product was uninstalled."
+            )
             homes = tuple(filter(None, (hook.service_namespace for hook in hooks)))
             finding = Finding(
-                name, "A webhook that must answer cannot be reached.", evidence, [], remedy, namespaces=homes
+                name, "A webhook with failurePolicy Fail cannot be reached.", evidence, [], remedy, namespaces=homes
             )
             harmful = [hook for hook, what in refused if what]
             lasting = [hook for hook in harmful if not _is_restarting(snapshot, hook)]
             if not harmful:
                 finding = replace(finding, effect="advice")
             elif not lasting:
-                remedy = "Its pods were restarted recently, so this should pass. Assess again in a few minutes."
+                remedy = (
+                    "The webhook's pods were restarted recently, so the problem should clear by itself. "
+                    "Assess again in a few minutes."
+                )
                 yield replace(finding, remedy=remedy, status="unknown")
                 continue
             elif all(hook.conditions for hook in lasting):
-                check = "If its matchConditions exclude all of that, waive this finding."
+                check = "If the webhook's matchConditions exclude all of these requests, waive this finding."
                 finding = replace(finding, remedy=f"{remedy} {check}", status="unknown", waivable=True)
             yield self._with_fix(snapshot, finding, dead)
 
@@ -82,7 +95,10 @@ class WebhookUnreachable(Fixable):
                     snapshot, edits.set_fields("fix", description, snapshot, kind, item.editable, values)
                 )
             )
-        caution = "A control is off until restore: what the hook would have refused or changed is let in as it is."
+        caution = (
+            "A control is off until you run restore: requests that the webhook would have refused or changed are "
+            "admitted unchanged."
+        )
         return self.offer(snapshot, finding, changes, caution)
 
 

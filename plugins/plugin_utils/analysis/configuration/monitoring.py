@@ -47,7 +47,7 @@ def _configuration(release: Release, item: Json) -> Configuration:
     except yaml.YAMLError as error:
         # The parser's own message quotes the text.
         where = f" at line {mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
-        return Configuration(**editable_fields(item), splices={}, error=f"It does not parse as YAML{where}.")
+        return Configuration(**editable_fields(item), splices={}, error=f"config.yaml does not parse as YAML{where}.")
     root = yaml_text.parsed(text)
     pairs = root.value if isinstance(root, yaml.MappingNode) else ()
     switches = {k.value.lower(): v.value.lower() for k, v in pairs if k.id == v.id == "scalar"}
@@ -95,7 +95,10 @@ class MonitoringRule(Explained):
             if faults := [fault for fault in found.faults if fault.topic == self.topic]:
                 yield self._found(snapshot, resource, found, faults)
             elif found.error and self.topic == "config":
-                summary, remedy = "Its config.yaml could not be checked.", f"Correct the syntax: {_editing(found)}"
+                summary, remedy = (
+                    "The config.yaml in this ConfigMap could not be checked.",
+                    f"Correct the syntax: {_editing(found)}",
+                )
                 gate = FIRST_STRICT if snapshot.upgrade.is_later(FIRST_STRICT) else None
                 yield Finding(found.key, summary, [found.error], [], remedy, "unknown", gate=gate, waivable=True)
 
@@ -112,8 +115,14 @@ class MonitoringRule(Explained):
         splices = [] if found.rewriter else found.splices[self.topic]
         cured = [fault for fault in faults if splices and fault.splice]
         if rest := [fault.cure for fault in faults if fault not in cured]:
-            how = f"Do that in its source, because {found.rewriter} would write it again." * bool(found.rewriter)
-            steps = f"In config.yaml, {listing(rest)}. {self.advice} {how or f'To edit it: {_editing(found)}'}"
+            how = (
+                f"Make the change in the ConfigMap's source, because {found.rewriter} would overwrite a direct edit."
+                * bool(found.rewriter)
+            )
+            steps = (
+                f"In config.yaml, {listing(rest)}. {self.advice} "
+                f"{how or f'To edit the ConfigMap, run: {_editing(found)}'}"
+            )
             finding = replace(finding, remedy=" ".join(steps.split()), left_to_user=not cured)
         if not cured:
             return finding
@@ -124,7 +133,7 @@ class MonitoringRule(Explained):
             before={path: value for fault in cured for path, value in fault.before.items()},
             after={path: value for fault in cured for path, value in fault.after.items()},
         )
-        needs_v2 = "Each of these Alertmanagers must be 0.16 or later, or it gets no more alerts."
+        needs_v2 = "Each of these Alertmanagers must be version 0.16 or later, or it stops receiving alerts."
         return cast(Fixable, self).offer(snapshot, finding, [change], needs_v2 * ("v2" in change.after.values()))
 
 

@@ -88,11 +88,15 @@ class _Walk:
         name = next((name for name in known if name.lower() == key.value.lower()), "") if keys else key.value
         if keys and not name:
             close = difflib.get_close_matches(key.value, known, n=1, cutoff=0.8)
-            hint = f" If you meant {close[0]}, correct it yourself: it then starts to act." if close else ""
-            yield removal("config", FIRST_STRICT, f"{where} is not a key of {release_name(self.release)}.{hint}")
+            hint = (
+                f" If you meant {close[0]}, correct the key yourself, because the setting then takes effect."
+                if close
+                else ""
+            )
+            yield removal("config", FIRST_STRICT, f"{where} is not a valid key in {release_name(self.release)}.{hint}")
             return
         if key.value in names[position + 1 :]:
-            evidence = f"{where} is set again further down, and only the last one counts."
+            evidence = f"{where} is set again further down, and only the last value counts."
             fault = removal("config", FIRST_STRICT, evidence, f"the earlier {where}")
             # The operator reads a text that starts with a brace as JSON, and then merges the two.
             yield replace(fault, splice=None) if self.text.lstrip().startswith("{") else fault

@@ -74,15 +74,17 @@ class ControllerRole:
     @cached_property
     def cause(self) -> Cause:
         policy, key = self._policy, RoleKey("", self.name)
-        evidence = [f"{self._account.key} lacks {line}" for line in described(self.missing)]
+        evidence = [
+            f"The service account {self._account.key} lacks permission on {line}" for line in described(self.missing)
+        ]
         if self._role:
             changes = granting.extend(self._snapshot, policy, self._role, self.missing)
         else:
-            evidence.append(f"ClusterRole {self.name} is gone.")
+            evidence.append(f"The ClusterRole {self.name} does not exist.")
             changes = [granting.create(policy, bodies.role(policy, key, self._standard, bodies.OURS))]
         is_protected = bool(self._role and self._role.is_protected)
         if not policy.is_bound(key, self._account):
-            evidence.append(f"No binding gives it {self.name}.")
+            evidence.append(f"No binding gives the role {self.name} to the controller's service account.")
             binding = bodies.binding(policy, f"ocp-upgrade:{self.name}", "", key, self._account, bodies.OURS)
             changes.append(granting.create(policy, binding))
             bindings = self._snapshot.items(policy.bindings)
@@ -93,5 +95,7 @@ class ControllerRole:
             evidence=evidence,
             changes=[replace(change, shared_as=self.name) for change in changes],
             consent_for=self.name if is_protected else "",
-            caution="The role or its binding is marked as protected from reconciling, so someone meant it to differ.",
+            caution=(
+                "The role or its binding is protected from reconciliation, so someone may have changed it on purpose."
+            ),
         )

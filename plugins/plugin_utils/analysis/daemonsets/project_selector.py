@@ -75,18 +75,25 @@ class ProjectSelector:
             whose = "The cluster's default node selector" if self._is_default else "The project's node selector"
             summary = f"{whose}, {self._text}, keeps pods in {self._namespace} off nodes that they ask for."
             is_inferred = self._is_default and self._release < (4, 0) and not self._snapshot.options[DEFAULT]
-            evidence = [f"The default is inferred from what the controller does. To state it, set {DEFAULT}."]
+            evidence = [
+                "The default node selector is inferred from what the controller does. "
+                f"To state the selector yourself, set {DEFAULT}."
+            ]
             cause = self._cleared(summary, self._is_harmless(self._text, excluded))
             causes.append(replace(cause, evidence=evidence) if is_inferred else cause)
         elif self._refusal == "selector" and self._is_default and not self._text and self._release < (4, 0):
             self.excluded = {node.name for node in placement.without_pod}
-            summary = f"The cluster's default node selector conflicts with that of pods in {self._namespace}."
+            summary = (
+                f"The cluster's default node selector conflicts with the node selector of pods in {self._namespace}."
+            )
             causes.append(self._cleared(summary, is_advice=False))
         if excluded := outside(self._kubernetes, placement.without_pod):
             command = shlex.join(["oc", "annotate", "namespace", self._namespace, f"{KUBE_SELECTOR}=", "--overwrite"])
-            summary = f"{KUBE_SELECTOR} keeps pods in {self._namespace} off nodes that they ask for."
+            summary = f"The annotation {KUBE_SELECTOR} keeps pods in {self._namespace} off nodes that they ask for."
             is_advice = self._is_harmless(self._kubernetes, excluded)
-            causes.append(Cause(summary, f"If that is not meant, run: {command}", is_advice=is_advice))
+            causes.append(
+                Cause(summary, f"If you did not intend that restriction, run: {command}", is_advice=is_advice)
+            )
         return causes
 
     def _is_harmless(self, selector: str, excluded: list[Node]) -> bool:
@@ -104,7 +111,8 @@ class ProjectSelector:
             f"New pods in {self._namespace} then fail on masters and infra nodes."
         )
         evidence = [
-            f"{self._placement.daemon_set.key} runs on nodes that lack the label: {listing(n.name for n in left)}"
+            f"{self._placement.daemon_set.key} runs on these nodes, which lack that label: "
+            f"{listing(n.name for n in left)}."
         ]
         return [replace(self._cleared(summary, is_advice=True), evidence=evidence)]
 
@@ -118,6 +126,8 @@ class ProjectSelector:
             summary,
             changes=[replace(change, shared_as=self._namespace)],
             consent_for=self._namespace,
-            caution=f"Every pod in {self._namespace} may then run on any node that it tolerates, masters included.",
+            caution=(
+                f"Every pod in {self._namespace} may then run on any node whose taints it tolerates, including masters."
+            ),
             is_advice=is_advice,
         )

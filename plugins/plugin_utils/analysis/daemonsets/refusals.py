@@ -92,7 +92,9 @@ def cause(snapshot: Snapshot, placement: Placement, pods_needed: int) -> Cause |
         return Cause("The controller ignores a DaemonSet whose selector is empty.", f"Set spec.selector: {edit}")
     if refusal.kind in ("", "account") and _lacks_its_account(snapshot, daemon_set, refusal):
         create = _oc("create", "serviceaccount", daemon_set.account, "-n", namespace)
-        return Cause(f"The service account {namespace}/{daemon_set.account} is missing.", f"Create it: {create}")
+        return Cause(
+            f"The service account {namespace}/{daemon_set.account} is missing.", f"Create the service account: {create}"
+        )
     match refusal.kind:
         case "scc":
             return _scc(daemon_set, describe)
@@ -104,10 +106,13 @@ def cause(snapshot: Snapshot, placement: Placement, pods_needed: int) -> Cause |
             return _requests(daemon_set, refusal)
         case "FailedPlacement":
             return Cause(
-                "The nodes have no room for its pods.", f"Free the resource or host port that this names: {describe}"
+                "The nodes have no room for the DaemonSet's pods.",
+                f"Free the resource or host port that the DaemonSet's events name: {describe}",
             )
         case "FailedCreate":
-            return Cause("The API server refuses its pods.", f"The FailedCreate event says why: {describe}")
+            return Cause(
+                "The API server refuses the DaemonSet's pods.", f"Read the reason in the FailedCreate event: {describe}"
+            )
     return None
 
 
@@ -123,11 +128,15 @@ def _oc(*arguments: str) -> str:
 
 def _scc(daemon_set: DaemonSet, describe: str) -> Cause:
     namespace, name, scc = daemon_set.namespace, daemon_set.account, daemon_set.fitting_scc
-    summary = f"No SCC that {namespace}/{name} may use admits its pods."
+    summary = f"No SCC that the service account {namespace}/{name} may use admits the DaemonSet's pods."
     if not scc:
-        return Cause(summary, f"Change the field that the FailedCreate event names, or grant an SCC for it: {describe}")
+        return Cause(
+            summary,
+            "Change the field that the FailedCreate event names, or grant an SCC that allows the field. "
+            f"To see the event, run: {describe}",
+        )
     grant = _oc("adm", "policy", "add-scc-to-user", scc, "-z", name, "-n", namespace)
-    return Cause(summary, f"If you trust whoever can edit this namespace with {scc}, run: {grant}")
+    return Cause(summary, f"If everyone who can edit this namespace may be trusted with the SCC {scc}, run: {grant}")
 
 
 def _pod_security(daemon_set: DaemonSet, level: str) -> Cause:
@@ -137,8 +146,11 @@ def _pod_security(daemon_set: DaemonSet, level: str) -> Cause:
     )
     labels = f"pod-security.kubernetes.io/enforce={needed}", "security.openshift.io/scc.podSecurityLabelSync=false"
     command = _oc("label", "namespace", namespace, *labels, "--overwrite")
-    remedy = f"Make the pods comply or, if you trust whoever can edit this namespace with {needed}, run: {command}"
-    return Cause(f"Pod Security's {level} level refuses its pods in {namespace}.", remedy)
+    remedy = (
+        f"Make the pods comply. Or, if everyone who can edit this namespace may be trusted with the {needed} level, "
+        f"run: {command}"
+    )
+    return Cause(f"Pod Security's {level} level refuses the DaemonSet's pods in {namespace}.", remedy)
 
 
 def _quota(namespace: str, refusal: Refusal, pods_needed: int) -> Cause:
@@ -151,8 +163,8 @@ def _quota(namespace: str, refusal: Refusal, pods_needed: int) -> Cause:
     quota = ("resourcequota", refusal.quota, "-n", namespace)
     patch = json.dumps({"spec": {"hard": hard}}, separators=(",", ":"))
     command = _oc("patch", *quota, "--type=merge", "-p", patch) if hard else _oc("edit", *quota)
-    remedy = f"Raise it, or the ClusterResourceQuota of that name: {command}"
-    return Cause(f"The quota {namespace}/{refusal.quota} has no room for its pods.", remedy)
+    remedy = f"Raise the ResourceQuota, or the ClusterResourceQuota of the same name: {command}"
+    return Cause(f"The quota {namespace}/{refusal.quota} has no room for the DaemonSet's pods.", remedy)
 
 
 def _quantities(listed: str) -> dict[str, tuple[Fraction, str]]:
@@ -167,5 +179,5 @@ def _requests(daemon_set: DaemonSet, refusal: Refusal) -> Cause:
         sizes.setdefault(part or "requests", {})[resource] = f"{resource}={STARTING_SIZES[resource]}"
     flags = [f"--{part}={','.join(values.values())}" for part, values in sizes.items()]
     command = _oc("set", "resources", f"daemonset/{daemon_set.name}", "-n", namespace, *flags)
-    summary = f"The quota {namespace}/{refusal.quota} demands requests or limits that its pods do not set."
-    return Cause(summary, f"Set them, to sizes that suit it: {command}")
+    summary = f"The quota {namespace}/{refusal.quota} requires requests or limits that the DaemonSet's pods do not set."
+    return Cause(summary, f"Set the requests or limits, and adjust these sizes to suit the DaemonSet: {command}")

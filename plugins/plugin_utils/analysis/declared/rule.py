@@ -28,10 +28,10 @@ from .judging import Judged, resource_of, wording
 SETTLING_TIME = "remediation_rules_timeout"
 ANY_UPGRADE = Upgrade.from_json(["4.1", "4.1"])
 IMPACTS = {
-    "blocks_update": "Your own rule says that this blocks any update.",
-    "blocks_minor_update": "Your own rule says that this blocks an update to the next minor release.",
-    "stalls_update": "Your own rule says that this stalls an update.",
-    "advice": "Your own rule gives this as advice.",
+    "blocks_update": "Your own rule says that this fault blocks any update.",
+    "blocks_minor_update": "Your own rule says that this fault blocks an update to the next minor release.",
+    "stalls_update": "Your own rule says that this fault stalls an update.",
+    "advice": "Your own rule reports this finding as advice.",
 }
 
 
@@ -148,7 +148,7 @@ class Declared(Explained):
             "If only some clusters have this resource, add optional: true to the rule."
         )
         summary = f"The cluster has no resource {query.resource} in {query.api_version}, so nothing was checked."
-        evidence = [f"The server has nothing at {query.collection}."]
+        evidence = [f"The API server does not serve {query.collection}."]
         yield Finding("cluster", summary, evidence, remedy=remedy, status="unknown")
 
     def _undecided(self, judged: Judged, key: str) -> Finding:
@@ -170,7 +170,7 @@ class Declared(Explained):
         if not rule.fix:
             return finding
         if rule.fix.since and snapshot.upgrade.version.release < rule.fix.since:
-            return _left(finding, f"Its fix is offered once the cluster runs {release_name(rule.fix.since)}.")
+            return _left(finding, f"The fix is offered once the cluster runs {release_name(rule.fix.since)}.")
         if is_missing:
             return self._offered(snapshot, finding, rule.fix, _creation(rule, rule.fix)) if rule.fix.create else finding
         return self._with_patch(snapshot, finding, rule.fix, judged) if rule.fix.set or rule.fix.remove else finding
@@ -184,13 +184,15 @@ class Declared(Explained):
 
     def _with_patch(self, snapshot: Snapshot, finding: Finding, fix: Fix, judged: Judged) -> Finding:
         if judged.exposes_secrets:
-            why = "a field that it replaces holds an environment value or a credential, which a plan would show"
-            return _left(finding, f"Its fix is not offered: {why}.")
+            why = "the fix replaces a field that holds an environment value or a credential, which a plan would show"
+            return _left(finding, f"The fix is not offered, because {why}.")
         if not judged.target:
-            return replace(finding, evidence=[*finding.evidence, "The object already has the values of the fix."])
+            return replace(
+                finding, evidence=[*finding.evidence, "The object already has the values that the fix would set."]
+            )
         values = {path: edits.ABSENT if value is None else value for path, value in judged.wanted}
         if judged.target.rewriter and not fix.despite_owner:
-            anyway = " To change the object all the same, add despite_owner: true to the fix." * bool(self.file)
+            anyway = " To change the object anyway, add despite_owner: true to the fix." * bool(self.file)
             return _left(finding, ownership.at_the_source(judged.target.rewriter, values) + anyway)
         resource = self._resource(snapshot, self.definition)
         description = fix.description or _described(judged)
@@ -199,7 +201,7 @@ class Declared(Explained):
             try:
                 change = progress.until_upgraded(snapshot, change)
             except UnreadError:
-                return _left(finding, "Its fix is offered once the ClusterVersion and the pools can be read.")
+                return _left(finding, "The fix is offered once the ClusterVersion and the pools can be read.")
         return self._offered(snapshot, finding, fix, change)
 
     def _offered(self, snapshot: Snapshot, finding: Finding, fix: Fix, change: Change) -> Finding:

@@ -71,10 +71,12 @@ def named_webhooks(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
         fault = "cannot be called" if is_dead else "refuses the request"
         found = [(kind, h) for kind, all_of in HOOKS.items() for hooks in inquiry.look(all_of) for h in hooks]
         if not (own := [(kind, hook) for kind, hook in found if hook.name == name]):
-            remedy = "Find its configuration: oc get mutatingwebhookconfigurations,validatingwebhookconfigurations"
+            remedy = (
+                "Find the webhook's configuration: oc get mutatingwebhookconfigurations,validatingwebhookconfigurations"
+            )
             yield Trace([], f"The webhook {name} {fault}.", remedy, f"webhook {name}")
         for kind, hook in own:
-            cure = f"Repair {hook.backend}" if is_dead else "Exempt the platform's namespaces from its policy"
+            cure = f"Repair {hook.backend}" if is_dead else "Exempt the platform's namespaces from the webhook's policy"
             yield Trace(
                 [f"The webhook {name} belongs to the {kind} {hook.configuration}, and calls {hook.backend}."],
                 f"The webhook {name} of {hook.configuration} {fault}.",
@@ -98,11 +100,11 @@ def mutators(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
             yield Trace(
                 [f"The pod has the annotation {mark}, and the {title} covers new pods in {pod.namespace}."],
                 f"The webhook {hook.configuration} has changed the pod.",
-                f"Exempt {pod.namespace} from the webhook, then delete the pod so that it is made anew: {edit}",
+                f"Exempt {pod.namespace} from the webhook, then delete the pod so that it is recreated: {edit}",
                 f"webhook {hook.configuration}",
             )
         elif not hook.name.endswith((".openshift.io", ".amazonaws.com", ".azure-workload-identity.io")):
-            yield Trace([f"The {title} covers new pods in {pod.namespace}, and may have changed this one."])
+            yield Trace([f"The {title} covers new pods in {pod.namespace}, and may have changed this pod."])
 
 
 def _mark_of(hook: Hook, pod: Pod) -> str:
@@ -120,10 +122,18 @@ def scc(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
     collection = "/apis/security.openshift.io/v1/securitycontextconstraints"
     evidence = [f"The pod was admitted under the SCC {name}{', which OpenShift does not ship' if is_foreign else ''}."]
     for found in inquiry.look(Resource(f"the SCC {name}", (collection,), name, optional=True, keep=_scc)):
-        root = "makes the root file system read-only" if found.has_read_only_root else "leaves the root writable"
-        evidence.append(f"That SCC has the priority {found.priority} and runAsUser {found.user_strategy}, and {root}.")
+        root = (
+            "makes the root file system read-only"
+            if found.has_read_only_root
+            else "leaves the root file system writable"
+        )
+        evidence.append(
+            f"The SCC {name} has the priority {found.priority} and runAsUser {found.user_strategy}, and {root}."
+        )
     if not is_foreign:
         yield Trace(evidence)
         return
-    remedy = f"Keep that SCC from matching the platform's pods, then delete the pod: {oc('edit', 'scc', name)}"
+    remedy = (
+        f"Change the SCC so that it does not match the platform's pods, then delete the pod: {oc('edit', 'scc', name)}"
+    )
     yield Trace(evidence, f"The pod runs under the custom SCC {name}.", remedy, f"scc {name}", (f"custom_scc:{name}",))

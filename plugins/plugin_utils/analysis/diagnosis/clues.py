@@ -31,51 +31,54 @@ HINTS = (
     Hint(
         r"(?i)(?:global|cluster|parse|parsing|decode|invalid|merge)[\w ]{0,20} pull[ -]?secret",
         "The global pull secret is the Secret openshift-config/pull-secret.",
-        "Correct its .dockerconfigjson, which must be valid JSON with nothing beside auths.",
+        "Correct the Secret's .dockerconfigjson, which must be valid JSON with auths as its only key.",
         "The Secret openshift-config/pull-secret cannot be used.",
     ),
     Hint(
         r"(?i)(?:pull|manifest|image)[^\n]{0,600}(?:unauthorized|authentication required|invalid username/password)",
         "Nodes log in to registries with the Secret openshift-config/pull-secret.",
-        "Check that openshift-config/pull-secret has a valid login for that registry.",
+        "Check that openshift-config/pull-secret has a valid login for the image's registry.",
     ),
     Hint(
         r"Source image rejected|rejected by policy|is blocked in /etc/containers",
         "The nodes' image policy comes from registrySources in images.config.openshift.io/cluster.",
-        "Allow that registry: oc edit images.config.openshift.io cluster",
+        "Allow the image's registry: oc edit images.config.openshift.io cluster",
         cured_by=("registry_policy:cluster",),
     ),
     Hint(
         r"Mirrors also failed",
         "The nodes' mirrors come from the ImageDigestMirrorSets and ImageContentSourcePolicies.",
-        "Copy the release's images to the mirror, and check that the nodes can reach and trust it.",
+        "Copy the release's images to the mirror, and check that the nodes can reach and trust the mirror.",
     ),
     Hint(
         r"proxyconnect|Proxy Authentication Required",
         "The request went through the proxy that proxies.config.openshift.io/cluster names.",
-        "Repair the proxy, or add that host to noProxy: oc edit proxies.config.openshift.io cluster",
+        "Repair the proxy, or add the host that could not be reached to noProxy: oc edit proxies.config.openshift.io "
+        "cluster",
     ),
     Hint(
         r"cannot be verified",
         "",
         "Check the release's digest. On a disconnected cluster, apply the signature ConfigMap that mirroring wrote.",
-        "No signature of the release was found that the cluster trusts.",
+        "The cluster found no trusted signature of the release.",
     ),
     Hint(
         r"unable to validate against any security context constraint",
         "",
-        "Put the default SCCs, and the service account's right to use them, back as OpenShift ships them.",
+        "Restore the default SCCs as OpenShift ships them, and the service account's permission to use them.",
         "No SCC admits the pod.",
     ),
     Hint(
         r"(?i)(?:user[ -]workload|uwm)[\w -]{0,40}config|user-workload-monitoring-config",
-        "That configuration is in the ConfigMap openshift-user-workload-monitoring/user-workload-monitoring-config.",
-        "Correct it: oc edit configmap user-workload-monitoring-config -n openshift-user-workload-monitoring",
+        "The user workload monitoring configuration is in the ConfigMap "
+        "openshift-user-workload-monitoring/user-workload-monitoring-config.",
+        "Correct the configuration: oc edit configmap user-workload-monitoring-config -n "
+        "openshift-user-workload-monitoring",
     ),
     Hint(
         r"(?i)cluster monitoring config|cluster-monitoring-config",
-        "That configuration is in the ConfigMap openshift-monitoring/cluster-monitoring-config.",
-        "Correct it: oc edit configmap cluster-monitoring-config -n openshift-monitoring",
+        "The monitoring configuration is in the ConfigMap openshift-monitoring/cluster-monitoring-config.",
+        "Correct the configuration: oc edit configmap cluster-monitoring-config -n openshift-monitoring",
     ),
 )
 
@@ -123,7 +126,9 @@ def missing(_: Inquiry, scene: Scene) -> Iterator[Trace]:
     for kind in ("ConfigMap", "Secret", "ServiceAccount"):
         for name in scene.find(rf'(?i)\b{kind}s? "({NAME})" not found'):
             title = f"{kind} {prefix}{name}"
-            yield Trace([], f"The {title} does not exist.", f"Create the {title}, or remove what refers to it.", title)
+            yield Trace(
+                [], f"The {title} does not exist.", f"Create the {title}, or remove the reference to it.", title
+            )
 
 
 def _quotas(_: Inquiry, scene: Scene) -> Iterator[Trace]:
@@ -141,11 +146,13 @@ def _claims(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
     for name in pod.particulars.needs.claims:
         title, resource = f"PersistentVolumeClaim {pod.namespace}/{name}", claim(pod.namespace, name)
         if inquiry.lacks(resource):
-            yield Trace([], f"The {title} does not exist.", "Create the claim, or remove what refers to it.", title)
+            yield Trace(
+                [], f"The {title} does not exist.", f"Create the {title}, or remove the reference to it.", title
+            )
         for found in inquiry.look(resource):
             facts = f"StorageClass {found.storage_class}, volume {found.volume}, {listing(found.modes)}"
-            evidence = [f"Its {title} is {'being deleted' if found.is_deleted else found.phase} ({facts})."]
-            remedy = f"The claim's events say why: {oc('describe', 'pvc', name, '-n', pod.namespace)}"
+            evidence = [f"The pod's {title} is {'being deleted' if found.is_deleted else found.phase} ({facts})."]
+            remedy = f"Read the reason in the claim's events: {oc('describe', 'pvc', name, '-n', pod.namespace)}"
             is_sound = found.phase == "Bound" and not found.is_deleted
             yield Trace(evidence) if is_sound else Trace(evidence, f"The {title} has no usable volume.", remedy, title)
 
@@ -158,12 +165,17 @@ def _field_managers(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
             cause = f"The API server refuses the new version of the {workload.title}."
             show = oc("get", workload.kind.lower(), name, "-n", workload.namespace, "--show-managed-fields", "-o=yaml")
             if not (holders := listing(manager for manager, fields in workload.editors.items() if field in fields)):
-                yield Trace([], cause, f"Remove the edit that the message names: {show}", workload.title)
+                yield Trace(
+                    [],
+                    cause,
+                    f"Remove the edit that the message names. To see the object and its field managers, run: {show}",
+                    workload.title,
+                )
                 continue
             yield Trace(
-                [f"In the {workload.title}, the field {field} is held by the field manager {holders} (Update)."],
-                f"{cause} The field manager {holders} keeps the field {field} in it.",
-                f"Remove that field, or that manager's entry in managedFields. This shows both: {show}",
+                [f"In the {workload.title}, the field {field} is owned by the field manager {holders} (Update)."],
+                f"{cause} The field manager {holders} keeps the field {field} from being removed.",
+                f"Remove the field {field}, or that manager's entry in managedFields. To see both, run: {show}",
                 workload.title,
                 (f"stale_field_manager:{workload.key}",),
             )
@@ -175,7 +187,7 @@ def _bootstrap_marker(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
         yield Trace(
             ["The operators of the API servers wait for the ConfigMap that marks the installation as complete."],
             "The ConfigMap kube-system/bootstrap does not exist.",
-            "Put it back: oc create configmap bootstrap -n kube-system --from-literal=status=complete",
+            "Create the ConfigMap: oc create configmap bootstrap -n kube-system --from-literal=status=complete",
             "ConfigMap kube-system/bootstrap",
         )
 
@@ -195,7 +207,9 @@ def _machine_configs(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
     if not scene.find(r"(?i)machine ?config|rendered-|on-disk|mismatch|/etc/|\.service\b|extension|osImageURL|kernel"):
         return
     for name in scene.find(r'"(rendered-[a-z0-9-]+)" not found'):
-        remedy = "Create it again from /etc/machine-config-daemon/currentconfig on a node that still runs it."
+        remedy = (
+            "Recreate the MachineConfig from /etc/machine-config-daemon/currentconfig on a node that still uses it."
+        )
         yield Trace([], f"The MachineConfig {name} does not exist.", remedy, f"MachineConfig {name}")
     words, paths = words_of([scene.text]), set(scene.find(r"/[\w/.@-]*\w|[\w@.-]+\.(?:service|timer|mount)\b", 200))
     topics = {"extensions": "extension", "osImageURL": "osImageURL", "kernelArguments": "(?i)kernel ?arg|kargs"}

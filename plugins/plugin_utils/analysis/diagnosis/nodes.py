@@ -37,7 +37,9 @@ def trace(inquiry: Inquiry, node: Node) -> Trace:
     words = "has not come back from its reboot" if is_lost_in_update else WORDS[fault.type]
     remedy = f"Repair the node, or remove it from the cluster. Start with: {oc('describe', 'node', node.name)}"
     if is_silent:
-        remedy = "Its kubelet does not report. Open the machine's console, and run journalctl -b -u kubelet -u crio"
+        remedy = (
+            "The node's kubelet does not report. Open the machine's console, and run: journalctl -b -u kubelet -u crio"
+        )
     found = Trace(
         evidence,
         f"The node {node.name} {words}.",
@@ -61,9 +63,13 @@ def _certificates(inquiry: Inquiry, node: Node) -> Iterator[Trace]:
     users, since = (BOOTSTRAPPER, f"system:node:{node.name}"), node.faults[0].since
     if names := [request.name for request in inquiry.look(REQUESTS) if request.user in users and request.since > since]:
         yield Trace(
-            [f"These certificate requests have waited for approval since it went silent: {listing(names, 4)}."],
-            "A kubelet's certificate request waits for approval, and may be this node's.",
-            f"If it is for this machine, approve it. This shows its subject: {oc('describe', 'csr', names[-1])}",
+            [
+                "These certificate requests have waited for approval since the node stopped reporting: "
+                f"{listing(names, 4)}."
+            ],
+            "A kubelet's certificate request waits for approval, and may come from this node.",
+            "If the request comes from this machine, approve it. "
+            f"To see the request's subject, run: {oc('describe', 'csr', names[-1])}",
         )
 
 
@@ -86,7 +92,7 @@ def _customisations(inquiry: Inquiry, node: Node) -> Trace:
     pools = [pool for pool in inquiry.look(POOLS) if of_pool([node], pool, inquiry.look(POOLS))]
     # Before that release, a pin is a fault of a later hop, and not the reason for this one.
     pins = _own_configs(inquiry, pools) if inquiry.snapshot.upgrade.start >= FIRST_OKD_WITHOUT_RUNC else []
-    evidence = [f"It was moving to the configuration {node.machine_config.get('desiredConfig')}."]
+    evidence = [f"The node was moving to the configuration {node.machine_config.get('desiredConfig')}."]
     return Trace(evidence, cured_by=tuple(f"runc_pinned:{pin.name}" for pin in pins)).then(suspects(inquiry, pools))
 
 
@@ -100,8 +106,14 @@ def suspects(inquiry: Inquiry, pools: list[Pool]) -> Trace:
     configs = sorted(_own_configs(inquiry, pools), key=lambda config: config.created, reverse=True)
     evidence = []
     for config in configs[:CONFIGS_SHOWN]:
-        content = listing([*config.settings, *config.units, *config.paths], 4) or "nothing that is read here"
-        evidence.append(f"A suspect is the pool's own MachineConfig {config.name}, which sets {content}.")
+        content = (
+            listing([*config.settings, *config.units, *config.paths], 4)
+            or "only fields that the collection does not inspect"
+        )
+        evidence.append(f"A possible cause is the custom MachineConfig {config.name}, which sets {content}.")
     if others := configs[CONFIGS_SHOWN:]:
-        evidence.append(f"Older suspects are {listing((config.name for config in others), 30)}.")
+        evidence.append(
+            "These older custom MachineConfigs are possible causes too: "
+            f"{listing((config.name for config in others), 30)}."
+        )
     return Trace(evidence)

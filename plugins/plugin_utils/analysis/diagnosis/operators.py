@@ -115,7 +115,10 @@ def trace(inquiry: Inquiry, operator: Operator) -> Trace:
         found = replace(found, cured_by=(*found.cured_by, *_by_reason(faults)))
     if all(by_fault := [reported.causes(operator.name, condition) for condition in faults.values()]):
         found = replace(found, cured_by=(*(entry for entries in by_fault for entry in entries), *found.cured_by))
-    remedy = f"Put right what its message names. This collects its logs: {oc('adm', 'inspect', f'co/{operator.name}')}"
+    remedy = (
+        "Fix the problem that the operator's message describes. "
+        f"To collect the operator's logs, run: {oc('adm', 'inspect', f'co/{operator.name}')}"
+    )
     return head.then(replace(found, remedy=found.remedy or remedy))
 
 
@@ -161,7 +164,7 @@ def own_log(inquiry: Inquiry, pods: list[Pod]) -> Trace:
         return Trace()
     container = next((c.name for c in pod.containers if "operator" in c.name), pod.containers[-1].name)
     lines = [f"Log of {container}: {line}" for line in inquiry.log(pod, container, only=LOGGED_ERROR)]
-    found = Trace([f"No failing pod explains it. The operator runs as the pod {pod.key}.", *lines])
+    found = Trace([f"No failing pod explains the problem. The operator runs as the pod {pod.key}.", *lines])
     return found.explained_by(clues.in_scene(inquiry, Scene("\n".join(lines))))
 
 

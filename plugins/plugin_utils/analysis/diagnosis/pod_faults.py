@@ -16,10 +16,12 @@ TIME_TO_START = timedelta(minutes=10)
 EVENTS_SHOWN = 3
 PULL_FAILURES = ("ImagePullBackOff", "ErrImagePull", "InvalidImageName", "ImageInspectError", "ErrImageNeverPull")
 STARTING = ("", "ContainerCreating", "PodInitializing")
-ON_TERMINATION = "Repair its storage, or the controller behind its finalizer. A forced deletion can lose data."
+ON_TERMINATION = (
+    "Repair the pod's storage, or the controller that handles its finalizer. A forced deletion can lose data."
+)
 BY_EVENT = {
-    "FailedCreatePodSandBox": "gets no sandbox",
-    "NetworkNotReady": "gets no sandbox",
+    "FailedCreatePodSandBox": "cannot get a sandbox",
+    "NetworkNotReady": "cannot get a sandbox",
     "FailedAttachVolume": "cannot attach a volume",
     "FailedMount": "cannot mount a volume",
 }
@@ -99,7 +101,7 @@ def trace(inquiry: Inquiry, pod: Pod) -> Trace:
     found = Trace(
         [f"The pod {pod.key}{where} {fault.words}{f', since {since(pod)}' if since(pod) else ''}.", *said],
         f"The pod {pod.key} {fault.words}.",
-        f"{ON_TERMINATION if pod.deleted else 'Put right what the pod reports.'} This shows more: {look}",
+        f"{ON_TERMINATION if pod.deleted else 'Fix the problem that the pod reports.'} For details, run: {look}",
         f"pod {pod.key}",
         since=since(pod),
         may_pass=is_starting(inquiry, pod),
@@ -110,11 +112,11 @@ def trace(inquiry: Inquiry, pod: Pod) -> Trace:
 def _status(pod: Pod, fault: Fault) -> list[str]:
     lines = [f"The kubelet says: {pod.particulars.failure}"] if pod.particulars.failure else []
     if pod.deleted and pod.particulars.finalizers:
-        lines.append(f"It waits for the finalizers {', '.join(pod.particulars.finalizers)}.")
+        lines.append(f"The pod waits for the finalizers {', '.join(pod.particulars.finalizers)}.")
     if (scheduled := pod.condition("PodScheduled")).is_false:
         lines.append(f"The scheduler says: {as_one_line(scheduled.message) or scheduled.reason}")
         if selector := ", ".join(f"{key}={value}" for key, value in pod.node_selector.items()):
-            lines.append(f"Its node selector is {selector}.")
+            lines.append(f"The pod's node selector is {selector}.")
     if not (container := fault.container) or not (state := container.state):
         return lines
     if state.reason in PULL_FAILURES:
@@ -125,7 +127,7 @@ def _status(pod: Pod, fault: Fault) -> list[str]:
         loop = " and is in CrashLoopBackOff" if state.reason == "CrashLoopBackOff" else ""
         ending = f"It last ended with exit code {ended.exit_code} ({ended.reason or 'no reason given'})"
         lines.append(f"The container has had {count(container.restarts, 'restart')}{loop}. {ending}.")
-        lines += [f"Its last output: {ended.message}"] if ended.message else []
+        lines += [f"The container's last output was: {ended.message}"] if ended.message else []
     return lines
 
 

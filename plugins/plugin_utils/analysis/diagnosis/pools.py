@@ -21,7 +21,7 @@ DAEMON, CONTROLLER = "machine-config-daemon", "machine-config-controller"
 DEGRADED = ("RenderDegraded", "NodeDegraded", "Degraded")
 # The machine config operator gives a drain an hour, and a reboot of bare metal can take half as long.
 LONGEST_TURN, USUAL_TURN = timedelta(minutes=90), timedelta(minutes=30)
-NOT_RENDERED, NOT_TAKEN = "cannot be rendered", "cannot take its configuration"
+NOT_RENDERED, NOT_TAKEN = "cannot be rendered", "cannot apply its configuration"
 NODES_TRACED = 3
 ERRORS = r"^E\d{4} |(?i:error|failed)"
 DRAIN_RULES = ("pdb_blocks_drain", "drain_stalls", "vm_blocks_drain", "webhook_unreachable")
@@ -61,7 +61,9 @@ def _trace(inquiry: Inquiry, pool: Pool) -> Trace:
         return head.then(_by_conditions(inquiry, pool, own))
     if pool.is_paused:
         cause = f"The pool {pool.name} is paused."
-        return head.then(Trace([], cause, "Unpause it.", f"pool {pool.name}", (f"pool_paused:{pool.name}",)))
+        return head.then(
+            Trace([], cause, f"Unpause the pool {pool.name}.", f"pool {pool.name}", (f"pool_paused:{pool.name}",))
+        )
     return head.then(_behind(inquiry, pool, own))
 
 
@@ -90,19 +92,24 @@ def _behind(inquiry: Inquiry, pool: Pool, own: list[Node]) -> Trace:
     if working:
         return Trace([], f"The pool {pool.name} is updating {listing(n.name for n in working)}.", may_pass=True)
     if away := [node for node in own if node.faults or node.is_cordoned]:
-        line = f"No node is being updated. These count against maxUnavailable: {listing(n.name for n in away)}."
+        line = (
+            "No node is being updated, because these nodes count against maxUnavailable: "
+            f"{listing(n.name for n in away)}."
+        )
         cured_by = tuple(f"node_not_ready:{node.name}" for node in away)
-        found = Trace([line], f"The pool {pool.name} waits for unavailable nodes.", "Repair or uncordon them.")
+        found = Trace(
+            [line], f"The pool {pool.name} waits for unavailable nodes.", "Repair or uncordon the unavailable nodes."
+        )
         return replace(found, cured_by=cured_by, may_pass=not is_late)
-    remedy = f"Read the controller's log: {oc('logs', f'deployment/{CONTROLLER}', '-n', NAMESPACE)}"
-    idle = Trace([], f"The pool {pool.name} starts on no further node.", remedy, f"pool {pool.name}")
+    remedy = f"Read the machine config controller's log: {oc('logs', f'deployment/{CONTROLLER}', '-n', NAMESPACE)}"
+    idle = Trace([], f"The pool {pool.name} does not start to update its next node.", remedy, f"pool {pool.name}")
     return idle.then(_helper(inquiry, CONTROLLER, "", ERRORS)) if is_late else replace(idle, may_pass=True)
 
 
 def _overdue(inquiry: Inquiry, node: Node) -> Trace:
     noted = node.machine_config.get
-    line = f"{node.name} is in the state {noted('state')}, on its way to {noted('desiredConfig')}."
-    cordon = f" It has been cordoned since {node.cordoned_since}." if node.cordoned_since else ""
+    line = f"The node {node.name} is in the state {noted('state')}, on its way to {noted('desiredConfig')}."
+    cordon = f" The node has been cordoned since {node.cordoned_since}." if node.cordoned_since else ""
     is_drained = noted("desiredDrain") is not None and noted("desiredDrain") == noted("lastAppliedDrain")
     if node.is_cordoned and not is_drained and not noted("desiredDrain", "").startswith("uncordon"):
         return Trace([line + cordon]).then(_drain(inquiry, node))
@@ -120,7 +127,8 @@ def _degraded(inquiry: Inquiry, node: Node, reason: str) -> Trace:
     if re.search(r"content mismatch|mode mismatch|could not stat file|state mismatch", reason):
         cause = f"The files on the node {node.name} have drifted from its configuration."
         remedy = (
-            "Put the node's file back. Or create /run/machine-config-daemon-force there, which rewrites and reboots it."
+            "Restore the changed file on the node. Or create /run/machine-config-daemon-force on the node, which "
+            "rewrites the node's files and reboots the node."
         )
         return _with_clues(inquiry, replace(head, cause=cause, remedy=remedy, root=f"node {node.name}"))
     found = _with_clues(inquiry, replace(head, cause=cause, remedy=remedy, root=f"node {node.name}"))
@@ -129,7 +137,7 @@ def _degraded(inquiry: Inquiry, node: Node, reason: str) -> Trace:
 
 def _read_daemon(node: Node) -> str:
     find = oc("get", "pods", "-n", NAMESPACE, f"--field-selector=spec.nodeName={node.name}")
-    return f"Read the log of the node's {DAEMON} pod, which this lists: {find}"
+    return f"Read the log of the node's {DAEMON} pod. To find that pod, run: {find}"
 
 
 def _errors_about(node: Node) -> str:
@@ -152,8 +160,11 @@ def _drain(inquiry: Inquiry, node: Node, reason: str = "") -> Trace:
     said = _helper(inquiry, CONTROLLER, "", _errors_about(node) + (f"|(?i:error).*(?:{names})" if left else ""))
     words = words_of([reason, *said.evidence])
     left.sort(key=lambda pod: pod.name not in words)
-    remedy = f"The controller's log says why: {oc('logs', f'deployment/{CONTROLLER}', '-n', NAMESPACE)}"
-    evidence = [f"These pods are still on it: {listing((pod.key for pod in left), 6)}."] if left else []
+    remedy = (
+        "Read the reason in the machine config controller's log: "
+        f"{oc('logs', f'deployment/{CONTROLLER}', '-n', NAMESPACE)}"
+    )
+    evidence = [f"These pods are still on the node: {listing((pod.key for pod in left), 6)}."] if left else []
     found = Trace(evidence, f"The node {node.name} does not drain.", remedy, f"node {node.name}")
     leads = [said, *clues.in_scene(inquiry, Scene(reason)), *_holds(inquiry, left)]
     found = found.explained_by(leads)
@@ -179,8 +190,11 @@ def _holds(inquiry: Inquiry, left: list[Pod]) -> Iterator[Trace]:
 
 
 def _held_by(inquiry: Inquiry, pod: Pod, budget: str, selector: Selector) -> Trace:
-    cause = f"The PodDisruptionBudget {budget} holds the pod {pod.name}."
-    remedy = f"Give the budget a healthy pod to spare: {oc('describe', 'pdb', '-n', *budget.split('/', 1))}"
+    cause = f"The PodDisruptionBudget {budget} blocks the eviction of the pod {pod.name}."
+    remedy = (
+        "Repair or add a pod, so that the budget allows an eviction. "
+        f"To see the budget, run: {oc('describe', 'pdb', '-n', *budget.split('/', 1))}"
+    )
     peers = [peer for peer in inquiry.pods([pod.namespace]) if selects(selector, peer.labels) and not peer.has_ended]
     unhealthy = workloads.trace_pods(inquiry, peers, set())
     found = Trace([cause, *unhealthy.evidence], f"{cause} {unhealthy.cause}".strip(), remedy, f"budget {budget}")

@@ -57,6 +57,6 @@ class Traced(Explained):
 def finding(inquiry: Inquiry, subject: str, symptom: str, trace: Trace) -> Finding:
     evidence = list(dict.fromkeys(trace.evidence))
     if unseen := inquiry.unseen():
-        evidence.append(f"The cause may lie in what could not be read: {listing(unseen, 5)}.")
+        evidence.append(f"The cause may be in data that could not be read: {listing(unseen, 5)}.")
     summary = f"{symptom} {trace.cause}".strip()
     return Finding(subject, summary, evidence, [], trace.remedy, symptom_of=trace.cured_by, root=trace.root)

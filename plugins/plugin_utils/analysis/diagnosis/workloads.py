@@ -53,7 +53,10 @@ def _short_of_nodes(inquiry: Inquiry, found: Trace, pod: Pod) -> Trace:
         return found
     return replace(
         found,
-        evidence=[*found.evidence, f"Of the nodes that it may use, {listing(n.name for n in away)} cannot take pods."],
+        evidence=[
+            *found.evidence,
+            f"Of the nodes that the pod may use, {listing(n.name for n in away)} cannot take pods.",
+        ],
         cured_by=(*found.cured_by, *(f"node_not_ready:{node.name}" for node in away)),
         may_pass=all(nodes.is_rebooting(inquiry, node) and not node.is_degraded for node in away)
         and inquiry.age(found.since) < nodes.LONGEST_REBOOT,
@@ -76,9 +79,9 @@ def trace_pods(inquiry: Inquiry, pods: list[Pod], words: set[str]) -> Trace:
     if not by_workload:
         return Trace()
     (first, *siblings), *others = by_workload.values()
-    lines = [f"Beside it, the pod {pod.key} {pod_faults.fault_of(pod).words}." for pod, *_ in others[:OTHERS_SHOWN]]
+    lines = [f"In addition, the pod {pod.key} {pod_faults.fault_of(pod).words}." for pod, *_ in others[:OTHERS_SHOWN]]
     if siblings:
-        lines.insert(0, f"These pods of its kind are not up either: {listing((p.name for p in siblings), 4)}.")
+        lines.insert(0, f"These pods of the same workload are not up either: {listing((p.name for p in siblings), 4)}.")
     found = trace_pod(inquiry, first)
     return replace(found, evidence=[*found.evidence, *lines])
 
@@ -120,7 +123,9 @@ def _behind_service(inquiry: Inquiry, found: Trace, lines: list[str], searched: 
     words = {pod.workload[1] for pod in pods if service.startswith(pod.workload[1]) or pod.name.startswith(service)}
     if not (behind := trace_pods(inquiry, pods, words)).cause or behind.may_pass:
         return found
-    link = Trace([f"It calls the Service {namespace}/{service}, in whose namespace a pod is failing."]).then(behind)
+    link = Trace(
+        [f"The message names the Service {namespace}/{service}, and a pod in that Service's namespace is failing."]
+    ).then(behind)
     return found.then(Trace(link.evidence) if found.cause else link)
 
 
@@ -140,9 +145,9 @@ def _held_back(inquiry: Inquiry, workload: Workload) -> Iterator[Trace]:
     """Where there is no pod to ask."""
     where = (workload.kind.lower(), workload.name, "-n", workload.namespace)
     if workload.is_paused:
-        yield Trace([], f"The {workload.title} is paused.", f"Resume it: {oc('rollout', 'resume', *where)}")
+        yield Trace([], f"The {workload.title} is paused.", f"Resume the rollout: {oc('rollout', 'resume', *where)}")
     elif not workload.wanted and workload.name.endswith("-operator") and is_platform(workload.namespace):
-        remedy = f"Start it again: {oc('scale', *where, '--replicas=1')}"
+        remedy = f"Start the operator again: {oc('scale', *where, '--replicas=1')}"
         yield Trace([], f"The {workload.title} is scaled to zero.", remedy, workload.title)
     elif workload.is_short and (message := _refusal_of(inquiry, workload)):
         counts = f"The {workload.title} has {workload.ready} of {workload.wanted} pods ready."
@@ -172,8 +177,8 @@ def _refused_job(inquiry: Inquiry, namespaces: list[str]) -> Iterator[Trace]:
 
 
 def _refusal(inquiry: Inquiry, title: str, where: tuple[str, ...], message: str) -> Trace:
-    remedy = f"Put right what the refusal names. This shows it: {oc('describe', *where)}"
+    remedy = f"Fix the reason why the pods are refused. To see the reason, run: {oc('describe', *where)}"
     cured_by = (f"daemonset_pods:{where[-1]}/{where[1]}",) if where[0] == "daemonset" else ()
     cause = f"The {title} cannot create its pods."
-    found = Trace([f"Its new pods are refused: {message}"], cause, remedy, title, cured_by)
+    found = Trace([f"The new pods of the {title} are refused: {message}"], cause, remedy, title, cured_by)
     return found.explained_by(clues.in_scene(inquiry, Scene(message, where[-1:])))

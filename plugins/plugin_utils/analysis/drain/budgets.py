@@ -9,6 +9,7 @@ from typing import Any
 from ...base import selectors
 from ...base.objects import Json, dig, is_platform, text_map
 from ...base.selectors import Selector, selects
+from ...base.text import count
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
 from ..kinds.common import Editable, editable_fields
@@ -66,10 +67,17 @@ class Budget(Editable):
             if self.disruptions_allowed:
                 return ""
             if self.condition("DisruptionAllowed").reason == "SyncFailed" or not self.expected_pods:
-                return f"{limit} needs a number of replicas, and its pods have no controller that gives one"
+                return (
+                    f"The budget has {limit}, which needs a replica count, but its pods have no controller that "
+                    "provides a count."
+                )
         expected = self.expected_pods or len(self.pods)
         spare = expected - _scaled(minimum or 0, expected) if maximum is None else _scaled(maximum, expected)
-        return "" if spare > 0 else f"{limit} leaves none of its {expected} to spare"
+        return (
+            ""
+            if spare > 0
+            else f"The budget has {limit} and covers {count(expected, 'pod')}, so no pod may ever be evicted."
+        )
 
     def needs(self, selected: int) -> int:
         """How many pods must stay healthy. It goes by the spec, because the status lags behind a change."""

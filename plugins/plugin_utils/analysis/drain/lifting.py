@@ -51,9 +51,12 @@ def is_for_kafka(budget: Budget) -> bool:
 def promise(snapshot: Snapshot, budget: Budget) -> str:
     """How its operator makes way, where that depends on a state that the budget does not show. Else empty."""
     if budget.match_labels.get("longhorn.io/component") == "instance-manager":
-        return "Longhorn deletes it once the node is cordoned, unless the node has a volume's last healthy replica."
+        return (
+            "Longhorn deletes the budget once the node is cordoned, unless the node has a volume's last healthy "
+            "replica."
+        )
     if is_for_kafka(budget) and not budget.unhealthy and snapshot.items(DRAIN_CLEANERS):
-        return "Strimzi's Drain Cleaner has the operator move each pod, unless a topic would run short of replicas."
+        return "Strimzi's Drain Cleaner asks the operator to move each pod, unless a topic would run short of replicas."
     return ""
 
 

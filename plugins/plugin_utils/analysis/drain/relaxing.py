@@ -13,6 +13,12 @@ from .budgets import BUDGETS, MAX_UNAVAILABLE, MIN_AVAILABLE, UNHEALTHY_POLICY, 
 
 HAS_UNHEALTHY_POLICY = (4, 14)
 Values = dict[edits.Path, Any]
+CURES = {
+    "a virtual machine": "Make sure that the virtual machine is healthy and can migrate to another node.",
+    "storage": "Make sure that the storage system is healthy and that its pods can move to another node.",
+    "the platform": "Make sure that the budget's pods are healthy and can move to another node.",
+}
+"""By what a budget protects."""
 
 
 def to_zero(budget: Budget) -> Values:
@@ -32,7 +38,7 @@ def offer(
 ) -> Finding:
     """A fix with a caution is approved only by name."""
     if budget.protects:
-        remedy = f"It protects {budget.protects}, and is never relaxed. Make that healthy, or able to move."
+        remedy = f"The budget protects {budget.protects}, so it is never relaxed. {CURES[budget.protects]}"
         return replace(finding, remedy=remedy, left_to_user=True)
     if not values:
         return replace(finding, left_to_user=True)
@@ -41,6 +47,6 @@ def offer(
     edit = " and ".join(f"{path[-1]} to {value}" for path, value in values.items() if value is not edits.ABSENT)
     change = edits.set_fields("fix", f"Set {edit} in {budget.key}", snapshot, BUDGETS, budget.editable, values)
     if MIN_AVAILABLE in values:
-        warning = "While the budget is relaxed, all its pods can go at once, and their workload is then down."
+        warning = "While the budget is relaxed, all its pods can be evicted at once, and their workload is then down."
         finding = replace(finding, evidence=[*finding.evidence, warning])
     return rule.offer(snapshot, finding, [progress.until_upgraded(snapshot, change)], caution, by_name=bool(caution))

@@ -160,7 +160,7 @@ def why_unreachable(snapshot: Snapshot, hook: Hook) -> str:
     resource, slices, endpoints = _backends(hook)
     title = f"its Service {hook.service_namespace}/{hook.service_name}"
     if (service := snapshot.one(resource)) is None:
-        return f"{title} is gone"
+        return f"{title} does not exist"
     if service.is_external:
         return ""
     if hook.port not in service.ports:
@@ -211,7 +211,7 @@ def what_it_refuses(snapshot: Snapshot, hook: Hook) -> str:
     if hook.is_opt_in:
         pods = snapshot.items(PODS.only_in(namespaces)) if _picks_pods(hook) and namespaces else []
         picked = [pod.key for pod in pods if selects(hook.object_selector, pod.labels) and not pod.has_ended]
-        return f"pods with its labels, such as {listing(picked, 3)}" if picked else ""
+        return f"pods that match the webhook's objectSelector, such as {listing(picked, 3)}" if picked else ""
     for rule in hook.rules:
         groups, resources = set(rule.groups), set(rule.resources)
         is_namespaced = rule.scope != "Cluster"

@@ -47,12 +47,14 @@ class Evidence:
 
     def lines(self) -> list[str]:
         facts = {
-            "Events say that relabelling failed for pods": sorted(self.failing_pods),
-            "Events say so of pods that are gone or do not use it": sorted(self.unbacked_events),
-            "Mounts that cannot be relabelled": [f"{kind} on {host}" for kind, host in sorted(self.unlabelled)],
-            "Mounts that need relabelling": [f"{kind} on {host}" for kind, host in sorted(self.labelled)],
+            "Events say that relabelling failed for these pods": sorted(self.failing_pods),
+            "Events also report failed relabelling for these pods, which are gone or do not use the driver": sorted(
+                self.unbacked_events
+            ),
+            "These mounts cannot be relabelled": [f"{kind} on {host}" for kind, host in sorted(self.unlabelled)],
+            "These mounts need relabelling": [f"{kind} on {host}" for kind, host in sorted(self.labelled)],
         }
-        declared = ["Declared in flexvolume_drivers"] if self.declared else []
+        declared = ["The driver is declared in flexvolume_drivers."] if self.declared else []
         return declared + [f"{label}: {listing(found, 5)}" for label, found in facts.items() if found]
 
 

@@ -67,7 +67,7 @@ def blind_spots(snapshot: Snapshot) -> Iterator[Finding | Note]:
         users = [f"pod {use.pod} ({use.driver})" for use in uses(snapshot)]
         users += [f"volume {volume.name} ({volume.driver})" for volume in snapshot.items(VOLUMES)]
         if users:
-            summary = "FlexVolumes are in use, and there are no node hosts to look at their drivers on."
+            summary = "FlexVolumes are in use, but the inventory has no nodes on which to inspect their drivers."
             yield Finding("cluster", summary, [listing(users)], remedy=add, status="unknown")
         return
     hosts = {name: host for host in snapshot.nodes for name in names_of(snapshot, host)}
@@ -80,8 +80,15 @@ def blind_spots(snapshot: Snapshot) -> Iterator[Finding | Note]:
     for (name, driver), pods in unseen.items():
         if name in hosts:
             summary = f"Pods use {driver}, which is not in {listing(snapshot.nodes[hosts[name]].directories)}."
-            remedy = "Install the driver, or set flexvolume_plugin_dirs to where it is."
+            remedy = "Install the driver, or set flexvolume_plugin_dirs to the directory that holds the driver."
         else:
-            summary = f"Pods use {driver} on {name}, which is none of the inspected hosts."
-            remedy = f"{add} If it is there under another name, set its flexvolume_node_name."
-        yield Finding(f"{hosts.get(name, name)}/{driver}", summary, [f"Pods: {listing(pods)}"], [], remedy, "unknown")
+            summary = f"Pods use {driver} on {name}, which is not among the inspected hosts."
+            remedy = f"{add} If the inventory has this node under another name, set flexvolume_node_name for that host."
+        yield Finding(
+            f"{hosts.get(name, name)}/{driver}",
+            summary,
+            [f"These pods use the driver: {listing(pods)}."],
+            [],
+            remedy,
+            "unknown",
+        )

@@ -48,7 +48,7 @@ def launch(name: str, content: str, link_target: str, bash: str) -> dict[str, st
         # A symlink of the same name, one directory down, keeps the name and what it resolves to.
         target = posixpath.join("..", link_target or f".{name}.orig")
         return {**plain, "link_target": target, "command": f'exec "$_relabel_prefix.link"/{shlex.quote(name)} "$@"'}
-    return {"problem": "it relies on both its own name and its directory, and no wrapper can keep both for it"}
+    return {"problem": "the driver relies on both its own name and its directory, and no wrapper can preserve both"}
 
 
 def _interpreter(content: str) -> tuple[list[str], str]:

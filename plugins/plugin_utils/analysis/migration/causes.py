@@ -16,9 +16,10 @@ class Cause:
 CAUSES = (
     Cause(
         IMMUTABLE_POD,
-        "admission changes the pod even with privileged first",
-        "Check that this user may use the privileged SCC, and whether AlwaysPullImages or DefaultTolerationSeconds "
-        "admission is on: they give the same error. Recreating the pods cures it.",
+        "admission changes the pod even when the SCC privileged is first",
+        "Check that this user may use the privileged SCC. Also check whether AlwaysPullImages or "
+        "DefaultTolerationSeconds admission is on, because both give the same error. Recreating the pods fixes the "
+        "error.",
     ),
     Cause(
         r"clientName: Internal error:.*has no redirectURIs",
@@ -33,29 +34,42 @@ CAUSES = (
     Cause(
         r'namespaces? "[^"]*" not found',
         "the namespace is gone",
-        "If it is still terminating, wait and run again. For orphans, create the namespace and delete it again.",
+        "If the namespace is still terminating, wait and run again. "
+        "If objects were left behind, create the namespace and delete it again.",
     ),
     Cause(
         r'no kind "[^"]*" is registered',
         "the client does not know a kind that the server has",
-        "Use the client of the master's own release.",
+        "Use the oc client of the same release as the master.",
     ),
     Cause(
         r"does not allow this method",
         "the client tried to write a read-only kind, such as pod metrics",
-        "Use a newer client.",
+        "Use a newer oc client.",
     ),
-    Cause(r"could not find the requested resource|not found$", "deleted during the migration", "Run again."),
-    Cause(r"Operation cannot be fulfilled|object has been modified", "busy objects kept changing", "Run again."),
+    Cause(
+        r"could not find the requested resource|not found$",
+        "the objects were deleted during the migration",
+        "Run the migration again.",
+    ),
+    Cause(
+        r"Operation cannot be fulfilled|object has been modified",
+        "busy objects kept changing",
+        "Run the migration again.",
+    ),
     Cause(
         r"connection refused|connection reset|no reply within|currently unable to handle|\bEOF\b",
         "the API did not answer",
-        "Bring the API server, or the aggregated API that is named, back. Then run again.",
+        "Repair the API server, or the aggregated API that the error names. Then run again.",
     ),
     Cause(r"Unauthorized|must be logged in", "the credentials expired", "Log in again, then run again."),
-    Cause(r"is forbidden: User|^User .* cannot", "this user may not write them", "Run as a cluster administrator."),
+    Cause(
+        r"is forbidden: User|^User .* cannot", "this user may not write the objects", "Run as a cluster administrator."
+    ),
 )
-OTHER = Cause("", "the server refused them", "Correct or delete each object, as its message says. Then run again.")
+OTHER = Cause(
+    "", "the server refused the objects", "Correct or delete each object, as its message says. Then run again."
+)
 
 
 def cause_of(message: str) -> Cause:

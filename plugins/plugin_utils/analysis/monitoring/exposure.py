@@ -22,18 +22,18 @@ class Exposure(NamedTuple):
     query: str = ""
 
     def as_evidence(self) -> list[str]:
-        query = [f"It applies where this is 1: {' '.join(self.query.split())}"] if self.query else []
+        query = [f"The risk applies if this query returns 1: {' '.join(self.query.split())}"] if self.query else []
         return [*query, *filter(None, [self.reason])]
 
 
 def _exposure(reply: Json) -> Exposure:
     data = stack.data_of(reply)
     if data["resultType"] != "vector":
-        return Exposure(None, "The query gives no vector.")
+        return Exposure(None, "The query does not return a vector.")
     if len(samples := list(data["result"] or ())) != 1:
-        return Exposure(None, f"The query gives {len(samples)} samples, and only a single one decides.")
+        return Exposure(None, f"The query returns {len(samples)} samples, but exactly one sample is needed.")
     if (value := float(samples[0]["value"][1])) not in (0.0, 1.0):
-        return Exposure(None, f"The query gives {value:g}, which is neither 0 nor 1.")
+        return Exposure(None, f"The query returns {value:g}, which is neither 0 nor 1.")
     return Exposure(bool(value), f"The cluster's monitoring answers {value:g}.")
 
 

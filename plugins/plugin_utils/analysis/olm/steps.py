@@ -89,7 +89,7 @@ def advice(packages: list[Package], start: Position, upgrade: Upgrade) -> Iterat
         here = here._replace(channel=here.channel or package.default_channel)
         on = next(release for release in upgrade.path if release_name(release) == package.minor)
         if not (steps := least_steps(package, here, on, following)):
-            more = f" Give {CATALOGS} the catalog of {minor} too." if on != running else " Ask the operator's vendor."
+            more = f" Add the catalog of {minor} to {CATALOGS} too." if on != running else " Ask the operator's vendor."
             yield (
                 f"The catalog of {package.minor} has no update from {here.csv} to a version that allows "
                 f"{release_name(following)}.{more}"
@@ -97,7 +97,7 @@ def advice(packages: list[Package], start: Position, upgrade: Upgrade) -> Iterat
             return
         yield f"While the cluster runs {package.minor}, {_told(here, steps)}"
         here = steps[-1]
-    yield f"{here.csv} is the least version on OLM's way that allows {upgrade.target}."
+    yield f"{here.csv} is the lowest version on OLM's update path that allows {upgrade.target}."
 
 
 def _told(start: Position, steps: list[Position]) -> str:

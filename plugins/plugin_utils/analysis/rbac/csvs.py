@@ -131,7 +131,7 @@ def collect(snapshot: Snapshot) -> Iterator[Requirement | Finding]:
         yield from _requirements(csv, f"the installed CSV {csv.name}")
     for path, namespace, csv in decode(list[CsvFile], snapshot.options[FILES]):
         if not (places := _as_installed(csv, namespace, installed)):
-            summary = f"Nothing says in which namespace {csv.name} will be installed."
+            summary = f"The namespace in which {csv.name} will be installed is not known."
             remedy = f"In {FILES}, replace {path} with a mapping that has the keys path and namespace."
             yield Finding(csv.name, summary, remedy=remedy, status="unknown")
         for place in places:

@@ -134,9 +134,12 @@ def collect(snapshot: Snapshot) -> Iterator[Claim | Finding | Note]:
     yield from _from_events(snapshot)
     for name, denials in decode(list[LogFile], snapshot.options[FILES]):
         if not denials:
-            yield Note(f"{name} has no denial that a grant would cure.")
+            yield Note(f"{name} has no denied request that granting a permission would fix.")
         if any(denial.user in NOBODY for denial in denials):
-            yield Note(f"{name} has anonymous requests. Their client lacks credentials, and not a grant.")
+            yield Note(
+                f"{name} has anonymous requests. "
+                "Their client lacks credentials, so granting a permission would not help."
+            )
         yield from (Claim(_subject(d), d, IN_A_FILE + name) for d in denials if d.user not in NOBODY)
 
 
@@ -151,16 +154,22 @@ def _from_pods(snapshot: Snapshot) -> Iterator[Claim | Finding | Note]:
         failures = [log for log in container.logs if snapshot.failure(log)]
         seen = [snapshot.items(log)[0] for log in container.logs if not snapshot.failure(log)]
         if any(len(found.own) > MAX_PER_LOG for found in seen):
-            summary = f"The log has more than {MAX_PER_LOG} different denials, and was not used."
+            summary = f"The pod's log has more than {MAX_PER_LOG} different denied requests, and was not used."
             yield Finding(
-                container.pod.key, summary, remedy="See what the pod is doing.", status="unknown", effect=effect
+                container.pod.key,
+                summary,
+                remedy="Read the pod's log to find out why so many requests are denied.",
+                status="unknown",
+                effect=effect,
             )
             continue
         yield from (Claim(container.account, denial, source) for found in seen for denial in found.own)
         if failures:
             reason, how, command = snapshot.failure(failures[0]).partition(TO_COLLECT)
             remedy = how + command or "Make the pod's node reachable and its log readable, or repair or remove the pod."
-            summary = "A crash-looping pod's log could not be read, so it may lack a permission."
+            summary = (
+                "A crash-looping pod's log could not be read, so it is not known whether the pod lacks a permission."
+            )
             yield Finding(
                 container.pod.key,
                 summary,
@@ -172,12 +181,25 @@ def _from_pods(snapshot: Snapshot) -> Iterator[Claim | Finding | Note]:
                 is_unread=True,
             )
         if any(found.has_anonymous for found in seen):
-            yield Note(f"Pod {container.pod.key} makes anonymous requests. It lacks its token, and not a grant.")
+            yield Note(
+                f"Pod {container.pod.key} makes anonymous requests. "
+                "The pod lacks its token, so granting a permission would not help."
+            )
         if any(found.has_other_users for found in seen):
-            yield Note(f"Pod {container.pod.key} logs denials of other users. A log counts only for its own account.")
+            yield Note(
+                f"Pod {container.pod.key} logs denials of other users. "
+                "A pod's log counts as evidence only for the pod's own service account."
+            )
     if (limit := snapshot.options[LOG_LIMIT]) and (left := _crash_looping(snapshot)[limit:]):
         summary = f"The logs of {count(len(left), 'more crash-looping container')} were not read."
-        yield Finding("cluster", summary, [listing(c.pod.key for c in left)], [], f"Raise {LOG_LIMIT}.", "unknown")
+        yield Finding(
+            "cluster",
+            summary,
+            [listing(c.pod.key for c in left)],
+            [],
+            f"To read these logs too, raise {LOG_LIMIT}.",
+            "unknown",
+        )
 
 
 def _from_events(snapshot: Snapshot) -> Iterator[Claim | Note]:
@@ -190,4 +212,7 @@ def _from_events(snapshot: Snapshot) -> Iterator[Claim | Note]:
             if namespace in (subject.namespace, denial.namespace, "default"):
                 yield Claim(subject, denial, f"an event in {namespace}")
             else:
-                yield Note(f"An event in {namespace} tells of a denial elsewhere, and does not count as evidence.")
+                yield Note(
+                    f"An event in {namespace} reports a denied request in another namespace, and does not count as "
+                    "evidence."
+                )

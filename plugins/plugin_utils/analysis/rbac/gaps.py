@@ -54,12 +54,13 @@ class Gap:
         wildcards = described(permission for permission in self.lacking if permission.has_wildcard)
         lines = [f"Not proposed, as a wildcard: {line}" for line in wildcards]
         if self._unplaced and self._own_namespace_exists:
-            where = "Not proposed, as it is for a Role whose namespace the message does not tell"
+            where = "Not proposed, because the message does not say which namespace the Role is in"
             lines += [f"{where}: {line}" for line in described(self._unplaced)]
         if len(self._to_review) > MAX_REVIEWS:
             sources = listing(dict.fromkeys(self._possible[permission] for permission in self._to_review))
             lines.append(
-                f"Not looked into, as over {MAX_REVIEWS}: {count(len(self._to_review), 'denial')} in {sources}"
+                f"{count(len(self._to_review), 'denial')} in {sources} were not checked, because the limit is "
+                f"{MAX_REVIEWS}."
             )
         return lines
 

@@ -94,9 +94,12 @@ def _own_role(policy: Policy, subject: Subject, preferred: str, reasons: list[st
             else:
                 usable.append(role)
     if preferred and preferred not in (role.name for role in bound):
-        reasons.append(f"ClusterRole {preferred} is left alone: no ClusterRoleBinding gives it to this subject.")
+        reasons.append(f"ClusterRole {preferred} is left alone: no ClusterRoleBinding gives the role to this account.")
     if len(usable) > 1:
-        reasons.append("Several roles serve this subject alone. Name one as `role` to have it patched.")
+        reasons.append(
+            "Several roles are bound to this account alone. "
+            "To have one of them patched, name it as `role` in cluster_role_grants."
+        )
     return usable[0] if len(usable) == 1 else None
 
 
@@ -108,9 +111,9 @@ def _beside(
     added = policy.role(key.name, key.namespace)
     title = f"{bodies.kind_of(key)} {'/'.join(filter(None, key))}"
     if added and not bodies.OURS.items() <= added.labels.items():
-        raise _NoSafePlaceError(f"{title} exists, and is not this collection's.")
+        raise _NoSafePlaceError(f"{title} already exists, and this collection did not create it.")
     if objection := policy.objection(added, subject) if added else policy.shared_by(key, subject):
-        raise _NoSafePlaceError(f"{title} cannot be added to: {objection}.")
+        raise _NoSafePlaceError(f"No rules can be added to {title}: {objection}.")
     if added:
         changes = extend(snapshot, policy, added, missing)
     else:

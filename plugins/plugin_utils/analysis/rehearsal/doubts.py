@@ -20,13 +20,13 @@ def about_pod(cohort: Cohort) -> str:
     if cohort.stays:
         return ""
     if cohort.may_end:
-        return f"The pods of {title} may end by themselves."
+        return f"The pods of {title} may finish by themselves."
     if cohort.pod.workload[0] not in KNOWN_CONTROLLERS:
         return f"The operator of {title} may move or replace its pods in a way of its own."
     if demands.scheduler != DEFAULT_SCHEDULER:
         return f"The pods of {title} are placed by the scheduler {demands.scheduler}, whose rules may differ."
     if demands.claims_devices:
-        return f"The pods of {title} have resource claims, which the rehearsal does not follow."
+        return f"The pods of {title} have resource claims, which the drain simulation does not cover."
     can_return = tolerate(demands.tolerations, [Taint(CORDON, "NoSchedule", "")])
     if cohort.pod.owners and (can_return or (cohort.template and cohort.template.names_node)):
         return f"The pods of {title} can start on a cordoned node, so a replacement may run there again."
@@ -58,10 +58,10 @@ def about_cluster(snapshot: Snapshot, stall: Stall) -> str:
     if snapshot.gap(PODS) and any(cohort.seeks for cohort in limit.cohorts):
         return "The gather may lack pods that these pods have an affinity for."
     if not snapshot.failure(INFRASTRUCTURE) and any(found.is_hosted for found in snapshot.items(INFRASTRUCTURE)):
-        return "The control plane is hosted, and its node pools may add a node before they drain one."
+        return "The control plane is hosted, and a node pool may add a new node before it drains an old node."
     limits = [] if snapshot.failure(AUTOSCALERS) else snapshot.items(AUTOSCALERS)
     if any(not 0 < most <= len(now.free) for most in limits) and could_use_new_node(stall):
-        return "The cluster autoscaler may add a node, if a MachineAutoscaler for a suitable one is below its maximum."
+        return "The cluster autoscaler may add a node, if a MachineAutoscaler for suitable nodes is below its maximum."
     for other in (now.stage.cohorts[number] for number in sorted(now.waiting)):
         if any(map(other.outranks, limit.cohorts)) and now.candidates(other):
             return f"A pod of {other.title} also lacks room, and may preempt pods whatever their budget says."
@@ -85,11 +85,12 @@ def about_course(stall: Stall) -> str:
     for cohort in stall.missing:
         near = (stage.cohorts[number] for node in members(cohort.eligible & ~now.closed) for number in now.movers[node])
         if lesser := next(filter(cohort.outranks, near), None):
-            return f"The replacement may preempt pods of a lower priority, such as those of {lesser.title}."
+            return f"The replacement pod may preempt pods of a lower priority, such as the pods of {lesser.title}."
     if away := stage.turns.away & ~now.draining & union(cohort.eligible for cohort in stall.missing):
         return (
-            f"The replacement may fit once these nodes take pods again: {listing(map(stage.name, members(away)), 4)}."
+            "The replacement pod may fit once these nodes take pods again: "
+            f"{listing(map(stage.name, members(away)), 4)}."
         )
     if stall.limit.unsure:
-        return "Some of the budget's pods are not ready, and it allows more evictions if they recover."
+        return "Some of the budget's pods are not ready, and the budget allows more evictions if they recover."
     return ""

@@ -54,7 +54,11 @@ class Explanation:
     def cure(self) -> str:
         if self.replacement.refusal:
             is_bare = not self.replacement.pod.owners
-            return "Put the pods under a controller." if is_bare else "Make the two node selectors agree."
+            return (
+                "Run the pods under a controller, such as a Deployment."
+                if is_bare
+                else "Make the pod's node selector agree with the project's node selector."
+            )
         return self._other_nodes() or self._room() or self._volume() or self._constraint() or self._new_node()
 
     def _passing(self, but: tuple[Reason, ...] = ()) -> NodeSet:
@@ -67,7 +71,9 @@ class Explanation:
         if away := fitting & turns.away:
             return f"Repair or uncordon {self._names(away)}, where the pod would fit."
         for queue in (queue for queue in turns.queues if queue.nodes & fitting):
-            where = f"The pod would fit on {self._names(queue.nodes & fitting)}, but for the drain there."
+            where = (
+                f"The pod would fit on {self._names(queue.nodes & fitting)}, if no drain ran there at the same time."
+            )
             if queue.nodes >> node & 1:
                 return f"Lower maxUnavailable of the pool {queue.pool}, which is {queue.max_unavailable}. {where}"
             own = next((other.pool for other in turns.queues if other.nodes >> node & 1), "")
@@ -122,12 +128,16 @@ class Explanation:
         return ""
 
     def _new_node(self) -> str:
-        return f"Add a node that {self.replacement.title} may use: no single change lets it onto another node."
+        return (
+            f"Add a node that {self.replacement.title} may use. No single change lets the pod run on an existing node."
+        )
 
     def budget_cure(self) -> str:
         limit = self._stall.limit
         down = sum(len(cohort.homes) for cohort in limit.cohorts) + limit.unsure - limit.needed + len(self.held)
-        return f"To get past this node as things are, the budget would have to allow {count(down, 'pod')} to be down."
+        return (
+            f"To drain this node without other changes, the budget would have to allow {count(down, 'pod')} to be down."
+        )
 
 
 def _amounts(amounts: dict[str, int]) -> str:

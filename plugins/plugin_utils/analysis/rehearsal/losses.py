@@ -38,7 +38,7 @@ def _of_workload(stage: Stage, cohorts: list[Cohort], waited: set[int]) -> Itera
         yield "bare", f"{title} has no controller, so nothing replaces it."
         return
     if first.pod.workload[0] in RUNS_ONCE:
-        yield "interrupted", f"{title} is running. Unless it ends first, its pod is evicted and counts as failed."
+        yield "interrupted", f"{title} is running. Unless it finishes first, its pod is evicted and counts as failed."
         return
     if refusal := next((cohort.refusal for cohort in cohorts if cohort.refusal), ""):
         yield "bare", f"{title} gets no replacement for an evicted pod, because {refusal}."
@@ -51,11 +51,13 @@ def _of_workload(stage: Stage, cohorts: list[Cohort], waited: set[int]) -> Itera
     elif len(set(homes)) == 1 and not any(cohort.limit for cohort in cohorts):
         yield "down", f"{title} has all {len(homes)} pods on {stage.name(homes[0])}, and they can be evicted at once."
     if scratch := dict.fromkeys(name for cohort in cohorts for name in cohort.pod.scratch):
-        yield "erased", f"{title} loses what is in these emptyDir volumes: {listing(scratch, 4)}."
+        yield "erased", f"{title} loses the data in these emptyDir volumes: {listing(scratch, 4)}."
 
 
 def _why_it_waits(stage: Stage, late: list[Cohort]) -> str:
     if bound := union(cohort.eligible for cohort in late if cohort.eligible.bit_count() == 1):
         nodes = listing(map(stage.name, members(bound)), 3)
-        return f"has a pod that can run only on {nodes}. It is down until its node has rebooted."
-    return "had a pod that fitted on no other node in the rehearsal. Such a pod is down until a node has rebooted."
+        return f"has a pod that can run only on {nodes}. The pod is down until its node has rebooted."
+    return (
+        "had a pod that fitted on no other node in the simulated drain. Such a pod is down until a node has rebooted."
+    )

@@ -92,4 +92,8 @@ def objection_to_ack(snapshot: Snapshot) -> str:
         return f"the counts of API requests are unknown ({failure})"
     used = (usage for usage in snapshot.items(COUNTS) if usage.calls_by_caller or usage.unnamed_calls)
     due = [usage for usage in used if last_release(snapshot, usage) == snapshot.upgrade.start]
-    return f"{', '.join(usage.api for usage in due)} may still be in use, as removed_api shows" if due else ""
+    return (
+        f"{', '.join(usage.api for usage in due)} may still be in use, as the findings on removed APIs show"
+        if due
+        else ""
+    )

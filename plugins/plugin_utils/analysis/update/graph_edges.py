@@ -11,8 +11,12 @@ from .graph_risks import Graph
 def missing_release(graph: Graph, target: Version) -> Finding | None:
     known = patches_of(target.release, graph.releases or _mentioned(graph))
     minor, name = release_name(target.release), str(target)
-    newest = f"The newest release of {minor} in the data is {known[0]}." if known else f"The data has no {minor}."
-    evidence = [f"{newest} Its files last changed on {graph.changed[:10]}."]
+    newest = (
+        f"The newest release of {minor} in the graph data is {known[0]}."
+        if known
+        else f"The graph data has no release of {minor}."
+    )
+    evidence = [f"{newest} The data's files last changed on {graph.changed[:10]}."]
     if graph.releases:
         if any(target.covers(Version.find(release)) for release in known):
             return None

@@ -73,15 +73,17 @@ def judge(snapshot: Snapshot, hop: Hop, judged: set[str]) -> Iterator[Finding | 
     if is_first:
         yield Note(f"The graph data is {count(days, 'day')} old: its files last changed on {data.changed[:10]}.")
     if is_first and not any(entry.target.startswith(f"{named}.") for entry in data.risks):
-        summary = f"The graph data has nothing on {named}, and may be older than it."
-        yield Finding(named, summary, remedy="Get a newer copy.", status="unknown", waivable=True)
+        summary = f"The graph data has nothing on {named}, and may be older than that release."
+        yield Finding(
+            named, summary, remedy="Get a newer copy of cincinnati-graph-data.", status="unknown", waivable=True
+        )
     elif is_first and end.patch is None:
         targets = {entry.target for entry in _from(snapshot, hop.start) if _order(entry.target)[:2] == end.release}
         if risky := sorted(targets, key=_order, reverse=True):
             summary = f"The graph data has risks from {hop.start} to {count(len(risky), 'release')} of {named}."
-            remedy = "Set remediation_target_version to the exact release of the next hop."
+            remedy = "Set remediation_target_version to the exact release of the next update."
             yield Finding(named, summary, [listing(risky)], [], remedy, "unknown", waivable=True)
-    where = f"From {hop.start} on {listing(architectures(snapshot))}"
+    where = f"For an update from {hop.start} on {listing(architectures(snapshot))}"
     for entry in (entry for entry in on(snapshot, hop) if entry.risk.name not in judged):
         yield from risk_findings.of_risk(snapshot, entry.risk, hop.end, where, _remedy(entry, data.risks))
 
@@ -92,5 +94,5 @@ def _remedy(entry: GraphRisk, everything: list[GraphRisk]) -> str:
     fixes = {other.fixed_in for other in everything if other is entry or (name and other.risk.name == name)}
     later = sorted((fix for fix in fixes if _order(fix) and _order(fix) > _order(entry.target)), key=_order)
     fixed = entry.fixed_in or next(iter(later), "")
-    where = f"It is first fixed in {fixed}." if fixed else "The data names no release that fixes it."
+    where = f"The risk is first fixed in {fixed}." if fixed else "The graph data names no release that fixes the risk."
     return f"{where} {risk_findings.ACCEPT}"

@@ -43,7 +43,7 @@ def image_of(snapshot: Snapshot) -> str:
     if stop not in version.offers and version.condition("RetrievedUpdates").is_true:
         raise RemediationError(
             f"The cluster is not offered {stop} in the channel {version.channel}. "
-            f"It is offered {listing(version.offers) or 'no update'}."
+            f"The cluster is offered {listing(version.offers) or 'no update'}."
         )
     if stop not in updates.onward(updates.start) or not (image := updates.release(stop).image):
         raise RemediationError(

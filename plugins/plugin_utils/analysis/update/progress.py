@@ -116,10 +116,11 @@ def _how_to_go_on(snapshot: Snapshot) -> str:
     before = (Version.find(past.version) for past in cluster_version(snapshot).history[1:])
     if major == 4 and minor % 2 and any(found and found.release == (major, minor - 1) for found in before):
         return (
-            f"If this is a Control Plane Only update, keep it paused until the control plane runs 4.{minor + 1}: "
-            "unpausing it now would reboot its nodes twice. Run restore once its nodes are updating."
+            "If this is a Control Plane Only update, keep the pool paused until the control plane runs "
+            f"4.{minor + 1}, because unpausing it now would reboot its nodes twice. Run restore once the pool's nodes "
+            "are updating."
         )
-    return "Unpause it first."
+    return "Unpause the pool first."
 
 
 def _is_at(completed: PastUpdate, then: Json) -> bool:

@@ -7,7 +7,7 @@ from ...model.snapshot import Snapshot
 from ..kinds.risks import Risk
 from ..monitoring.exposure import exposure
 
-ACCEPT = "Choose another target, or accept it with a waiver."
+ACCEPT = "Choose another target, or accept the risk with a waiver."
 
 
 def of_risk(snapshot: Snapshot, risk: Risk, target: str, where: str, remedy: str = ACCEPT) -> Iterator[Finding]:
@@ -16,7 +16,9 @@ def of_risk(snapshot: Snapshot, risk: Risk, target: str, where: str, remedy: str
     subject, names = (f"{target}/{risk.name}", (risk.name,)) if risk.name else (target, ())
     evidence = [f"{where}: {risk.description}".strip(": ")]
     if not risk.matchers:
-        yield Finding(subject, "The update has been taken out of the graph.", evidence, [], remedy, risks=names)
+        yield Finding(
+            subject, "This update has been withdrawn from the update graph.", evidence, [], remedy, risks=names
+        )
     elif exposed.applies:
         whom = "this cluster" if exposed.query else "every cluster that makes this update"
         evidence += exposed.as_evidence()
