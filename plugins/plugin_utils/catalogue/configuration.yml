@@ -14,7 +14,7 @@ rules:
     effect: blocks_minor_update
     impact: The kube-apiserver operator refuses the next minor release while the override is set.
     summary: This ConfigMap overrides how often the control plane's certificates are rotated.
-    evidence: Its key base is {{ item.data.base }}.
+    evidence: The ConfigMap's key base is {{ item.data.base }}.
     fix:
       description: Remove the key base
       set: {data: {base: null}}
@@ -29,11 +29,12 @@ rules:
     optional: true
     when: item.spec.template.spec.domain.machine.type | default('') is match('pc-q35-rhel[78][.]')
     effect: advice
-    impact: Nodes of a later release may not have the type. The virtual machine can then neither migrate nor start.
+    impact: >-
+      Nodes of a later release may not support the machine type. The virtual machine can then neither migrate nor start.
     summary: This VirtualMachine asks for a deprecated machine type.
-    evidence: Its spec.template.spec.domain.machine.type is {{ item.spec.template.spec.domain.machine.type }}.
+    evidence: The field spec.template.spec.domain.machine.type is {{ item.spec.template.spec.domain.machine.type }}.
     fix:
       # KubeVirt fills in a field that was removed, and restore would take that for someone's edit.
       description: Set the machine type q35, which stands for the newest one
       set: {spec: {template: {spec: {domain: {machine: {type: q35}}}}}}
-      caution: The guest sees newer virtual hardware after its next restart, which is left to its owner.
+      caution: The guest sees newer virtual hardware after its next restart. Its owner has to restart it.

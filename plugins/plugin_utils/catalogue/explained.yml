@@ -18,10 +18,10 @@ rules:
     effect: advice
     impact: The update leaves the pool on its old operating system and kubelet.
     summary: This MachineConfig pins the operating system image of its pool, so the update will not replace that image.
-    evidence: Its spec.osImageURL is {{ item.spec.osImageURL }}.
+    evidence: The MachineConfig's spec.osImageURL is {{ item.spec.osImageURL }}.
     remedy: >-
       Build your image again on the base image of {{ target }}, and put it in this MachineConfig after the update.
-      To return to the release's own image, delete the MachineConfig. Both reboot the pool's nodes.
+      To return to the release's own image, delete the MachineConfig. Either change reboots the pool's nodes.
 
   - id: kernel_module
     title: Kernel Module Management loads a module that was built for the present kernel.
@@ -34,8 +34,8 @@ rules:
     effect: advice
     impact: An update can bring a new kernel. A node then runs without the module until there is a build for that kernel.
     summary: This Module loads a kernel module, which may not exist or build for the kernel of {{ target }}.
-    evidence: It loads {{ item.spec.moduleLoader.container.modprobe.moduleName | default('a module') }}.
-    remedy: Create a PreflightValidationOCP for the target, and wait until it has verified this Module.
+    evidence: The Module loads {{ item.spec.moduleLoader.container.modprobe.moduleName | default('a module') }}.
+    remedy: Create a PreflightValidationOCP for the target, and wait until this Module is verified.
 
   - id: default_scc_edited
     title: A default SecurityContextConstraints has been edited, and 4.14 resets it.
@@ -53,10 +53,12 @@ rules:
         or item | dict2items | selectattr('value') | map(attribute='key') | intersect(['users', 'groups', 'priority',
         'allowPrivilegedContainer', 'allowHostDirVolumePlugin', 'allowHostPID', 'allowHostIPC']) | length > 0
     effect: blocks_minor_update
-    impact: The cluster refuses to go from 4.13 to 4.14, which removes the edits. Pods that rely on them would not start.
+    impact: >-
+      The cluster refuses to go from 4.13 to 4.14, because 4.14 removes the edits. Pods that rely on the edits would not
+      start.
     summary: This default SCC has been edited, and 4.14 would reset it.
     evidence: >-
-      Unlike the release's, it sets {{ item | dict2items | selectattr('value') | map(attribute='key') | intersect(['users',
+      This SCC, unlike the default, sets {{ item | dict2items | selectattr('value') | map(attribute='key') | intersect(['users',
       'groups', 'priority', 'allowPrivilegedContainer', 'allowHostDirVolumePlugin', 'allowHostPID', 'allowHostIPC'])
       | join(', ') or 'runAsUser to RunAsAny' }}.
     remedy: >-
@@ -76,7 +78,7 @@ rules:
     impact: The cluster refuses to go from 4.14 to 4.15 until it uses OVN-Kubernetes.
     summary: The network plugin is Kuryr.
     evidence: "networks.operator cluster has spec.defaultNetwork.type: Kuryr"
-    remedy: Migrate to OVN-Kubernetes on 4.14. That reboots every node and takes planning, so start early.
+    remedy: Migrate to OVN-Kubernetes on 4.14. The migration reboots every node and takes planning, so start early.
 
   - id: okd_centos_stream
     title: OKD 4.16 moves the nodes from Fedora CoreOS to CentOS Stream CoreOS.
@@ -93,9 +95,9 @@ rules:
     summary: The update from 4.15 to 4.16 replaces the nodes' operating system. Check each node by hand first.
     evidence:
       - Secure Boot must be off in the firmware, or the node does not boot. On VMware it is on by default.
-      - /etc/selinux/config must not say disabled. Set permissive in its place.
-      - No ext4 file system may have the feature orphan_file. Clear it with tune2fs while the file system is unmounted.
-      - rpm-ostree status must list no layered packages. Uninstall them.
+      - /etc/selinux/config must not say disabled. If it does, change disabled to permissive.
+      - No ext4 file system may have the feature orphan_file. Clear the feature with tune2fs while the file system is unmounted.
+      - rpm-ostree status must list no layered packages. Uninstall any that it lists.
     remedy: >-
-      Then follow OKD's upgrade notes for 4.15. This hop has to be forced, and the operator of the Kubernetes API server
-      has to be patched by hand during it. Go on to 4.17 as soon as 4.16 is complete.
+      Check the nodes, then follow OKD's upgrade notes for 4.15. You have to force this update, and to patch the
+      kube-apiserver operator by hand while the update runs. Update to 4.17 as soon as 4.16 is complete.

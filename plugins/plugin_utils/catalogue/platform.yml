@@ -15,9 +15,9 @@ rules:
       # A node that the cloud is taking away does not come back, so that check is right even during an update.
       - item.spec.unhealthyConditions | default([], true) | rejectattr('type', 'eq', 'Terminating') | length > 0
     effect: advice
-    impact: A health check can take a node that reboots for the update for a dead one, and replace its machine.
-    summary: This MachineHealthCheck is active. Red Hat's update procedure pauses it first.
-    evidence: It acts on the node conditions {{ item.spec.unhealthyConditions | map(attribute='type') | unique | join(', ') }}.
+    impact: A health check can mistake a node that reboots during the update for a failed node, and replace its machine.
+    summary: This MachineHealthCheck is active. Red Hat advises pausing it before an update.
+    evidence: The MachineHealthCheck acts on the node conditions {{ item.spec.unhealthyConditions | map(attribute='type') | unique | join(', ') }}.
     fix:
       description: Pause the MachineHealthCheck
       set: {metadata: {annotations: {cluster.x-k8s.io/paused: ""}}}
@@ -33,9 +33,9 @@ rules:
       - item.metadata.labels['node-role.kubernetes.io/master'] is defined
       - item.metadata.labels['node-role.kubernetes.io/control-plane'] is undefined
     effect: stalls_update
-    impact: The machine config operator of these releases needs that label, and the update stops at that operator.
+    impact: The machine config operator of the affected releases needs the label, and the update stops at that operator.
     summary: This control plane node lacks the label node-role.kubernetes.io/control-plane.
-    evidence: It has only node-role.kubernetes.io/master, as on clusters that were installed at 4.11 or earlier.
+    evidence: The node has only node-role.kubernetes.io/master, as on clusters that were installed at 4.11 or earlier.
     fix:
       description: Add the label node-role.kubernetes.io/control-plane
       set: {metadata: {labels: {node-role.kubernetes.io/control-plane: ""}}}
@@ -55,13 +55,17 @@ rules:
     only_with: {api_version: v1, resource: configmaps, namespace: kube-system, name: cluster-config-v1}
     skip_hosted: true
     effect: stalls_update
-    impact: From 4.16 the operators of the OpenShift and OAuth API servers wait for it, and the update waits for them.
+    impact: From 4.16 the operators of the OpenShift and OAuth API servers wait for this ConfigMap, so the update stalls.
     summary: The ConfigMap kube-system/bootstrap, which marks the installation as complete, does not exist.
-    evidence: The installer writes it when the bootstrap machine has finished. It was never written, or has been deleted.
+    evidence: >-
+      The installer creates this ConfigMap when bootstrapping ends. The ConfigMap was never created, or has been
+      deleted.
     fix:
       description: Create the ConfigMap kube-system/bootstrap with the status complete
       create: {kind: ConfigMap, data: {status: complete}}
-      caution: The etcd operator then removes the member etcd-bootstrap, if there is one. The installation must be over.
+      caution: >-
+        The etcd operator then removes the member etcd-bootstrap, if it exists. Make sure that the installation has
+        finished.
       during_update: true
 
   - &boot_images
@@ -79,8 +83,10 @@ rules:
     when: item.spec.managedBootImages.machineManagers | default(none) is none
     # What refuses the update is a gate, which admin_ack reports. An acknowledgement lifts it too.
     effect: advice
-    impact: Custom boot images would be replaced. The update is refused until you opt out or acknowledge its gate.
-    summary: The cluster has no choice on record about boot images, so the update would start to replace them.
+    impact: Custom boot images would be replaced. The update is refused until you opt out or acknowledge the gate.
+    summary: >-
+      The cluster has not opted in to or out of boot image updates, so the update would start to replace its boot
+      images.
     evidence: The MachineConfiguration cluster has no spec.managedBootImages.machineManagers.
     remedy: If your MachineSets use custom boot images, opt out with this fix. Otherwise acknowledge the gate.
     fix: &opt_out
@@ -111,9 +117,9 @@ rules:
     optional: true
     when: item.spec.extensions | default([], true) is contains('wasm')
     effect: stalls_update
-    impact: The machine config operator of 4.22 calls the extension invalid, so the pool's nodes cannot be updated.
+    impact: The machine config operator of 4.22 rejects the extension, so the pool's nodes cannot be updated.
     summary: This MachineConfig asks for the extension wasm, which 4.22 does not have.
-    evidence: Its spec.extensions are {{ item.spec.extensions | join(', ') }}.
+    evidence: The MachineConfig's spec.extensions are {{ item.spec.extensions | join(', ') }}.
     fix:
       description: Remove wasm from spec.extensions
       remove: {spec: {extensions: [wasm]}}

@@ -14,7 +14,9 @@ rules:
     resource: cronjobs
     when: item.spec.timeZone | default('') is truthy
     effect: stalls_update
-    impact: kube-state-metrics of these releases has no time zone data. It crashes, and the update can stop at monitoring.
+    impact: >-
+      In the affected releases kube-state-metrics lacks time zone data and crashes, so the update can stop at
+      monitoring.
     summary: This CronJob has a time zone, which can make kube-state-metrics crash after the update.
     evidence: The CronJob {{ item.metadata.name }} has spec.timeZone {{ item.spec.timeZone }}.
     remedy: &fixed_release Update to a release that has the fix.
@@ -113,9 +115,11 @@ rules:
     name: cloud-conf
     must_exist: true
     effect: stalls_update
-    impact: Red Hat does not recommend these releases for an AWS cluster without it, as the update may not finish.
+    impact: >-
+      Red Hat does not recommend the affected releases for an AWS cluster without this ConfigMap. The update may not
+      finish.
     summary: The ConfigMap openshift-cloud-controller-manager/cloud-conf does not exist.
-    evidence: AWS clusters that were installed at 4.13 or earlier do not have it.
+    evidence: AWS clusters that were installed at 4.13 or earlier do not have this ConfigMap.
     remedy: *fixed_release
 
   - id: machineset_labels
@@ -134,7 +138,7 @@ rules:
       # The operator takes all that follows the label's key for the architecture.
       - item.metadata.annotations['capacity.cluster-autoscaler.kubernetes.io/labels'] is not search('kubernetes[.]io/arch=[a-z0-9]+$')
     effect: stalls_update
-    impact: The machine config operator cannot tell the MachineSet's architecture. It is then degraded, and the update stops.
+    impact: The machine config operator cannot tell the MachineSet's architecture and becomes degraded, so the update stops.
     summary: This MachineSet has several labels in its annotation capacity.cluster-autoscaler.kubernetes.io/labels.
     evidence: The annotation is {{ item.metadata.annotations['capacity.cluster-autoscaler.kubernetes.io/labels'] }}.
     remedy: *fixed_release
