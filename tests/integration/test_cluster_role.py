@@ -131,7 +131,7 @@ def test_users_and_groups_can_be_declared_and_their_names_stay_text(plane, api, 
     run = play("remediate", cluster_role_grants=grants)
     assert run.statuses("cluster_role") == {user: "fixed", "auditors": "fixed"}
     missing, spelling = run.findings("cluster_role")[user]["evidence"]
-    assert missing == "Missing on persistentvolumes: list, get"
+    assert missing == "Missing permission on persistentvolumes: list, get"
     assert spelling.endswith("write x/%24%28id%29%20%60id%60%20%27%C3%A9%27")
     assert plane.oc("auth", "can-i", "list", "pv", f"--as={user}").stdout == "yes\n"
 

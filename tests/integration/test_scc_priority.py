@@ -39,7 +39,7 @@ def test_each_release_and_client_gets_a_clean_migration_once(plane, api, play, v
 
     run = play("remediate", "-vvv", remediation_oc=program)
     assert (run.code, run.statuses("scc_priority")) == (0, {"privileged": "fixed"})
-    assert "Refused: shop/db-1, shop/web-1" in run.findings("scc_priority")["privileged"]["evidence"]
+    assert "These pods were refused: shop/db-1, shop/web-1" in run.findings("scc_priority")["privileged"]["evidence"]
     assert api.get(faults.PRIVILEGED)["priority"] is None
     assert api.get(f"{faults.PODS}/queue-1")["metadata"]["annotations"]["openshift.io/scc"] == "hardened"
     for secret in (faults.SECRET_VALUE, plane.state["tokens"]["admin"]):
@@ -51,7 +51,10 @@ def test_each_release_and_client_gets_a_clean_migration_once(plane, api, play, v
 def test_assess_and_check_mode_do_not_migrate(plane, play):
     run = play("assess")
     assert (run.code, run.cluster["verdict"], plane.writes()) == (2, "blocked", [])
-    assert "hardened: priority 20, sets capabilities" in run.findings("scc_priority")["privileged"]["evidence"]
+    assert (
+        "The SCC hardened has priority 20, and sets capabilities"
+        in run.findings("scc_priority")["privileged"]["evidence"]
+    )
     assert (
         f"ansible-playbook ocp_upgrade.remediation.remediate -e remediation_kubeconfig={plane.kubeconfig}" in run.output
     )

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -73,7 +74,7 @@ def test_only_the_alerts_that_a_finding_explains_are_folded_into_it(diagnose):
     ]
     found = diagnose(AT_REST, **budget("shop/db"), **node(), **alerts(*limit))
     (cause,), (left,) = ([f for f in found if f.rule == rule] for rule in ("pdb_blocks_drain", "alert_firing"))
-    assert "It also shows in alert_firing PodDisruptionBudgetAtLimit" in cause.evidence[0]
+    assert re.match(r"This fault also shows on PodDisruptionBudgetAtLimit.*\(rule alert_firing\)", cause.evidence[0])
     assert "namespace bank" in left.evidence[0]
 
 

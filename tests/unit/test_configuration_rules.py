@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 
 import pytest
@@ -44,7 +45,7 @@ def test_the_operators_own_report_is_told_under_its_cause(diagnose, rule, report
         found for found in diagnose(PATH, **version(), **(alerts() | CASES[rule][1]), **report) if found.blocking
     )
     assert found.rule == rule
-    assert found.evidence[0].startswith("It also shows in operator_")
+    assert re.match(r"This fault also shows on .*\(rule operator_", found.evidence[0])
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def test_one_root_cause_is_shown_once(one):
     ]
     chain = decode(list[WeighedFinding], chain)
     (root,) = by_root_cause(chain)
-    assert (root.rule, sum("It also shows in" in line for line in root.evidence)) == ("pdb_blocks_drain", 2)
+    assert (root.rule, sum("This fault also shows on" in line for line in root.evidence)) == ("pdb_blocks_drain", 2)
     assert [finding.rule for finding in by_root_cause(chain[:2])] == ["pool_degraded"]
 
 

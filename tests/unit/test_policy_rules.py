@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import re
 
 import pytest
 
@@ -484,7 +485,8 @@ STUCK = {
 def test_a_symptom_is_told_by_the_rule_that_knows_its_cure(diagnose, rule):
     versions, objects, symptom = STUCK[rule]
     (found,) = (finding for finding in diagnose(versions, **objects) if finding.blocking and finding.status == "open")
-    assert (found.rule, any(line.startswith(f"It also shows in {symptom}:") for line in found.evidence)) == (rule, True)
+    shown = re.compile(r"This fault also shows on {1}: .* \(rule {0}\)".format(*symptom.split()))
+    assert (found.rule, any(map(shown.match, found.evidence))) == (rule, True)
     assert bool(found.proposed) == (rule not in ("runc_pinned", "stale_field_manager"))
 
 

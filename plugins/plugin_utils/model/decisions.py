@@ -129,7 +129,7 @@ def _defect(description: str) -> Finding:
 def _gaps(rule: Rule, snapshot: Snapshot) -> Iterator[Finding]:
     if any(any(entry.scopes.values()) for entry in snapshot.resources.values()):
         gaps = dict.fromkeys(snapshot.gap(read) for read in rule.reads(snapshot) if not snapshot.failure(read))
-        yield from (unread("cluster", f"Only a part was judged: {gap}") for gap in gaps if gap)
+        yield from (unread("cluster", f"Only a part could be checked: {gap}") for gap in gaps if gap)
 
 
 def _weighed(
@@ -137,21 +137,21 @@ def _weighed(
 ) -> WeighedFinding:
     finding = WeighedFinding.of(rule, found, upgrade)
     if (spelling := escaped(found.object)) != found.object:
-        advice = f"Its name has special characters. In a waiver or an approval, write {spelling}"
+        advice = f"The name has special characters. In a waiver or an approval, write {spelling}"
         finding = finding.with_evidence(advice)
     is_waivable = found.status == "open" if found.waivable is None else found.waivable
     if is_waivable and (waiver := waiver_of(waivers, rule.id, found.object, found.risks)):
         if not waiver.expired:
             remedy = f"Nothing, until its waiver ends on {waiver.expiry}: {waiver.reason}"
             return replace(finding.withheld(remedy), status="waived", blocking=False)
-        finding = finding.with_evidence(f"Its waiver ended on {waiver.expiry}: {waiver.reason}")
+        finding = finding.with_evidence(f"The waiver for this finding ended on {waiver.expiry}: {waiver.reason}")
     # A broad approval must not make a change that only a far release needs.
     if finding.later and finding.gate != upgrade.start and (found.changes or found.proposed):
-        return finding.withheld(f"Its fix is offered once your target lies past this hop. {found.remedy}".strip())
+        return finding.withheld(f"The fix is offered once your target lies past this hop. {found.remedy}".strip())
     is_a_rescue = rule.rescues and finding.effect == "stalls_update"
     if upgrade.in_progress and (found.changes or found.proposed) and not is_a_rescue:
         again = f"Run again once {upgrade.in_progress} is complete."
-        return finding.withheld(f"Its fix is not one for an update that is under way. {again}")
+        return finding.withheld(f"The fix is not made during an update. {again}")
     if allowed and not allowed.allows(rule, found):
-        return finding.withheld(f"Its fix is not in the plan. {AGAIN}")
+        return finding.withheld(f"The fix is not in the plan. {AGAIN}")
     return finding

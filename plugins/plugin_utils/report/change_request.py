@@ -26,7 +26,7 @@ def facts(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
     yield "Route", _route(cluster)
     yield "Verdict", wording.verdict(cluster)
     blockers = route.in_order_of_work(cluster, cluster.blockers)
-    yield from (("Blocked by", first_line(f"{f.object}: {f.summary}", 170)) for f in blockers[:BLOCKERS])
+    yield from (("Blocked by", first_line(wording.about(f.object, f.summary), 170)) for f in blockers[:BLOCKERS])
     if len(blockers) > BLOCKERS:
         yield "Blocked by", f"And {len(blockers) - BLOCKERS} more, under Findings."
     yield from (("Error", first_line(error, 300)) for error in cluster.errors[:2])
@@ -75,7 +75,9 @@ def changes(cluster: ClusterEntry) -> tuple[list[ChangeRow], int]:
     alike: dict[tuple[str, str, str], list[str]] = {}
     for number, (finding, change) in enumerate(made):
         kind = finding.rule if len(made) > ROWS else str(number)
-        alike.setdefault((kind, change.status, change.back_out), []).append(f"{finding.object}: {change.description}")
+        alike.setdefault((kind, change.status, change.back_out), []).append(
+            wording.about(finding.object, change.description)
+        )
     rows = [
         ChangeRow(
             STATES[status],

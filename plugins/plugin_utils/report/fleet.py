@@ -10,7 +10,7 @@ from itertools import count as numbers
 from ..base.names import file_name
 from ..base.text import count, first_line, listing
 from . import route, update_wording, wording
-from .entries import ClusterEntry, Report
+from .entries import ClusterEntry, FindingEntry, Report
 
 COMMONEST = 10
 REASONS = 3
@@ -92,12 +92,12 @@ def reasons(cluster: ClusterEntry) -> Iterator[str]:
     """The weightiest first."""
     yield from (first_line(error, 300) for error in cluster.errors)
     doubts = [finding for finding in cluster.findings if finding.is_in_doubt and not finding.not_checked]
-    objects: dict[str, list[str]] = {}
+    alike: dict[str, list[FindingEntry]] = {}
     for finding in (*route.in_order_of_work(cluster, cluster.blockers), *doubts):
-        fault = wording.fault(finding) if finding.blocking else finding.summary
-        objects.setdefault(fault, []).append(finding.object)
-    for fault, names in objects.items():
-        yield fault if names == ["cluster"] else f"{fault.removesuffix('.')} ({listing(names, 2)})."
+        alike.setdefault(wording.fault(finding) if finding.blocking else finding.summary, []).append(finding)
+    for fault, (first, *others) in alike.items():
+        names = listing((finding.object for finding in (first, *others)), 2)
+        yield f"{fault.removesuffix('.')} ({names})." if others else wording.about(first.object, first.summary)
     if update := cluster.running_update:
         yield update_wording.brief(update)
     if cluster.verdict == "unknown":

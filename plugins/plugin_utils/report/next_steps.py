@@ -101,8 +101,10 @@ def _fixes(cluster: ClusterEntry, line: CommandLine, plan: str) -> Iterator[Next
         text = f"To make the planned fixes{where}, run this. {outcome('The plan', cautioned)}{preview}"
         yield NextStep(text, line.running(REMEDIATE, plan=plan))
     if cautioned:
-        text = f"Read each caution. If you agree, this approves and makes all the fixes{where}. {outcome('They', [])}"
-        yield NextStep(text + preview, line.running(REMEDIATE, [*plain, *cautioned]), has_cautions=True)
+        text = f"Read the caution of each fix. If you agree, this approves and makes all the fixes{where}. "
+        yield NextStep(
+            text + outcome("They", []) + preview, line.running(REMEDIATE, [*plain, *cautioned]), has_cautions=True
+        )
 
 
 def _after_update(cluster: ClusterEntry, run: UpdateRun, line: CommandLine) -> Iterator[NextStep]:

@@ -52,7 +52,7 @@ def _with_symptoms(root: WeighedFinding, symptoms: list[tuple[int, WeighedFindin
     lines, own = [], set(root.evidence)
     for _, symptom in sorted(symptoms, key=lambda entry: -entry[0]):
         shown = symptom.summary.partition(". ")[0].removesuffix(".")
-        lines.append(f"It also shows in {symptom.rule} {symptom.object}: {shown}.")
+        lines.append(f"This fault also shows on {symptom.object}: {shown} (rule {symptom.rule}).")
         lines += [line for line in symptom.evidence if line not in own]
     is_refused = any(symptom.blocking and symptom.effect == "blocks_update" for _, symptom in symptoms)
     effect = "blocks_update" if is_refused and root.effect == "stalls_update" else root.effect

@@ -113,6 +113,10 @@ def fault(finding: FindingEntry) -> str:
     return RULES[finding.rule].looks_for() if finding.rule in RULES else finding.summary
 
 
+def about(subject: str, sentence: str) -> str:
+    return sentence if subject == "cluster" or subject in sentence.split() else f"{subject}: {sentence}"
+
+
 def remedy(finding: FindingEntry, client: str = "oc") -> tuple[str, str]:
     """Its sentences, and the command that it ends with, if any."""
     sentences, _, command = finding.remedy.partition(": oc ")

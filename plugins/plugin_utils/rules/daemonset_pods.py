@@ -78,7 +78,7 @@ class DaemonSetPods(Rule):
             return
         role = ControllerRole(snapshot)
         if role.gap:
-            yield unread("cluster", f"Only a part was judged: {role.gap}")
+            yield unread("cluster", f"Only a part could be checked: {role.gap}")
         diagnoses = [(placement, _causes(snapshot, role, placement)) for placement in placements(snapshot)]
         # DaemonSets share their namespace and their controller, so consent for one holds for the others.
         consented = {

@@ -88,5 +88,5 @@ def _cause(entry: FindingEntry) -> str:
 
 def _advice(entry: FindingEntry) -> str:
     entries = ",".join(approval.entry for approval in entry.approvals)
-    command = f"Its fix is not approved. To make it, run remediate in another terminal, with {APPROVE}={entries}"
+    command = f"The fix is not approved. To make it, run remediate in another terminal, with {APPROVE}={entries}"
     return f"This run keeps waiting. {command if entries else entry.remedy}".strip()
