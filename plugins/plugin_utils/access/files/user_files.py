@@ -103,6 +103,25 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
     """Dates stay as they were written, as in JSON."""
 
 
+class _StrictLoader(_Loader):
+    """A key that comes twice would replace the first, as when the dash before a list's entry is forgotten."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                fault = f"an entry has the key {key.value} twice (is the dash before a new entry missing?)"
+                raise yaml.MarkedYAMLError(problem=fault, problem_mark=key.start_mark)
+            seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(mapping := dict(pairs)) < len(pairs):
+        raise ValueError  # Read as YAML, it gets a message with the line.
+    return mapping
+
+
 for _tag in ("timestamp", "value"):
     _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
 
@@ -121,18 +140,18 @@ def yaml_stream(stream: TextIO, megabytes: int) -> Iterator[Any]:
             raise ValueError(f"has a document of more than {megabytes} MB")
 
 
-def load_yaml(name: str, megabytes: int) -> Any:
-    return parse_yaml(name, read_text(name, megabytes))
+def load_yaml(name: str, megabytes: int, is_typed: bool = False) -> Any:
+    return parse_yaml(name, read_text(name, megabytes), is_typed)
 
 
-def parse_yaml(name: str, text: str) -> Any:
-    """Or JSON. Raises ValueError, worded to follow the variable's value."""
+def parse_yaml(name: str, text: str, is_typed: bool = False) -> Any:
+    """Or JSON. What a person has typed may repeat no key. Raises ValueError, worded to follow the variable's value."""
     # YAML parsers refuse some of JSON's escapes.
     with suppress(ValueError, RecursionError):
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=_without_repeats if is_typed else None)
     try:
         _require_plain(text)
-        return yaml.load(text, _Loader)
+        return yaml.load(text, _StrictLoader if is_typed else _Loader)
     except (yaml.YAMLError, RecursionError) as error:
         raise ValueError(f"names {name}, which is not valid YAML: {problem(error)}") from None
     except _NotPlainError as error:
