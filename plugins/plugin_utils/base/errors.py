@@ -1,5 +1,6 @@
 """Errors whose text is written for the administrator, and shown with no traceback."""
 
+import errno
 import traceback
 from dataclasses import dataclass
 from typing import Literal
@@ -72,3 +73,6 @@ def describe_defect(error: Exception) -> str:
     """Where it was raised, and not its text, which can quote an object."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
     return f"{type(error).__name__} in {frame.filename.rpartition('/')[2]}, line {frame.lineno}"
+
+
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

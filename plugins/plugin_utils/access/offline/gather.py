@@ -6,12 +6,15 @@ the evidence in `has_all`.
 
 import os
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path, PurePosixPath
 
+from ...base.errors import DISK_FULL
 from ...base.objects import Json, dig, is_platform, key_of, name_of
 from ...base.paths import Collection
 from ...base.text import timestamp
@@ -43,6 +46,8 @@ LOGS = {which: (f"{which}.log", f"{which}.insecure.log") for which in ("current"
 """oc writes the second where it could not verify the kubelet's certificate."""
 SAVED_REPLIES = ("rules.json", "alerts.json", "endpoint_status.json")
 ALWAYS_GATHERED = ("certificatesigningrequests", "persistentvolumes", "subscriptions", "clusterserviceversions")
+ARCHIVE = re.compile(r"\.(tar|tgz|txz|zip|7z|rar|tar\.\w+)$", re.I)
+ONE_COLLECTION = timedelta(hours=6)
 TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)(?:\.\d+)? ([+-]\d{4})")
 
 
@@ -50,19 +55,26 @@ def directory_of(name: str, scratch: Path, megabytes: int) -> Path:
     """An archive is unpacked into `scratch`. Raises ValueError, worded to follow the name."""
 
     def is_read(path: PurePosixPath) -> bool:
+        inner.extend([str(path)] if ARCHIVE.search(path.name) else [])
         is_secret = path.name == "secrets.yaml" or path.parent.name == "secrets"
         others = ("timestamp", "version", LAST_WRITTEN, SERVED, FAILURES, *LOGS["current"], *LOGS["previous"])
         return (path.suffix == ".yaml" and not is_secret) or path.name in (*others, *SAVED_REPLIES)
 
-    path = Path(os.path.expanduser(name)).absolute()
+    path, inner = Path(os.path.expanduser(name)).absolute(), list[str]()
     try:
         if not path.is_dir():
             archives.unpack(path, scratch, megabytes, is_read)
             path = scratch
     except archives.BROKEN as error:
+        if getattr(error, "errno", None) in DISK_FULL:
+            shutil.rmtree(scratch, ignore_errors=True)  # The report needs some room too.
+            raise
         raise ValueError(user_files.unreadable(error)) from None
-    if not Gather(path).roots:
+    if not (gather := Gather(path)).roots:
+        for archive in inner or sorted(file.name for file in path.glob("*") if ARCHIVE.search(file.name)):
+            raise ValueError(f"has the archive {archive} in it, and no gather. Take that out, and name it instead")
         raise ValueError(f"has no directory {CLUSTER_SCOPED} or {NAMESPACED}, as a must-gather or an inspection has")
+    gather.require_one_moment()
     return path
 
 
@@ -85,6 +97,21 @@ class Gather:
     def time(self) -> str:
         """When it was collected. Empty if it does not say."""
         return max(_time(root) or _time(root.parent) for root in self.roots)
+
+    def require_one_moment(self) -> None:
+        """An object that was deleted between two gathers would seem to be there. An inspection may be added later."""
+        whole = [
+            root for root in self.roots if any(root.glob(f"{CLUSTER_SCOPED}/config.openshift.io/clusterversions*"))
+        ]
+        for roots in combinations(whole, 2):
+            first, second = times = [_time(root) or _time(root.parent) for root in roots]
+            moments = [datetime.fromisoformat(time.removesuffix("Z")) for time in times if time]
+            is_repeated = roots[0].name == roots[1].name and (first != second or not first)
+            if is_repeated or (len(moments) == 2 and abs(moments[1] - moments[0]) > ONE_COLLECTION):
+                shared = len(Path(os.path.commonpath(roots)).relative_to(self.directory).parts)
+                names = ["/".join(root.relative_to(self.directory).parts[: shared + 1]) or "." for root in roots]
+                both = " and ".join(name + f" of {time}" * bool(time) for name, time in zip(names, times, strict=True))
+                raise ValueError(f"holds two gathers, {both}. Name only one of them")
 
     @cached_property
     def _places(self) -> dict[str, list[Path]]:
