@@ -16,8 +16,8 @@ LOGIN_IN_URL = re.compile(r"://[^/]*@")
 
 
 class Variables:
-    def __init__(self, lookup: Callable[[str], Any]) -> None:
-        self._lookup = lookup
+    def __init__(self, lookup: Callable[[str], Any], is_secret: Callable[[str], bool] = lambda _: False) -> None:
+        self._lookup, self.is_secret = lookup, is_secret
 
     def get(self, name: str, parse: Callable[[Any], T], default: T, secret: bool = False) -> T:
         """The parser raises ValueError with what is wrong, worded to follow the value."""
@@ -27,7 +27,9 @@ class Variables:
         try:
             return parse(value)
         except ValueError as error:
-            shown = "" if secret else f": {first_line(LOGIN_IN_URL.sub('://', repr(value)), 80)}"
+            shown = (
+                "" if secret or self.is_secret(name) else f": {first_line(LOGIN_IN_URL.sub('://', repr(value)), 80)}"
+            )
             raise InputError(f"{name}{shown} {error}.") from None
 
 
@@ -79,11 +81,13 @@ def sequence(value: Any) -> list[Any]:
 
 
 def words(value: Any) -> list[str]:
-    """A list of text, or comma-separated text."""
+    """A list of text, or text with commas or one entry on each line."""
     if isinstance(value, str):
         stripped = value.strip()
         inner = stripped[1:-1] if stripped.startswith("[") and stripped.endswith("]") else stripped
-        value = [word.strip().strip("\"'") for word in inner.split(",")]
+        # In a block, YAML takes a dash or a comment for text.
+        lines = [re.sub(r"^\s*- +|(^|\s)#.*", "", line) for line in inner.split("\n")] if "\n" in value else [inner]
+        value = [word.strip().strip("\"'") for line in lines for word in line.split(",")]
     try:
         return [word for word in map(text, sequence(value)) if word]
     except ValueError:
@@ -92,7 +96,7 @@ def words(value: Any) -> list[str]:
 
 def paths(value: Any) -> list[str]:
     """As `words`. A URL may have a comma in it."""
-    return [value.strip()] if isinstance(value, str) and re.match(r"\s*\w+://", value) else words(value)
+    return value.split() if isinstance(value, str) and re.match(r"\s*\w+://", value) else words(value)
 
 
 def url(value: Any) -> SplitResult:
@@ -112,5 +116,6 @@ def is_loopback(host: str) -> bool:
 
 def version(value: Any) -> Version:
     if isinstance(value, float) and value in (3.1, 4.1, 4.2):
-        raise ValueError(f'was typed as a number, so it may be {value} or {value}0. Put it in quotes: "{value}0"')
+        # Quotes would not do: on a host's line in an INI file, Ansible takes them off first.
+        raise ValueError(f"was read as a number, so it may be {value} or {value}0. Write v{value}0 or v{value}")
     return Version.parse(str(value))
