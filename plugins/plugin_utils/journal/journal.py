@@ -91,21 +91,21 @@ class Workspace:
     """The journals of a run, and which one each host works on."""
 
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self.root = root
         (root / "hosts").mkdir(parents=True, exist_ok=True)
 
     def open(self, *identity: str) -> Journal:
-        return Journal(self._root / "clusters" / _file_name(*identity))
+        return Journal(self.root / "clusters" / _file_name(*identity))
 
     def assign(self, host: str, journal: Journal) -> None:
-        write_atomically(self._root / "hosts" / _file_name(host), str(journal.directory))
+        write_atomically(self.root / "hosts" / _file_name(host), str(journal.directory))
 
     def journal_of(self, host: str) -> Journal | None:
-        link = self._root / "hosts" / _file_name(host)
+        link = self.root / "hosts" / _file_name(host)
         return Journal(Path(link.read_text())) if link.exists() else None
 
     def journals(self) -> list[Journal]:
-        return [Journal(directory) for directory in self._root.glob("clusters/*")]
+        return [Journal(directory) for directory in self.root.glob("clusters/*")]
 
     def histories(self) -> dict[Path, list[Event]]:
         return {journal.directory: journal.events() for journal in self.journals()}
@@ -113,14 +113,14 @@ class Workspace:
     def is_first(self, purpose: str) -> bool:
         """True for one caller in the run."""
         try:
-            (self._root / purpose).touch(exist_ok=False)
+            (self.root / purpose).touch(exist_ok=False)
         except FileExistsError:
             return False
         return True
 
     def once(self, purpose: str, make: Callable[[], str]) -> str:
         """What the first caller in the run has made. The others wait for it."""
-        path = self._root / _file_name(purpose)
+        path = self.root / _file_name(purpose)
         with path.with_suffix(".lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not path.exists():
@@ -128,4 +128,4 @@ class Workspace:
         return path.read_text(encoding="utf-8")
 
     def clear(self) -> None:
-        shutil.rmtree(self._root)
+        shutil.rmtree(self.root)

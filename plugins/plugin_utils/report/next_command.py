@@ -149,7 +149,10 @@ def naming_the_cluster(access: Access) -> tuple[dict[str, str], dict[str, str]]:
         return {"K8S_AUTH_HOST": access.server}, {}
     if access.origin == "variables":
         return {}, {}
-    return {}, {"remediation_kubeconfig": access.kubeconfig, "remediation_context": access.context_in_use}
+    named = {"remediation_kubeconfig": access.kubeconfig, "remediation_context": access.context_in_use}
+    if access.is_secret:
+        del named["remediation_context"]
+    return {}, {name: value for name, value in named.items() if value}
 
 
 def naming_the_fleet(accesses: Collection[Access]) -> dict[str, str]:
@@ -160,7 +163,7 @@ def naming_the_fleet(accesses: Collection[Access]) -> dict[str, str]:
 
 def client_of(access: Access) -> str:
     """What stands for `oc` in a printed command, so that it goes to the cluster of the report."""
-    if access.origin == "K8S_AUTH":
+    if access.origin == "K8S_AUTH" or access.is_secret:
         return shlex.join(["oc", f"--server={access.server}"])
     if not access.kubeconfig:
         return "oc"

@@ -86,7 +86,8 @@ def _cure(
         return remedy, ["oc", "apply", f"--server={session.server}", "-f", str(DEPLOY / f"{role}.yaml")]
     if cause == "logged_out":
         # The option takes one file, and KUBECONFIG a list of them.
-        return "Log in again.", ["env", f"KUBECONFIG={session.access.kubeconfig}", "oc", "login", session.server]
+        kubeconfig = [] if session.access.is_secret else ["env", f"KUBECONFIG={session.access.kubeconfig}"]
+        return "Log in again.", [*kubeconfig, "oc", "login", session.server]
     if cause == "monitoring":
         remedy = (
             f"If only the route cannot be reached, run oc port-forward -n {stack.NAMESPACE} prometheus-k8s-0 9090 and "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, ClassVar
 
 from ansible.plugins.action import ActionBase
@@ -13,6 +14,7 @@ from ..base.errors import PlanError, RemediationError
 from ..base.objects import Json
 from ..base.text import printable
 from .lifetime import end_with_the_run
+from .scratch import room_on_disk
 from .task import Task
 
 
@@ -32,11 +34,12 @@ class RemediationAction(ActionBase):
         gc.freeze()
         _, arguments = self.validate_argument_spec(self.argument_spec)  # type: ignore[no-untyped-call]
         try:
-            with task.cleanup:
+            with task.cleanup, room_on_disk():
                 type(self).perform(task, **arguments)
         except RemediationError as error:
-            message = printable(str(error))
+            message = printable(task.hidden(str(error)))
             if journal := task.workspace.journal_of(task.host):
-                journal.fail(message, isinstance(error, PlanError))
+                with suppress(OSError):  # The disk may be full.
+                    journal.fail(message, isinstance(error, PlanError))
             task.result.update(failed=True, msg=message)
         return task.result

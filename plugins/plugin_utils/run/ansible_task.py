@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from ansible.errors import AnsibleError
 from ansible.utils.display import Display
@@ -16,6 +17,7 @@ from ..base.text import first_line, printable
 from ..inputs import inventory
 from ..model.playbooks import PLAYBOOKS
 from ..model.variables import Variables
+from . import vaulted
 from .transport import Transport
 
 
@@ -30,19 +32,50 @@ class AnsibleTask:
         self.check_mode, self.shows_diffs = bool(action._task.check_mode), bool(action._task.diff)
         self.playbook = PLAYBOOKS[str(task_vars.get("_remediation_playbook", ""))]
 
+    @property
+    def available(self) -> Json:
+        """The variables of the host that the task acts on, as they were written."""
+        return cast(Json, self.task_vars.get("ansible_delegated_vars", {}).get(self.acting_host, self.task_vars))
+
     @cached_property
     def variables(self) -> Variables:
-        """Those of the host that the task acts on."""
-        available = self.task_vars.get("ansible_delegated_vars", {}).get(self.acting_host, self.task_vars)
+        available = self.available
         templar = self._action._templar.copy_with_new_env(available_variables=available)
 
         def lookup(name: str) -> Any:
             try:
-                return templar.template(available[name]) if name in available else None
+                return vaulted.decrypted(templar.template(available[name])) if name in available else None
             except AnsibleError as error:
                 raise InputError(f"{name}: {first_line(str(error))}") from None
 
-        return Variables(lookup)
+        return Variables(lookup, lambda name: bool(self._secrets_of(name)))
+
+    def _secrets_of(self, name: str, depth: int = 3) -> list[str]:
+        """Also those of the variables that its template names."""
+        value = self.available.get(name)
+        try:
+            own = list(vaulted.secrets_in(value))
+        except AnsibleError:
+            return []  # With no password nothing is decrypted.
+        named = re.findall(r"\w+", value) if depth and isinstance(value, str) and "{{" in value else []
+        return [*own, *(secret for other in named for secret in self._secrets_of(other, depth - 1))]
+
+    def hidden(self, text: str) -> str:
+        """With no value from a vault in it."""
+        for name in [name for name in self.available if name.startswith("remediation_")]:
+            for secret in (secret for secret in self._secrets_of(name) if len(secret) >= vaulted.SHORTEST_HIDDEN):
+                text = text.replace(secret, f"(the vaulted {name})")
+        return text
+
+    @property
+    def parsed_sources(self) -> list[str]:
+        """Ansible only warns of an inventory that it cannot read, and keeps the hosts that came before the fault."""
+        return list(self._action._task.get_variable_manager()._inventory._inventory.processed_sources)
+
+    @property
+    def inherited_tags(self) -> set[str]:
+        """Those that a user has put on the import of the playbook."""
+        return set(self._action._task.get_play().tags)
 
     @cached_property
     def host_shell(self) -> Shell:
@@ -72,4 +105,4 @@ class AnsibleTask:
 
     def progress(self, message: str) -> None:
         # Into a pipe, Ansible's standard output is held back until the task ends.
-        Display().display(printable(f"{self.label}: {message}"), stderr=True)
+        Display().display(printable(self.hidden(f"{self.label}: {message}")), stderr=True)

@@ -10,7 +10,7 @@ from ansible.utils.display import Display
 from ..base.errors import InputError, PlanError, RemediationError
 from ..base.text import printable
 from ..base.versions import Version
-from ..inputs import inventory, inventory_faults
+from ..inputs import inventory
 from ..inputs.node_settings import NodeSettings
 from ..inputs.report_settings import ReportSettings
 from ..inputs.settings import GATHER, Settings
@@ -22,9 +22,11 @@ from ..model.rule import INSTALLER_HOLDS, Rule
 from ..read.naming import own_name
 from ..rules import RULES
 from ..write.writer import require_named
-from . import installing, named_rules, planned, remembering
+from . import installing, named_rules, planned, remembering, slips
+from .lifetime import remove_after_the_run
 from .offline import NO_CLIENT, session_on_gather
 from .opening import find_client, host_label, identify_after_upgrade, identify_in_fleet, open_session, read_settings
+from .scratch import room_on_disk
 from .task import Task
 from .update import admission
 
@@ -38,6 +40,8 @@ def connect(task: Task, rules: list[str] | None, writes: bool, reads: bool) -> N
     task.journal = task.workspace.open(name, *_chosen_cluster(task))
     for member in batch if task.is_delegated else [task.host]:
         task.workspace.assign(member, task.journal)
+    if task.workspace.is_first("sweeper"):
+        remove_after_the_run(task.workspace.root)
     task.result.update(lead="", leads=False, rules=[], roles=[], last_roles=[], only=[])
 
     if not _is_open_already(task, peers):
@@ -88,7 +92,7 @@ def _give_up(task: Task, name: str, rules: list[str] | None, error: RemediationE
     if not task.playbook.concludes:
         raise error
     # The playbook's report fails with this message, so that it is given once.
-    task.journal.fail(printable(str(error)), isinstance(error, PlanError))
+    task.journal.fail(printable(task.hidden(str(error))), isinstance(error, PlanError))
 
 
 def _list_the_work(task: Task, rules: list[Rule]) -> None:
@@ -106,7 +110,7 @@ def _list_the_work(task: Task, rules: list[Rule]) -> None:
 
 
 def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
-    inventory_faults.check(task.groups, task.task_vars.get("ansible_inventory_sources", ()), task.task_vars)
+    warnings = slips.check(task)
     settings = read_settings(task)
     named_rules.require_known(rules or (), settings.options)
     if task.playbook.undoes and not task.playbook.concludes and "flexvolume_relabel" in settings.only:
@@ -125,13 +129,14 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
         raise InputError(f"{GATHER} can only be assessed. Remove it to work on the live cluster.")
     else:
         task.progress(f"Opening {settings.gather}")
-        session, remark = session_on_gather(task.acting_host, settings, task.journal.directory / "gather")
-        task.session = session
+        with room_on_disk():
+            session, remark = session_on_gather(task.acting_host, settings, task.journal.directory / "gather")
+        task.session = session = replace(session, server=task.hidden(session.server))
         open_session(task, _shown_name(task, name, session), session, rules)
         task.journal.add(Noted(remark))
     remembering.recall(task, root, earlier)
-    if settings.remark:
-        task.warn(settings.remark)
+    for warning in filter(None, (*warnings, settings.remark)):
+        task.warn(warning)
     if not task.playbook.undoes:
         named_rules.warn_of_idle_approvals(task)
     server, upgrade = task.session.server, task.session.upgrade
@@ -150,9 +155,8 @@ def _shown_name(task: Task, name: str, session: Session | None) -> str:
     if not task.is_unnamed:
         return name
     access = session.access if session else getattr(vars(task).get("client"), "access", NO_CLIENT)
-    return own_name(
-        task.api if session else None, access.server, access.context_in_use, session.cluster_id if session else ""
-    )
+    context = "" if access.is_secret else access.context_in_use
+    return own_name(task.api if session else None, access.server, context, session.cluster_id if session else "")
 
 
 def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Session:

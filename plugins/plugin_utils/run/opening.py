@@ -41,6 +41,8 @@ def _workers_kubeconfig(task: Task) -> str:
 def find_client(task: Task, settings: Settings, writes: bool = True) -> Access:
     try:
         task.client = choose_client(task, settings, writes)
+        is_secret = any(task.variables.is_secret(f"remediation_{name}") for name in ("kubeconfig", "context"))
+        task.client.access = replace(task.client.access, is_secret=is_secret)
         task.api = task.live_api()
     except InputError as error:
         where = "" if isinstance(task.cluster_shell, LocalShell) else f"On {task.acting_host}: "

@@ -154,6 +154,6 @@ class Task(AnsibleTask):
         return Path(self.workspace.once(f"directory {root}", keep))
 
     def warn(self, message: str) -> None:
-        if Noted(message) not in self.journal.current(Noted):
+        if Noted(message := self.hidden(message)) not in self.journal.current(Noted):
             self.journal.add(Noted(message))
             Display().warning(printable(f"{self.label}: {message}"))

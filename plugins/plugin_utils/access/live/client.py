@@ -38,6 +38,8 @@ class Access:
     origin: Literal["variables", "environment", "K8S_AUTH"] = "variables"
     """Where the kubeconfig came from. The last is one that the run has made from a token."""
     context_in_use: str = ""
+    is_secret: bool = False
+    """The kubeconfig's path or the context is from a vault, so no printed command has them."""
 
     @property
     def prefix(self) -> str:

@@ -1,0 +1,55 @@
+"""The names of the collection's variables, and those that were meant to be one of them."""
+
+import difflib
+from collections.abc import Collection
+
+from ..base.errors import InputError
+from ..base.text import listing
+from ..rules import RULES
+
+PREFIX = "remediation_"
+_SETTINGS = """
+    approve approve_also backup_command backup_taken baseline batch cluster_version context control_plane_only
+    fail_on_blockers history installer_api_timeout installer_command installer_directory installer_hold_priority
+    kubeconfig must_gather must_gather_limit oc only owner_label plan report_dir request_timeout restore_now
+    restore_timeout resume_pools route rules rules_timeout skip target_version upgrade_timeout waivers
+"""
+_RESULTS = "awaited cluster gate hosts read report result role turn update verdicts"
+INPUTS = {PREFIX + name for name in _SETTINGS.split()} | {
+    name for rule in RULES.values() for name in rule.options if name.startswith(PREFIX)
+}
+OUTPUTS = {PREFIX + name for name in _RESULTS.split()}
+"""What the collection's own plays and roles set."""
+LIKENESS = 0.82
+
+
+def warnings(defined: Collection[str], registered: Collection[str]) -> list[str]:
+    """Raises InputError where going on would use a default in place of what the user gave."""
+    unknown = []
+    for name in sorted(set(defined) - INPUTS - OUTPUTS - set(registered)):
+        if name.lower().startswith((PREFIX, "flexvolume_")) and not name.islower():
+            raise InputError(
+                f"The variable {name} would be ignored. Ansible minds letter case: name it {name.lower()}."
+            )
+        if (meant := _near(name)) and not any(known in defined for known in meant):
+            raise InputError(
+                f"The collection has no variable {name}, and would ignore it. Did you mean {' or '.join(meant)}?"
+            )
+        unknown += [name] if name.startswith(PREFIX) else []
+    if not unknown:
+        return []
+    return [f"The collection has no variable named {listing(unknown, 10)}, and ignores what is set there."]
+
+
+def _near(name: str) -> list[str]:
+    first, _, rest = name.lower().replace("-", "_").partition("_")
+    if not rest or not first.startswith("r"):
+        return []
+    if f"{first}_" != PREFIX:
+        is_misspelt = difflib.SequenceMatcher(None, first, PREFIX[:-1]).ratio() >= 0.8
+        return [PREFIX + rest] if is_misspelt and PREFIX + rest in INPUTS else []
+    by_letters = {known.removeprefix(PREFIX).replace("_", ""): known for known in sorted(INPUTS)}
+    close = difflib.get_close_matches(letters := rest.replace("_", ""), by_letters, n=1, cutoff=LIKENESS)
+    swapped = [other for other in by_letters if sorted(other) == sorted(letters)]
+    shortened = [known for known in sorted(INPUTS) if f"_{rest}_" in f"_{known.removeprefix(PREFIX)}_"]
+    return [by_letters[other] for other in close or swapped] or shortened

@@ -1,0 +1,104 @@
+"""What the user asked for in a way that Ansible would pass over: an inventory, a variable or a tag."""
+
+from __future__ import annotations
+
+import difflib
+import os
+from collections.abc import Mapping
+
+from ansible import constants, context
+from ansible.inventory.manager import IGNORED
+
+from ..base.errors import InputError
+from ..base.text import listing
+from ..inputs import inventory, inventory_faults, variable_names
+from ..inputs.settings import GATHER, INSTALLERS_PATH
+from ..rules import RULES
+from .task import Task
+
+KUBECONFIG = "remediation_kubeconfig"
+NAMING = (KUBECONFIG, "remediation_context", GATHER)
+DEFAULT_INVENTORY = "/etc/ansible/hosts"
+ANSIBLES_TAGS = {"all", "untagged", "always", "never", "tagged"}
+
+
+def check(task: Task) -> list[str]:
+    """Returns the warnings."""
+    if task.playbook.concludes:
+        _check_skipped_tags(task)
+    warnings = _check_variables(task)
+    _check_inventory(task)
+    return warnings
+
+
+def _check_variables(task: Task) -> list[str]:
+    given = task.available
+    results = [name for name in given if name.startswith("r") and _is_result(given[name])]
+    warnings = variable_names.warnings(list(given), results)
+    is_offline = task.variables.get(GATHER, bool, False)
+    if KUBECONFIG in given and not is_offline and not task.variables.get(KUBECONFIG, lambda v: str(v).strip(), ""):
+        raise InputError(
+            f"{KUBECONFIG} is set, but empty, so this run would look at the cluster that oc is logged in to. "
+            "Give the path of the cluster's kubeconfig, or remove the variable."
+        )
+    if GATHER in given and not is_offline and task.playbook.saves_plan:
+        warnings.append(f"{GATHER} is set, but empty, so this run looks at the live cluster.")
+    return warnings
+
+
+def _is_result(value: object) -> bool:
+    return isinstance(value, Mapping) and "changed" in value
+
+
+def _check_inventory(task: Task) -> None:
+    configured = list(constants.DEFAULT_HOST_LIST)  # type: ignore[attr-defined]
+    is_typed = list(context.CLIARGS.get("inventory") or configured) != configured
+    named = [name for name in task.task_vars.get("ansible_inventory_sources", ()) if name != DEFAULT_INVENTORY]
+    sources = inventory_faults.Sources(named, task.parsed_sources, is_typed, _is_ignored)
+    is_named = any(task.variables.get(name, bool, False) for name in (*NAMING, INSTALLERS_PATH))
+    is_named |= any(task.environment.get(f"K8S_AUTH_{name}") for name in ("HOST", "KUBECONFIG", "CONTEXT"))
+    inventory_faults.check(task.groups, sources, is_named or not task.playbook.concludes)
+    if task.playbook.concludes and task.is_unnamed and not task.groups.get("clusters") and not is_named:
+        others = set(task.groups.get("all", ())) - {*inventory.node_hosts(task.groups)}
+        variables = task.task_vars["hostvars"]
+        own = [host for host in sorted(others) if any(name in variables[host] for name in NAMING)]
+        inventory_faults.check_fallback(task.groups, sources, own)
+
+
+def _is_ignored(name: str) -> bool:
+    """Up to ansible-core 2.18 the pattern is one of bytes."""
+    return bool(IGNORED.search(os.fsencode(name) if isinstance(IGNORED.pattern, bytes) else name))
+
+
+def check_tags(task: Task) -> None:
+    """The playbooks have no tags, so with --tags this is their only task."""
+    tags = sorted(set(task.task_vars.get("ansible_run_tags", ())) - ANSIBLES_TAGS)
+    if task.inherited_tags & {*tags, "always"}:
+        return
+    rules = _rules_like(tags)
+    message = f"--tags {','.join(tags)} selects nothing in the playbook {task.playbook.name}, which has no tags. "
+    message += (
+        f"To run only some rules, use -e remediation_only={','.join(rules)}"
+        if rules
+        else "To run only some rules, name them in remediation_only."
+    )
+    # A playbook that imports this one may use such a tag for its own tasks.
+    endings = (f"remediation.{task.playbook.name}", f"playbooks/{task.playbook.name}.yml")
+    is_direct = all(str(given).endswith(endings) for given in context.CLIARGS.get("args") or ())
+    if is_direct and (rules or not {"all", "untagged"} & {*task.task_vars["ansible_run_tags"]}):
+        raise InputError(message)
+    if rules:
+        task.result["warnings"] = [message]
+
+
+def _check_skipped_tags(task: Task) -> None:
+    """Other tags may be meant for other playbooks: molecule and AWX pass some to all."""
+    if rules := _rules_like(tags := sorted(task.task_vars.get("ansible_skip_tags", ()))):
+        raise InputError(
+            f"--skip-tags {listing(tags)} leaves no rule out, because the playbooks have no tags. Choose rules with "
+            f"remediation_only, or leave them out with -e remediation_skip={','.join(rules)}"
+        )
+
+
+def _rules_like(tags: list[str]) -> list[str]:
+    return [rule for tag in tags for rule in difflib.get_close_matches(tag.lower(), RULES, n=1, cutoff=0.85)]
