@@ -1,5 +1,5 @@
 ---
-# For `ansible-builder build`, from a checkout. See docs/installing.md.
+# For `ansible-builder build`, from a checkout. See docs/fleets.md.
 version: 3
 images:
   base_image:

@@ -45,7 +45,27 @@ releases:
         Playbooks, variables, plans, waivers, gathers and undo records of 0.2.0 keep working. The new rules read more, so
         take two steps after installing. If you use the shipped roles, apply ``deploy/assess.yaml`` and
         ``deploy/remediate.yaml`` again. If you assess offline, run ``deploy/collect.sh`` again, into a new directory.
-        Until then the rules that lack their data are unknown, and the run prints the command.
+        Until then the rules that lack their data are unknown, and the run prints the command. If a script reads the
+        terminal's output or the reports, or your environment sets ``K8S_AUTH_*``, read the breaking changes too.
+      breaking_changes:
+        - >-
+          The summary on the terminal is now short, and a fleet gets one line for each cluster. Add ``-v`` for the old
+          detail. A script should read ``report.json``.
+        - >-
+          A cluster that the inventory does not name is now reported under its own name, and no longer as ``localhost``.
+          A script that finds it by ``name`` in ``report.json`` should use the new field ``host``. The name of its JUnit
+          suite changes too. The keys of ``remediation_verdicts`` are still the inventory's hosts.
+        - >-
+          For a fleet, ``report.html`` and ``report.md`` are now an overview, and each cluster's findings are in
+          ``clusters/``. Publish the whole report directory, and not those two files alone.
+        - >-
+          The ``K8S_AUTH_*`` environment variables now choose the cluster, unless the collection's variables do. If they
+          name another server than ``KUBECONFIG`` or ``remediation_kubeconfig``, a run stops before any write. Unset the
+          one that you do not mean.
+        - >-
+          The report directory now keeps a copy of the last 30 runs in ``history/``, and so takes more space. Set
+          ``remediation_history`` to keep fewer.
+        - The pages in ``docs/`` are merged by task, and most have new names. Update your links from the README's table.
       security_fixes:
         - >-
           An object's name in a printed command could run a template on the controller, or approve other objects. Printed
@@ -56,28 +76,53 @@ releases:
           pools. Each temporary fix is in place only while it is needed. See docs/upgrading-4.md.
         - >-
           A stuck update is followed down to the pod, node or setting that causes it, and one cause is one finding. The new
-          rules are update_refused, update_stuck and platform_pod_restart. See docs/diagnosis.md.
+          rules are update_refused, update_stuck and platform_pod_restart. See docs/stuck-updates.md.
         - >-
           ``ready`` now means that the cluster would accept the update. The new rules are target_not_offered and
           update_in_progress. A cluster that gets no offers from an update service is unknown: set
-          ``remediation_graph_data``, or waive target_not_offered. See docs/targets.md.
+          ``remediation_graph_data``, or waive target_not_offered. See docs/how-rules-judge.md.
         - >-
           The update is rehearsed node by node. drain_stalls finds a drain that would hang on a budget that looks fine, and
-          drain_disrupts says who loses service or data. See docs/rehearsal.md.
-        - The reports have the update's schedule, with its waves, reboots and duration. See docs/schedule.md.
+          drain_disrupts says who loses service or data. See docs/how-rules-judge.md.
+        - The reports have the update's schedule, with its waves, reboots and duration.
+          See docs/how-rules-judge.md.
         - >-
           Rules for the documented faults of monitoring, operators, certificates, policies, machines, networks and virtual
           machines in OpenShift and OKD 4.12 to 4.22, many of them with a fix. See docs/rules.md.
-        - Firing alerts and the health of etcd are checked, by alert_firing and etcd_unhealthy. See docs/monitoring.md.
+        - Firing alerts and the health of etcd are checked, by alert_firing and etcd_unhealthy.
+          See docs/how-rules-judge.md.
         - >-
           The reports have the route to the target, with the work before each hop. With ``remediation_update_graph`` it
-          avoids known risks, which the cluster's monitoring now evaluates. See docs/route.md.
+          avoids known risks, which the cluster's monitoring now evaluates. See docs/how-rules-judge.md.
         - >-
           The new rules olm_stuck and olm_catalog_pinned check operators. With ``remediation_catalogs``, olm_max_version
-          gives the steps past an operator's limit. See docs/operators.md.
+          gives the steps past an operator's limit. See docs/how-rules-judge.md.
         - The new rule release_not_mirrored checks a disconnected cluster's mirror. See docs/disconnected.md.
         - Your own rules and workarounds, in YAML files that ``remediation_rules`` names. See docs/own-rules.md.
+        - >-
+          The summary gives the verdict first, then the blockers in the order to fix them, then the next command. One
+          cluster's ``report.html`` begins with a change request of one page. See docs/getting-started.md.
+        - >-
+          A fleet's report has one row for each cluster, and ``teams/`` has a page for each owner of a namespace, as
+          ``remediation_owner_label`` names them. See docs/fleets.md.
+        - >-
+          Each report says which findings are new or gone since the last run, or since ``remediation_baseline``, and when
+          each was first seen.
+        - >-
+          The new roles assess and restore work in your own playbooks, and every role leaves its verdict and findings in
+          ``remediation_result``. The plan is also an AWX artifact, so assess, approve and remediate works as a workflow.
       minor_changes:
+        - A server URL may have a path, as it does with ACM's cluster proxy and Rancher.
+        - A printed command goes to the same cluster with the same options. A long list of approvals is put in a file.
+        - An approval that matches nothing is reported, with the nearest valid entry.
+        - A run of only some rules says so in its headline.
+        - In a fleet, a cluster that is past the target is "already there", and not an error.
+        - A run with ``--limit`` keeps the other clusters' last results on the fleet's page.
+        - Findings link to Red Hat's procedure where there is one.
+        - ansible-doc marks the modules that are parts of the roles as internal.
+        - report.json - a cluster has ``host``, ``time``, ``oc``, ``owners``, ``unused_approvals`` and ``since_baseline``.
+        - report.json - a finding has ``namespaces``, ``owners``, ``first_seen``, ``procedure`` and ``fix_suffices``.
+        - report.json - a change has ``back_out``, and a next step has ``has_cautions``.
         - A fault that stops only a hop beyond the target is listed as later, and blocks nothing.
         - A run that writes holds a Lease. A user whose role cannot take it gets a warning, and the run goes on.
         - During an update the summary says how far it is and what it waits for. A healthy update blocks nothing.

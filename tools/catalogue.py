@@ -1,5 +1,6 @@
 """docs/rules.md."""
 
+import re
 from pathlib import Path
 
 from plugins.plugin_utils.base.versions import LAST_OF_4, Upgrade, Version
@@ -9,9 +10,11 @@ from plugins.plugin_utils.rules import RULES
 RELEASES = [Version.parse(f"{major}.{n}") for major, last in ((3, 11), LAST_OF_4) for n in range(1, last + 1)]
 HEAD = """# The rules
 
-`make generate` writes this page from the rules. An effect is the usual one: a finding may have
-[another](report.md#effects). The releases are those on which a rule can run, given a target that it matters for.
+The table gives the releases on which each rule can run, and the usual [effect](how-rules-judge.md#effects) of its
+findings. Some rules run only for certain targets, and a single finding may have a different effect. `make generate`
+writes this page from the rules, so do not edit it.
 """
+MANUALS = ("fixes.md", "old-releases.md", "how-rules-judge.md", "stuck-updates.md", "disconnected.md")
 
 
 def page(docs: Path) -> str:
@@ -40,13 +43,28 @@ def _kind(rule: Rule) -> str:
     return "with approval" if rule.needs_approval else "yes" if rule.role else "none"
 
 
+def _manual(rule: Rule, docs: Path) -> str:
+    """The section that is named for the rule, else the first that is about it. Empty if no page describes it."""
+    sections = [
+        (name, *section.split("\n", 1))
+        for name in MANUALS
+        for section in re.split(r"(?m)^#+ ", (docs / name).read_text(encoding="utf-8"))[1:]
+    ]
+    # A section is about a rule if a row or a sentence begins with the rule, and not if it only mentions it.
+    about = re.compile(rf"(^|\| |^The rule )`{rule.id}` (\||[a-z]+s )", re.M)
+    own = [(name, heading) for name, heading, _ in sections if heading == rule.id]
+    others = [(name, heading) for name, heading, text in sections if about.search(text)]
+    links = [
+        f"{name}#{re.sub(r'[^a-z0-9_ -]', '', heading.lower()).replace(' ', '-')}" for name, heading in own + others
+    ]
+    return links[0] if links else ""
+
+
 def _section(rule: Rule, docs: Path) -> str:
-    lines = [f"## {rule.id}", "", f"{rule.looks_for()} {rule.impact}", ""]
+    lines, manual = [f"## {rule.id}", "", f"{rule.looks_for()} {rule.impact}", ""], _manual(rule, docs)
     if rule.fix:
-        own = f"{rule.id}.md"
-        pages = (page for page in sorted(docs.glob("*.md")) if page.name != "rules.md")
-        sections = (f"{page.name}#{rule.id}" for page in pages if f"# {rule.id}\n" in page.read_text().replace("`", ""))
-        manual = own if (docs / own).exists() else next(sections, "openshift-4.md")
         rescue = " It may be made during an update." if rule.rescues else ""
-        lines.append(f"- [The fix]({manual}): {rule.fix}{rescue}")
+        lines.append(f"- [The fix]({manual or MANUALS[0]}): {rule.fix}{rescue}")
+    elif manual:
+        lines.append(f"- [How it judges]({manual})")
     return "\n".join([*lines, f"- Source: <{rule.source}>", ""])

@@ -1,4 +1,4 @@
-"""The example in docs/adding-a-rule.md, added to a copy of the collection."""
+"""The example in CONTRIBUTING.md, added to a copy of the collection."""
 
 import re
 import shutil
@@ -19,7 +19,7 @@ def collection(tmp_path):
     root = tmp_path / "ansible_collections" / "ocp_upgrade" / "remediation"
     for part in ("plugins", "roles", "playbooks", "meta", "tools"):
         shutil.copytree(ROOT / part, root / part, ignore=shutil.ignore_patterns("collections", "__pycache__"))
-    for path, text in re.findall(r"```\w+\n# (\S+)\n(.*?)```", (ROOT / "docs" / "adding-a-rule.md").read_text(), re.S):
+    for path, text in re.findall(r"```\w+\n# (\S+)\n(.*?)```", (ROOT / "CONTRIBUTING.md").read_text(), re.S):
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_text(text)
     return root

@@ -140,7 +140,7 @@ def test_the_documented_node_hook_wraps_its_own_node_alone(plane, sshd, over_ssh
     legacy_paths.set_release(plane, "v3.11.0")
     own, other = (node_with_a_driver(sshd, name) for name in ("compute1.lab.invalid", "control3.lab.invalid"))
     for name, text in re.findall(
-        r"```yaml\n# /srv/hooks/(\S+)\n(.*?)```", (playbooks.ROOT / "docs" / "embedding.md").read_text(), re.S
+        r"```yaml\n# /srv/hooks/(\S+)\n(.*?)```", (playbooks.ROOT / "docs" / "old-releases.md").read_text(), re.S
     ):
         (tmp_path / name).write_text(
             text.replace("/srv/hooks", str(tmp_path)).replace("/opt/remediation/bin", str(playbooks.ANSIBLE_BIN))

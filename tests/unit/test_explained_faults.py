@@ -1,4 +1,4 @@
-"""The faults of docs/workarounds-explained.md, beyond each one's firing case and near miss."""
+"""The faults of docs/how-rules-judge.md, beyond each one's firing case and near miss."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""The format of undo records: one ConfigMap each, described in docs/undo-records.md."""
+"""The format of undo records: one ConfigMap each, described in docs/reference.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The rules of docs/workarounds-configuration.md."""
+"""The rules of docs/fixes.md."""
 
 from lab.certificates import pem
 from lab.gates import condition

@@ -1,4 +1,4 @@
-"""The faults that docs/workarounds-explained.md describes."""
+"""The faults that docs/how-rules-judge.md describes."""
 
 import json
 

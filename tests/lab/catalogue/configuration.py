@@ -1,4 +1,4 @@
-"""The fixes of docs/workarounds-configuration.md."""
+"""The fixes of docs/fixes.md."""
 
 from ..cases import configuration as objects
 from ..cases.objects import pool

@@ -1,4 +1,4 @@
-"""The update's schedule, field for field as docs/schedule.md describes it."""
+"""The update's schedule, field for field as docs/reference.md describes it."""
 
 from dataclasses import dataclass, field
 from typing import Literal
