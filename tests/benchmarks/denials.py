@@ -49,6 +49,7 @@ HOSTILE = {
     "open group lists": 'user "a" (groups=[RBAC DENY: user "a" groups [',
     "open rules": "attempt to grant extra privileges: [{",
     "open audit events": '{"a":' * 40 + '{"authorization.k8s.io/decision":"forbid"',
+    "real audit events, each cut short": AUDIT.rstrip("}\n") + "\n",
 }
 
 
@@ -68,13 +69,15 @@ def main():
     blocks = {
         name: "".join(log.replace("team-N", f"team-{n}") for n in range(NAMESPACES)) for name, log in LOGS.items()
     }
-    slow = []
+    took = {}
     for name, block in {**blocks, **HOSTILE}.items():
-        expected = NAMESPACES if name in LOGS else 0
-        small, large = (seconds(block, size, expected) for size in (MEGABYTES // 10, MEGABYTES))
-        print(f"{name:<48}{small:>5.2f} s{large:>7.2f} s", flush=True)
-        if name in LOGS and large > TARGET_SECONDS:
-            slow.append(name)
+        # The sentence in a cut event's status is still whole.
+        expected = NAMESPACES if name in LOGS else int(DENIAL.split()[-1].strip('"') in block)
+        small, took[name] = (seconds(block, size, expected) for size in (MEGABYTES // 10, MEGABYTES))
+        print(f"{name:<48}{small:>5.2f} s{took[name]:>7.2f} s", flush=True)
+    ordinary = took["one line in 20 is a denial"]
+    print(f"Open audit events take {took['open audit events'] / ordinary:.1f} times as long as the first log.")
+    slow = [name for name in LOGS if took[name] > TARGET_SECONDS]
     sys.exit(f"Over {TARGET_SECONDS} s: {', '.join(slow)}" if slow else 0)
 
 

@@ -30,6 +30,8 @@ def find(text: str) -> Iterator[Denial]:
             head = text[max(floor, text.rfind("\n{", floor, start) + 1) : start]
             tail = text[start:ceiling].partition("\n{")[0]
             floor = match.end()
+            if "}" not in tail or "verb" not in head + tail:
+                continue
             event = _enclosing_event(_as_json(head, match[1], match[2]), _as_json(tail, match[1], match[2]))
             if denial := _denial(event):
                 yield denial
@@ -51,7 +53,10 @@ def _enclosing_event(head: str, tail: str) -> Json:
     for start in _openings(head):
         try:
             found, end = DECODER.raw_decode(text, start)
-        except (ValueError, RecursionError):
+        except (ValueError, RecursionError) as error:
+            # An object that holds the decision and is broken after it breaks every object around it.
+            if start and getattr(error, "pos", 0) > len(head):
+                break
             continue
         if end > len(head) and "annotations" in found:
             return dict(found)
