@@ -14,6 +14,8 @@ from ..base.objects import Json
 from ..base.versions import Release, Version, release_name
 from ..model import approvals
 from ..model.course import Course, final_target
+from ..model.details import Patch
+from ..model.edits import state_of
 from ..model.findings import Effect, Finding, Note
 from ..model.reads import Reads, Resource
 from ..model.records import RECORDS, records_of
@@ -96,7 +98,7 @@ class CloudCredentials(Fixable):
             caution = (
                 f"You confirm that the cloud permissions for {release} are in place. Nothing checks that they are."
             )
-            if not (is_general := _takes_a_general_approval(snapshot)):
+            if not (is_general := _takes_a_general_approval(snapshot, item)):
                 found = replace(found, approved_as=_named_release(snapshot, following))
             values: dict[tuple[str, ...], str] = {ANNOTATION: release}
             offer = partial(self.offer_fields, snapshot, found, f"Set {MARK} to {release}", CREDENTIALS, item, values)
@@ -110,11 +112,14 @@ class CloudCredentials(Fixable):
                 )
 
 
-def _takes_a_general_approval(snapshot: Snapshot) -> bool:
+def _takes_a_general_approval(snapshot: Snapshot, item: Editable) -> bool:
     """An approval that names no release is good for one attestation, so that it cannot vouch for the next as well."""
-    is_first = snapshot.failure(RECORDS) or not records_of(CloudCredentials.id, snapshot)
+    records = [] if snapshot.failure(RECORDS) else records_of(CloudCredentials.id, snapshot)
+    now = state_of(item.editable, ANNOTATION)
+    # A run that was killed between its record and its write has attested nothing.
+    is_first = all(isinstance(r.details, Patch) and [f.before for f in r.details.fields] == [now] for r in records)
     is_approved = approvals.covers(snapshot, CloudCredentials.id, "cluster")
-    return is_approved and bool(is_first) and not Course.of(snapshot.options).is_later_hop
+    return is_approved and is_first and not Course.of(snapshot.options).is_later_hop
 
 
 def _named_release(snapshot: Snapshot, release: Release) -> str:
