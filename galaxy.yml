@@ -16,6 +16,7 @@ tags:
 build_ignore:
   - ".*"
   - "*.tar.gz"
+  - CONTRIBUTING.md
   - Makefile
   - context
   - demo

@@ -109,7 +109,7 @@ def test_a_server_that_never_answers(plane, refused, tmp_path):
     ("pattern", "replacement", "expected"),
     [
         ('"certificate-authority"', '"extensions": [], "unused"', "certificate signed by unknown authority"),
-        (r"(127.0.0.1:\d+)", r"\1/clusters/prod", "has a path"),
+        (r"(127.0.0.1:\d+)", r"\1/clusters/prod", "/clusters/prod: 404"),
         (r'"token": "\w+"', "", 'User "system:anonymous" cannot get'),
     ],
 )
@@ -127,7 +127,7 @@ def test_the_clients_current_cluster_is_read_but_not_written(plane, play, refuse
     (tmp_path / ".kube").mkdir()
     plane.write_kubeconfig(tmp_path / ".kube" / "config")
     assert play("assess", remediation_kubeconfig=None).cluster["verdict"] == "blocked"
-    refused("Add -e remediation_kubeconfig=FILE", remediation_kubeconfig=None)
+    refused("if you do mean this cluster, add -e remediation_context=lab", remediation_kubeconfig=None)
     assert play("remediate", remediation_kubeconfig=None, environment={"KUBECONFIG": str(plane.kubeconfig)}).code == 0
 
 

@@ -114,7 +114,7 @@ def test_restore_refuses_before_the_upgrade_and_while_a_pool_cannot_finish(plane
     def refusal(**variables):
         run = play("restore", **variables)
         assert (run.code, plane.writes(), len(run.cluster["unrestored"])) == (2, [], 1)
-        assert f"since {run.cluster['unrestored'][0]['since']}" in run.output
+        assert f"changed at {run.cluster['unrestored'][0]['since']}" in " ".join(run.output.split())
         return run.cluster["errors"][0]
 
     assert "The upgrade has not happened: the cluster is still at 4.21.3" in refusal()

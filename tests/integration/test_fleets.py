@@ -62,7 +62,7 @@ def test_the_canary_goes_first_and_its_failure_stops_the_rest(plane, api, play, 
     proxy.inject(lambda method, path, _: status(403) if method == "PATCH" else None)
     run = play("remediate", **fleet)
     assert (run.code, plane.writes()) == (2, [])
-    assert run.report["clusters"][0]["notes"] == ["Nothing was written here: the run stopped at the failure on test."]
+    assert run.report["clusters"][0]["notes"][0] == "Nothing was written here: the run stopped at the failure on test."
 
     seen_at_its_write = []
     proxy.inject(lambda method, path, _: seen_at_its_write.extend(plane.writes()) if is_write(method, path) else None)

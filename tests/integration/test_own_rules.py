@@ -139,7 +139,8 @@ def test_each_cluster_of_a_fleet_has_its_own_rules_and_its_own_mistakes(plane, p
     assert "wrong.yml, in which the rule acme_exporter has a mistake: the key fix.temporery is" in a["errors"][0]
     found = [[(f["rule"], f["status"]) for f in cluster["findings"]] for cluster in (b, c)]
     assert found == [[("acme_exporter", "open")], [("acme_switch", "waived")]]
-    assert "| acme_switch | n/a | n/a | waived |" in (tmp_path / "upgrade-report" / "report.md").read_text()
+    pages = [(tmp_path / "upgrade-report" / "clusters" / f"{cluster['name']}.md").read_text() for cluster in (a, b, c)]
+    assert ["**Waived:** acme\\_switch" in page for page in pages] == [False, False, True]
 
 
 def test_a_gather_that_lacks_the_kind_is_unknown_until_the_script_has_collected_it(plane, api, play, tmp_path):

@@ -46,7 +46,7 @@ def assess(api, play, monitoring, service):
     route_scene.set_version(api, version)
     monitoring.expose(route_scene.metrics(has_ipsec=True))
     settings = {"remediation_only": "known_risk,target_not_offered", "remediation_target_version": TARGET}
-    return lambda **variables: play("assess", **settings | variables)
+    return lambda *options, **variables: play("assess", *options, **settings | variables)
 
 
 def stops(run):
@@ -62,7 +62,7 @@ def test_the_printed_command_saves_a_graph_whose_route_follows_prometheus(plane,
     subprocess.run([*shlex.split(command), "--cacert", plane.ca_file, "--noproxy", "*"], cwd=tmp_path, check=True)
     files = "graph-stable-4.21.json,graph-stable-4.22.json"
 
-    run = assess(remediation_update_graph=files)
+    run = assess("-v", remediation_update_graph=files)
     assert (run.code, stops(run)) == (0, [(START, SAFE, "stable-4.22"), (SAFE, TARGET, "stable-4.22")])
     for text in (run.output, *((tmp_path / f"upgrade-report/report.{kind}").read_text() for kind in ("md", "html"))):
         assert f"It avoids the update to {RISKY}, where a known risk applies" in text

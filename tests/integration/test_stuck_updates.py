@@ -72,4 +72,4 @@ def test_the_chain_is_followed_from_a_quota_to_a_crash_and_ends_with_its_cause(p
     waiting_for_dns(api, 20)
     run = assess()
     assert (run.cluster["verdict"], run.cluster["findings"], run.cluster["update"]["percent"]) == ("ready", [], 77)
-    assert ": UPDATING\n" in run.output
+    assert ": UPDATING (only " in run.output

@@ -82,6 +82,10 @@ def _lines(
     yield from fields(_advice(cluster), detail.lines)
     yield from _not_checked(cluster, detail)
     yield from fields(_update(cluster) if detail.is_roomy or len(cluster.route) > 1 else (), detail.lines)
+    # A blocked cluster has more pressing work than an exact route.
+    is_route_due = cluster.verdict == "unknown" and bool(groups) and detail.is_roomy
+    for step in (step for step in cluster.route_advice if is_route_due or not step.command):
+        yield from (*field("Route", step.text), *command(step.command))
     yield from fields(_few(wording.remarks(cluster), OF_A_KIND if detail.is_roomy else 2))
 
 
@@ -156,7 +160,7 @@ def _not_checked(cluster: ClusterEntry, detail: Detail) -> Iterator[str]:
         lacking = f"{count(len(entry.rules), 'rule')}{harmless} could not read {listing(entry.resources, 3)}."
         yield from field("Not checked", f"{entry.summary} {lacking}", detail.lines)
         if detail.is_roomy or (not harmless and not cluster.blockers):
-            yield from (line for error in entry.errors[:1] for line in field("", error, detail.lines))
+            yield from (line for error in entry.errors[:2] for line in field("", error, detail.lines))
             yield from (*field("", entry.remedy), *command(entry.command))
 
 

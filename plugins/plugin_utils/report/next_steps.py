@@ -94,12 +94,14 @@ def _fixes(cluster: ClusterEntry, line: CommandLine, plan: str) -> Iterator[Next
             return f"{subject} would make the cluster ready. "
         return f"{count(len(left), 'blocker')} would be left. " if left else ""
 
-    if plain:
-        text = f"To approve and make the fixes{' that have no caution' * bool(cautioned)}{where}, run this."
-        yield NextStep(f"{text} {outcome('They', cautioned)}{preview}", line.running(REMEDIATE, plain))
-    elif planned:
-        text = f"To make the planned fixes{where}, run this. {outcome('The plan', cautioned)}{preview}"
+    # First, because the administrator may have left the others unapproved on purpose.
+    if planned:
+        text = f"To make the planned fixes{where}, run this. {outcome('The plan', [*plain, *cautioned])}{preview}"
         yield NextStep(text, line.running(REMEDIATE, plan=plan))
+    if plain:
+        which = f"{'the other' if planned else 'the'} fixes{' that have no caution' * bool(cautioned)}"
+        text = f"To approve and make {which}{' as well' * bool(planned)}{where}, run this."
+        yield NextStep(f"{text} {outcome('They', cautioned)}{preview}", line.running(REMEDIATE, plain))
     if cautioned:
         text = f"Read the caution of each fix. If you agree, this approves and makes all the fixes{where}. "
         yield NextStep(
