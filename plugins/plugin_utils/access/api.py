@@ -89,6 +89,10 @@ class Api(ABC):
         """Announces the reads of a block, for a way to the server on which each trip is slow."""
         return nullcontext()
 
+    def next_page(self, path: str) -> AbstractContextManager[None]:
+        """Announces the page that follows the one in hand."""
+        return nullcontext()
+
     def ask_monitoring(self, urls: Sequence[str], authority: str, paths: Sequence[str]) -> Replies:
         """For a live cluster. Raises ApiError if none of the URLs answers."""
         raise NotImplementedError
@@ -130,15 +134,17 @@ class Api(ABC):
 
     def pages(self, collection: str, selector: str = "", fields: str = "") -> Iterator[Json]:
         """Servers before 1.9 ignore the limit and send one page."""
-        token = ""
+        page = self.get(page_path(collection, selector, fields))
         while True:
-            page = self.get(page_path(collection, selector, fields, token))
             if "items" not in page:
                 # A 3.x master answers some paths that it does not serve with its index, and status 200.
                 raise ApiError(404, f"the server does not serve {collection}")
-            yield page
             if not (token := dig(page, "metadata", "continue")):
+                yield page
                 return
+            with self.next_page(following := page_path(collection, selector, fields, token)):
+                yield page
+                page = self.get(following)
 
     def items(self, collection: str, selector: str = "", fields: str = "") -> Iterator[Json]:
         for page in self.pages(collection, selector, fields):

@@ -10,21 +10,23 @@ import socket
 import subprocess
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from ...base.errors import ApiError
 from ...base.objects import Json
 from ...base.text import first_line
-from ..api import Api, Replies, decode, encode, object_path
+from ..api import HEALTH, Api, Replies, decode, encode, object_path
 from ..waiting import wait_until_clear
 from . import monitoring
+from .ahead import ReadAhead
 from .client import Client
 
 # The watcher holds a pipe from this process. However this process ends, the proxy and its directory go with it.
 LAUNCHER = 'exec 3<&0; (read -r _ <&3; rm -rf "$0"; kill -KILL 0) & exec "$@" </dev/null 3<&-'
 SOCKET_DIRECTORY_LIMIT = 70  # A socket's whole path must fit in 104 bytes.
+JSON = "application/json"
 LOG_PREFIX = re.compile(r"^.*?(Error while proxying request|http: proxy error|error): ")
 
 
@@ -67,7 +69,7 @@ class ProxyApi(Api):
         self._client, self._environment = client, environment
         self._timeout, self.program = client.access.timeout, client.access.program
         self._connections: dict[int, _Connection] = {}
-        self._owner = threading.get_ident()
+        self._owner, self._starting = threading.get_ident(), threading.Lock()
         self._start()
 
     def _start(self) -> None:
@@ -76,6 +78,7 @@ class ProxyApi(Api):
         self._log = self._directory / "log"
         self._socket = path = self._directory / "api"
         self._is_listening = False
+        self._ahead = ReadAhead(lambda path: self._send("GET", path, None, JSON))
         argv = self._client.argv("proxy", f"--unix-socket={path}", "--disable-filter=true")
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
@@ -101,16 +104,26 @@ class ProxyApi(Api):
                 self._is_listening = probe.connect_ex(str(self._socket)) == 0
             return "" if self._is_listening or self._process.poll() is not None else "It is starting."
 
-        if not (self._is_listening and self._socket.exists()):
-            wait_until_clear(is_starting, max(self._timeout, 10), longest_pause=0.005)
-        if not self._is_listening:
-            raise ApiError(0, f"the client failed: {self._complaint() or '`proxy` did not start'}")
+        with self._starting:
+            if not (self._is_listening and self._socket.exists()):
+                wait_until_clear(is_starting, max(self._timeout, 10), longest_pause=0.005)
+            if not self._is_listening:
+                raise ApiError(0, f"the client failed: {self._complaint() or '`proxy` did not start'}")
 
     def close(self) -> None:
+        self._ahead.drop()
+        # First, because a connection cannot be closed while another thread waits on it.
+        self._process.communicate()
         while self._connections:
             self._connections.popitem()[1].close()
-        self._process.communicate()
         shutil.rmtree(self._directory, ignore_errors=True)
+
+    def prefetch(self, paths: Iterable[str], reviews: Iterable[tuple[str, Json]] = ()) -> AbstractContextManager[None]:
+        """Health counts as of the moment when it is asked for, and a failed log spares its node the other requests."""
+        return self._ahead.of(path for path in paths if path != HEALTH and "/log?" not in path)
+
+    def next_page(self, path: str) -> AbstractContextManager[None]:
+        return self._ahead.of([path])
 
     def ask_registry(self, arguments: Sequence[str]) -> str:
         return self._client.output(*arguments)
@@ -137,10 +150,12 @@ class ProxyApi(Api):
         self._request("DELETE", object_path(collection, name), options)
 
     def _request(self, method: str, path: str, body: Json | list[Json] | None = None) -> Json:
-        return decode(self._exchange(method, path, body, "application/json"))
+        return decode(self._exchange(method, path, body, JSON))
 
     def _exchange(self, method: str, path: str, body: Json | list[Json] | None, accepted: str) -> bytes:
         try:
+            if (method, accepted, threading.get_ident()) == ("GET", JSON, self._owner):
+                return self._ahead.take(path)
             return self._send(method, path, body, accepted)
         except ApiError as error:
             if error.code != 401 or not self._take_up_a_new_login():
@@ -157,7 +172,7 @@ class ProxyApi(Api):
 
     def _send(self, method: str, path: str, body: Json | list[Json] | None, accepted: str) -> bytes:
         self._await_start()
-        kind = "application/json-patch+json" if method == "PATCH" else "application/json"
+        kind = "application/json-patch+json" if method == "PATCH" else JSON
         try:
             headers = {"Accept": accepted, "Content-Type": kind}
             content = None if body is None else encode(body).encode()
