@@ -11,7 +11,7 @@ from ..plugin_utils.base.errors import RemediationError
 from ..plugin_utils.base.objects import Json
 from ..plugin_utils.inputs import inventory
 from ..plugin_utils.model.decisions import WeighedFinding, decision
-from ..plugin_utils.model.snapshot import Snapshot
+from ..plugin_utils.model.snapshot import Snapshot, shared
 from ..plugin_utils.rules import rules_with
 
 
@@ -19,7 +19,7 @@ def _load(snapshot: Any) -> Snapshot:
     if not isinstance(snapshot, str):
         raise AnsibleFilterError(f"A snapshot is a path or one string, not {type(snapshot).__name__}.")
     try:
-        return Snapshot.loads(snapshot if snapshot.startswith("{") else Path(snapshot).read_text(encoding="utf-8"))
+        return shared(snapshot if snapshot.startswith("{") else Path(snapshot).read_text(encoding="utf-8"))
     except (OSError, RemediationError) as error:
         raise AnsibleFilterError(str(error)) from None
 

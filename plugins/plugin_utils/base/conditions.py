@@ -43,7 +43,10 @@ def conditions_in(status: Json | None) -> tuple[Condition, ...]:
 
 
 def of_type(conditions: Iterable[Condition], wanted: str) -> Condition:
-    return next((found for found in conditions if found.type == wanted), Condition())
+    for found in conditions:
+        if found.type == wanted:
+            return found
+    return Condition()
 
 
 def condition_of(item: Json, wanted: str) -> Condition:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import gc
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, TypeVar
+from functools import cached_property, lru_cache
+from operator import is_not
+from typing import Any, TypeVar, cast
 
 from ..base.codec import decode, encode
 from ..base.errors import MALFORMED, Cause, Missing, RemediationError, UnreadError
@@ -74,6 +75,14 @@ class Snapshot:
     time: str = field(default_factory=now)
     defects: dict[str, str] = field(default_factory=dict)
     """By rule: the exception that its `reads` raised."""
+
+    def derived(self, make: Callable[[Snapshot], T]) -> T:
+        """Worked out once for all the rules, and again after any new read."""
+        basis, known = list(self.resources.values()), vars(self).setdefault("_derived", {})
+        earlier = known.get(make, ((), None))[0]
+        if make not in known or len(earlier) != len(basis) or any(map(is_not, earlier, basis)):
+            known[make] = basis, make(self)
+        return cast(T, known[make][1])
 
     @cached_property
     def approved(self) -> Patterns:
@@ -148,3 +157,9 @@ class Snapshot:
         for entry in snapshot.resources.values():
             entry.is_encoded = True
         return snapshot
+
+
+@lru_cache(maxsize=1)
+def shared(text: str) -> Snapshot:
+    """The filter that decides and the task that records its decisions run in one process."""
+    return Snapshot.loads(text)

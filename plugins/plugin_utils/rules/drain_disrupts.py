@@ -41,7 +41,7 @@ class DrainDisrupts(Explained):
         yield from reading.reads(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        for namespace, own in losses(stage_of(snapshot)).items():
+        for namespace, own in losses(snapshot.derived(stage_of)).items():
             if not is_for_platform_pods(namespace):
                 kinds = Counter(kind for kind, _ in own)
                 tally = ", ".join(f"{number} {LABELS[kind]}" for kind, number in kinds.items())

@@ -39,7 +39,7 @@ class DrainStalls(Fixable):
             yield from (*reading.DOUBTS, *progress.READS, *reading.reads(snapshot))
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        for verdict in verdicts(stage_of(snapshot)) if snapshot.items(BUDGETS) else ():
+        for verdict in verdicts(snapshot.derived(stage_of)) if snapshot.items(BUDGETS) else ():
             stall, budget = verdict.stall, verdict.stall.limit.budget
             doubt = doubts.about_cluster(snapshot, stall) or ("" if verdict.is_certain else _why_uncertain(verdict))
             why = Explanation(stall)

@@ -32,6 +32,8 @@ class RemediationAction(ActionBase):
         end_with_the_run()
         # This is a fork of Ansible. Collecting its objects would copy every page that they are on.
         gc.freeze()
+        # A page of pods is 200,000 objects with no cycle, and looking for one takes as long as parsing them.
+        gc.set_threshold(1_000_000)
         _, arguments = self.validate_argument_spec(self.argument_spec)  # type: ignore[no-untyped-call]
         try:
             with task.cleanup, room_on_disk():

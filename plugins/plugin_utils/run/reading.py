@@ -17,7 +17,7 @@ from ..journal.events import Decided, Failed, Noted, Owned, RecordsListed, Route
 from ..model.decisions import Decision
 from ..model.inspected_node import InspectedNode
 from ..model.rule import SHARED_ROLE
-from ..model.snapshot import Snapshot
+from ..model.snapshot import Snapshot, shared
 from ..read import reader
 from ..read.inspection import inspect
 from . import named_rules
@@ -53,7 +53,7 @@ def record(task: Task, decisions: list[Json] | None, error: str | None) -> None:
         task.journal.add(Decided(decided := from_filter(list[Decision], decisions)))
         task.result["decisions"] = decisions
         if text := task.journal.last_snapshot():
-            note_update(task, snapshot := Snapshot.loads(text))
+            note_update(task, snapshot := shared(text))
             note_owners(task, snapshot, decided)
     if error is not None:
         own = task.workspace.journal_of(task.host)

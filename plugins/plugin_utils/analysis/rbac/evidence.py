@@ -109,7 +109,7 @@ def _crash_looping(snapshot: Snapshot) -> list[_Crashing]:
 
 
 def _within_limit(snapshot: Snapshot) -> list[_Crashing]:
-    return _crash_looping(snapshot)[: snapshot.options[LOG_LIMIT]]
+    return snapshot.derived(_crash_looping)[: snapshot.options[LOG_LIMIT]]
 
 
 def is_a_tenants(snapshot: Snapshot, namespace: str) -> bool:
@@ -190,7 +190,7 @@ def _from_pods(snapshot: Snapshot) -> Iterator[Claim | Finding | Note]:
                 f"Pod {container.pod.key} logs denials of other users. "
                 "A pod's log counts as evidence only for the pod's own service account."
             )
-    if (limit := snapshot.options[LOG_LIMIT]) and (left := _crash_looping(snapshot)[limit:]):
+    if (limit := snapshot.options[LOG_LIMIT]) and (left := snapshot.derived(_crash_looping)[limit:]):
         summary = f"The logs of {count(len(left), 'more crash-looping container')} were not read."
         yield Finding(
             "cluster",

@@ -73,7 +73,7 @@ def forecast(snapshot: Snapshot) -> Schedule | None:
 def _largest_clean(snapshot: Snapshot, pools: list[PoolSchedule]) -> dict[str, int | None]:
     if not pools or not reading.is_complete(snapshot):
         return {}
-    stage = stage_of(snapshot)
+    stage = snapshot.derived(stage_of)
     return {pool.name: largest_clean(stage, pool.name) for pool in pools}
 
 
