@@ -10,7 +10,7 @@ import stat
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
@@ -20,7 +20,9 @@ import yaml
 from ...base.text import first_line
 
 MAX_DEPTH = 100
-HAZARD = re.compile(r"(?<![\w&])&[\w-]+[\s,\[{\]}]|(?:[-?] +){50}")
+TEXT = "tag:yaml.org,2002:str"
+# Each starts with a fixed character, which makes the search many times faster.
+HAZARDS = [re.compile(r"&(?<![\w&]&)[\w-]+[\s,\[{\]}]"), *(re.compile(rf"{c} +(?:[-?] +){{48}}") for c in ("-", r"\?"))]
 GZIP = b"\x1f\x8b"
 OTHER_ARCHIVES = {b"PK\x03\x04": "zip", b"\xfd7zXZ": "xz", b"BZh9": "bzip2", b"\x28\xb5\x2f\xfd": "zstd"}
 UNREADABLE = (OSError, EOFError, zlib.error)
@@ -103,6 +105,24 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
     """Dates stay as they were written, as in JSON."""
 
 
+class _FastLoader(_Loader):
+    """For what programs write, in bulk. PyYAML allows for aliases at every node, which takes most of its time."""
+
+    resolve = staticmethod(lru_cache(8192)(yaml.resolver.Resolver().resolve))
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        plain = self.construct_document
+        if node.tag == TEXT and isinstance(node, yaml.ScalarNode):
+            return node.value
+        if isinstance(node, yaml.SequenceNode):
+            return list(map(plain, node.value))
+        if isinstance(node, yaml.MappingNode):
+            found = {k.value: plain(v) for k, v in node.value if k.tag == TEXT and isinstance(k, yaml.ScalarNode)}
+            if len(found) == len(node.value):
+                return found
+        return self.construct_object(node, deep=True)
+
+
 class _StrictLoader(_Loader):
     """A key that comes twice would replace the first, as when the dash before a list's entry is forgotten."""
 
@@ -151,7 +171,7 @@ def parse_yaml(name: str, text: str, is_typed: bool = False) -> Any:
         return json.loads(text, object_pairs_hook=_without_repeats if is_typed else None)
     try:
         _require_plain(text)
-        return yaml.load(text, _StrictLoader if is_typed else _Loader)
+        return yaml.load(text, _StrictLoader if is_typed else _FastLoader)
     except (yaml.YAMLError, RecursionError) as error:
         raise ValueError(f"names {name}, which is not valid YAML: {problem(error)}") from None
     except _NotPlainError as error:
@@ -165,7 +185,7 @@ class _NotPlainError(ValueError):
 def _require_plain(text: str) -> None:
     """Aliases can make a small file stand for billions of entries, and nesting can overflow the parser's stack."""
     # Going through it twice is slow, so only a text that may have an anchor or deep nesting is.
-    if not HAZARD.search(text) and text.count("[") + text.count("{") - text.count("{}") <= 5000:
+    if not any(sign.search(text) for sign in HAZARDS) and text.count("[") + text.count("{") - text.count("{}") <= 5000:
         return
     depth = 0
     for event in yaml.parse(text, _Loader):

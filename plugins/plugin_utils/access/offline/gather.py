@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import combinations
@@ -19,6 +19,7 @@ from ...base.objects import Json, dig, is_platform, key_of, name_of
 from ...base.paths import Collection
 from ...base.text import timestamp
 from ..files import archives, user_files
+from .trimming import trimmed
 
 CLUSTER_SCOPED, NAMESPACED = "cluster-scoped-resources", "namespaces"
 WHOLE = "all-"
@@ -46,6 +47,8 @@ LOGS = {which: (f"{which}.log", f"{which}.insecure.log") for which in ("current"
 """oc writes the second where it could not verify the kubelet's certificate."""
 SAVED_REPLIES = ("rules.json", "alerts.json", "endpoint_status.json")
 ALWAYS_GATHERED = ("certificatesigningrequests", "persistentvolumes", "subscriptions", "clusterserviceversions")
+WITH_FIELD_SETS = ("daemonsets", "deployments", "statefulsets")
+"""The kinds of which a rule asks who owns which field."""
 ARCHIVE = re.compile(r"\.(tar|tgz|txz|zip|7z|rar|tar\.\w+)$", re.I)
 ONE_COLLECTION = timedelta(hours=6)
 TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)(?:\.\d+)? ([+-]\d{4})")
@@ -81,6 +84,7 @@ def directory_of(name: str, scratch: Path, megabytes: int) -> Path:
 @dataclass
 class Gather:
     directory: Path
+    _listings: dict[Path, frozenset[str]] = field(default_factory=dict)
 
     @cached_property
     def roots(self) -> list[Path]:
@@ -121,22 +125,35 @@ class Gather:
             places.setdefault(place.name, []).append(place)
         return places
 
+    def _entries(self, directory: Path) -> frozenset[str]:
+        """Most kinds are in few of the namespaces, and one listing answers for all the kinds."""
+        if directory not in self._listings:
+            self._listings[directory] = frozenset(os.listdir(directory) if directory.is_dir() else ())
+        return self._listings[directory]
+
     def _files(self, kind: Collection, namespace: str) -> Iterator[Path]:
         for place in self._places.get(namespace, ()):
-            base = place / (kind.group or "core") / kind.plural
-            files = [base.with_suffix(".yaml"), *(sorted(base.glob("*.yaml")) if base.is_dir() else ())]
+            group = kind.group or "core"
+            if namespace and group != "core" and group not in self._entries(place):
+                continue
+            base, files = place / group / kind.plural, []
+            if f"{kind.plural}.yaml" in (beside := self._entries(base.parent)):
+                files.append(base.with_suffix(".yaml"))
+            if kind.plural in beside:
+                files += sorted(base.glob("*.yaml"))
             if namespace and kind.kind == NAMESPACED:
                 files = [place / f"{namespace}.yaml"]
-            elif kind.kind == "pods" and not files[0].exists():
+            elif kind.kind == "pods" and "pods.yaml" not in beside:
                 files += sorted(place.glob("pods/*/*.yaml"))
             elif not namespace and kind.plural.endswith("webhookconfigurations"):
                 files.append(place.parent / "web_hooks" / f"{kind.plural}.yaml")  # Older must-gathers list them here.
             yield from (file for file in files if file.is_file() and file.stat().st_size)
 
-    def objects(self, kind: Collection) -> Iterator[Json]:
+    def objects(self, kind: Collection, unwanted_labels: Sequence[str] = ()) -> Iterator[Json]:
         """Each once, in its newest copy. Raises ValueError for a file that cannot be used."""
         for namespace in [kind.namespace] if kind.namespace else sorted(self._places):
-            yield from _newest(item for file in self._files(kind, namespace) for item in _items(file))
+            files = self._files(kind, namespace)
+            yield from _newest(item for file in files for item in _items(file, unwanted_labels, kind.plural))
 
     def cluster_ids(self, kind: Collection) -> set[str]:
         return {str(dig(item, "spec", "clusterID")) for file in self._files(kind, "") for item in _items(file)}
@@ -252,8 +269,9 @@ def _beside(root: Path, name: str) -> list[str]:
     return user_files.decoded(file.read_bytes()).split() if root.name.startswith(WHOLE) and file.is_file() else []
 
 
-def _items(file: Path) -> list[Json]:
-    document = user_files.load_yaml(str(file), MAX_FILE_MEGABYTES) or {"items": []}
+def _items(file: Path, unwanted_labels: Sequence[str] = (), plural: str = "") -> list[Json]:
+    text = trimmed(user_files.read_text(str(file), MAX_FILE_MEGABYTES), unwanted_labels, plural in WITH_FIELD_SETS)
+    document = user_files.parse_yaml(str(file), text) or {"items": []}
     items = (document["items"] or []) if isinstance(document, dict) and "items" in document else [document]
     if not isinstance(items, list) or not all(map(name_of, items)):
         raise ValueError(f"names {file}, which holds no API objects")

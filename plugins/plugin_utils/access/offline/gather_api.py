@@ -68,8 +68,9 @@ class GatherApi(Api):
 
     def items(self, collection: str, selector: str = "", fields: str = "") -> Iterator[Json]:
         requirements = selectors.parse(selector)
+        unwanted = [needed.key for needed in requirements if needed.operator == "DoesNotExist"]
         with _readable():
-            for item in self.gather.objects(self._served(collection)):
+            for item in self.gather.objects(self._served(collection), unwanted):
                 if selectors.selects(requirements, labels_of(item)):
                     yield item
 
