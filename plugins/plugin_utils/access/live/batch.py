@@ -18,8 +18,8 @@ pack() { if command -v gzip >/dev/null; then gzip -1; else cat; fi | base64 | tr
 capture() { { errors=$("$@" 2>&1 >&3); code=$?; } 3>&1; printf '%s' "$marker$code$marker$errors"; }
 next_token() {
   word='"continue":"\([A-Za-z0-9_-]*\)"'
-  printf '%s' "$reply" | head -c 4000 | sed -n '1s/^{"kind":"[A-Za-z]*",[^{]*{[^}]*'"$word"'.*/\1/p'
-  printf '%s' "$reply" | tail -c 4000 | sed -n 's/.*,"metadata":{'"$word"'[^{]*}}$/\1/p'
+  printf '%s' "$reply" | head -c 4000 | sed -n '1s/^{"kind":"[A-Za-z]*",[^{]*{[^}]*'"$word"'.*/\1/p' | grep . ||
+    printf '%s' "$reply" | tail -c 4000 | sed -n 's/.*,"metadata":{'"$word"'[^{]*}}$/\1/p'
 }
 hung=0
 ask() {
@@ -33,7 +33,10 @@ ask() {
     [ -n "$token" ] && [ "$token" != "$previous" ] || break
   done
 }
+lane() { own=$("$1" </dev/null); cat; [ -z "$own" ] || printf '%s\n' "$own"; }
 """
+LANES = 4
+"""Each is a stage of one pipeline, so they work at once, speak in turn, and put nothing on the host's disk."""
 
 
 class Batch:
@@ -43,10 +46,15 @@ class Batch:
         self._marker = secrets.token_hex(16)
         listed = list({_key(*request): request for request in requests}.values())
         script = assignments(marker=self._marker) + FUNCTIONS
+        lanes: dict[str, str] = {}
         for index, (arguments, body) in enumerate(listed):
             is_paged = body is None and "?limit=" in arguments[-1]
             command = client.script(*arguments, body=body, suffix='"$1"')
-            script += f"request_{index}() {{\n{command}\n}}\nask {index} {'paged' if is_paged else 'once'}\n"
+            script += f"request_{index}() {{\n{command}\n}}\n"
+            lane = f"lane_{index % LANES}"
+            lanes[lane] = lanes.get(lane, "") + f"ask {index} {'paged' if is_paged else 'once'}\n"
+        script += "".join(f"{lane}() {{\n{asks}}}\n" for lane, asks in lanes.items())
+        script += " | ".join(f"lane {lane}" for lane in lanes)
         self._replies = {}
         for line in client.shell.run(script).stdout.splitlines() if listed else ():
             number, token, packed = line.split(" ")
