@@ -5,8 +5,6 @@ TOOLS := $(VENV)/.installed
 ANSIBLES := $(VENV)/ansible-oldest/.installed $(VENV)/ansible-newest/.installed
 oldest := ansible-core~=2.16.0
 newest := ansible-core
-# What the benchmark compares with: this distribution has kubernetes.core.
-baseline := ansible-core==2.19.15 ansible~=12.0 kubernetes
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 export PYTHONPATH := $(CURDIR)/tests
 # ansible-playbook refuses to start in a locale that is not UTF-8.
@@ -40,8 +38,9 @@ soak: lab $(ANSIBLES)
 	LAB_SOAK=1 $(VENV)/bin/pytest --numprocesses 2 tests/*/test_*interruptions.py
 	LAB_SOAK=1 $(VENV)/bin/pytest --capture=no tests/integration/test_rehearsal.py
 
-bench: lab $(VENV)/ansible-baseline/.installed
+bench: lab
 	$(VENV)/bin/python -m benchmarks.assessment
+	$(VENV)/bin/python -m benchmarks.gathers
 	$(VENV)/bin/python -m benchmarks.denials
 	$(VENV)/bin/python -m benchmarks.rehearsal
 

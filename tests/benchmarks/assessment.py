@@ -1,18 +1,17 @@
 """`make bench`: what a full assessment costs, beside other ways of reading the same kinds."""
 
-import json
-import os
-import statistics
-import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 from lab import binaries, clusters, playbooks
 from lab.fake_ssh import FakeSsh
+from lab.fault_proxy import FaultProxy
 from plugins.plugin_utils.base.paths import COLLECTION, Collection
 
-from . import big_cluster
+from . import big_cluster, floor
+from .measuring import in_turns, once
 
 SIZES = (100, 1000)
 FLEET = 50
@@ -20,68 +19,78 @@ NEED_EVERY_POD = (
     "drain_stalls,drain_disrupts,pod_terminating,shared_process_namespace,short_image_names,"
     "cluster_role,flexvolume_relabel,flexvolume_broken"
 )
-BASELINE = playbooks.ROOT / ".venv" / "ansible-baseline" / "bin"
+LATENCY = 0.05
+EMPTY, ASSESS, FLOOR = "An empty playbook", "`assess`", "A bare download and parse of the same lists"
+GET, SSH, MANY = "`oc get` of the same kinds", "`assess` over SSH", f"`assess` of {FLEET} clusters"
+NEAR, FAR = "`assess` through a relay", "The same, with 50 ms added to each request"
 
 
-def measure(command, runs):
-    """The median seconds, and the megabytes of the largest process."""
-    seconds, largest = [], 0
-    for _ in range(runs):
-        started = time.monotonic()
-        with tempfile.TemporaryFile() as errors:
-            child = subprocess.Popen(**command, stdout=subprocess.DEVNULL, stderr=errors)
-            _, code, usage = os.wait4(child.pid, 0)
-            seconds.append(time.monotonic() - started)
-            errors.seek(0)
-            assert code == 0, errors.read()
-        largest = max(largest, usage.ru_maxrss / 1024)
-    return statistics.median(seconds), largest
+def lists_read(plane):
+    """By the audit log: the first page of each."""
+    return sorted({path for verb, path in plane.requests() if verb == "list" and "continue=" not in path})
 
 
-def kinds_read(plane):
-    """By the audit log: the kinds that the assessment listed and the server has, each with its name in a manifest."""
-    paths = {path.partition("?")[0] for verb, path in plane.requests() if verb == "list"}
-    kinds = {Collection.at(path)._replace(namespace="") for path in paths if COLLECTION.fullmatch(path)}
-    for kind in sorted(kinds):
-        version = f"{kind.group}/{kind.version}".lstrip("/")
-        if listed := plane.api.find(f"/{'apis' if kind.group else 'api'}/{version}/{kind.plural}?limit=1"):
-            yield kind.kind, {"api_version": version, "kind": listed["kind"].removesuffix("List")}
+def kinds_served(plane, lists):
+    paths = {path.partition("?")[0] for path in lists}
+    served = (path for path in paths if COLLECTION.fullmatch(path) and plane.api.find(f"{path}?limit=1"))
+    # Copied CSVs would be most of what oc gets, and the assessment leaves them on the server.
+    return sorted({Collection.at(path).kind for path in served if "clusterserviceversions" not in path})
 
 
 def round_of(plane, directory, namespaces):
-    def playbook(name, tasks):
-        (directory / name).write_text(json.dumps([{"hosts": "localhost", "gather_facts": False, "tasks": tasks}]))
-        return name
-
-    def assess(runs, **keywords):
+    def assess(**keywords):
         settings = {"remediation_kubeconfig": plane.kubeconfig, "remediation_fail_on_blockers": "false"}
-        figures = measure(playbooks.command("assess", directory, **settings, **keywords), runs)
-        for cluster in json.loads((directory / "upgrade-report" / "report.json").read_text())["clusters"]:
-            unsettled = [(f["rule"], f["status"]) for f in cluster["findings"] if f["rule"] != "drain_disrupts"]
-            assert unsettled == [("pdb_blocks_drain", "open")] * (namespaces // 100), unsettled
-        return figures
+        return playbooks.command("assess", Path(tempfile.mkdtemp(dir=directory)), **settings | keywords)
 
-    rows = {"An empty playbook": measure(playbooks.command(playbook("empty.yml", [{"debug": {}}]), directory), 7)}
+    def require_right(command):
+        for cluster in playbooks.report_in(command["cwd"])["clusters"]:
+            blockers = [finding["rule"] for finding in cluster["findings"] if finding["blocking"]]
+            assert blockers == ["pdb_blocks_drain"] * (namespaces // 100), blockers
+
+    (directory / "empty.yml").write_text('[{"hosts": "localhost", "gather_facts": false, "tasks": [{"debug": {}}]}]')
     plane.mark()
-    rows["`assess`"] = assess(7)
-    kinds = dict(kinds_read(plane))
-    environment = {"KUBECONFIG": str(plane.kubeconfig), "HOME": str(directory)}
-    get = [binaries.oc(), "get", ",".join(kinds), "--all-namespaces", "--output=json"]
-    rows[f"`oc get` of the same {len(kinds)} kinds"] = measure({"args": get, "env": environment}, 1)
-    tasks = [{"kubernetes.core.k8s_info": kind} for kind in kinds.values()]
-    through_modules = playbooks.command(
-        playbook("info.yml", tasks),
-        directory,
-        ansible=BASELINE,
-        environment={"K8S_AUTH_KUBECONFIG": str(plane.kubeconfig)},
-    )
-    rows["`k8s_info` of the same"] = measure(through_modules, 1)
-    rows["`assess`, without the rules that need every pod"] = assess(3, remediation_skip=NEED_EVERY_POD)
-    fleet = playbooks.local(**{f"cluster-{number}": {} for number in range(FLEET)})
-    rows[f"`assess` of {FLEET} clusters"] = assess(1, hosts={"clusters": fleet})
-    ssh = FakeSsh(directory)
-    rows["`assess` over SSH"] = assess(1, hosts={"clusters": {"far": ssh.variables}})
-    return rows, len(ssh.calls())
+    once(assess())
+    lists, ssh = lists_read(plane), FakeSsh(directory)
+    get = [binaries.oc(), "get", ",".join(kinds_served(plane, lists)), "--all-namespaces", "--output=json"]
+    near, far = (FaultProxy(plane, directory / name) for name in ("near", "far"))
+    far.inject(lambda *_: time.sleep(LATENCY))
+    often = {
+        EMPTY: playbooks.command("empty.yml", directory),
+        FLOOR: {"args": [sys.executable, floor.__file__, plane.kubeconfig, *lists]},
+        ASSESS: assess(),
+        SSH: assess(hosts={"clusters": {"far": ssh.variables}}),
+        "`assess`, without the rules that need every pod": assess(remediation_skip=NEED_EVERY_POD),
+    }
+    seldom = {
+        GET: {"args": get, "env": {"KUBECONFIG": str(plane.kubeconfig), "HOME": str(directory)}},
+        NEAR: assess(remediation_kubeconfig=near.kubeconfig),
+        FAR: assess(remediation_kubeconfig=far.kubeconfig),
+    }
+    if namespaces == SIZES[0]:
+        seldom[MANY] = assess(hosts={"clusters": playbooks.local(**{f"c{number}": {} for number in range(FLEET)})})
+    try:
+        rows = in_turns(often, 3) | in_turns(seldom, 1)
+    finally:
+        near.stop()
+        far.stop()
+    for name in {ASSESS, SSH, FAR, MANY} & rows.keys():
+        require_right((often | seldom)[name])
+    return rows
+
+
+def ratios(small, large):
+    empty, assess = large[EMPTY].seconds, large[ASSESS].seconds
+    return {
+        "`assess` against an empty playbook": assess / empty,
+        "`assess` against an empty playbook and the bare download": assess / (empty + large[FLOOR].seconds),
+        "`oc get` against `assess`": large[GET].seconds / assess,
+        "SSH against local": large[SSH].seconds / assess,
+        "Ten times the pods and nodes: time": assess / small[ASSESS].seconds,
+        "Ten times the pods and nodes: memory": large[ASSESS].megabytes / small[ASSESS].megabytes,
+        "Each further cluster, in empty playbooks": (small[MANY].seconds - small[ASSESS].seconds)
+        / (FLEET - 1)
+        / small[EMPTY].seconds,
+    }
 
 
 def main():
@@ -96,9 +105,10 @@ def main():
         finally:
             plane.stop()
     print("| |", " | ".join(f"{size * big_cluster.PODS_EACH:,} pods" for size in SIZES), "|\n|---|---|---|")
-    for name in rounds[0][0]:
-        print(f"| {name} |", " | ".join("{:.2f} s, {:.0f} MB".format(*rows[name]) for rows, _ in rounds), "|")
-    print("| SSH round trips |", " | ".join(str(trips) for _, trips in rounds), "|")
+    for name in rounds[0]:
+        print(f"| {name} |", " | ".join(str(rows.get(name, "")) for rows in rounds), "|")
+    for name, ratio in ratios(*rounds).items():
+        print(f"| {name} | {ratio:.1f} |")
 
 
 if __name__ == "__main__":
