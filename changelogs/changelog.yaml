@@ -39,7 +39,7 @@ releases:
         - report.json - findings have ``approvals``, ``manifest``, ``blocking``, ``hop`` and ``command``, a change can be
           ``proposed``, and a cluster has ``installer``, ``gathered``, ``approved``, ``waivers`` and ``next``.
   0.3.0:
-    release_date: "2026-12-29"
+    release_date: "2026-12-30"
     changes:
       release_summary: >-
         Playbooks, variables, plans, waivers, gathers and undo records of 0.2.0 keep working. The new rules read more, so
@@ -65,6 +65,11 @@ releases:
         - >-
           The report directory now keeps a copy of the last 30 runs in ``history/``, and so takes more space. Set
           ``remediation_history`` to keep fewer.
+        - >-
+          Mistakes that used to be ignored now stop the run. They are an inventory that is absent, empty or broken, a
+          misspelt group or ``remediation_*`` variable, an empty ``remediation_kubeconfig``, a rule's id in ``--tags`` or
+          ``--skip-tags``, a waiver with a repeated key, and two gathers in one directory. Run ``assess`` once with each
+          of your inventories, and correct what it names. See docs/reference.md.
         - The pages in ``docs/`` are merged by task, and most have new names. Update your links from the README's table.
       security_fixes:
         - >-
@@ -112,6 +117,8 @@ releases:
           The new roles assess and restore work in your own playbooks, and every role leaves its verdict and findings in
           ``remediation_result``. The plan is also an AWX artifact, so assess, approve and remediate works as a workflow.
       minor_changes:
+        - Requests to the API server overlap, also over SSH, and large gathers are read in a third of the time.
+        - A list variable may be a YAML block with one entry on each line.
         - A server URL may have a path, as it does with ACM's cluster proxy and Rancher.
         - A printed command goes to the same cluster with the same options. A long list of approvals is put in a file.
         - An approval that matches nothing is reported, with the nearest valid entry.
@@ -156,3 +163,7 @@ releases:
         - csr_pending - finds a kubelet's request that names no signer.
         - olm_bundle_unpack - keeps the failed Job before 4.14, where OLM would not try again.
         - image_pruner - the CronJob owns the rerun, so that its Job is cleaned up.
+        - A ``!vault`` value works on ansible-core 2.16, and is kept out of messages.
+        - An unpacked gather is removed when a signal ends the run.
+        - An archive inside an archive, a full temporary disk and a login plugin's failure each get a message with the cause.
+        - rbac_denials - is no longer slow on audit events that are never closed.

@@ -76,6 +76,14 @@ def test_a_variable_that_would_leave_the_default_in_force(plane, ambient, extra,
     assert (run.code, cause in run.cluster["errors"][0], plane.requests()) == (2, True, [])
 
 
+@pytest.mark.parametrize("ansible", [{}, pytest.param({"ansible": OLDEST}, marks=pytest.mark.soak)], ids=["", "oldest"])
+def test_a_forgotten_dash_among_the_waivers_of_a_variable_file(ambient, tmp_path, ansible):
+    waiver = "rule: admin_ack\n    object: a\n    reason: r\n    expiry: 2099-01-01\n"
+    write(tmp_path, {"vars.yml": f"remediation_waivers:\n  - {waiver}    {waiver}"})
+    (error,) = ambient("-e", "@vars.yml", **ansible).cluster["errors"]
+    assert ("vars.yml has a fault" in error, "the key rule twice" in error, "line 6" in error) == (True, True, True)
+
+
 def test_an_unknown_variable_is_a_warning_and_a_block_of_approvals_works(ambient):
     run = ambient(remediation_ticket="CHG1", remediation_approve=f"{RULE}:*\nadmin_ack:ack-1 # gone\n")
     assert "no variable named remediation_ticket" in run.cluster["notes"][0]

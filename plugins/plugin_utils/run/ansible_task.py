@@ -67,6 +67,12 @@ class AnsibleTask:
                 text = text.replace(secret, f"(the vaulted {name})")
         return text
 
+    def file_of(self, name: str) -> str:
+        """The file that sets a list, by ansible-core's mark on it up to 2.18, or by its tag since."""
+        tags = getattr(value := self.available.get(name), "_ansible_tags_mapping", {}).values()
+        paths = (tag.path for tag in tags if hasattr(tag, "line_num"))
+        return str(next(paths, None) or getattr(value, "_data_source", None) or "")
+
     @property
     def parsed_sources(self) -> list[str]:
         """Ansible only warns of an inventory that it cannot read, and keeps the hosts that came before the fault."""

@@ -9,10 +9,12 @@ from collections.abc import Mapping
 from ansible import constants, context
 from ansible.inventory.manager import IGNORED
 
+from ..access.files import user_files
 from ..base.errors import InputError
 from ..base.text import listing
 from ..inputs import inventory, inventory_faults, variable_names
 from ..inputs.settings import GATHER, INSTALLERS_PATH
+from ..model.waivers import WAIVERS
 from ..rules import RULES
 from .task import Task
 
@@ -41,6 +43,10 @@ def _check_variables(task: Task) -> list[str]:
             f"{KUBECONFIG} is set, but empty, so this run would look at the cluster that oc is logged in to. "
             "Give the path of the cluster's kubeconfig, or remove the variable."
         )
+    # Ansible keeps the last of a repeated key.
+    is_listed = isinstance(given.get(WAIVERS), list) and (file := task.file_of(WAIVERS))
+    if is_listed and (repeat := user_files.repeat_in_variable(file, WAIVERS, inventory_faults.MAX_MEGABYTES)):
+        raise InputError(f"{WAIVERS} in {file} has a fault: {repeat}.")
     if GATHER in given and not is_offline and task.playbook.saves_plan:
         warnings.append(f"{GATHER} is set, but empty, so this run looks at the live cluster.")
     return warnings

@@ -127,13 +127,39 @@ class _StrictLoader(_Loader):
     """A key that comes twice would replace the first, as when the dash before a list's entry is forgotten."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        seen = set()
-        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
-            if key.value in seen:
-                fault = f"an entry has the key {key.value} twice (is the dash before a new entry missing?)"
-                raise yaml.MarkedYAMLError(problem=fault, problem_mark=key.start_mark)
-            seen.add(key.value)
+        if repeat := _repeat_in(node):
+            raise repeat
         return super().construct_mapping(node, deep)
+
+
+def _repeat_in(node: yaml.MappingNode) -> yaml.YAMLError | None:
+    seen = set()
+    for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+        if key.value in seen:
+            fault = f"an entry has the key {key.value} twice (is the dash before a new entry missing?)"
+            return yaml.MarkedYAMLError(problem=fault, problem_mark=key.start_mark)
+        seen.add(key.value)
+    return None
+
+
+def repeat_in_variable(name: str, variable: str, megabytes: int) -> str:
+    """For a list of mappings in one of Ansible's YAML files: where an entry has a key twice, if one does."""
+    try:
+        pending, seen = [(yaml.compose(read_text(name, megabytes), yaml.SafeLoader), False)], set()
+    except (ValueError, yaml.YAMLError, RecursionError):
+        return ""  # Ansible has read it in some other way.
+    while pending:
+        node, is_inside = pending.pop()
+        if (id(node), is_inside) in seen:
+            continue
+        seen.add((id(node), is_inside))
+        if isinstance(node, yaml.SequenceNode):
+            pending += [(entry, is_inside) for entry in node.value]
+        elif isinstance(node, yaml.MappingNode):
+            pending += [(value, key.value == variable) for key, value in node.value]
+            if is_inside and (repeat := _repeat_in(node)):
+                return problem(repeat)
+    return ""
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
