@@ -5,7 +5,7 @@ import copy
 import pytest
 import yaml
 
-from plugins.plugin_utils.access.files.user_files import parse_yaml
+from plugins.plugin_utils.access.files.yaml_files import parse_yaml
 from plugins.plugin_utils.access.offline.trimming import trimmed
 
 LABEL = "olm.copiedFrom"

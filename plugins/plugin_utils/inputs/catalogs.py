@@ -9,7 +9,7 @@ from typing import Any, TextIO
 
 import yaml
 
-from ..access.files import user_files
+from ..access.files import user_files, yaml_files
 from ..analysis.olm.catalogs import CATALOGS, Bundle, ChannelEntry, Package
 from ..analysis.olm.limits import limits_in
 from ..base.errors import MALFORMED
@@ -79,7 +79,7 @@ def _objects(path: Path) -> Iterator[Json]:
             with user_files.opened(file) as stream:
                 is_json = stream.read(4096).lstrip().startswith("{")
                 stream.seek(0)
-                for item in _json_stream(stream) if is_json else user_files.yaml_stream(stream, MAX_OBJECT_MEGABYTES):
+                for item in _json_stream(stream) if is_json else yaml_files.yaml_stream(stream, MAX_OBJECT_MEGABYTES):
                     if isinstance(item, dict) and "schema" in item:
                         yield item
                     elif item is not None and file is path:
@@ -87,7 +87,7 @@ def _objects(path: Path) -> Iterator[Json]:
     except user_files.UNREADABLE as error:
         raise ValueError(f"names {file}, which {user_files.unreadable(error)}") from None
     except (yaml.YAMLError, RecursionError) as error:
-        raise ValueError(f"names {file}, which is damaged or cut short: {user_files.problem(error)}") from None
+        raise ValueError(f"names {file}, which is damaged or cut short: {yaml_files.problem(error)}") from None
     except ValueError as error:
         raise ValueError(f"names {file}, which {error}") from None
 

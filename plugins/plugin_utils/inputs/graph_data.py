@@ -7,7 +7,7 @@ from datetime import datetime, timezone
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from ..access.files import archives, user_files
+from ..access.files import archives, user_files, yaml_files
 from ..analysis.kinds.risks import risk_of
 from ..analysis.update.graph_risks import GRAPH_DATA, Graph, GraphRisk
 from ..base.objects import dig
@@ -69,7 +69,7 @@ def _files(path: Path) -> Iterator[_File]:
 
 
 def _fields(file: _File) -> Any:
-    return user_files.parse_yaml(file.name, user_files.decoded(file.content))
+    return yaml_files.parse_yaml(file.name, user_files.decoded(file.content))
 
 
 def _releases(channel: _File) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from ..access.files import user_files
+from ..access.files import user_files, yaml_files
 from ..analysis.declared import parsing
 from ..analysis.declared.definition import Definition
 from ..base.codec import encode
@@ -85,7 +85,7 @@ def _rules_in(file: str) -> list[Definition]:
         documents = [document for document in _documents(text) if document is not None] or [None]
         return [rule for document in documents for rule in parsing.definitions(document, file)]
     except yaml.YAMLError as error:
-        raise ValueError(f"names {file}, which is not valid YAML: {user_files.problem(error)}") from None
+        raise ValueError(f"names {file}, which is not valid YAML: {yaml_files.problem(error)}") from None
     except RecursionError:
         raise ValueError(f"names {file}, which is nested too deeply") from None
     except ValueError as error:

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from ..access.files import user_files
+from ..access.files import user_files, yaml_files
 from ..analysis.denials import parser
 from ..analysis.olm.catalogs import CATALOGS
 from ..analysis.rbac.csvs import Csv, CsvFile, csv_of
@@ -64,7 +64,7 @@ def _csvs_in(path: str) -> list[Csv]:
         if csvs:
             return list(map(csv_of, csvs))
     except (yaml.YAMLError, RecursionError) as error:
-        raise ValueError(f"names {path}, which is not valid YAML: {user_files.problem(error)}") from None
+        raise ValueError(f"names {path}, which is not valid YAML: {yaml_files.problem(error)}") from None
     except ValueError as error:
         raise ValueError(f"names {path}, where {error}") from None
     raise ValueError(f"names {path}, which holds no {CSV_KIND}")

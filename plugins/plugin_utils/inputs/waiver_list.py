@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from ..access.files import user_files
+from ..access.files import yaml_files
 from ..base.codec import encode
 from ..base.objects import Json
 from ..base.text import first_line, now
@@ -19,7 +19,7 @@ MAX_FILE_MEGABYTES = 1
 def parse(value: Any, rules: Collection[str] | None) -> list[Json]:
     """A list, or the path of a YAML or JSON file that has one. With None for the rules, any id is taken."""
     if isinstance(value, str) and not value.lstrip().startswith(("[", "{")):
-        value = user_files.load_yaml(value.strip(), MAX_FILE_MEGABYTES, is_typed=True) or []
+        value = yaml_files.load_yaml(value.strip(), MAX_FILE_MEGABYTES, is_typed=True) or []
     if isinstance(value, Mapping) and [str(key).lower() for key in value] in (["waivers"], [WAIVERS]):
         value = next(iter(value.values())) or []
     waivers = []

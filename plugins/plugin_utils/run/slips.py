@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from ansible import constants, context
 from ansible.inventory.manager import IGNORED
 
-from ..access.files import user_files
+from ..access.files import yaml_files
 from ..base.errors import InputError
 from ..base.text import listing
 from ..inputs import inventory, inventory_faults, variable_names
@@ -45,7 +45,7 @@ def _check_variables(task: Task) -> list[str]:
         )
     # Ansible keeps the last of a repeated key.
     is_listed = isinstance(given.get(WAIVERS), list) and (file := task.file_of(WAIVERS))
-    if is_listed and (repeat := user_files.repeat_in_variable(file, WAIVERS, inventory_faults.MAX_MEGABYTES)):
+    if is_listed and (repeat := yaml_files.repeat_in_variable(file, WAIVERS, inventory_faults.MAX_MEGABYTES)):
         raise InputError(f"{WAIVERS} in {file} has a fault: {repeat}.")
     if GATHER in given and not is_offline and task.playbook.saves_plan:
         warnings.append(f"{GATHER} is set, but empty, so this run looks at the live cluster.")

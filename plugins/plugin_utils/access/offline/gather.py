@@ -18,7 +18,7 @@ from ...base.errors import DISK_FULL
 from ...base.objects import Json, dig, is_platform, key_of, name_of
 from ...base.paths import Collection
 from ...base.text import timestamp
-from ..files import archives, user_files
+from ..files import archives, user_files, yaml_files
 from .trimming import trimmed
 
 CLUSTER_SCOPED, NAMESPACED = "cluster-scoped-resources", "namespaces"
@@ -271,7 +271,7 @@ def _beside(root: Path, name: str) -> list[str]:
 
 def _items(file: Path, unwanted_labels: Sequence[str] = (), plural: str = "") -> list[Json]:
     text = trimmed(user_files.read_text(str(file), MAX_FILE_MEGABYTES), unwanted_labels, plural in WITH_FIELD_SETS)
-    document = user_files.parse_yaml(str(file), text) or {"items": []}
+    document = yaml_files.parse_yaml(str(file), text) or {"items": []}
     items = (document["items"] or []) if isinstance(document, dict) and "items" in document else [document]
     if not isinstance(items, list) or not all(map(name_of, items)):
         raise ValueError(f"names {file}, which holds no API objects")

@@ -16,7 +16,7 @@ from ...base.objects import Json, labels_of, name_of
 from ...base.paths import Collection
 from ...model.findings import TO_COLLECT
 from ..api import Api
-from ..files import user_files
+from ..files import yaml_files
 from .gather import MAX_FILE_MEGABYTES, WHOLE, Gather
 
 LACKING = 403
@@ -100,7 +100,7 @@ class GatherApi(Api):
         if not (file := self.gather.saved(names)):
             raise ApiError(LACKING, f"the gather has no {names[0]}" if names else "a gather holds no metrics")
         with _readable():
-            return user_files.load_yaml(str(file), MAX_FILE_MEGABYTES)
+            return yaml_files.load_yaml(str(file), MAX_FILE_MEGABYTES)
 
     def _served(self, collection: str) -> Collection:
         if not self._serves((kind := Collection.at(collection))._replace(namespace="")):
