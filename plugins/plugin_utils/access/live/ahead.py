@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
+from ...base.errors import ApiError
+
 AT_ONCE = 6
 """As many as a browser sends. The server's priority and fairness rules count them against the user."""
 
@@ -11,11 +13,12 @@ AT_ONCE = 6
 class ReadAhead:
     def __init__(self, fetch: Callable[[str], bytes]) -> None:
         self._fetch, self._pool = fetch, ThreadPoolExecutor(AT_ONCE)
-        self._coming: dict[str, Future[bytes]] = {}
+        self._coming: dict[str, Future[bytes | None]] = {}
+        self._is_failing = False
 
     @contextmanager
     def of(self, paths: Iterable[str]) -> Iterator[None]:
-        own = {path: self._pool.submit(self._fetch, path) for path in dict.fromkeys(paths) if path not in self._coming}
+        own = {path: self._pool.submit(self._try, path) for path in dict.fromkeys(paths) if path not in self._coming}
         self._coming |= own
         try:
             yield
@@ -24,9 +27,20 @@ class ReadAhead:
             for path in (path for path, reply in own.items() if self._coming.get(path) is reply):
                 self._coming.pop(path).cancel()
 
+    def _try(self, path: str) -> bytes | None:
+        """A server in trouble is asked for one thing at a time, until it answers again."""
+        try:
+            return None if self._is_failing else self._fetch(path)
+        except ApiError as error:
+            self._is_failing |= error.transient
+            raise
+
     def take(self, path: str) -> bytes:
         """Each reply once. A path that was not announced is read now."""
-        return reply.result() if (reply := self._coming.pop(path, None)) else self._fetch(path)
+        if (coming := self._coming.pop(path, None)) and (reply := coming.result()) is not None:
+            return reply
+        reply, self._is_failing = self._fetch(path), False
+        return reply
 
     def drop(self) -> None:
         self._coming.clear()

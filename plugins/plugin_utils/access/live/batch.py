@@ -21,13 +21,13 @@ next_token() {
   printf '%s' "$reply" | head -c 4000 | sed -n '1s/^{"kind":"[A-Za-z]*",[^{]*{[^}]*'"$word"'.*/\1/p' | grep . ||
     printf '%s' "$reply" | tail -c 4000 | sed -n 's/.*,"metadata":{'"$word"'[^{]*}}$/\1/p'
 }
-hung=0
+hung=
 ask() {
   token=
-  while [ $hung -lt 2 ]; do
+  while [ -z "$hung" ]; do
     reply=$(capture "request_$1" "${token:+&continue=$token}")
     echo "$1 $token $(printf '%s' "$reply" | pack)"
-    case $reply in *"${marker}124$marker"*) hung=$((hung + 1)) ;; esac
+    case $reply in *"${marker}124$marker"*) hung=yes ;; esac
     previous=$token
     token=$([ "$2" != paged ] || next_token 2>/dev/null)
     [ -n "$token" ] && [ "$token" != "$previous" ] || break
