@@ -39,4 +39,5 @@ def test_a_foreign_gateway_crd_and_an_exposed_risk_are_one_finding_each(untouche
     crd, risk = run.cluster["findings"]
     assert (crd["object"], crd["later"], crd["blocking"]) == (f"tlsroutes.{GROUP}", True, False)
     assert (risk["rule"], risk["blocking"], run.cluster["verdict"]) == ("shared_process_namespace", True, "blocked")
-    assert [words for words in (f"known_risk 4.18.29/{RISK}", "shop/web") if words not in str(risk["evidence"])] == []
+    named = (f"on 4.18.29/{RISK}", "(rule known_risk)", "shop/web")
+    assert [words for words in named if words not in str(risk["evidence"])] == []

@@ -8,7 +8,6 @@ from lab.standins import crds, legacy_paths
 
 RELEASE = "3.6"
 NFS = "lab.invalid/nfs"
-EVERY_RELEASE = pytest.mark.parametrize("plane", ["3.6", "4.2", "4.9", "4.21"], indirect=True)
 
 
 def flex_pod(api, driver=NFS, node_name="node1"):
@@ -19,7 +18,11 @@ def restarts(tmp_path):
     return (tmp_path / "bin" / "restarts.log").read_text().splitlines()
 
 
-@EVERY_RELEASE
+@pytest.mark.parametrize(
+    "plane",
+    ["3.6", "4.21", *(pytest.param(release, marks=pytest.mark.soak) for release in ("4.2", "4.9"))],
+    indirect=True,
+)
 def test_the_real_parser_accepts_patched_drivers_with_attach_unchanged(plane, play_on_node, node):
     faults.drivers(node)
     expected = {"lab.invalid/s3", "lab.invalid/cifs"}
@@ -102,6 +105,7 @@ def test_3_7_nodes_are_restarted_once_and_one_at_a_time(play_on_node, three_node
     assert (play_on_node("restore", hosts=three_nodes).code, len(restarts(tmp_path))) == (0, 8)
 
 
+@pytest.mark.soak
 def test_a_failed_restart_stops_the_others_and_is_remembered(play_on_node, three_nodes, tmp_path):
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin" / "fail").touch()

@@ -12,7 +12,7 @@ from lab.playbooks import ROOT
 BASE = ROOT / ".config" / "molecule" / "config.yml"
 SCENARIOS = sorted(path.parent.name for path in ROOT.glob("molecule/*/molecule.yml"))
 # Other integration tests show the same faults and fixes in less time.
-MARKS = {"upgrade_over_ssh": [pytest.mark.soak], "samples_operator": [pytest.mark.soak]}
+MARKS = {name: [pytest.mark.soak] for name in SCENARIOS if name != "openshift_4"}
 
 
 @pytest.mark.parametrize("scenario", [pytest.param(name, marks=MARKS.get(name, ())) for name in SCENARIOS])

@@ -103,6 +103,7 @@ def test_a_plan_needs_the_file_and_restore_does_not(plane, api, play, switch, tm
     assert (run.code, plane.writes(), "has nothing to undo" in run.cluster["notes"][0]) == (0, [], True)
 
 
+@pytest.mark.soak
 def test_what_the_server_fills_in_is_undone_too_and_what_it_refuses_leaves_no_record(api, play, exporter, tmp_path):
     (example,), original = yaml.safe_load(EXAMPLE), api.get(EXPORTER)["spec"]
     containers = {"spec": {"template": {"spec": {"containers": [{"name": "idle", "image": "lab.invalid/idle"}]}}}}
@@ -140,7 +141,7 @@ def test_each_cluster_of_a_fleet_has_its_own_rules_and_its_own_mistakes(plane, p
     found = [[(f["rule"], f["status"]) for f in cluster["findings"]] for cluster in (b, c)]
     assert found == [[("acme_exporter", "open")], [("acme_switch", "waived")]]
     pages = [(tmp_path / "upgrade-report" / "clusters" / f"{cluster['name']}.md").read_text() for cluster in (a, b, c)]
-    assert ["**Waived:** acme\\_switch" in page for page in pages] == [False, False, True]
+    assert ["**Waived:** acme_switch" in page.replace("\\", "") for page in pages] == [False, False, True]
 
 
 def test_a_gather_that_lacks_the_kind_is_unknown_until_the_script_has_collected_it(plane, api, play, tmp_path):

@@ -66,9 +66,9 @@ def test_the_tarball_holds_the_collection_and_nothing_else(tarball):
 @pytest.mark.parametrize(
     ("core", "source"),
     [
-        ("oldest", "git_url"),
-        ("newest", "tarball"),
-        pytest.param("oldest", "tarball", marks=pytest.mark.soak),
+        ("oldest", "tarball"),
+        pytest.param("newest", "tarball", marks=pytest.mark.soak),
+        pytest.param("oldest", "git_url", marks=pytest.mark.soak),
         pytest.param("newest", "git_url", marks=pytest.mark.soak),
     ],
 )

@@ -227,7 +227,7 @@ def test_a_tenant_cannot_make_restore_write(plane, api, play, proxy, temporary):
     assert "was changed by someone else, from 0 to 7" in run.cluster["errors"][0]
 
 
-@WAYS
+@pytest.mark.parametrize("way", ["locally", pytest.param("over SSH", marks=pytest.mark.soak)])
 def test_no_secret_reaches_the_output_a_file_or_an_argument(plane, api, proxy, through, temporary, tmp_path, way):
     kubelet_logs.start(plane)
     operators.denied_agent(plane)

@@ -224,7 +224,8 @@ def test_a_risk_and_all_that_is_exposed_to_it_are_one_finding(warned):
     (found,) = warned(TIME_ZONES, **cron_jobs("backup", "report", timeZone="UTC"))
     text = f"{found.object} {found.evidence}"
     assert (found.rule, found.effect) == ("cronjob_time_zone", "blocks_update")
-    assert [name for name in ("shop/backup", "shop/report", "known_risk 4.22.1") if name not in text] == []
+    named = ("shop/backup", "shop/report", "on 4.22.1", "(rule known_risk)")
+    assert [name for name in named if name not in text] == []
 
 
 def test_a_warning_with_another_risk_too_stays_a_finding(warned):

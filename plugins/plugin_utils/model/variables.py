@@ -116,6 +116,7 @@ def is_loopback(host: str) -> bool:
 
 def version(value: Any) -> Version:
     if isinstance(value, float) and value in (3.1, 4.1, 4.2):
-        # Quotes would not do: on a host's line in an INI file, Ansible takes them off first.
-        raise ValueError(f"was read as a number, so it may be {value} or {value}0. Write v{value}0 or v{value}")
+        # Quotes do not always help: on a host's line in an INI file, Ansible takes them off first.
+        spelling = f"Write v{value}0 or v{value}, or in YAML put it in quotes"
+        raise ValueError(f"was typed as a number, so it may be {value} or {value}0. {spelling}")
     return Version.parse(str(value))
