@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 from urllib.parse import unquote
 
-from ...base.objects import Json, dig
+from ...base.objects import Json
 from .denial import RBAC_REASON, Denial
 from .escaping import single_backslashes, value
 
@@ -30,7 +30,7 @@ def find(text: str) -> Iterator[Denial]:
             head = text[max(floor, text.rfind("\n{", floor, start) + 1) : start]
             tail = text[start:ceiling].partition("\n{")[0]
             floor = match.end()
-            if "}" not in tail or "verb" not in head + tail:
+            if "}" not in tail or ("verb" not in head and "verb" not in tail):
                 continue
             event = _enclosing_event(_as_json(head, match[1], match[2]), _as_json(tail, match[1], match[2]))
             if denial := _denial(event):
@@ -75,8 +75,10 @@ def _openings(head: str) -> Iterator[int]:
 
 
 def _denial(event: Json) -> Denial | None:
-    def text(*path: str) -> str:
-        found = dig(event, *path)
+    def text(key: str, below: str = "") -> str:
+        found = event.get(key)
+        if below:
+            found = found.get(below) if isinstance(found, dict) else None
         return value(found) if isinstance(found, str) else ""
 
     if not (verb := text("verb")) or not CURABLE.match(text("annotations", "authorization.k8s.io/reason")):
