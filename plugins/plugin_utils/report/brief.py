@@ -85,7 +85,7 @@ def _lines(
     # A blocked cluster has more pressing work than an exact route.
     is_route_due = cluster.verdict == "unknown" and bool(groups) and detail.is_roomy
     for step in (step for step in cluster.route_advice if is_route_due or not step.command):
-        yield from (*field("Route", step.text), *command(step.command))
+        yield from (*field("Exact route" if step.command else "Safer route", step.text), *command(step.command))
     yield from fields(_few(wording.remarks(cluster), OF_A_KIND if detail.is_roomy else 2))
 
 
