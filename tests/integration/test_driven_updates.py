@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from lab import drains, faults, gates, playbooks
+from lab import clusters, drains, faults, gates, playbooks
 from lab.cases import graphs
 from lab.fault_proxy import FaultProxy, status
 from lab.rollout import layout
@@ -265,3 +265,29 @@ def test_a_fleet_stops_at_the_first_cluster_that_fails(cluster, update, plane):
     fleet["first"]["remediation_backup_command"] = ["true"]
     run = update(to=None, hosts={"clusters": fleet})
     assert (run.code, cluster.history[0], len(cluster.machines.reboots)) == (0, (PATCH, DONE), 3)
+
+
+@pytest.mark.soak
+def test_a_batch_of_two_is_updated_at_the_same_time(cluster, update, plane, tmp_path, request):
+    other_plane = clusters.start(RELEASE, tmp_path / "other")
+    request.addfinalizer(other_plane.stop)
+    running = UpdatingCluster(other_plane)
+    request.addfinalizer(running.stop)
+    other = running.build()
+    fleet = playbooks.local(
+        first={"remediation_kubeconfig": plane.kubeconfig}, second={"remediation_kubeconfig": other_plane.kubeconfig}
+    )
+    run = update(hosts={"clusters": fleet}, remediation_kubeconfig=None, remediation_batch="2")
+    assert (run.code, cluster.history[0], other.history[0]) == (0, (PATCH, DONE), (PATCH, DONE))
+    first, second = ([step["time"] for step in each["timeline"]] for each in run.report["clusters"])
+    assert second[0] < first[-1]
+
+
+@pytest.mark.soak
+def test_a_pool_that_the_administrator_has_paused_is_resumed_by_name(cluster, update, plane):
+    plane.api.patch(f"{crds.POOLS}/worker", {"spec": {"paused": True}})
+    run = update()
+    assert (run.code, cluster.machines.reboots, cluster.paused) == (0, ["master-1"], {"worker"})
+    run = update(remediation_resume_pools="worker")
+    assert (run.code, cluster.machines.reboots[1:], cluster.paused) == (0, ["worker-1", "worker-2"], set())
+    assert temporary_records(plane.api) == []

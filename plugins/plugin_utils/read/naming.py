@@ -24,7 +24,7 @@ def own_name(api: Api | None, server: str, context: str, cluster_id: str) -> str
         context if re.fullmatch(r"[\w.-]+", context) and context not in ("admin", "default") else "",
         cluster_id[:8] if host.startswith("localhost") else host or cluster_id[:8],
     )
-    return next((name[:100] for name in names if name and name != "localhost"), "unnamed cluster")
+    return next((name[:100] for name in names if name and name != "localhost"), "unnamed")
 
 
 def _in_api_address(url: str) -> str:
