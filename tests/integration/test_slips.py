@@ -1,6 +1,7 @@
 """Slips of the hand that Ansible passes over. oc is logged in to the lab, which must then not be judged."""
 
 import contextlib
+import json
 import resource
 import signal
 import subprocess
@@ -120,6 +121,32 @@ def test_values_from_a_vault_work_and_are_never_printed_on_the_oldest_ansible(pl
     kubeconfig = plane.write_kubeconfig(tmp_path / "hush-config")
     assert run_with(remediation_kubeconfig=str(kubeconfig)).cluster["verdict"] == "blocked"
     assert "(the vaulted remediation_kubeconfig)" in run_with(remediation_kubeconfig="hush-absent").cluster["errors"][0]
+
+
+def test_a_fleets_summary_names_twins_unused_approvals_and_clusters_past_the_target(plane, api, play, tmp_path):
+    gates.overrides(api)
+    hosts = playbooks.local(east={"remediation_target_version": "4.22"}, west={"remediation_target_version": "4.20.9"})
+    run = play("assess", hosts={"clusters": hosts}, remediation_only=RULE, remediation_approve=f"{RULE}:versoin")
+    east, west = run.report["clusters"]
+    assert [approval["nearest"] for approval in east["unused_approvals"]] == [f"{RULE}:version"]
+    assert west["errors"] == []
+    for text in (" ".join(run.output.split()), (tmp_path / "upgrade-report" / "report.html").read_text()):
+        said = ("The hosts east, west reach the same cluster", f"Did you mean {RULE}:version?", "1 already there")
+        assert [words for words in said if words not in text] == []
+
+
+def test_a_kubeconfig_with_a_colon_in_its_path(plane, play, tmp_path):
+    run = play("assess", remediation_kubeconfig=plane.write_kubeconfig(tmp_path / "api:6443"))
+    assert "has a colon" in run.cluster["errors"][0]
+
+
+def test_a_login_plugins_own_words_are_shown(plane, play, tmp_path):
+    config = json.loads(plane.kubeconfig.read_text())
+    plugin = {"apiVersion": "client.authentication.k8s.io/v1beta1", "command": "/bin/sh"}
+    config["users"][0]["user"] = {"exec": {**plugin, "args": ["-c", "echo Your session has expired. >&2; exit 1"]}}
+    (tmp_path / "config").write_text(json.dumps(config))
+    (error,) = play("assess", remediation_kubeconfig="config").cluster["errors"]
+    assert ("Your session has expired." in error, "Cannot reach" in error) == (True, False)
 
 
 @pytest.fixture

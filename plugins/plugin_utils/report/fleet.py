@@ -127,7 +127,7 @@ def remarks(clusters: Sequence[ClusterEntry]) -> Iterator[str]:
     if partial := [cluster.name for cluster in clusters if cluster.server and cluster.skipped_rules]:
         yield f"Only some of the rules ran on {listing(partial, 4)}."
     unused = Counter(approval for cluster in clusters for approval in cluster.unused_approvals)
-    given = Counter(entry for cluster in clusters for entry in set(cluster.approved))
+    given = Counter(entry for cluster in clusters for entry in set(cluster.approved) if _was_tried(cluster, entry))
     users = Counter(approval.entry for approval in unused.elements())
     # A fleet shares its approvals, and one that any cluster has used is no slip.
     idle = {a.entry: a for a in sorted(unused, key=lambda a: bool(a.nearest)) if users[a.entry] >= given[a.entry]}
@@ -135,6 +135,11 @@ def remarks(clusters: Sequence[ClusterEntry]) -> Iterator[str]:
     used = {(w.rule, w.object) for cluster in clusters for w in cluster.waivers if w.status == "used"}
     waivers = (w for cluster in clusters for w in cluster.waivers if (w.rule, w.object) not in used)
     yield from dict.fromkeys(map(wording.idle_waiver, waivers))
+
+
+def _was_tried(cluster: ClusterEntry, approval: str) -> bool:
+    """A cluster on which its rule was left out, or could not read, says nothing about it."""
+    return cluster.rules.get(approval.partition(":")[0]) not in ("skipped", "unknown")
 
 
 def twins(clusters: Sequence[ClusterEntry]) -> dict[str, str]:

@@ -35,7 +35,7 @@ def _unmatched(approvals: Iterable[str], names: set[str]) -> list[str]:
 
 def of(approvals: list[str], outcome: Outcome, playbook: Playbook, records: list[Record]) -> list[UnusedApproval]:
     """An approval of a change that an earlier run has made was used."""
-    if playbook.undoes or not approvals or not outcome.decisions:
+    if playbook.undoes or not approvals or (not outcome.decisions and "unknown" in outcome.states.values()):
         return []
     findings = [*(f for answer in outcome.decisions.values() for f in answer.findings), *outcome.changed_findings]
     recorded = (f"{record.rule}:{record.object}" for record in records)
