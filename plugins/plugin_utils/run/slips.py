@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import os
 from collections.abc import Mapping
+from functools import partial
 
 from ansible import constants, context
 from ansible.inventory.manager import IGNORED
@@ -43,13 +44,18 @@ def _check_variables(task: Task) -> list[str]:
             f"{KUBECONFIG} is set, but empty, so this run would look at the cluster that oc is logged in to. "
             "Give the path of the cluster's kubeconfig, or remove the variable."
         )
-    # Ansible keeps the last of a repeated key.
-    is_listed = isinstance(given.get(WAIVERS), list) and (file := task.file_of(WAIVERS))
-    if is_listed and (repeat := yaml_files.repeat_in_variable(file, WAIVERS, inventory_faults.MAX_MEGABYTES)):
-        raise InputError(f"{WAIVERS} in {file} has a fault: {repeat}.")
+    _check_listed_waivers(task)
     if GATHER in given and not is_offline and task.playbook.saves_plan:
         warnings.append(f"{GATHER} is set, but empty, so this run looks at the live cluster.")
     return warnings
+
+
+def _check_listed_waivers(task: Task) -> None:
+    """Ansible keeps the last of a repeated key. A fleet's hosts share the file, so it is parsed once."""
+    if isinstance(task.available.get(WAIVERS), list) and (file := task.file_of(WAIVERS)):
+        find = partial(yaml_files.repeat_in_variable, file, WAIVERS, inventory_faults.MAX_MEGABYTES)
+        if repeat := task.workspace.once(f"waivers in {file}", find):
+            raise InputError(f"{WAIVERS} in {file} has a fault: {repeat}.")
 
 
 def _is_result(value: object) -> bool:

@@ -34,10 +34,10 @@ class _FastLoader(_Loader):
             return node.value
         if isinstance(node, yaml.SequenceNode):
             return list(map(plain, node.value))
-        if isinstance(node, yaml.MappingNode):
-            found = {k.value: plain(v) for k, v in node.value if k.tag == TEXT and isinstance(k, yaml.ScalarNode)}
-            if len(found) == len(node.value):
-                return found
+        if isinstance(node, yaml.MappingNode) and all(
+            key.tag == TEXT and isinstance(key, yaml.ScalarNode) for key, _ in node.value
+        ):
+            return {key.value: plain(value) for key, value in node.value}
         return self.construct_object(node, deep=True)
 
 
