@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from lab import clusters, faults, playbooks
+from lab import clusters, drains, faults, gates, playbooks
 from lab.control_plane import RBAC
 from lab.node import Node
 from lab.standins import crds, legacy_paths
@@ -76,6 +76,14 @@ def plane(planes, request):
 @pytest.fixture
 def api(plane):
     return plane.api
+
+
+@pytest.fixture
+def cleared_afterwards(api):
+    """For a module that plants budgets, webhooks or gates."""
+    yield
+    drains.clear(api)
+    gates.clear(api)
 
 
 @pytest.fixture

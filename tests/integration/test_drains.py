@@ -10,6 +10,7 @@ from lab.standins import crds
 from lab.standins.image_pruner import ImagePruner
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.usefixtures("cleared_afterwards")
 BUDGET = {"remediation_only": "pdb_blocks_drain", "remediation_approve": "pdb_blocks_drain:shop/db"}
 DB = f"{drains.BUDGETS}/db"
 REFUSED = "429: Cannot evict pod as it would violate the pod's disruption budget."
@@ -20,13 +21,6 @@ def controller(planes):
     manager = drains.start_controller(planes(RELEASE))
     yield
     manager.stop()
-
-
-@pytest.fixture(autouse=True)
-def tidy(api):
-    yield
-    drains.clear(api)
-    gates.clear(api)
 
 
 @pytest.mark.parametrize(

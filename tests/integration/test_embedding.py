@@ -9,13 +9,8 @@ import yaml
 from lab import faults, gates, playbooks
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.usefixtures("cleared_afterwards")
 RULE = "cluster_version_overrides"
-
-
-@pytest.fixture(autouse=True)
-def tidy(api):
-    yield
-    gates.clear(api)
 
 
 def test_each_role_leaves_its_result_for_the_next_task(api, play, tmp_path):

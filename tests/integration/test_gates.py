@@ -7,14 +7,8 @@ from lab.standins import crds
 from lab.standins.image_pruner import ImagePruner
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.usefixtures("cleared_afterwards")
 MARK = "cloudcredential.openshift.io/upgradeable-to"
-
-
-@pytest.fixture(autouse=True)
-def tidy(api):
-    yield
-    drains.clear(api)
-    gates.clear(api)
 
 
 def test_a_healthy_cluster_is_ready_with_no_noise(plane, api, play):

@@ -9,14 +9,8 @@ from lab import drains, gates, playbooks
 from lab.processes import free_port
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.usefixtures("cleared_afterwards")
 RULES = {"remediation_only": "admin_ack,cluster_version_overrides"}
-
-
-@pytest.fixture(autouse=True)
-def tidy(api):
-    yield
-    drains.clear(api)
-    gates.clear(api)
 
 
 def differences(run):

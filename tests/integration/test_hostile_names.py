@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from lab import drains, faults, gates, playbooks
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.usefixtures("cleared_afterwards")
 RULES = {"remediation_only": "pdb_blocks_drain,cloud_credentials"}
 TRAP = "{{ lookup('pipe','touch sprung') }}"
 PIECES = (TRAP, "{#", "*", "?", "[a-z]", ",", ",*", " ", "'", '"', "\\", "$(touch sprung)", "\n", ":", "=", "#")
@@ -29,13 +30,6 @@ def controller(planes):
     manager = drains.start_controller(planes(RELEASE))
     yield
     manager.stop()
-
-
-@pytest.fixture(autouse=True)
-def tidy(api):
-    yield
-    drains.clear(api)
-    gates.clear(api)
 
 
 def blocking_budgets(api, names):

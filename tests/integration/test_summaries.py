@@ -9,13 +9,7 @@ from lab import drains, gates, playbooks
 from lab.standins import crds
 
 RELEASE = "4.21"
-
-
-@pytest.fixture(autouse=True)
-def tidy(api):
-    yield
-    drains.clear(api)
-    gates.clear(api)
+pytestmark = pytest.mark.usefixtures("cleared_afterwards")
 
 
 def summary(run):
