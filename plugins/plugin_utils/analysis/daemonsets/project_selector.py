@@ -4,16 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 from ...base import selectors
-from ...base.objects import Json, dig
 from ...base.text import listing
 from ...model import edits
 from ...model.findings import Command
-from ...model.reads import Resource
 from ...model.rule import Option
 from ...model.snapshot import Snapshot
 from ...model.variables import text
-from ..kinds.common import CONFIG_API
-from ..kinds.namespaces import KUBE_SELECTOR, NAMESPACES, PROJECT_SELECTOR
+from ..kinds.namespaces import KUBE_SELECTOR, NAMESPACES, PROJECT_SELECTOR, SCHEDULER
 from ..kinds.nodes import Node
 from .cause import Cause
 from .placement import Placement
@@ -27,13 +24,6 @@ def _selector(value: Any) -> str:
     return selector
 
 
-def _default_selector(scheduler: Json) -> str:
-    return str(dig(scheduler, "spec", "defaultNodeSelector", default=""))
-
-
-SCHEDULER = Resource(
-    "the scheduler's configuration", (f"{CONFIG_API}/schedulers",), "cluster", optional=True, keep=_default_selector
-)
 OPTIONS = {DEFAULT: Option(_selector, "")}
 
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import partial
 
-from ...base.objects import Json, annotations_of, labels_of, name_of
+from ...base.objects import Json, annotations_of, dig, labels_of, name_of
 from ...model.reads import Resource
-from .common import Editable, editable_fields
+from .common import CONFIG_API, Editable, editable_fields
 
 PROJECT_SELECTOR = "openshift.io/node-selector"
 KUBE_SELECTOR = "scheduler.alpha.kubernetes.io/node-selector"
@@ -37,3 +37,12 @@ def _owner(key: str, item: Json) -> tuple[str, str] | None:
 def owners_by(key: str) -> Resource[tuple[str, str]]:
     """Each namespace that has this label or annotation, with its value."""
     return Resource(NAMESPACES.label, NAMESPACES.collections, keep=partial(_owner, key), usable_in_part=True)
+
+
+def _default_selector(scheduler: Json) -> str:
+    return str(dig(scheduler, "spec", "defaultNodeSelector", default=""))
+
+
+SCHEDULER = Resource(
+    "the scheduler's configuration", (f"{CONFIG_API}/schedulers",), "cluster", optional=True, keep=_default_selector
+)

@@ -5,8 +5,7 @@ from operator import and_
 
 from ...base import selectors
 from ...model.snapshot import Snapshot
-from ..daemonsets.project_selector import SCHEDULER
-from ..kinds.namespaces import NAMESPACES
+from ..kinds.namespaces import NAMESPACES, SCHEDULER
 from .cohorts import FAR_FROM_VOLUME, NOT_SELECTED, OTHER_ZONE, TAINTED, Cohort
 from .node_sets import NodeIndex, union
 

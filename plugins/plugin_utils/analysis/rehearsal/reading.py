@@ -5,12 +5,11 @@ from typing import Any
 from ...base.objects import Json, dig
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
-from ..daemonsets.project_selector import SCHEDULER
 from ..drain import staying
 from ..drain.budgets import BUDGETS
 from ..kinds.daemon_sets import DAEMON_SETS
 from ..kinds.infrastructure import INFRASTRUCTURE
-from ..kinds.namespaces import NAMESPACES
+from ..kinds.namespaces import NAMESPACES, SCHEDULER
 from ..kinds.nodes import NODES
 from ..kinds.pods import PODS, Pod
 from ..kinds.pools import POOLS
