@@ -5,8 +5,8 @@ import re
 import pytest
 
 from lab.playbooks import ROOT
-from plugins.plugin_utils.analysis.declared import expressions, time_limit, vocabulary
-from plugins.plugin_utils.analysis.declared.versions import ComparedVersion, ExpressionError
+from plugins.plugin_utils.declared import expressions, time_limit, vocabulary
+from plugins.plugin_utils.declared.versions import ComparedVersion, ExpressionError
 
 PAGE = (ROOT / "docs" / "own-rules.md").read_text()
 ITEM = {

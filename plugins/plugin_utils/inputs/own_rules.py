@@ -10,11 +10,11 @@ from typing import Any
 import yaml
 
 from ..access.files import user_files, yaml_files
-from ..analysis.declared import parsing
-from ..analysis.declared.definition import Definition
 from ..base.codec import encode
 from ..base.objects import Json
 from ..base.text import did_you_mean, first_line
+from ..declared import parsing
+from ..declared.definition import Definition
 from ..model import variables
 from ..rules import RULES
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import yaml
 
-from ..analysis.declared import parsing
-from ..analysis.declared.definition import Definition
-from ..analysis.declared.rule import rule_of
 from ..base.codec import decode
 from ..base.objects import Json
+from ..declared import parsing
+from ..declared.definition import Definition
+from ..declared.rule import rule_of
 from ..model.rule import OWN_RULES, Rule
 
 CATALOGUE = Path(__file__).parent.parent / "catalogue"

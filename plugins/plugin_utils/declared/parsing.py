@@ -7,13 +7,13 @@ from dataclasses import MISSING, fields, replace
 from functools import partial
 from typing import Any, TypeVar, get_args
 
-from ...base import selectors
-from ...base.objects import NAMED_BY_TOKEN, NAMESPACE_NAME, Json, dig
-from ...base.patch_ranges import Patches
-from ...base.text import did_you_mean, first_line
-from ...base.versions import Release
-from ...model import variables
-from ...model.findings import Effect
+from ..base import selectors
+from ..base.objects import NAMED_BY_TOKEN, NAMESPACE_NAME, Json, dig
+from ..base.patch_ranges import Patches
+from ..base.text import did_you_mean, first_line
+from ..base.versions import Release
+from ..model import variables
+from ..model.findings import Effect
 from . import expressions
 from .definition import Definition, Fix, Query
 

@@ -6,22 +6,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar, cast
 
-from ...base.errors import UnreadError
-from ...base.objects import Json
-from ...base.patch_ranges import exposure, in_words
-from ...base.versions import Upgrade, release_name
-from ...model import edits, variables
-from ...model.findings import Change, Finding, Note
-from ...model.reads import Reads, Resource
-from ...model.rule import SHARED_ROLE, Option, Rollout, Rule, Settling
-from ...model.snapshot import Snapshot
-from .. import ownership
-from ..kinds.cluster_version import VERSION
-from ..kinds.infrastructure import INFRASTRUCTURE, Infrastructure
-from ..kinds.nodes import NODES
-from ..kinds.pools import POOLS
-from ..rule_bases import Explained, Fixable
-from ..update import progress
+from ..analysis import ownership
+from ..analysis.kinds.cluster_version import VERSION
+from ..analysis.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ..analysis.kinds.nodes import NODES
+from ..analysis.kinds.pools import POOLS
+from ..analysis.rule_bases import Explained, Fixable
+from ..analysis.update import progress
+from ..base.errors import UnreadError
+from ..base.objects import Json
+from ..base.patch_ranges import exposure, in_words
+from ..base.versions import Upgrade, release_name
+from ..model import edits, variables
+from ..model.findings import Change, Finding, Note
+from ..model.reads import Reads, Resource
+from ..model.rule import SHARED_ROLE, Option, Rollout, Rule, Settling
+from ..model.snapshot import Snapshot
 from .definition import Definition, Fix, Query
 from .judging import Judged, resource_of, wording
 

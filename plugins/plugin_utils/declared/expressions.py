@@ -13,8 +13,8 @@ from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
-from ...base.objects import Json, namespace_of
-from ...base.text import did_you_mean
+from ..base.objects import Json, namespace_of
+from ..base.text import did_you_mean
 from . import time_limit, vocabulary
 from .versions import ComparedVersion, ExpressionError
 

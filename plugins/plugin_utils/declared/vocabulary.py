@@ -12,7 +12,7 @@ from typing import Any
 
 import yaml
 
-from ...model.variables import is_true
+from ..model.variables import is_true
 from .versions import version_test
 
 

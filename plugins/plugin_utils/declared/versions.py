@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ...base.versions import Version
+from ..base.versions import Version
 
 Comparison = Callable[[Any, Any], bool]
 OPERATORS: dict[str, Comparison] = {

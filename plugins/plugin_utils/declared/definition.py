@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ...base.objects import Json
-from ...base.patch_ranges import Patches
-from ...base.paths import Collection, within
-from ...base.versions import Release
-from ...model.findings import Effect
-from ...model.rule import Rollout
+from ..base.objects import Json
+from ..base.patch_ranges import Patches
+from ..base.paths import Collection, within
+from ..base.versions import Release
+from ..model.findings import Effect
+from ..model.rule import Rollout
 
 
 @dataclass(frozen=True, kw_only=True)
