@@ -11,8 +11,8 @@ from lab import binaries
 from plugins.plugin_utils.access.live.client import Client
 from plugins.plugin_utils.access.live.proxy import ProxyApi
 from plugins.plugin_utils.access.shell import LocalShell
-from plugins.plugin_utils.analysis import removals
 from plugins.plugin_utils.base.errors import ApiError, ConflictError, RemediationError
+from plugins.plugin_utils.cluster import removals
 from plugins.plugin_utils.model.details import Unreadable
 from plugins.plugin_utils.model.plans import PlannedChange
 from plugins.plugin_utils.model.reads import Resource

@@ -5,12 +5,12 @@ import functools
 from lab.cases import graphs
 from lab.updating.controller import minor
 from lab.updating.version_operator import offer
-from plugins.plugin_utils.analysis.kinds.cluster_version import VERSION
-from plugins.plugin_utils.analysis.kinds.nodes import NODES
-from plugins.plugin_utils.analysis.kinds.operators import OPERATORS
-from plugins.plugin_utils.analysis.kinds.pools import POOLS
-from plugins.plugin_utils.analysis.update import draining
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.cluster.kinds.cluster_version import VERSION
+from plugins.plugin_utils.cluster.kinds.nodes import NODES
+from plugins.plugin_utils.cluster.kinds.operators import OPERATORS
+from plugins.plugin_utils.cluster.kinds.pools import POOLS
+from plugins.plugin_utils.cluster.rollout import drains
 from plugins.plugin_utils.model.course import CONTROL_PLANE_ONLY, Course
 from plugins.plugin_utils.model.snapshot import EVERYWHERE, Entry, Snapshot
 from plugins.plugin_utils.update import seeing
@@ -116,7 +116,7 @@ class Sight:
         course = Course(about_to_drain=[aim.pool]).as_option() if aim.pool else {}
         options = {CONTROL_PLANE_ONLY: asked.control_plane_only, **course}
         snapshot = self._snapshot(_upgrade(aim.version, aim.target, aim.is_in_progress), options)
-        holds = budget_is != "waived" and draining.can_hold_up(snapshot, pools)
+        holds = budget_is != "waived" and drains.can_hold_up(snapshot, pools)
         yield _fault("budget", holds, holds and budget_is == "approved") | {
             "awaits_approval": holds and budget_is == "unapproved",
             **{"stalls": True, "rescues": True, "is_for_drains": True, "pools": pools},

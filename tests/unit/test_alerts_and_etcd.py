@@ -10,9 +10,9 @@ from lab.cases.troubles import AT_REST, UPDATING, since
 from lab.cases.workloads import budget
 from plugins.plugin_utils.access.offline import gather
 from plugins.plugin_utils.access.offline.gather_api import GatherApi
-from plugins.plugin_utils.analysis.monitoring import stack
 from plugins.plugin_utils.base.errors import ApiError, InputError
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.cluster import monitoring_stack
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.model.variables import Variables
@@ -128,7 +128,7 @@ def test_a_reply_of_another_form_is_unknown(ask, rule, reply):
     ],
 )
 def test_the_url_as_it_may_be_pasted(given, url):
-    assert stack.OPTION[stack.URL].parse(given) == url
+    assert monitoring_stack.OPTION[monitoring_stack.URL].parse(given) == url
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,9 @@ def test_the_url_as_it_may_be_pasted(given, url):
 )
 def test_a_url_that_cannot_be_used(given, problem):
     with pytest.raises(InputError, match=problem) as raised:
-        Variables({stack.URL: given}.get).get(stack.URL, stack.OPTION[stack.URL].parse, "")
+        Variables({monitoring_stack.URL: given}.get).get(
+            monitoring_stack.URL, monitoring_stack.OPTION[monitoring_stack.URL].parse, ""
+        )
     assert "hunter2" not in str(raised.value)
 
 
@@ -197,7 +199,9 @@ def offline(tmp_path):
             shutil.make_archive(tmp_path / "packed", "gztar", tmp_path / "gather") if packed else tmp_path / "gather"
         )
         api = GatherApi(gather.directory_of(str(source), tmp_path / "unpacked", 100))
-        return decision(RULES[rule], reader.fill(Snapshot(Upgrade.from_json(PATH), [rule], {stack.URL: ""}), api))
+        return decision(
+            RULES[rule], reader.fill(Snapshot(Upgrade.from_json(PATH), [rule], {monitoring_stack.URL: ""}), api)
+        )
 
     return decide
 

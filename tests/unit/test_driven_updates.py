@@ -8,10 +8,10 @@ import pytest
 from lab import gates
 from lab.cases.gates import credentials, history
 from lab.cases.objects import item, pool, version
-from plugins.plugin_utils.analysis.kinds.pools import POOLS
-from plugins.plugin_utils.analysis.update import progress
 from plugins.plugin_utils.base.errors import InputError
 from plugins.plugin_utils.base.versions import Upgrade, Version
+from plugins.plugin_utils.cluster.kinds.pools import POOLS
+from plugins.plugin_utils.cluster.rollout import progress
 from plugins.plugin_utils.model.course import OWN_CHANGES, Course, exact_releases
 from plugins.plugin_utils.model.details import Patch
 from plugins.plugin_utils.model.findings import Change, Finding

@@ -5,7 +5,7 @@ import pytest
 from lab.cases import graphs
 from lab.cases.objects import item
 from lab.cases.supply import COMPONENTS, disconnected, mirror_set, signature
-from plugins.plugin_utils.analysis.kinds.mirrors import MirrorRule, mirrors_of
+from plugins.plugin_utils.cluster.kinds.mirrors import MirrorRule, mirrors_of
 
 OWNER = "quay.io/openshift-release-dev"
 SIGNED = disconnected("4.17.5")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from plugins.plugin_utils.analysis.update.draining import PoolState
+from plugins.plugin_utils.cluster.rollout.drains import PoolState
 from plugins.plugin_utils.update import following
 from plugins.plugin_utils.update.state import Aim, Asked, Cluster, Fault, Kept, State, Verdict
 

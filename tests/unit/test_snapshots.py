@@ -5,12 +5,12 @@ from functools import partial
 import pytest
 
 from plugins.plugin_utils.access.offline.gather_api import GatherApi
-from plugins.plugin_utils.analysis.kinds.nodes import NODES
-from plugins.plugin_utils.analysis.kinds.pods import PODS
 from plugins.plugin_utils.base.errors import ApiError, UnreadError
 from plugins.plugin_utils.base.objects import key_of, name_of
 from plugins.plugin_utils.base.paths import Collection
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.cluster.kinds.nodes import NODES
+from plugins.plugin_utils.cluster.kinds.pods import PODS
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.reads import Resource
 from plugins.plugin_utils.model.snapshot import Snapshot

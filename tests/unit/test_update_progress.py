@@ -8,8 +8,8 @@ import pytest
 from lab.cases.gates import history, kubelet
 from lab.cases.objects import pool, version
 from lab.gates import condition
-from plugins.plugin_utils.analysis.update import progress
 from plugins.plugin_utils.base.versions import Version
+from plugins.plugin_utils.cluster.rollout import progress
 from plugins.plugin_utils.model.details import Patch
 from plugins.plugin_utils.model.findings import Change
 from plugins.plugin_utils.model.plans import PlannedChange

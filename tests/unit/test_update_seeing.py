@@ -15,9 +15,9 @@ from lab.updating.memory import InMemory
 from plugins.filter.rules import next_step as the_filter
 from plugins.plugin_utils.analysis.update import route
 from plugins.plugin_utils.analysis.update.forecast import forecast
-from plugins.plugin_utils.analysis.update.standing import standing
 from plugins.plugin_utils.analysis.update.time_left import minutes_left
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.cluster.rollout.standing import standing
 from plugins.plugin_utils.model.decisions import WeighedFinding
 from plugins.plugin_utils.model.details import Patch
 from plugins.plugin_utils.model.findings import Change, Finding

@@ -7,9 +7,9 @@ import pytest
 from lab.cases.objects import item, version
 from lab.playbooks import VALIDATOR
 from plugins.plugin_utils.access.live.client import Access
-from plugins.plugin_utils.analysis.update import standing
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.versions import Upgrade, Version
+from plugins.plugin_utils.cluster.rollout import standing
 from plugins.plugin_utils.journal.events import Decided, Failed, Opened, UpdateSeen
 from plugins.plugin_utils.journal.session import Session
 from plugins.plugin_utils.model.decisions import Decision, WeighedFinding

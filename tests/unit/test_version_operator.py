@@ -11,7 +11,7 @@ from lab.standins import crds
 from lab.updating.cluster_operators import SETTINGS
 from lab.updating.controller import condition_of
 from lab.updating.memory import InMemory
-from plugins.plugin_utils.analysis.kinds.cluster_version import view_of
+from plugins.plugin_utils.cluster.kinds.cluster_version import view_of
 
 REAL = upstream.DIRECTORY.parent / "inputs" / "cluster-version"
 START, PATCH, MINOR = "4.20.0", "4.20.1", "4.21.0"

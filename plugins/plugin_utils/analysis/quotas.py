@@ -10,10 +10,10 @@ from ..base.objects import Json, annotations_of, dig, key_of, labels_of, name_of
 from ..base.quantities import amount
 from ..base.selectors import Selector, selects
 from ..base.text import listing
+from ..cluster import removals
+from ..cluster.kinds.pod_specs import containers_of
+from ..cluster.payload import is_payload
 from ..model.reads import Resource
-from . import removals
-from .kinds.pod_specs import containers_of
-from .payload import is_payload
 
 LABEL_SELECTOR = ("spec", "selector", "labels")
 NAME_LABEL = "kubernetes.io/metadata.name"

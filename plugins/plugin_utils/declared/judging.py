@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from ..analysis.kinds.common import Editable, editable_fields
 from ..base.objects import Json, key_of, name_of
 from ..base.redaction import HIDDEN, PEM, without_secrets
 from ..base.text import first_line, printable
 from ..base.versions import Upgrade
+from ..cluster.kinds.common import Editable, editable_fields
 from ..model import edits
 from ..model.reads import Resource
 from . import expressions

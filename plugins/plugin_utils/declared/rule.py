@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar, cast
 
-from ..analysis import ownership
-from ..analysis.kinds.cluster_version import VERSION
-from ..analysis.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
-from ..analysis.kinds.nodes import NODES
-from ..analysis.kinds.pools import POOLS
-from ..analysis.rule_bases import Explained, Fixable
-from ..analysis.update import progress
 from ..base.errors import UnreadError
 from ..base.objects import Json
 from ..base.patch_ranges import exposure, in_words
 from ..base.versions import Upgrade, release_name
+from ..cluster import ownership
+from ..cluster.kinds.cluster_version import VERSION
+from ..cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ..cluster.kinds.nodes import NODES
+from ..cluster.kinds.pools import POOLS
+from ..cluster.rollout import progress
+from ..cluster.rule_bases import Explained, Fixable
 from ..model import edits, variables
 from ..model.findings import Change, Finding, Note
 from ..model.reads import Reads, Resource

@@ -8,11 +8,11 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from ..access.files import archives, user_files, yaml_files
-from ..analysis.kinds.risks import risk_of
 from ..analysis.update.graph_risks import GRAPH_DATA, Graph, GraphRisk
 from ..base.objects import dig
 from ..base.text import timestamp
 from ..base.versions import ARCHITECTURE, Version
+from ..cluster.kinds.risks import risk_of
 
 RISKS, CHANNELS, SUGGESTIONS = FOLDERS = ("blocked-edges", "channels", "build-suggestions")
 MAX_MEGABYTES = 200

@@ -8,13 +8,13 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ..access import update_service
 from ..access.files import user_files
-from ..analysis.kinds.cluster_version import Offer
-from ..analysis.kinds.risks import Risk, risk_of
 from ..analysis.update.update_graph import GRAPH_PATH, UPDATE_GRAPH, UpdateGraph, is_url
 from ..base.errors import MALFORMED
 from ..base.objects import Json, dig
 from ..base.redaction import HIDDEN
 from ..base.versions import Version, release_name
+from ..cluster.kinds.cluster_version import Offer
+from ..cluster.kinds.risks import Risk, risk_of
 
 MAX_MEGABYTES = 50
 CHANNELS = "io.openshift.upgrades.graph.release.channels"

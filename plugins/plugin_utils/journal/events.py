@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from ..analysis.update.route import Route
 from ..analysis.update.schedule import Schedule
-from ..analysis.update.standing import Standing
 from ..base.objects import Json
+from ..cluster.rollout.standing import Standing
 from ..model.decisions import Decision, WeighedFinding
 from ..model.findings import Change
 from ..model.records import Record

@@ -1,13 +1,13 @@
 """Which cluster this is, what it runs and where its upgrade goes."""
 
 from ..access.api import Api
-from ..analysis.kinds.cluster_version import requested_in
-from ..analysis.kinds.nodes import NODES
-from ..analysis.kinds.pools import POOLS
-from ..analysis.update import standing
 from ..base.errors import MALFORMED, ApiError, InputError
 from ..base.objects import Json, dig
 from ..base.versions import Upgrade, Version
+from ..cluster.kinds.cluster_version import requested_in
+from ..cluster.kinds.nodes import NODES
+from ..cluster.kinds.pools import POOLS
+from ..cluster.rollout import standing
 from ..model.snapshot import Snapshot
 from . import reader
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 from ..access.api import Api
-from ..analysis.kinds.common import CONFIG_API
 from ..base.errors import ApiError
 from ..base.objects import Json, dig
+from ..cluster.kinds.common import CONFIG_API
 
 
 def own_name(api: Api | None, server: str, context: str, cluster_id: str) -> str:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from typing import TypeVar
 
-from ..analysis.update.standing import Standing
 from ..base.command_lines import Aim, command_line
 from ..base.names import escaped_pattern
 from ..base.text import now
+from ..cluster.rollout.standing import Standing
 from ..journal.events import (
     Compared,
     Decided,

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..analysis.update.schedule import Schedule
-from ..analysis.update.standing import Standing
 from ..base.command_lines import Aim, command_line
 from ..base.errors import Cause
 from ..base.objects import Json
 from ..base.versions import Version
+from ..cluster.rollout.standing import Standing
 from ..journal.events import ChangeOutcome, Compared, FindingName, Happened, InstallerRun, UpdateRun
 from ..model.decisions import WeighedFinding
 from ..model.findings import Approval, LeadTime, Manifest

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import get_args
 
 from ..access.offline.gather import WHOLE
-from ..analysis.monitoring import stack
 from ..base.command_lines import command_line
 from ..base.errors import Cause, Missing
 from ..base.text import now
+from ..cluster import monitoring_stack
 from ..journal.session import Session
 from ..model.decisions import Decision, WeighedFinding
 from ..model.findings import Command
@@ -108,8 +108,8 @@ def _cure(
         return "Log in again.", [*kubeconfig, "oc", "login", session.server]
     if cause == "monitoring":
         remedy = (
-            f"If only the route cannot be reached, run oc port-forward -n {stack.NAMESPACE} prometheus-k8s-0 9090 and "
-            f"set {stack.URL}=http://127.0.0.1:9090. To go on without these checks, run:"
+            f"If only the route cannot be reached, run oc port-forward -n {monitoring_stack.NAMESPACE} prometheus-k8s-0 9090 and "
+            f"set {monitoring_stack.URL}=http://127.0.0.1:9090. To go on without these checks, run:"
         )
         return remedy, None  # The command repeats the run's own, and comes with the next steps.
     if cause == "unanswered":

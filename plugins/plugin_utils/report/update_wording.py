@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..analysis.update.standing import PoolProgress, Standing
 from ..base.text import count, listing
+from ..cluster.rollout.standing import PoolProgress, Standing
 
 UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 

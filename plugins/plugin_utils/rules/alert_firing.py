@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..analysis.monitoring import stack
-from ..analysis.rule_bases import Explained
 from ..base.excerpts import as_one_line
 from ..base.objects import Json, is_platform, text_map
 from ..base.text import count
+from ..cluster import monitoring_stack
+from ..cluster.rule_bases import Explained
 from ..model.findings import NOT_APPLICABLE, Finding, Note
 from ..model.reads import Metrics, Reads
 from ..model.snapshot import Snapshot
@@ -106,11 +106,11 @@ def _alert(item: Json) -> Alert | None:
 
 
 def _firing(reply: Json) -> list[Alert]:
-    return list(filter(None, map(_alert, stack.alerts_in(reply))))
+    return list(filter(None, map(_alert, monitoring_stack.alerts_in(reply))))
 
 
 def _alerts(snapshot: Snapshot) -> Metrics[list[Alert]]:
-    return stack.alerts(snapshot, _firing)
+    return monitoring_stack.alerts(snapshot, _firing)
 
 
 class AlertFiring(Explained):
@@ -119,16 +119,16 @@ class AlertFiring(Explained):
     effect = "blocks_update"
     may_pass = True
     impact = "Red Hat advises against starting an update while such an alert is firing, even if the alert is silenced."
-    options = stack.OPTION
-    resources = stack.RESOURCES
-    also_reads = stack.PERMISSIONS
+    options = monitoring_stack.OPTION
+    resources = monitoring_stack.RESOURCES
+    also_reads = monitoring_stack.PERMISSIONS
 
     def reads(self, snapshot: Snapshot) -> Reads:
-        yield from stack.RESOURCES
+        yield from monitoring_stack.RESOURCES
         yield _alerts(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
-        if (alerts := stack.answer(snapshot, _alerts(snapshot))) is None:
+        if (alerts := monitoring_stack.answer(snapshot, _alerts(snapshot))) is None:
             yield NOT_APPLICABLE
             return
         alike: dict[tuple[object, ...], list[Alert]] = {}
@@ -137,9 +137,9 @@ class AlertFiring(Explained):
         yield from (_finding(group, bool(snapshot.upgrade.in_progress)) for group in alike.values())
         if not any(alert.is_watchdog for alert in alerts):
             summary = f"The list of alerts lacks {WATCHDOG}, which always fires. Other alerts may be missing too."
-            remedy = f"Check that the prometheus-k8s pods in {stack.NAMESPACE} are ready, then assess again."
-            if snapshot.options[stack.URL]:
-                remedy += f" Also check that {stack.URL} points to the platform's monitoring."
+            remedy = f"Check that the prometheus-k8s pods in {monitoring_stack.NAMESPACE} are ready, then assess again."
+            if snapshot.options[monitoring_stack.URL]:
+                remedy += f" Also check that {monitoring_stack.URL} points to the platform's monitoring."
             yield Finding(object="cluster", summary=summary, remedy=remedy, status="unknown")
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..analysis.rule_bases import Explained
 from ..base.conditions import Condition, condition_of
 from ..base.objects import Json, dig, key_of, name_of
+from ..cluster.rule_bases import Explained
 from ..model.findings import Finding
 from ..model.reads import Resource
 from ..model.snapshot import Snapshot

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.kinds.common import Editable, editable_fields
-from ..analysis.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
-from ..analysis.rule_bases import Fixable
 from ..base.objects import Json, name_of
+from ..cluster.kinds.common import Editable, editable_fields
+from ..cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ..cluster.rule_bases import Fixable
 from ..model import edits
 from ..model.findings import Finding
 from ..model.reads import Reads, Resource

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from ..analysis.kinds.cluster_version import VERSION
-from ..analysis.kinds.common import Editable, editable_fields
-from ..analysis.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
-from ..analysis.kinds.operators import OPERATORS
-from ..analysis.rule_bases import Fixable
 from ..base.objects import Json
 from ..base.versions import Release, Version, release_name
+from ..cluster.kinds.cluster_version import VERSION
+from ..cluster.kinds.common import Editable, editable_fields
+from ..cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ..cluster.kinds.operators import OPERATORS
+from ..cluster.rule_bases import Fixable
 from ..model import approvals
 from ..model.course import Course, final_target
 from ..model.details import Patch

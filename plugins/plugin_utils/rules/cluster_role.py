@@ -5,8 +5,6 @@ from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import unquote
 
-from ..analysis import pending_request
-from ..analysis.kinds.pods import PODS
 from ..analysis.rbac import acm, consent, csvs, evidence, granting, grants, manifest, needs, risks
 from ..analysis.rbac.gaps import ALL_NAMESPACES, Gap
 from ..analysis.rbac.permissions import Permission, described, narrowed
@@ -15,6 +13,8 @@ from ..analysis.rbac.roles import Binding
 from ..base.objects import Json, parse_time
 from ..base.text import count, listing
 from ..base.versions import Upgrade
+from ..cluster import pending_request
+from ..cluster.kinds.pods import PODS
 from ..model import approvals
 from ..model.findings import Command, Finding, Note
 from ..model.reads import Reads

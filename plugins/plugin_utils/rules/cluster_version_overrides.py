@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..analysis.kinds.cluster_version import OVERRIDES, VERSION, cluster_version
-from ..analysis.rule_bases import Fixable
 from ..base.objects import key_of
+from ..cluster.kinds.cluster_version import OVERRIDES, VERSION, cluster_version
+from ..cluster.rule_bases import Fixable
 from ..model import edits
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot

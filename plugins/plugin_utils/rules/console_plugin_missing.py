@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..analysis.configuration.target_faults import OfTarget
-from ..analysis.kinds.common import Editable, editable_fields
-from ..analysis.rule_bases import Fixable
 from ..base.objects import Json, dig, name_of
 from ..base.patch_ranges import Patches
 from ..base.text import listing
+from ..cluster.kinds.common import Editable, editable_fields
+from ..cluster.rule_bases import Fixable
+from ..cluster.target_faults import OfTarget
 from ..model.edits import Path
 from ..model.findings import Finding
 from ..model.reads import Reads, Resource

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..analysis.kinds.certificate_requests import REQUESTS
-from ..analysis.rule_bases import Explained
+from ..cluster.kinds.certificate_requests import REQUESTS
+from ..cluster.rule_bases import Explained
 from ..model.findings import Command, Finding
 from ..model.snapshot import Snapshot
 

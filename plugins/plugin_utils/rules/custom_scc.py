@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis import ownership
-from ..analysis.diagnosis.admission import STOCK_SCC
-from ..analysis.kinds.infrastructure import INFRASTRUCTURE
-from ..analysis.kinds.namespaces import NAMESPACES
-from ..analysis.kinds.pods import PODS, Pod
-from ..analysis.kinds.sccs import PRIORITY, SCCS, Scc
-from ..analysis.payload import is_payload
-from ..analysis.rule_bases import Fixable
-from ..analysis.update import backports, progress
-from ..analysis.update.backports import Backport
 from ..base.text import listing
 from ..base.versions import Upgrade
+from ..cluster import backports, ownership
+from ..cluster.backports import Backport
+from ..cluster.diagnosis.admitters import STOCK_SCC
+from ..cluster.kinds.infrastructure import INFRASTRUCTURE
+from ..cluster.kinds.namespaces import NAMESPACES
+from ..cluster.kinds.pods import PODS, Pod
+from ..cluster.kinds.sccs import PRIORITY, SCCS, Scc
+from ..cluster.payload import is_payload
+from ..cluster.rollout import progress
+from ..cluster.rule_bases import Fixable
 from ..model import edits
 from ..model.findings import Command, Finding
 from ..model.reads import Reads, Resource

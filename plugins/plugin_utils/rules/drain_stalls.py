@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..analysis.drain import holding, relaxing
-from ..analysis.drain.budgets import BUDGETS, Budget
 from ..analysis.rehearsal import doubts, reading
 from ..analysis.rehearsal.cohorts import Cohort, Limit
 from ..analysis.rehearsal.explaining import Explanation
 from ..analysis.rehearsal.play import Stall
 from ..analysis.rehearsal.stage import Stage, stage_of
 from ..analysis.rehearsal.verdicts import Verdict, verdicts
-from ..analysis.rule_bases import Fixable
-from ..analysis.update import progress
 from ..base.excerpts import as_one_line
 from ..base.text import count, listing
+from ..cluster.kinds.budgets import BUDGETS, Budget
+from ..cluster.rollout import progress
+from ..cluster.rule_bases import Fixable
 from ..model.findings import Finding, unread
 from ..model.reads import Reads
 from ..model.rule import SHARED_ROLE

@@ -5,14 +5,15 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
-from ..analysis.diagnosis.scene import words_of
-from ..analysis.kinds.common import ApiObject, common_fields
-from ..analysis.kinds.infrastructure import INFRASTRUCTURE, is_hosted
-from ..analysis.monitoring import etcd, stack
+from ..analysis.monitoring import etcd
 from ..analysis.monitoring.etcd import Measures
-from ..analysis.rule_bases import Explained
 from ..base.objects import Json, age, dig
 from ..base.text import listing
+from ..cluster import monitoring_stack
+from ..cluster.diagnosis.scene import words_of
+from ..cluster.kinds.common import ApiObject, common_fields
+from ..cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
+from ..cluster.rule_bases import Explained
 from ..model.findings import NOT_APPLICABLE, Finding, Note
 from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot
@@ -51,9 +52,9 @@ class EtcdUnhealthy(Explained):
     impact = (
         "An update restarts each etcd member and writes heavily to etcd. Without a quorum or free space, the API stops."
     )
-    options = stack.OPTION
-    resources = (ETCD, INFRASTRUCTURE, *stack.RESOURCES)
-    also_reads = stack.PERMISSIONS
+    options = monitoring_stack.OPTION
+    resources = (ETCD, INFRASTRUCTURE, *monitoring_stack.RESOURCES)
+    also_reads = monitoring_stack.PERMISSIONS
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from self.resources
@@ -66,7 +67,7 @@ class EtcdUnhealthy(Explained):
             return
         operand = snapshot.one(ETCD)
         yield from (members := list(_members(snapshot, operand.state) if operand else ()))
-        measures = stack.answer(snapshot, etcd.measures(snapshot))
+        measures = monitoring_stack.answer(snapshot, etcd.measures(snapshot))
         if measures:
             yield from () if members else _leaderless(measures)
             yield from _database(measures, operand.quota if operand else 8 * GIB)

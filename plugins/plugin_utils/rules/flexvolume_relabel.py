@@ -6,10 +6,10 @@ from dataclasses import replace
 from ..analysis.flexvolume import changes, owners, usage
 from ..analysis.flexvolume.drivers import driver_names
 from ..analysis.flexvolume.evidence import EVENTS, Evidence, evidence_by_driver
-from ..analysis.kinds.daemon_sets import DAEMON_SETS
 from ..base.objects import Json
 from ..base.text import listing
 from ..base.versions import Upgrade
+from ..cluster.kinds.daemon_sets import DAEMON_SETS
 from ..model import approvals
 from ..model.findings import Finding, Note
 from ..model.inspected_node import Driver

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..analysis.rule_bases import Explained
 from ..base.objects import Json, name_of
 from ..base.text import listing
+from ..cluster.rule_bases import Explained
 from ..model.findings import Finding
 from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot

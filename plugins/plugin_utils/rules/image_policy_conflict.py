@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ..analysis import removals
-from ..analysis.kinds.common import CONFIG_API
-from ..analysis.kinds.operators import OPERATORS
-from ..analysis.rule_bases import Fixable
 from ..base.objects import Json
+from ..cluster import removals
+from ..cluster.kinds.common import CONFIG_API
+from ..cluster.kinds.operators import OPERATORS
+from ..cluster.rule_bases import Fixable
 from ..model import edits
 from ..model.findings import Finding
 from ..model.reads import Reads, Resource

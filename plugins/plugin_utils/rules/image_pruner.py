@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis import ownership
-from ..analysis.kinds.common import Editable, editable_fields
-from ..analysis.kinds.pods import PODS
-from ..analysis.rule_bases import Fixable
 from ..base.objects import Json
+from ..cluster import ownership
+from ..cluster.kinds.common import Editable, editable_fields
+from ..cluster.kinds.pods import PODS
+from ..cluster.rule_bases import Fixable
 from ..model import edits
 from ..model.details import RunCronJob
 from ..model.findings import Change, Command, Finding

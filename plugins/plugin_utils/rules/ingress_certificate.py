@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from ..analysis.configuration import ingress
 from ..analysis.configuration.certificates import bundle_in
-from ..analysis.rule_bases import Explained
 from ..base.excerpts import as_one_line
 from ..base.versions import Upgrade
+from ..cluster.rule_bases import Explained
 from ..model.findings import Finding
 from ..model.reads import Reads
 from ..model.snapshot import Snapshot

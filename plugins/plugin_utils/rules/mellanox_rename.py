@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..analysis.kinds.common import Editable, editable_fields
-from ..analysis.kinds.nodes import NODES
-from ..analysis.rule_bases import Fixable
 from ..base.objects import Json, dig, name_of, text_map
 from ..base.text import listing
+from ..cluster.kinds.common import Editable, editable_fields
+from ..cluster.kinds.nodes import NODES
+from ..cluster.rule_bases import Fixable
 from ..model.edits import Path
 from ..model.findings import Finding
 from ..model.reads import Reads, Resource

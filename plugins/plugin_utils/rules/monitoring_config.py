@@ -1,7 +1,7 @@
 """The monitoring configuration has an unknown, duplicate or miscased key, or asks for Alertmanager's API v1."""
 
 from ..analysis.configuration.monitoring import SOURCE, WRITES, MonitoringRule
-from ..analysis.rule_bases import Fixable
+from ..cluster.rule_bases import Fixable
 from ..model.rule import SHARED_ROLE
 
 

@@ -1,7 +1,7 @@
 """The monitoring configuration still has k8sPrometheusAdapter, which the metrics server replaced in 4.16."""
 
 from ..analysis.configuration.monitoring import SOURCE, WRITES, MonitoringRule
-from ..analysis.rule_bases import Fixable
+from ..cluster.rule_bases import Fixable
 from ..model.rule import SHARED_ROLE
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ..analysis.kinds.namespaces import NAMESPACES
-from ..analysis.rule_bases import Explained
 from ..base.objects import age
+from ..cluster.kinds.namespaces import NAMESPACES
+from ..cluster.rule_bases import Explained
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
 

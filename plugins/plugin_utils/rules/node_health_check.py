@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis import ownership
-from ..analysis.kinds.common import Editable, editable_fields
-from ..analysis.rule_bases import Fixable
-from ..analysis.update import progress
 from ..base.objects import Json
 from ..base.text import listing
+from ..cluster import ownership
+from ..cluster.kinds.common import Editable, editable_fields
+from ..cluster.rollout import progress
+from ..cluster.rule_bases import Fixable
 from ..model import edits
 from ..model.findings import Finding
 from ..model.reads import Reads, Resource

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..analysis.kinds.nodes import NODES
-from ..analysis.kinds.pools import POOLS, Pool
-from ..analysis.rule_bases import Explained
 from ..base.selectors import selects
 from ..base.text import listing
+from ..cluster.kinds.nodes import NODES
+from ..cluster.kinds.pools import POOLS, Pool
+from ..cluster.rule_bases import Explained
 from ..model.findings import Finding
 from ..model.reads import Reads
 from ..model.snapshot import Snapshot

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from ..analysis.configuration.certificates import bundle_in
-from ..analysis.rule_bases import Explained
 from ..base.objects import age
+from ..cluster.rule_bases import Explained
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
 

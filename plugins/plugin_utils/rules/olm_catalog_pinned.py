@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ..analysis.olm.kinds import CATALOG_SOURCES, CatalogSource
-from ..analysis.rule_bases import Explained
 from ..base.objects import Json
 from ..base.versions import Upgrade, release_name
+from ..cluster.rule_bases import Explained
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
 

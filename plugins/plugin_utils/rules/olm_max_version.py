@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.kinds.operators import OPERATORS
 from ..analysis.olm import catalogs, limits, steps, updating
 from ..analysis.olm.catalogs import CATALOGS, Bundle
 from ..analysis.olm.kinds import HALTED_PLANS, REPLACEMENTS, SUBSCRIPTIONS, Subscription
 from ..analysis.olm.limits import LIMITED_CSVS, PROPERTY, LimitedCsv
-from ..analysis.rule_bases import Fixable
 from ..base.objects import Json, dig, key_of
 from ..base.text import listing
 from ..base.versions import Upgrade, release_name
+from ..cluster.kinds.operators import OPERATORS
+from ..cluster.rule_bases import Fixable
 from ..model import approvals
 from ..model.findings import Finding
 from ..model.reads import Provided, Reads, Resource

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..analysis.kinds.network import PLUGIN
-from ..analysis.rule_bases import Explained
+from ..cluster.kinds.network import PLUGIN
+from ..cluster.rule_bases import Explained
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
 

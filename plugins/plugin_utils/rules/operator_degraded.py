@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from ..analysis.diagnosis import operators, refusals
-from ..analysis.diagnosis.inquiry import Inquiry
-from ..analysis.diagnosis.scene import words_of
-from ..analysis.diagnosis.trace import Trace
-from ..analysis.diagnosis.traced_rule import Traced, finding
-from ..analysis.kinds.cluster_version import VERSION, cluster_version
-from ..analysis.kinds.operators import OPERATORS, Operator
 from ..base.conditions import Condition
+from ..cluster.diagnosis import operators, refusals
+from ..cluster.diagnosis.inquiry import Inquiry
+from ..cluster.diagnosis.scene import words_of
+from ..cluster.diagnosis.trace import Trace
+from ..cluster.diagnosis.traced_rule import Traced, finding
+from ..cluster.kinds.cluster_version import VERSION, cluster_version
+from ..cluster.kinds.operators import OPERATORS, Operator
 from ..model.findings import Command, Finding
 
 MAY_PASS_WITHIN = timedelta(minutes=5)

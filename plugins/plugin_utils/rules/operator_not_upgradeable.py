@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..analysis.configuration import reported
-from ..analysis.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
-from ..analysis.kinds.operators import OPERATORS
-from ..analysis.rule_bases import Explained
 from ..base.conditions import Condition
+from ..cluster.diagnosis import reported
+from ..cluster.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
+from ..cluster.kinds.operators import OPERATORS
+from ..cluster.rule_bases import Explained
 from ..model.findings import Command, Finding
 from ..model.snapshot import Snapshot
 

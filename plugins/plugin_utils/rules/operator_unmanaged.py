@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..analysis.configuration.operator_settings import OPERANDS, STATE
-from ..analysis.rule_bases import Fixable
+from ..cluster.rule_bases import Fixable
 from ..model.findings import Finding
 from ..model.rule import SHARED_ROLE
 from ..model.snapshot import Snapshot

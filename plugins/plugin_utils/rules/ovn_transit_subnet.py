@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from ipaddress import ip_network
 
-from ..analysis.kinds.nodes import NODES
-from ..analysis.rule_bases import Explained
 from ..base.objects import Json, dig
 from ..base.text import listing
+from ..cluster.kinds.nodes import NODES
+from ..cluster.rule_bases import Explained
 from ..model.findings import Finding
 from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot

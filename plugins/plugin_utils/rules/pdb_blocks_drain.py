@@ -5,19 +5,21 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from ..analysis.diagnosis import workloads
-from ..analysis.diagnosis.inquiry import Inquiry
-from ..analysis.diagnosis.trace import Trace
-from ..analysis.diagnosis.traced_rule import FOLLOWED_BY_NAME, OF_NODES, OF_PODS
-from ..analysis.drain import budgets, holding, lifting, passing, relaxing, staying, webhooks
-from ..analysis.drain.budgets import BUDGETS, Budget
-from ..analysis.drain.machines import MACHINES
-from ..analysis.kinds.daemon_sets import DAEMON_SETS
-from ..analysis.kinds.nodes import NODES
-from ..analysis.kinds.pods import PODS, Pod
-from ..analysis.rule_bases import Fixable
-from ..analysis.update import progress
+from ..analysis.drain import holding, lifting, relaxing
 from ..base.text import count, listing
+from ..cluster import daemon_pods, grace
+from ..cluster.diagnosis import workloads
+from ..cluster.diagnosis.inquiry import Inquiry
+from ..cluster.diagnosis.trace import Trace
+from ..cluster.diagnosis.traced_rule import FOLLOWED_BY_NAME, OF_NODES, OF_PODS
+from ..cluster.kinds import budgets, webhooks
+from ..cluster.kinds.budgets import BUDGETS, Budget
+from ..cluster.kinds.daemon_sets import DAEMON_SETS
+from ..cluster.kinds.nodes import NODES
+from ..cluster.kinds.pods import PODS, Pod
+from ..cluster.kinds.virtual_machines import MACHINES
+from ..cluster.rollout import progress
+from ..cluster.rule_bases import Fixable
 from ..model import edits
 from ..model.findings import Command, Finding, unread
 from ..model.reads import Reads
@@ -51,7 +53,7 @@ class PdbBlocksDrain(Fixable):
             if any(budget.virtual_machine for budget in items):
                 yield MACHINES.in_full()
             yield PODS.only_in(suspects)
-            yield from staying.reads(snapshot.items(PODS.only_in(suspects)))
+            yield from daemon_pods.reads(snapshot.items(PODS.only_in(suspects)))
             _why_unhealthy(inquiry := Inquiry(snapshot), found := budgets.with_their_pods(snapshot))
             yield from inquiry.wanted
             yield from lifting.reads(snapshot, [budget for budget in found if budget.why_never_allows])
@@ -90,7 +92,7 @@ class PdbBlocksDrain(Fixable):
         evidence = [f"The PodDisruptionBudget {budget.key} covers {listing((pod.name for pod in budget.pods), 4)}."]
         values: dict[edits.Path, Any] = {}
         if budget.why_never_allows and (budget.is_stale or budget.holds_ready_pods or budget.holds_unready_pods):
-            if lifting.waits_for_ceph(budget) and passing.is_recent(snapshot, budget.created):
+            if lifting.waits_for_ceph(budget) and grace.is_recent(snapshot, budget.created):
                 yield _passing(budget, "Rook allows no eviction here until Ceph has recovered.", evidence)
                 return
             if claim := lifting.claim_of(budget):
@@ -171,9 +173,9 @@ def _unhealthy(budget: Budget, evidence: list[str]) -> Finding:
 
 def _may_pass(snapshot: Snapshot, budget: Budget) -> bool:
     if budget.unhealthy:
-        return passing.may_recover(snapshot, budget.unhealthy)
+        return grace.may_recover(snapshot, budget.unhealthy)
     # One pod is gone and its replacement is not made yet, so only the budget can tell since when.
-    return passing.is_recent(snapshot, budget.condition("DisruptionAllowed").since)
+    return grace.is_recent(snapshot, budget.condition("DisruptionAllowed").since)
 
 
 def _passing(budget: Budget, summary: str, evidence: list[str]) -> Finding:
@@ -208,7 +210,7 @@ def _managed(snapshot: Snapshot, budget: Budget, claim: lifting.Claim, evidence:
 
 def _without_standby(snapshot: Snapshot, budget: Budget, standbys: list[Pod], evidence: list[str]) -> Finding:
     evidence = [*evidence, budget.why_never_allows, *(f"The replica {pod.name} is not ready." for pod in standbys)]
-    if any(passing.may_recover(snapshot, [pod]) for pod in standbys):
+    if any(grace.may_recover(snapshot, [pod]) for pod in standbys):
         return _passing(budget, "The database's primary cannot be evicted until a replica has started.", evidence)
     summary = "The budget can never allow an eviction: the database has no ready replica on another node."
     remedy = (

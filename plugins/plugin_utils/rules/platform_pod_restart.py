@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis import scheduling
-from ..analysis.diagnosis import clues, operators, pod_faults, workloads
-from ..analysis.diagnosis.inquiry import Inquiry
-from ..analysis.diagnosis.scene import Scene
-from ..analysis.diagnosis.trace import Trace
-from ..analysis.diagnosis.traced_rule import Traced, finding
-from ..analysis.kinds.namespaces import NAMESPACES
-from ..analysis.kinds.nodes import NODES
-from ..analysis.kinds.operators import OPERATORS, Operator
-from ..analysis.kinds.pod_specs import Needs
-from ..analysis.kinds.pods import PODS, Pod
-from ..analysis.payload import is_payload
 from ..base.text import listing
+from ..cluster import placement
+from ..cluster.diagnosis import clues, operators, pod_faults, workloads
+from ..cluster.diagnosis.inquiry import Inquiry
+from ..cluster.diagnosis.scene import Scene
+from ..cluster.diagnosis.trace import Trace
+from ..cluster.diagnosis.traced_rule import Traced, finding
+from ..cluster.kinds.namespaces import NAMESPACES
+from ..cluster.kinds.nodes import NODES
+from ..cluster.kinds.operators import OPERATORS, Operator
+from ..cluster.kinds.pod_specs import Needs
+from ..cluster.kinds.pods import PODS, Pod
+from ..cluster.payload import is_payload
 from ..model.findings import Finding
 from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot
@@ -118,11 +118,11 @@ def _homeless(inquiry: Inquiry, pod: Pod, needs: Needs) -> Trace:
     rules, nodes = needs.constraints, inquiry.snapshot.items(NODES)
     selected = [node for node in nodes if rules.selects(node.name, node.labels)]
     taints = [[taint for taint in node.taints if not taint.key.startswith(OTHER_TAINTS)] for node in selected]
-    if not inquiry.node(pod.node) or any(scheduling.tolerate(rules.tolerations, own) for own in taints):
+    if not inquiry.node(pod.node) or any(placement.tolerate(rules.tolerations, own) for own in taints):
         return Trace()
     evidence = [f"The pod {pod.key} runs on {pod.node}, but could not be scheduled there today."]
     if selected:
-        keys = sorted({t.key for own in taints for t in own if not scheduling.tolerate(rules.tolerations, [t])})
+        keys = sorted({t.key for own in taints for t in own if not placement.tolerate(rules.tolerations, [t])})
         cause = f"Every node that the pod selects has a taint that the pod does not tolerate: {listing(keys)}."
         return Trace(
             evidence, cause, "Add the toleration in the configuration of the pod's operator, or remove the taint."

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis import ownership, quotas, removals
+from ..analysis import quotas
 from ..analysis.quotas import CLUSTER_QUOTAS, LABEL_SELECTOR, NAME_LABEL, QUOTAS, SPACES, Quota
-from ..analysis.rule_bases import Fixable
-from ..analysis.update import progress
 from ..base.text import listing
+from ..cluster import ownership, removals
+from ..cluster.rollout import progress
+from ..cluster.rule_bases import Fixable
 from ..model import edits
 from ..model.findings import Change, Command, Finding
 from ..model.reads import Reads

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from ..analysis.diagnosis.pod_faults import ON_TERMINATION, TIME_TO_START
-from ..analysis.drain import holding, staying
-from ..analysis.kinds.daemon_sets import DAEMON_SETS
-from ..analysis.kinds.nodes import NODES
-from ..analysis.kinds.pods import PODS, Pod
-from ..analysis.rule_bases import Explained
+from ..analysis.drain import holding
 from ..base.objects import age
 from ..base.text import listing
+from ..cluster import daemon_pods
+from ..cluster.diagnosis.pod_faults import ON_TERMINATION, TIME_TO_START
+from ..cluster.kinds.daemon_sets import DAEMON_SETS
+from ..cluster.kinds.nodes import NODES
+from ..cluster.kinds.pods import PODS, Pod
+from ..cluster.rule_bases import Explained
 from ..model.findings import Command, Finding
 from ..model.reads import Reads
 from ..model.snapshot import Snapshot
@@ -27,10 +28,12 @@ class PodTerminating(Explained):
         yield PODS
         if overdue := _overdue(snapshot):
             yield from holding.READS
-            yield from staying.reads(overdue)
+            yield from daemon_pods.reads(overdue)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        if not (stuck := [pod for pod in staying.as_drained(snapshot, _overdue(snapshot)) if not pod.outlasts_drain]):
+        if not (
+            stuck := [pod for pod in daemon_pods.as_drained(snapshot, _overdue(snapshot)) if not pod.outlasts_drain]
+        ):
             return
         drained = {node.name for node in snapshot.items(NODES) if not node.is_never_drained}
         for pod in (pod for pod in stuck if pod.node in drained):

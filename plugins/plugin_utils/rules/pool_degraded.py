@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.diagnosis import pools
-from ..analysis.diagnosis.inquiry import Inquiry
-from ..analysis.diagnosis.traced_rule import Traced, finding
-from ..analysis.kinds.nodes import NODES
-from ..analysis.kinds.pools import POOLS
+from ..cluster.diagnosis import pools
+from ..cluster.diagnosis.inquiry import Inquiry
+from ..cluster.diagnosis.traced_rule import Traced, finding
+from ..cluster.kinds.nodes import NODES
+from ..cluster.kinds.pools import POOLS
 from ..model.findings import Finding, Note
 
 READ_THE_DAEMON = "Read the log of the node's machine-config-daemon, in openshift-machine-config-operator."

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..analysis.kinds.cluster_version import VERSION, cluster_version
-from ..analysis.kinds.common import CONFIG_API, Editable, editable_fields
-from ..analysis.kinds.infrastructure import INFRASTRUCTURE, is_hosted
-from ..analysis.kinds.mirrors import (
+from ..base.objects import Json, dig, name_of
+from ..base.text import listing
+from ..cluster.kinds.cluster_version import VERSION, cluster_version
+from ..cluster.kinds.common import CONFIG_API, Editable, editable_fields
+from ..cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
+from ..cluster.kinds.mirrors import (
     FIRST_WITH_SIGSTORE,
     MIRRORS,
     RELEASES,
@@ -17,9 +19,7 @@ from ..analysis.kinds.mirrors import (
     repository_of,
     signed_in,
 )
-from ..analysis.rule_bases import Fixable
-from ..base.objects import Json, dig, name_of
-from ..base.text import listing
+from ..cluster.rule_bases import Fixable
 from ..model.edits import Path
 from ..model.findings import Command, Finding
 from ..model.reads import Reads, Resource

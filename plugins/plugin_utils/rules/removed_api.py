@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ..analysis.rule_bases import Explained
 from ..analysis.update.api_callers import COUNTS, LOSING_APIS, last_release
 from ..base.text import count
+from ..cluster.rule_bases import Explained
 from ..model.findings import Finding
 from ..model.snapshot import Snapshot
 

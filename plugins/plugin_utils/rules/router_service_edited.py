@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from ..analysis.configuration import ingress
-from ..analysis.rule_bases import Explained
 from ..base.excerpts import of_message
 from ..base.names import without_templates
 from ..base.versions import Upgrade
+from ..cluster.rule_bases import Explained
 from ..model.findings import Command, Finding
 from ..model.reads import Reads
 from ..model.snapshot import Snapshot

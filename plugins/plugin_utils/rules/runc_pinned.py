@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import unquote_to_bytes
 
-from ..analysis import removals
-from ..analysis.kinds.common import MACHINE_CONFIG_GROUP, api_object
-from ..analysis.kinds.machine_configs import MACHINE_CONFIGS, RENDERED, STOCK
-from ..analysis.kinds.pools import POOLS
-from ..analysis.rule_bases import Fixable
-from ..analysis.update import progress
 from ..base.conditions import conditions_in
 from ..base.objects import Json, dig, name_of
 from ..base.versions import Upgrade, Version
+from ..cluster import removals
+from ..cluster.kinds.common import MACHINE_CONFIG_GROUP, api_object
+from ..cluster.kinds.machine_configs import MACHINE_CONFIGS, RENDERED, STOCK
+from ..cluster.kinds.pools import POOLS
+from ..cluster.rollout import progress
+from ..cluster.rule_bases import Fixable
 from ..model.findings import Command, Finding
 from ..model.reads import Reads, Resource
 from ..model.rule import SHARED_ROLE

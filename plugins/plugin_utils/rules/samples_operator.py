@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..analysis import pending_request
 from ..base.objects import Json, annotations_of, dig, labels_of
 from ..base.versions import Upgrade, Version
+from ..cluster import pending_request
 from ..model import edits
 from ..model.findings import Change, Finding, Note
 from ..model.reads import Reads, Resource, whole_object

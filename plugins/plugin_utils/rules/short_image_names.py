@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from ..analysis.kinds.common import CONFIG_API
-from ..analysis.kinds.pods import PODS, Pod
-from ..analysis.rule_bases import Explained
-from ..analysis.update import exposed_pods
 from ..base.objects import Json, dig
 from ..base.patch_ranges import Patches
 from ..base.text import listing
 from ..base.versions import Upgrade
+from ..cluster import exposed_pods
+from ..cluster.kinds.common import CONFIG_API
+from ..cluster.kinds.pods import PODS, Pod
+from ..cluster.rule_bases import Explained
 from ..model.findings import Finding
 from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot

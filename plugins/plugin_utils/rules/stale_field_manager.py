@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..analysis.kinds import network
-from ..analysis.kinds.cluster_version import VERSION, cluster_version
-from ..analysis.kinds.workloads import field_names
-from ..analysis.rule_bases import Explained
-from ..analysis.update import backports
-from ..analysis.update.backports import Backport
 from ..base.objects import Json, dig, key_of
 from ..base.patch_ranges import Exposure, Patches, exposure
 from ..base.text import listing
 from ..base.versions import Upgrade, Version
+from ..cluster import backports
+from ..cluster.backports import Backport
+from ..cluster.kinds import network
+from ..cluster.kinds.cluster_version import VERSION, cluster_version
+from ..cluster.kinds.workloads import field_names
+from ..cluster.rule_bases import Explained
 from ..model.findings import Command, Finding
 from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.kinds.cluster_version import ClusterVersion
-from ..analysis.rule_bases import Explained
 from ..analysis.update import channels, graph_edges, graph_risks, known_updates
 from ..analysis.update.graph_risks import GRAPH_DATA
 from ..analysis.update.known_updates import KnownUpdates
@@ -12,6 +10,8 @@ from ..analysis.update.route import Route, route_of
 from ..analysis.update.update_graph import UPDATE_GRAPH
 from ..base.text import listing
 from ..base.versions import Upgrade, Version, patches_of, release_name
+from ..cluster.kinds.cluster_version import ClusterVersion
+from ..cluster.rule_bases import Explained
 from ..model.findings import Command, Finding, Note
 from ..model.reads import Reads
 from ..model.snapshot import Snapshot

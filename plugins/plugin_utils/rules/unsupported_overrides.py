@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..analysis import ownership
 from ..analysis.configuration.operator_settings import OPERANDS, OVERRIDES, Operand, Settings
-from ..analysis.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
-from ..analysis.rule_bases import Fixable
 from ..base.redaction import HIDDEN
 from ..base.text import listing
 from ..base.versions import Upgrade
+from ..cluster import ownership
+from ..cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ..cluster.rule_bases import Fixable
 from ..model import edits
 from ..model.findings import Change, Command, Finding
 from ..model.reads import Reads

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..analysis.kinds.cluster_version import VERSION, cluster_version
-from ..analysis.rule_bases import Explained
 from ..base.versions import Version
+from ..cluster.kinds.cluster_version import VERSION, cluster_version
+from ..cluster.rule_bases import Explained
 from ..model.findings import Command, Finding
 from ..model.snapshot import Snapshot
 

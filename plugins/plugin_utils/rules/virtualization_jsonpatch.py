@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ..analysis import ownership
-from ..analysis.kinds.common import Editable, editable_fields
-from ..analysis.rule_bases import Fixable
 from ..base.objects import Json, annotations_of
 from ..base.redaction import HIDDEN
 from ..base.text import listing
+from ..cluster import ownership
+from ..cluster.kinds.common import Editable, editable_fields
+from ..cluster.rule_bases import Fixable
 from ..model import edits
 from ..model.details import digest_of_value
 from ..model.findings import Change, Finding

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..analysis.drain import holding
-from ..analysis.drain.machines import MACHINES, Machine
-from ..analysis.kinds.common import Editable, editable_fields
-from ..analysis.kinds.nodes import NODES
-from ..analysis.rule_bases import Fixable
 from ..base.command_lines import naming
 from ..base.objects import Json
 from ..base.versions import Release
+from ..cluster.kinds.common import Editable, editable_fields
+from ..cluster.kinds.nodes import NODES
+from ..cluster.kinds.virtual_machines import MACHINES, Machine
+from ..cluster.rule_bases import Fixable
 from ..model.edits import ABSENT, Path
 from ..model.findings import Command, Finding, unread
 from ..model.reads import Reads, Resource

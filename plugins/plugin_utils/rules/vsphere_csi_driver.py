@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..analysis.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
-from ..analysis.rule_bases import Explained
 from ..base.objects import Json, annotations_of, dig
+from ..cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ..cluster.rule_bases import Explained
 from ..model.findings import Finding
 from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from ..analysis import managed
-from ..analysis.drain import webhooks
-from ..analysis.drain.webhooks import Configuration, Hook
-from ..analysis.kinds.namespaces import NAMESPACES
-from ..analysis.payload import is_payload
-from ..analysis.rule_bases import Explained
 from ..base.selectors import selects
 from ..base.text import listing
+from ..cluster import managed
+from ..cluster.kinds import webhooks
+from ..cluster.kinds.namespaces import NAMESPACES
+from ..cluster.kinds.webhooks import Configuration, Hook
+from ..cluster.payload import is_payload
+from ..cluster.rule_bases import Explained
 from ..model.findings import Command, Finding
 from ..model.reads import Reads
 from ..model.snapshot import Snapshot

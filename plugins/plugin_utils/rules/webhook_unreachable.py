@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis import ownership
-from ..analysis.drain import passing, webhook_calls, webhooks
+from ..analysis.drain import webhook_calls
 from ..analysis.drain.webhook_calls import Record
-from ..analysis.drain.webhooks import Configuration, Hook
-from ..analysis.kinds.namespaces import NAMESPACES
-from ..analysis.kinds.nodes import NODES
-from ..analysis.kinds.pods import PODS
-from ..analysis.monitoring import stack
-from ..analysis.rule_bases import Fixable
-from ..analysis.update import progress
 from ..base.text import listing
+from ..cluster import grace, monitoring_stack, ownership
+from ..cluster.kinds import webhooks
+from ..cluster.kinds.namespaces import NAMESPACES
+from ..cluster.kinds.nodes import NODES
+from ..cluster.kinds.pods import PODS
+from ..cluster.kinds.webhooks import Configuration, Hook
+from ..cluster.rollout import progress
+from ..cluster.rule_bases import Fixable
 from ..model import edits
 from ..model.findings import Finding, Note
 from ..model.reads import Reads, Resource
@@ -34,10 +34,10 @@ class WebhookUnreachable(Fixable):
         "They enforce nothing meanwhile."
     )
     rescues = True
-    options = {**Fixable.options, **stack.OPTION}
+    options = {**Fixable.options, **monitoring_stack.OPTION}
     resources = (*webhooks.CONFIGURATIONS, NAMESPACES, NODES, PODS, *progress.READS)
-    resources += (webhook_calls.FAILED_CREATES, *stack.RESOURCES)
-    also_reads = (*webhooks.BACKEND_READS, *stack.PERMISSIONS)
+    resources += (webhook_calls.FAILED_CREATES, *monitoring_stack.RESOURCES)
+    also_reads = (*webhooks.BACKEND_READS, *monitoring_stack.PERMISSIONS)
     writes = tuple(f"get+patch:{kind.label}.admissionregistration.k8s.io" for kind in webhooks.CONFIGURATIONS)
 
     def reads(self, snapshot: Snapshot) -> Reads:
@@ -121,7 +121,7 @@ class WebhookUnreachable(Fixable):
 
 def _is_restarting(snapshot: Snapshot, hook: Hook) -> bool:
     servers = webhooks.servers(snapshot, hook)
-    return bool(servers) and passing.may_recover(snapshot, servers)
+    return bool(servers) and grace.may_recover(snapshot, servers)
 
 
 def _outside(snapshot: Snapshot) -> list[tuple[Configuration, Hook]]:

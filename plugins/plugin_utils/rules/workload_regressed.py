@@ -4,22 +4,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from ..analysis.diagnosis import nodes, operators
-from ..analysis.diagnosis.inquiry import Inquiry
-from ..analysis.diagnosis.trace import Trace
-from ..analysis.diagnosis.traced_rule import FOLLOWED_BY_NAME, OF_NODES, OF_PODS, finding
 from ..analysis.health import one_workload, timing, vitals
 from ..analysis.health.comparing import Decline, declines, is_serious
 from ..analysis.health.timing import Interval
 from ..analysis.health.vitals import ALERT, MACHINE, NODE, OPERATOR, WITH_PODS
-from ..analysis.kinds.cluster_version import VERSION, cluster_version
-from ..analysis.kinds.operators import OPERATORS
-from ..analysis.monitoring import stack
-from ..analysis.rule_bases import Explained
 from ..base.codec import decode
 from ..base.errors import UnreadError
 from ..base.objects import age
 from ..base.text import listing
+from ..cluster import monitoring_stack
+from ..cluster.diagnosis import nodes, operators
+from ..cluster.diagnosis.inquiry import Inquiry
+from ..cluster.diagnosis.trace import Trace
+from ..cluster.diagnosis.traced_rule import FOLLOWED_BY_NAME, OF_NODES, OF_PODS, finding
+from ..cluster.kinds.cluster_version import VERSION, cluster_version
+from ..cluster.kinds.operators import OPERATORS
+from ..cluster.rule_bases import Explained
 from ..model import health
 from ..model.findings import Command, Finding, Note, unread
 from ..model.health import DROPPED, PARTS, Health, Part, Stored
@@ -44,9 +44,9 @@ class WorkloadRegressed(Explained):
     may_pass = True
     compares = True
     impact = "What one step of the update has broken, the next hop, pool or cluster may break too."
-    options = stack.OPTION
+    options = monitoring_stack.OPTION
     resources = tuple(dict.fromkeys((PARTS, *timing.READS, *vitals.RESOURCES, *OF_NODES, *OF_PODS)))
-    also_reads = (*FOLLOWED_BY_NAME, *stack.PERMISSIONS)
+    also_reads = (*FOLLOWED_BY_NAME, *monitoring_stack.PERMISSIONS)
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from (PARTS, VERSION)

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from ..access.waiting import wait_until_clear
-from ..analysis.kinds.cluster_version import VERSION
-from ..analysis.kinds.pools import POOLS
-from ..analysis.update import before_pools, progress
 from ..base.errors import InputError, RemediationError, UnreadError
+from ..cluster.kinds.cluster_version import VERSION
+from ..cluster.kinds.pools import POOLS
+from ..cluster.rollout import before_pools, progress
 from ..journal.events import Opened
 from ..model.course import is_a_pause
 from ..model.records import Record

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from ..analysis.pending_request import TARGET
 from ..base.errors import PlanError
 from ..base.text import first_line
+from ..cluster.pending_request import TARGET
 from ..inputs import inventory
 from ..journal.events import Failed, Halted, Noted
 from ..journal.journal import Journal

@@ -10,11 +10,11 @@ from ..access.waiting import keep_trying, wait_until_clear
 from ..analysis.health import timing, vitals
 from ..analysis.health.comparing import declines
 from ..analysis.health.vitals import ALERT
-from ..analysis.kinds.cluster_version import VERSION
 from ..base.codec import encode
 from ..base.errors import RemediationError, UnreadError
 from ..base.objects import Json, age
 from ..base.text import listing, timestamp
+from ..cluster.kinds.cluster_version import VERSION
 from ..journal.events import Decided, Noted, Observed, Undone
 from ..model import health
 from ..model.course import final_target

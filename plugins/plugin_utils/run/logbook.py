@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from ..analysis.kinds.cluster_version import PastUpdate, cluster_version
-from ..analysis.kinds.pools import POOLS
 from ..base.versions import Version
+from ..cluster.kinds.cluster_version import PastUpdate, cluster_version
+from ..cluster.kinds.pools import POOLS
 from ..journal.events import Changed, Undone
 from ..model.course import is_a_pause
 from ..model.details import Receipt, RequestUpdate, Unreadable

@@ -17,9 +17,9 @@ from ..access.live.commands import CommandApi
 from ..access.live.proxy import ProxyApi
 from ..access.offline.gather_api import GatherApi
 from ..access.shell import LocalShell
-from ..analysis.kinds.namespaces import owners_by
 from ..base.errors import RemediationError
 from ..base.text import printable, timestamp
+from ..cluster.kinds.namespaces import owners_by
 from ..inputs import inventory
 from ..inputs.report_settings import ReportSettings
 from ..journal.events import Noted, Observed, RecordChanged, RecordsListed

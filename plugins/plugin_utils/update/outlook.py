@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ..analysis import managed
-from ..analysis.update import draining
 from ..analysis.update.route import Route
 from ..base.versions import Version
+from ..cluster import managed
+from ..cluster.rollout import drains
 from ..model.course import CONTROL_PLANE_ONLY
 from ..model.decisions import WeighedFinding
 from ..model.records import RECORDS
@@ -45,7 +45,7 @@ def foreseen(
     snapshot: Snapshot, rules: Mapping[str, Rule], findings: Sequence[WeighedFinding], route: Route | None
 ) -> list[Foreseen]:
     """What `upgrade_control_plane` would do. Empty where the update is not ours to drive, or too little is known."""
-    if not route or any(map(snapshot.failure, draining.READS)):
+    if not route or any(map(snapshot.failure, drains.READS)):
         return []
     cluster = seeing.cluster_of(snapshot)
     is_managed = not snapshot.failure(managed.GUARD) and any(snapshot.items(managed.GUARD))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from ..analysis.update.draining import PoolState
 from ..base.text import listing
+from ..cluster.rollout.drains import PoolState
 from ..model.course import RESUME_POOLS
 from . import window
 from .state import Aim, Kept, State

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from ..analysis.update.draining import PoolState
 from ..base.text import listing
+from ..cluster.rollout.drains import PoolState
 from ..model.course import BACKUP_COMMAND, BACKUP_TAKEN
 from . import fixing, pauses, putting_back, requests, window
 from .state import Aim, Fault, State, Verdict

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..analysis.update.draining import PoolState
 from ..base.text import count, listing
+from ..cluster.rollout.drains import PoolState
 from .planner import next_step
 from .state import Aim, Cluster, Fault, Kept, State, Verdict
 from .steps import Action, Step

@@ -7,14 +7,15 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any, cast, get_args
 
-from ..analysis.kinds.cluster_version import cluster_version
-from ..analysis.kinds.operators import OPERATORS
-from ..analysis.kinds.pools import POOLS
-from ..analysis.update import before_pools, draining, needs, next_hop, progress, time_left
+from ..analysis.update import next_hop, time_left
 from ..analysis.update.forecast import forecast
 from ..base.errors import RemediationError
 from ..base.objects import age
 from ..base.versions import Version
+from ..cluster.kinds.cluster_version import cluster_version
+from ..cluster.kinds.operators import OPERATORS
+from ..cluster.kinds.pools import POOLS
+from ..cluster.rollout import before_pools, drains, pool_needs, progress
 from ..model.course import OWN_CHANGES, is_a_new_channel, is_a_pause, pools_held
 from ..model.decisions import WeighedFinding
 from ..model.details import Receipt, RequestUpdate
@@ -24,7 +25,7 @@ from ..model.rule import Rule
 from ..model.snapshot import APPROVE, Snapshot
 from .state import Aim, Cluster, Fault, Kept, Kind, NoteKind, Request, Verdict
 
-READS: tuple[Resource[Any], ...] = (*draining.READS, OPERATORS, RECORDS)
+READS: tuple[Resource[Any], ...] = (*drains.READS, OPERATORS, RECORDS)
 BACKED_UP = ("etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler")
 """The operators that Red Hat's backup script waits for."""
 
@@ -46,7 +47,7 @@ def cluster_of(snapshot: Snapshot) -> Cluster:
         version.condition("ReleaseAccepted").is_true,
         next_hop.why_oc_would_refuse(version),
         tuple(op.name for op in operators if op.name in BACKED_UP and op.condition("Progressing").is_true),
-        tuple(draining.pool_states(snapshot)),
+        tuple(drains.pool_states(snapshot)),
     )
 
 
@@ -79,8 +80,8 @@ def _kept(snapshot: Snapshot, record: Record, rule: Rule | None, obstacles: Mapp
         return replace(kept, kind="before_pools", obstacle=obstacles.get(record.name, ""))
     return replace(
         kept,
-        is_for_drains=bool(needs.budget_of(details)),
-        pools=needs.pools_under(snapshot, details),
+        is_for_drains=bool(pool_needs.budget_of(details)),
+        pools=pool_needs.pools_under(snapshot, details),
         is_approved=snapshot.approved.covers(f"{record.rule}:{record.object}"),
         rollout=rule.rollout if rule else "",
     )
@@ -115,7 +116,7 @@ def verdict_of(
 
 def _fault(snapshot: Snapshot, rule: Rule, found: WeighedFinding) -> Fault:
     changes = [] if found.later or rule.on_nodes else found.changes
-    budgets = [change.details for change in (*found.changes, *found.proposed) if needs.budget_of(change.details)]
+    budgets = [change.details for change in (*found.changes, *found.proposed) if pool_needs.budget_of(change.details)]
     entries = ",".join(approval.entry for approval in found.approvals)
     approve = f"The fix is not approved. To make it, run remediate in another terminal, with {APPROVE}={entries}"
     return Fault(
@@ -124,7 +125,7 @@ def _fault(snapshot: Snapshot, rule: Rule, found: WeighedFinding) -> Fault:
         _text(found),
         approve if entries else found.remedy,
         stalls=found.effect == "stalls_update",
-        pools=found.pools or next((needs.pools_under(snapshot, details) for details in budgets), ()),
+        pools=found.pools or next((pool_needs.pools_under(snapshot, details) for details in budgets), ()),
         is_for_drains=bool(found.pools or budgets),
         may_pass=not found.approvals and (found.status == "unknown" or rule.may_pass),
         judges_offers=rule.judges_offers,

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from ..analysis.kinds.cluster_version import Refusal
-from ..analysis.update import draining
-from ..analysis.update.draining import PoolState
 from ..base.objects import Json
 from ..base.versions import Version
+from ..cluster.kinds.cluster_version import Refusal
+from ..cluster.rollout import drains as draining
+from ..cluster.rollout.drains import PoolState
 from ..model.course import stops_ahead
 from ..model.rule import Rollout
 

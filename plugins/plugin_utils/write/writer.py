@@ -9,10 +9,10 @@ from typing import Any
 
 from ..access.api import object_path
 from ..access.live.client import Access
-from ..analysis.kinds.cluster_version import VERSION, view_of
 from ..base.command_lines import Aim
 from ..base.errors import ApiError, ConflictError, InputError, RemediationError
 from ..base.objects import Json
+from ..cluster.kinds.cluster_version import VERSION, view_of
 from ..model.course import OWN_CHANGES
 from ..model.details import OnObject, Patch
 from ..model.findings import Change

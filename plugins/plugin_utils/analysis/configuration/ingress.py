@@ -1,9 +1,9 @@
 """The IngressControllers that say Upgradeable=False."""
 
+from ...cluster.kinds.common import ApiObject, api_object
+from ...cluster.kinds.operators import OPERATORS
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
-from ..kinds.common import ApiObject, api_object
-from ..kinds.operators import OPERATORS
 
 CONTROLLERS = Resource(
     "ingresscontrollers",

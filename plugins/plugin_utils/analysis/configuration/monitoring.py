@@ -10,13 +10,13 @@ import yaml
 from ...base.objects import Json, dig
 from ...base.text import listing
 from ...base.versions import Release, Upgrade, release_name
+from ...cluster.kinds.common import Editable, editable_fields
+from ...cluster.rule_bases import Explained, Fixable
 from ...model import edits
 from ...model.details import Splice, digest_of_value
 from ...model.findings import Change, Command, Finding
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
-from ..kinds.common import Editable, editable_fields
-from ..rule_bases import Explained, Fixable
 from . import monitoring_keys, yaml_text
 from .monitoring_faults import FIRST_STRICT, Fault, Topic, faults_in, splices_for
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from ...base.objects import Json, dig
 from ...base.paths import Collection
+from ...cluster.kinds.common import Editable, editable_fields
 from ...model import edits
 from ...model.details import digest_of_value
 from ...model.findings import Effect
 from ...model.reads import Resource
-from ..kinds.common import Editable, editable_fields
 
 STATE: edits.Path = ("spec", "managementState")
 OVERRIDES: edits.Path = ("spec", "unsupportedConfigOverrides")

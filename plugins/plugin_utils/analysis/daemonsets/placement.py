@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...cluster import placement
+from ...cluster.kinds.daemon_sets import DAEMON_SETS, DaemonSet
+from ...cluster.kinds.namespaces import NAMESPACES, Namespace
+from ...cluster.kinds.nodes import NODES, Node
+from ...cluster.kinds.pods import PODS, Pod
+from ...cluster.placement import Toleration
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
-from .. import scheduling
-from ..kinds.daemon_sets import DAEMON_SETS, DaemonSet
-from ..kinds.namespaces import NAMESPACES, Namespace
-from ..kinds.nodes import NODES, Node
-from ..kinds.pods import PODS, Pod
-from ..scheduling import Toleration
 
 # The controller adds these to every pod.
 TOLERATED = [
@@ -51,7 +51,7 @@ class Placement:
         """By the DaemonSet's own spec, before its project's selector."""
         own = self.daemon_set.constraints.tolerations
         tolerations = [*own, *TOLERATED, *([ON_THE_HOST_NETWORK] if self.daemon_set.on_host_network else [])]
-        return [node for node in self.selected if scheduling.tolerate(tolerations, node.taints)]
+        return [node for node in self.selected if placement.tolerate(tolerations, node.taints)]
 
     @cached_property
     def stuck_pods(self) -> list[Pod]:

@@ -5,13 +5,13 @@ from typing import Any
 
 from ...base import selectors
 from ...base.text import listing
+from ...cluster.kinds.namespaces import KUBE_SELECTOR, NAMESPACES, PROJECT_SELECTOR, SCHEDULER
+from ...cluster.kinds.nodes import Node
 from ...model import edits
 from ...model.findings import Command
 from ...model.rule import Option
 from ...model.snapshot import Snapshot
 from ...model.variables import text
-from ..kinds.namespaces import KUBE_SELECTOR, NAMESPACES, PROJECT_SELECTOR, SCHEDULER
-from ..kinds.nodes import Node
 from .cause import Cause
 from .placement import Placement
 

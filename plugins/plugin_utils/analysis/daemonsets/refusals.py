@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ...base.objects import Json, dig, namespace_of
+from ...cluster.kinds.daemon_sets import DaemonSet
 from ...model.findings import Command
 from ...model.reads import Resource, existence, warning_events
 from ...model.snapshot import Snapshot
-from ..kinds.daemon_sets import DaemonSet
 from .cause import Cause
 from .placement import Placement
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ...base.text import listing
+from ...cluster.kinds.nodes import NODES, Node
+from ...cluster.kinds.pods import Pod
+from ...cluster.rollout import drains
 from ...model.findings import Finding
 from ...model.snapshot import Snapshot
-from ..kinds.nodes import NODES, Node
-from ..kinds.pods import Pod
-from ..update import draining
 
-READS = draining.READS
+READS = drains.READS
 
 
 def _is_being_drained(node: Node) -> bool:
@@ -34,8 +34,8 @@ def by_node(pods: Sequence[Pod]) -> dict[str, list[str]]:
 
 def placed(snapshot: Snapshot, finding: Finding, held: Mapping[str, list[str]], also: Sequence[str] = ()) -> Finding:
     """`held` has, by node, what the fault keeps from leaving. It may come to hold the nodes in `also` too."""
-    finding = replace(finding, pools=draining.pools_of(snapshot, [*held, *also]))
-    if not draining.can_hold_up(snapshot, finding.pools):
+    finding = replace(finding, pools=drains.pools_of(snapshot, [*held, *also]))
+    if not drains.can_hold_up(snapshot, finding.pools):
         return _for_later(snapshot, finding)
     if finding.status != "open" or finding.effect == "advice":
         return finding
@@ -46,7 +46,7 @@ def placed(snapshot: Snapshot, finding: Finding, held: Mapping[str, list[str]], 
 
 def _for_later(snapshot: Snapshot, finding: Finding) -> Finding:
     """Nothing is changed for a drain that does not come."""
-    states = (pool for pool in snapshot.derived(draining.pool_states) if pool.name in finding.pools)
+    states = (pool for pool in snapshot.derived(drains.pool_states) if pool.name in finding.pools)
     reasons = listing(f"{pool.name} {_why_not_drained(snapshot, pool)}" for pool in states)
     return replace(
         finding,
@@ -64,10 +64,10 @@ def _for_later(snapshot: Snapshot, finding: Finding) -> Finding:
     )
 
 
-def _why_not_drained(snapshot: Snapshot, pool: draining.PoolState) -> str:
+def _why_not_drained(snapshot: Snapshot, pool: drains.PoolState) -> str:
     if pool.is_paused:
         return "is paused"
-    is_under_way = any(other.is_draining for other in snapshot.derived(draining.pool_states))
+    is_under_way = any(other.is_draining for other in snapshot.derived(drains.pool_states))
     return (
         "is already updated"
         if is_under_way or pool.has_finished_hop

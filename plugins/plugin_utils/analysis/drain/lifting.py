@@ -7,12 +7,12 @@ operator's own object, which the server takes from nobody but the operator.
 from typing import Any, NamedTuple
 
 from ...base.objects import Json, dig, name_of
+from ...cluster.kinds import webhooks
+from ...cluster.kinds.budgets import Budget
+from ...cluster.kinds.pods import PODS, Pod
+from ...cluster.kinds.webhooks import CONFIGURATIONS, Hook
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
-from ..kinds.pods import PODS, Pod
-from . import webhooks
-from .budgets import Budget
-from .webhooks import CONFIGURATIONS, Hook
 
 POSTGRES_CLUSTER = "cnpg.io/cluster"
 KAFKA_CLUSTER = "strimzi.io/cluster"

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from ...cluster import ownership
+from ...cluster.kinds.budgets import BUDGETS, MAX_UNAVAILABLE, MIN_AVAILABLE, UNHEALTHY_POLICY, Budget
+from ...cluster.rollout import progress
+from ...cluster.rule_bases import Fixable
 from ...model import edits
 from ...model.findings import Finding
 from ...model.snapshot import Snapshot
-from .. import ownership
-from ..rule_bases import Fixable
-from ..update import progress
-from .budgets import BUDGETS, MAX_UNAVAILABLE, MIN_AVAILABLE, UNHEALTHY_POLICY, Budget
 
 HAS_UNHEALTHY_POLICY = (4, 14)
 Values = dict[edits.Path, Any]

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from ...base.objects import Json, age, namespace_of
 from ...base.selectors import selects
+from ...cluster import monitoring_stack
+from ...cluster.kinds.events import time_of
+from ...cluster.kinds.namespaces import NAMESPACES
+from ...cluster.kinds.pods import PODS, is_for_platform_pods
+from ...cluster.kinds.webhooks import Hook
 from ...model.reads import Metrics, Read, Reads, warning_events
 from ...model.snapshot import Snapshot
-from ..kinds.events import time_of
-from ..kinds.namespaces import NAMESPACES
-from ..kinds.pods import PODS, is_for_platform_pods
-from ..monitoring import stack
-from .webhooks import Hook
 
 T = TypeVar("T")
 MINUTES = 10
@@ -53,7 +53,7 @@ def _failed_create(item: Json) -> FailedCreate | None:
 def _calls(reply: Json) -> dict[str, dict[str, float]]:
     """By webhook, and then by the keys of EXPRESSIONS."""
     calls: dict[str, dict[str, float]] = {}
-    for sample in stack.data_of(reply)["result"]:
+    for sample in monitoring_stack.data_of(reply)["result"]:
         calls.setdefault(sample["metric"]["name"], {})[sample["metric"]["calls"]] = float(sample["value"][1])
     return calls
 
@@ -62,7 +62,7 @@ FAILED_CREATES = warning_events(_failed_create)
 
 
 def _metrics(snapshot: Snapshot) -> Metrics[dict[str, dict[str, float]]]:
-    return stack.query(snapshot, "the API server's calls to webhooks", QUERY, _calls)
+    return monitoring_stack.query(snapshot, "the API server's calls to webhooks", QUERY, _calls)
 
 
 def _if_read(snapshot: Snapshot, read: Read[T]) -> list[T]:
@@ -75,7 +75,7 @@ def reads(snapshot: Snapshot, hooks: list[Hook]) -> Reads:
     def lacking(*wanted: Read[Any]) -> Reads:
         return (read for read in wanted if not snapshot.has(read))
 
-    yield from lacking(FAILED_CREATES, NAMESPACES, *stack.RESOURCES)
+    yield from lacking(FAILED_CREATES, NAMESPACES, *monitoring_stack.RESOURCES)
     yield from lacking(_metrics(snapshot))
     if namespaces := {event.namespace for hook in hooks for event in _recent_events(snapshot, hook)}:
         yield from lacking(PODS.only_in(namespaces))

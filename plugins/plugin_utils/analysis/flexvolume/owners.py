@@ -4,11 +4,11 @@ import posixpath
 from typing import NamedTuple
 
 from ...base.objects import Json, dig, name_of
+from ...cluster.kinds.common import MACHINE_CONFIG_GROUP
+from ...cluster.kinds.daemon_sets import DAEMON_SETS
 from ...model.inspected_node import Driver
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
-from ..kinds.common import MACHINE_CONFIG_GROUP
-from ..kinds.daemon_sets import DAEMON_SETS
 
 
 class MachineConfig(NamedTuple):

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from ...base.objects import Json, dig, key_of, name_of
 from ...base.text import listing
+from ...cluster.kinds.nodes import NODES
+from ...cluster.kinds.pods import PODS
 from ...model.findings import Finding, Note
 from ...model.inspected_node import InspectedNode
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
-from ..kinds.nodes import NODES
-from ..kinds.pods import PODS
 
 
 class PersistentVolume(NamedTuple):

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ..diagnosis.inquiry import Inquiry
-from ..diagnosis.trace import Trace, likeliest
-from ..diagnosis.workloads import held_back, trace_pods
-from ..kinds.pods import Pod
+from ...cluster.diagnosis.inquiry import Inquiry
+from ...cluster.diagnosis.trace import Trace, likeliest
+from ...cluster.diagnosis.workloads import held_back, trace_pods
+from ...cluster.kinds.pods import Pod
 
 
 def pods_of(inquiry: Inquiry, kind: str, key: str) -> list[Pod]:

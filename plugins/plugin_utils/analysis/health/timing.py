@@ -7,13 +7,13 @@ from datetime import timedelta
 from itertools import pairwise
 
 from ...base.objects import age
+from ...cluster.kinds.cluster_version import PastUpdate, cluster_version
+from ...cluster.kinds.pools import POOLS
+from ...cluster.rollout import drains
 from ...model.health import HealthNote, Position
 from ...model.snapshot import Snapshot
-from ..kinds.cluster_version import PastUpdate, cluster_version
-from ..kinds.pools import POOLS
-from ..update import draining
 
-READS = draining.READS
+READS = drains.READS
 LIFETIME = timedelta(days=7)
 """After the update. From then on, what has got worse says little about it."""
 
@@ -33,14 +33,14 @@ class Interval:
 
 def position_of(snapshot: Snapshot) -> Position:
     newest = next(iter(cluster_version(snapshot).history), PastUpdate("", False))
-    behind = {pool.name for pool in snapshot.derived(draining.pool_states) if pool.is_behind}
+    behind = {pool.name for pool in snapshot.derived(drains.pool_states) if pool.is_behind}
     pools = (pool for pool in snapshot.items(POOLS) if pool.name in behind)
     left = {pool.name: max(1, (pool.machines or 0) - pool.updated_machines) for pool in pools}
     return Position(newest.version or newest.image, newest.started, newest.is_complete, left)
 
 
 def is_moving(snapshot: Snapshot) -> bool:
-    pools = snapshot.derived(draining.pool_states)
+    pools = snapshot.derived(drains.pool_states)
     return cluster_version(snapshot).is_updating or any(pool.is_draining for pool in pools)
 
 

@@ -9,14 +9,14 @@ from typing import Any
 from ...base.conditions import condition_of
 from ...base.errors import UnreadError
 from ...base.objects import Json, annotations_of, dig, is_platform, key_of, namespace_of, text_map
+from ...cluster import monitoring_stack
+from ...cluster.kinds.nodes import NODES, Node
+from ...cluster.kinds.operators import OPERATORS, Operator
+from ...cluster.kinds.pods import is_for_platform_pods
 from ...model.details import digest_of_value
 from ...model.health import Count, Health, Mark, Tally
 from ...model.reads import Metrics, Read, Reads, Resource
 from ...model.snapshot import Snapshot
-from ..kinds.nodes import NODES, Node
-from ..kinds.operators import OPERATORS, Operator
-from ..kinds.pods import is_for_platform_pods
-from ..monitoring import stack
 
 MACHINE, OPERATOR, NODE, ALERT = "VirtualMachine", "ClusterOperator", "Node", "Alert"
 # The HorizontalPodAutoscaler has gone by the first two names. The others are KEDA's and Knative's.
@@ -96,7 +96,7 @@ WITH_PODS = {
     MACHINE: _kind(MACHINE, "kubevirt.io"),
 }
 KINDS = (*WITH_PODS, OPERATOR, NODE, ALERT)
-RESOURCES: tuple[Resource[Any], ...] = (*WITH_PODS.values(), OPERATORS, NODES, *stack.RESOURCES)
+RESOURCES: tuple[Resource[Any], ...] = (*WITH_PODS.values(), OPERATORS, NODES, *monitoring_stack.RESOURCES)
 GROUPS = {
     "workloads": tuple(kind for kind in WITH_PODS if kind != MACHINE),
     "virtual machines": (MACHINE,),
@@ -109,7 +109,7 @@ GROUPS = {
 def _firing(reply: Json) -> list[Vital]:
     """One for each name and namespace, since the pods and nodes that an alert names change in an update."""
     found: dict[str, Vital] = {}
-    for alert in (alert for alert in stack.alerts_in(reply) if alert["state"] != "pending"):
+    for alert in (alert for alert in monitoring_stack.alerts_in(reply) if alert["state"] != "pending"):
         labels = text_map(alert["labels"])
         name, namespace, severity = (labels.get(key, "")[:100] for key in ("alertname", "namespace", "severity"))
         is_ours = is_platform(namespace or "default")
@@ -123,7 +123,7 @@ def _firing(reply: Json) -> list[Vital]:
 
 
 def _alerts(snapshot: Snapshot) -> Metrics[list[Vital]]:
-    return stack.alerts(snapshot, _firing)
+    return monitoring_stack.alerts(snapshot, _firing)
 
 
 def _operator(operator: Operator) -> Vital:
@@ -148,14 +148,14 @@ def read_of(snapshot: Snapshot, kind: str) -> Read[Any]:
 def reads(snapshot: Snapshot, kinds: Collection[str]) -> Reads:
     yield from (read_of(snapshot, kind) for kind in kinds if kind != ALERT)
     if ALERT in kinds:
-        yield from stack.RESOURCES
+        yield from monitoring_stack.RESOURCES
         yield _alerts(snapshot)
 
 
 def vitals(snapshot: Snapshot, kind: str) -> list[Vital]:
     """Raises UnreadError."""
     if kind == ALERT:
-        return stack.answer(snapshot, _alerts(snapshot)) or []
+        return monitoring_stack.answer(snapshot, _alerts(snapshot)) or []
     if kind == OPERATOR:
         return list(map(_operator, snapshot.items(OPERATORS)))
     return list(map(_node, snapshot.items(NODES))) if kind == NODE else snapshot.items(WITH_PODS[kind])

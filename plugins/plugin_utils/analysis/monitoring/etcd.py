@@ -4,9 +4,9 @@ import math
 from typing import Any
 
 from ...base.objects import Json
+from ...cluster import monitoring_stack
 from ...model.reads import Metrics
 from ...model.snapshot import Snapshot
-from . import stack
 
 Measures = dict[str, dict[str, float]]
 """By measure, and then by member."""
@@ -44,7 +44,7 @@ def _measures(reply: Any) -> Measures:
 
 
 def _of_query(reply: Json) -> list[tuple[str, str, float]]:
-    samples = [(sample["metric"], float(sample["value"][1])) for sample in stack.data_of(reply)["result"]]
+    samples = [(sample["metric"], float(sample["value"][1])) for sample in monitoring_stack.data_of(reply)["result"]]
     return [(str(of["measure"]), str(of.get("pod") or of.get("instance") or "etcd"), value) for of, value in samples]
 
 
@@ -58,4 +58,4 @@ def _of_status(endpoints: list[Json]) -> list[tuple[str, str, float]]:
 
 
 def measures(snapshot: Snapshot) -> Metrics[Measures]:
-    return stack.query(snapshot, "the metrics of etcd", QUERY, _measures, "etcd_info/endpoint_status.json")
+    return monitoring_stack.query(snapshot, "the metrics of etcd", QUERY, _measures, "etcd_info/endpoint_status.json")

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from ...base.errors import UnreadError
 from ...base.objects import Json
+from ...cluster import monitoring_stack
+from ...cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
+from ...cluster.kinds.risks import ALWAYS, PROMQL, Risk
 from ...model.reads import Metrics, Reads, Resource
 from ...model.snapshot import Snapshot
-from ..kinds.infrastructure import INFRASTRUCTURE, is_hosted
-from ..kinds.risks import ALWAYS, PROMQL, Risk
-from . import stack
 
-RESOURCES: tuple[Resource[Any], ...] = (INFRASTRUCTURE, *stack.RESOURCES)
+RESOURCES: tuple[Resource[Any], ...] = (INFRASTRUCTURE, *monitoring_stack.RESOURCES)
 
 
 class Exposure(NamedTuple):
@@ -27,7 +27,7 @@ class Exposure(NamedTuple):
 
 
 def _exposure(reply: Json) -> Exposure:
-    data = stack.data_of(reply)
+    data = monitoring_stack.data_of(reply)
     if data["resultType"] != "vector":
         return Exposure(None, "The query does not return a vector.")
     if len(samples := list(data["result"] or ())) != 1:
@@ -38,7 +38,7 @@ def _exposure(reply: Json) -> Exposure:
 
 
 def _answer_to(snapshot: Snapshot, query: str) -> Metrics[Exposure]:
-    return stack.query(snapshot, "the answer to the risk's query", query, _exposure)
+    return monitoring_stack.query(snapshot, "the answer to the risk's query", query, _exposure)
 
 
 def _queries(risk: Risk) -> list[str]:
@@ -70,7 +70,9 @@ def _asked(snapshot: Snapshot, query: str) -> Exposure:
     if _is_known_hosted(snapshot):
         return Exposure(None, "The risks of a hosted cluster are evaluated on its management cluster.")
     try:
-        return stack.answer(snapshot, _answer_to(snapshot, query)) or Exposure(None, "The cluster has no monitoring.")
+        return monitoring_stack.answer(snapshot, _answer_to(snapshot, query)) or Exposure(
+            None, "The cluster has no monitoring."
+        )
     except UnreadError as error:
         is_gather = error.missing and error.missing.cause == "not_gathered"
         return Exposure(None, "A gather has no metrics to run the query on." if is_gather else str(error))

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from ...base.objects import Json, annotations_of, dig, key_of, labels_of, namespace_of
+from ...cluster import ownership
+from ...cluster.kinds.common import ApiObject, Editable, common_fields, editable_fields
 from ...model.reads import Resource
-from .. import ownership
-from ..kinds.common import ApiObject, Editable, common_fields, editable_fields
 from ..rbac import csvs
 
 OLM_API = "/apis/operators.coreos.com/v1alpha1"

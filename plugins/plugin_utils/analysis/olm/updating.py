@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...base.paths import within
+from ...cluster import ownership
+from ...cluster.rollout import progress
 from ...model import edits
 from ...model.details import SwitchChannel, UpdateOperator
 from ...model.findings import Change
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
-from .. import ownership
-from ..update import progress
 from .kinds import APPROVAL, CHANNEL, SUBSCRIPTIONS, Subscription
 from .steps import Leg
 

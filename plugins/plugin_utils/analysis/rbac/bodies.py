@@ -2,7 +2,7 @@
 
 from ...base.objects import Json
 from ...base.paths import within
-from ..ownership import COLLECTION_NAME, MANAGED_BY
+from ...cluster.ownership import COLLECTION_NAME, MANAGED_BY
 from .permissions import Permission, as_rules
 from .policy import RBAC_GROUP, Policy
 from .roles import RoleKey

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...base.codec import decode
 from ...base.objects import Json, age, is_platform, namespace_of
 from ...base.text import count, listing
+from ...cluster.kinds.pods import PODS, Container, Pod
 from ...model.findings import Effect, Finding, Note, unread
 from ...model.reads import Log, Reads, warning_events
 from ...model.rule import Option
@@ -15,7 +16,6 @@ from ...model.snapshot import Snapshot
 from ...model.variables import number, words
 from ..denials.denial import Denial
 from ..denials.parser import parse
-from ..kinds.pods import PODS, Container, Pod
 from .csvs import INSTALLED
 from .subjects import NOBODY, Subject
 

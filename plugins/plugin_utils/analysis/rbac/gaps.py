@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...base.text import count, listing
+from ...cluster.kinds.namespaces import NAMESPACES
 from ...model.reads import Reads, Review
 from ...model.snapshot import Snapshot
-from ..kinds.namespaces import NAMESPACES
 from . import reviews
 from .granting import added_name
 from .needs import Need, Sourced

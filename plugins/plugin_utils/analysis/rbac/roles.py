@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ...base import selectors
 from ...base.objects import Json, annotations_of, dig, name_of, namespace_of
 from ...base.selectors import Selector
-from .. import ownership
-from ..kinds.common import ApiObject, Editable, common_fields, editable_fields
+from ...cluster import ownership
+from ...cluster.kinds.common import ApiObject, Editable, common_fields, editable_fields
 from .subjects import Subject
 
 RULES_PATH = ("rules",)

@@ -1,11 +1,11 @@
 """What could let a drain through although the rehearsal stalls. A doubt is a sentence, or empty for none."""
 
 from ...base.text import listing
+from ...cluster.kinds.demands import CORDON, DEFAULT_SCHEDULER, is_about_node_state
+from ...cluster.kinds.infrastructure import INFRASTRUCTURE
+from ...cluster.kinds.pods import PODS
+from ...cluster.placement import Taint, tolerate
 from ...model.snapshot import Snapshot
-from ..kinds.demands import CORDON, DEFAULT_SCHEDULER, is_about_node_state
-from ..kinds.infrastructure import INFRASTRUCTURE
-from ..kinds.pods import PODS
-from ..scheduling import Taint, tolerate
 from .cohorts import Cohort
 from .node_sets import NAME, members, union
 from .play import Stall

@@ -5,9 +5,9 @@ from functools import cache, reduce
 from operator import and_, or_
 
 from ...base.selectors import Requirement, Selector
-from ..kinds.demands import is_about_node_state
-from ..kinds.nodes import Node
-from ..scheduling import AffinityTerm, Taint, Toleration, tolerate
+from ...cluster.kinds.demands import is_about_node_state
+from ...cluster.kinds.nodes import Node
+from ...cluster.placement import AffinityTerm, Taint, Toleration, tolerate
 
 NodeSet = int
 NAME = "metadata.name"

@@ -3,18 +3,18 @@
 from typing import Any
 
 from ...base.objects import Json, dig
+from ...cluster import daemon_pods
+from ...cluster.kinds.budgets import BUDGETS
+from ...cluster.kinds.daemon_sets import DAEMON_SETS
+from ...cluster.kinds.infrastructure import INFRASTRUCTURE
+from ...cluster.kinds.namespaces import NAMESPACES, SCHEDULER
+from ...cluster.kinds.nodes import NODES
+from ...cluster.kinds.pods import PODS, Pod
+from ...cluster.kinds.pools import POOLS
+from ...cluster.kinds.volumes import VOLUMES
+from ...cluster.kinds.workloads import WORKLOADS, Workload
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
-from ..drain import staying
-from ..drain.budgets import BUDGETS
-from ..kinds.daemon_sets import DAEMON_SETS
-from ..kinds.infrastructure import INFRASTRUCTURE
-from ..kinds.namespaces import NAMESPACES, SCHEDULER
-from ..kinds.nodes import NODES
-from ..kinds.pods import PODS, Pod
-from ..kinds.pools import POOLS
-from ..kinds.volumes import VOLUMES
-from ..kinds.workloads import WORKLOADS, Workload
 
 DEPLOYMENTS, STATEFUL_SETS, _ = WORKLOADS
 
@@ -47,7 +47,7 @@ def beside_budgets(snapshot: Snapshot) -> list[Pod]:
 def reads(snapshot: Snapshot) -> Reads:
     yield from _OF_THE_STAGE
     yield deployments(snapshot)
-    yield from staying.reads(beside_budgets(snapshot))
+    yield from daemon_pods.reads(beside_budgets(snapshot))
 
 
 def is_complete(snapshot: Snapshot) -> bool:

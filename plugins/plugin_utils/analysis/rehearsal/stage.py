@@ -4,13 +4,15 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...cluster import daemon_pods
+from ...cluster.kinds import budgets
+from ...cluster.kinds.budgets import Budget
+from ...cluster.kinds.namespaces import NAMESPACES
+from ...cluster.kinds.nodes import Node
+from ...cluster.kinds.pods import PODS, Pod
+from ...cluster.kinds.volumes import VOLUMES, Location
 from ...model.snapshot import Snapshot
-from ..drain import budgets, lifting, staying
-from ..drain.budgets import Budget
-from ..kinds.namespaces import NAMESPACES
-from ..kinds.nodes import Node
-from ..kinds.pods import PODS, Pod
-from ..kinds.volumes import VOLUMES, Location
+from ..drain import lifting
 from . import reading
 from .admission import Admission
 from .cohorts import WAITING, Cohort, Limit
@@ -45,7 +47,7 @@ def stage_of(snapshot: Snapshot) -> Stage:
     turns = turns_of(snapshot)
     numbers = {node.name: number for number, node in enumerate(turns.nodes)}
     guarded = reading.beside_budgets(snapshot)
-    checked = dict(zip(map(id, guarded), staying.as_drained(snapshot, guarded), strict=True))
+    checked = dict(zip(map(id, guarded), daemon_pods.as_drained(snapshot, guarded), strict=True))
     pods = [checked.get(id(pod), pod) for pod in snapshot.items(PODS) if not (pod.has_ended or pod.deleted)]
     placed = [pod for pod in pods if pod.node in numbers or (pod.is_unschedulable and not pod.outlasts_drain)]
     limits, limit_of = [], {}

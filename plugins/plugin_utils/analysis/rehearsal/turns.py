@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from ...cluster.kinds.nodes import NODES, Node
+from ...cluster.kinds.pools import POOLS, of_pool
+from ...cluster.rollout.waves import slots, turn
 from ...model.course import Course
 from ...model.snapshot import Snapshot
-from ..kinds.nodes import NODES, Node
-from ..kinds.pools import POOLS, of_pool
 from .node_sets import NodeSet, set_of, union
-from .waves import slots, turn
 
 NO_POOL = ""
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ...base.objects import Json, dig, name_of
 from ...base.text import first_line
 from ...base.versions import Release, kubernetes_minor
+from ...cluster.payload import is_payload
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
-from ..payload import is_payload
 
 # They call every API that there is, and stop when it goes.
 SYSTEM_CALLERS = (

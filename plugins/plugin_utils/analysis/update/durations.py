@@ -7,8 +7,8 @@ from statistics import median
 
 from ...base.objects import age
 from ...base.versions import Version
-from ..kinds.cluster_version import PastUpdate
-from ..kinds.nodes import Node
+from ...cluster.kinds.cluster_version import PastUpdate
+from ...cluster.kinds.nodes import Node
 
 # Red Hat's figures, in minutes, from "Understanding OpenShift Container Platform update duration".
 OPERATORS, SLOW_OPERATORS = 60, 120

@@ -11,16 +11,16 @@ from statistics import median
 from typing import Any
 
 from ...base.versions import LAST_OF_4, Upgrade, release_name
+from ...cluster.kinds.cluster_version import VERSION
+from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ...cluster.kinds.nodes import NODES, Node
+from ...cluster.kinds.pools import POOLS, Pool, of_pool
+from ...cluster.rollout.waves import slots, waves
 from ...model.course import CONTROL_PLANE_ONLY
 from ...model.snapshot import Snapshot
-from ..kinds.cluster_version import VERSION
-from ..kinds.infrastructure import INFRASTRUCTURE, Infrastructure
-from ..kinds.nodes import NODES, Node
-from ..kinds.pools import POOLS, Pool, of_pool
 from ..rehearsal import reading
 from ..rehearsal.pace import largest_clean
 from ..rehearsal.stage import stage_of
-from ..rehearsal.waves import slots, waves
 from . import channels, durations
 from .schedule import ARBITER, CONTROL_PLANE, LargerLimit, PoolSchedule, Schedule, Totals
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from ...base.objects import age
 from ...base.text import count, listing
 from ...base.versions import Version, release_name
+from ...cluster.kinds.risks import Risk
 from ...model.findings import Finding, Note
 from ...model.reads import Provided
 from ...model.rule import Option
 from ...model.snapshot import Snapshot
 from ...model.variables import text
-from ..kinds.risks import Risk
 from . import risk_findings
 from .known_updates import architectures
 from .route import Hop

@@ -4,21 +4,22 @@ from functools import cached_property
 from typing import Any
 
 from ...base.versions import Version
+from ...cluster import monitoring_stack
+from ...cluster.kinds.cluster_version import VERSION, Offer, cluster_version
+from ...cluster.kinds.nodes import NODES
+from ...cluster.kinds.risks import Risk
 from ...model.course import ROUTE, exact_releases
 from ...model.reads import Provided, Reads, Resource
 from ...model.rule import Option
 from ...model.snapshot import Snapshot
-from ..kinds.cluster_version import VERSION, Offer, cluster_version
-from ..kinds.nodes import NODES
-from ..kinds.risks import Risk
-from ..monitoring import exposure, stack
+from ..monitoring import exposure
 from . import channels, update_graph
 from .route_search import Cost, Way, best_ways
 from .update_graph import UPDATE_GRAPH, UpdateGraph
 
-OPTIONS = {ROUTE: Option(exact_releases, []), **update_graph.OPTION, **stack.OPTION}
+OPTIONS = {ROUTE: Option(exact_releases, []), **update_graph.OPTION, **monitoring_stack.OPTION}
 RESOURCES: tuple[Resource[Any], ...] = (VERSION, NODES, *exposure.RESOURCES)
-PERMISSIONS = stack.PERMISSIONS
+PERMISSIONS = monitoring_stack.PERMISSIONS
 
 
 def architectures(snapshot: Snapshot) -> list[str]:

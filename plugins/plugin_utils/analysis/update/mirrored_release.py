@@ -6,12 +6,12 @@ from typing import Any
 
 from ...base.objects import Json
 from ...base.versions import Version
+from ...cluster.kinds import mirrors
+from ...cluster.kinds.mirrors import FIRST_WITH_SIGNED_COMPONENTS, FIRST_WITH_SIGSTORE, MIRRORS, RELEASES
 from ...model import variables
 from ...model.reads import Images, Pulled, Reads, Resource
 from ...model.rule import Option
 from ...model.snapshot import Snapshot
-from ..kinds import mirrors
-from ..kinds.mirrors import FIRST_WITH_SIGNED_COMPONENTS, FIRST_WITH_SIGSTORE, MIRRORS, RELEASES
 from . import known_updates
 from .known_updates import KnownUpdates
 from .route import route_of

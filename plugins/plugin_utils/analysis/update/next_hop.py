@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from ...base.errors import RemediationError
 from ...base.text import listing
+from ...cluster.kinds.cluster_version import ClusterVersion
 from ...model.course import CONTROL_PLANE_ONLY, final_target
 from ...model.snapshot import Snapshot
 from ...model.waivers import WAIVERS, Waiver, waiver_of
-from ..kinds.cluster_version import ClusterVersion
 from . import channels
 from .known_updates import KnownUpdates
 from .route import route_of

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ...cluster.kinds.risks import Risk
 from ...model.findings import Finding
 from ...model.snapshot import Snapshot
-from ..kinds.risks import Risk
 from ..monitoring.exposure import exposure
 
 ACCEPT = "Choose another target, or accept the risk with a waiver."

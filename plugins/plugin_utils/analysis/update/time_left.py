@@ -4,14 +4,14 @@ import math
 from statistics import median
 
 from ...base.versions import Version
+from ...cluster.kinds.cluster_version import cluster_version
+from ...cluster.kinds.nodes import NODES
+from ...cluster.kinds.pools import POOLS, Pool, of_pool
+from ...cluster.rollout.progress import rolling_pools
+from ...cluster.rollout.standing import Standing
+from ...cluster.rollout.waves import slots
 from ...model.snapshot import Snapshot
-from ..kinds.cluster_version import cluster_version
-from ..kinds.nodes import NODES
-from ..kinds.pools import POOLS, Pool, of_pool
-from ..rehearsal.waves import slots
 from . import durations
-from .progress import rolling_pools
-from .standing import Standing
 
 
 def minutes_left(snapshot: Snapshot, update: Standing) -> int:

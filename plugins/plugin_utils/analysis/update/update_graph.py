@@ -3,12 +3,12 @@
 from typing import Any, NamedTuple
 
 from ...base.versions import release_name
+from ...cluster.kinds.cluster_version import ClusterVersion, Offer
+from ...cluster.kinds.risks import Risk
 from ...model import variables
 from ...model.reads import Provided
 from ...model.rule import Option
 from ...model.snapshot import Snapshot
-from ..kinds.cluster_version import ClusterVersion, Offer
-from ..kinds.risks import Risk
 from . import channels
 
 UPDATE_GRAPH = "remediation_update_graph"

@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import pairwise
 
-from ...analysis import managed
-from ...analysis.kinds.cluster_version import VERSION, cluster_version
-from ...analysis.kinds.infrastructure import INFRASTRUCTURE, is_hosted
-from ...analysis.kinds.pools import POOLS
-from ...analysis.update.kubelets import last_release_for
 from ...base.errors import InputError, PlanError
 from ...base.text import did_you_mean, listing, timestamp
 from ...base.versions import Upgrade, Version, kubernetes_minor, release_name
+from ...cluster import managed
+from ...cluster.kinds.cluster_version import VERSION, cluster_version
+from ...cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
+from ...cluster.kinds.pools import POOLS
+from ...cluster.rollout.kubelets import last_release_for
 from ...inputs.installer_settings import COMMAND
 from ...inputs.report_settings import ReportSettings
 from ...inputs.update_settings import EVERY_HOP, UpdateSettings

@@ -9,11 +9,12 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from ...access.waiting import keep_trying
-from ...analysis.update import draining, known_updates
+from ...analysis.update import known_updates
 from ...base.codec import decode, encode
 from ...base.errors import ApiError, HostError, RemediationError, UnreadError
 from ...base.text import timestamp
 from ...base.versions import Upgrade, Version
+from ...cluster.rollout import drains
 from ...journal.events import Decided, Happened, Opened, Undone, UpdateRun
 from ...model.course import ROUTE, Course
 from ...model.decisions import Decision, WeighedFinding, decision
@@ -177,7 +178,7 @@ class Drive:
             note_owners(task, snapshot, decisions)
         verdict = verdict_of(task, aim, snapshot, decisions, self._known_before())
         if not aim.is_in_progress:
-            verdict = replace(verdict, minutes=seeing.minutes_for(aim, reader.fill(snapshot, task.api, draining.READS)))
+            verdict = replace(verdict, minutes=seeing.minutes_for(aim, reader.fill(snapshot, task.api, drains.READS)))
         if aim.is_in_progress or aim.target == aim.version:
             return verdict
         _read_the_offers(task, snapshot)

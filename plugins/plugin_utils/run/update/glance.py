@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...access.api import object_path
-from ...analysis.kinds.cluster_version import VERSION
-from ...analysis.update import before_pools, draining, needs
 from ...base.errors import ApiError, UnreadError
 from ...base.text import timestamp
+from ...cluster.kinds.cluster_version import VERSION
+from ...cluster.rollout import before_pools, drains, pool_needs
 from ...model.details import OnObject
 from ...model.records import RECORDS, Record
 from ...model.snapshot import Snapshot
@@ -31,14 +31,14 @@ def glance(task: Task, last: Glance | None = None) -> Glance:
     session = task.session
     snapshot = Snapshot(session.upgrade, [], session.options, time=timestamp(task.api.now()))
     reader.fill(snapshot, task.api, seeing.READS)
-    for read in draining.READS:
+    for read in drains.READS:
         snapshot.items(read)
     cluster = seeing.cluster_of(snapshot)
     records = {record.name: record for record in snapshot.items(RECORDS) if record.rule not in session.skip}
     if last and (last.cluster.pools, last.records) == (cluster.pools, records):
         # A budget's pods change pools only as nodes drain, so they are not listed at every poll.
         snapshot.resources = last.snapshot.resources | snapshot.resources
-    reader.fill(snapshot, task.api, needs.reads(record.details for record in records.values() if record.temporary))
+    reader.fill(snapshot, task.api, pool_needs.reads(record.details for record in records.values() if record.temporary))
     obstacles = {name: obstacle_before_pools(task, record) for name, record in records.items()}
     kept = seeing.kept_of(snapshot, list(records.values()), session.rules, obstacles)
     return Glance(snapshot, records, cluster, kept)

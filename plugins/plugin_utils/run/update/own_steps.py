@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import cast
 
 from ...access.files.atomic import write_atomically
-from ...analysis.kinds.cluster_version import CHANNEL, VERSION, cluster_version
-from ...analysis.kinds.pools import PAUSED, POOLS
-from ...analysis.update import progress
 from ...base.errors import RemediationError
+from ...cluster.kinds.cluster_version import CHANNEL, VERSION, cluster_version
+from ...cluster.kinds.pools import PAUSED, POOLS
+from ...cluster.rollout import progress
 from ...inputs.update_settings import UpdateSettings
 from ...journal.events import Opened, Undone
 from ...model import edits

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...access.waiting import wait_until_clear
-from ...analysis.update.standing import Standing, standing
 from ...analysis.update.time_left import minutes_left
 from ...base.errors import RemediationError, UnreadError
+from ...cluster.rollout.standing import Standing, standing
 from ...journal.events import UpdateSeen
 from ...model.course import TIMEOUT
 from ...report import update_wording

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ...analysis.kinds.cluster_version import view_of
 from ...base.errors import ConflictError, RemediationError
 from ...base.objects import Json, dig
 from ...base.versions import Version
+from ...cluster.kinds.cluster_version import view_of
 from ...model.details import Details, RequestUpdate
 from ...model.records import Record
 from ..handler import Undoable

@@ -11,7 +11,7 @@ from ...model.findings import Command
 from ...model.reads import Resource, existence
 from ..kinds.common import CONFIG_API
 from ..kinds.machine_configs import MACHINE_CONFIGS
-from . import admission
+from . import admitters
 from .inquiry import Inquiry
 from .scene import Scene, words_of
 from .trace import Trace
@@ -255,7 +255,7 @@ def _machine_configs(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
 
 # The most certain first.
 CLUES: tuple[Callable[[Inquiry, Scene], Iterator[Trace]], ...] = (
-    admission.named_webhooks,
+    admitters.named_webhooks,
     _quotas,
     missing,
     _claims,
@@ -264,8 +264,8 @@ CLUES: tuple[Callable[[Inquiry, Scene], Iterator[Trace]], ...] = (
     _hints,
     _machine_configs,
     _cgroups,
-    admission.scc,
-    admission.mutators,
+    admitters.scc,
+    admitters.mutators,
 )
 
 

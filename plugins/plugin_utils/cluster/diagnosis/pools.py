@@ -10,7 +10,7 @@ from ...base.selectors import Selector, selects
 from ...base.text import listing
 from ...model.findings import Command
 from ...model.waivers import Waiver, waiver_of
-from ..drain.budgets import BUDGETS, with_pods
+from ..kinds.budgets import BUDGETS, with_pods
 from ..kinds.nodes import NODES, Node
 from ..kinds.pods import Pod
 from ..kinds.pools import POOLS, Pool, of_pool

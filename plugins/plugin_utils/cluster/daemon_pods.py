@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ...model.reads import Resource
-from ...model.snapshot import Snapshot
-from ..kinds.daemon_sets import DAEMON_SETS, DaemonSet
-from ..kinds.pods import Pod
+from ..model.reads import Resource
+from ..model.snapshot import Snapshot
+from .kinds.daemon_sets import DAEMON_SETS, DaemonSet
+from .kinds.pods import Pod
 
 
 def reads(pods: Iterable[Pod]) -> Iterator[Resource[DaemonSet]]:

@@ -11,9 +11,9 @@ from ...base.selectors import Selector, selects
 from ...base.text import listing
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
-from ..kinds.common import Editable, editable_fields
-from ..kinds.namespaces import NAMESPACES
-from ..kinds.pods import PODS, Pod
+from .common import Editable, editable_fields
+from .namespaces import NAMESPACES
+from .pods import PODS, Pod
 
 ROOT = "/apis/admissionregistration.k8s.io"
 # An eviction or a binding is an object of its own, without the pod's labels.

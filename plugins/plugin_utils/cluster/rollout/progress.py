@@ -14,7 +14,7 @@ from ...model.snapshot import Snapshot
 from ..kinds.cluster_version import VERSION, PastUpdate, cluster_version
 from ..kinds.nodes import NODES
 from ..kinds.pools import POOLS, Pool
-from . import draining
+from . import drains
 from .kubelets import kubelet_minor
 
 READS = (VERSION, POOLS, NODES)
@@ -26,7 +26,7 @@ def _completed(snapshot: Snapshot) -> PastUpdate:
 
 
 def rolling_pools(snapshot: Snapshot) -> list[Pool]:
-    moving = {pool.name for pool in draining.pool_states(snapshot) if pool.is_behind and not pool.is_paused}
+    moving = {pool.name for pool in drains.pool_states(snapshot) if pool.is_behind and not pool.is_paused}
     return [pool for pool in snapshot.items(POOLS) if pool.name in moving]
 
 
@@ -48,7 +48,7 @@ def unfinished(snapshot: Snapshot) -> Iterator[str]:
     elif version.requested:
         yield f"The update to {version.requested} has been requested, and has yet to begin."
     yield from (pool.progress for pool in rolling_pools(snapshot))
-    for pool in (pool for pool in draining.pool_states(snapshot) if pool.is_paused and pool.taken):
+    for pool in (pool for pool in drains.pool_states(snapshot) if pool.is_paused and pool.taken):
         yield f"The pool {pool.name} is paused, but has yet to finish with {listing(pool.taken)}."
     if old := _old_hosted_nodes(snapshot):
         yield f"These nodes have yet to be updated by their NodePool: {listing(old)}."
@@ -67,7 +67,7 @@ def _standing(snapshot: Snapshot) -> Json:
     # Nodes that are still behind can be all that is left of it.
     is_under_way = (
         cluster_version(snapshot).is_updating
-        or any(pool.is_behind for pool in draining.pool_states(snapshot))
+        or any(pool.is_behind for pool in drains.pool_states(snapshot))
         or (not snapshot.failure(NODES) and bool(_old_hosted_nodes(snapshot)))
     )
     completed = _completed(snapshot)

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ...base.objects import Json
-from ...base.patch_ranges import exposure, in_words
-from ...base.versions import Upgrade
-from ...model.findings import Finding
-from ..rule_bases import Explained
+from ..base.objects import Json
+from ..base.patch_ranges import exposure, in_words
+from ..base.versions import Upgrade
+from ..model.findings import Finding
+from .rule_bases import Explained
 
 
 class OfTarget(Explained):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ...base.objects import Json, dig
 from ...model.reads import Resource
-from ..kinds.common import ApiObject, common_fields
-from ..kinds.pods import Pod
+from .common import ApiObject, common_fields
+from .pods import Pod
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ...base.versions import Release, Version
+from ..base.versions import Release, Version
 
 
 class Backport(NamedTuple):

@@ -10,12 +10,12 @@ from ...base.selectors import selects
 from ...model.details import Details, OnObject
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
-from ..drain.budgets import BUDGETS
+from ..kinds.budgets import BUDGETS
 from ..kinds.cluster_version import VERSION
 from ..kinds.nodes import NODES
 from ..kinds.pods import PODS
 from ..kinds.pools import POOLS
-from . import draining
+from . import drains
 
 
 def budget_of(details: Details) -> str:
@@ -41,4 +41,4 @@ def pools_under(snapshot: Snapshot, details: Details) -> tuple[str, ...]:
         return ()
     selector = next((budget.selector for budget in snapshot.items(budgets) if budget.key == key), None)
     own = (pod for pod in snapshot.items(pods) if selector is not None and selects(selector, pod.labels))
-    return draining.pools_of(snapshot, [pod.node for pod in own if not pod.has_ended])
+    return drains.pools_of(snapshot, [pod.node for pod in own if not pod.has_ended])

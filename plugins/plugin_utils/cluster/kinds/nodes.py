@@ -6,7 +6,7 @@ from ...base.conditions import Condition
 from ...base.excerpts import as_one_line
 from ...base.objects import Json, annotations_of, dig
 from ...model.reads import Resource
-from ..scheduling import Taint
+from ..placement import Taint
 from .common import MACHINE_CONFIG_GROUP, ApiObject, common_fields
 from .demands import CORDON, amounts
 

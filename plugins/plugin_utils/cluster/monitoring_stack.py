@@ -5,13 +5,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
-from ...base.conditions import conditions_in, of_type
-from ...base.objects import Json, dig
-from ...model import variables
-from ...model.reads import Endpoint, Metrics, Resource
-from ...model.rule import Option
-from ...model.snapshot import Snapshot
-from ..kinds.operators import OPERATORS
+from ..base.conditions import conditions_in, of_type
+from ..base.objects import Json, dig
+from ..model import variables
+from ..model.reads import Endpoint, Metrics, Resource
+from ..model.rule import Option
+from ..model.snapshot import Snapshot
+from .kinds.operators import OPERATORS
 
 T = TypeVar("T")
 URL = "remediation_monitoring_url"

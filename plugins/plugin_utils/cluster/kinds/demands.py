@@ -8,7 +8,7 @@ from ...base import selectors
 from ...base.objects import Json, dig
 from ...base.quantities import amount
 from ...base.selectors import Requirement, Selector
-from ..scheduling import AffinityTerm, Toleration, constraints_of
+from ..placement import AffinityTerm, Toleration, constraints_of
 
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 CORDON = "node.kubernetes.io/unschedulable"

@@ -13,11 +13,11 @@ from ...base.selectors import Selector, selects
 from ...base.text import count
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
-from ..kinds.common import Editable, editable_fields
-from ..kinds.nodes import NODES
-from ..kinds.pods import PODS, Pod, is_for_platform_pods
+from .. import daemon_pods
 from ..payload import is_payload
-from . import staying
+from .common import Editable, editable_fields
+from .nodes import NODES
+from .pods import PODS, Pod, is_for_platform_pods
 
 MIN_AVAILABLE, MAX_UNAVAILABLE = ("spec", "minAvailable"), ("spec", "maxUnavailable")
 UNHEALTHY_POLICY = ("spec", "unhealthyPodEvictionPolicy")
@@ -208,7 +208,7 @@ class Selections(NamedTuple):
 def of_suspects(snapshot: Snapshot) -> Selections:
     if not (suspects := suspect_namespaces(snapshot.items(BUDGETS))):
         return Selections([], [])
-    return selections(snapshot, staying.as_drained(snapshot, snapshot.items(PODS.only_in(suspects))))
+    return selections(snapshot, daemon_pods.as_drained(snapshot, snapshot.items(PODS.only_in(suspects))))
 
 
 def with_their_pods(snapshot: Snapshot) -> list[Budget]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from ...base.objects import age
-from ...model.snapshot import Snapshot
-from ..kinds.nodes import NODES
-from ..kinds.pods import Pod
+from ..base.objects import age
+from ..model.snapshot import Snapshot
+from .kinds.nodes import NODES
+from .kinds.pods import Pod
 
 RESTART_TIME = timedelta(minutes=5)
 # As long as the machine config operator waits for a drain before it calls the node degraded.

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from ...base.patch_ranges import Patches, exposure, in_words
-from ...base.text import count
-from ...base.versions import Upgrade
-from ...model.findings import Finding
-from ..kinds.pods import Pod
+from ..base.patch_ranges import Patches, exposure, in_words
+from ..base.text import count
+from ..base.versions import Upgrade
+from ..model.findings import Finding
+from .kinds.pods import Pod
 
 WORKLOADS_SHOWN = 20
 

@@ -12,7 +12,7 @@ from ...base.excerpts import as_one_line
 from ...base.objects import Json, account_of, annotations_of, is_platform, name_of, namespace_of
 from ...base.redaction import EnvValue
 from ...model.reads import Log, Resource
-from .. import scheduling
+from .. import placement
 from .common import ApiObject, common_fields
 from .demands import NO_DEMANDS, Demands, demands_of
 from .pod_specs import Needs, environment_of, needs_of, short_images_of
@@ -141,7 +141,7 @@ def is_for_platform_pods(namespace: str) -> bool:
 
 def _pod(item: Json) -> Pod:
     spec, status, annotations = item.get("spec") or {}, item.get("status") or {}, annotations_of(item)
-    pins = (requirement for term in scheduling.required_terms(spec) or () for requirement in term.fields)
+    pins = (requirement for term in placement.required_terms(spec) or () for requirement in term.fields)
     common = common_fields(item)
     is_ours = is_for_platform_pods(common["namespace"])
     is_healthy = not common["deleted"] and of_type(common["conditions"], "Ready").is_true

@@ -8,7 +8,7 @@ from ...base.text import listing
 from ...model.findings import Finding, Note
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
-from ..drain.budgets import BUDGETS
+from ..kinds.budgets import BUDGETS
 from ..kinds.certificate_requests import REQUESTS
 from ..kinds.events import EVENTS
 from ..kinds.machine_configs import MACHINE_CONFIGS
@@ -18,7 +18,7 @@ from ..kinds.pods import PODS
 from ..kinds.pools import POOLS
 from ..kinds.workloads import WORKLOADS
 from ..rule_bases import Explained
-from .admission import HOOKS
+from .admitters import HOOKS
 from .clues import CGROUP_MODE
 from .inquiry import Inquiry
 from .trace import Trace

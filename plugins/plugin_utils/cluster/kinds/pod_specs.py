@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...base.objects import Json, dig
 from ...base.redaction import EnvValue, env_values
-from ..scheduling import Constraints, constraints_of
+from ..placement import Constraints, constraints_of
 
 REGISTRY = re.compile(r"(localhost|[^/.:]*[.:][^/]*)/")
 

@@ -7,14 +7,13 @@ from datetime import timedelta
 
 from ...base.conditions import Condition
 from ...model.findings import Command
-from ..configuration import reported
 from ..kinds.cluster_version import ClusterVersion, cluster_version
 from ..kinds.nodes import NODES
 from ..kinds.operators import OPERATORS, Operator
 from ..kinds.pods import Pod
 from ..kinds.pools import POOLS
 from ..payload import is_payload
-from . import clues, nodes, pools, workloads
+from . import clues, nodes, pools, reported, workloads
 from .inquiry import Inquiry
 from .scene import Scene, words_of
 from .trace import Trace, likeliest

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from ...base.objects import Json, account_of, dig
 from ...model.reads import Resource
-from .. import scheduling
-from ..daemonsets.privileges import fitting_scc
-from ..scheduling import Constraints
+from .. import placement
+from ..placement import Constraints
 from .common import Editable, editable_fields
+from .privileges import fitting_scc
 
 RETRY_MARK = ("metadata", "annotations", "remediation.ocp-upgrade/retry")
 
@@ -42,7 +42,7 @@ def _daemon_set(item: Json) -> DaemonSet:
     commands = json.dumps([[container.get(key) for key in ("command", "args")] for container in containers])
     return DaemonSet(
         **editable_fields(item, RETRY_MARK),
-        constraints=scheduling.constraints_of(spec),
+        constraints=placement.constraints_of(spec),
         on_host_network=bool(spec.get("hostNetwork")),
         account=account_of(spec),
         fitting_scc=fitting_scc(spec),

@@ -16,7 +16,7 @@ from ...model.snapshot import Snapshot
 from ..kinds.cluster_version import VERSION, cluster_version
 from ..kinds.nodes import NODES, Node
 from ..kinds.pools import POOLS, Pool, of_pool
-from ..rehearsal.waves import slots
+from .waves import slots
 
 READS: tuple[Resource[Any], ...] = (VERSION, POOLS, NODES)
 

@@ -1,0 +1,1 @@
+"""How far an update has got, and which nodes it drains next."""
