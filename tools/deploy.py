@@ -13,10 +13,10 @@ from plugins.plugin_utils.analysis.rbac.policy import GRANTING
 from plugins.plugin_utils.base.objects import Json
 from plugins.plugin_utils.base.paths import Collection
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.runc_pinned import DROP_INS
 from plugins.plugin_utils.model.records import NAMESPACE
 from plugins.plugin_utils.model.rule import Rule
-from plugins.plugin_utils.rules import RULES
-from plugins.plugin_utils.rules.runc_pinned import DROP_INS
 from plugins.plugin_utils.write import lease
 
 from .catalogue import RELEASES

@@ -10,10 +10,10 @@ from ansible.errors import AnsibleFilterError
 from ..plugin_utils.base.codec import decode, encode
 from ..plugin_utils.base.errors import MALFORMED, RemediationError
 from ..plugin_utils.base.objects import Json
+from ..plugin_utils.checks import rules_with
 from ..plugin_utils.inputs import inventory
 from ..plugin_utils.model.decisions import WeighedFinding, decision
 from ..plugin_utils.model.snapshot import Snapshot, shared
-from ..plugin_utils.rules import rules_with
 from ..plugin_utils.update import planner
 from ..plugin_utils.update.state import State
 

@@ -9,8 +9,8 @@ from lab.rollout.drawing import REQUIRED
 from lab.rollout.layout import HOST, ZONE, Node, Pool
 from lab.schedules import snapshot_of
 from plugins.plugin_utils.analysis.update.forecast import forecast
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.model.decisions import decision
-from plugins.plugin_utils.rules import RULES
 
 SIZES = (50, 500)
 PODS_PER_NODE = 30

@@ -8,8 +8,8 @@ import pytest
 from lab import faults, fixes, playbooks
 from lab.catalogue import ENTRIES
 from lab.shipped_roles import guest_with
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.model.rule import SHARED_ROLE
-from plugins.plugin_utils.rules import RULES
 
 UPGRADES = sorted({entry.versions for entry in ENTRIES.values()})
 

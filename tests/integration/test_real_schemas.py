@@ -23,10 +23,10 @@ from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.paths import COLLECTION, Collection
 from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.base.versions import Upgrade, Version
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.rules import RULES
 from plugins.plugin_utils.write.record_store import RecordStore
 from plugins.plugin_utils.write.writer import Writer
 

@@ -14,9 +14,9 @@ from lab import browser, drains, faults, gates, playbooks
 from lab.processes import free_port
 from lab.standins import crds
 from plugins.plugin_utils.base.codec import decode
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.report import files
 from plugins.plugin_utils.report.entries import Report
-from plugins.plugin_utils.rules import RULES
 
 HOSTILE = (
     "</li></pre><script>document.title='run'</script><img src=//127.0.0.1:1/x> {{ 7*6 }} {% raw %} "

@@ -12,7 +12,7 @@ from lab.playbooks import ROOT
 from lab.processes import wait_for
 from lab.standins import samples_operator
 from plugins.plugin_utils.analysis.rbac import acm
-from plugins.plugin_utils.rules import RULES
+from plugins.plugin_utils.checks import RULES
 
 RELEASE = "4.21"
 ROLES = ("cluster_role", "daemonset_pods", "flexvolume_relabel", "samples_operator", "scc_priority")

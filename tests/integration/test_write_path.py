@@ -20,12 +20,12 @@ from plugins.plugin_utils.access.live.commands import CommandApi
 from plugins.plugin_utils.access.live.proxy import ProxyApi
 from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.errors import ApiError, ConflictError, RemediationError
+from plugins.plugin_utils.checks.scc_priority import SCCS
 from plugins.plugin_utils.model import edits
 from plugins.plugin_utils.model.reads import Resource, whole_object
 from plugins.plugin_utils.model.records import Record
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.rules.scc_priority import SCCS
 from plugins.plugin_utils.write.handlers import creations
 from plugins.plugin_utils.write.record_store import RecordStore
 from plugins.plugin_utils.write.write_back import WriteBack

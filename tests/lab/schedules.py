@@ -7,12 +7,12 @@ from plugins.plugin_utils.analysis.update.forecast import READS, forecast
 from plugins.plugin_utils.base.objects import namespace_of
 from plugins.plugin_utils.base.text import timestamp
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.journal.events import Decided, Opened, Scheduled
 from plugins.plugin_utils.journal.session import Session
 from plugins.plugin_utils.model.playbooks import ASSESS
 from plugins.plugin_utils.model.snapshot import EVERYWHERE, Entry, Snapshot
 from plugins.plugin_utils.report import document
-from plugins.plugin_utils.rules import RULES
 
 from .rollout.layout import Node, Pool
 

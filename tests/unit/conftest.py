@@ -12,6 +12,7 @@ from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.paths import Collection
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.cluster.rule_bases import Explained
 from plugins.plugin_utils.model import decisions
 from plugins.plugin_utils.model.decisions import Decision, decision
@@ -19,7 +20,6 @@ from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.report.risk_tests import with_their_tests
 from plugins.plugin_utils.report.root_causes import by_root_cause
-from plugins.plugin_utils.rules import RULES
 from tools import deploy
 
 

@@ -12,13 +12,13 @@ from plugins.plugin_utils.access.offline import gather
 from plugins.plugin_utils.access.offline.gather_api import GatherApi
 from plugins.plugin_utils.base.errors import ApiError, InputError
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.cluster import monitoring_stack
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.model.variables import Variables
 from plugins.plugin_utils.model.waivers import WAIVERS
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.rules import RULES
 
 RULES_FILE, STATUS_FILE = "monitoring/prometheus/rules.json", "etcd_info/endpoint_status.json"
 

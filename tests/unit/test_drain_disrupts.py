@@ -6,10 +6,10 @@ from lab.cases.objects import PATH, item
 from lab.cases.rehearsal import cluster, pods, workers
 from lab.rollout.layout import HOST, Pool
 from lab.schedules import report_of, snapshot_of
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.playbooks import ASSESS
 from plugins.plugin_utils.report import markdown, page, summary
-from plugins.plugin_utils.rules import RULES
 
 RULE = "drain_disrupts"
 

@@ -9,10 +9,10 @@ from lab.cases.workloads import budget, machine, webhook
 from lab.gates import condition
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.rules import RULES
 
 UPDATING = {f"{MACHINE}/state": "Working"}
 NOT_DRAINED = node(cordoned=True, annotations={f"{MACHINE}/state": "Degraded"})

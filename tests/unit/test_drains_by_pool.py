@@ -8,11 +8,11 @@ from lab.cases.rehearsal import budget_for, cluster, pod, pods, workers
 from lab.cases.workloads import machine
 from lab.rollout.layout import Node, Pool
 from lab.schedules import report_of
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.model.course import CONTROL_PLANE_ONLY, Course
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.waivers import WAIVERS
 from plugins.plugin_utils.report.root_causes import by_root_cause
-from plugins.plugin_utils.rules import RULES
 
 NEXT, SAME = ["4.16.9", "4.17"], ["4.16.9", "4.16.9"]
 NODES = [Node("master-1", "master"), *workers(2), Node("canary-1", "canary")]

@@ -10,6 +10,7 @@ from lab.cases.gates import credentials, history
 from lab.cases.objects import item, pool, version
 from plugins.plugin_utils.base.errors import InputError
 from plugins.plugin_utils.base.versions import Upgrade, Version
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.cluster.kinds.pools import POOLS
 from plugins.plugin_utils.cluster.rollout import progress
 from plugins.plugin_utils.model.course import OWN_CHANGES, Course, exact_releases
@@ -19,7 +20,6 @@ from plugins.plugin_utils.model.plans import Allowance, PlannedHop, PlanPart
 from plugins.plugin_utils.model.records import RECORDS, Record
 from plugins.plugin_utils.model.waivers import Waiver, waiver_of
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.rules import RULES
 from plugins.plugin_utils.run.update import admission
 
 PATCH = Patch(["/apis/policy/v1/namespaces/shop/poddisruptionbudgets"], "db", "uid", [], {"from": "4.16.9"})

@@ -17,13 +17,13 @@ from lab.cases.troubles import NEW, NOW, OLD, ago, crashing, node, pod, since
 from plugins.plugin_utils.base.codec import decode, encode
 from plugins.plugin_utils.base.errors import ApiError, RemediationError, UnreadError
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.journal.events import Noted, Observed
 from plugins.plugin_utils.model import health as stored
 from plugins.plugin_utils.model.details import AccessReview, Delete
 from plugins.plugin_utils.model.findings import Change
 from plugins.plugin_utils.model.playbooks import REMEDIATE, RESTORE, USERS_OWN
 from plugins.plugin_utils.model.records import LABEL as UNDO_LABEL
-from plugins.plugin_utils.rules import RULES
 from plugins.plugin_utils.run import health
 from plugins.plugin_utils.write.writer import Writer
 

@@ -8,13 +8,13 @@ import pytest
 
 from lab.cases import CASES
 from lab.cases.objects import PATH
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.journal.events import Decided, FindingName, Opened
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.findings import Approval, Command
 from plugins.plugin_utils.model.playbooks import ASSESS, REMEDIATE, RESTORE, UPGRADE
 from plugins.plugin_utils.report import brief, document, markdown, next_steps, page, summary
 from plugins.plugin_utils.report.next_command import CommandLine
-from plugins.plugin_utils.rules import RULES
 
 RULE = "cluster_version_overrides"
 LINE = CommandLine({}, [], ASSESS, cluster_ids=["a"])

@@ -15,6 +15,7 @@ from plugins.plugin_utils.access.offline.gather_api import GatherApi
 from plugins.plugin_utils.base.codec import decode, encode
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.journal.events import Decided, Opened
 from plugins.plugin_utils.journal.session import Session
 from plugins.plugin_utils.model.decisions import Decision, decision
@@ -23,7 +24,6 @@ from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.report import brief, document, junit, markdown, next_steps, page, summary
 from plugins.plugin_utils.report.next_command import CommandLine
-from plugins.plugin_utils.rules import RULES
 
 VERSIONS = ["4.16.9", "4.17"]
 SERVER = "https://api.lab.invalid:6443"

@@ -14,9 +14,9 @@ from plugins.plugin_utils.access import api
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.quantities import amount
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.waivers import WAIVERS
-from plugins.plugin_utils.rules import RULES
 
 ON_PODS = ["drain_disrupts", "drain_stalls", "pdb_blocks_drain", "pod_terminating", "short_image_names"]
 

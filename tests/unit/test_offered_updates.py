@@ -9,8 +9,8 @@ from lab.cases.gates import offered
 from lab.cases.objects import version
 from lab.gates import condition
 from plugins.plugin_utils.analysis.update.graph_risks import GRAPH_DATA
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.inputs import waiver_list
-from plugins.plugin_utils.rules import RULES
 
 RULE = "target_not_offered"
 X509 = "Unable to retrieve available updates: x509: certificate signed by unknown authority"

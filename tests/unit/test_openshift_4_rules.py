@@ -8,8 +8,8 @@ from lab.cases import CASES
 from lab.cases.objects import ADVICE, PATH
 from plugins.plugin_utils.base.errors import ApiError, UnreadError
 from plugins.plugin_utils.base.objects import name_of
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.cluster.rule_bases import Explained
-from plugins.plugin_utils.rules import RULES
 
 
 def path_of(rule):

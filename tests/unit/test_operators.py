@@ -13,8 +13,8 @@ from lab.cases.troubles import ago
 from lab.gates import condition
 from plugins.plugin_utils.base import semver
 from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.inputs import catalogs, rule_files
-from plugins.plugin_utils.rules import RULES
 
 PATH, CATALOGS = ["4.16.9", "4.18"], "remediation_catalogs"
 HEALTHY = {"catalogsources": [catalog_source()], "clusterserviceversions": [csv("db")]}

@@ -11,6 +11,7 @@ from plugins.plugin_utils.access.live.client import Access
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError, InputError
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks import DECLARED
 from plugins.plugin_utils.declared import parsing
 from plugins.plugin_utils.inputs import own_rules
 from plugins.plugin_utils.inputs.settings import Settings
@@ -22,7 +23,6 @@ from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.model.variables import Variables
 from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.report import document, junit, markdown, page, summary
-from plugins.plugin_utils.rules import CATALOGUE
 
 PAGE = (ROOT / "docs" / "own-rules.md").read_text()
 EXAMPLE = re.search(r"```yaml\n(.*?)```", PAGE, re.S)[1]
@@ -99,7 +99,7 @@ def test_a_directory_gives_each_rule_once_and_leaves_other_files_alone(saved, tm
     assert [rule["id"] for rule in own_rules.load(f"{tmp_path}/rules, {first}")] == ["a", "b", "c"]
 
 
-@pytest.mark.parametrize("file", sorted(CATALOGUE.glob("*.yml")), ids=lambda file: file.name)
+@pytest.mark.parametrize("file", DECLARED, ids=lambda file: file.parent.name)
 def test_the_built_in_examples_work_as_a_users_own(saved, file):
     text, count = re.subn(r"(?m)^([ -]+id: )", r"\1acme_", file.read_text())
     assert len(own_rules.load(saved(text))) == count > 0

@@ -16,13 +16,13 @@ from lab.cases.objects import PATH
 from plugins.plugin_utils.access.live.client import Access
 from plugins.plugin_utils.base.command_lines import Aim, command_line
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.journal.events import Decided, Opened, Owned
 from plugins.plugin_utils.journal.session import Session
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.playbooks import ASSESS
 from plugins.plugin_utils.report import brief, document, junit, markdown, next_steps, page, summary, teams, wording
 from plugins.plugin_utils.report.next_command import CommandLine
-from plugins.plugin_utils.rules import RULES
 
 SERVER, ID = "https://api.lab.invalid:6443", "0b1c5e52-6c0e"
 ACCESS = Access("oc", "/lab/my config", "it's", True, 1, SERVER, context_in_use="it's")

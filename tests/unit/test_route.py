@@ -13,11 +13,11 @@ from lab.cases.monitoring import ROUTE, sample
 from plugins.plugin_utils.analysis.update import route
 from plugins.plugin_utils.analysis.update.route_search import Cost, best_ways
 from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.inputs import rule_files
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.report import route as reported
 from plugins.plugin_utils.report.entries import FindingEntry
-from plugins.plugin_utils.rules import RULES
 
 START, GRAPH = "4.16.10", "remediation_update_graph"
 BOTH = ["known_risk", "target_not_offered"]

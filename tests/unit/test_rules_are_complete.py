@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from lab.playbooks import ROOT
-from plugins.plugin_utils.rules import RULES
+from plugins.plugin_utils.checks import RULES
 from tools import generate
 
 # One bug, or one issue, commit or file of a project that OpenShift is made of. A home page or a search is no evidence.

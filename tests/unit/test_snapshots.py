@@ -9,13 +9,13 @@ from plugins.plugin_utils.base.errors import ApiError, UnreadError
 from plugins.plugin_utils.base.objects import key_of, name_of
 from plugins.plugin_utils.base.paths import Collection
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.cluster.kinds.nodes import NODES
 from plugins.plugin_utils.cluster.kinds.pods import PODS
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.reads import Resource
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.rules import RULES
 
 COLLECTION = ("/api/v1/pods",)
 

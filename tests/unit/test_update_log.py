@@ -8,6 +8,7 @@ import pytest
 from lab.playbooks import VALIDATOR
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.journal.events import (
     Changed,
     ChangeOutcome,
@@ -33,7 +34,6 @@ from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.model.update_log import LOGS, Backup, MadeChange, Run, Stage, Stall, UpdateLog
 from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.report import brief, document, fleet, markdown, page, summary
-from plugins.plugin_utils.rules import RULES
 from plugins.plugin_utils.run import logbook
 from plugins.plugin_utils.run.update.glance import Glance
 from plugins.plugin_utils.update import seeing

@@ -9,13 +9,13 @@ from lab.cases.gates import history, kubelet
 from lab.cases.objects import pool, version
 from lab.gates import condition
 from plugins.plugin_utils.base.versions import Version
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.cluster.rollout import progress
 from plugins.plugin_utils.model.details import Patch
 from plugins.plugin_utils.model.findings import Change
 from plugins.plugin_utils.model.plans import PlannedChange
 from plugins.plugin_utils.model.records import Record
 from plugins.plugin_utils.read.identity import CLUSTER_VERSION, identify
-from plugins.plugin_utils.rules import RULES
 
 OLD, MULTI, NEW = (f"mirror.lab.invalid/release@sha256:{digit * 8}" for digit in "123")
 AT_REST = history(("4.18.9", "Completed", OLD))

@@ -17,13 +17,13 @@ from plugins.plugin_utils.analysis.update import route
 from plugins.plugin_utils.analysis.update.forecast import forecast
 from plugins.plugin_utils.analysis.update.time_left import minutes_left
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.cluster.rollout.standing import standing
 from plugins.plugin_utils.model.decisions import WeighedFinding
 from plugins.plugin_utils.model.details import Patch
 from plugins.plugin_utils.model.findings import Change, Finding
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.rules import RULES
 from plugins.plugin_utils.run.update import watch
 from plugins.plugin_utils.update import outlook, seeing
 from plugins.plugin_utils.update.planner import next_step

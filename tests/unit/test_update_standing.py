@@ -9,6 +9,7 @@ from lab.playbooks import VALIDATOR
 from plugins.plugin_utils.access.live.client import Access
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.versions import Upgrade, Version
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.cluster.rollout import standing
 from plugins.plugin_utils.journal.events import Decided, Failed, Opened, UpdateSeen
 from plugins.plugin_utils.journal.session import Session
@@ -17,7 +18,6 @@ from plugins.plugin_utils.model.playbooks import ASSESS
 from plugins.plugin_utils.model.snapshot import EVERYWHERE, Entry, Snapshot
 from plugins.plugin_utils.read.identity import identify
 from plugins.plugin_utils.report import brief, document, fleet, markdown, page, summary
-from plugins.plugin_utils.rules import RULES
 
 OLD, NEW = "4.19.3", "4.20.1"
 UPDATING, AT_REST = [OLD, NEW, NEW], [NEW, "4.21"]

@@ -7,13 +7,13 @@ from plugins.plugin_utils.base.codec import decode, encode
 from plugins.plugin_utils.base.errors import ApiError, PlanError
 from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks import RULES
 from plugins.plugin_utils.inputs import dates, plan_file, waiver_list
 from plugins.plugin_utils.model import plans, waivers
 from plugins.plugin_utils.model.decisions import Decision
 from plugins.plugin_utils.model.details import Patch
 from plugins.plugin_utils.model.plans import Plan, PlannedChange, PlanPart
 from plugins.plugin_utils.model.records import Record
-from plugins.plugin_utils.rules import RULES
 
 WAIVER = {"rule": "pool_paused", "object": "mast*", "reason": "Agreed", "expiry": "2999-03-31"}
 FILE = "- rule: pool_paused\n  object: mast*\n  reason: Agreed\n  expiry: 2999-03-31\n"

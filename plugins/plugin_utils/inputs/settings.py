@@ -12,13 +12,13 @@ from ..access.live.client import CONTAINERIZED_CLIENT
 from ..base.errors import InputError
 from ..base.objects import Json
 from ..base.versions import Version
+from ..checks import rules_with
 from ..model import variables as parse
 from ..model import waivers
 from ..model.approvals import APPROVE, APPROVE_ALSO, FIXES
 from ..model.course import ROUTE, exact_releases
 from ..model.rule import OWN_RULES, Option
 from ..model.variables import Variables
-from ..rules import rules_with
 from . import own_rules, rule_files, waiver_list
 
 MASTER_KUBECONFIG = "/etc/origin/master/admin.kubeconfig"

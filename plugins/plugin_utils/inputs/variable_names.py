@@ -6,8 +6,8 @@ from collections.abc import Collection
 
 from ..base.errors import InputError
 from ..base.text import listing
+from ..checks import RULES
 from ..model.variables import boolean
-from ..rules import RULES
 
 PREFIX = "remediation_"
 _SETTINGS = """

@@ -16,11 +16,11 @@ from ..base.objects import NAMESPACE_NAME, Json, key_of, namespace_of
 from ..base.paths import within
 from ..base.text import timestamp
 from ..base.versions import Upgrade
+from ..checks import rules_with
 from ..cluster.kinds.pods import is_for_platform_pods
 from ..inputs import rule_files
 from ..model.reads import Images, Log, Metrics, Provided, Read, Resource, Review
 from ..model.snapshot import EVERYWHERE, Entry, Snapshot, scopes_of
-from ..rules import rules_with
 from . import access_reviews, logs, registry
 from .monitoring import Monitoring
 

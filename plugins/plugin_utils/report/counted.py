@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..rules import RULES
+from ..checks import RULES
 from .entries import ClusterEntry, FindingEntry
 
 OPEN_LIST = 24

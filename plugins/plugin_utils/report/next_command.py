@@ -17,6 +17,7 @@ from ..access.live.client import Access
 from ..base.command_lines import Aim, command_line
 from ..base.names import escaped_pattern, without_templates
 from ..base.redaction import without_secrets
+from ..checks import RULES
 from ..inputs.node_settings import NODE_PREFIX
 from ..inputs.settings import CLUSTER_ID, GATHER, RESTORE_NOW
 from ..journal.events import FindingName
@@ -26,7 +27,6 @@ from ..model.course import RESUME_POOLS
 from ..model.plans import PLAN
 from ..model.playbooks import Playbook
 from ..model.vaulted import SEAL
-from ..rules import RULES
 
 PLAIN = re.compile(r"[\w.,:/@=+%*~-]+")
 URL = re.compile(r"""https?://[^\s"'\\]+""")

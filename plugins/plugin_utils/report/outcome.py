@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..base.command_lines import Aim
+from ..checks import RULES
 from ..journal.events import Changed, ChangeOutcome, Decided, Event, Opened, Undone
 from ..model.decisions import Decision, WeighedFinding
-from ..rules import RULES
 from .entries import FindingEntry
 from .not_checked import with_its_cure
 from .risk_tests import with_their_tests

@@ -9,8 +9,8 @@ from typing import Any
 
 from ..base.command_lines import Aim, command_line
 from ..base.text import count, listing
+from ..checks import RULES
 from ..journal.events import ChangeOutcome, InstallerRun
-from ..rules import RULES
 from . import counted, route, update_wording
 from .entries import (
     ClusterEntry,

@@ -16,12 +16,12 @@ from ..base.codec import decode
 from ..base.errors import InputError
 from ..base.objects import Json
 from ..base.redaction import without_secrets
+from ..checks import RULES
 from ..inputs.node_settings import NODE_PREFIX
 from ..inputs.settings import INSTALLERS_PATH
 from ..inputs.variable_names import INPUTS
 from ..model.plans import PLAN
 from ..report.next_command import OPTIONS, OWN_VARIABLE
-from ..rules import RULES
 from .task import Task
 
 FILE = "carried.json"

@@ -10,6 +10,7 @@ from ansible.utils.display import Display
 from ..base.errors import InputError, PlanError, RemediationError
 from ..base.text import printable
 from ..base.versions import Version
+from ..checks import RULES
 from ..inputs import inventory, waiver_list
 from ..inputs.node_settings import NodeSettings
 from ..inputs.report_settings import ReportSettings
@@ -23,7 +24,6 @@ from ..model.rule import INSTALLER_HOLDS, Rule
 from ..model.vaulted import VAULTED
 from ..model.waivers import WAIVERS
 from ..read.naming import own_name
-from ..rules import RULES
 from ..write.writer import require_named
 from . import carrying, installing, named_rules, planned, remembering, slips
 from .lifetime import remove_after_the_run

@@ -19,6 +19,7 @@ from ..access.offline.gather_api import GatherApi
 from ..access.shell import LocalShell
 from ..base.errors import RemediationError
 from ..base.text import printable, timestamp
+from ..checks import RULES
 from ..cluster.kinds.namespaces import owners_by
 from ..inputs import inventory
 from ..inputs.report_settings import ReportSettings
@@ -30,7 +31,6 @@ from ..model.records import RECORDS, Record
 from ..model.snapshot import Snapshot
 from ..read import reader
 from ..report import document, files, history, location
-from ..rules import RULES
 from ..write.lease import Lease
 from ..write.writer import Writer
 from .ansible_task import AnsibleTask

@@ -1,4 +1,4 @@
-"""The built-in rules, found by file: each module's `RULE`, and each entry of the YAML files in ../catalogue/."""
+"""The built-in rules, found by file: each `RULE` of a subject's modules, and each entry of its rules.yml."""
 
 import importlib
 import json
@@ -16,13 +16,14 @@ from ..declared.definition import Definition
 from ..declared.rule import rule_of
 from ..model.rule import OWN_RULES, Rule
 
-CATALOGUE = Path(__file__).parent.parent / "catalogue"
+DECLARED = sorted(Path(__file__).parent.parent.glob("catalogue/*.yml"))
 
 
 def _built_in() -> Iterator[Rule]:
-    for module in pkgutil.iter_modules(__path__):
-        yield importlib.import_module(f"{__name__}.{module.name}").RULE
-    for file in CATALOGUE.glob("*.yml"):
+    for module in pkgutil.walk_packages(__path__, f"{__name__}."):
+        if rule := getattr(importlib.import_module(module.name), "RULE", None):
+            yield rule
+    for file in DECLARED:
         document = yaml.load(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         yield from map(rule_of, parsing.definitions(document))
 
