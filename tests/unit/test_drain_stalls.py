@@ -10,10 +10,10 @@ from lab.cases.rehearsal import budget_for, cluster, pinned, pods, requests, wor
 from lab.rollout.drawing import DEDICATED, REQUIRED
 from lab.rollout.layout import CONFIG, HOST, ZONE, Node, Pool, node_terms
 from lab.schedules import schedule_of, snapshot_of
-from plugins.plugin_utils.analysis.rehearsal.play import Play
-from plugins.plugin_utils.analysis.rehearsal.stage import stage_of
-from plugins.plugin_utils.analysis.rehearsal.verdicts import verdicts
 from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.checks.drain.rehearsal.play import Play
+from plugins.plugin_utils.checks.drain.rehearsal.stage import stage_of
+from plugins.plugin_utils.checks.drain.rehearsal.verdicts import verdicts
 
 RULE = "drain_stalls"
 SELF = {"labelSelector": {"matchLabels": {"app": "api"}}, "topologyKey": HOST}

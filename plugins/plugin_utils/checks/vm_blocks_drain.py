@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.drain import holding
 from ..base.command_lines import naming
 from ..base.objects import Json
 from ..base.versions import Release
@@ -16,6 +15,7 @@ from ..model.findings import Command, Finding, unread
 from ..model.reads import Reads, Resource
 from ..model.rule import SHARED_ROLE
 from ..model.snapshot import Snapshot
+from .drain import held_drains
 
 # virt-handler puts it on every node that it runs on.
 NODE_LABEL = "kubevirt.io/schedulable"
@@ -42,14 +42,14 @@ class VmBlocksDrain(Fixable):
         "The change takes effect once the owner has restarted the virtual machine."
     )
     rescues = True
-    resources = (MACHINES, DEFINITIONS, *holding.READS)
+    resources = (MACHINES, DEFINITIONS, *held_drains.READS)
     writes = ("get+patch:virtualmachines.kubevirt.io",)
 
     def reads(self, snapshot: Snapshot) -> Reads:
         # `decide` weighs a gather's lack of them itself, because most clusters have no KubeVirt.
         yield MACHINES.in_full()
         if snapshot.items(MACHINES) or snapshot.gap(MACHINES):
-            yield from holding.READS
+            yield from held_drains.READS
         if namespaces := {machine.namespace for machine in snapshot.items(MACHINES) if machine.refuses_eviction}:
             yield DEFINITIONS.only_in(namespaces)
 
@@ -64,7 +64,7 @@ class VmBlocksDrain(Fixable):
                 continue
             if machine.refuses_eviction or machine.waits_for_a_controller:
                 finding = self._with_fix(snapshot, machine) if machine.refuses_eviction else _external(machine)
-                yield holding.placed(snapshot, finding, {machine.node: [f"the virtual machine {machine.name}"]})
+                yield held_drains.placed(snapshot, finding, {machine.node: [f"the virtual machine {machine.name}"]})
         if gap and (machines or any(NODE_LABEL in node.labels for node in nodes)):
             yield unread("cluster", f"Could not read {MACHINES.label}: {gap}")
 

@@ -11,6 +11,9 @@ from statistics import median
 from typing import Any
 
 from ...base.versions import LAST_OF_4, Upgrade, release_name
+from ...checks.drain.rehearsal import reads
+from ...checks.drain.rehearsal.pace import largest_clean
+from ...checks.drain.rehearsal.stage import stage_of
 from ...cluster.kinds.cluster_version import VERSION
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
 from ...cluster.kinds.nodes import NODES, Node
@@ -18,9 +21,6 @@ from ...cluster.kinds.pools import POOLS, Pool, of_pool
 from ...cluster.rollout.waves import slots, waves
 from ...model.course import CONTROL_PLANE_ONLY
 from ...model.snapshot import Snapshot
-from ..rehearsal import reading
-from ..rehearsal.pace import largest_clean
-from ..rehearsal.stage import stage_of
 from . import channels, durations
 from .schedule import ARBITER, CONTROL_PLANE, LargerLimit, PoolSchedule, Schedule, Totals
 
@@ -81,7 +81,7 @@ def _is_held(snapshot: Snapshot, pool: Pool) -> bool:
 
 
 def _largest_clean(snapshot: Snapshot, pools: list[PoolSchedule]) -> dict[str, int | None]:
-    if not pools or not reading.is_complete(snapshot):
+    if not pools or not reads.is_complete(snapshot):
         return {}
     stage = snapshot.derived(stage_of)
     return {pool.name: largest_clean(stage, pool.name) for pool in pools}

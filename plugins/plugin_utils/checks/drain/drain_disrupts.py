@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ..analysis.rehearsal import reading
-from ..analysis.rehearsal.losses import losses
-from ..analysis.rehearsal.stage import stage_of
-from ..base.text import count
-from ..cluster.kinds.pods import is_for_platform_pods
-from ..cluster.rule_bases import Explained
-from ..model.findings import Finding
-from ..model.reads import Reads
-from ..model.snapshot import Snapshot
+from ...base.text import count
+from ...cluster.kinds.pods import is_for_platform_pods
+from ...cluster.rule_bases import Explained
+from ...model.findings import Finding
+from ...model.reads import Reads
+from ...model.snapshot import Snapshot
+from .rehearsal import reads as reading
+from .rehearsal.losses import losses
+from .rehearsal.stage import stage_of
 
 LABELS = {
     "bare": "not replaced",

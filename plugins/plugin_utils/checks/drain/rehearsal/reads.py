@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from ...base.objects import Json, dig
-from ...cluster import daemon_pods
-from ...cluster.kinds.budgets import BUDGETS
-from ...cluster.kinds.daemon_sets import DAEMON_SETS
-from ...cluster.kinds.infrastructure import INFRASTRUCTURE
-from ...cluster.kinds.namespaces import NAMESPACES, SCHEDULER
-from ...cluster.kinds.nodes import NODES
-from ...cluster.kinds.pods import PODS, Pod
-from ...cluster.kinds.pools import POOLS
-from ...cluster.kinds.volumes import VOLUMES
-from ...cluster.kinds.workloads import WORKLOADS, Workload
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ....base.objects import Json, dig
+from ....cluster import daemon_pods
+from ....cluster.kinds.budgets import BUDGETS
+from ....cluster.kinds.daemon_sets import DAEMON_SETS
+from ....cluster.kinds.infrastructure import INFRASTRUCTURE
+from ....cluster.kinds.namespaces import NAMESPACES, SCHEDULER
+from ....cluster.kinds.nodes import NODES
+from ....cluster.kinds.pods import PODS, Pod
+from ....cluster.kinds.pools import POOLS
+from ....cluster.kinds.volumes import VOLUMES
+from ....cluster.kinds.workloads import WORKLOADS, Workload
+from ....model.reads import Reads, Resource
+from ....model.snapshot import Snapshot
 
 DEPLOYMENTS, STATEFUL_SETS, _ = WORKLOADS
 

@@ -4,17 +4,17 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...cluster import daemon_pods
-from ...cluster.kinds import budgets
-from ...cluster.kinds.budgets import Budget
-from ...cluster.kinds.namespaces import NAMESPACES
-from ...cluster.kinds.nodes import Node
-from ...cluster.kinds.pods import PODS, Pod
-from ...cluster.kinds.volumes import VOLUMES, Location
-from ...model.snapshot import Snapshot
-from ..drain import lifting
-from . import reading
-from .admission import Admission
+from ....cluster import daemon_pods
+from ....cluster.kinds import budgets
+from ....cluster.kinds.budgets import Budget
+from ....cluster.kinds.namespaces import NAMESPACES
+from ....cluster.kinds.nodes import Node
+from ....cluster.kinds.pods import PODS, Pod
+from ....cluster.kinds.volumes import VOLUMES, Location
+from ....model.snapshot import Snapshot
+from .. import budget_operators
+from . import reads
+from .allowed_nodes import Admission
 from .cohorts import WAITING, Cohort, Limit
 from .node_sets import NodeIndex
 from .relations import Relations
@@ -46,7 +46,7 @@ def stage_of(snapshot: Snapshot) -> Stage:
     """From what `reading.reads` asks for."""
     turns = turns_of(snapshot)
     numbers = {node.name: number for number, node in enumerate(turns.nodes)}
-    guarded = reading.beside_budgets(snapshot)
+    guarded = reads.beside_budgets(snapshot)
     checked = dict(zip(map(id, guarded), daemon_pods.as_drained(snapshot, guarded), strict=True))
     pods = [checked.get(id(pod), pod) for pod in snapshot.items(PODS) if not (pod.has_ended or pod.deleted)]
     placed = [pod for pod in pods if pod.node in numbers or (pod.is_unschedulable and not pod.outlasts_drain)]
@@ -105,11 +105,11 @@ def _limits(snapshot: Snapshot, pods: list[Pod], placed: set[int]) -> Iterator[t
 
 
 def _is_lifted(budget: Budget) -> bool:
-    return budget.is_guard or lifting.is_swapped_by_rook(budget)
+    return budget.is_guard or budget_operators.is_swapped_by_rook(budget)
 
 
 def _cohorts(snapshot: Snapshot, pods: list[Pod], numbers: dict[str, int], limit_of: dict[int, Limit]) -> list[Cohort]:
-    workloads = (*snapshot.items(reading.deployments(snapshot)), *snapshot.items(reading.STATEFUL_SETS))
+    workloads = (*snapshot.items(reads.deployments(snapshot)), *snapshot.items(reads.STATEFUL_SETS))
     templates = {(workload.namespace, workload.kind, workload.name): workload for workload in workloads}
     located: dict[str, Location] = {volume.claim: volume for volume in snapshot.items(VOLUMES)}
     cohorts: dict[object, Cohort] = {}

@@ -1,15 +1,15 @@
 """What could let a drain through although the rehearsal stalls. A doubt is a sentence, or empty for none."""
 
-from ...base.text import listing
-from ...cluster.kinds.demands import CORDON, DEFAULT_SCHEDULER, is_about_node_state
-from ...cluster.kinds.infrastructure import INFRASTRUCTURE
-from ...cluster.kinds.pods import PODS
-from ...cluster.placement import Taint, tolerate
-from ...model.snapshot import Snapshot
+from ....base.text import listing
+from ....cluster.kinds.demands import CORDON, DEFAULT_SCHEDULER, is_about_node_state
+from ....cluster.kinds.infrastructure import INFRASTRUCTURE
+from ....cluster.kinds.pods import PODS
+from ....cluster.placement import Taint, tolerate
+from ....model.snapshot import Snapshot
 from .cohorts import Cohort
 from .node_sets import NAME, members, union
 from .play import Stall
-from .reading import AUTOSCALERS
+from .reads import AUTOSCALERS
 
 KNOWN_CONTROLLERS = ("Deployment", "StatefulSet", "ReplicationController", "")
 HOSTNAME = "kubernetes.io/hostname"

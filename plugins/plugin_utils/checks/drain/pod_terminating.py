@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from ..analysis.drain import holding
-from ..base.objects import age
-from ..base.text import listing
-from ..cluster import daemon_pods
-from ..cluster.diagnosis.pod_faults import ON_TERMINATION, TIME_TO_START
-from ..cluster.kinds.daemon_sets import DAEMON_SETS
-from ..cluster.kinds.nodes import NODES
-from ..cluster.kinds.pods import PODS, Pod
-from ..cluster.rule_bases import Explained
-from ..model.findings import Command, Finding
-from ..model.reads import Reads
-from ..model.snapshot import Snapshot
+from ...base.objects import age
+from ...base.text import listing
+from ...cluster import daemon_pods
+from ...cluster.diagnosis.pod_faults import ON_TERMINATION, TIME_TO_START
+from ...cluster.kinds.daemon_sets import DAEMON_SETS
+from ...cluster.kinds.nodes import NODES
+from ...cluster.kinds.pods import PODS, Pod
+from ...cluster.rule_bases import Explained
+from ...model.findings import Command, Finding
+from ...model.reads import Reads
+from ...model.snapshot import Snapshot
+from . import held_drains
 
 
 class PodTerminating(Explained):
@@ -22,12 +22,12 @@ class PodTerminating(Explained):
     effect = "stalls_update"
     holds_drains = True
     impact = "A node is not updated until its pods are gone, and the pool waits for that node."
-    resources = (PODS, DAEMON_SETS, *holding.READS)
+    resources = (PODS, DAEMON_SETS, *held_drains.READS)
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield PODS
         if overdue := _overdue(snapshot):
-            yield from holding.READS
+            yield from held_drains.READS
             yield from daemon_pods.reads(overdue)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
@@ -49,7 +49,7 @@ class PodTerminating(Explained):
                 symptom_of=(f"node_not_ready:{pod.node}",),
                 root=f"pod {pod.key}",
             )
-            yield holding.placed(snapshot, finding, holding.by_node([pod]))
+            yield held_drains.placed(snapshot, finding, held_drains.by_node([pod]))
 
 
 def _overdue(snapshot: Snapshot) -> list[Pod]:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
-from ...base.selectors import selects
-from ...cluster.kinds.demands import ANY_ADDRESS, HostPort, PodTerm, Spread
-from ...cluster.kinds.namespaces import Namespace
+from ....base.selectors import selects
+from ....cluster.kinds.demands import ANY_ADDRESS, HostPort, PodTerm, Spread
+from ....cluster.kinds.namespaces import Namespace
 from .cohorts import NOT_SELECTED, PORT_TAKEN, SHUNNED, SHUNS, TAINTED, Cohort, Company, Spreading
 from .node_sets import NAME, NodeIndex
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from ...base.quantities import in_words
-from ...base.text import count, listing
+from ....base.quantities import in_words
+from ....base.text import count, listing
 from .cohorts import CORDONED, NO_ROOM, TAINTED, Cohort, Reason
 from .node_sets import NodeSet, members, set_of, union
 from .play import Stall

@@ -3,9 +3,9 @@
 from functools import cache, reduce
 from operator import and_
 
-from ...base import selectors
-from ...cluster.kinds.namespaces import NAMESPACES, SCHEDULER
-from ...model.snapshot import Snapshot
+from ....base import selectors
+from ....cluster.kinds.namespaces import NAMESPACES, SCHEDULER
+from ....model.snapshot import Snapshot
 from .cohorts import FAR_FROM_VOLUME, NOT_SELECTED, OTHER_ZONE, TAINTED, Cohort
 from .node_sets import NodeIndex, union
 

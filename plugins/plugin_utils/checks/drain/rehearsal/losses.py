@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...base.text import listing
+from ....base.text import listing
 from .cohorts import WAITING, Cohort
 from .node_sets import members, set_of, union
 from .play import Play

@@ -5,27 +5,27 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from ..analysis.drain import holding, lifting, relaxing
-from ..base.text import count, listing
-from ..cluster import daemon_pods, grace
-from ..cluster.diagnosis import workloads
-from ..cluster.diagnosis.inquiry import Inquiry
-from ..cluster.diagnosis.trace import Trace
-from ..cluster.diagnosis.traced_rule import FOLLOWED_BY_NAME, OF_NODES, OF_PODS
-from ..cluster.kinds import budgets, webhooks
-from ..cluster.kinds.budgets import BUDGETS, Budget
-from ..cluster.kinds.daemon_sets import DAEMON_SETS
-from ..cluster.kinds.nodes import NODES
-from ..cluster.kinds.pods import PODS, Pod
-from ..cluster.kinds.virtual_machines import MACHINES
-from ..cluster.rollout import progress
-from ..cluster.rule_bases import Fixable
-from ..model import edits
-from ..model.findings import Command, Finding, unread
-from ..model.reads import Reads
-from ..model.rule import Option, Settling
-from ..model.snapshot import Snapshot
-from ..model.variables import seconds
+from ...base.text import count, listing
+from ...cluster import daemon_pods, grace
+from ...cluster.diagnosis import workloads
+from ...cluster.diagnosis.inquiry import Inquiry
+from ...cluster.diagnosis.trace import Trace
+from ...cluster.diagnosis.traced_rule import FOLLOWED_BY_NAME, OF_NODES, OF_PODS
+from ...cluster.kinds import budgets, webhooks
+from ...cluster.kinds.budgets import BUDGETS, Budget
+from ...cluster.kinds.daemon_sets import DAEMON_SETS
+from ...cluster.kinds.nodes import NODES
+from ...cluster.kinds.pods import PODS, Pod
+from ...cluster.kinds.virtual_machines import MACHINES
+from ...cluster.rollout import progress
+from ...cluster.rule_bases import Fixable
+from ...model import edits
+from ...model.findings import Command, Finding, unread
+from ...model.reads import Reads
+from ...model.rule import Option, Settling
+from ...model.snapshot import Snapshot
+from ...model.variables import seconds
+from . import budget_operators, held_drains, relaxation
 
 BUDGETS_TRACED, SETS_SHOWN = 50, 5
 Shared = dict[tuple[str, ...], list[Pod]]
@@ -42,7 +42,16 @@ class PdbBlocksDrain(Fixable):
     rescues = True
     options = {**Fixable.options, "pdb_blocks_drain_timeout": Option(seconds, 60)}
     settling = Settling("pdb_blocks_drain_timeout", (BUDGETS,))
-    resources = (BUDGETS, *progress.READS, NODES, MACHINES, DAEMON_SETS, *lifting.RESOURCES, *OF_PODS, *OF_NODES)
+    resources = (
+        BUDGETS,
+        *progress.READS,
+        NODES,
+        MACHINES,
+        DAEMON_SETS,
+        *budget_operators.RESOURCES,
+        *OF_PODS,
+        *OF_NODES,
+    )
     also_reads = (*FOLLOWED_BY_NAME, *webhooks.BACKEND_READS)
     writes = ("get+patch:poddisruptionbudgets.policy",)
 
@@ -56,7 +65,7 @@ class PdbBlocksDrain(Fixable):
             yield from daemon_pods.reads(snapshot.items(PODS.only_in(suspects)))
             _why_unhealthy(inquiry := Inquiry(snapshot), found := budgets.with_their_pods(snapshot))
             yield from inquiry.wanted
-            yield from lifting.reads(snapshot, [budget for budget in found if budget.why_never_allows])
+            yield from budget_operators.reads(snapshot, [budget for budget in found if budget.why_never_allows])
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         found = budgets.with_their_pods(snapshot)
@@ -70,7 +79,9 @@ class PdbBlocksDrain(Fixable):
             traced = replace(finding, summary=summary, evidence=[*finding.evidence, *trace.evidence], symptom_of=causes)
             traced = replace(traced, platform_evidence=inquiry.from_logs(trace.evidence))
             budget = by_key[finding.object]
-            yield holding.placed(snapshot, traced, holding.by_node(shared.get(budget.key) or budget.held), budget.hosts)
+            yield held_drains.placed(
+                snapshot, traced, held_drains.by_node(shared.get(budget.key) or budget.held), budget.hosts
+            )
         yield from _past_the_limit(snapshot.derived(budgets.of_suspects).past_limit)
 
     def _findings(self, snapshot: Snapshot, found: list[Budget], overlaps: dict[str, Shared]) -> Iterator[Finding]:
@@ -92,10 +103,10 @@ class PdbBlocksDrain(Fixable):
         evidence = [f"The PodDisruptionBudget {budget.key} covers {listing((pod.name for pod in budget.pods), 4)}."]
         values: dict[edits.Path, Any] = {}
         if budget.why_never_allows and (budget.is_stale or budget.holds_ready_pods or budget.holds_unready_pods):
-            if lifting.waits_for_ceph(budget) and grace.is_recent(snapshot, budget.created):
+            if budget_operators.waits_for_ceph(budget) and grace.is_recent(snapshot, budget.created):
                 yield _passing(budget, "Rook allows no eviction here until Ceph has recovered.", evidence)
                 return
-            if claim := lifting.claim_of(budget):
+            if claim := budget_operators.claim_of(budget):
                 if not claim.is_confirmed(snapshot) and (missing := snapshot.missing(claim.objects)):
                     doubt = f"The budget allows no eviction unless {claim.operator.name} manages its pods."
                     yield unread(budget.key, f"{doubt} Could not read {missing.label}: {missing.error}")
@@ -113,7 +124,7 @@ class PdbBlocksDrain(Fixable):
                 finding,
                 remedy="To fix this permanently, add a replica, or change the budget so that one pod may be down.",
             )
-            values = relaxing.to_zero(budget)
+            values = relaxation.to_zero(budget)
         elif budget.is_stale:
             if not budget.disruptions_allowed:
                 summary = (
@@ -139,8 +150,8 @@ class PdbBlocksDrain(Fixable):
         else:
             return
         if values or budget.holds_unready_pods:
-            values |= relaxing.for_unready_pods(snapshot, budget)
-        yield relaxing.offer(self, snapshot, budget, finding, values)
+            values |= relaxation.for_unready_pods(snapshot, budget)
+        yield relaxation.offer(self, snapshot, budget, finding, values)
 
 
 def _why_unhealthy(inquiry: Inquiry, found: list[Budget]) -> dict[str, Trace]:
@@ -188,10 +199,12 @@ def _passing(budget: Budget, summary: str, evidence: list[str]) -> Finding:
     )
 
 
-def _managed(snapshot: Snapshot, budget: Budget, claim: lifting.Claim, evidence: list[str]) -> Iterator[Finding]:
+def _managed(
+    snapshot: Snapshot, budget: Budget, claim: budget_operators.Claim, evidence: list[str]
+) -> Iterator[Finding]:
     """For a budget that its operator holds at zero on purpose."""
     operator = claim.operator
-    standbys = lifting.standbys(snapshot, budget) if operator is lifting.POSTGRES else None
+    standbys = budget_operators.standbys(snapshot, budget) if operator is budget_operators.POSTGRES else None
     if standbys is not None and not any(pod.is_ready and not pod.deleted for pod in standbys):
         yield _without_standby(snapshot, budget, standbys, evidence)
     elif node := _failed_drain(snapshot, budget):

@@ -3,22 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.drain import holding, relaxing
-from ..analysis.rehearsal import doubts, reading
-from ..analysis.rehearsal.cohorts import Cohort, Limit
-from ..analysis.rehearsal.explaining import Explanation
-from ..analysis.rehearsal.play import Stall
-from ..analysis.rehearsal.stage import Stage, stage_of
-from ..analysis.rehearsal.verdicts import Verdict, verdicts
-from ..base.excerpts import as_one_line
-from ..base.text import count, listing
-from ..cluster.kinds.budgets import BUDGETS, Budget
-from ..cluster.rollout import progress
-from ..cluster.rule_bases import Fixable
-from ..model.findings import Finding, unread
-from ..model.reads import Reads
-from ..model.rule import SHARED_ROLE
-from ..model.snapshot import Snapshot
+from ...base.excerpts import as_one_line
+from ...base.text import count, listing
+from ...cluster.kinds.budgets import BUDGETS, Budget
+from ...cluster.rollout import progress
+from ...cluster.rule_bases import Fixable
+from ...model.findings import Finding, unread
+from ...model.reads import Reads
+from ...model.rule import SHARED_ROLE
+from ...model.snapshot import Snapshot
+from . import held_drains, relaxation
+from .rehearsal import doubts
+from .rehearsal import reads as reading
+from .rehearsal.cohorts import Cohort, Limit
+from .rehearsal.explanations import Explanation
+from .rehearsal.play import Stall
+from .rehearsal.stage import Stage, stage_of
+from .rehearsal.verdicts import Verdict, verdicts
 
 MAY_NOT_BE_NEEDED = "The drain may go through without this change."
 
@@ -64,15 +65,15 @@ class DrainStalls(Fixable):
                 continue
             if doubt:
                 finding = replace(finding, effect="advice", symptom_of=(f"pdb_blocks_drain:{budget.key}",))
-            values = relaxing.to_zero(budget) | relaxing.for_unready_pods(snapshot, budget)
-            finding = relaxing.offer(self, snapshot, budget, finding, values, MAY_NOT_BE_NEEDED if doubt else "")
+            values = relaxation.to_zero(budget) | relaxation.for_unready_pods(snapshot, budget)
+            finding = relaxation.offer(self, snapshot, budget, finding, values, MAY_NOT_BE_NEEDED if doubt else "")
             yield _placed(snapshot, stall, replace(finding, remedy=f"{why.cure()} {finding.remedy}".strip()))
 
 
 def _placed(snapshot: Snapshot, stall: Stall, finding: Finding) -> Finding:
     """A stall holds its node's drain at this moment only once the budget has run out."""
     budget, node = stall.limit.budget, stall.moment.stage.name(stall.node)
-    return holding.placed(snapshot, finding, holding.by_node(budget.held), [node, *budget.hosts])
+    return held_drains.placed(snapshot, finding, held_drains.by_node(budget.held), [node, *budget.hosts])
 
 
 def _past_the_limits(snapshot: Snapshot, stage: Stage, limits: set[Limit]) -> Iterator[Finding]:
@@ -89,7 +90,7 @@ def _past_the_limits(snapshot: Snapshot, stage: Stage, limits: set[Limit]) -> It
             status="unknown",
             waivable=True,
         )
-        yield holding.placed(snapshot, finding, {}, limit.budget.hosts)
+        yield held_drains.placed(snapshot, finding, {}, limit.budget.hosts)
     unguarded: dict[str, list[Cohort]] = {}
     for cohort in (cohort for cohort in stage.cohorts if cohort.is_cut and not cohort.limit and stage.limits):
         unguarded.setdefault(cohort.pod.namespace, []).append(cohort)

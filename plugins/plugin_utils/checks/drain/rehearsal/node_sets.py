@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, reduce
 from operator import and_, or_
 
-from ...base.selectors import Requirement, Selector
-from ...cluster.kinds.demands import is_about_node_state
-from ...cluster.kinds.nodes import Node
-from ...cluster.placement import AffinityTerm, Taint, Toleration, tolerate
+from ....base.selectors import Requirement, Selector
+from ....cluster.kinds.demands import is_about_node_state
+from ....cluster.kinds.nodes import Node
+from ....cluster.placement import AffinityTerm, Taint, Toleration, tolerate
 
 NodeSet = int
 NAME = "metadata.name"
