@@ -8,8 +8,8 @@ from lab.cases.rehearsal import budget_for, pod
 from lab.rollout.drawing import REQUIRED
 from lab.rollout.layout import HOST, ZONE, Node, Pool
 from lab.schedules import snapshot_of
-from plugins.plugin_utils.analysis.update.forecast import forecast
 from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.schedule.forecast import forecast
 from plugins.plugin_utils.model.decisions import decision
 
 SIZES = (50, 500)

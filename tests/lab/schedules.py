@@ -3,11 +3,11 @@
 from datetime import datetime, timedelta, timezone
 
 from plugins.plugin_utils.access.live.client import Access
-from plugins.plugin_utils.analysis.update.forecast import READS, forecast
 from plugins.plugin_utils.base.objects import namespace_of
 from plugins.plugin_utils.base.text import timestamp
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.schedule.forecast import READS, forecast
 from plugins.plugin_utils.journal.events import Decided, Opened, Scheduled
 from plugins.plugin_utils.journal.session import Session
 from plugins.plugin_utils.model.playbooks import ASSESS

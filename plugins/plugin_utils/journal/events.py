@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ..analysis.update.route import Route
-from ..analysis.update.schedule import Schedule
 from ..base.objects import Json
+from ..checks.schedule.schedule import Schedule
 from ..cluster.rollout.standing import Standing
 from ..model.decisions import Decision, WeighedFinding
 from ..model.findings import Change

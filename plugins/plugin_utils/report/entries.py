@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ..analysis.update.schedule import Schedule
 from ..base.command_lines import Aim, command_line
 from ..base.errors import Cause
 from ..base.objects import Json
 from ..base.versions import Version
+from ..checks.schedule.schedule import Schedule
 from ..cluster.rollout.standing import Standing
 from ..journal.events import ChangeOutcome, Compared, FindingName, Happened, InstallerRun, UpdateRun
 from ..model.decisions import WeighedFinding

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..analysis.update import durations
 from ..analysis.update.channels import is_eus
-from ..analysis.update.schedule import PoolSchedule, Schedule
 from ..base.text import count, listing
 from ..base.versions import Version, release_name
+from ..checks.schedule import durations
+from ..checks.schedule.schedule import PoolSchedule, Schedule
 
 NAMED_POOLS = 6
 PACES = {

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from ..analysis.update.schedule import PoolSchedule, Schedule
 from ..base.text import count, listing
+from ..checks.schedule.schedule import PoolSchedule, Schedule
 
 TICKS = 8
 STEPS = (5, 10, 15, 30, 60, 120, 180, 360, 720, 1440)

@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ..analysis.update import route
-from ..analysis.update.forecast import forecast
 from ..base.codec import decode
 from ..base.errors import MALFORMED, HostError, InputError, RemediationError, describe_defect
 from ..base.objects import Json
 from ..base.text import listing, printable
+from ..checks.schedule.forecast import forecast
 from ..cluster.rollout import standing
 from ..inputs.node_settings import NodeSettings
 from ..journal.events import Decided, Failed, Noted, Owned, Previewed, RecordsListed, Routed, Scheduled, UpdateSeen

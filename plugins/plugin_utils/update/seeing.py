@@ -7,11 +7,12 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any, cast, get_args
 
-from ..analysis.update import next_hop, time_left
-from ..analysis.update.forecast import forecast
+from ..analysis.update import next_hop
 from ..base.errors import RemediationError
 from ..base.objects import age
 from ..base.versions import Version
+from ..checks.schedule import time_left
+from ..checks.schedule.forecast import forecast
 from ..cluster.kinds.cluster_version import cluster_version
 from ..cluster.kinds.operators import OPERATORS
 from ..cluster.kinds.pools import POOLS

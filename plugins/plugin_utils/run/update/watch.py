@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...access.waiting import wait_until_clear
-from ...analysis.update.time_left import minutes_left
 from ...base.errors import RemediationError, UnreadError
+from ...checks.schedule.time_left import minutes_left
 from ...cluster.rollout.standing import Standing, standing
 from ...journal.events import UpdateSeen
 from ...model.course import TIMEOUT

@@ -10,10 +10,8 @@ from itertools import pairwise
 from statistics import median
 from typing import Any
 
+from ...analysis.update import channels
 from ...base.versions import LAST_OF_4, Upgrade, release_name
-from ...checks.drain.rehearsal import reads
-from ...checks.drain.rehearsal.pace import largest_clean
-from ...checks.drain.rehearsal.stage import stage_of
 from ...cluster.kinds.cluster_version import VERSION
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
 from ...cluster.kinds.nodes import NODES, Node
@@ -21,7 +19,10 @@ from ...cluster.kinds.pools import POOLS, Pool, of_pool
 from ...cluster.rollout.waves import slots, waves
 from ...model.course import CONTROL_PLANE_ONLY
 from ...model.snapshot import Snapshot
-from . import channels, durations
+from ..drain.rehearsal import reads
+from ..drain.rehearsal.pace import largest_clean
+from ..drain.rehearsal.stage import stage_of
+from . import durations
 from .schedule import ARBITER, CONTROL_PLANE, LargerLimit, PoolSchedule, Schedule, Totals
 
 READS = (POOLS, NODES, VERSION, INFRASTRUCTURE)
