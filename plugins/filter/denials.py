@@ -5,9 +5,9 @@ from typing import Any
 
 from ansible.errors import AnsibleFilterError
 
-from ..plugin_utils.analysis.denials.denial import PUBLIC_FIELDS
-from ..plugin_utils.analysis.denials.parser import parse
 from ..plugin_utils.base.objects import Json
+from ..plugin_utils.checks.permissions.denials.denial import PUBLIC_FIELDS
+from ..plugin_utils.checks.permissions.denials.parser import parse
 
 
 def rbac_denials(log: Any) -> list[Json]:

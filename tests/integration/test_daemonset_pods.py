@@ -12,7 +12,7 @@ from lab.daemonsets import EXPORTER, NAMESPACE, ROLE
 from lab.processes import wait_for
 from lab.standins import crds, legacy_paths, project_admission
 from plugins.plugin_utils.analysis.daemonsets.controller_role import standard
-from plugins.plugin_utils.analysis.rbac.permissions import expand
+from plugins.plugin_utils.checks.permissions.permissions import expand
 
 RELEASE = "4.21"
 ONLY = {"remediation_only": "daemonset_pods"}

@@ -11,8 +11,8 @@ from lab.node import install_systemctl
 from lab.playbooks import ROOT
 from lab.processes import wait_for
 from lab.standins import samples_operator
-from plugins.plugin_utils.analysis.rbac import acm
 from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.permissions import acm
 
 RELEASE = "4.21"
 ROLES = ("cluster_role", "daemonset_pods", "flexvolume_relabel", "samples_operator", "scc_priority")

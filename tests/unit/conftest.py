@@ -7,12 +7,12 @@ from lab.cases import OPTIONS
 from lab.cases.objects import PATH
 from lab.cases.troubles import ago
 from plugins.plugin_utils.access.api import Api
-from plugins.plugin_utils.analysis.rbac.permissions import Permission
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.paths import Collection
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.permissions.permissions import Permission
 from plugins.plugin_utils.cluster.rule_bases import Explained
 from plugins.plugin_utils.model import decisions
 from plugins.plugin_utils.model.decisions import Decision, decision

@@ -1,9 +1,9 @@
 import pytest
 
-from plugins.plugin_utils.analysis.rbac import acm
-from plugins.plugin_utils.analysis.rbac.granting import added_name, review_key
-from plugins.plugin_utils.analysis.rbac.permissions import Permission, allows
-from plugins.plugin_utils.analysis.rbac.subjects import Subject
+from plugins.plugin_utils.checks.permissions import acm
+from plugins.plugin_utils.checks.permissions.granting import added_name, review_key
+from plugins.plugin_utils.checks.permissions.permissions import Permission, allows
+from plugins.plugin_utils.checks.permissions.subjects import Subject
 
 HUB_ROLE = "open-cluster-management:assisted-service-1a2b3:assisted-service"
 ACCOUNT = {"kind": "ServiceAccount", "namespace": "ocm", "name": "assisted-service"}

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from lab.playbooks import ROOT
 from plugins.filter.denials import rbac_denials
-from plugins.plugin_utils.analysis.denials.parser import parse
+from plugins.plugin_utils.checks.permissions.denials.parser import parse
 
 SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(

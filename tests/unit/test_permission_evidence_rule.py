@@ -5,10 +5,10 @@ import yaml
 
 from lab.cases.troubles import ago
 from lab.operators import csv
-from plugins.plugin_utils.analysis.rbac import consent, csvs, evidence, risks
-from plugins.plugin_utils.analysis.rbac.permissions import Permission
-from plugins.plugin_utils.analysis.rbac.subjects import Subject
 from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.checks.permissions import consent, csvs, evidence, risks
+from plugins.plugin_utils.checks.permissions.permissions import Permission
+from plugins.plugin_utils.checks.permissions.subjects import Subject
 from plugins.plugin_utils.inputs.rule_files import value_of
 
 AGENT = "system:serviceaccount:tools:agent"

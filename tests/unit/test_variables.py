@@ -1,8 +1,8 @@
 import pytest
 
-from plugins.plugin_utils.analysis.rbac import grants
 from plugins.plugin_utils.base.errors import InputError
 from plugins.plugin_utils.base.versions import Upgrade, Version
+from plugins.plugin_utils.checks.permissions import grants
 from plugins.plugin_utils.inputs.settings import Settings
 from plugins.plugin_utils.model import variables
 from plugins.plugin_utils.model.variables import Variables

@@ -8,7 +8,6 @@ from ..analysis.daemonsets.cause import Cause
 from ..analysis.daemonsets.controller_role import ControllerRole
 from ..analysis.daemonsets.placement import Placement, daemon_sets, placements, their_pods
 from ..analysis.daemonsets.project_selector import SCHEDULER
-from ..analysis.rbac.policy import GRANTING, READING, Policy
 from ..base.objects import Json, age
 from ..base.text import count, listing
 from ..base.versions import Upgrade
@@ -26,6 +25,7 @@ from ..model.records import RECORDS, records_of
 from ..model.rule import Option, Rule, Settling
 from ..model.snapshot import Snapshot
 from ..model.variables import seconds
+from .permissions.policy import GRANTING, READING, Policy
 
 ID = "daemonset_pods"
 NO_CONTROLLER = Cause(

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from ..analysis.olm import limits
 from ..analysis.olm.kinds import CATALOG_SOURCES, HALTED_PLANS, SUBSCRIPTIONS, CatalogSource, Subscription
 from ..analysis.olm.limits import LIMITED_CSVS
-from ..analysis.rbac import csvs
 from ..base.excerpts import of_message
 from ..base.objects import Json, age, dig, key_of, namespace_of
 from ..base.text import listing
@@ -18,6 +17,7 @@ from ..cluster.rule_bases import Explained
 from ..model.findings import Command, Finding
 from ..model.reads import Reads
 from ..model.snapshot import Snapshot
+from .permissions import csvs
 
 MAY_PASS_WITHIN = timedelta(minutes=15)
 UNPACKING = "olm_bundle_unpack"

@@ -6,14 +6,14 @@ from typing import Any
 import yaml
 
 from ..access.files import user_files, yaml_files
-from ..analysis.denials import parser
 from ..analysis.olm.catalogs import CATALOGS
-from ..analysis.rbac.csvs import Csv, CsvFile, csv_of
-from ..analysis.rbac.evidence import LogFile
 from ..analysis.update.graph_risks import GRAPH_DATA
 from ..analysis.update.update_graph import UPDATE_GRAPH
 from ..base.codec import encode
 from ..base.objects import dig
+from ..checks.permissions.csvs import Csv, CsvFile, csv_of
+from ..checks.permissions.denials import parser
+from ..checks.permissions.evidence import LogFile
 from ..model.rule import Option
 from . import catalogs, graph_data, update_graph
 

@@ -3,9 +3,9 @@
 from functools import partial
 
 from ..access.api import Api, retried
-from ..analysis.rbac.permissions import Permission
-from ..analysis.rbac.reviews import request
 from ..base.objects import Json, dig
+from ..checks.permissions.permissions import Permission
+from ..checks.permissions.reviews import request
 
 
 def denied_now(api: Api, details: Json) -> list[Permission]:

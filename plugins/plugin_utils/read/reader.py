@@ -10,13 +10,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ..access.api import HEALTH, Api, object_path, page_path
-from ..analysis.rbac import reviews
 from ..base.errors import MALFORMED, ApiError, Cause, UnreadError, describe_defect
 from ..base.objects import NAMESPACE_NAME, Json, key_of, namespace_of
 from ..base.paths import within
 from ..base.text import timestamp
 from ..base.versions import Upgrade
 from ..checks import rules_with
+from ..checks.permissions import reviews
 from ..cluster.kinds.pods import is_for_platform_pods
 from ..inputs import rule_files
 from ..model.reads import Images, Log, Metrics, Provided, Read, Resource, Review

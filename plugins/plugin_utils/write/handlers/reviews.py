@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...analysis.rbac.permissions import Permission
 from ...base.objects import Json
+from ...checks.permissions.permissions import Permission
 from ...model.details import AccessReview
 from ...read.access_reviews import denied_now
 from ..handler import Handler

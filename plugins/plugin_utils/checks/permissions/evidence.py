@@ -14,9 +14,9 @@ from ...model.reads import Log, Reads, warning_events
 from ...model.rule import Option
 from ...model.snapshot import Snapshot
 from ...model.variables import number, words
-from ..denials.denial import Denial
-from ..denials.parser import parse
 from .csvs import INSTALLED
+from .denials.denial import Denial
+from .denials.parser import parse
 from .subjects import NOBODY, Subject
 
 IN_A_FILE = "the file "

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 from urllib.parse import unquote
 
-from ...base.objects import Json
+from ....base.objects import Json
 from .denial import RBAC_REASON, Denial
 from .escaping import single_backslashes, value
 

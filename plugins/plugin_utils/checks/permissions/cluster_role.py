@@ -5,21 +5,21 @@ from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import unquote
 
-from ..analysis.rbac import acm, consent, csvs, evidence, granting, grants, manifest, needs, risks
-from ..analysis.rbac.gaps import ALL_NAMESPACES, Gap
-from ..analysis.rbac.permissions import Permission, described, narrowed
-from ..analysis.rbac.policy import GRANTING, GROUPS, READING, Policy
-from ..analysis.rbac.roles import Binding
-from ..base.objects import Json, parse_time
-from ..base.text import count, listing
-from ..base.versions import Upgrade
-from ..cluster import pending_request
-from ..cluster.kinds.pods import PODS
-from ..model import approvals
-from ..model.findings import Command, Finding, Note
-from ..model.reads import Reads
-from ..model.rule import Option, Rule
-from ..model.snapshot import Snapshot
+from ...base.objects import Json, parse_time
+from ...base.text import count, listing
+from ...base.versions import Upgrade
+from ...cluster import pending_request
+from ...cluster.kinds.pods import PODS
+from ...model import approvals
+from ...model.findings import Command, Finding, Note
+from ...model.reads import Reads
+from ...model.rule import Option, Rule
+from ...model.snapshot import Snapshot
+from . import acm, consent, csvs, evidence, granting, grants, manifest, needs, risks
+from .gaps import ALL_NAMESPACES, Gap
+from .permissions import Permission, described, narrowed
+from .policy import GRANTING, GROUPS, READING, Policy
+from .roles import Binding
 
 INSTALLATION_TIME = timedelta(minutes=5)
 

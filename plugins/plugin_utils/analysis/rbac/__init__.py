@@ -1,1 +1,0 @@
-"""Permissions: what a subject needs, holds and is really allowed."""
