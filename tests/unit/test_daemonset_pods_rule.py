@@ -3,10 +3,10 @@ import json
 import pytest
 
 from lab.cases.troubles import ago
-from plugins.plugin_utils.analysis.daemonsets import controller_role
 from plugins.plugin_utils.base import selectors
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.versions import Version
+from plugins.plugin_utils.checks.daemonsets import controller_role
 from plugins.plugin_utils.checks.permissions.permissions import as_rules
 from plugins.plugin_utils.cluster.kinds.privileges import fitting_scc
 

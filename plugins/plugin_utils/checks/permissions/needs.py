@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from ...analysis.daemonsets import controller_role
 from ...base.objects import NAMED_BY_TOKEN, NAMESPACE_NAME
 from ...model.findings import Finding, Note
 from ...model.snapshot import Snapshot
+from ..daemonsets import controller_role
 from . import acm, csvs, evidence, granting
 from .denials.denial import Denial
 from .permissions import NAMESPACE_KINDS, Permission, expand

@@ -3,29 +3,29 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.daemonsets import project_selector, refusals
-from ..analysis.daemonsets.cause import Cause
-from ..analysis.daemonsets.controller_role import ControllerRole
-from ..analysis.daemonsets.placement import Placement, daemon_sets, placements, their_pods
-from ..analysis.daemonsets.project_selector import SCHEDULER
-from ..base.objects import Json, age
-from ..base.text import count, listing
-from ..base.versions import Upgrade
-from ..cluster import pending_request
-from ..cluster.grace import RESTART_TIME
-from ..cluster.kinds.daemon_sets import DAEMON_SETS, RETRY_MARK, DaemonSet
-from ..cluster.kinds.namespaces import NAMESPACES
-from ..cluster.kinds.nodes import NODES, Node
-from ..cluster.kinds.pods import PODS
-from ..cluster.payload import is_payload
-from ..model import approvals, edits
-from ..model.findings import Approval, Change, Command, Finding, Note, unread
-from ..model.reads import Reads
-from ..model.records import RECORDS, records_of
-from ..model.rule import Option, Rule, Settling
-from ..model.snapshot import Snapshot
-from ..model.variables import seconds
-from .permissions.policy import GRANTING, READING, Policy
+from ...base.objects import Json, age
+from ...base.text import count, listing
+from ...base.versions import Upgrade
+from ...cluster import pending_request
+from ...cluster.grace import RESTART_TIME
+from ...cluster.kinds.daemon_sets import DAEMON_SETS, RETRY_MARK, DaemonSet
+from ...cluster.kinds.namespaces import NAMESPACES
+from ...cluster.kinds.nodes import NODES, Node
+from ...cluster.kinds.pods import PODS
+from ...cluster.payload import is_payload
+from ...model import approvals, edits
+from ...model.findings import Approval, Change, Command, Finding, Note, unread
+from ...model.reads import Reads
+from ...model.records import RECORDS, records_of
+from ...model.rule import Option, Rule, Settling
+from ...model.snapshot import Snapshot
+from ...model.variables import seconds
+from ..permissions.policy import GRANTING, READING, Policy
+from . import project_selector, refusals
+from .cause import Cause
+from .controller_role import ControllerRole
+from .placement import Placement, daemon_sets, placements, their_pods
+from .project_selector import SCHEDULER
 
 ID = "daemonset_pods"
 NO_CONTROLLER = Cause(

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import cached_property
 
-from ...checks.permissions import bodies, granting
-from ...checks.permissions.permissions import Permission, described
-from ...checks.permissions.policy import Policy
-from ...checks.permissions.roles import RoleKey
-from ...checks.permissions.subjects import Subject
 from ...model.snapshot import Snapshot
+from ..permissions import bodies, granting
+from ..permissions.permissions import Permission, described
+from ..permissions.policy import Policy
+from ..permissions.roles import RoleKey
+from ..permissions.subjects import Subject
 from .cause import Cause
 
 OLD = "system:daemonset-controller", Subject("ServiceAccount", "daemonset-controller", "openshift-infra")

@@ -1,1 +1,0 @@
-"""Where a DaemonSet should have pods, and why it has none there."""

@@ -1,0 +1,1 @@
+"""DaemonSets that lack pods."""
