@@ -12,10 +12,10 @@ from typing import Any, TextIO
 import yaml
 
 from ..access.files import user_files, yaml_files
-from ..analysis.olm.catalogs import CATALOGS, Bundle, ChannelEntry, Package
-from ..analysis.olm.limits import limits_in
 from ..base.errors import MALFORMED
 from ..base.objects import Json, dig
+from ..checks.operators.catalogs import CATALOGS, Bundle, ChannelEntry, Package
+from ..checks.operators.limits import limits_in
 
 MAX_MEGABYTES, MAX_OBJECT_MEGABYTES = 4000, 32
 SUFFIXES = (".json", ".yaml", ".yml")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from ...access.api import object_path
-from ...analysis.olm.kinds import CHANNEL, Subscription, csvs_in, subscription_of
-from ...analysis.olm.updating import TIMEOUT
 from ...base.conditions import condition_of
 from ...base.errors import ApiError, ConflictError, RemediationError
 from ...base.objects import Json, dig, key_of, name_of, namespace_of
 from ...base.text import first_line, listing
+from ...checks.operators.kinds import CHANNEL, Subscription, csvs_in, subscription_of
+from ...checks.operators.step_changes import TIMEOUT
 from ...model.approvals import APPROVE, entry
 from ...model.details import OnObject, SwitchChannel, UpdateOperator
 from ..handler import Surroundings

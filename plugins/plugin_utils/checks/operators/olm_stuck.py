@@ -5,19 +5,19 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
-from ..analysis.olm import limits
-from ..analysis.olm.kinds import CATALOG_SOURCES, HALTED_PLANS, SUBSCRIPTIONS, CatalogSource, Subscription
-from ..analysis.olm.limits import LIMITED_CSVS
-from ..base.excerpts import of_message
-from ..base.objects import Json, age, dig, key_of, namespace_of
-from ..base.text import listing
-from ..base.versions import Upgrade
-from ..cluster.kinds.common import ApiObject
-from ..cluster.rule_bases import Explained
-from ..model.findings import Command, Finding
-from ..model.reads import Reads
-from ..model.snapshot import Snapshot
-from .permissions import csvs
+from ...base.excerpts import of_message
+from ...base.objects import Json, age, dig, key_of, namespace_of
+from ...base.text import listing
+from ...base.versions import Upgrade
+from ...cluster.kinds.common import ApiObject
+from ...cluster.rule_bases import Explained
+from ...model.findings import Command, Finding
+from ...model.reads import Reads
+from ...model.snapshot import Snapshot
+from ..permissions import csvs
+from . import limits
+from .kinds import CATALOG_SOURCES, HALTED_PLANS, SUBSCRIPTIONS, CatalogSource, Subscription
+from .limits import LIMITED_CSVS
 
 MAY_PASS_WITHIN = timedelta(minutes=15)
 UNPACKING = "olm_bundle_unpack"

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from ..analysis.olm.kinds import CATALOG_SOURCES, CatalogSource
-from ..base.objects import Json
-from ..base.versions import Upgrade, release_name
-from ..cluster.rule_bases import Explained
-from ..model.findings import Finding
-from ..model.snapshot import Snapshot
+from ...base.objects import Json
+from ...base.versions import Upgrade, release_name
+from ...cluster.rule_bases import Explained
+from ...model.findings import Finding
+from ...model.snapshot import Snapshot
+from .kinds import CATALOG_SOURCES, CatalogSource
 
 DEFAULTS = ("redhat-operators", "certified-operators", "community-operators", "redhat-marketplace")
 OF_A_RELEASE = re.compile(r":v?(\d)\.(\d{1,2})(?:-[\w.-]+)?(?:@.*)?$")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ...base.objects import Json, annotations_of, dig, key_of
 from ...base.versions import TWIN_OF_5_0, Release, Upgrade
-from ...checks.permissions import csvs
 from ...model.snapshot import Snapshot
+from ..permissions import csvs
 
 PROPERTY = "olm.maxOpenShiftVersion"
 

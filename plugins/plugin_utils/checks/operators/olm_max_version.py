@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.olm import catalogs, limits, steps, updating
-from ..analysis.olm.catalogs import CATALOGS, Bundle
-from ..analysis.olm.kinds import HALTED_PLANS, REPLACEMENTS, SUBSCRIPTIONS, Subscription
-from ..analysis.olm.limits import LIMITED_CSVS, PROPERTY, LimitedCsv
-from ..base.objects import Json, dig, key_of
-from ..base.text import listing
-from ..base.versions import Upgrade, release_name
-from ..cluster.kinds.operators import OPERATORS
-from ..cluster.rule_bases import Fixable
-from ..model import approvals
-from ..model.findings import Finding
-from ..model.reads import Provided, Reads, Resource
-from ..model.rule import Option
-from ..model.snapshot import Snapshot
-from ..model.variables import seconds
+from ...base.objects import Json, dig, key_of
+from ...base.text import listing
+from ...base.versions import Upgrade, release_name
+from ...cluster.kinds.operators import OPERATORS
+from ...cluster.rule_bases import Fixable
+from ...model import approvals
+from ...model.findings import Finding
+from ...model.reads import Provided, Reads, Resource
+from ...model.rule import Option
+from ...model.snapshot import Snapshot
+from ...model.variables import seconds
+from . import catalogs, limits, step_changes, steps
+from .catalogs import CATALOGS, Bundle
+from .kinds import HALTED_PLANS, REPLACEMENTS, SUBSCRIPTIONS, Subscription
+from .limits import LIMITED_CSVS, PROPERTY, LimitedCsv
 
 FIRST_WITH_OLM_V1 = (4, 18)
 PLANS = HALTED_PLANS.in_full()
@@ -51,8 +51,8 @@ class OlmMaxVersion(Fixable):
         "Updates the operator, one InstallPlan at a time, until it allows the next minor release. It cannot be undone."
     )
     since = (4, 8)
-    options = {**Fixable.options, **catalogs.OPTION, updating.TIMEOUT: Option(seconds, 1800)}
-    resources = (LIMITED_CSVS, REPLACEMENTS, OPERATORS, EXTENSIONS, SUBSCRIPTIONS, PLANS, *updating.READS)
+    options = {**Fixable.options, **catalogs.OPTION, step_changes.TIMEOUT: Option(seconds, 1800)}
+    resources = (LIMITED_CSVS, REPLACEMENTS, OPERATORS, EXTENSIONS, SUBSCRIPTIONS, PLANS, *step_changes.READS)
     also_reads = ("get:clusterserviceversions.operators.coreos.com",)
     writes = ("get+patch:subscriptions.operators.coreos.com", "get+patch:installplans.operators.coreos.com")
 
@@ -65,7 +65,7 @@ class OlmMaxVersion(Fixable):
         if limits.in_the_way(snapshot):
             yield from (SUBSCRIPTIONS, PLANS)
             if snapshot.options[CATALOGS]:
-                yield from updating.READS
+                yield from step_changes.READS
                 snapshot.items(SUBSCRIPTIONS)
                 yield _packages(snapshot)
 
@@ -118,7 +118,7 @@ class OlmMaxVersion(Fixable):
         if successor := _successor(snapshot, csv.key):
             finding = _with_evidence(finding, f"OLM is replacing it with {successor}.")
             # Whatever the new version needs is a finding of its own.
-            fix = updating.Fix([updating.step(snapshot, own, _name(csv.key), _name(successor), approved)])
+            fix = step_changes.Fix([step_changes.step(snapshot, own, _name(csv.key), _name(successor), approved)])
         else:
             packages = [package for package in snapshot.items(_packages(snapshot))[0] if package.name == own.package]
             start = steps.Position(own.channel, _name(csv.key), Bundle(csv.version, csv.limits, ""))
@@ -128,7 +128,7 @@ class OlmMaxVersion(Fixable):
             )
             if not way.legs or way.legs[0].running != snapshot.upgrade.start:
                 return finding
-            fix = updating.fix_for(snapshot, own, way.legs[0], approved)
+            fix = step_changes.fix_for(snapshot, own, way.legs[0], approved)
             finding = replace(finding, is_partial_fix=bool(fix.rest or way.legs[1:] or way.dead_end))
         finding = replace(finding, remedy=fix.rest or finding.remedy)
         if not fix.changes:
@@ -154,7 +154,7 @@ def _with_later_legs(
     if own.name not in approved:
         entry = approvals.entry(OlmMaxVersion.id, own.key)
         return _with_evidence(
-            finding, f"To have it updated before each later hop, approve {entry}. {updating.FOR_GOOD}"
+            finding, f"To have it updated before each later hop, approve {entry}. {step_changes.FOR_GOOD}"
         )
     if way.dead_end or any(leg.early_exit for leg in legs):
         return finding

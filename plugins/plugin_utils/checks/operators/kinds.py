@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from ...base.objects import Json, annotations_of, dig, key_of, labels_of, namespace_of
-from ...checks.permissions import csvs
 from ...cluster import ownership
 from ...cluster.kinds.common import ApiObject, Editable, common_fields, editable_fields
 from ...model.reads import Resource
+from ..permissions import csvs
 
 OLM_API = "/apis/operators.coreos.com/v1alpha1"
 APPROVAL, CHANNEL = ("spec", "installPlanApproval"), ("spec", "channel")

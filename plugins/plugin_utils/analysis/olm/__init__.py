@@ -1,1 +1,0 @@
-"""Operators that OLM has installed, and how they are updated."""

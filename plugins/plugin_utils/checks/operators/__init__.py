@@ -1,0 +1,1 @@
+"""Operators that OLM installs, and what they add to the console."""
