@@ -13,9 +13,9 @@ from lab.rollout import layout
 from lab.updating.controller import stamp
 from lab.updating.memory import InMemory
 from plugins.filter.rules import next_step as the_filter
-from plugins.plugin_utils.analysis.update import route
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.route import route
 from plugins.plugin_utils.checks.schedule.forecast import forecast
 from plugins.plugin_utils.checks.schedule.time_left import minutes_left
 from plugins.plugin_utils.cluster.rollout.standing import standing

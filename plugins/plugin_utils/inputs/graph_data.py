@@ -8,10 +8,10 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from ..access.files import archives, user_files, yaml_files
-from ..analysis.update.graph_risks import GRAPH_DATA, Graph, GraphRisk
 from ..base.objects import dig
 from ..base.text import timestamp
 from ..base.versions import ARCHITECTURE, Version
+from ..checks.route.graph_risks import GRAPH_DATA, Graph, GraphRisk
 from ..cluster.kinds.risks import risk_of
 
 RISKS, CHANNELS, SUGGESTIONS = FOLDERS = ("blocked-edges", "channels", "build-suggestions")

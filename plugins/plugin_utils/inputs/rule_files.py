@@ -6,14 +6,14 @@ from typing import Any
 import yaml
 
 from ..access.files import user_files, yaml_files
-from ..analysis.update.graph_risks import GRAPH_DATA
-from ..analysis.update.update_graph import UPDATE_GRAPH
 from ..base.codec import encode
 from ..base.objects import dig
 from ..checks.operators.catalogs import CATALOGS
 from ..checks.permissions.csvs import Csv, CsvFile, csv_of
 from ..checks.permissions.denials import parser
 from ..checks.permissions.evidence import LogFile
+from ..checks.route.graph_risks import GRAPH_DATA
+from ..checks.route.update_graph import UPDATE_GRAPH
 from ..model.rule import Option
 from . import catalogs, graph_data, update_graph
 

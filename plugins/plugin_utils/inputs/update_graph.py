@@ -8,11 +8,11 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from ..access import update_service
 from ..access.files import user_files
-from ..analysis.update.update_graph import GRAPH_PATH, UPDATE_GRAPH, UpdateGraph, is_url
 from ..base.errors import MALFORMED
 from ..base.objects import Json, dig
 from ..base.redaction import HIDDEN
 from ..base.versions import Version, release_name
+from ..checks.route.update_graph import GRAPH_PATH, UPDATE_GRAPH, UpdateGraph, is_url
 from ..cluster.kinds.cluster_version import Offer
 from ..cluster.kinds.risks import Risk, risk_of
 

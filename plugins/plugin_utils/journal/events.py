@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..analysis.update.route import Route
 from ..base.objects import Json
+from ..checks.route.route import Route
 from ..checks.schedule.schedule import Schedule
 from ..cluster.rollout.standing import Standing
 from ..model.decisions import Decision, WeighedFinding

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from ..analysis.update.route import Hop, Route
-from ..analysis.update.update_graph import UPDATE_GRAPH
 from ..base.objects import Json
 from ..base.text import listing
 from ..base.versions import Version, release_name
+from ..checks.route.route import Hop, Route
+from ..checks.route.update_graph import UPDATE_GRAPH
 from ..model.findings import LeadTime
 from .entries import ClusterEntry, FindingEntry, NextStep
 from .schedule_wording import control_plane_only

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..analysis.update.channels import is_eus
 from ..base.text import count, listing
 from ..base.versions import Version, release_name
+from ..checks.route.channels import is_eus
 from ..checks.schedule import durations
 from ..checks.schedule.schedule import PoolSchedule, Schedule
 

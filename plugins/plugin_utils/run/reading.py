@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
-from ..analysis.update import route
 from ..base.codec import decode
 from ..base.errors import MALFORMED, HostError, InputError, RemediationError, describe_defect
 from ..base.objects import Json
 from ..base.text import listing, printable
+from ..checks.route import route
 from ..checks.schedule.forecast import forecast
 from ..cluster.rollout import standing
 from ..inputs.node_settings import NodeSettings

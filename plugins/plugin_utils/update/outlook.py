@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ..analysis.update.route import Route
 from ..base.versions import Version
+from ..checks.route.route import Route
 from ..cluster import managed
 from ..cluster.rollout import drains
 from ..model.course import CONTROL_PLANE_ONLY

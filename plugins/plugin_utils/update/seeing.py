@@ -7,10 +7,10 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any, cast, get_args
 
-from ..analysis.update import next_hop
 from ..base.errors import RemediationError
 from ..base.objects import age
 from ..base.versions import Version
+from ..checks.route import next_hop
 from ..checks.schedule import time_left
 from ..checks.schedule.forecast import forecast
 from ..cluster.kinds.cluster_version import cluster_version

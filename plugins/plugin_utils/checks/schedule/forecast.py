@@ -10,7 +10,6 @@ from itertools import pairwise
 from statistics import median
 from typing import Any
 
-from ...analysis.update import channels
 from ...base.versions import LAST_OF_4, Upgrade, release_name
 from ...cluster.kinds.cluster_version import VERSION
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
@@ -22,6 +21,7 @@ from ...model.snapshot import Snapshot
 from ..drain.rehearsal import reads
 from ..drain.rehearsal.pace import largest_clean
 from ..drain.rehearsal.stage import stage_of
+from ..route import channels
 from . import durations
 from .schedule import ARBITER, CONTROL_PLANE, LargerLimit, PoolSchedule, Schedule, Totals
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from ...access.waiting import keep_trying
-from ...analysis.update import known_updates
 from ...base.codec import decode, encode
 from ...base.errors import ApiError, HostError, RemediationError, UnreadError
 from ...base.text import timestamp
 from ...base.versions import Upgrade, Version
+from ...checks.route import known_updates
 from ...cluster.rollout import drains
 from ...journal.events import Decided, Happened, Opened, Undone, UpdateRun
 from ...model.course import ROUTE, Course

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ...analysis.update import route
 from ...base.errors import RemediationError
+from ...checks.route import route
 from ...journal.events import Previewed
 from ...update import outlook
 from ...update.preview import Foreseen, preview

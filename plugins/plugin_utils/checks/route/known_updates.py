@@ -12,8 +12,7 @@ from ...model.course import ROUTE, exact_releases
 from ...model.reads import Provided, Reads, Resource
 from ...model.rule import Option
 from ...model.snapshot import Snapshot
-from ..monitoring import exposure
-from . import channels, update_graph
+from . import channels, exposure, update_graph
 from .route_search import Cost, Way, best_ways
 from .update_graph import UPDATE_GRAPH, UpdateGraph
 

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.update import channels, graph_edges, graph_risks, known_updates
-from ..analysis.update.graph_risks import GRAPH_DATA
-from ..analysis.update.known_updates import KnownUpdates
-from ..analysis.update.route import Route, route_of
-from ..analysis.update.update_graph import UPDATE_GRAPH
-from ..base.text import listing
-from ..base.versions import Upgrade, Version, patches_of, release_name
-from ..cluster.kinds.cluster_version import ClusterVersion
-from ..cluster.rule_bases import Explained
-from ..model.findings import Command, Finding, Note
-from ..model.reads import Reads
-from ..model.snapshot import Snapshot
+from ...base.text import listing
+from ...base.versions import Upgrade, Version, patches_of, release_name
+from ...cluster.kinds.cluster_version import ClusterVersion
+from ...cluster.rule_bases import Explained
+from ...model.findings import Command, Finding, Note
+from ...model.reads import Reads
+from ...model.snapshot import Snapshot
+from . import channels, graph_edges, graph_risks, known_updates
+from .graph_risks import GRAPH_DATA
+from .known_updates import KnownUpdates
+from .route import Route, route_of
+from .update_graph import UPDATE_GRAPH
 
 BY_IMAGE = "oc adm upgrade --to-image and --allow-explicit-upgrade"
 CHANGE_CHANNEL = ("Change the channel, and assess again a few minutes later", "adm upgrade channel")

@@ -3,19 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.monitoring import exposure
-from ..analysis.update import graph_risks, known_updates, risk_findings
-from ..analysis.update.graph_risks import GRAPH_DATA
-from ..analysis.update.known_updates import KnownUpdates
-from ..analysis.update.route import Hop, Route, route_of
-from ..analysis.update.update_graph import UPDATE_GRAPH
-from ..base.objects import Json
-from ..base.versions import Upgrade, Version, patches_of
-from ..cluster.kinds.cluster_version import ConditionalUpdate
-from ..cluster.rule_bases import Explained
-from ..model.findings import NOT_APPLICABLE, Finding, Note
-from ..model.reads import Reads
-from ..model.snapshot import Snapshot
+from ...base.objects import Json
+from ...base.versions import Upgrade, Version, patches_of
+from ...cluster.kinds.cluster_version import ConditionalUpdate
+from ...cluster.rule_bases import Explained
+from ...model.findings import NOT_APPLICABLE, Finding, Note
+from ...model.reads import Reads
+from ...model.snapshot import Snapshot
+from . import exposure, graph_risks, known_updates, risk_findings
+from .graph_risks import GRAPH_DATA
+from .known_updates import KnownUpdates
+from .route import Hop, Route, route_of
+from .update_graph import UPDATE_GRAPH
 
 
 class KnownRisk(Explained):

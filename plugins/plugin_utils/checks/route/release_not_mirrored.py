@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.update import known_updates, mirrored_release, route
-from ..analysis.update.mirrored_release import CHECK, PULL_SECRET, SIGNATURES, MirroredRelease
-from ..analysis.update.update_graph import UPDATE_GRAPH
-from ..base.text import count, listing
-from ..cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
-from ..cluster.kinds.mirrors import MIRRORS, RELEASES, mirrors_of
-from ..cluster.rule_bases import Explained
-from ..model.findings import NOT_APPLICABLE, Finding, Note
-from ..model.reads import Pulled, Reads
-from ..model.snapshot import Snapshot
+from ...base.text import count, listing
+from ...cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
+from ...cluster.kinds.mirrors import MIRRORS, RELEASES, mirrors_of
+from ...cluster.rule_bases import Explained
+from ...model.findings import NOT_APPLICABLE, Finding, Note
+from ...model.reads import Pulled, Reads
+from ...model.snapshot import Snapshot
+from . import known_updates, mirrored_release, route
+from .mirrored_release import CHECK, PULL_SECRET, SIGNATURES, MirroredRelease
+from .update_graph import UPDATE_GRAPH
 
 NO_RULES = "Apply the ImageDigestMirrorSet that oc-mirror wrote, and wait for the pools to roll it out."
 NO_ACCESS = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...cluster.kinds.risks import Risk
 from ...model.findings import Finding
 from ...model.snapshot import Snapshot
-from ..monitoring.exposure import exposure
+from .exposure import exposure
 
 ACCEPT = "Choose another target, or accept the risk with a waiver."
 

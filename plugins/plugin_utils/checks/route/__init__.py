@@ -1,0 +1,1 @@
+"""The way through the update graph: offers, known risks, channels and mirrors."""
