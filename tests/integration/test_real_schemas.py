@@ -18,12 +18,12 @@ from lab.standins.samples_operator import SamplesOperator
 from plugins.plugin_utils.access.live.client import Client
 from plugins.plugin_utils.access.live.proxy import ProxyApi
 from plugins.plugin_utils.access.shell import LocalShell
-from plugins.plugin_utils.analysis.configuration.operator_settings import OPERANDS
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.paths import COLLECTION, Collection
 from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.base.versions import Upgrade, Version
 from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.gates.operator_settings import OPERANDS
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..analysis.configuration.operator_settings import OPERANDS, STATE
-from ..cluster.rule_bases import Fixable
-from ..model.findings import Finding
-from ..model.rule import SHARED_ROLE
-from ..model.snapshot import Snapshot
+from ...cluster.rule_bases import Fixable
+from ...model.findings import Finding
+from ...model.rule import SHARED_ROLE
+from ...model.snapshot import Snapshot
+from .operator_settings import OPERANDS, STATE
 
 SWITCHABLE = [operand for operand in OPERANDS if operand.if_unmanaged]
 CONSEQUENCES = {

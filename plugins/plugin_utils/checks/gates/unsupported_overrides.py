@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..analysis.configuration.operator_settings import OPERANDS, OVERRIDES, Operand, Settings
-from ..base.redaction import HIDDEN
-from ..base.text import listing
-from ..base.versions import Upgrade
-from ..cluster import ownership
-from ..cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
-from ..cluster.rule_bases import Fixable
-from ..model import edits
-from ..model.findings import Change, Command, Finding
-from ..model.reads import Reads
-from ..model.rule import SHARED_ROLE
-from ..model.snapshot import Snapshot
+from ...base.redaction import HIDDEN
+from ...base.text import listing
+from ...base.versions import Upgrade
+from ...cluster import ownership
+from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
+from ...cluster.rule_bases import Fixable
+from ...model import edits
+from ...model.findings import Change, Command, Finding
+from ...model.reads import Reads
+from ...model.rule import SHARED_ROLE
+from ...model.snapshot import Snapshot
+from .operator_settings import OPERANDS, OVERRIDES, Operand, Settings
 
 REFUSING = [operand for operand in OPERANDS if operand.refuses_overrides]
 (ETCD,) = (operand for operand in REFUSING if operand.operator == "etcd")

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ..analysis.update import api_callers
-from ..base.conditions import Condition
-from ..base.objects import Json, text_map
-from ..base.text import first_line
-from ..cluster.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
-from ..cluster.kinds.common import Editable, editable_fields
-from ..cluster.rule_bases import Fixable
-from ..model.findings import Finding, Note
-from ..model.reads import Reads, Resource
-from ..model.snapshot import Snapshot
+from ...base.conditions import Condition
+from ...base.objects import Json, text_map
+from ...base.text import first_line
+from ...cluster.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
+from ...cluster.kinds.common import Editable, editable_fields
+from ...cluster.rule_bases import Fixable
+from ...model.findings import Finding, Note
+from ...model.reads import Reads, Resource
+from ...model.snapshot import Snapshot
+from . import api_callers
 
 KEY = re.compile(r"ack-([45])\.(\d+)-[^-]")
 

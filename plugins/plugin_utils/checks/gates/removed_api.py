@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ..analysis.update.api_callers import COUNTS, LOSING_APIS, last_release
-from ..base.text import count
-from ..cluster.rule_bases import Explained
-from ..model.findings import Finding
-from ..model.snapshot import Snapshot
+from ...base.text import count
+from ...cluster.rule_bases import Explained
+from ...model.findings import Finding
+from ...model.snapshot import Snapshot
+from .api_callers import COUNTS, LOSING_APIS, last_release
 
 
 class RemovedApi(Explained):

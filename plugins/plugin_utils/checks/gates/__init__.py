@@ -1,0 +1,1 @@
+"""What makes the cluster refuse an update: admin gates, removed APIs, credentials and overrides."""
