@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis import quotas
-from ..analysis.quotas import CLUSTER_QUOTAS, LABEL_SELECTOR, NAME_LABEL, QUOTAS, SPACES, Quota
-from ..base.text import listing
-from ..cluster import ownership, removals
-from ..cluster.rollout import progress
-from ..cluster.rule_bases import Fixable
-from ..model import edits
-from ..model.findings import Change, Command, Finding
-from ..model.reads import Reads
-from ..model.rule import SHARED_ROLE
-from ..model.snapshot import Snapshot
+from ...base.text import listing
+from ...cluster import ownership, removals
+from ...cluster.rollout import progress
+from ...cluster.rule_bases import Fixable
+from ...model import edits
+from ...model.findings import Change, Command, Finding
+from ...model.reads import Reads
+from ...model.rule import SHARED_ROLE
+from ...model.snapshot import Snapshot
+from . import quotas
+from .quotas import CLUSTER_QUOTAS, LABEL_SELECTOR, NAME_LABEL, QUOTAS, SPACES, Quota
 
 REFUSALS_SHOWN = 6
 

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.drain import webhook_calls
-from ..analysis.drain.webhook_calls import Record
-from ..base.text import listing
-from ..cluster import grace, monitoring_stack, ownership
-from ..cluster.kinds import webhooks
-from ..cluster.kinds.namespaces import NAMESPACES
-from ..cluster.kinds.nodes import NODES
-from ..cluster.kinds.pods import PODS
-from ..cluster.kinds.webhooks import Configuration, Hook
-from ..cluster.rollout import progress
-from ..cluster.rule_bases import Fixable
-from ..model import edits
-from ..model.findings import Finding, Note
-from ..model.reads import Reads, Resource
-from ..model.snapshot import Snapshot
+from ...base.text import listing
+from ...cluster import grace, monitoring_stack, ownership
+from ...cluster.kinds import webhooks
+from ...cluster.kinds.namespaces import NAMESPACES
+from ...cluster.kinds.nodes import NODES
+from ...cluster.kinds.pods import PODS
+from ...cluster.kinds.webhooks import Configuration, Hook
+from ...cluster.rollout import progress
+from ...cluster.rule_bases import Fixable
+from ...model import edits
+from ...model.findings import Finding, Note
+from ...model.reads import Reads, Resource
+from ...model.snapshot import Snapshot
+from . import webhook_calls
+from .webhook_calls import Record
 
 Dead = tuple[Resource[Configuration], Configuration, list[tuple[Hook, Record]]]
 """A kind, one configuration of it, and its dead hooks."""

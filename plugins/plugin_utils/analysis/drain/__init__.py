@@ -1,1 +1,0 @@
-"""What keeps a node from draining."""

@@ -1,0 +1,1 @@
+"""A site's own policies: webhooks, SCCs, quotas and the rules for images."""
