@@ -5,18 +5,18 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
-from ..analysis.monitoring import etcd
-from ..analysis.monitoring.etcd import Measures
-from ..base.objects import Json, age, dig
-from ..base.text import listing
-from ..cluster import monitoring_stack
-from ..cluster.diagnosis.scene import words_of
-from ..cluster.kinds.common import ApiObject, common_fields
-from ..cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
-from ..cluster.rule_bases import Explained
-from ..model.findings import NOT_APPLICABLE, Finding, Note
-from ..model.reads import Reads, Resource
-from ..model.snapshot import Snapshot
+from ...base.objects import Json, age, dig
+from ...base.text import listing
+from ...cluster import monitoring_stack
+from ...cluster.diagnosis.scene import words_of
+from ...cluster.kinds.common import ApiObject, common_fields
+from ...cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
+from ...cluster.rule_bases import Explained
+from ...model.findings import NOT_APPLICABLE, Finding, Note
+from ...model.reads import Reads, Resource
+from ...model.snapshot import Snapshot
+from . import etcd_members
+from .etcd_members import Measures
 
 RUNBOOKS = "https://github.com/openshift/runbooks/blob/master/alerts/cluster-etcd-operator"
 GIB = 2**30
@@ -59,7 +59,7 @@ class EtcdUnhealthy(Explained):
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from self.resources
         if not is_hosted(snapshot):
-            yield etcd.measures(snapshot)
+            yield etcd_members.measures(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         if is_hosted(snapshot):
@@ -67,7 +67,7 @@ class EtcdUnhealthy(Explained):
             return
         operand = snapshot.one(ETCD)
         yield from (members := list(_members(snapshot, operand.state) if operand else ()))
-        measures = monitoring_stack.answer(snapshot, etcd.measures(snapshot))
+        measures = monitoring_stack.answer(snapshot, etcd_members.measures(snapshot))
         if measures:
             yield from () if members else _leaderless(measures)
             yield from _database(measures, operand.quota if operand else 8 * GIB)

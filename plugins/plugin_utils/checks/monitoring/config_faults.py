@@ -12,7 +12,7 @@ from ...base.text import first_line
 from ...base.versions import Release, release_name
 from ...model.details import Splice
 from . import yaml_text
-from .monitoring_keys import ADDED_IN, Keys
+from .config_keys import ADDED_IN, Keys
 
 Topic = Literal["config", "label", "adapter"]
 """Each has a rule of its own."""

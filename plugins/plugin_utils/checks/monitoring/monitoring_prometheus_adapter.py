@@ -1,8 +1,8 @@
 """The monitoring configuration still has k8sPrometheusAdapter, which the metrics server replaced in 4.16."""
 
-from ..analysis.configuration.monitoring import SOURCE, WRITES, MonitoringRule
-from ..cluster.rule_bases import Fixable
-from ..model.rule import SHARED_ROLE
+from ...cluster.rule_bases import Fixable
+from ...model.rule import SHARED_ROLE
+from .config_maps import SOURCE, WRITES, MonitoringRule
 
 
 class MonitoringPrometheusAdapter(MonitoringRule, Fixable):

@@ -1,8 +1,8 @@
 """The monitoring configuration has an unknown, duplicate or miscased key, or asks for Alertmanager's API v1."""
 
-from ..analysis.configuration.monitoring import SOURCE, WRITES, MonitoringRule
-from ..cluster.rule_bases import Fixable
-from ..model.rule import SHARED_ROLE
+from ...cluster.rule_bases import Fixable
+from ...model.rule import SHARED_ROLE
+from .config_maps import SOURCE, WRITES, MonitoringRule
 
 
 class MonitoringConfig(MonitoringRule, Fixable):

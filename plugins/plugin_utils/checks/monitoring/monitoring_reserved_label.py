@@ -1,6 +1,6 @@
 """The monitoring configuration sets an external label whose name is reserved from 4.20."""
 
-from ..analysis.configuration.monitoring import SOURCE, MonitoringRule
+from .config_maps import SOURCE, MonitoringRule
 
 
 class MonitoringReservedLabel(MonitoringRule):

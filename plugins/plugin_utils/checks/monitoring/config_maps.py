@@ -17,8 +17,8 @@ from ...model.details import Splice, digest_of_value
 from ...model.findings import Change, Command, Finding
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
-from . import monitoring_keys, yaml_text
-from .monitoring_faults import FIRST_STRICT, Fault, Topic, faults_in, splices_for
+from . import config_keys, yaml_text
+from .config_faults import FIRST_STRICT, Fault, Topic, faults_in, splices_for
 
 TEXT = ("data", "config.yaml")
 CLUSTER = ("openshift-monitoring", "cluster-monitoring-config")
@@ -41,7 +41,7 @@ class Configuration(Editable):
 
 def _configuration(release: Release, item: Json) -> Configuration:
     text = str(dig(item, *TEXT, default=""))
-    keys = monitoring_keys.CLUSTER if item["metadata"]["name"] == CLUSTER[1] else monitoring_keys.USER_WORKLOAD
+    keys = config_keys.CLUSTER if item["metadata"]["name"] == CLUSTER[1] else config_keys.USER_WORKLOAD
     try:
         faults = faults_in(text, keys, release)
     except yaml.YAMLError as error:
@@ -74,7 +74,7 @@ def _in_use(snapshot: Snapshot) -> Iterator[Resource[Configuration]]:
 
 class MonitoringRule(Explained):
     since = (4, 12)
-    until = monitoring_keys.LAST_RELEASE
+    until = config_keys.LAST_RELEASE
     effect = "blocks_minor_update"
     resources = (_config_map(CLUSTER, FIRST_STRICT), _config_map(USER_WORKLOAD, FIRST_STRICT))
     topic: ClassVar[Topic]

@@ -1,1 +1,0 @@
-"""What the cluster's monitoring knows: its alerts, and the answers to queries."""

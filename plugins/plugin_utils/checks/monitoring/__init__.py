@@ -1,0 +1,1 @@
+"""Alerts, the health of etcd, and the configuration of the monitoring stack."""
