@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from ..base.selectors import selects
-from ..base.text import listing
-from ..cluster.kinds.nodes import NODES
-from ..cluster.kinds.pools import POOLS, Pool
-from ..cluster.rule_bases import Explained
-from ..model.findings import Finding
-from ..model.reads import Reads
-from ..model.snapshot import Snapshot
+from ...base.selectors import selects
+from ...base.text import listing
+from ...cluster.kinds.nodes import NODES
+from ...cluster.kinds.pools import POOLS, Pool
+from ...cluster.rule_bases import Explained
+from ...model.findings import Finding
+from ...model.reads import Reads
+from ...model.snapshot import Snapshot
 
 
 class NodeInTwoPools(Explained):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..cluster.kinds.certificate_requests import REQUESTS
-from ..cluster.rule_bases import Explained
-from ..model.findings import Command, Finding
-from ..model.snapshot import Snapshot
+from ...cluster.kinds.certificate_requests import REQUESTS
+from ...cluster.rule_bases import Explained
+from ...model.findings import Command, Finding
+from ...model.snapshot import Snapshot
 
 
 class CsrPending(Explained):

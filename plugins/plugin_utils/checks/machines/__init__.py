@@ -1,0 +1,1 @@
+"""Pools, MachineSets, container runtimes and what is on a node."""
