@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from ..analysis.configuration import ingress
-from ..analysis.configuration.certificates import bundle_in
-from ..base.excerpts import as_one_line
-from ..base.versions import Upgrade
-from ..cluster.rule_bases import Explained
-from ..model.findings import Finding
-from ..model.reads import Reads
-from ..model.snapshot import Snapshot
+from ...base.excerpts import as_one_line
+from ...base.versions import Upgrade
+from ...cluster.rule_bases import Explained
+from ...model.findings import Finding
+from ...model.reads import Reads
+from ...model.snapshot import Snapshot
+from . import ingress
+from .certificates import bundle_in
 
 # The ingress operator publishes the default IngressController's chain here, so no Secret has to be read.
 DEFAULT_CHAIN = bundle_in("openshift-config-managed", "default-ingress-cert")

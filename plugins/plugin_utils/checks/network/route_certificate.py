@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..analysis.configuration.certificates import bundle_of
-from ..base.conditions import conditions_in
-from ..base.objects import Json, dig, key_of
-from ..cluster.rule_bases import Explained
-from ..model.findings import Finding
-from ..model.reads import Resource
-from ..model.snapshot import Snapshot
+from ...base.conditions import conditions_in
+from ...base.objects import Json, dig, key_of
+from ...cluster.rule_bases import Explained
+from ...model.findings import Finding
+from ...model.reads import Resource
+from ...model.snapshot import Snapshot
+from .certificates import bundle_of
 
 
 class Unservable(NamedTuple):

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from ipaddress import ip_network
 
-from ..base.objects import Json, dig
-from ..base.text import listing
-from ..cluster.kinds.nodes import NODES
-from ..cluster.rule_bases import Explained
-from ..model.findings import Finding
-from ..model.reads import Reads, Resource
-from ..model.snapshot import Snapshot
+from ...base.objects import Json, dig
+from ...base.text import listing
+from ...cluster.kinds.nodes import NODES
+from ...cluster.rule_bases import Explained
+from ...model.findings import Finding
+from ...model.reads import Reads, Resource
+from ...model.snapshot import Snapshot
 
 TRANSIT = (ip_network("100.88.0.0/16"), ip_network("fd97::/64"))
 

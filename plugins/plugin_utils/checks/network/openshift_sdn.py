@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..cluster.kinds.network import PLUGIN
-from ..cluster.rule_bases import Explained
-from ..model.findings import Finding
-from ..model.snapshot import Snapshot
+from ...cluster.kinds.network import PLUGIN
+from ...cluster.rule_bases import Explained
+from ...model.findings import Finding
+from ...model.snapshot import Snapshot
 
 LAST_WITH_SDN = (4, 16)
 

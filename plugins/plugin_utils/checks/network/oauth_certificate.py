@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ..analysis.configuration.certificates import bundle_in
-from ..base.objects import age
-from ..cluster.rule_bases import Explained
-from ..model.findings import Finding
-from ..model.snapshot import Snapshot
+from ...base.objects import age
+from ...cluster.rule_bases import Explained
+from ...model.findings import Finding
+from ...model.snapshot import Snapshot
+from .certificates import bundle_in
 
 # The authentication operator publishes the route's chain here, so no Secret has to be read.
 SERVED = bundle_in("openshift-config-managed", "oauth-serving-cert")

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ..analysis.configuration.certificates import BUNDLE_KEY, Bundle, bundle_in
-from ..base.objects import Json, age, dig
-from ..base.text import count
-from ..cluster.kinds.common import CONFIG_API
-from ..cluster.rule_bases import Explained
-from ..model.findings import Finding
-from ..model.reads import Reads, Resource
-from ..model.snapshot import Snapshot
+from ...base.objects import Json, age, dig
+from ...base.text import count
+from ...cluster.kinds.common import CONFIG_API
+from ...cluster.rule_bases import Explained
+from ...model.findings import Finding
+from ...model.reads import Reads, Resource
+from ...model.snapshot import Snapshot
+from .certificates import BUNDLE_KEY, Bundle, bundle_in
 
 NAMESPACE = "openshift-config"
 SOON = timedelta(days=30)

@@ -1,1 +1,0 @@
-"""What an administrator has configured: monitoring, operators, certificates and references."""

@@ -1,0 +1,1 @@
+"""Network plugins, ingress and certificates."""
