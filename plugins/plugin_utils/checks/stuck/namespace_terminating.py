@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ..base.objects import age
-from ..cluster.kinds.namespaces import NAMESPACES
-from ..cluster.rule_bases import Explained
-from ..model.findings import Finding
-from ..model.snapshot import Snapshot
+from ...base.objects import age
+from ...cluster.kinds.namespaces import NAMESPACES
+from ...cluster.rule_bases import Explained
+from ...model.findings import Finding
+from ...model.snapshot import Snapshot
 
 USUAL_DELETION_TIME = timedelta(minutes=10)
 DISCOVERY = "NamespaceDeletionDiscoveryFailure"

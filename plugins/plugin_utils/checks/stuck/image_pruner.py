@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..base.objects import Json
-from ..cluster import ownership
-from ..cluster.kinds.common import Editable, editable_fields
-from ..cluster.kinds.pods import PODS
-from ..cluster.rule_bases import Fixable
-from ..model import edits
-from ..model.details import RunCronJob
-from ..model.findings import Change, Command, Finding
-from ..model.reads import Log, Reads, Resource, existence
-from ..model.rule import Option, Settling
-from ..model.snapshot import Snapshot
-from ..model.variables import seconds
+from ...base.objects import Json
+from ...cluster import ownership
+from ...cluster.kinds.common import Editable, editable_fields
+from ...cluster.kinds.pods import PODS
+from ...cluster.rule_bases import Fixable
+from ...model import edits
+from ...model.details import RunCronJob
+from ...model.findings import Change, Command, Finding
+from ...model.reads import Log, Reads, Resource, existence
+from ...model.rule import Option, Settling
+from ...model.snapshot import Snapshot
+from ...model.variables import seconds
 
 NAMESPACE = "openshift-image-registry"
 RERUN = "image-pruner-rerun-"

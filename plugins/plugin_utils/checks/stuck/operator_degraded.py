@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from ..base.conditions import Condition
-from ..cluster.diagnosis import operators, refusals
-from ..cluster.diagnosis.inquiry import Inquiry
-from ..cluster.diagnosis.scene import words_of
-from ..cluster.diagnosis.trace import Trace
-from ..cluster.diagnosis.traced_rule import Traced, finding
-from ..cluster.kinds.cluster_version import VERSION, cluster_version
-from ..cluster.kinds.operators import OPERATORS, Operator
-from ..model.findings import Command, Finding
+from ...base.conditions import Condition
+from ...cluster.diagnosis import operators, refusals
+from ...cluster.diagnosis.inquiry import Inquiry
+from ...cluster.diagnosis.scene import words_of
+from ...cluster.diagnosis.trace import Trace
+from ...cluster.diagnosis.traced_rule import Traced, finding
+from ...cluster.kinds.cluster_version import VERSION, cluster_version
+from ...cluster.kinds.operators import OPERATORS, Operator
+from ...model.findings import Command, Finding
 
 MAY_PASS_WITHIN = timedelta(minutes=5)
 # `oc adm upgrade status` calls it an error after these. The cluster version operator waits as long for a degraded one.

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from ..cluster.diagnosis import nodes
-from ..cluster.diagnosis.inquiry import Inquiry
-from ..cluster.diagnosis.traced_rule import Traced, finding
-from ..cluster.kinds.nodes import NODES, Node
-from ..model.findings import Command, Finding
+from ...cluster.diagnosis import nodes
+from ...cluster.diagnosis.inquiry import Inquiry
+from ...cluster.diagnosis.traced_rule import Traced, finding
+from ...cluster.kinds.nodes import NODES, Node
+from ...model.findings import Command, Finding
 
 MAY_PASS_WITHIN, TIME_TO_JOIN = timedelta(minutes=5), timedelta(minutes=15)
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..cluster.diagnosis import pools
-from ..cluster.diagnosis.inquiry import Inquiry
-from ..cluster.diagnosis.traced_rule import Traced, finding
-from ..cluster.kinds.nodes import NODES
-from ..cluster.kinds.pools import POOLS
-from ..model.findings import Finding, Note
+from ...cluster.diagnosis import pools
+from ...cluster.diagnosis.inquiry import Inquiry
+from ...cluster.diagnosis.traced_rule import Traced, finding
+from ...cluster.kinds.nodes import NODES
+from ...cluster.kinds.pools import POOLS
+from ...model.findings import Finding, Note
 
 READ_THE_DAEMON = "Read the log of the node's machine-config-daemon, in openshift-machine-config-operator."
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..cluster.diagnosis import refusals, workloads
-from ..cluster.diagnosis.inquiry import Inquiry
-from ..cluster.diagnosis.operators import PATIENCE
-from ..cluster.diagnosis.trace import Trace
-from ..cluster.diagnosis.traced_rule import Traced, finding
-from ..cluster.kinds.cluster_version import VERSION, cluster_version
-from ..model.findings import Command, Finding
+from ...cluster.diagnosis import refusals, workloads
+from ...cluster.diagnosis.inquiry import Inquiry
+from ...cluster.diagnosis.operators import PATIENCE
+from ...cluster.diagnosis.trace import Trace
+from ...cluster.diagnosis.traced_rule import Traced, finding
+from ...cluster.kinds.cluster_version import VERSION, cluster_version
+from ...model.findings import Command, Finding
 
 STARTS_BY_ITSELF = "The update starts by itself once the cause is gone."
 CLEAR = ["oc", "adm", "upgrade", "--clear"]

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..cluster.diagnosis import operators, pools, workloads
-from ..cluster.diagnosis.inquiry import Inquiry
-from ..cluster.diagnosis.operators import LONGEST_CONTROL_PLANE, PATIENCE
-from ..cluster.diagnosis.trace import Trace
-from ..cluster.diagnosis.traced_rule import Traced, finding
-from ..cluster.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
-from ..cluster.kinds.nodes import NODES
-from ..cluster.kinds.operators import OPERATORS, Operator
-from ..cluster.kinds.pools import POOLS
-from ..model.findings import Command, Finding
+from ...cluster.diagnosis import operators, pools, workloads
+from ...cluster.diagnosis.inquiry import Inquiry
+from ...cluster.diagnosis.operators import LONGEST_CONTROL_PLANE, PATIENCE
+from ...cluster.diagnosis.trace import Trace
+from ...cluster.diagnosis.traced_rule import Traced, finding
+from ...cluster.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
+from ...cluster.kinds.nodes import NODES
+from ...cluster.kinds.operators import OPERATORS, Operator
+from ...cluster.kinds.pools import POOLS
+from ...model.findings import Command, Finding
 
 NAME = "cluster-version-operator"
 

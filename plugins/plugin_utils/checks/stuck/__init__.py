@@ -1,0 +1,1 @@
+"""Why an operator, a pool, a node or an update is stuck."""
