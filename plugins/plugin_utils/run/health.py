@@ -7,13 +7,13 @@ from datetime import timedelta
 from functools import partial
 
 from ..access.waiting import keep_trying, wait_until_clear
-from ..analysis.health import timing, vitals
-from ..analysis.health.comparing import declines
-from ..analysis.health.vitals import ALERT
 from ..base.codec import encode
 from ..base.errors import RemediationError, UnreadError
 from ..base.objects import Json, age
 from ..base.text import listing, timestamp
+from ..checks.health import since_note, vitals
+from ..checks.health.regressions import declines
+from ..checks.health.vitals import ALERT
 from ..cluster.kinds.cluster_version import VERSION
 from ..journal.events import Decided, Noted, Observed, Undone
 from ..model import health
@@ -89,7 +89,7 @@ def compare(task: Task) -> None:
         return
     snapshot, decided = _settled(task, _patience(task, snapshot, interval))
     task.journal.add(Decided([decided]))
-    has_expired = timing.has_expired(snapshot, interval)
+    has_expired = since_note.has_expired(snapshot, interval)
     if not stored.problem and not has_expired:
         task.journal.add(Noted(" ".join(map(str, _tallied(task, snapshot, stored).tallies))))
     if worse := _in_the_way(decided):
@@ -100,10 +100,10 @@ def compare(task: Task) -> None:
         task.result["changed"] = True
 
 
-def _since_the_note(task: Task) -> tuple[Snapshot, Stored, timing.Interval] | None:
+def _since_the_note(task: Task) -> tuple[Snapshot, Stored, since_note.Interval] | None:
     if not (stored := health.newest((snapshot := _read(task)).items(PARTS))):
         return None
-    interval = timing.since(reader.fill(snapshot, task.api, timing.READS), stored.note)
+    interval = since_note.since(reader.fill(snapshot, task.api, since_note.READS), stored.note)
     return (snapshot, stored, interval) if interval else None
 
 
@@ -133,8 +133,8 @@ def _new_note(task: Task, even_while_moving: bool) -> list[Json]:
     """Empty where none is to be written."""
     if task.check_mode or not _is_wanted(task):
         return []
-    snapshot = reader.fill(_read(task), task.api, timing.READS)
-    if not even_while_moving and timing.is_moving(snapshot):
+    snapshot = reader.fill(_read(task), task.api, since_note.READS)
+    if not even_while_moving and since_note.is_moving(snapshot):
         return []
     stored = health.newest(snapshot.items(PARTS))
     if stored and _still_serves(snapshot, stored, lambda: _with_vitals(task, snapshot)):
@@ -144,15 +144,15 @@ def _new_note(task: Task, even_while_moving: bool) -> list[Json]:
         if _is_an_outage(error):
             raise error
         task.progress(f"{str(error).rstrip('.')}. The health note is taken without them.")
-    return health.to_config_maps(snapshot.time, str(final_target(snapshot)), timing.position_of(snapshot), now)
+    return health.to_config_maps(snapshot.time, str(final_target(snapshot)), since_note.position_of(snapshot), now)
 
 
 def _still_serves(snapshot: Snapshot, stored: Stored, read_vitals: Callable[[], list[str]]) -> bool:
     """A new note would make whatever the update has broken count as broken before."""
-    if not (interval := timing.since(snapshot, stored.note)):
+    if not (interval := since_note.since(snapshot, stored.note)):
         return not stored.problem and age(stored.note.time, snapshot.time) < FRESH
     if age(interval.ended, snapshot.time) > ONE_UPDATE:
-        return interval.is_moving and not timing.has_expired(snapshot, interval)
+        return interval.is_moving and not since_note.has_expired(snapshot, interval)
     if stored.problem or interval.is_moving or interval.has_pools_left or _is_for_this_update(snapshot, stored):
         return True
     noted, (now, _) = stored.health(), vitals.health_of(snapshot, read_vitals())
@@ -174,7 +174,7 @@ def _tallied(task: Task, snapshot: Snapshot, stored: Stored) -> BeforeAndAfter:
     return BeforeAndAfter(stored.note.time, snapshot.time, list(vitals.tallies(stored.health(), now)))
 
 
-def _patience(task: Task, snapshot: Snapshot, interval: timing.Interval) -> int:
+def _patience(task: Task, snapshot: Snapshot, interval: since_note.Interval) -> int:
     """What is still down long after the last change will not settle."""
     if task.check_mode or (settings := read_settings(task)).restore_now:
         return 0

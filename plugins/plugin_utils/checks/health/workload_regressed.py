@@ -4,29 +4,29 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from ..analysis.health import one_workload, timing, vitals
-from ..analysis.health.comparing import Decline, declines, is_serious
-from ..analysis.health.timing import Interval
-from ..analysis.health.vitals import ALERT, MACHINE, NODE, OPERATOR, WITH_PODS
-from ..base.codec import decode
-from ..base.errors import UnreadError
-from ..base.objects import age
-from ..base.text import listing
-from ..cluster import monitoring_stack
-from ..cluster.diagnosis import nodes, operators
-from ..cluster.diagnosis.inquiry import Inquiry
-from ..cluster.diagnosis.trace import Trace
-from ..cluster.diagnosis.traced_rule import FOLLOWED_BY_NAME, OF_NODES, OF_PODS, finding
-from ..cluster.kinds.cluster_version import VERSION, cluster_version
-from ..cluster.kinds.operators import OPERATORS
-from ..cluster.rule_bases import Explained
-from ..model import health
-from ..model.findings import Command, Finding, Note, unread
-from ..model.health import DROPPED, PARTS, Health, Part, Stored
-from ..model.reads import Reads
-from ..model.records import NAMESPACE
-from ..model.snapshot import Snapshot
-from ..model.waivers import Waiver, waiver_of
+from ...base.codec import decode
+from ...base.errors import UnreadError
+from ...base.objects import age
+from ...base.text import listing
+from ...cluster import monitoring_stack
+from ...cluster.diagnosis import nodes, operators
+from ...cluster.diagnosis.inquiry import Inquiry
+from ...cluster.diagnosis.trace import Trace
+from ...cluster.diagnosis.traced_rule import FOLLOWED_BY_NAME, OF_NODES, OF_PODS, finding
+from ...cluster.kinds.cluster_version import VERSION, cluster_version
+from ...cluster.kinds.operators import OPERATORS
+from ...cluster.rule_bases import Explained
+from ...model import health
+from ...model.findings import Command, Finding, Note, unread
+from ...model.health import DROPPED, PARTS, Health, Part, Stored
+from ...model.reads import Reads
+from ...model.records import NAMESPACE
+from ...model.snapshot import Snapshot
+from ...model.waivers import Waiver, waiver_of
+from . import one_workload, since_note, vitals
+from .regressions import Decline, declines, is_serious
+from .since_note import Interval
+from .vitals import ALERT, MACHINE, NODE, OPERATOR, WITH_PODS
 
 MOST_DIAGNOSED = 50
 AFTERMATH = timedelta(hours=6)
@@ -45,27 +45,27 @@ class WorkloadRegressed(Explained):
     compares = True
     impact = "What one step of the update has broken, the next hop, pool or cluster may break too."
     options = monitoring_stack.OPTION
-    resources = tuple(dict.fromkeys((PARTS, *timing.READS, *vitals.RESOURCES, *OF_NODES, *OF_PODS)))
+    resources = tuple(dict.fromkeys((PARTS, *since_note.READS, *vitals.RESOURCES, *OF_NODES, *OF_PODS)))
     also_reads = (*FOLLOWED_BY_NAME, *monitoring_stack.PERMISSIONS)
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from (PARTS, VERSION)
-        if not (stored := snapshot.derived(_stored)) or not timing.may_have_moved(snapshot, stored.note):
+        if not (stored := snapshot.derived(_stored)) or not since_note.may_have_moved(snapshot, stored.note):
             return
-        yield from timing.READS
-        if (interval := timing.since(snapshot, stored.note)) and not timing.has_expired(snapshot, interval):
+        yield from since_note.READS
+        if (interval := since_note.since(snapshot, stored.note)) and not since_note.has_expired(snapshot, interval):
             yield from vitals.reads(snapshot, _kinds(snapshot.derived(_noted), interval))
             for _ in _compared(inquiry := Inquiry(snapshot), stored, interval):
                 pass
             yield from inquiry.wanted
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
-        if not (stored := snapshot.derived(_stored)) or not (interval := timing.since(snapshot, stored.note)):
+        if not (stored := snapshot.derived(_stored)) or not (interval := since_note.since(snapshot, stored.note)):
             return
-        if timing.has_expired(snapshot, interval):
+        if since_note.has_expired(snapshot, interval):
             yield Note(
                 f"The health note of {stored.note.time} is not used, because the update ended more than "
-                f"{timing.LIFETIME.days} days ago. The playbook restore deletes the note."
+                f"{since_note.LIFETIME.days} days ago. The playbook restore deletes the note."
             )
         else:
             yield from _compared(Inquiry(snapshot), stored, interval)
@@ -84,7 +84,7 @@ def _stored(snapshot: Snapshot) -> Stored | None:
 def _is_newly_updated(snapshot: Snapshot) -> bool:
     history = cluster_version(snapshot).history
     return len(history) > 1 and (
-        not history[0].is_complete or age(history[0].completed, snapshot.time) < timing.LIFETIME
+        not history[0].is_complete or age(history[0].completed, snapshot.time) < since_note.LIFETIME
     )
 
 
@@ -185,8 +185,8 @@ def _excuse_in_time(decline: Decline, trace: Trace, noted_at: str, interval: Int
     first_sign = min(filter(None, (went_down, trace.since)), default="")
     if first_sign and AFTERMATH < age(interval.settled, first_sign) < timedelta.max:
         return f"It went down at {first_sign}, hours after the update had ended."
-    if not went_down and age(noted_at, interval.began) > timing.LIFETIME:
-        return f"The update began more than {timing.LIFETIME.days} days after its health was noted."
+    if not went_down and age(noted_at, interval.began) > since_note.LIFETIME:
+        return f"The update began more than {since_note.LIFETIME.days} days after its health was noted."
     return ""
 
 

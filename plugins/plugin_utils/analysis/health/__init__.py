@@ -1,1 +1,0 @@
-"""Whether the cluster is as healthy as it was before an update."""
