@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..base.objects import Json, dig
-from ..base.text import listing
-from ..base.versions import Release, Upgrade, release_name
-from ..cluster import ownership
-from ..cluster.kinds.cluster_version import VERSION, cluster_version
-from ..cluster.kinds.common import Editable, editable_fields
-from ..cluster.kinds.pools import POOLS
-from ..cluster.rollout import before_pools
-from ..cluster.rule_bases import Fixable
-from ..model import edits
-from ..model.course import CONTROL_PLANE_ONLY, final_target
-from ..model.edits import Path
-from ..model.findings import Finding
-from ..model.reads import Reads, Resource
-from ..model.rule import SHARED_ROLE
-from ..model.snapshot import Snapshot
+from ...base.objects import Json, dig
+from ...base.text import listing
+from ...base.versions import Release, Upgrade, release_name
+from ...cluster import ownership
+from ...cluster.kinds.cluster_version import VERSION, cluster_version
+from ...cluster.kinds.common import Editable, editable_fields
+from ...cluster.kinds.pools import POOLS
+from ...cluster.rollout import before_pools
+from ...cluster.rule_bases import Fixable
+from ...model import edits
+from ...model.course import CONTROL_PLANE_ONLY, final_target
+from ...model.edits import Path
+from ...model.findings import Finding
+from ...model.reads import Reads, Resource
+from ...model.rule import SHARED_ROLE
+from ...model.snapshot import Snapshot
 
 METHODS: Path = ("spec", "workloadUpdateStrategy", "workloadUpdateMethods")
 

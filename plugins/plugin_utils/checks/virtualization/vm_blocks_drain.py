@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..base.command_lines import naming
-from ..base.objects import Json
-from ..base.versions import Release
-from ..cluster.kinds.common import Editable, editable_fields
-from ..cluster.kinds.nodes import NODES
-from ..cluster.kinds.virtual_machines import MACHINES, Machine
-from ..cluster.rule_bases import Fixable
-from ..model.edits import ABSENT, Path
-from ..model.findings import Command, Finding, unread
-from ..model.reads import Reads, Resource
-from ..model.rule import SHARED_ROLE
-from ..model.snapshot import Snapshot
-from .drain import held_drains
+from ...base.command_lines import naming
+from ...base.objects import Json
+from ...base.versions import Release
+from ...cluster.kinds.common import Editable, editable_fields
+from ...cluster.kinds.nodes import NODES
+from ...cluster.kinds.virtual_machines import MACHINES, Machine
+from ...cluster.rule_bases import Fixable
+from ...model.edits import ABSENT, Path
+from ...model.findings import Command, Finding, unread
+from ...model.reads import Reads, Resource
+from ...model.rule import SHARED_ROLE
+from ...model.snapshot import Snapshot
+from ..drain import held_drains
 
 # virt-handler puts it on every node that it runs on.
 NODE_LABEL = "kubevirt.io/schedulable"

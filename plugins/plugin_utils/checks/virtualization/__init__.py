@@ -1,0 +1,1 @@
+"""OpenShift Virtualization and its virtual machines."""
