@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from plugins.plugin_utils.analysis.flexvolume import mounts
 from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.checks.flexvolume import mounts
 from plugins.plugin_utils.model.inspected_node import Driver, InspectedNode
 
 PLUGINS = "/usr/libexec/kubernetes/kubelet-plugins/volume/exec"

@@ -4,9 +4,9 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from plugins.plugin_utils.analysis.flexvolume.drivers import parse_record
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.checks.flexvolume.drivers import parse_record
 from plugins.plugin_utils.inputs import plan_file
 from plugins.plugin_utils.model import plans
 from plugins.plugin_utils.model.records import Record

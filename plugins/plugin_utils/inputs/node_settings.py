@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ..analysis.flexvolume.drivers import driver_names
+from ..checks.flexvolume.drivers import driver_names
 from ..model import variables as parse
 from ..model.variables import Variables
 

@@ -5,9 +5,9 @@ import shlex
 
 from ..access.node.node_scripts import Facts, run, source, values
 from ..access.shell import Shell
-from ..analysis.flexvolume import mounts, wrapper
-from ..analysis.flexvolume.drivers import parse_record
 from ..base.errors import HostError
+from ..checks.flexvolume import mounts, wrapper
+from ..checks.flexvolume.drivers import parse_record
 from ..inputs.node_settings import NodeSettings
 from ..model.inspected_node import Driver, InspectedNode
 

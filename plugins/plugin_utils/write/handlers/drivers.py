@@ -5,9 +5,9 @@ from functools import partial
 
 from ...access.node.node_scripts import run, source
 from ...access.shell import Shell
-from ...analysis.flexvolume.drivers import record_text
 from ...base.errors import HostError, RemediationError
 from ...base.text import now
+from ...checks.flexvolume.drivers import record_text
 from ...model import driver_reply
 from ...model.details import OnDriver, UnwrapDriver, WrapDriver
 from .. import wrapper_script

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.flexvolume import changes, owners, usage
-from ..analysis.flexvolume.drivers import driver_names
-from ..analysis.flexvolume.evidence import EVENTS, Evidence, evidence_by_driver
-from ..base.objects import Json
-from ..base.text import listing
-from ..base.versions import Upgrade
-from ..cluster.kinds.daemon_sets import DAEMON_SETS
-from ..model import approvals
-from ..model.findings import Finding, Note
-from ..model.inspected_node import Driver
-from ..model.reads import Reads
-from ..model.rule import Option, Rule
-from ..model.snapshot import Snapshot
+from ...base.objects import Json
+from ...base.text import listing
+from ...base.versions import Upgrade
+from ...cluster.kinds.daemon_sets import DAEMON_SETS
+from ...model import approvals
+from ...model.findings import Finding, Note
+from ...model.inspected_node import Driver
+from ...model.reads import Reads
+from ...model.rule import Option, Rule
+from ...model.snapshot import Snapshot
+from . import changes, owners, usage
+from .drivers import driver_names
+from .evidence import EVENTS, Evidence, evidence_by_driver
 
 AT_THE_SOURCE = 'Add "selinuxRelabel": false to the capabilities in the init reply'
 

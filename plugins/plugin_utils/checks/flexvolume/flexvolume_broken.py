@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from ..analysis.flexvolume import usage
-from ..base.objects import Json
-from ..base.text import listing
-from ..base.versions import Upgrade
-from ..model.driver_reply import CRASH
-from ..model.findings import Finding, Note
-from ..model.inspected_node import Driver
-from ..model.rule import Rule
-from ..model.snapshot import Snapshot
+from ...base.objects import Json
+from ...base.text import listing
+from ...base.versions import Upgrade
+from ...model.driver_reply import CRASH
+from ...model.findings import Finding, Note
+from ...model.inspected_node import Driver
+from ...model.rule import Rule
+from ...model.snapshot import Snapshot
+from . import usage
 
 # Kubernetes 1.24 skips just the broken directory.
 CONTAINED_FROM = (4, 11)
