@@ -20,7 +20,7 @@ from plugins.plugin_utils.access.live.commands import CommandApi
 from plugins.plugin_utils.access.live.proxy import ProxyApi
 from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.errors import ApiError, ConflictError, RemediationError
-from plugins.plugin_utils.checks.scc_priority import SCCS
+from plugins.plugin_utils.checks.old_releases.scc_priority import SCCS
 from plugins.plugin_utils.model import edits
 from plugins.plugin_utils.model.reads import Resource, whole_object
 from plugins.plugin_utils.model.records import Record

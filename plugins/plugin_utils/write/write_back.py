@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable, Iterator
 
 from ..access.api import Api, object_path
-from ..analysis.migration.result import Failure, Result
 from ..base.errors import ApiError
 from ..base.objects import Json, dig, name_of
+from ..checks.old_releases.migration_result import Failure, Result
 
 # What `oc adm migrate storage` leaves out: views of other objects, and objects that expire by themselves.
 EXCLUDED = frozenset(

@@ -4,19 +4,19 @@ import hashlib
 import json
 from collections.abc import Iterator
 
-from ..analysis.migration.causes import cause_of, grouped
-from ..analysis.migration.result import Result
-from ..base.objects import Json, dig, name_of
-from ..base.text import count, listing
-from ..base.versions import Upgrade
-from ..model import edits
-from ..model.details import Migrate, Receipt
-from ..model.findings import Change, Finding, Note
-from ..model.reads import Resource, whole_object
-from ..model.records import RECORDS, Record, records_of, unrestored
-from ..model.rule import INSTALLER_HOLDS, InstallerNeeds, Option, Rule
-from ..model.snapshot import Snapshot
-from ..model.variables import seconds
+from ...base.objects import Json, dig, name_of
+from ...base.text import count, listing
+from ...base.versions import Upgrade
+from ...model import edits
+from ...model.details import Migrate, Receipt
+from ...model.findings import Change, Finding, Note
+from ...model.reads import Resource, whole_object
+from ...model.records import RECORDS, Record, records_of, unrestored
+from ...model.rule import INSTALLER_HOLDS, InstallerNeeds, Option, Rule
+from ...model.snapshot import Snapshot
+from ...model.variables import seconds
+from .migration_causes import cause_of, grouped
+from .migration_result import Result
 
 SCCS = Resource(
     "securitycontextconstraints",

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from .result import IMMUTABLE_POD, Failure
+from .migration_result import IMMUTABLE_POD, Failure
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..base.objects import Json, annotations_of, dig, labels_of
-from ..base.versions import Upgrade, Version
-from ..cluster import pending_request
-from ..model import edits
-from ..model.findings import Change, Finding, Note
-from ..model.reads import Reads, Resource, whole_object
-from ..model.records import RECORDS, unrestored
-from ..model.rule import Option, Rule, Settling
-from ..model.snapshot import Snapshot
-from ..model.variables import seconds
+from ...base.objects import Json, annotations_of, dig, labels_of
+from ...base.versions import Upgrade, Version
+from ...cluster import pending_request
+from ...model import edits
+from ...model.findings import Change, Finding, Note
+from ...model.reads import Reads, Resource, whole_object
+from ...model.records import RECORDS, unrestored
+from ...model.rule import Option, Rule, Settling
+from ...model.snapshot import Snapshot
+from ...model.variables import seconds
 
 # Both bounds are one release later than the first that can hold the commit: no payload was inspected.
 SWITCHES_TO_REMOVED = {(4, 3): 26, (4, 4): 9}

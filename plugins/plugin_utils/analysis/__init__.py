@@ -1,1 +1,0 @@
-"""Pure knowledge that rules share."""

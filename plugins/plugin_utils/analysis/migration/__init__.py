@@ -1,1 +1,0 @@
-"""Understanding the storage migration's failures."""
