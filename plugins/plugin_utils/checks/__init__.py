@@ -16,7 +16,7 @@ from ..declared.definition import Definition
 from ..declared.rule import rule_of
 from ..model.rule import OWN_RULES, Rule
 
-DECLARED = sorted(Path(__file__).parent.parent.glob("catalogue/*.yml"))
+DECLARED = sorted(Path(__file__).parent.glob("*/rules.yml"))
 
 
 def _built_in() -> Iterator[Rule]:

@@ -1,4 +1,4 @@
-"""The entries of catalogue/platform.yml."""
+"""The rules in YAML about the platform's own objects."""
 
 from .objects import ADVICE
 

@@ -1,4 +1,4 @@
-"""The fixes of catalogue/platform.yml."""
+"""The fixes in YAML of the platform's own objects."""
 
 from ..cases import platform as objects
 from ..gates import HEALTH_CHECK
