@@ -108,8 +108,9 @@ def _cure(
         return "Log in again.", [*kubeconfig, "oc", "login", session.server]
     if cause == "monitoring":
         remedy = (
-            f"If only the route cannot be reached, run oc port-forward -n {monitoring_stack.NAMESPACE} prometheus-k8s-0 9090 and "
-            f"set {monitoring_stack.URL}=http://127.0.0.1:9090. To go on without these checks, run:"
+            f"If only the route cannot be reached, run oc port-forward -n {monitoring_stack.NAMESPACE} "
+            f"prometheus-k8s-0 9090 and set {monitoring_stack.URL}=http://127.0.0.1:9090. "
+            "To go on without these checks, run:"
         )
         return remedy, None  # The command repeats the run's own, and comes with the next steps.
     if cause == "unanswered":

@@ -9,7 +9,7 @@ from ...base.versions import Upgrade
 from ...cluster import pending_request
 from ...cluster.grace import RESTART_TIME
 from ...cluster.kinds.daemon_sets import DAEMON_SETS, RETRY_MARK, DaemonSet
-from ...cluster.kinds.namespaces import NAMESPACES
+from ...cluster.kinds.namespaces import NAMESPACES, SCHEDULER
 from ...cluster.kinds.nodes import NODES, Node
 from ...cluster.kinds.pods import PODS
 from ...cluster.payload import is_payload
@@ -25,7 +25,6 @@ from . import project_selector, refusals
 from .cause import Cause
 from .controller_role import ControllerRole
 from .placement import Placement, daemon_sets, placements, their_pods
-from .project_selector import SCHEDULER
 
 ID = "daemonset_pods"
 NO_CONTROLLER = Cause(
