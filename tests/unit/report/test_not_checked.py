@@ -1,6 +1,7 @@
 """Failed reads: one block for each cause, and what they do to the verdict."""
 
 import ast
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -141,10 +142,11 @@ def test_a_defect_in_a_rule_of_advice_is_not_passed_over(assessed, monkeypatch, 
 
 @pytest.mark.parametrize("rule", [rule for rule in RULES.values() if rule.only_advises], ids=lambda rule: rule.id)
 def test_a_rule_of_advice_that_names_a_blocking_effect_declares_can_block(rule):
-    """In its own module, or in one of `analysis` that it takes something from and that makes findings."""
+    """In its own module, or in a helper that it takes something from and that makes findings."""
     own = sys.modules[type(rule).__module__]
     names = {getattr(used, "__module__", getattr(used, "__name__", "")) for used in vars(own).values()}
-    helpers = [sys.modules[name] for name in names if ".analysis." in name and hasattr(sys.modules[name], "Finding")]
+    helpers = [sys.modules[name] for name in names if re.search(r"\.(checks|cluster|declared)\.", name)]
+    helpers = [module for module in helpers if hasattr(module, "Finding")]
     nodes = [node for module in (own, *helpers) for node in ast.walk(ast.parse(Path(module.__file__).read_text()))]
     constants = {node.value for node in nodes if isinstance(node, ast.Constant)}
     assert not constants & {"blocks_update", "blocks_minor_update", "stalls_update"}, "Set can_block = True"

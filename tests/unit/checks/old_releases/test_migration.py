@@ -7,7 +7,7 @@ from plugins.plugin_utils.checks.old_releases.migration_causes import OTHER, cau
 from plugins.plugin_utils.checks.old_releases.migration_result import Failure, parse
 from plugins.plugin_utils.write.write_back import WriteBack
 
-RECORDED = Path(__file__).parents[3] / "shared" / "inputs" / "migrate-storage"
+RECORDED = Path(__file__).parents[5] / "shared" / "inputs" / "migrate-storage"
 REFUSAL = 'Pod "web-1" is invalid: spec: Forbidden: pod updates may not change fields other than `containers[*].image`'
 ONE_ERROR = "summary: total=9 errors=1 ignored=0 unchanged=8 migrated=0\nerror: 1 resources failed to migrate\n"
 NO_ERROR = "summary: total=9 errors=0 ignored=0 unchanged=9 migrated=0\n"

@@ -1,5 +1,7 @@
 import re
+import sys
 
+import grimp
 import pytest
 import yaml
 
@@ -49,3 +51,10 @@ def test_a_rule_has_its_variables_in_its_role(rule):
 @pytest.mark.parametrize("path", generate.files(), ids=lambda path: path.name)
 def test_a_generated_file_is_not_stale(path):
     assert path.read_text() == generate.files()[path], "Run make generate"
+
+
+def test_no_rule_imports_another():
+    graph = grimp.build_graph("plugins.plugin_utils", cache_dir=None)
+    modules = {name for name in graph.modules if hasattr(sys.modules.get(name), "RULE")}
+    assert len(modules) > 50
+    assert [(name, other) for name in modules for other in graph.find_upstream_modules(name) & modules] == []
