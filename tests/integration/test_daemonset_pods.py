@@ -11,7 +11,7 @@ from lab.control_plane import RBAC
 from lab.daemonsets import EXPORTER, NAMESPACE, ROLE
 from lab.processes import wait_for
 from lab.standins import crds, legacy_paths, project_admission
-from plugins.plugin_utils.checks.daemonsets.controller_role import standard
+from plugins.plugin_utils.checks.permissions.daemon_set_controller import standard
 from plugins.plugin_utils.checks.permissions.permissions import expand
 
 RELEASE = "4.21"

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from ...base.objects import NAMED_BY_TOKEN, NAMESPACE_NAME
 from ...model.findings import Finding, Note
 from ...model.snapshot import Snapshot
-from ..daemonsets import controller_role
-from . import acm, csvs, evidence, granting
+from . import acm, csvs, daemon_set_controller, evidence, granting
 from .denials.denial import Denial
 from .permissions import NAMESPACE_KINDS, Permission, expand
 from .policy import Policy
@@ -62,7 +61,7 @@ def by_subject(snapshot: Snapshot, policy: Policy) -> tuple[dict[Subject, Need],
         elif isinstance(item, csvs.Requirement):
             for permission in filter(_could_be_asked, item.permissions):
                 needs[item.subject].required.setdefault(permission, item.source)
-        elif (wanted := _permission(item.denial)) and not controller_role.is_vital(item.subject, wanted):
+        elif (wanted := _permission(item.denial)) and not daemon_set_controller.is_vital(item.subject, wanted):
             need = needs[item.subject]
             (need.for_a_role if item.denial.origin == "role" else need.denied).setdefault(wanted, item.source)
             if item.denial.origin == "informer":
@@ -70,7 +69,7 @@ def by_subject(snapshot: Snapshot, policy: Policy) -> tuple[dict[Subject, Need],
     # The evidence for a grant can be gone a moment later. Only the roles can show that the grant has held.
     for subject, permissions in granting.granted_in_this_run(snapshot).items():
         for permission in permissions:
-            if permission not in needs[subject].declared and not controller_role.is_its_account(subject):
+            if permission not in needs[subject].declared and not daemon_set_controller.is_its_account(subject):
                 needs[subject].required.setdefault(permission, "this run's grant")
     return dict(needs), remarks
 

@@ -6,7 +6,7 @@ from lab.cases.troubles import ago
 from plugins.plugin_utils.base import selectors
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.versions import Version
-from plugins.plugin_utils.checks.daemonsets import controller_role
+from plugins.plugin_utils.checks.permissions import daemon_set_controller
 from plugins.plugin_utils.checks.permissions.permissions import as_rules
 from plugins.plugin_utils.cluster.kinds.privileges import fitting_scc
 
@@ -49,8 +49,8 @@ BOTH = [pod("infra"), pod("app")]
 def decide(ask):
     def run(version="4.21.3", target=None, selector=None, lacks=(), marks=None, options=None, **objects):
         release = Version.parse(version).release
-        name, account = controller_role.OLD if release < (3, 6) else controller_role.NEW
-        rules = as_rules(p for p in controller_role.standard(release) if str(p) not in lacks)
+        name, account = daemon_set_controller.OLD if release < (3, 6) else daemon_set_controller.NEW
+        rules = as_rules(p for p in daemon_set_controller.standard(release) if str(p) not in lacks)
         annotations = selector if isinstance(selector, dict) else {} if selector is None else {SELECTOR: selector}
         cluster = {
             "daemonsets": [daemon_set()],
