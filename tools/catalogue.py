@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from plugins.plugin_utils.base.versions import LAST_OF_4, Upgrade, Version
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model.rule import Rule
 
 RELEASES = [Version.parse(f"{major}.{n}") for major, last in ((3, 11), LAST_OF_4) for n in range(1, last + 1)]

@@ -11,7 +11,7 @@ from plugins.plugin_utils.access.offline.gather_api import command_for
 from plugins.plugin_utils.base.objects import Json
 from plugins.plugin_utils.base.paths import Collection
 from plugins.plugin_utils.base.versions import Upgrade
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.machines.runc_pinned import DROP_INS
 from plugins.plugin_utils.checks.permissions.permissions import Permission, as_rules, by_scope, narrowed
 from plugins.plugin_utils.checks.permissions.policy import GRANTING

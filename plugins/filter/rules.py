@@ -10,7 +10,7 @@ from ansible.errors import AnsibleFilterError
 from ..plugin_utils.base.codec import decode, encode
 from ..plugin_utils.base.errors import MALFORMED, RemediationError
 from ..plugin_utils.base.objects import Json
-from ..plugin_utils.checks import rules_with
+from ..plugin_utils.checks.catalogue import rules_with
 from ..plugin_utils.inputs import inventory
 from ..plugin_utils.model.decisions import WeighedFinding, decision
 from ..plugin_utils.model.snapshot import Snapshot, shared

@@ -8,7 +8,7 @@ from lab.cases.rehearsal import budget_for, pod
 from lab.rollout.drawing import REQUIRED
 from lab.rollout.layout import HOST, ZONE, Node, Pool
 from lab.schedules import snapshot_of
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.schedule.forecast import forecast
 from plugins.plugin_utils.model.decisions import decision
 

@@ -8,7 +8,7 @@ import pytest
 from lab import faults, fixes, playbooks
 from lab.catalogue import ENTRIES
 from lab.shipped_roles import guest_with
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model.rule import SHARED_ROLE
 
 UPGRADES = sorted({entry.versions for entry in ENTRIES.values()})

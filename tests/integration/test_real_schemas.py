@@ -22,7 +22,7 @@ from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.paths import COLLECTION, Collection
 from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.base.versions import Upgrade, Version
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.gates.operator_settings import OPERANDS
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.snapshot import Snapshot

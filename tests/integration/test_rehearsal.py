@@ -17,7 +17,7 @@ from plugins.plugin_utils.access.live.client import Client
 from plugins.plugin_utils.access.live.proxy import ProxyApi
 from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.versions import Upgrade
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader

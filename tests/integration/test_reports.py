@@ -14,7 +14,7 @@ from lab import browser, drains, faults, gates, playbooks
 from lab.processes import free_port
 from lab.standins import crds
 from plugins.plugin_utils.base.codec import decode
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.report import files
 from plugins.plugin_utils.report.entries import Report
 

@@ -11,7 +11,7 @@ from lab.node import install_systemctl
 from lab.playbooks import ROOT
 from lab.processes import wait_for
 from lab.standins import samples_operator
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.permissions import acm
 
 RELEASE = "4.21"

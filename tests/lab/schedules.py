@@ -6,7 +6,7 @@ from plugins.plugin_utils.access.live.client import Access
 from plugins.plugin_utils.base.objects import namespace_of
 from plugins.plugin_utils.base.text import timestamp
 from plugins.plugin_utils.base.versions import Upgrade
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.schedule.forecast import READS, forecast
 from plugins.plugin_utils.journal.events import Decided, Opened, Scheduled
 from plugins.plugin_utils.journal.session import Session

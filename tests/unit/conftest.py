@@ -11,7 +11,7 @@ from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.paths import Collection
 from plugins.plugin_utils.base.versions import Upgrade
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.permissions.permissions import Permission
 from plugins.plugin_utils.cluster.rule_bases import Explained
 from plugins.plugin_utils.model import decisions

@@ -13,7 +13,7 @@ from ..access.files import user_files, yaml_files
 from ..base.codec import encode
 from ..base.objects import Json
 from ..base.text import did_you_mean, first_line
-from ..checks import RULES
+from ..checks.catalogue import RULES
 from ..declared import parsing
 from ..declared.definition import Definition
 from ..model import variables

@@ -12,7 +12,7 @@ from ..access.live.client import CONTAINERIZED_CLIENT
 from ..base.errors import InputError
 from ..base.objects import Json
 from ..base.versions import Version
-from ..checks import rules_with
+from ..checks.catalogue import rules_with
 from ..model import variables as parse
 from ..model import waivers
 from ..model.approvals import APPROVE, APPROVE_ALSO, FIXES

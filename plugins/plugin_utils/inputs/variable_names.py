@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from ..base.errors import InputError
 from ..base.text import listing
-from ..checks import RULES
+from ..checks.catalogue import RULES
 from ..model.variables import boolean
 
 PREFIX = "remediation_"

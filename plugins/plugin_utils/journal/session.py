@@ -8,7 +8,7 @@ from functools import cached_property
 from ..access.live.client import Access
 from ..base.objects import Json
 from ..base.versions import Upgrade
-from ..checks import rules_with
+from ..checks.catalogue import rules_with
 from ..model.records import Record
 from ..model.rule import Rule
 

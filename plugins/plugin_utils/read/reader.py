@@ -15,7 +15,7 @@ from ..base.objects import NAMESPACE_NAME, Json, key_of, namespace_of
 from ..base.paths import within
 from ..base.text import timestamp
 from ..base.versions import Upgrade
-from ..checks import rules_with
+from ..checks.catalogue import rules_with
 from ..checks.permissions import reviews
 from ..cluster.kinds.pods import is_for_platform_pods
 from ..inputs import rule_files

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..checks import RULES
+from ..checks.catalogue import RULES
 from .entries import ClusterEntry, FindingEntry
 
 OPEN_LIST = 24

@@ -17,7 +17,7 @@ from ..access.live.client import Access
 from ..base.command_lines import Aim, command_line
 from ..base.names import escaped_pattern, without_templates
 from ..base.redaction import without_secrets
-from ..checks import RULES
+from ..checks.catalogue import RULES
 from ..inputs.node_settings import NODE_PREFIX
 from ..inputs.settings import CLUSTER_ID, GATHER, RESTORE_NOW
 from ..journal.events import FindingName

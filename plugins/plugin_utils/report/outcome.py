@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..base.command_lines import Aim
-from ..checks import RULES
+from ..checks.catalogue import RULES
 from ..journal.events import Changed, ChangeOutcome, Decided, Event, Opened, Undone
 from ..model.decisions import Decision, WeighedFinding
 from .entries import FindingEntry

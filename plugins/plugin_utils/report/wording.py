@@ -9,7 +9,7 @@ from typing import Any
 
 from ..base.command_lines import Aim, command_line
 from ..base.text import count, listing
-from ..checks import RULES
+from ..checks.catalogue import RULES
 from ..journal.events import ChangeOutcome, InstallerRun
 from . import counted, route, update_wording
 from .entries import (

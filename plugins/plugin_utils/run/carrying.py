@@ -16,7 +16,7 @@ from ..base.codec import decode
 from ..base.errors import InputError
 from ..base.objects import Json
 from ..base.redaction import without_secrets
-from ..checks import RULES
+from ..checks.catalogue import RULES
 from ..inputs.node_settings import NODE_PREFIX
 from ..inputs.settings import INSTALLERS_PATH
 from ..inputs.variable_names import INPUTS

@@ -10,7 +10,7 @@ from ansible.utils.display import Display
 from ..base.errors import InputError, PlanError, RemediationError
 from ..base.text import printable
 from ..base.versions import Version
-from ..checks import RULES
+from ..checks.catalogue import RULES
 from ..inputs import inventory, waiver_list
 from ..inputs.node_settings import NodeSettings
 from ..inputs.report_settings import ReportSettings

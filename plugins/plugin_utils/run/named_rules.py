@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ..base.errors import InputError, PlanError
 from ..base.objects import Json
 from ..base.text import did_you_mean, listing
-from ..checks import rules_with
+from ..checks.catalogue import rules_with
 from ..inputs.settings import OWN_RULE_HINT, Settings, unknown_rule
 from ..model.plans import PLAN, PlanPart
 from ..model.snapshot import APPROVE

@@ -18,7 +18,7 @@ from ansible.plugins.loader import inventory_loader
 from ..access.files import user_files, yaml_files
 from ..base.errors import InputError
 from ..base.text import listing
-from ..checks import RULES
+from ..checks.catalogue import RULES
 from ..inputs import inventory, inventory_faults, variable_names
 from ..inputs.settings import GATHER, INSTALLERS_PATH
 from ..inputs.variable_names import asks_not_to_write

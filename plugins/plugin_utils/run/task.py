@@ -19,7 +19,7 @@ from ..access.offline.gather_api import GatherApi
 from ..access.shell import LocalShell
 from ..base.errors import RemediationError
 from ..base.text import printable, timestamp
-from ..checks import RULES
+from ..checks.catalogue import RULES
 from ..cluster.kinds.namespaces import owners_by
 from ..inputs import inventory
 from ..inputs.report_settings import ReportSettings

@@ -23,7 +23,7 @@ from lab.cases.objects import MACHINE, PATH, item, node, operator, pool, version
 from lab.cases.troubles import ago
 from lab.gates import condition
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 
 REFUSED = ApiError(403, "no")
 TIME_ZONES, OTHER_RISK = "KubeStateMetricsTimezonePanic", "SomethingElse"

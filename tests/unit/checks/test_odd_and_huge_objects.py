@@ -14,7 +14,7 @@ from plugins.plugin_utils.access import api
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.quantities import amount
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.waivers import WAIVERS
 

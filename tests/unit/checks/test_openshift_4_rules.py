@@ -8,7 +8,7 @@ from lab.cases import CASES
 from lab.cases.objects import ADVICE, PATH
 from plugins.plugin_utils.base.errors import ApiError, UnreadError
 from plugins.plugin_utils.base.objects import name_of
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.cluster.rule_bases import Explained
 
 

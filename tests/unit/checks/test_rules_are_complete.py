@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from lab.playbooks import ROOT
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from tools import generate
 
 # One bug, or one issue, commit or file of a project that OpenShift is made of. A home page or a search is no evidence.
@@ -55,6 +55,6 @@ def test_a_generated_file_is_not_stale(path):
 
 def test_no_rule_imports_another():
     graph = grimp.build_graph("plugins.plugin_utils", cache_dir=None)
-    modules = {name for name in graph.modules if hasattr(sys.modules.get(name), "RULE")}
+    modules = {name for name in graph.modules if getattr(sys.modules.get(name), "RULE", None) in RULES.values()}
     assert len(modules) > 50
     assert [(name, other) for name in modules for other in graph.find_upstream_modules(name) & modules] == []

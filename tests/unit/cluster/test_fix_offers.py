@@ -7,7 +7,7 @@ import pytest
 from lab.cases import CASES, OPTIONS
 from lab.cases.objects import PATH, item, version
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.cluster.rule_bases import Fixable
 
 FIXES = [rule.id for rule in RULES.values() if isinstance(rule, Fixable)]

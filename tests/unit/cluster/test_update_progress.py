@@ -9,7 +9,7 @@ from lab.cases.gates import history, kubelet
 from lab.cases.objects import pool, version
 from lab.gates import condition
 from plugins.plugin_utils.base.versions import Version
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.cluster.rollout import progress
 from plugins.plugin_utils.model.details import Patch
 from plugins.plugin_utils.model.findings import Change

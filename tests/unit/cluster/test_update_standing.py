@@ -9,7 +9,7 @@ from lab.playbooks import VALIDATOR
 from plugins.plugin_utils.access.live.client import Access
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.versions import Upgrade, Version
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.cluster.rollout import standing
 from plugins.plugin_utils.journal.events import Decided, Failed, Opened, UpdateSeen
 from plugins.plugin_utils.journal.session import Session

@@ -11,7 +11,7 @@ from plugins.plugin_utils.access.live.client import Access
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError, InputError
 from plugins.plugin_utils.base.versions import Upgrade
-from plugins.plugin_utils.checks import DECLARED
+from plugins.plugin_utils.checks.catalogue import DECLARED
 from plugins.plugin_utils.declared import parsing
 from plugins.plugin_utils.inputs import own_rules
 from plugins.plugin_utils.inputs.settings import Settings

@@ -7,7 +7,7 @@ from plugins.plugin_utils.base.codec import decode, encode
 from plugins.plugin_utils.base.errors import ApiError, PlanError
 from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.base.versions import Upgrade
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.inputs import dates, plan_file, waiver_list
 from plugins.plugin_utils.model import plans, waivers
 from plugins.plugin_utils.model.decisions import Decision

@@ -9,7 +9,7 @@ from plugins.plugin_utils.base.errors import ApiError, UnreadError
 from plugins.plugin_utils.base.objects import key_of, name_of
 from plugins.plugin_utils.base.paths import Collection
 from plugins.plugin_utils.base.versions import Upgrade
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.cluster.kinds.nodes import NODES
 from plugins.plugin_utils.cluster.kinds.pods import PODS
 from plugins.plugin_utils.model.decisions import decision

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from lab.playbooks import ROOT
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("roles/*/*.md")])
 MANUAL = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))

@@ -7,7 +7,7 @@ import yaml
 
 from lab.playbooks import ROOT
 from lab.scenarios import SCENARIOS, roles_of
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 
 MOLECULE = ROOT / "molecule"
 BASE = ROOT / ".config" / "molecule" / "config.yml"

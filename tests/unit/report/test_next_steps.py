@@ -8,7 +8,7 @@ import pytest
 
 from lab.cases import CASES
 from lab.cases.objects import PATH
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.journal.events import Decided, FindingName, Opened
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.findings import Approval, Command

@@ -16,7 +16,7 @@ from plugins.plugin_utils.access.offline.gather_api import GatherApi
 from plugins.plugin_utils.base.codec import decode, encode
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.versions import Upgrade
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.journal.events import Decided, Opened
 from plugins.plugin_utils.journal.session import Session
 from plugins.plugin_utils.model.decisions import Decision, decision

@@ -16,7 +16,7 @@ from lab.cases.objects import PATH
 from plugins.plugin_utils.access.live.client import Access
 from plugins.plugin_utils.base.command_lines import Aim, command_line
 from plugins.plugin_utils.base.versions import Upgrade
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.journal.events import Decided, Opened, Owned
 from plugins.plugin_utils.journal.session import Session
 from plugins.plugin_utils.model.decisions import decision

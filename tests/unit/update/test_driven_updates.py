@@ -10,7 +10,7 @@ from lab.cases.gates import credentials, history
 from lab.cases.objects import item, pool, version
 from plugins.plugin_utils.base.errors import InputError
 from plugins.plugin_utils.base.versions import Upgrade, Version
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.cluster.kinds.pools import POOLS
 from plugins.plugin_utils.cluster.rollout import progress
 from plugins.plugin_utils.model.course import OWN_CHANGES, Course, exact_releases

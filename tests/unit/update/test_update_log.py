@@ -8,7 +8,7 @@ import pytest
 from lab.playbooks import VALIDATOR
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.versions import Upgrade
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.journal.events import (
     Changed,
     ChangeOutcome,

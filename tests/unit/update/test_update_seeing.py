@@ -14,7 +14,7 @@ from lab.updating.controller import stamp
 from lab.updating.memory import InMemory
 from plugins.filter.rules import next_step as the_filter
 from plugins.plugin_utils.base.versions import Upgrade
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.route import route
 from plugins.plugin_utils.checks.schedule.forecast import forecast
 from plugins.plugin_utils.checks.schedule.time_left import minutes_left

@@ -6,7 +6,7 @@ from lab.cases.objects import PATH, item
 from lab.cases.rehearsal import cluster, pods, workers
 from lab.rollout.layout import HOST, Pool
 from lab.schedules import report_of, snapshot_of
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.playbooks import ASSESS
 from plugins.plugin_utils.report import markdown, page, summary

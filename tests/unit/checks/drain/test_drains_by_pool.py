@@ -8,7 +8,7 @@ from lab.cases.rehearsal import budget_for, cluster, pod, pods, workers
 from lab.cases.workloads import machine
 from lab.rollout.layout import Node, Pool
 from lab.schedules import report_of
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model.course import CONTROL_PLANE_ONLY, Course
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.waivers import WAIVERS

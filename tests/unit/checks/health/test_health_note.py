@@ -17,7 +17,7 @@ from lab.cases.troubles import NEW, NOW, OLD, ago, crashing, node, pod, since
 from plugins.plugin_utils.base.codec import decode, encode
 from plugins.plugin_utils.base.errors import ApiError, RemediationError, UnreadError
 from plugins.plugin_utils.base.versions import Upgrade
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.journal.events import Noted, Observed
 from plugins.plugin_utils.model import health as stored
 from plugins.plugin_utils.model.details import AccessReview, Delete

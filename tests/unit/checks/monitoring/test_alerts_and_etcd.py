@@ -12,7 +12,7 @@ from plugins.plugin_utils.access.offline import gather
 from plugins.plugin_utils.access.offline.gather_api import GatherApi
 from plugins.plugin_utils.base.errors import ApiError, InputError
 from plugins.plugin_utils.base.versions import Upgrade
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.cluster import monitoring_stack
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.snapshot import Snapshot

@@ -15,7 +15,7 @@ from lab.updating.memory import Clock, MemoryApi
 from plugins.plugin_utils.access import waiting
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError, RemediationError
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model import edits
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.plans import PLAN, Plan, PlannedChange, PlanPart

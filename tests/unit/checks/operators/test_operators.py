@@ -13,7 +13,7 @@ from lab.cases.troubles import ago
 from lab.gates import condition
 from plugins.plugin_utils.base import semver
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.inputs import catalogs, rule_files
 
 PATH, CATALOGS = ["4.16.9", "4.18"], "remediation_catalogs"

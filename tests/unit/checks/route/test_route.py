@@ -11,7 +11,7 @@ import pytest
 from lab.cases.graphs import cluster_version, conditional, graph, image, risk
 from lab.cases.monitoring import ROUTE, sample
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.checks import RULES
+from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.route import route
 from plugins.plugin_utils.checks.route.route_search import Cost, best_ways
 from plugins.plugin_utils.inputs import rule_files
