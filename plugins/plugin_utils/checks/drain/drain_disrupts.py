@@ -9,9 +9,8 @@ from ...cluster.rule_bases import Explained
 from ...model.findings import Finding
 from ...model.reads import Reads
 from ...model.snapshot import Snapshot
-from .rehearsal import reads as reading
 from .rehearsal.losses import losses
-from .rehearsal.stage import stage_of
+from .rehearsal.stage import STAGE_RESOURCES, stage_of, stage_reads
 
 LABELS = {
     "bare": "not replaced",
@@ -32,13 +31,13 @@ class DrainDisrupts(Explained):
     source = "https://github.com/kubernetes/website/blob/main/content/en/docs/concepts/workloads/pods/disruptions.md"
     effect = "advice"
     impact = "Each node is drained and rebooted, and the drain does not wait for replacements to start."
-    resources = reading.RESOURCES
+    resources = STAGE_RESOURCES
 
     def counted(self, findings: int) -> str:
         return f"Workloads in {count(findings, 'namespace')} lose service or data while the nodes are drained."
 
     def reads(self, snapshot: Snapshot) -> Reads:
-        yield from reading.reads(snapshot)
+        yield from stage_reads(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         for namespace, own in losses(snapshot.derived(stage_of)).items():

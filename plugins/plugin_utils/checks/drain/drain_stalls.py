@@ -14,11 +14,10 @@ from ...model.rule import SHARED_ROLE
 from ...model.snapshot import Snapshot
 from . import held_drains, relaxation
 from .rehearsal import doubts
-from .rehearsal import reads as reading
 from .rehearsal.cohorts import Cohort, Limit
 from .rehearsal.explanations import Explanation
-from .rehearsal.play import Stall
-from .rehearsal.stage import Stage, stage_of
+from .rehearsal.plays import Stall
+from .rehearsal.stage import STAGE_RESOURCES, Stage, stage_of, stage_reads
 from .rehearsal.verdicts import Verdict, verdicts
 
 MAY_NOT_BE_NEEDED = "The drain may go through without this change."
@@ -32,15 +31,15 @@ class DrainStalls(Fixable):
     role = SHARED_ROLE
     fix = "Sets `minAvailable: 0` in the PodDisruptionBudget, until `restore`."
     rescues = True
-    resources = tuple(dict.fromkeys((*reading.RESOURCES, *reading.DOUBTS, *progress.READS)))
+    resources = tuple(dict.fromkeys((*STAGE_RESOURCES, *doubts.READS, *progress.READS)))
     writes = ("get+patch:poddisruptionbudgets.policy",)
 
     def reads(self, snapshot: Snapshot) -> Reads:
         """Without a budget nothing can refuse an eviction."""
         yield BUDGETS
         if snapshot.items(BUDGETS):
-            yield from (*reading.DOUBTS, *progress.READS)
-            yield from reading.reads(snapshot)
+            yield from (*doubts.READS, *progress.READS)
+            yield from stage_reads(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         if not snapshot.items(BUDGETS):
@@ -56,7 +55,7 @@ class DrainStalls(Fixable):
             finding = Finding(
                 object=budget.key, summary=_summary(verdict, why, doubt), evidence=_evidence(verdict, why)
             )
-            if not doubt and (failure := snapshot.failure(reading.AUTOSCALERS)) and doubts.could_use_new_node(stall):
+            if not doubt and (failure := snapshot.failure(doubts.AUTOSCALERS)) and doubts.could_use_new_node(stall):
                 node = stall.moment.stage.name(stall.node)
                 said = f"The drain of {node} stalls unless an autoscaler adds a node. Could not read clusterautoscalers"
                 yield _placed(

@@ -18,9 +18,8 @@ from ...cluster.kinds.pools import POOLS, Pool, of_pool
 from ...cluster.rollout.waves import slots, waves
 from ...model.course import CONTROL_PLANE_ONLY
 from ...model.snapshot import Snapshot
-from ..drain.rehearsal import reads
-from ..drain.rehearsal.pace import largest_clean
-from ..drain.rehearsal.stage import stage_of
+from ..drain.rehearsal.stage import is_stage_complete, stage_of
+from ..drain.rehearsal.verdicts import largest_clean
 from ..route import channels
 from . import durations
 from .schedule import ARBITER, CONTROL_PLANE, LargerLimit, PoolSchedule, Schedule, Totals
@@ -82,7 +81,7 @@ def _is_held(snapshot: Snapshot, pool: Pool) -> bool:
 
 
 def _largest_clean(snapshot: Snapshot, pools: list[PoolSchedule]) -> dict[str, int | None]:
-    if not pools or not reads.is_complete(snapshot):
+    if not pools or not is_stage_complete(snapshot):
         return {}
     stage = snapshot.derived(stage_of)
     return {pool.name: largest_clean(stage, pool.name) for pool in pools}

@@ -11,7 +11,7 @@ from lab.rollout.drawing import DEDICATED, REQUIRED
 from lab.rollout.layout import CONFIG, HOST, ZONE, Node, Pool, node_terms
 from lab.schedules import schedule_of, snapshot_of
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.checks.drain.rehearsal.play import Play
+from plugins.plugin_utils.checks.drain.rehearsal.plays import Play
 from plugins.plugin_utils.checks.drain.rehearsal.stage import stage_of
 from plugins.plugin_utils.checks.drain.rehearsal.verdicts import verdicts
 

@@ -1,18 +1,33 @@
 """What could let a drain through although the rehearsal stalls. A doubt is a sentence, or empty for none."""
 
+from typing import Any
+
+from ....base.objects import Json, dig
 from ....base.text import listing
 from ....cluster.kinds.demands import CORDON, DEFAULT_SCHEDULER, is_about_node_state
 from ....cluster.kinds.infrastructure import INFRASTRUCTURE
 from ....cluster.kinds.pods import PODS
 from ....cluster.placement import Taint, tolerate
+from ....model.reads import Resource
 from ....model.snapshot import Snapshot
 from .cohorts import Cohort
 from .node_sets import NAME, members, union
-from .play import Stall
-from .reads import AUTOSCALERS
+from .plays import Stall
 
 KNOWN_CONTROLLERS = ("Deployment", "StatefulSet", "ReplicationController", "")
 HOSTNAME = "kubernetes.io/hostname"
+
+
+def _most_nodes(item: Json) -> int:
+    """Zero stands for no limit."""
+    return int(dig(item, "spec", "resourceLimits", "maxNodesTotal", default=0))
+
+
+AUTOSCALERS = Resource(
+    "clusterautoscalers", ("/apis/autoscaling.openshift.io/v1/clusterautoscalers",), optional=True, keep=_most_nodes
+)
+READS: tuple[Resource[Any], ...] = (INFRASTRUCTURE, AUTOSCALERS)
+"""What can make a stall doubtful."""
 
 
 def about_pod(cohort: Cohort) -> str:

@@ -6,7 +6,7 @@ from ....base.quantities import in_words
 from ....base.text import count, listing
 from .cohorts import CORDONED, NO_ROOM, TAINTED, Cohort, Reason
 from .node_sets import NodeSet, members, set_of, union
-from .play import Stall
+from .plays import Stall
 
 CONTROL_PLANE = {"node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane"}
 NODES_NAMED = 3

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ....base.text import listing
 from .cohorts import WAITING, Cohort
 from .node_sets import members, set_of, union
-from .play import Play
+from .plays import Play
 from .stage import Stage
 
 RUNS_ONCE = ("Job", "Build", "TaskRun", "Workflow")

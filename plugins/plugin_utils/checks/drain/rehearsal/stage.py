@@ -1,25 +1,31 @@
-"""The cluster as the rehearsal sees it, made once from the snapshot."""
+"""What the rehearsal reads, and the cluster as it then sees it."""
 
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from ....cluster import daemon_pods
 from ....cluster.kinds import budgets
-from ....cluster.kinds.budgets import Budget
-from ....cluster.kinds.namespaces import NAMESPACES
-from ....cluster.kinds.nodes import Node
+from ....cluster.kinds.budgets import BUDGETS, Budget
+from ....cluster.kinds.daemon_sets import DAEMON_SETS
+from ....cluster.kinds.namespaces import NAMESPACES, SCHEDULER
+from ....cluster.kinds.nodes import NODES, Node
 from ....cluster.kinds.pods import PODS, Pod
+from ....cluster.kinds.pools import POOLS
 from ....cluster.kinds.volumes import VOLUMES, Location
+from ....cluster.kinds.workloads import WORKLOADS, Workload
+from ....model.reads import Reads, Resource
 from ....model.snapshot import Snapshot
 from .. import budget_operators
-from . import reads
-from .allowed_nodes import Admission
 from .cohorts import WAITING, Cohort, Limit
+from .filters import AllowedNodes, Relations
 from .node_sets import NodeIndex
-from .relations import Relations
 from .turns import Turns, turns_of
 
+DEPLOYMENTS, STATEFUL_SETS, _ = WORKLOADS
+_OF_THE_STAGE: tuple[Resource[Any], ...] = (BUDGETS, NODES, POOLS, NAMESPACES, SCHEDULER, VOLUMES, STATEFUL_SETS, PODS)
+STAGE_RESOURCES: tuple[Resource[Any], ...] = (*_OF_THE_STAGE, DEPLOYMENTS, DAEMON_SETS)
 UNLIMITED = sys.maxsize
 MOST_UNOFFERED = 20
 Room = tuple[int, ...]
@@ -42,11 +48,32 @@ class Stage:
         return self.turns.nodes[node].name
 
 
+def _deployments(snapshot: Snapshot) -> Resource[Workload]:
+    """Today's template matters only where a verdict hangs on it."""
+    return DEPLOYMENTS.only_in(budget.namespace for budget in snapshot.items(BUDGETS))
+
+
+def _beside_budgets(snapshot: Snapshot) -> list[Pod]:
+    """The pods of the namespaces that have a budget."""
+    namespaces = {budget.namespace for budget in snapshot.items(BUDGETS)}
+    return [pod for pod in snapshot.items(PODS) if pod.namespace in namespaces]
+
+
+def stage_reads(snapshot: Snapshot) -> Reads:
+    yield from _OF_THE_STAGE
+    yield _deployments(snapshot)
+    yield from daemon_pods.reads(_beside_budgets(snapshot))
+
+
+def is_stage_complete(snapshot: Snapshot) -> bool:
+    return not any(snapshot.failure(read) or snapshot.gap(read) for read in stage_reads(snapshot))
+
+
 def stage_of(snapshot: Snapshot) -> Stage:
-    """From what `reading.reads` asks for."""
+    """From what `stage_reads` asks for."""
     turns = turns_of(snapshot)
     numbers = {node.name: number for number, node in enumerate(turns.nodes)}
-    guarded = reads.beside_budgets(snapshot)
+    guarded = _beside_budgets(snapshot)
     checked = dict(zip(map(id, guarded), daemon_pods.as_drained(snapshot, guarded), strict=True))
     pods = [checked.get(id(pod), pod) for pod in snapshot.items(PODS) if not (pod.has_ended or pod.deleted)]
     placed = [pod for pod in pods if pod.node in numbers or (pod.is_unschedulable and not pod.outlasts_drain)]
@@ -58,7 +85,7 @@ def stage_of(snapshot: Snapshot) -> Stage:
 
     resources = {"pods": 0}
     index = NodeIndex(turns.nodes)
-    admission = Admission(snapshot, index)
+    allowed = AllowedNodes(snapshot, index)
     offered = {name for node in turns.nodes for name in node.allocatable}
     for cohort in cohorts:
         requests = cohort.pod.demands.requests
@@ -69,7 +96,7 @@ def stage_of(snapshot: Snapshot) -> Stage:
         asked = (("pods", 1), *sorted([*(entry for entry in requests if entry[0] in offered), *lacking]))
         cohort.request = tuple((resources.setdefault(name, len(resources)), number) for name, number in asked)
         if not cohort.stays:
-            admission.apply(cohort)
+            allowed.apply(cohort)
         if cohort.limit:
             cohort.limit.cohorts.append(cohort)
     Relations(cohorts, snapshot.items(NAMESPACES), index).apply()
@@ -109,7 +136,7 @@ def _is_lifted(budget: Budget) -> bool:
 
 
 def _cohorts(snapshot: Snapshot, pods: list[Pod], numbers: dict[str, int], limit_of: dict[int, Limit]) -> list[Cohort]:
-    workloads = (*snapshot.items(reads.deployments(snapshot)), *snapshot.items(reads.STATEFUL_SETS))
+    workloads = (*snapshot.items(_deployments(snapshot)), *snapshot.items(STATEFUL_SETS))
     templates = {(workload.namespace, workload.kind, workload.name): workload for workload in workloads}
     located: dict[str, Location] = {volume.claim: volume for volume in snapshot.items(VOLUMES)}
     cohorts: dict[object, Cohort] = {}

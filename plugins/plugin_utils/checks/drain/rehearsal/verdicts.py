@@ -1,4 +1,4 @@
-"""Which budgets stall the update, and which of them do so whatever chance does."""
+"""Which budgets stall the update, which do so whatever chance does, and how many nodes can drain at once."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from . import doubts
 from .cohorts import Cohort, Limit
-from .play import Play, Stall
-from .proof import Proof
-from .search import Effort, Search, circle_of
+from .node_sets import union
+from .plays import Play, Stall
+from .proofs import Effort, Proof, Search, circle_of
 from .stage import Stage
 
 MOST_PLAYS, FEWEST_PLAYS, PODS_PLAYED = 200, 2, 12_000
@@ -118,3 +118,33 @@ def _is_modelled(cohorts: set[Cohort]) -> bool:
     movers = [cohort for cohort in cohorts if not cohort.stays]
     least = min(cohorts, key=lambda cohort: cohort.pod.demands.priority)
     return not any(doubts.about_pod(c) or c.outranks(least) or (c.limit and c.limit.unsure) for c in movers)
+
+
+def largest_clean(stage: Stage, pool: str) -> int | None:
+    """The largest `maxUnavailable` with no stall and no wait for a node but those that come one node at a time too.
+
+    Stalls alone would be no measure: most budgets merely slow down a pool that is drained all at once.
+    It is 0 if the pool stalls even one node at a time, and None if the pool has no node to drain. It is found by
+    halving, so the number itself has been played, and not every smaller one.
+    """
+    if not (nodes := union(queue.nodes for queue in stage.turns.queues if queue.pool == pool)):
+        return None
+
+    def plays(number: int) -> list[Play]:
+        changed = replace(stage, turns=stage.turns.with_max_unavailable(pool, number))
+        return [Play(changed, seed) for seed in range(max(1, plays_for(stage) // 8))]
+
+    singly = plays(1)
+    anyway = [stall for play in singly for stall in play.stalls()]
+    if any(nodes >> stall.node & 1 for stall in anyway):
+        return 0
+    stalling, waiting = {stall.limit for stall in anyway}, {number for play in singly for number in play.waited}
+
+    def is_clean(play: Play) -> bool:
+        return all(play.waited <= waiting and {stall.limit for stall in stuck} <= stalling for stuck in play.steps())
+
+    clean, too_many = 1, nodes.bit_count() + 1
+    while too_many - clean > 1:
+        number = (clean + too_many) // 2
+        clean, too_many = (number, too_many) if all(map(is_clean, plays(number))) else (clean, number)
+    return clean
