@@ -67,12 +67,12 @@
         # The migration writes every object and may raise a priority, so it waits until nothing else is in the way.
         - name: See whether only the migration is left
           ocp_upgrade.remediation.installer:
-            gate_only: true
-          register: remediation_gate
+            ask_only: true
+          register: remediation_readiness
 
         - name: Migrate the storage
           ansible.builtin.include_tasks: tasks/workaround.yml
-          loop: "{{ remediation_cluster.last_roles if remediation_gate.migrate | default(false) else [] }}"
+          loop: "{{ remediation_cluster.last_roles if remediation_readiness.migrate | default(false) else [] }}"
           loop_control:
             loop_var: remediation_role
 

@@ -1,8 +1,8 @@
 """See the module of this name for the documentation."""
 
-from ..plugin_utils.run import awaiting
+from ..plugin_utils.run import restore
 from ..plugin_utils.run.action import RemediationAction
 
 
 class ActionModule(RemediationAction):
-    perform = awaiting.await_upgrade
+    perform = restore.await_upgrade

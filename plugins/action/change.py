@@ -1,6 +1,6 @@
 """See the module of this name for the documentation."""
 
-from ..plugin_utils.run import changing
+from ..plugin_utils.run import changes
 from ..plugin_utils.run.action import RemediationAction
 
 
@@ -9,4 +9,4 @@ class ActionModule(RemediationAction):
         "decisions": {"type": "list", "elements": "dict", "required": True},
         "steps": {"type": "list", "elements": "str", "required": True},
     }
-    perform = changing.change
+    perform = changes.change

@@ -1,8 +1,8 @@
 """See the module of this name for the documentation."""
 
-from ..plugin_utils.run import gates
+from ..plugin_utils.run import plan
 from ..plugin_utils.run.action import RemediationAction
 
 
 class ActionModule(RemediationAction):
-    perform = gates.check_plan
+    perform = plan.check_plan

@@ -1,6 +1,6 @@
 """See the module of this name for the documentation."""
 
-from ..plugin_utils.run import connecting
+from ..plugin_utils.run import start
 from ..plugin_utils.run.action import RemediationAction
 
 
@@ -10,4 +10,4 @@ class ActionModule(RemediationAction):
         "writes": {"type": "bool", "default": False},
         "reads": {"type": "bool", "default": False},
     }
-    perform = connecting.connect
+    perform = start.connect

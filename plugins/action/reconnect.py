@@ -1,8 +1,8 @@
 """See the module of this name for the documentation."""
 
-from ..plugin_utils.run import installing
+from ..plugin_utils.run import installer
 from ..plugin_utils.run.action import RemediationAction
 
 
 class ActionModule(RemediationAction):
-    perform = installing.reconnect
+    perform = installer.reconnect

@@ -1,6 +1,6 @@
 """See the module of this name for the documentation."""
 
-from ..plugin_utils.run import undoing
+from ..plugin_utils.run import restore
 from ..plugin_utils.run.action import RemediationAction
 
 
@@ -12,4 +12,4 @@ class ActionModule(RemediationAction):
         "after_installer": {"type": "bool", "default": False},
         "after_upgrade": {"type": "bool", "default": False},
     }
-    perform = undoing.undo
+    perform = restore.undo

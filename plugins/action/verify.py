@@ -1,6 +1,6 @@
 """See the module of this name for the documentation."""
 
-from ..plugin_utils.run import verifying
+from ..plugin_utils.run import verification
 from ..plugin_utils.run.action import RemediationAction
 
 
@@ -11,4 +11,4 @@ class ActionModule(RemediationAction):
         "wait_option": {"type": "str"},
         "every_step": {"type": "bool", "default": False},
     }
-    perform = verifying.verify
+    perform = verification.verify

@@ -9,7 +9,7 @@ description:
     the output in a log beside the report, and fails if that does.
   - It starts nothing unless the last decisions make the verdict C(ready), and nothing in check mode.
 options:
-  gate_only:
+  ask_only:
     description: Only say whether the storage migration is all that is left to do.
     type: bool
     default: false
@@ -26,9 +26,9 @@ RETURN = """
 installer:
   description: How it went, as in the report.
   type: dict
-  returned: without O(gate_only)
+  returned: without O(ask_only)
 migrate:
   description: Whether to run the C(last_roles) of M(ocp_upgrade.remediation.connect) now.
   type: bool
-  returned: with O(gate_only)
+  returned: with O(ask_only)
 """

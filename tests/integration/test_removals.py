@@ -19,7 +19,7 @@ from plugins.plugin_utils.model.reads import Resource
 from plugins.plugin_utils.model.records import COLLECTION, Record
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.run import diffs
+from plugins.plugin_utils.run import changes
 from plugins.plugin_utils.write.record_store import RecordStore
 from plugins.plugin_utils.write.writer import Writer
 
@@ -77,7 +77,12 @@ def test_the_object_comes_back_and_only_its_record_shows_its_content(api, run):
     run.apply(change)
     (record,) = run.records()
     assert (api.find(PATH), record.name) == (None, Record.of("rule", "default/subject", change).name)
-    shown = (change, PlannedChange.of("rule", "x", change), diffs.of_change("x", change), diffs.of_undo(record, "Done"))
+    shown = (
+        change,
+        PlannedChange.of("rule", "x", change),
+        changes.of_change("x", change),
+        changes.of_undo(record, "Done"),
+    )
     assert "hunter2" not in str(shown)
     assert (run.undo(), run.records()) == (["Created ConfigMap subject again"], [])
     assert (api.get(PATH)["data"], api.get(PATH)["metadata"]["labels"]) == (BODY["data"], {"team": "a"})

@@ -2,17 +2,7 @@
 
 from dataclasses import replace
 
-from plugins.plugin_utils.update import (
-    fixing,
-    following,
-    hooks,
-    pauses,
-    planner,
-    preparing,
-    putting_back,
-    requests,
-    window,
-)
+from plugins.plugin_utils.update import cleanup, fixes, hooks, hops, pauses, planner, requests, rollouts, window
 
 from .run import Run
 
@@ -65,14 +55,14 @@ def _finish_regardless(finish):
 
 
 GUARDS = {
-    "a backup is taken": (preparing, "_back_up", _never),
-    "a backup is of the release that the hop leaves": (preparing, "_has_backup", _any_backup),
-    "a backup is recent": (preparing, "_has_backup", _backup_of_any_age),
-    "the user's backup covers one hop": (preparing, "_lack_of_a_backup", _never),
-    "a blocker stops a step": (preparing._Gate, "require_ready", _never),
-    "the fixes for drains are made": (preparing._Gate, "fix_the_rest", _never),
-    "the control plane's rollouts are awaited": (preparing, "_await_the_control_plane", _never),
-    "the release is offered": (preparing, "_reach_the_offer", _never),
+    "a backup is taken": (hops, "_back_up", _never),
+    "a backup is of the release that the hop leaves": (hops, "_has_backup", _any_backup),
+    "a backup is recent": (hops, "_has_backup", _backup_of_any_age),
+    "the user's backup covers one hop": (hops, "_lack_of_a_backup", _never),
+    "a blocker stops a step": (hops._Gate, "require_ready", _never),
+    "the fixes for drains are made": (hops._Gate, "fix_the_rest", _never),
+    "the control plane's rollouts are awaited": (hops, "_await_the_control_plane", _never),
+    "the release is offered": (hops, "_reach_the_offer", _never),
     "the pools are paused": (pauses, "hold", _never),
     "a lost pause is made again": (pauses, "hold_again", _never),
     "a node that escaped a pause is reported": (pauses, "_escaped_nodes", lambda state: []),
@@ -85,16 +75,16 @@ GUARDS = {
     "a late acceptance is followed": (requests, "_ask_again", _never),
     "a hidden download is awaited": (requests, "_await_a_hidden_try", _never),
     "a refusal has to last": (requests, "_grace", lambda state, request: 0),
-    "a rollout is awaited before it shows": (fixing, "rollout_shows_within", lambda state: 0),
-    "a budget matters only to the pools of its pods": (fixing, "concerns", lambda *_: True),
-    "a held drain is rescued": (following, "_rescue", _never),
-    "a pool that cannot finish fails the run": (following, "held_pools", _never),
-    "a fix stays while it is needed": (putting_back, "_is_needed", lambda *_: False),
-    "a pause does not end a node's turn": (putting_back, "_draining", _pools_in_the_status_only),
-    "a pause stays once its pool is behind": (putting_back, "_unused_pauses", lambda state: state.of_kind("pause")),
-    "the fixes go at the end": (putting_back, "at_the_end", _never),
-    "the fixes go after a stop": (putting_back, "after_a_stop", _never),
-    "a record stays while its change does": (putting_back, "_is_spent", lambda state, kept: kept.kind == "pause"),
+    "a rollout is awaited before it shows": (fixes, "rollout_shows_within", lambda state: 0),
+    "a budget matters only to the pools of its pods": (fixes, "concerns", lambda *_: True),
+    "a held drain is rescued": (rollouts, "_rescue", _never),
+    "a pool that cannot finish fails the run": (rollouts, "held_pools", _never),
+    "a fix stays while it is needed": (cleanup, "_is_needed", lambda *_: False),
+    "a pause does not end a node's turn": (cleanup, "_draining", _pools_in_the_status_only),
+    "a pause stays once its pool is behind": (cleanup, "_unused_pauses", lambda state: state.of_kind("pause")),
+    "the fixes go at the end": (cleanup, "at_the_end", _never),
+    "the fixes go after a stop": (cleanup, "after_a_stop", _never),
+    "a record stays while its change does": (cleanup, "_is_spent", lambda state, kept: kept.kind == "pause"),
     "a hook comes before each start": (hooks, "ahead_of", _never),
     "a hook comes after each hop and pool": (hooks, "after", _never),
     "a hook that is owed is on record": (hooks, "owing", lambda state, step: step),

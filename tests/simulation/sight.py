@@ -13,7 +13,7 @@ from plugins.plugin_utils.cluster.kinds.pools import POOLS
 from plugins.plugin_utils.cluster.rollout import drains
 from plugins.plugin_utils.model.course import CONTROL_PLANE_ONLY, Course
 from plugins.plugin_utils.model.snapshot import EVERYWHERE, Entry, Snapshot
-from plugins.plugin_utils.update import seeing
+from plugins.plugin_utils.update import observation
 from plugins.plugin_utils.update.state import Fault, Kept, Verdict
 
 from .faults import BY_RULE, FIXABLE
@@ -66,7 +66,7 @@ class Sight:
     def cluster(self):
         if self._read():
             start = self._world.history.releases[0]
-            self._cluster = seeing.cluster_of(self._snapshot(_upgrade(start, start), {}))
+            self._cluster = observation.cluster_of(self._snapshot(_upgrade(start, start), {}))
         return self._cluster
 
     def kept(self, cluster, is_budget_approved):

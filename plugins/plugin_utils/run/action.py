@@ -14,8 +14,7 @@ from ..base.errors import PlanError, RemediationError
 from ..base.objects import Json
 from ..base.text import printable
 from .lifetime import end_with_the_run
-from .scratch import room_on_disk
-from .task import Task
+from .task import Task, room_on_disk
 
 
 class RemediationAction(ActionBase):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from datetime import timedelta
 from functools import partial
 
-from ..access.waiting import keep_trying, wait_until_clear
+from ..access.waits import keep_trying, wait_until_clear
 from ..base.codec import encode
 from ..base.errors import RemediationError, UnreadError
 from ..base.objects import Json, age
@@ -25,7 +25,7 @@ from ..model.health import DROPPED, PARTS, RULE_ID, BeforeAndAfter, Stored
 from ..model.snapshot import Snapshot
 from ..read import reader
 from ..write.writer import Writer
-from .opening import read_settings
+from .connection import read_settings
 from .task import Task
 
 FRESH = timedelta(hours=1)

@@ -17,7 +17,7 @@ from ..access.live.commands import CommandApi
 from ..access.live.proxy import ProxyApi
 from ..access.offline.gather_api import GatherApi
 from ..access.shell import LocalShell
-from ..base.errors import RemediationError
+from ..base.errors import DISK_FULL, RemediationError
 from ..base.text import printable, timestamp
 from ..checks.catalogue import RULES
 from ..cluster.kinds.namespaces import owners_by
@@ -174,3 +174,17 @@ class Task(AnsibleTask):
         if Noted(message := self.hidden(message)) not in self.journal.current(Noted):
             self.journal.add(Noted(message))
             Display().warning(printable(f"{self.label}: {message}"))
+
+
+@contextmanager
+def room_on_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in DISK_FULL:
+            raise
+        place = Path(constants.DEFAULT_LOCAL_TMP).parent  # type: ignore[attr-defined]
+        raise RemediationError(
+            f"The temporary directory {place} has no room left ({error.strerror}). Free some space there, "
+            "or set ANSIBLE_LOCAL_TEMP to a directory on a larger disk."
+        ) from None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..base.text import count
-from . import putting_back, window
+from . import cleanup, window
 from .state import Event, Kept, State
 from .steps import STARTS, Note, Step, wait
 
@@ -51,7 +51,7 @@ def after(state: State) -> Step | None:
     why = f"{done} is over. The cluster gets {count(state.asked.soak, 'second')} before its health is checked."
     if soaking := wait(state, f"soak {owed.subject}", why, state.asked.soak):
         # The next run has the time.
-        return None if window.stop(state) else putting_back.on_the_way(state, soaking.key) or soaking
+        return None if window.stop(state) else cleanup.on_the_way(state, soaking.key) or soaking
     if hook := _hook(state, event, owed.subject, f"{done} is over."):
         return hook
     return Step("tidy", f"{done} has had its checks.", f"checked {owed.subject}", forgets=(owed.name,))

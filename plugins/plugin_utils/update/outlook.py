@@ -15,7 +15,7 @@ from ..model.decisions import WeighedFinding
 from ..model.records import RECORDS
 from ..model.rule import Rule
 from ..model.snapshot import Snapshot
-from . import seeing
+from . import observation
 from .preview import Foreseen, preview
 from .state import Aim, Asked, Fault, State, Verdict
 
@@ -29,7 +29,7 @@ def by_hop(
     for hop, (before, channel) in zip(route.hops, channels, strict=True):
         gates = (Version.parse(hop.start).release, *[None] * (hop is route.hops[0]))
         due = [finding for finding in findings if finding.changes and finding.gate in gates]
-        verdict = seeing.verdict_of(Aim(hop.start, hop.end), snapshot, rules, due, ())
+        verdict = observation.verdict_of(Aim(hop.start, hop.end), snapshot, rules, due, ())
         later = [
             Fault(finding.rule, f"{finding.approved_as} on {hop.start}", fix=(description,), is_cure=True)
             for finding in findings
@@ -47,7 +47,7 @@ def foreseen(
     """What `upgrade_control_plane` would do. Empty where the update is not ours to drive, or too little is known."""
     if not route or any(map(snapshot.failure, drains.READS)):
         return []
-    cluster = seeing.cluster_of(snapshot)
+    cluster = observation.cluster_of(snapshot)
     is_managed = not snapshot.failure(managed.GUARD) and any(snapshot.items(managed.GUARD))
     if not cluster.pools or cluster.is_updating or is_managed:
         return []
@@ -56,7 +56,7 @@ def foreseen(
     asked = Asked(tuple(hop.end for hop in route.hops), is_control_plane_only, has_backup_command=True)
     # A pool that a cordoned node holds is a blocker, and those are taken for repaired.
     cluster = replace(cluster, pools=tuple(replace(pool, held_by=()) for pool in cluster.pools))
-    state = State(asked, cluster, seeing.kept_of(snapshot, records, rules, {}))
+    state = State(asked, cluster, observation.kept_of(snapshot, records, rules, {}))
     verdicts = by_hop(snapshot, rules, findings, route)
     return [line for _, line in preview(state, lambda aim: verdict_for(aim, verdicts)) if line]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..base.text import listing
-from . import fixing, following, hooks, pauses, preparing, putting_back, requests, window
+from . import cleanup, fixes, hooks, hops, pauses, requests, rollouts, window
 from .state import Aim, State
 from .steps import STARTS, Note, Step, assess, named, stop, wait
 
@@ -18,10 +18,10 @@ def next_step(state: State) -> Step:
         return _wind_down(state)
     step = (
         pauses.hold_again(state)
-        or window.close(state, fixing.rollout_shows_within(state) > 0)
+        or window.close(state, fixes.rollout_shows_within(state) > 0)
         or requests.settle(state)
-        or putting_back.leftovers(state)
-        or following.follow(state)
+        or cleanup.leftovers(state)
+        or rollouts.follow(state)
         or requests.refuse_a_foreign_one(state)
         or pauses.breach(state)
         or _go_on(state)
@@ -34,14 +34,14 @@ def _go_on(state: State) -> Step:
     if step := hooks.after(state) or window.stop(state):
         return step
     if pool := pauses.paused_for_the_night(state):
-        return preparing.pool(state, pool)
+        return hops.pool(state, pool)
     if state.ahead:
-        return preparing.hop(state)
-    if held_up := following.held_pools(state):
+        return hops.hop(state)
+    if held_up := rollouts.held_pools(state):
         return held_up
     if pool := pauses.next_to_resume(state):
-        return preparing.pool(state, pool)
-    return putting_back.at_the_end(state) or _finish(state)
+        return hops.pool(state, pool)
+    return cleanup.at_the_end(state) or _finish(state)
 
 
 def _opened(state: State, step: Step) -> Step:
@@ -69,7 +69,7 @@ def _finish(state: State) -> Step:
     is_passing = broken and all(fault.may_pass for fault in broken)
     if is_passing and (settling := wait(state, "settle", named(broken), state.patience, aim)):
         return settling
-    notes = putting_back.all_notes(state)
+    notes = cleanup.all_notes(state)
     if broken and state.asked.fails_on_new_blockers:
         why = f"The update to {version} is complete, but this is new since it began: {named(broken)}"
         return replace(stop(why), forgets=notes, aim=aim, is_last=True)
@@ -82,7 +82,7 @@ def _wind_down(state: State) -> Step:
     """Leaves open only what the cluster still needs."""
     return (
         requests.settle(state)
-        or following.await_render(state)
-        or putting_back.after_a_stop(state)
-        or replace(stop("The run has stopped."), forgets=putting_back.notes_after_a_stop(state), is_last=True)
+        or rollouts.await_render(state)
+        or cleanup.after_a_stop(state)
+        or replace(stop("The run has stopped."), forgets=cleanup.notes_after_a_stop(state), is_last=True)
     )

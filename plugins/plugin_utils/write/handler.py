@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from ..access.api import Api
 from ..access.live.client import Client
 from ..access.shell import Shell
-from ..access.waiting import wait_until_clear
+from ..access.waits import wait_until_clear
 from ..base.objects import Json
 from ..model.details import Details
 from ..model.records import Record

@@ -12,7 +12,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from ..access.api import Api, object_path, retried
-from ..access.waiting import Progress, wait_until_clear
+from ..access.waits import Progress, wait_until_clear
 from ..base.errors import ApiError, RemediationError
 from ..base.objects import Json, dig
 from ..base.text import first_line, timestamp

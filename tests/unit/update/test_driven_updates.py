@@ -20,7 +20,7 @@ from plugins.plugin_utils.model.plans import Allowance, PlannedHop, PlanPart
 from plugins.plugin_utils.model.records import RECORDS, Record
 from plugins.plugin_utils.model.waivers import Waiver, waiver_of
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.run.update import admission
+from plugins.plugin_utils.run.update import preconditions
 
 PATCH = Patch(["/apis/policy/v1/namespaces/shop/poddisruptionbudgets"], "db", "uid", [], {"from": "4.16.9"})
 
@@ -48,10 +48,10 @@ def test_a_route_has_only_exact_releases_in_order(typed):
 
 def test_the_route_is_the_user_s_or_the_plan_s_or_the_target_alone():
     exact, minor = Version.parse("4.17.3"), Version.parse("4.18")
-    assert admission.route_from([], exact, None, settings()) == ["4.17.3"]
-    assert admission.route_from([], minor, part("4.18", "4.17.3", "4.18.2"), settings()) == ["4.17.3", "4.18.2"]
-    assert admission.route_from([], None, part("4.17.3"), settings()) == ["4.17.3"]
-    assert admission.route_from([], None, None, settings(resume_pools=["worker"])) == []
+    assert preconditions.route_from([], exact, None, settings()) == ["4.17.3"]
+    assert preconditions.route_from([], minor, part("4.18", "4.17.3", "4.18.2"), settings()) == ["4.17.3", "4.18.2"]
+    assert preconditions.route_from([], None, part("4.17.3"), settings()) == ["4.17.3"]
+    assert preconditions.route_from([], None, None, settings(resume_pools=["worker"])) == []
     for named, target, planned, words in (
         ([], None, None, "No release was named"),
         ([], minor, None, "4.18 is not an exact release"),
@@ -59,7 +59,7 @@ def test_the_route_is_the_user_s_or_the_plan_s_or_the_target_alone():
         (["4.17.4"], None, part("4.17", "4.17.3"), "Make them agree"),
     ):
         with pytest.raises(InputError, match=words):
-            admission.route_from(named, target, planned, settings())
+            preconditions.route_from(named, target, planned, settings())
 
 
 @pytest.mark.parametrize(
@@ -74,12 +74,12 @@ def test_the_route_is_the_user_s_or_the_plan_s_or_the_target_alone():
 )
 def test_a_route_that_cannot_work_is_refused(versions, route, control_plane_only, words):
     with pytest.raises(InputError, match=words):
-        admission.require_a_way(Upgrade.from_json(versions), route, settings(control_plane_only))
+        preconditions.require_a_way(Upgrade.from_json(versions), route, settings(control_plane_only))
 
 
 @pytest.mark.parametrize("route", [["4.22.9"], ["5.0.3", "5.1.2", "5.2.1"]])
 def test_a_control_plane_only_update_may_go_as_far_as_the_next_eus_release(route):
-    assert admission.require_a_way(Upgrade.from_json(["4.22.1", ""]), route, settings(True)) is None
+    assert preconditions.require_a_way(Upgrade.from_json(["4.22.1", ""]), route, settings(True)) is None
 
 
 @pytest.mark.parametrize(

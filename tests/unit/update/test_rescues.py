@@ -3,7 +3,7 @@
 import pytest
 
 from plugins.plugin_utils.cluster.rollout.drains import PoolState
-from plugins.plugin_utils.update import following
+from plugins.plugin_utils.update import rollouts
 from plugins.plugin_utils.update.state import Aim, Asked, Cluster, Fault, Kept, State, Verdict
 
 
@@ -14,4 +14,4 @@ def test_only_for_a_pool_that_is_moving(is_behind, action):
     cluster = Cluster("4.20.8", ("4.20.9", "4.20.8"), "4.20.9", pools=(PoolState("worker", is_behind=is_behind),))
     pools = Kept("pools", "pools", "4.20.9", facts={"control_plane_only": False, "held": {}, "requested": []})
     verdict = Verdict(Aim("4.20.8", "4.20.9", is_in_progress=True), (budget,))
-    assert following.follow(State(Asked(("4.20.9",)), cluster, (pools,), verdict)).action == action
+    assert rollouts.follow(State(Asked(("4.20.9",)), cluster, (pools,), verdict)).action == action

@@ -34,9 +34,9 @@ from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.model.update_log import LOGS, Backup, MadeChange, Run, Stage, Stall, UpdateLog
 from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.report import brief, document, fleet, markdown, page, summary
-from plugins.plugin_utils.run import logbook
+from plugins.plugin_utils.run.update import logbook
 from plugins.plugin_utils.run.update.glance import Glance
-from plugins.plugin_utils.update import seeing
+from plugins.plugin_utils.update import observation
 from plugins.plugin_utils.update.steps import Step
 
 OLDER, START, ODD, EVEN = "4.16.1", "4.16.9", "4.17.3", "4.18.2"
@@ -93,10 +93,10 @@ def see(canned):
             machineconfigpools=[{"metadata": {"name": "worker"}, "spec": {"paused": paused}, "status": status}],
             configmaps=maps,
         )
-        snapshot = reader.fill(Snapshot(Upgrade.from_json([START, EVEN]), [], time=time), api, seeing.READS)
+        snapshot = reader.fill(Snapshot(Upgrade.from_json([START, EVEN]), [], time=time), api, observation.READS)
         found = snapshot.items(RECORDS)
-        kept = seeing.kept_of(snapshot, [record for record in found if record.rule == OWN_CHANGES], RULES, {})
-        return Glance(snapshot, {record.name: record for record in found}, seeing.cluster_of(snapshot), kept)
+        kept = observation.kept_of(snapshot, [record for record in found if record.rule == OWN_CHANGES], RULES, {})
+        return Glance(snapshot, {record.name: record for record in found}, observation.cluster_of(snapshot), kept)
 
     return glance
 

@@ -20,7 +20,7 @@ from ...base.objects import Json
 from ...base.redaction import without_secrets
 from ...base.text import first_line
 from ..api import HEALTH, Api, Replies, decode, encode, object_path
-from ..waiting import wait_until_clear
+from ..waits import wait_until_clear
 from . import monitoring
 from .ahead import ReadAhead
 from .client import Client

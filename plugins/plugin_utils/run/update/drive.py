@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from ...access.waiting import keep_trying
+from ...access.waits import keep_trying
 from ...base.codec import decode, encode
 from ...base.errors import ApiError, HostError, RemediationError, UnreadError
 from ...base.text import timestamp
@@ -22,15 +22,15 @@ from ...model.plans import PLAN, Allowance
 from ...model.snapshot import Snapshot
 from ...read import reader
 from ...report.outcome import Outcome
-from ...update import seeing
+from ...update import observation
 from ...update.planner import next_step
 from ...update.state import PATIENCE, Aim, Asked, Cluster, Effort, State, Verdict
 from ...update.steps import Step
-from ..opening import open_session
-from ..reading import note_owners, note_update
+from ..connection import open_session
+from ..snapshots import note_owners, note_update
 from ..task import Task
-from .admission import PLANNED_CHANNELS
 from .glance import Glance, glance
+from .preconditions import PLANNED_CHANNELS
 
 T = TypeVar("T")
 VERDICT_SECONDS = 60
@@ -178,11 +178,15 @@ class Drive:
             note_owners(task, snapshot, decisions)
         verdict = verdict_of(task, aim, snapshot, decisions, self._known_before())
         if not aim.is_in_progress:
-            verdict = replace(verdict, minutes=seeing.minutes_for(aim, reader.fill(snapshot, task.api, drains.READS)))
+            verdict = replace(
+                verdict, minutes=observation.minutes_for(aim, reader.fill(snapshot, task.api, drains.READS))
+            )
         if aim.is_in_progress or aim.target == aim.version:
             return verdict
         _read_the_offers(task, snapshot)
-        return seeing.with_the_offer(verdict, snapshot, snapshot.options.get(PLANNED_CHANNELS, {}).get(aim.target, ""))
+        return observation.with_the_offer(
+            verdict, snapshot, snapshot.options.get(PLANNED_CHANNELS, {}).get(aim.target, "")
+        )
 
     def _known_before(self) -> set[str] | None:
         """A fault that has come back with its original is not new."""
@@ -200,7 +204,7 @@ def verdict_of(
     findings = [finding for answer in decisions for finding in answer.findings]
     # The report may show one under a cause that does not stop a pool, or that was there before.
     in_the_way |= {(f.rule, f.object) for f in findings if f.blocking and task.session.rules[f.rule].compares}
-    return seeing.verdict_of(aim, snapshot, task.session.rules, findings, in_the_way, known_before)
+    return observation.verdict_of(aim, snapshot, task.session.rules, findings, in_the_way, known_before)
 
 
 def _read_the_offers(task: Task, snapshot: Snapshot) -> None:

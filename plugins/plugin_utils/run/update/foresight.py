@@ -12,8 +12,7 @@ from ...update import outlook
 from ...update.preview import Foreseen, preview
 from ...update.state import Aim, Verdict
 from ...update.steps import Step, named
-from .. import diffs
-from ..changing import show_change
+from ..changes import diff_of_change, show_change
 from . import own_steps
 from .drive import Drive, verdict_of
 
@@ -69,7 +68,7 @@ def _show_changes(drive: Drive, step: Step) -> None:
         findings = (f for f in drive.findings if f.rule == step.subject and f.object in step.objects)
         changes += [(finding.object, change) for finding in findings for change in finding.changes]
     for subject, change in changes:
-        show_change(drive.task, change.description, diffs.of_change(subject, change))
+        show_change(drive.task, change.description, diff_of_change(subject, change))
 
 
 def look_ahead(drive: Drive) -> dict[str, Verdict]:

@@ -13,7 +13,7 @@ from ...model.details import OnObject
 from ...model.records import RECORDS, Record
 from ...model.snapshot import Snapshot
 from ...read import reader
-from ...update import seeing
+from ...update import observation
 from ...update.state import Cluster, Kept
 from ..task import Task
 
@@ -30,17 +30,17 @@ def glance(task: Task, last: Glance | None = None) -> Glance:
     """Raises UnreadError unless the planner has all that it needs."""
     session = task.session
     snapshot = Snapshot(session.upgrade, [], session.options, time=timestamp(task.api.now()))
-    reader.fill(snapshot, task.api, seeing.READS)
+    reader.fill(snapshot, task.api, observation.READS)
     for read in drains.READS:
         snapshot.items(read)
-    cluster = seeing.cluster_of(snapshot)
+    cluster = observation.cluster_of(snapshot)
     records = {record.name: record for record in snapshot.items(RECORDS) if record.rule not in session.skip}
     if last and (last.cluster.pools, last.records) == (cluster.pools, records):
         # A budget's pods change pools only as nodes drain, so they are not listed at every poll.
         snapshot.resources = last.snapshot.resources | snapshot.resources
     reader.fill(snapshot, task.api, pool_needs.reads(record.details for record in records.values() if record.temporary))
     obstacles = {name: obstacle_before_pools(task, record) for name, record in records.items()}
-    kept = seeing.kept_of(snapshot, list(records.values()), session.rules, obstacles)
+    kept = observation.kept_of(snapshot, list(records.values()), session.rules, obstacles)
     return Glance(snapshot, records, cluster, kept)
 
 

@@ -20,11 +20,10 @@ from ...model.details import Patch, Receipt, RequestUpdate
 from ...model.findings import Change
 from ...report import location
 from ...update.steps import Note, Step
-from ...write import installer as process
+from ...write import child_process as process
 from ...write.writer import Writer
-from .. import diffs
-from ..changing import show_change
-from ..undoing import undo_records
+from ..changes import diff_of_change, show_change
+from ..restore import undo_records
 from .drive import Drive
 from .glance import Glance
 
@@ -95,7 +94,7 @@ def take(drive: Drive, step: Step) -> None:
         _undo(drive, step, step.objects)
     for subject, change in (changes := changes_of(drive.seen, step)).items():
         _writing(drive, lambda writer, subject=subject, change=change: writer.apply(OWN_CHANGES, subject, change))  # type: ignore[misc]
-        show_change(drive.task, change.description, diffs.of_change(subject, change))
+        show_change(drive.task, change.description, diff_of_change(subject, change))
     if changes:
         drive.note(step.why)
 

@@ -6,17 +6,17 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 
-from ...access.waiting import wait_until_clear
+from ...access.waits import wait_until_clear
 from ...base.errors import RemediationError, UnreadError
 from ...checks.schedule.time_left import minutes_left
 from ...cluster.rollout.standing import Standing, standing
 from ...journal.events import UpdateSeen
 from ...model.course import TIMEOUT
 from ...report import update_wording
-from ...update import fixing
+from ...update import fixes
 from ...update.state import Aim, Verdict
 from ...update.steps import Step
-from .. import completion
+from . import logbook
 from .drive import Drive, is_an_outage
 
 HEARTBEAT_SECONDS = 600
@@ -104,7 +104,7 @@ class _Watcher:
 
     def _tell(self, verdict: Verdict) -> None:
         drive = self._drive
-        causes = [fault for fault in fixing.in_the_way(verdict, drive.state.draining) if fault.stalls]
+        causes = [fault for fault in fixes.in_the_way(verdict, drive.state.draining) if fault.stalls]
         causes = [fault for fault in causes if not fault.is_unread]
         if holders := {(found.rule, found.object) for found in drive.findings if found.held_nodes}:
             # Another budget may come to hold a later node, but is not what this one waits for.
@@ -119,7 +119,7 @@ class _Watcher:
             lines.append(f"The update is held up by {fault.text}{advice}")
             drive.note(lines[-1])
         if lines:
-            completion.note_stalls(drive, causes)
+            logbook.note_stalls(drive, causes)
             progress.effort = replace(progress.effort, stalls=(*progress.effort.stalls, " ".join(lines[:3])))
             drive.task.save_provisional_report()
 

@@ -14,7 +14,7 @@ from ...model.details import Create, Details
 from ...model.edits import equivalent, state_of
 from ...model.records import Record
 from ..handler import Undoable
-from ..target import ObjectHandler, Write, is_terminating, uid_of
+from ..object_handler import ObjectHandler, Write, is_terminating, uid_of
 
 # An object is created within a few requests of its record.
 SOON_AFTER = timedelta(seconds=15)

@@ -8,7 +8,7 @@ from ...model.details import Delete, Recreate
 from ...model.edits import state_of
 from ...model.records import Record
 from ..handler import Undoable
-from ..target import ObjectHandler, Write, is_terminating, uid_of
+from ..object_handler import ObjectHandler, Write, is_terminating, uid_of
 
 
 class Deleting(ObjectHandler[Delete], of=Delete):

@@ -1,4 +1,4 @@
-"""Wrapping and unwrapping a driver on its node."""
+"""Wrapping and unwrapping a driver on its node, and restarting the node service so that it reads the driver anew."""
 
 import hashlib
 from functools import partial
@@ -9,7 +9,7 @@ from ...base.errors import HostError, RemediationError
 from ...base.text import now
 from ...checks.flexvolume.drivers import record_text
 from ...model import driver_reply
-from ...model.details import OnDriver, UnwrapDriver, WrapDriver
+from ...model.details import OnDriver, RestartNodeService, UnwrapDriver, WrapDriver
 from .. import wrapper_script
 from ..handler import Handler
 
@@ -51,3 +51,12 @@ def _step(shell: Shell, details: OnDriver, wrapper: str, function: str, **texts:
     given = {"directory": details.directory, "name": details.name, "original": details.original, "wrapper": wrapper}
     given |= {"limit": str(details.limit), "restart": "yes" if details.restart else ""}
     return dict(run(shell, f"{source('install')}\n{function}", (), **given, **texts))
+
+
+USUAL_SERVICES = "atomic-openshift-node origin-node"
+
+
+class Restarting(Handler[RestartNodeService], of=RestartNodeService):
+    def make(self) -> None:
+        services = self.details.service or USUAL_SERVICES
+        run(self.surroundings.host_shell, source("restart"), self.details.markers, services=services)

@@ -9,7 +9,7 @@ from typing import Any
 from ...base.errors import RemediationError
 from ...base.objects import Json, annotations_of, labels_of, name_of
 from ...model.details import RunCronJob
-from ..target import ObjectHandler
+from ..object_handler import ObjectHandler
 
 OPERATOR_SECONDS = 60
 

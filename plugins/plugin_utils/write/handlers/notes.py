@@ -1,4 +1,4 @@
-"""Storing the health note or an update's log, or dropping it. It changes nothing that would have to be undone."""
+"""Notes, which change nothing that would have to be undone: the health note, an update's log, and a bare record."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from functools import partial
 from ...access.api import retried
 from ...base.errors import ApiError
 from ...base.objects import name_of
-from ...model.details import ReplaceNote
+from ...model.details import Receipt, ReplaceNote
 from ...model.health import is_first_part
-from ...model.records import COLLECTION
-from ..handler import Handler
+from ...model.records import COLLECTION, Record
+from ..handler import Handler, Undoable
 
 GONE, ALREADY_THERE = 404, 409
 
@@ -35,3 +35,14 @@ class ReplacingNote(Handler[ReplaceNote], of=ReplaceNote):
             except ApiError as error:
                 if error.code != as_good:
                     raise
+
+
+class Noting(Undoable[Receipt], of=Receipt):
+    def make(self) -> None:
+        """The record is all there is."""
+
+    def is_made(self) -> bool:
+        return False
+
+    def undo(self, record: Record) -> str:
+        return f"Drop the entry '{record.description}'"

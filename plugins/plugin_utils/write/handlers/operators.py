@@ -13,7 +13,7 @@ from ...model.approvals import APPROVE, entry
 from ...model.details import OnObject, SwitchChannel, UpdateOperator
 from ..handler import Surroundings
 from ..lease import Lease
-from ..target import D, ObjectHandler, Write, uid_of
+from ..object_handler import D, ObjectHandler, Write, uid_of
 
 RULE = "olm_max_version"
 TROUBLES = (

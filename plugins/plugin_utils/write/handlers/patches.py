@@ -10,7 +10,7 @@ from ...model.details import FieldEdit, Patch, State
 from ...model.edits import equivalent, has_lost_its_entry, spelled, state_of
 from ...model.records import Record
 from ..handler import Undoable
-from ..target import ObjectHandler, Write, uid_of
+from ..object_handler import ObjectHandler, Write, uid_of
 
 
 class Patching(ObjectHandler[Patch], Undoable[Patch], of=Patch):

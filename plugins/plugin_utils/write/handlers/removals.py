@@ -12,7 +12,7 @@ from ...model.details import Details, Remove, content_of, digest_of
 from ...model.edits import equivalent, why_not_removable
 from ...model.records import Record
 from ..handler import Undoable
-from ..target import ObjectHandler, Write, is_terminating, uid_of
+from ..object_handler import ObjectHandler, Write, is_terminating, uid_of
 
 
 class Removing(ObjectHandler[Remove], Undoable[Remove], of=Remove):

@@ -10,7 +10,7 @@ from ...model.details import Details, Rewrite, State, digest_of_value
 from ...model.edits import equivalent, state_of
 from ...model.records import Record
 from ..handler import Undoable
-from ..target import ObjectHandler, Write, uid_of
+from ..object_handler import ObjectHandler, Write, uid_of
 
 
 class Rewriting(ObjectHandler[Rewrite], Undoable[Rewrite], of=Rewrite):

@@ -9,7 +9,7 @@ from ...cluster.kinds.cluster_version import view_of
 from ...model.details import Details, RequestUpdate
 from ...model.records import Record
 from ..handler import Undoable
-from ..target import ObjectHandler, Write, uid_of
+from ..object_handler import ObjectHandler, Write, uid_of
 
 DESIRED = ("spec", "desiredUpdate")
 

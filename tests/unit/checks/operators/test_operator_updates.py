@@ -12,7 +12,7 @@ from lab.cases.supply import bundle, channel
 from lab.standins import crds
 from lab.standins.olm import Olm
 from lab.updating.memory import Clock, MemoryApi
-from plugins.plugin_utils.access import waiting
+from plugins.plugin_utils.access import waits
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError, RemediationError
 from plugins.plugin_utils.checks.catalogue import RULES
@@ -113,7 +113,7 @@ class Bench:
 @pytest.fixture
 def bench(snapshot_for, tmp_path, monkeypatch):
     made = Bench(snapshot_for, tmp_path)
-    monkeypatch.setattr(waiting, "time", SimpleNamespace(monotonic=made.clock, sleep=made.sleep))
+    monkeypatch.setattr(waits, "time", SimpleNamespace(monotonic=made.clock, sleep=made.sleep))
     return made
 
 
@@ -169,7 +169,7 @@ def test_only_the_subscriptions_own_name_approves(bench, entry):
 def test_after_a_kill_in_any_state_the_same_plan_carries_on(snapshot_for, tmp_path, monkeypatch, approval, pause):
     def is_killed_at(number):
         bench, states = Bench(snapshot_for, tmp_path).plant(approval), set()
-        monkeypatch.setattr(waiting, "time", SimpleNamespace(monotonic=bench.clock, sleep=bench.sleep))
+        monkeypatch.setattr(waits, "time", SimpleNamespace(monotonic=bench.clock, sleep=bench.sleep))
         reviewed = {PLAN: plan_of(findings := bench.findings())}
 
         def kill():

@@ -1,19 +1,22 @@
-"""Handing the rules' changes to the writer, and journaling what became of each."""
+"""Handing the rules' changes to the writer, showing their diffs, and journaling what became of each."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import Any
 
 from ..base.errors import RemediationError
 from ..base.objects import Json
+from ..base.text import printable
 from ..journal.events import Changed, ChangeOutcome, Observed, StepsTaken, Undone
 from ..model.course import Course
 from ..model.decisions import Decision, WeighedFinding
+from ..model.details import Create, Patch, State
 from ..model.findings import Change
 from ..model.records import Record
-from . import diffs, health
-from .reading import from_filter
+from . import health
+from .snapshots import from_filter
 from .task import Task
 
 Journaling = Callable[[WeighedFinding, ChangeOutcome], None]
@@ -59,7 +62,7 @@ def make_changes(task: Task, findings: list[WeighedFinding], steps: list[str], n
                     shared.add(record.name)
                     if change.observation and not task.check_mode:
                         task.journal.add(Observed(change.observation, seen))
-                    show_change(task, change.description, diffs.of_change(finding.object, change))
+                    show_change(task, change.description, diff_of_change(finding.object, change))
                 note(finding, ChangeOutcome.of(change, "planned" if task.check_mode else "applied"))
     return failures
 
@@ -92,3 +95,25 @@ def _refuse_after_a_failure(task: Task, change: Change) -> None:
         for subject, outcome in attempts + [(event.object, event.change) for event in task.journal.current(Undone)]:
             if (outcome.step, outcome.status) == (change.step, "failed"):
                 raise RemediationError(f"not tried, because the {change.step} for {subject} failed")
+
+
+def diff_of_change(subject: str, change: Change) -> Json:
+    return _diff(subject, change.description, change.before, change.after)
+
+
+def diff_of_undo(record: Record, outcome: str) -> Json:
+    details = record.details
+    changed = _values((edit.path, edit.after) for edit in details.fields) if isinstance(details, Patch) else None
+    original = _values((edit.path, edit.before) for edit in getattr(details, "fields", ()))
+    return _diff(record.object, outcome, details.body if isinstance(details, Create) else changed, original)
+
+
+def _values(states: Iterable[tuple[tuple[str, ...], State]]) -> Json:
+    return {".".join(path): state["value"] for path, state in states if state}
+
+
+def _diff(subject: str, description: str, before: Any, after: Any) -> Json:
+    if not before and not after:
+        return {"prepared": printable(f"{subject}: {description}")}
+    headers = {"before_header": printable(subject), "after_header": printable(f"{subject}: {description}")}
+    return {**headers, "before": before or "", "after": after or ""}

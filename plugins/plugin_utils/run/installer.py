@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from ..access.waiting import keep_trying
+from ..access.waits import keep_trying
 from ..base.codec import encode
 from ..base.errors import InputError, RemediationError
 from ..base.text import now, printable
@@ -18,11 +18,10 @@ from ..model.plans import PLAN
 from ..model.records import Record
 from ..model.rule import InstallerNeeds
 from ..report import document, location
-from ..write import installer as process
+from ..write import child_process as process
 from ..write.record_store import RecordStore
-from . import diffs
-from .changing import show_change
-from .opening import find_client, identify_cluster, open_session, read_settings
+from .changes import diff_of_change, show_change
+from .connection import find_client, identify_cluster, open_session, read_settings
 from .task import Task
 
 
@@ -41,10 +40,10 @@ def check_settings(task: Task) -> InstallerSettings:
         return InstallerSettings.read(task.variables)
 
 
-def run_installer(task: Task, gate_only: bool) -> None:
+def run_installer(task: Task, ask_only: bool) -> None:
     cluster = document.cluster(task.journal.events())
     last = [rule for rule in task.session.applicable if task.session.rules[rule].precedes_installer]
-    if gate_only:
+    if ask_only:
         states = {rule: state for rule, state in cluster.rules.items() if rule not in last}
         findings = [finding for finding in cluster.findings if finding.rule not in last]
         is_next = task.check_mode or document.verdict(states, findings, bool(cluster.errors)) == "ready"
@@ -74,7 +73,7 @@ def _prepare(task: Task, run: InstallerRun, rule: str, needs: InstallerNeeds) ->
             task.save_provisional_report([Record.of(rule, needs.object, change)])
         with task.writing() as writer:
             writer.apply(rule, needs.object, change)
-        show_change(task, change.description, diffs.of_change(needs.object, change))
+        show_change(task, change.description, diff_of_change(needs.object, change))
     return run
 
 

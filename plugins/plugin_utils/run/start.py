@@ -23,12 +23,11 @@ from ..model.plans import PLAN
 from ..model.rule import INSTALLER_HOLDS, Rule
 from ..model.vaulted import VAULTED
 from ..model.waivers import WAIVERS
-from ..read.naming import own_name
+from ..read.identity import own_name
 from ..write.writer import require_named
-from . import carrying, installing, named_rules, planned, remembering, slips
-from .lifetime import remove_after_the_run
-from .offline import NO_CLIENT, session_on_gather
-from .opening import (
+from . import carried_variables, installer, reports, slips
+from .connection import (
+    NO_CLIENT,
     find_client,
     host_label,
     identify_after_upgrade,
@@ -36,10 +35,12 @@ from .opening import (
     open_session,
     read_settings,
     require_the_cluster,
+    session_on_gather,
 )
-from .scratch import room_on_disk
-from .task import Task
-from .update import admission
+from .lifetime import remove_after_the_run
+from .plan import options_within, plan_of
+from .task import Task, room_on_disk
+from .update import preconditions
 
 
 def connect(task: Task, rules: list[str] | None, writes: bool, reads: bool) -> None:
@@ -138,8 +139,8 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
         settings.options[VAULTED] = task.vaulted_values
     if CLUSTER_ID in task.available and not settings.cluster_ids:
         raise InputError(f"{CLUSTER_ID} is set, but empty. Give the cluster's id, or remove the variable.")
-    named_rules.require_known(rules or (), settings.options)
-    carrying.note(task)
+    slips.require_known(rules or (), settings.options)
+    carried_variables.note(task)
     if task.playbook.undoes and not task.playbook.concludes and "flexvolume_relabel" in settings.only:
         raise InputError(
             "The role restore does not change nodes. To undo flexvolume_relabel, run the playbook restore."
@@ -147,7 +148,7 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
     # These are used later on. A mistake in them must show before the first write.
     NodeSettings.read(task.variables)
     ReportSettings.read(task.variables)
-    earlier = remembering.baseline(task)
+    earlier = reports.baseline(task)
     root = task.report_directory
     if not settings.gather:
         session = _live_session(task, name, settings, writes)
@@ -162,11 +163,11 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
         require_the_cluster(settings, f"the cluster in {session.server}", session.cluster_id)
         open_session(task, _shown_name(task, name, session), session, rules)
         task.journal.add(Noted(remark))
-    remembering.recall(task, root, earlier)
+    reports.recall(task, root, earlier)
     for warning in filter(None, (*warnings, settings.remark)):
         task.warn(warning)
     if not task.playbook.undoes:
-        named_rules.warn_of_idle_approvals(task)
+        slips.warn_of_idle_approvals(task)
     server, upgrade = task.session.server, task.session.upgrade
     under_way = " (under way)" if upgrade.in_progress == upgrade.target else ""
     goal = (
@@ -189,11 +190,11 @@ def _shown_name(task: Task, name: str, session: Session | None) -> str:
 
 def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Session:
     playbook, options = task.playbook, settings.options
-    plan = planned.plan_of(task) if writes and playbook.follows_plan else None
-    if approvals.FIXES in options and (plan or (playbook.runs_installer and planned.plan_of(task))):
+    plan = plan_of(task) if writes and playbook.follows_plan else None
+    if approvals.FIXES in options and (plan or (playbook.runs_installer and plan_of(task))):
         raise InputError(f"{PLAN} and {approvals.FIXES} both say which fixes to make. Remove one of them.")
-    if playbook.runs_installer and playbook.concludes and installing.is_expected(task):
-        installing.check_settings(task)
+    if playbook.runs_installer and playbook.concludes and installer.is_expected(task):
+        installer.check_settings(task)
     access = find_client(task, settings, writes)
     if writes and not task.check_mode:
         require_named(access)
@@ -204,11 +205,11 @@ def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Se
         cluster_id, upgrade = identify_after_upgrade(task, settings)
         require_the_cluster(settings, access.server, cluster_id)
     if playbook.undoes:
-        named_rules.check_against_records(task, settings)
+        slips.check_against_records(task, settings)
     elif playbook.runs_installer and upgrade.version.release >= (4, 0):
         chosen = (settings.selected, settings.only, settings.skip)
         session = Session(task.acting_host, access, access.server, cluster_id, upgrade, *chosen, options)
-        return admission.admitted(task, name, session, settings.target_version, planned.plan_of(task))
+        return preconditions.session_for_update(task, name, session, settings.target_version, plan_of(task))
     elif playbook.runs_installer and not playbook.concludes:
         raise InputError(
             f"{access.server} runs OpenShift {upgrade.version}, and the role upgrade updates only OpenShift 4. "
@@ -219,12 +220,12 @@ def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Se
         require_the_cluster(settings, access.server, cluster_id)
     if playbook.runs_installer:
         UpdateSettings.refuse_on_openshift_3(task.variables)
-        options = {**options, INSTALLER_HOLDS: installing.check_settings(task).hold_priority}
+        options = {**options, INSTALLER_HOLDS: installer.check_settings(task).hold_priority}
     if plan:
         part = plan.part_for(name, cluster_id, upgrade, settings.target_version)
         # A target that was only assumed for the plan stays an assumed one.
         if (assumed := Version.parse(part.target_version)) != upgrade.target:
             upgrade = replace(upgrade, target=assumed)
-        options = planned.options_within(task, options, plan, part)
+        options = options_within(task, options, plan, part)
     chosen = (settings.selected, settings.only, settings.skip)
     return Session(task.acting_host, access, access.server, cluster_id, upgrade, *chosen, options)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import get_args
 
 from ..base.text import listing
-from . import fixing, pauses, window
+from . import fixes, pauses, window
 from .state import Kept, NoteKind, State
 from .steps import ROUNDS, Step, stop
 
@@ -20,18 +21,18 @@ def undo(state: State, records: list[Kept], phase: str, may_fail: bool = True) -
     if state.tries(key := f"undo {phase}: {' '.join(sorted(names))}") >= (1 if may_fail else ROUNDS):
         return None if may_fail else stop(f"Something keeps making this change again: {described}.")
     step = Step("undo", f"Put back what is no longer needed: {described}.", key, objects=names, may_fail=may_fail)
-    return step.noting(*(fixing.rollout_note(state, kept.rule, kept.rollout) for kept in records))
+    return step.noting(*(fixes.rollout_note(state, kept.rule, kept.rollout) for kept in records))
 
 
 def _is_needed(kept: Kept, state: State, pools: Collection[str]) -> bool:
     """While these pools drain."""
     if kept.is_for_drains:
-        return fixing.concerns(True, kept.pools, pools)
+        return fixes.concerns(True, kept.pools, pools)
     return state.cluster.is_updating or bool(pools)
 
 
 def _draining(state: State) -> set[str]:
-    is_coming = fixing.rollout_shows_within(state) > 0
+    is_coming = fixes.rollout_shows_within(state) > 0
     return state.draining | {pool.name for pool in state.cluster.pools if is_coming and not pool.is_paused}
 
 
@@ -50,7 +51,7 @@ def leftovers(state: State) -> Step | None:
 
 def _unused_pauses(state: State) -> list[Kept]:
     """Those whose undoing reboots no node."""
-    if state.cluster.is_updating or fixing.rollout_shows_within(state):
+    if state.cluster.is_updating or fixes.rollout_shows_within(state):
         return []
     pools = ((kept, state.cluster.pool(kept.subject)) for kept in state.of_kind("pause"))
     return [
@@ -78,7 +79,7 @@ def _is_spent(state: State, kept: Kept) -> bool:
     if kept.kind == "request":
         return kept is not state.own_request
     if kept.kind == "rollout":
-        return not fixing.rollout_shows_within(state)
+        return not fixes.rollout_shows_within(state)
     if kept.kind == "window":
         return not ((pool := cluster.pool(kept.subject)) and pool.is_paused)
     if kept.kind == "withdrawal":
@@ -102,7 +103,7 @@ def on_the_way(state: State, phase: str, upcoming: Collection[str] | None = None
         kept
         for kept in state.of_kind("fix")
         if kept.is_for_drains and kept.is_approved and not _is_needed(kept, state, pools)
-        if not state.tries(fixing.key_of(kept.rule, phase))
+        if not state.tries(fixes.key_of(kept.rule, phase))
     ]
     return undo(state, [*idle, *_lifted(state)], phase)
 
@@ -151,3 +152,25 @@ def notes_after_a_stop(state: State) -> tuple[str, ...]:
         unused = (kept for kept in state.of_kind("backup") if kept.subject == state.cluster.version)
         spent += [*unused, *state.of_kind("withdrawal")]
     return tuple(kept.name for kept in spent)
+
+
+def for_restore(state: State) -> Step:
+    """An update that was called off before the cluster moved has nothing to wait for, so all of it comes off."""
+    cluster, opening = state.cluster, state.find("findings")
+    state = replace(state, kept=tuple(replace(kept, is_approved=True) for kept in state.kept))
+    unused = [
+        kept
+        for kept in called_off(state)
+        if not kept.has_moved and (kept.kind in ("pause", "channel") or (opening and kept.age <= opening.age))
+    ]
+    unpaused = [k for k in state.of_kind("pause") if not ((pool := cluster.pool(k.subject)) and pool.is_paused)]
+    pools = state.find("pools")
+    has_moved = cluster.is_updating or (pools and pools.facts.get("latest") != cluster.version)
+    notes = () if has_moved or state.draining else all_notes(state)
+    return Step(
+        "undo",
+        "The update was called off.",
+        objects=tuple(kept.name for kept in unused),
+        forgets=(*(kept.name for kept in unpaused), *notes),
+        keeps=tuple(k.name for k in state.of_kind("channel") if k.has_moved and not cluster.request),
+    )

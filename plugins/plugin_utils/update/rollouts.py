@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..base.text import listing
 from ..model.course import TIMEOUT
-from . import fixing, pauses, putting_back, requests, window
+from . import cleanup, fixes, pauses, requests, window
 from .state import Aim, State
 from .steps import Step, assess, stop, wait
 
@@ -29,7 +29,7 @@ def follow(state: State) -> Step | None:
 
 
 def _follow(state: State, key: str, what: str, aim: Aim) -> Step:
-    if step := pauses.note_the_pools(state) or _rescue(state, key, aim) or putting_back.on_the_way(state, key):
+    if step := pauses.note_the_pools(state) or _rescue(state, key, aim) or cleanup.on_the_way(state, key):
         return step
     if waiting := wait(state, key, f"{what} has yet to finish.", state.asked.timeout, aim):
         return replace(waiting, subject=what, follows=True)
@@ -42,13 +42,13 @@ def _rescue(state: State, key: str, aim: Aim) -> Step | None:
         return None
     # A pool that the release has yet to reach looks the same as one that has finished before the masters.
     moving = [pool.name for pool in state.cluster.pools if pool.is_draining]
-    due = [f for f in fixing.due(verdict, moving) if f.rescues and f.stalls]
-    steps = (fixing.workaround(state, key, aim, [fault for fault in due if fault.rule == f.rule]) for f in due)
+    due = [f for f in fixes.due(verdict, moving) if f.rescues and f.stalls]
+    steps = (fixes.workaround(state, key, aim, [fault for fault in due if fault.rule == f.rule]) for f in due)
     return next((replace(step, may_fail=True) for step in steps if step.action == "workaround"), None)
 
 
 def await_render(state: State) -> Step | None:
-    if not (seconds := fixing.rollout_shows_within(state)):
+    if not (seconds := fixes.rollout_shows_within(state)):
         return None
     return Step("wait", "A change sets off a rollout, which has yet to show.", "render", seconds=seconds)
 
@@ -69,7 +69,7 @@ def held_pools(state: State) -> Step | None:
 def _give_up(state: State, aim: Aim, why: str) -> Step:
     if not (verdict := state.verdict_on(aim)):
         return assess(aim)
-    causes = [f"The update is held up by {fault.text}" for fault in fixing.in_the_way(verdict, state.draining)[:3]]
-    still = [f"{kept.subject} ({kept.description})" for kept in putting_back.still_needed(state)]
+    causes = [f"The update is held up by {fault.text}" for fault in fixes.in_the_way(verdict, state.draining)[:3]]
+    still = [f"{kept.subject} ({kept.description})" for kept in cleanup.still_needed(state)]
     rest = [f"These temporary changes are still in place: {listing(still)}."] * bool(still)
     return stop(" ".join([why, *causes, *rest, "Run the same command again to carry on."]))

@@ -1,6 +1,6 @@
 import pytest
 
-from plugins.plugin_utils.access import waiting
+from plugins.plugin_utils.access import waits
 from plugins.plugin_utils.base.errors import ApiError
 
 
@@ -8,21 +8,21 @@ from plugins.plugin_utils.base.errors import ApiError
 def pauses(monkeypatch):
     """Time passes only by sleeping."""
     slept = []
-    monkeypatch.setattr(waiting.time, "sleep", slept.append)
-    monkeypatch.setattr(waiting.time, "monotonic", lambda: sum(slept))
+    monkeypatch.setattr(waits.time, "sleep", slept.append)
+    monkeypatch.setattr(waits.time, "monotonic", lambda: sum(slept))
     return slept
 
 
 def test_it_backs_off_and_ends_on_time(pauses):
     shown = []
-    assert waiting.wait_until_clear(lambda: "Not yet.", 100, shown.append) == "Not yet."
+    assert waits.wait_until_clear(lambda: "Not yet.", 100, shown.append) == "Not yet."
     assert (pauses[0], max(pauses), sum(pauses), len(pauses) < 30) == (0.1, 5, pytest.approx(100), True)
     assert shown == ["Waiting up to 100 s. Not yet."] * 2
 
 
 def test_a_new_reason_is_shown_at_once(pauses):
     shown = []
-    waiting.wait_until_clear(lambda: "A." if sum(pauses) < 10 else "B." * (sum(pauses) < 20), 100, shown.append)
+    waits.wait_until_clear(lambda: "A." if sum(pauses) < 10 else "B." * (sum(pauses) < 20), 100, shown.append)
     assert [line[-2:] for line in shown] == ["A.", "B."]
 
 
@@ -32,5 +32,5 @@ def test_only_an_error_that_may_pass_is_tried_again(pauses, code, attempts):
         raise ApiError(code, "no")
 
     with pytest.raises(ApiError):
-        waiting.keep_trying(attempt, lambda error: error.transient, 0.2, print)
+        waits.keep_trying(attempt, lambda error: error.transient, 0.2, print)
     assert len(pauses) + 1 == attempts

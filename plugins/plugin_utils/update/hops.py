@@ -7,7 +7,7 @@ from collections.abc import Collection
 from ..base.text import listing
 from ..cluster.rollout.drains import PoolState
 from ..model.course import BACKUP_COMMAND, BACKUP_TAKEN
-from . import fixing, pauses, putting_back, requests, window
+from . import cleanup, fixes, pauses, requests, window
 from .state import Aim, Fault, State, Verdict
 from .steps import ROUNDS, Note, Step, assess, named, stop, wait
 
@@ -23,19 +23,19 @@ def hop(state: State) -> Step:
         return refusal
     if not (verdict := state.verdict_on(aim := Aim(present, target))):
         return assess(aim)
-    gate = _Gate(
-        state, verdict, f"the update to {target}", state.hop_pools, fixing.in_the_way(verdict, state.hop_pools)
+    preparation = _Preparation(
+        state, verdict, f"the update to {target}", state.hop_pools, fixes.in_the_way(verdict, state.hop_pools)
     )
     return (
-        gate.hopeless()
+        preparation.hopeless()
         or _lack_of_a_backup(state)
-        or window.refuse_what_will_not_fit(state, verdict, gate.what)
+        or window.refuse_what_will_not_fit(state, verdict, preparation.what)
         or _reach_the_offer(state, verdict)
-        or gate.cure()
-        or gate.require_ready()
-        or putting_back.on_the_way(state, gate.what, state.hop_pools)
+        or preparation.cure()
+        or preparation.require_ready()
+        or cleanup.on_the_way(state, preparation.what, state.hop_pools)
         or pauses.hold(state, aim)
-        or gate.fix_the_rest()
+        or preparation.fix_the_rest()
         or _await_the_control_plane(state, target)
         or _back_up(state, aim)
         or _request(state, verdict)
@@ -51,20 +51,20 @@ def pool(state: State, paused: PoolState) -> Step:
     if not paused.is_behind:
         return pauses.resume(state, paused, aim)
     # What would only refuse a new update does not stop a pool. Unpausing it can even be the cure.
-    stalls = [fault for fault in fixing.in_the_way(verdict, {name}) if fault.stalls]
-    gate = _Gate(state, verdict, f"the update of the pool {name}", {name}, stalls)
+    stalls = [fault for fault in fixes.in_the_way(verdict, {name}) if fault.stalls]
+    preparation = _Preparation(state, verdict, f"the update of the pool {name}", {name}, stalls)
     return (
-        gate.hopeless()
-        or window.refuse_what_will_not_fit(state, verdict, gate.what)
-        or gate.cure()
-        or gate.require_ready()
-        or putting_back.on_the_way(state, gate.what, {name})
-        or gate.fix_the_rest()
+        preparation.hopeless()
+        or window.refuse_what_will_not_fit(state, verdict, preparation.what)
+        or preparation.cure()
+        or preparation.require_ready()
+        or cleanup.on_the_way(state, preparation.what, {name})
+        or preparation.fix_the_rest()
         or pauses.resume(state, paused, aim)
     )
 
 
-class _Gate:
+class _Preparation:
     """The fixes before one step. Those that can cure another blocker come first, so that no other is made in vain."""
 
     def __init__(
@@ -72,7 +72,7 @@ class _Gate:
     ) -> None:
         self._state, self._aim, self.what = state, verdict.aim, what
         # The other pools are to stay as they are, so a fix that reboots nodes is not made for one pool.
-        self._due = [f for f in fixing.due(verdict, pools) if not (verdict.aim.pool and f.rollout == "reboot")]
+        self._due = [f for f in fixes.due(verdict, pools) if not (verdict.aim.pool and f.rollout == "reboot")]
         self._left = [fault for fault in blockers if fault not in self._due]
         # Two rules can ask to relax one budget, and either fix will do.
         eased = {fault.object for fault in self._due if fault.is_for_drains}
@@ -102,7 +102,7 @@ class _Gate:
         return step and step.noting(pauses.pools_note(self._state) if step.notes else None)
 
     def _fix(self, faults: list[Fault]) -> Step | None:
-        return fixing.workaround(self._state, self.what, self._aim, faults) if faults else None
+        return fixes.workaround(self._state, self.what, self._aim, faults) if faults else None
 
     def _refuse(self, faults: list[Fault]) -> Step | None:
         return stop(f"The cluster is not ready for {self.what}. {named(faults)}") if faults else None
@@ -174,4 +174,4 @@ def _lift_what_held_the_pools(state: State, pool: str) -> Step | None:
     if early := next((kept for kept in held if kept.obstacle), None):
         why = f"The pool {pool} has to stay paused until the change to {early.subject} is put back. {early.obstacle}"
         return (wait(state, "before pools", why, state.patience) if state.has_begun else None) or stop(why)
-    return putting_back.undo(state, held, f"before {pool}", may_fail=False)
+    return cleanup.undo(state, held, f"before {pool}", may_fail=False)

@@ -25,7 +25,7 @@ from plugins.plugin_utils.model.findings import Change, Finding
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.run.update import watch
-from plugins.plugin_utils.update import outlook, seeing
+from plugins.plugin_utils.update import observation, outlook
 from plugins.plugin_utils.update.planner import next_step
 from plugins.plugin_utils.update.state import Aim, Asked, State
 
@@ -47,7 +47,7 @@ def look(world, canned):
         plurals = ("clusterversions", "machineconfigpools", "nodes", "clusteroperators")
         api = canned(**{plural: [dict(item) for item in world.api.items(f"/api/v1/{plural}")] for plural in plurals})
         empty = Snapshot(Upgrade.from_json(versions), [], options or {}, time=stamp(world.clock.now))
-        return reader.fill(empty, api, seeing.READS)
+        return reader.fill(empty, api, observation.READS)
 
     return snapshot
 
@@ -55,8 +55,8 @@ def look(world, canned):
 def answer(snapshot, asked, *findings):
     weighed = [WeighedFinding.of(RULES[rule], found, snapshot.upgrade) for rule, found in findings]
     blockers = {(found.rule, found.object) for found in weighed if found.blocking}
-    verdict = seeing.verdict_of(Aim(START, ODD), snapshot, RULES, weighed, blockers)
-    return next_step(State(asked, seeing.cluster_of(snapshot), (), verdict))
+    verdict = observation.verdict_of(Aim(START, ODD), snapshot, RULES, weighed, blockers)
+    return next_step(State(asked, observation.cluster_of(snapshot), (), verdict))
 
 
 def test_a_budget_for_a_later_pool_does_not_excuse_a_blocker_of_the_same_name(look):
@@ -74,7 +74,7 @@ def test_a_waived_budget_that_holds_a_drain_is_named_first(look):
     held = Finding(object="b/b", summary="Strict.", evidence=["worker-1 waits for b-0."], held_nodes=("worker-1",))
     other, held = (WeighedFinding.of(rule, found, snapshot.upgrade) for found in (other, held))
     findings = [other, replace(held, status="waived", blocking=False)]
-    first, _ = seeing.verdict_of(Aim(START, START), snapshot, RULES, findings, {(rule.id, "a/a")}).faults
+    first, _ = observation.verdict_of(Aim(START, START), snapshot, RULES, findings, {(rule.id, "a/a")}).faults
     expected = "b/b: Strict. worker-1 waits for b-0. You have waived this finding, so it is not fixed."
     assert (first.blocks, first.text) == (True, expected)
 

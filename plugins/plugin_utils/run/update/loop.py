@@ -27,9 +27,9 @@ from ...report.next_command import aim_of
 from ...report.outcome import Outcome
 from ...update.steps import ROUNDS, STARTS, Step
 from ...write.lease import LeaseError
-from .. import completion, health
+from .. import health
 from ..task import Task
-from . import admission, foresight, hooks, lead, own_steps
+from . import foresight, hooks, lease_keeper, logbook, own_steps, preconditions
 from .drive import PROGRESS, Drive, Progress, is_an_outage
 from .glance import glance
 from .watch import watch
@@ -67,7 +67,7 @@ def _from_filter(step: Json) -> Step:
 
 
 def _begin(task: Task) -> Drive:
-    asked = admission.asked(task, seen := glance(task))
+    asked = preconditions.asked(task, seen := glance(task))
     run = UpdateRun(seen.cluster.version, list(asked.route), "planned" if task.check_mode else "not_started")
     window_end = UpdateSettings.read(task.variables).window_end
     drive = Drive(task, Progress(asked, run, window_end.timestamp() if window_end else None))
@@ -77,7 +77,7 @@ def _begin(task: Task) -> Drive:
         drive.progress.is_over = True
     else:
         if task.lease().is_taken():
-            lead.take(task)
+            lease_keeper.take(task)
         foresight.look_ahead(drive)
     return drive
 
@@ -109,7 +109,7 @@ def _account_for(drive: Drive, step: Step) -> None:
 def _take(drive: Drive, step: Step) -> None:
     task, progress = drive.task, drive.progress
     if step.action not in ("stop", "finish") or step.notes or step.forgets:
-        drive.patiently(lambda: lead.take(task))
+        drive.patiently(lambda: lease_keeper.take(task))
     _note_the_health(drive, step)
     # Ansible has taken a moment since the planner answered, and the Lease may have taken longer.
     drive.take_up_the_verdict()
@@ -147,7 +147,7 @@ def _act(drive: Drive, step: Step) -> None:
     if step.is_last and step.aim:
         _compare(drive)
     own_steps.keep_the_books(drive, step)
-    completion.note_step(drive, step)
+    logbook.note_step(drive, step)
     if step.is_last and _is_the_health_note_spent(drive, step):
         drive.patiently(lambda: health.forget(task))
     if step.action == "workaround":
@@ -214,12 +214,12 @@ def _conclude(drive: Drive, is_there: bool, has_seen_the_end: bool = True) -> No
     elif progress.run.status != "planned":
         drive.set_status(replace(progress.run, status="stopped" if progress.has_followed else "not_started"))
     drive.task.result["assessed"] = is_there
-    completion.conclude(drive, is_there, has_seen_the_end)
+    logbook.conclude(drive, is_there, has_seen_the_end)
 
 
 def _end(task: Task) -> None:
     """A play may run the role again, and an earlier failure is not that run's."""
-    lead.give_up(task)
+    lease_keeper.give_up(task)
     events = task.journal.events()
     own = events[max((index for index, event in enumerate(events) if _is_a_connection(event)), default=0) :]
     task.result["failure"] = " ".join(event.message for event in own if isinstance(event, Failed))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..access.waiting import wait_until_clear
+from ..access.waits import wait_until_clear
 from ..base.errors import RemediationError
 from ..base.text import listing
 from ..journal.events import Changed, Decided, StepsTaken, Undone
@@ -12,7 +12,7 @@ from ..model.decisions import Decision, WeighedFinding, decision
 from ..model.reads import Resource
 from ..model.snapshot import Snapshot
 from ..read import reader
-from .reading import note_owners
+from .snapshots import note_owners
 from .task import Task
 
 

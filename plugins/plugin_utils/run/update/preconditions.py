@@ -30,7 +30,7 @@ from ...model.plans import PLAN, Plan, PlanPart
 from ...model.snapshot import Snapshot
 from ...read import reader
 from ...update.state import Asked
-from ..planned import options_within
+from ..plan import options_within
 from ..task import Task
 from .glance import Glance
 
@@ -38,7 +38,7 @@ PLANNED_CHANNELS = "_planned_channels"
 """An option: by release, the channel that the plan has for the hop to it."""
 
 
-def admitted(task: Task, name: str, session: Session, target: Version | None, plan: Plan | None) -> Session:
+def session_for_update(task: Task, name: str, session: Session, target: Version | None, plan: Plan | None) -> Session:
     """The session, with the route and the plan among its options. `target` is the one that the user gave."""
     settings, upgrade, options = UpdateSettings.read(task.variables), session.upgrade, session.options
     if task.variables.get(COMMAND, bool, False):

@@ -1,4 +1,4 @@
-"""The last step of a run: the summary, the reports, and whether the run fails."""
+"""The last step of a run: the summary, the reports and their history, and whether the run fails."""
 
 from __future__ import annotations
 
@@ -10,18 +10,32 @@ from pathlib import Path
 from ansible import constants, context
 from ansible.utils.display import Display
 
-from ..base.codec import encode
+from ..access.files.permissions import PRIVATE
+from ..base.codec import decode, encode
 from ..base.errors import InputError
 from ..base.objects import Json
 from ..base.text import listing, printable
 from ..inputs import inventory
-from ..inputs.report_settings import ReportSettings
-from ..journal.events import Opened, Recalled
+from ..inputs.report_settings import BASELINE, ReportSettings, earlier_report
+from ..journal.events import Opened, Recalled, Seen
 from ..model.plans import PLAN
-from ..report import brief, document, files, fleet, history, location, next_command, next_steps, summary, terminal
+from ..model.variables import text
+from ..report import (
+    brief,
+    comparison,
+    document,
+    files,
+    fleet,
+    history,
+    location,
+    next_command,
+    next_steps,
+    summary,
+    terminal,
+)
 from ..report.entries import ClusterEntry, NextStep, PlanEntry, Report
 from ..report.next_command import CommandLine
-from . import carrying, remembering
+from . import carried_variables
 from .task import Task
 
 RESULT = "result.json"
@@ -44,17 +58,17 @@ def publish(task: Task, interim: bool) -> None:
     twins = fleet.twins(report.clusters)
     for cluster in (cluster for cluster in report.clusters if cluster.id in twins):
         cluster.notes.append(twins[cluster.id or ""])
-    is_gate, own_errors, steps = True, [], []
+    is_strict, own_errors, steps = True, [], []
     try:
         steps = _save(task, report, results)
-        is_gate = ReportSettings.read(task.variables).fail_on_blockers
+        is_strict = ReportSettings.read(task.variables).fail_on_blockers
     except InputError as error:
         own_errors.append(str(error))
     Display().display(f"\n{_summary(task, report, steps)}\n ")
     if playbook.concludes:
         task.workspace.clear()
         task.result["failure"] = printable(
-            " ".join(dict.fromkeys(_problems(task, report.clusters, own_errors, is_gate)))
+            " ".join(dict.fromkeys(_problems(task, report.clusters, own_errors, is_strict)))
         )
     elif own_errors:
         task.result.update(failed=True, msg=printable(own_errors[0]))
@@ -84,7 +98,7 @@ def _save(task: Task, report: Report, results: Results) -> list[NextStep]:
     files.save(report, steps, task.groups.get("clusters", ()), root, copy, mode)
     task.result["path"] = str(root / "report.json")
     for place, events, cluster in results:
-        remembering.remember(root, cluster, [event for event in events if isinstance(event, Recalled)], mode)
+        remember(root, cluster, [event for event in events if isinstance(event, Recalled)], mode)
         if not task.playbook.concludes:
             location.write(place / RESULT, json.dumps(encode(cluster)))
     if kept:
@@ -100,7 +114,7 @@ def _add_next_steps(task: Task, results: Results, plan: str) -> list[NextStep]:
     hosts = task.groups.get("clusters", ())
     shared: Json | None = None
     for place, events, cluster in results:
-        carried = carrying.of(place)
+        carried = carried_variables.of(place)
         line = replace(
             common,
             approved=cluster.approved,
@@ -157,16 +171,49 @@ def _summary(task: Task, report: Report, steps: list[NextStep]) -> str:
     return "\n".join(lines)
 
 
-def _problems(task: Task, clusters: list[ClusterEntry], own_errors: list[str], is_gate: bool) -> list[str]:
+def _problems(task: Task, clusters: list[ClusterEntry], own_errors: list[str], is_strict: bool) -> list[str]:
     problems = [f"{c.name}: {error}" if len(clusters) > 1 else error for c in clusters for error in c.errors]
     if not clusters:
         problems.append(f"No cluster was looked at. --limit must include {inventory.cluster_hosts(task.groups)[0]}.")
     # Whatever remediation_fail_on_blockers says, an upgrade that did not happen is no success.
-    is_gate |= any(cluster.installer and cluster.installer.status == "not_started" for cluster in clusters)
-    if problems or own_errors or not is_gate or task.playbook.undoes:
+    is_strict |= any(cluster.installer and cluster.installer.status == "not_started" for cluster in clusters)
+    if problems or own_errors or not is_strict or task.playbook.undoes:
         return problems + own_errors
     # An update reports its own failures. A fault that has come back with its original is none.
     judged = [cluster for cluster in clusters if not cluster.update_run]
     names = {verdict: [c.name for c in judged if c.verdict == verdict] for verdict in ("blocked", "unknown")}
     said = [f"The verdict is {verdict} for {listing(those, 5)}." for verdict, those in names.items() if those]
     return [*said, "The run itself went well, and the summary above says what to do."] if said else []
+
+
+def baseline(task: Task) -> dict[str, Seen] | None:
+    """By cluster. It is read once in a run, because it may be the very report that the run replaces."""
+
+    def read(value: object) -> str:
+        try:
+            return json.dumps(encode(comparison.in_report(earlier_report(value)), dict[str, Seen]))
+        except (KeyError, TypeError, AttributeError):
+            raise ValueError("is not a report.json of this collection") from None
+
+    if not (path := task.variables.get(BASELINE, text, "")):
+        return None
+    stored = task.workspace.once(f"baseline {path}", lambda: task.variables.get(BASELINE, read, ""))
+    return decode(dict[str, Seen], json.loads(stored))
+
+
+def recall(task: Task, root: Path, earlier: dict[str, Seen] | None) -> None:
+    key = comparison.key_of(task.session.cluster_id, task.journal.current(Opened)[0].name)
+    try:
+        last = history.recall(root, key)
+    except ValueError as error:
+        last = Seen()
+        task.warn(str(error))
+    if earlier is not None and key not in earlier:
+        task.warn(f"{BASELINE} has no result for this cluster, so there is nothing to compare it with.")
+    task.journal.add(Recalled(last, None if earlier is None else earlier.get(key, Seen())))
+
+
+def remember(root: Path, cluster: ClusterEntry, recalled: list[Recalled], mode: int = PRIVATE) -> None:
+    if recalled and any(state not in ("unknown", "skipped") for state in cluster.rules.values()):
+        seen = comparison.to_remember(cluster, recalled[0].last)
+        history.remember(root, comparison.key_of(cluster.id, cluster.name), seen, mode)

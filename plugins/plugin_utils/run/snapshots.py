@@ -22,14 +22,14 @@ from ..model.snapshot import Snapshot, shared
 from ..read import reader
 from ..read.inspection import inspect
 from ..update import outlook
-from . import named_rules
+from . import slips
 from .task import Task
 
 T = TypeVar("T")
 
 
 def save_snapshot(task: Task, rules: list[str] | None, nodes: list[str] | None) -> None:
-    named_rules.require_known(rules or (), task.session.options)
+    slips.require_known(rules or (), task.session.options)
     task.result["snapshot"] = task.journal.save_snapshot(task.take_snapshot(rules, nodes).dumps())
     task.result["roles"] = {rule: task.session.rules[rule].role or SHARED_ROLE for rule in rules or ()}
     records = task.journal.current(RecordsListed)[-1].records
