@@ -7,27 +7,26 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, ClassVar
 
-from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from ..base.errors import PlanError, RemediationError
 from ..base.objects import Json
 from ..base.text import printable
+from .ansible_internals import NOT_PRINTED, CheckModeAction
 from .lifetime import end_with_the_run
 from .task import Task, room_on_disk
 
 
-class RemediationAction(ActionBase):
+class RemediationAction(CheckModeAction):
     argument_spec: ClassVar[Json] = {}
     perform: Callable[..., None]
     """Takes the task and the arguments by name. It fills in the task's result as it goes, so a failure loses none."""
-    _supports_check_mode = True
 
     def run(self, tmp: Any = None, task_vars: Json | None = None) -> Json:
         task = Task(self, task_vars or {})
         task.result.update(super().run(tmp, task_vars), changed=False)
         # With -v the user wants the whole summary, and not every task's plumbing as JSON.
-        task.result["_ansible_verbose_override"] = Display().verbosity == 1
+        task.result[NOT_PRINTED] = Display().verbosity == 1
         end_with_the_run()
         # This is a fork of Ansible. Collecting its objects would copy every page that they are on.
         gc.freeze()

@@ -20,7 +20,7 @@ from ..model.approvals import APPROVE, APPROVE_ALSO
 from ..model.playbooks import PLAYBOOKS
 from ..model.variables import Variables, words
 from ..model.vaulted import hidden
-from . import vaulted
+from .ansible_internals import Internals, decrypted, file_of, secrets_in
 from .transport import Transport
 
 SHOWN_ANYWAY = {f"remediation_{name}" for name in ("target_version", "cluster_version", "route", "only", "skip")}
@@ -29,13 +29,13 @@ SHOWN_ANYWAY = {f"remediation_{name}" for name in ("target_version", "cluster_ve
 
 class AnsibleTask:
     def __init__(self, action: Any, task_vars: Json) -> None:
-        self._action, self.task_vars = action, task_vars
+        self._ansible, self.task_vars = Internals(action), task_vars
         self.result: Json = {}
         self.host = str(task_vars["inventory_hostname"])
-        self.is_delegated = bool(action._task.delegate_to)
-        self.acting_host = str(action._task.delegate_to or self.host)
+        self.is_delegated = bool(self._ansible.delegate_to)
+        self.acting_host = self._ansible.delegate_to or self.host
         self.groups: inventory.Groups = dict(task_vars["groups"])
-        self.check_mode, self.shows_diffs = bool(action._task.check_mode), bool(action._task.diff)
+        self.check_mode, self.shows_diffs = self._ansible.check_mode, self._ansible.shows_diffs
         self.playbook = PLAYBOOKS[str(task_vars.get("_remediation_playbook", ""))]
 
     @property
@@ -46,11 +46,11 @@ class AnsibleTask:
     @cached_property
     def variables(self) -> Variables:
         available = self.available
-        templar = self._action._templar.copy_with_new_env(available_variables=available)
+        templar = self._ansible.templar(available)
 
         def lookup(name: str) -> Any:
             try:
-                return vaulted.decrypted(templar.template(available[name])) if name in available else None
+                return decrypted(templar.template(available[name])) if name in available else None
             except AnsibleError as error:
                 raise InputError(f"{name}: {first_line(str(error))}") from None
 
@@ -60,7 +60,7 @@ class AnsibleTask:
         """Also those of the variables that its template names."""
         value = self.available.get(name)
         try:
-            own = list(vaulted.secrets_in(value))
+            own = list(secrets_in(value))
         except AnsibleError:
             return []  # With no password nothing is decrypted.
         named = re.findall(r"\w+", value) if depth and isinstance(value, str) and "{{" in value else []
@@ -83,40 +83,37 @@ class AnsibleTask:
         return hidden(text, self.vaulted_values)
 
     def file_of(self, name: str) -> str:
-        """The file that sets a list, by ansible-core's mark on it up to 2.18, or by its tag since."""
-        tags = getattr(value := self.available.get(name), "_ansible_tags_mapping", {}).values()
-        paths = (tag.path for tag in tags if hasattr(tag, "line_num"))
-        return str(next(paths, None) or getattr(value, "_data_source", None) or "")
+        """The file that sets a list."""
+        return file_of(self.available.get(name))
 
     @property
     def parsed_sources(self) -> list[str]:
         """Ansible only warns of an inventory that it cannot read, and keeps the hosts that came before the fault."""
-        return list(self._action._task.get_variable_manager()._inventory._inventory.processed_sources)
+        return self._ansible.parsed_sources
 
     @property
     def inherited_tags(self) -> set[str]:
         """Those that a user has put on the import of the playbook."""
-        return set(self._action._task.get_play().tags)
+        return self._ansible.play_tags
 
     @property
     def waits_for_other_hosts(self) -> bool:
         """Whether its play begins no task until every host of the batch has finished the one before."""
-        is_linear = str(self._action._task.get_play().strategy).rpartition(".")[2] not in ("free", "host_pinned")
+        is_linear = self._ansible.strategy not in ("free", "host_pinned")
         return is_linear and len(self.task_vars["ansible_play_batch"]) > 1
 
     def forget_remote_directory(self) -> None:
-        self._action._connection._shell.tmpdir = None
+        self._ansible.forget_remote_directory()
 
     @cached_property
     def host_shell(self) -> Shell:
-        return HostShell(Transport(self._action, self.acting_host).execute)
+        return HostShell(Transport(self._ansible, self.acting_host).execute)
 
     @cached_property
     def cluster_shell(self) -> Shell:
-        connection = self._action._connection
         # A user or a become in an inventory's `all` group is meant for its hosts, and not for the controller.
         is_controller = self.acting_host == "localhost" and not inventory.is_master("localhost", self.groups)
-        is_plainly_local = connection.transport == "local" and (is_controller or not connection.become)
+        is_plainly_local = self._ansible.is_local and (is_controller or not self._ansible.becomes)
         if is_plainly_local or (is_controller and not self.groups.get("clusters")):
             return LocalShell(self.environment)
         return self.host_shell
@@ -124,9 +121,7 @@ class AnsibleTask:
     @cached_property
     def environment(self) -> dict[str, str]:
         """The controller's, with what the play's keyword `environment` adds."""
-        added: dict[str, Any] = {}
-        self._action._compute_environment_string(added)
-        return {**os.environ, **{name: str(value) for name, value in added.items()}}
+        return {**os.environ, **self._ansible.environment}
 
     @property
     def label(self) -> str:
