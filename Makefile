@@ -1,16 +1,18 @@
 PYTHON ?= python3
 VENV := .venv
 TOOLS := $(VENV)/.installed
-# The oldest that the collection supports, and the newest that this Python allows.
-ANSIBLES := $(VENV)/ansible-oldest/.installed $(VENV)/ansible-newest/.installed
-oldest := ansible-core~=2.16.0
-newest := ansible-core
+# The oldest that the collection supports, and the newest, which needs a newer Python than the other tools do.
+ANSIBLES := $(patsubst %,$(VENV)/%/.installed,ansible-oldest ansible-newest importer)
+ansible-oldest := ansible-core~=2.16.0
+ansible-newest := ansible-core~=2.22.0
+# It holds ansible-lint and attrs back, so it cannot share the other tools' environment.
+importer := galaxy-importer==0.4.44
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 export PYTHONPATH := $(CURDIR)/tests
 # ansible-playbook refuses to start in a locale that is not UTF-8.
 export LC_ALL := C.UTF-8
 
-.PHONY: demo test pytest lint unit bench soak generate lab clean
+.PHONY: demo test pytest lint unit bench soak generate changelog dist lab clean
 
 demo: lab
 	$(VENV)/bin/python -m demo
@@ -28,6 +30,8 @@ lint: $(TOOLS)
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports --no-cache --no-logo
 	$(VENV)/bin/shellcheck .ci/run deploy/*.sh plugins/plugin_utils/access/node/scripts/*.sh tests/lab/drivers/*.sh
+	$(VENV)/bin/antsibull-changelog lint
+	$(VENV)/bin/antsibull-changelog lint-changelog-yaml --strict changelogs/changelog.yaml
 	ANSIBLE_COLLECTIONS_PATH=$(CURDIR)/playbooks/collections $(VENV)/bin/ansible-lint --offline --profile production
 
 unit: $(TOOLS)
@@ -48,6 +52,13 @@ bench: lab
 generate: $(TOOLS)
 	$(VENV)/bin/python -m tools.generate
 
+# Folds the fragments into the release that galaxy.yml names, dates it today, and writes CHANGELOG.rst.
+changelog: $(TOOLS)
+	$(VENV)/bin/antsibull-changelog release --update-existing
+
+dist: $(TOOLS)
+	$(VENV)/bin/python -m tools.dist "$$REPOSITORY" "$(or $(DIST),.)"
+
 lab: $(TOOLS)
 	$(VENV)/bin/python -m lab fetch
 
@@ -57,9 +68,11 @@ $(TOOLS): tests/requirements.txt
 	$(VENV)/bin/pip install --quiet --requirement $<
 	touch $@
 
-$(VENV)/ansible-%/.installed: $(TOOLS)
-	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install --quiet --upgrade $($*)
+BASE_PYTHON = $(PYTHON)
+$(VENV)/ansible-newest/.installed: BASE_PYTHON = "$$($(VENV)/bin/python -m lab python)"
+$(ANSIBLES): $(VENV)/%/.installed: $(TOOLS)
+	$(BASE_PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/pip install --quiet $($*)
 	touch $@
 
 clean:

@@ -18,6 +18,8 @@ build_ignore:
   - "*.tar.gz"
   - CONTRIBUTING.md
   - Makefile
+  - changelogs/.plugin-cache.yaml
+  - changelogs/fragments
   - context
   - demo
   - execution-environment.yml

@@ -59,7 +59,8 @@ def test_the_tarball_holds_the_collection_and_nothing_else(tarball):
     with tarfile.open(tarball) as archive:
         members = archive.getmembers()
     content = {"changelogs", "deploy", "docs", "meta", "playbooks", "plugins", "roles"}
-    assert {m.name.split("/")[0] for m in members} == {*content, "FILES.json", "MANIFEST.json", "LICENSE", "README.md"}
+    files = {"CHANGELOG.rst", "FILES.json", "MANIFEST.json", "LICENSE", "README.md"}
+    assert {m.name.split("/")[0] for m in members} == content | files
     assert [m.name for m in members if m.issym() or "collections" in m.name or "__pycache__" in m.name] == []
 
 

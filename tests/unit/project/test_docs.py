@@ -32,7 +32,7 @@ def test_every_link_leads_to_one_place(page):
 
 
 def test_the_pages_that_the_code_names_exist():
-    patterns = ("*.yml", "changelogs/*", "plugins/**/*.py", "plugins/**/*.yml", "tests/**/*.py", "tools/*.py")
+    patterns = ("*.yml", "changelogs/**/*.y*ml", "plugins/**/*.py", "plugins/**/*.yml", "tests/**/*.py", "tools/*.py")
     text = "".join(path.read_text() for pattern in patterns for path in ROOT.glob(pattern))
     assert [name for name in set(re.findall(r"(?<![\w/-])docs/[\w-]+\.md", text)) if not (ROOT / name).exists()] == []
 
