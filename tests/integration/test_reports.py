@@ -16,7 +16,7 @@ from lab.standins import crds
 from plugins.plugin_utils.base.codec import decode
 from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.report import files
-from plugins.plugin_utils.report.entries import Report
+from plugins.plugin_utils.verdict.entries import Report
 
 HOSTILE = (
     "</li></pre><script>document.title='run'</script><img src=//127.0.0.1:1/x> {{ 7*6 }} {% raw %} "

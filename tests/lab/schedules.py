@@ -12,7 +12,7 @@ from plugins.plugin_utils.journal.events import Decided, Opened, Scheduled
 from plugins.plugin_utils.journal.session import Session
 from plugins.plugin_utils.model.playbooks import ASSESS
 from plugins.plugin_utils.model.snapshot import EVERYWHERE, Entry, Snapshot
-from plugins.plugin_utils.report import document
+from plugins.plugin_utils.verdict import assessment
 
 from .rollout.layout import Node, Pool
 
@@ -68,4 +68,4 @@ def report_of(schedule, *decisions, versions=MINOR):
     access = Access("oc", "", "", named=True, timeout=1)
     session = Session("prod", access, "https://lab.invalid", "id", Upgrade.from_json(versions), [], [], [], {})
     events = [Opened("prod", "", session, {}), Decided(list(decisions)), Scheduled(schedule)]
-    return document.report([events], ASSESS, check_mode=False)
+    return assessment.report([events], ASSESS, check_mode=False)

@@ -18,8 +18,7 @@ from plugins.plugin_utils.model import decisions
 from plugins.plugin_utils.model.decisions import Decision, decision
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.report.risk_tests import with_their_tests
-from plugins.plugin_utils.report.root_causes import by_root_cause
+from plugins.plugin_utils.verdict.root_causes import by_root_cause, with_their_tests
 from tools import deploy
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..base.text import count, first_line, listing
+from ..verdict.entries import ClusterEntry, FindingEntry
 from . import counted, route, schedule_wording, wording
-from .entries import ClusterEntry, FindingEntry
 
 ROWS = 6
 BLOCKERS = 3

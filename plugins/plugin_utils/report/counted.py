@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..checks.catalogue import RULES
-from .entries import ClusterEntry, FindingEntry
+from ..verdict.entries import ClusterEntry, FindingEntry
 
 OPEN_LIST = 24
 """The page folds a longer list."""

@@ -11,9 +11,9 @@ from ..access.files.permissions import PRIVATE, set_mode
 from ..base.codec import decode
 from ..base.errors import MALFORMED
 from ..base.names import file_name
+from ..verdict.entries import SCHEMA, NextStep, Report
 from . import fleet, history, junit, markdown, page, teams
-from .entries import SCHEMA, NextStep, Report
-from .location import as_json, write
+from .storage import as_json, write
 
 SCHEMA_FILE = Path(__file__).with_name("report.schema.json")
 OWN_FILES = (*history.EARLIER_FILES, SCHEMA_FILE.name)

@@ -9,8 +9,8 @@ from itertools import count as numbers
 
 from ..base.names import file_name
 from ..base.text import count, first_line, listing
-from . import completion, route, update_wording, wording
-from .entries import ClusterEntry, FindingEntry, Report
+from ..verdict.entries import ClusterEntry, FindingEntry, Report
+from . import route, update_record, update_status, wording
 
 COMMONEST = 10
 REASONS = 3
@@ -36,7 +36,7 @@ class Row:
 
     @property
     def tone(self) -> str:
-        return completion.tone(self.cluster) if self.cluster else "unknown"
+        return update_record.tone(self.cluster) if self.cluster else "unknown"
 
     @property
     def versions(self) -> str:
@@ -100,7 +100,7 @@ def reasons(cluster: ClusterEntry) -> Iterator[str]:
         said = f"{fault.removesuffix('.')} ({names})." if others else wording.about(first.object, first.summary)
         yield "For the next update: " * cluster.is_updated + said
     if update := cluster.running_update:
-        yield update_wording.brief(update)
+        yield update_status.brief(update)
     if cluster.verdict == "unknown":
         yield from (entry.summary for entry in cluster.not_checked)
     if len(cluster.route) > 1:

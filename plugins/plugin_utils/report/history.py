@@ -18,8 +18,8 @@ from ..base.errors import MALFORMED, InputError
 from ..base.names import file_name
 from ..base.text import timestamp
 from ..journal.events import Seen
-from . import comparison
-from .location import write
+from ..verdict import comparison
+from .storage import write
 
 FORMAT = 1
 RUN = re.compile(r"(\d{8}T\d{6}Z)(?:-(\d+))?")

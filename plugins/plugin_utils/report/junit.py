@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from ..base.text import printable
+from ..verdict.entries import FindingEntry, Report
 from . import wording
-from .entries import FindingEntry, Report
 
 RESULTS = {"blocks": "failure", "unknown": "error", "n/a": "skipped", "skipped": "skipped"}
 COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from ..base.text import listing
-from . import change_request, completion, counted, fleet, route, schedule_wording, wording
-from .entries import ClusterEntry, FindingEntry, NextStep, Report
+from ..verdict.entries import ClusterEntry, FindingEntry, NextStep, Report
+from . import change_request, counted, fleet, route, schedule_wording, update_record, wording
 from .markup import code, document, labelled, table, text
 
 
@@ -45,8 +45,8 @@ def _request(cluster: ClusterEntry) -> Iterator[str]:
 
 
 def _record(cluster: ClusterEntry, level: str) -> Iterator[str]:
-    yield labelled(completion.facts(cluster))
-    for found in completion.tables(cluster):
+    yield labelled(update_record.facts(cluster))
+    for found in update_record.tables(cluster):
         yield from (f"{level} {found.title}", table(found.head, *([*map(text, row)] for row in found.rows)))
 
 
@@ -57,13 +57,13 @@ def _details(cluster: ClusterEntry) -> Iterator[str]:
         yield from ("## Remarks", remarks)
     labels = wording.change_labels(cluster)
     if cluster.is_updated:
-        yield from (f"## {completion.NEXT_UPDATE}", completion.outlook(cluster))
-        yield from (block for finding in completion.in_the_way(cluster) for block in _finding(finding, labels))
+        yield from (f"## {update_record.NEXT_UPDATE}", update_record.outlook(cluster))
+        yield from (block for finding in update_record.in_the_way(cluster) for block in _finding(finding, labels))
     elif cluster.update_record:
-        yield from (f"## {completion.heading(cluster)}", *_record(cluster, "###"))
-    if completion.has_other_findings(cluster):
+        yield from (f"## {update_record.heading(cluster)}", *_record(cluster, "###"))
+    if update_record.has_other_findings(cluster):
         yield "## Other findings" if cluster.is_updated else "## Findings"
-    for title, findings in completion.other_sections(cluster).items():
+    for title, findings in update_record.other_sections(cluster).items():
         yield f"### {title}"
         yield from (block for finding in findings for block in _finding(finding, labels))
     for block in counted.of(cluster):

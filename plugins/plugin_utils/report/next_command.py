@@ -14,14 +14,13 @@ import yaml
 from ansible.parsing.splitter import split_args
 
 from ..access.live.client import Access
-from ..base.command_lines import Aim, command_line
+from ..base.command_lines import command_line
 from ..base.names import escaped_pattern, without_templates
 from ..base.redaction import without_secrets
 from ..checks.catalogue import RULES
 from ..inputs.node_settings import NODE_PREFIX
 from ..inputs.settings import CLUSTER_ID, GATHER, RESTORE_NOW
 from ..journal.events import FindingName
-from ..journal.session import Session
 from ..model.approvals import APPROVE, APPROVE_ALSO, FIXES, entry
 from ..model.course import RESUME_POOLS
 from ..model.plans import PLAN
@@ -30,8 +29,6 @@ from ..model.vaulted import SEAL
 
 PLAIN = re.compile(r"[\w.,:/@=+%*~-]+")
 URL = re.compile(r"""https?://[^\s"'\\]+""")
-NO_ID = "unknown"
-"""For a gather that does not give its cluster's id, so that a command fits no cluster."""
 LONG = 300
 """A longer `-e` goes in a file."""
 ONLY, SKIP = "remediation_only", "remediation_skip"
@@ -225,20 +222,6 @@ def naming_the_fleet(accesses: Collection[Access]) -> dict[str, str]:
     """The environment alone, because a variable on the command line would hold for every host."""
     kubeconfigs = {access.kubeconfig for access in accesses if access.origin == "environment"}
     return {"KUBECONFIG": kubeconfigs.pop()} if len(kubeconfigs) == 1 else {}
-
-
-def aim_of(session: Session) -> Aim:
-    """How a printed `oc` command gets to the cluster of the report."""
-    access = session.access
-    if session.gather:
-        return Aim(cluster_id=session.cluster_id or NO_ID)
-    if access.origin == "K8S_AUTH" or access.is_secret:
-        return Aim(options=[f"--server={access.server}"])
-    if not access.kubeconfig:
-        return Aim(server=access.server)
-    # The option is spelt --config in OpenShift 3, and takes only one file.
-    context = [f"--context={access.context_in_use}"] if access.context_in_use else []
-    return Aim({"KUBECONFIG": access.kubeconfig}, context)
 
 
 def _heeds(playbook: Playbook, name: str) -> bool:

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from ..base.text import count, listing
 from ..journal.events import UpdateRun
 from ..model.playbooks import ASSESS, REMEDIATE, RESTORE, UPGRADE, Playbook
-from .entries import ClusterEntry, FindingEntry, NextStep
+from ..verdict.entries import ClusterEntry, FindingEntry, NextStep
 from .next_command import CommandLine
 from .route import in_order_of_work
-from .update_wording import is_held_up
+from .update_status import is_held_up
 from .wording import about
 
 

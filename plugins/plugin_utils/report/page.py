@@ -7,8 +7,8 @@ from typing import Any
 import jinja2
 
 from ..base.text import listing, printable
-from . import change_request, completion, counted, fleet, route, schedule_wording, timeline, wording
-from .entries import NextStep, Report
+from ..verdict.entries import NextStep, Report
+from . import change_request, counted, fleet, route, schedule_chart, schedule_wording, update_record, wording
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -39,6 +39,6 @@ def _templates() -> jinja2.Environment:
     )
     environment.globals.update(say=wording, request=change_request, counted=counted, fleet=fleet, route=route)
     environment.globals.update(
-        schedule_wording=schedule_wording, timeline=timeline, completion=completion, listing=listing
+        schedule_wording=schedule_wording, schedule_chart=schedule_chart, update_record=update_record, listing=listing
     )
     return environment

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from ..base.names import file_name
 from ..base.text import count, listing
+from ..verdict.entries import ClusterEntry, FindingEntry, NextStep
 from . import wording
-from .entries import ClusterEntry, FindingEntry, NextStep
 from .markup import code, document, labelled, text
 
 MARK = "<!-- ocp_upgrade.remediation replaces or removes this page with each run. -->\n"

@@ -6,8 +6,8 @@ from itertools import groupby
 from operator import itemgetter
 
 from ..base.text import printable
+from ..verdict.entries import ClusterEntry
 from . import wording
-from .entries import ClusterEntry
 
 WIDTH = 116
 MARGIN = 15

@@ -11,8 +11,8 @@ from ..base.command_lines import Aim, command_line
 from ..base.text import count, listing
 from ..checks.catalogue import RULES
 from ..journal.events import ChangeOutcome, InstallerRun
-from . import counted, route, update_wording
-from .entries import (
+from ..journal.session import NO_ID
+from ..verdict.entries import (
     ClusterEntry,
     FindingEntry,
     NextStep,
@@ -22,7 +22,7 @@ from .entries import (
     UnusedApproval,
     WaiverEntry,
 )
-from .next_command import NO_ID
+from . import counted, route, update_status
 
 CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed", "proposed": "Proposed"}
 INSTALLER_STATES = {
@@ -72,7 +72,7 @@ def headline(cluster: ClusterEntry) -> str:
         return cluster.verdict
     if cluster.verdict != "ready":
         return f"{cluster.verdict} while updating"
-    return HELD_UP if update_wording.is_held_up(update) else "updating"
+    return HELD_UP if update_status.is_held_up(update) else "updating"
 
 
 def title(cluster: ClusterEntry) -> str:
@@ -161,7 +161,7 @@ def idle_waiver(waiver: WaiverEntry) -> str:
 
 
 def standing(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
-    return update_wording.lines(cluster.update) if cluster.update else iter(())
+    return update_status.lines(cluster.update) if cluster.update else iter(())
 
 
 def run(report: Report) -> str:

@@ -17,7 +17,8 @@ from ..journal.events import InstallerRun, Opened, Unreached
 from ..model.plans import PLAN
 from ..model.records import Record
 from ..model.rule import InstallerNeeds
-from ..report import document, location
+from ..report import storage
+from ..verdict import assessment
 from ..write import child_process as process
 from ..write.record_store import RecordStore
 from .changes import diff_of_change, show_change
@@ -36,24 +37,24 @@ def check_settings(task: Task) -> InstallerSettings:
         raise InputError(f"{name} upgrades one cluster, and the group clusters has {len(clusters)}.")
     if task.variables.get(PLAN, bool, False):
         raise InputError(f"{name} takes no {PLAN}: what the installer does cannot be planned.")
-    with process.sole_run(location.directory(task.variables)):
+    with process.sole_run(storage.directory(task.variables)):
         return InstallerSettings.read(task.variables)
 
 
 def run_installer(task: Task, ask_only: bool) -> None:
-    cluster = document.cluster(task.journal.events())
+    cluster = assessment.cluster(task.journal.events())
     last = [rule for rule in task.session.applicable if task.session.rules[rule].precedes_installer]
     if ask_only:
         states = {rule: state for rule, state in cluster.rules.items() if rule not in last}
         findings = [finding for finding in cluster.findings if finding.rule not in last]
-        is_next = task.check_mode or document.verdict(states, findings, bool(cluster.errors)) == "ready"
+        is_next = task.check_mode or assessment.verdict(states, findings, bool(cluster.errors)) == "ready"
         task.result["migrate"] = is_next and bool(last)
         return
     settings, run = InstallerSettings.read(task.variables), InstallerRun(str(task.session.upgrade.version))
     if cluster.verdict != "ready" and not task.check_mode:
         _note(task, run)
         return
-    with process.sole_run(location.directory(task.variables)):
+    with process.sole_run(storage.directory(task.variables)):
         snapshot = task.take_snapshot(last, [])
         for rule in last:
             run = _prepare(task, run, rule, task.session.rules[rule].for_installer(snapshot))
@@ -78,7 +79,7 @@ def _prepare(task: Task, run: InstallerRun, rule: str, needs: InstallerNeeds) ->
 
 
 def _start(task: Task, run: InstallerRun, settings: InstallerSettings) -> None:
-    log = process.new_log(location.directory(task.variables))
+    log = process.new_log(storage.directory(task.variables))
     _note(task, run := replace(run, status="running", log=str(log), started=now()))
     task.progress(f"Starting the installer. To follow it: tail -f {log}")
     try:

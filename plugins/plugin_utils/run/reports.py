@@ -18,38 +18,28 @@ from ..base.text import listing, printable
 from ..inputs import inventory
 from ..inputs.report_settings import BASELINE, ReportSettings, earlier_report
 from ..journal.events import Opened, Recalled, Seen
+from ..journal.session import NO_ID
 from ..model.plans import PLAN
 from ..model.variables import text
-from ..report import (
-    brief,
-    comparison,
-    document,
-    files,
-    fleet,
-    history,
-    location,
-    next_command,
-    next_steps,
-    summary,
-    terminal,
-)
-from ..report.entries import ClusterEntry, NextStep, PlanEntry, Report
+from ..report import files, fleet, full_summary, history, next_command, next_steps, short_summary, storage, terminal
 from ..report.next_command import CommandLine
+from ..verdict import assessment, comparison
+from ..verdict.entries import ClusterEntry, NextStep, PlanEntry, Report
 from . import carried_variables
 from .task import Task
 
 RESULT = "result.json"
-Results = list[tuple[Path, document.History, ClusterEntry]]
+Results = list[tuple[Path, assessment.History, ClusterEntry]]
 
 
 def publish(task: Task, interim: bool) -> None:
     playbook, histories = task.playbook, task.workspace.histories()
     results = [
-        (place, events, document.cluster(events, playbook))
+        (place, events, assessment.cluster(events, playbook))
         for place, events in histories.items()
-        if document.is_opened(events)
+        if assessment.is_opened(events)
     ]
-    report = document.of_clusters([cluster for *_, cluster in results], histories.values(), playbook, task.check_mode)
+    report = assessment.of_clusters([cluster for *_, cluster in results], histories.values(), playbook, task.check_mode)
     if interim:
         for cluster in (cluster for cluster in report.clusters if cluster.server):
             Display().display(f"\n{_of_cluster(task, cluster)}\n ")
@@ -88,19 +78,19 @@ def _save(task: Task, report: Report, results: Results) -> list[NextStep]:
     )
     plan_path, mode = "", task.report_mode
     if task.playbook.saves_plan:
-        plan = document.plan(events for _, events, _ in results)
-        report.plan = PlanEntry(plan.id, plan_path := str(location.save_plan(plan, root, mode)))
+        plan = assessment.plan(events for _, events, _ in results)
+        report.plan = PlanEntry(plan.id, plan_path := str(storage.save_plan(plan, root, mode)))
         # As text, because AWX hands an artifact to the next job as a variable, in which Ansible would find templates.
-        task.result["ansible_stats"] = {"data": {PLAN: location.plan_text(plan)}, "aggregate": False, "per_host": False}
+        task.result["ansible_stats"] = {"data": {PLAN: storage.plan_text(plan)}, "aggregate": False, "per_host": False}
         if copy:
-            location.write(copy / "plan.json", location.plan_text(plan), mode)
+            storage.write(copy / "plan.json", storage.plan_text(plan), mode)
     steps = _add_next_steps(task, results, plan_path)
     files.save(report, steps, task.groups.get("clusters", ()), root, copy, mode)
     task.result["path"] = str(root / "report.json")
     for place, events, cluster in results:
         remember(root, cluster, [event for event in events if isinstance(event, Recalled)], mode)
         if not task.playbook.concludes:
-            location.write(place / RESULT, json.dumps(encode(cluster)))
+            storage.write(place / RESULT, json.dumps(encode(cluster)))
     if kept:
         history.prune(root, kept)
     return steps
@@ -109,7 +99,7 @@ def _save(task: Task, report: Report, results: Results) -> list[NextStep]:
 def _add_next_steps(task: Task, results: Results, plan: str) -> list[NextStep]:
     """Returns those of the fleet as a whole."""
     default_inventory = constants.DEFAULT_HOST_LIST  # type: ignore[attr-defined]
-    save = partial(location.save_variables, task.report_directory, mode=task.report_mode)
+    save = partial(storage.save_variables, task.report_directory, mode=task.report_mode)
     common, accesses, lines = CommandLine(context.CLIARGS, default_inventory, task.playbook, save=save), [], []
     hosts = task.groups.get("clusters", ())
     shared: Json | None = None
@@ -123,7 +113,7 @@ def _add_next_steps(task: Task, results: Results, plan: str) -> list[NextStep]:
             is_offline=bool(cluster.gathered),
             skipped=cluster.skip,
             variables=carried.variables,
-            cluster_ids=[cluster.id] if cluster.id else [next_command.NO_ID] * bool(cluster.gathered),
+            cluster_ids=[cluster.id] if cluster.id else [NO_ID] * bool(cluster.gathered),
             is_vague=carried.is_partial,
             defined=carried.defined,
             has_plan=carried.has_plan,
@@ -150,14 +140,14 @@ def _add_next_steps(task: Task, results: Results, plan: str) -> list[NextStep]:
 
 
 def _of_cluster(task: Task, cluster: ClusterEntry) -> str:
-    render = summary.render if Display().verbosity else brief.render
+    render = full_summary.render if Display().verbosity else short_summary.render
     return render(cluster, task.playbook)
 
 
 def _summary(task: Task, report: Report, steps: list[NextStep]) -> str:
     is_fleet = len(report.clusters) > 1
     parts = [_of_cluster(task, cluster) for cluster in report.clusters if not is_fleet or Display().verbosity]
-    parts += [brief.of_fleet(fleet.rows(report, (), lambda _: None), steps)] if is_fleet else []
+    parts += [short_summary.of_fleet(fleet.rows(report, (), lambda _: None), steps)] if is_fleet else []
     lines = ["\n\n".join(parts)]
     if path := task.result.get("path"):
         hint = "" if Display().verbosity else ". Add -v to see it all here."

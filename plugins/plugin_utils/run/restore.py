@@ -15,12 +15,12 @@ from ..cluster.kinds.pools import POOLS
 from ..cluster.rollout import before_pools, progress
 from ..inputs.installer_settings import api_timeout
 from ..journal.events import ChangeOutcome, Opened, Undone
+from ..journal.session import aim_of
 from ..model.course import OWN_CHANGES, is_a_pause
 from ..model.decisions import WeighedFinding
 from ..model.records import Record
 from ..model.snapshot import Snapshot
 from ..read import reader
-from ..report.next_command import aim_of
 from ..update import cleanup
 from ..update.state import Asked, State
 from ..write.record_store import RecordStore

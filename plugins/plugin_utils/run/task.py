@@ -30,7 +30,8 @@ from ..model.reads import Resource
 from ..model.records import RECORDS, Record
 from ..model.snapshot import Snapshot
 from ..read import reader
-from ..report import document, files, history, location
+from ..report import files, history, storage
+from ..verdict import assessment
 from ..write.lease import Lease
 from ..write.writer import Writer
 from .ansible_task import AnsibleTask
@@ -148,15 +149,15 @@ class Task(AnsibleTask):
         """What a run that is killed leaves behind. It lists the changes that are about to be made as made."""
         histories = self.workspace.histories()
         histories[self.journal.directory] += [RecordChanged(record, is_there=True) for record in upcoming]
-        report = document.report(histories.values(), self.playbook, self.check_mode)
+        report = assessment.report(histories.values(), self.playbook, self.check_mode)
         for cluster in report.clusters:
             cluster.verdict = "unknown"
-        location.save_provisional(report, self.report_directory, self.report_mode)
+        storage.save_provisional(report, self.report_directory, self.report_mode)
 
     @cached_property
     def report_directory(self) -> Path:
         """Its last report is in the history by the time that anything can be written here."""
-        root = location.directory(self.variables)
+        root = storage.directory(self.variables)
 
         def keep() -> str:
             files.apply_mode(root, self.report_mode)

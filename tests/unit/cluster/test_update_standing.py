@@ -17,7 +17,8 @@ from plugins.plugin_utils.model.decisions import Decision, WeighedFinding
 from plugins.plugin_utils.model.playbooks import ASSESS
 from plugins.plugin_utils.model.snapshot import EVERYWHERE, Entry, Snapshot
 from plugins.plugin_utils.read.identity import identify
-from plugins.plugin_utils.report import brief, document, fleet, markdown, page, summary
+from plugins.plugin_utils.report import fleet, full_summary, markdown, page, short_summary
+from plugins.plugin_utils.verdict import assessment
 
 OLD, NEW = "4.19.3", "4.20.1"
 UPDATING, AT_REST = [OLD, NEW, NEW], [NEW, "4.21"]
@@ -166,9 +167,9 @@ def history(name, update, *findings):
     ],
 )
 def test_each_format_leads_with_the_standing_and_the_verdict_stays_one_of_three(events, verdict, headline):
-    report = document.report([events], ASSESS, check_mode=False)
+    report = assessment.report([events], ASSESS, check_mode=False)
     VALIDATOR.validate(encode(report))
-    terminal, html, text = summary.render(report.clusters[0], ASSESS), page.render(report), markdown.render(report)
+    terminal, html, text = full_summary.render(report.clusters[0], ASSESS), page.render(report), markdown.render(report)
     assert (report.clusters[0].verdict, terminal.split("\n")[0].rpartition(": ")[2]) == (verdict, headline)
     assert (f"<h1>c: {headline}</h1>" in html, text.split("\n")[0]) == (True, f"# c: {headline}")
     assert "<b>" not in html + text
@@ -177,8 +178,8 @@ def test_each_format_leads_with_the_standing_and_the_verdict_stays_one_of_three(
 
 
 def test_a_fleet_has_one_line_for_each_update():
-    report = document.report([history("east", HEALTHY), history("west", None)], ASSESS, check_mode=False)
-    assert brief.of_fleet(fleet.rows(report, (), lambda _: None), []).split("\n") == [
+    report = assessment.report([history("east", HEALTHY), history("west", None)], ASSESS, check_mode=False)
+    assert short_summary.of_fleet(fleet.rows(report, (), lambda _: None), []).split("\n") == [
         "Fleet: 1 updating, 1 can go now",
         f"  east  {OLD} to {NEW}  updating    The control plane is 72% updated to {NEW} after 1 hour 5 minutes, "
         "waiting for the operator network.",

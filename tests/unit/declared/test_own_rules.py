@@ -22,7 +22,8 @@ from plugins.plugin_utils.model.playbooks import ASSESS
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.model.variables import Variables
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.report import document, junit, markdown, page, summary
+from plugins.plugin_utils.report import full_summary, junit, markdown, page
+from plugins.plugin_utils.verdict import assessment
 
 PAGE = (ROOT / "docs" / "own-rules.md").read_text()
 EXAMPLE = re.search(r"```yaml\n(.*?)```", PAGE, re.S)[1]
@@ -67,7 +68,7 @@ def assess(saved, canned):
         cluster.stored = reader.fill(Snapshot(upgrade, session.applicable, read.options), api).dumps()
         answers = [decision(session.rules[name], Snapshot.loads(cluster.stored)) for name in session.applicable]
         events = [Opened("c", "", session, dict.fromkeys(read.selected, "not_applicable")), Decided(answers)]
-        cluster.report, cluster.asked = document.report([events], ASSESS, check_mode=False), api.asked
+        cluster.report, cluster.asked = assessment.report([events], ASSESS, check_mode=False), api.asked
         VALIDATOR.validate(encode(cluster.report))
         return cluster.report.clusters[0]
 
@@ -243,7 +244,7 @@ def test_a_fault_of_a_later_hop_is_listed_once_and_neither_blocks_nor_is_fixed(a
     objects = [exporter(name, replicas=1) for name in "ab"]
     cluster = assess(changed(name=None, gate="4.19"), variables={"remediation_approve": "*"}, deployments=objects)
     assert (cluster.verdict, [(f.later, f.changes) for f in cluster.findings]) == ("ready", [(True, [])] * 2)
-    text = summary.render(cluster, ASSESS)
+    text = full_summary.render(cluster, ASSESS)
     assert (text.count("holds a lock"), text.count("Later:")) == (1, 1)
 
 
@@ -282,7 +283,7 @@ def test_no_environment_value_reaches_a_snapshot_or_a_report(assess):
 
 
 def test_no_report_points_to_a_source_that_the_rule_does_not_have(assess):
-    text = summary.render(assess(deployments=[exporter(replicas=1)]), ASSESS)
+    text = full_summary.render(assess(deployments=[exporter(replicas=1)]), ASSESS)
     for rendered in (text, *(form.render(assess.report) for form in (junit, markdown, page))):
         assert ("holds a lock" in rendered, re.findall(r"Source|\bSee\b", rendered)) == (True, [])
 

@@ -13,8 +13,9 @@ from plugins.plugin_utils.journal.events import Decided, FindingName, Opened
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.findings import Approval, Command
 from plugins.plugin_utils.model.playbooks import ASSESS, REMEDIATE, RESTORE, UPGRADE
-from plugins.plugin_utils.report import brief, document, markdown, next_steps, page, summary
+from plugins.plugin_utils.report import full_summary, markdown, next_steps, page, short_summary
 from plugins.plugin_utils.report.next_command import CommandLine
+from plugins.plugin_utils.verdict import assessment
 
 RULE = "cluster_version_overrides"
 LINE = CommandLine({}, [], ASSESS, cluster_ids=["a"])
@@ -41,7 +42,7 @@ def planned(answer):
 def assessed(answer):
     def report(*findings, plan=""):
         events = [Opened("c", "", None, {}), Decided([replace(answer, findings=list(findings))])]
-        whole = document.report([events], ASSESS, check_mode=False)
+        whole = assessment.report([events], ASSESS, check_mode=False)
         next_steps.add(whole.clusters[0], LINE, ASSESS, plan)
         return whole
 
@@ -60,8 +61,8 @@ def test_a_fix_that_needs_no_approval_is_listed_with_its_caution_in_every_format
         (f"{RULE}:minor,{RULE}:version", True),
     ]
     texts = (
-        brief.render(cluster, ASSESS),
-        summary.render(cluster, ASSESS),
+        short_summary.render(cluster, ASSESS),
+        full_summary.render(cluster, ASSESS),
         markdown.render(report),
         page.render(report),
     )
@@ -72,15 +73,15 @@ def test_a_fix_that_needs_no_approval_is_listed_with_its_caution_in_every_format
 @pytest.mark.parametrize("fields", [{}, {"blocking": False, "effect": "advice"}, {"summary": "Alike."}])
 def test_the_terminal_has_no_command_for_fixes_that_it_has_no_room_for(assessed, planned, fields):
     (cluster,) = assessed(*(planned(f"n{number}", **fields) for number in range(30)), plan="plan.json").clusters
-    assert "ansible-playbook" not in brief.render(cluster, ASSESS)
-    assert all(text in summary.render(cluster, ASSESS) for text in (cluster.next[0].command, "Mind n29."))
+    assert "ansible-playbook" not in short_summary.render(cluster, ASSESS)
+    assert all(text in full_summary.render(cluster, ASSESS) for text in (cluster.next[0].command, "Mind n29."))
 
 
 def test_an_offer_that_is_out_of_sight_is_not_approved(assessed, answer):
     offers = (
         replace(answer.findings[0], object=f"n{n}", summary=f"{n}", approvals=[Approval(f"{n}")]) for n in range(30)
     )
-    assert "ansible-playbook" not in brief.render(assessed(*offers).clusters[0], ASSESS)
+    assert "ansible-playbook" not in short_summary.render(assessed(*offers).clusters[0], ASSESS)
 
 
 def test_a_planned_fix_is_not_folded_into_its_cause(assessed, answer, planned):
@@ -118,7 +119,7 @@ def test_the_command_of_a_note_is_a_step_once_the_cluster_is_ready(answer):
     start = Command.oc("To start, run", "adm upgrade")
     for findings, last in (([], "oc adm upgrade"), (answer.findings, "ansible-playbook")):
         decided = Decided([replace(answer, findings=findings, state="clear", commands=[start])])
-        next_steps.add(cluster := document.cluster([Opened("c", "", None, {}), decided]), LINE, ASSESS, "")
+        next_steps.add(cluster := assessment.cluster([Opened("c", "", None, {}), decided]), LINE, ASSESS, "")
         assert cluster.next[-1].command.startswith(last)
 
 

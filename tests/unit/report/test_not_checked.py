@@ -23,8 +23,9 @@ from plugins.plugin_utils.model.decisions import Decision, decision
 from plugins.plugin_utils.model.playbooks import ASSESS, REMEDIATE
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.report import brief, document, junit, markdown, next_steps, page, summary
+from plugins.plugin_utils.report import full_summary, junit, markdown, next_steps, page, short_summary
 from plugins.plugin_utils.report.next_command import CommandLine
+from plugins.plugin_utils.verdict import assessment
 
 VERSIONS = ["4.16.9", "4.17"]
 SERVER = "https://api.lab.invalid:6443"
@@ -43,7 +44,7 @@ def report_of(snapshots, session=SESSION, playbook=ASSESS):
     answers = [decision(RULES[rule], Snapshot.loads(each.dumps())) for each in snapshots for rule in each.rules]
     decided = Decided(decode(list[Decision], encode(answers)))
     opened = Opened("c", "", session, {answer.rule: "unknown" for answer in answers})
-    report = document.report([[opened, decided]], playbook, check_mode=False)
+    report = assessment.report([[opened, decided]], playbook, check_mode=False)
     VALIDATOR.validate(encode(report))
     return report
 
@@ -74,9 +75,9 @@ def test_all_that_a_gather_lacks_is_told_once_in_each_format(gathered):
     assert shlex.split(entry.command) == ["sh", str(ROOT / "deploy/collect.sh"), entry.gather]
     # The change request, which comes before the findings, names each gap too.
     details = (markdown.render(report).partition("## Changes before")[2], page.render(report).partition("<main>")[2])
-    for text in (summary.render(cluster, ASSESS), brief.render(cluster, ASSESS), *details):
+    for text in (full_summary.render(cluster, ASSESS), short_summary.render(cluster, ASSESS), *details):
         assert [text.count(part) for part in (entry.summary, entry.command, "oc adm inspect")] == [1, 1, 0]
-    assert all("PodDisruptionBudget" in text for text in (summary.render(cluster, ASSESS), *details))
+    assert all("PodDisruptionBudget" in text for text in (full_summary.render(cluster, ASSESS), *details))
 
 
 def test_programs_still_find_the_unknown_findings_and_states(gathered):
@@ -117,7 +118,7 @@ def test_two_causes_are_two_blocks_and_a_servers_words_stay_text(assessed):
     report = assessed("node_not_ready", "namespace_terminating", api_nodes=broken, namespaces=FORBIDDEN)
     blocks = [(entry.cause, [rule.rule for rule in entry.rules]) for entry in report.clusters[0].not_checked]
     assert blocks == [("forbidden", ["namespace_terminating"]), ("unanswered", ["node_not_ready"])]
-    for text in (summary.render(report.clusters[0], ASSESS), markdown.render(report), page.render(report)):
+    for text in (full_summary.render(report.clusters[0], ASSESS), markdown.render(report), page.render(report)):
         assert ("down" in text, "\x1b" in text) == (True, False)
     assert "<b>" not in page.render(report) + markdown.render(report)
 
@@ -131,7 +132,7 @@ def test_an_unread_rule_leaves_the_verdict_alone_only_if_it_cannot_block(
     (cluster,) = report.clusters
     assert (cluster.verdict, cluster.rules["namespace_terminating"]) == (verdict, "unknown")
     assert ElementTree.fromstring(junit.render(report)).get("errors") == errors
-    assert ("verdict does not depend" in summary.render(cluster, ASSESS)) == (not can_block)
+    assert ("verdict does not depend" in full_summary.render(cluster, ASSESS)) == (not can_block)
 
 
 def test_a_defect_in_a_rule_of_advice_is_not_passed_over(assessed, monkeypatch, defects):

@@ -21,8 +21,9 @@ from plugins.plugin_utils.journal.events import Decided, Opened, Owned
 from plugins.plugin_utils.journal.session import Session
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.playbooks import ASSESS
-from plugins.plugin_utils.report import brief, document, junit, markdown, next_steps, page, summary, teams, wording
+from plugins.plugin_utils.report import full_summary, junit, markdown, next_steps, page, short_summary, teams, wording
 from plugins.plugin_utils.report.next_command import CommandLine
+from plugins.plugin_utils.verdict import assessment
 
 SERVER, ID = "https://api.lab.invalid:6443", "0b1c5e52-6c0e"
 ACCESS = Access("oc", "/lab/my config", "it's", True, 1, SERVER, context_in_use="it's")
@@ -101,7 +102,7 @@ def hostile_decisions(filled, text):
 
 def report_of(decisions, session):
     spaces = {name: "team" for answer in decisions for finding in answer.findings for name in finding.namespaces}
-    report = document.report([[Opened("c", "", session, {}), Decided(decisions), Owned(spaces)]], ASSESS, False)
+    report = assessment.report([[Opened("c", "", session, {}), Decided(decisions), Owned(spaces)]], ASSESS, False)
     next_steps.add(report.clusters[0], CommandLine({}, [], ASSESS, cluster_ids=[ID]), ASSESS, "")
     return report
 
@@ -115,10 +116,12 @@ def printed(report):
     (cluster,) = report.clusters
     blocks = re.findall(r"<pre>(?!<span)(.*?)</pre>", page.render(report), re.S)
     cases = "\n".join(ElementTree.fromstring(junit.render(report)).itertext())
-    screens = "\n".join(brief.render(replace(cluster, findings=[one], next=[]), ASSESS) for one in cluster.blockers)
+    screens = "\n".join(
+        short_summary.render(replace(cluster, findings=[one], next=[]), ASSESS) for one in cluster.blockers
+    )
     return {
         "brief": re.findall(r"^(?: {9}| {17})(\S.*)", screens, re.M),
-        "verbose": re.findall(r"^ {17}(\S.*)", summary.render(cluster, ASSESS), re.M),
+        "verbose": re.findall(r"^ {17}(\S.*)", full_summary.render(cluster, ASSESS), re.M),
         "markdown": fenced(markdown.render(report)),
         "page": [*map(html.unescape, blocks)],
         "junit": re.findall(r"^Command: (.*)", cases, re.M),

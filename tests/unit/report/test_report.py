@@ -14,8 +14,9 @@ from plugins.plugin_utils.journal.events import (
 )
 from plugins.plugin_utils.model.decisions import Decision, WeighedFinding
 from plugins.plugin_utils.model.playbooks import ASSESS, REMEDIATE, RESTORE
-from plugins.plugin_utils.report import document, summary
+from plugins.plugin_utils.report import full_summary
 from plugins.plugin_utils.report.next_command import CommandLine
+from plugins.plugin_utils.verdict import assessment
 
 OPENED = Opened("c", "", None, {"cluster_role": "unknown"})
 FINDING = WeighedFinding(
@@ -59,21 +60,23 @@ def changed(status="applied", unread=()):
     ],
 )
 def test_only_a_fresh_complete_read_makes_fixed_or_ready(events, verdict, statuses):
-    cluster = document.cluster([OPENED, *events])
+    cluster = assessment.cluster([OPENED, *events])
     assert (cluster.verdict, [finding.status for finding in cluster.findings]) == (verdict, statuses)
 
 
 def test_cluster_text_cannot_draw_on_the_terminal():
     hostile = "a\x1b[2J\r\nCluster c: READY\u202e"
-    cluster = document.cluster([OPENED, decided(replace(FINDING, object=hostile, summary=hostile, evidence=[hostile]))])
-    lines = summary.render(cluster, ASSESS).split("\n")
+    cluster = assessment.cluster(
+        [OPENED, decided(replace(FINDING, object=hostile, summary=hostile, evidence=[hostile]))]
+    )
+    lines = full_summary.render(cluster, ASSESS).split("\n")
     assert all(line.isprintable() for line in lines)
     assert [line for line in lines if line.startswith("Cluster")] == ["Cluster c: BLOCKED"]
 
 
 def on_the_terminal(*evidence):
     findings = [replace(FINDING, object=f"object-{number}", evidence=lines) for number, lines in enumerate(evidence)]
-    return " ".join(summary.render(document.cluster([OPENED, decided(*findings)]), ASSESS).split())
+    return " ".join(full_summary.render(assessment.cluster([OPENED, decided(*findings)]), ASSESS).split())
 
 
 def numbered(word, total):

@@ -8,7 +8,7 @@ import yaml
 from plugins.plugin_utils.base.errors import InputError
 from plugins.plugin_utils.inputs.report_settings import ReportSettings
 from plugins.plugin_utils.model.variables import Variables
-from plugins.plugin_utils.report import files, location
+from plugins.plugin_utils.report import files, storage
 
 EARLIER = ("report.json", "seen/a.json", "history/20250101T000000Z/clusters/a.html")
 
@@ -23,7 +23,7 @@ def mode_of(path):
 
 def leave(root, *names):
     for name in names:
-        location.write(root / name, "{}", 0o644)
+        storage.write(root / name, "{}", 0o644)
 
 
 @pytest.mark.parametrize("digits", ["600", "640", "660", "644", "664", "400", "440", "444"])
@@ -42,7 +42,7 @@ def test_another_mode_is_refused(value):
 @pytest.mark.parametrize(("mode", "of_directories"), [(0o600, 0o700), (0o660, 0o770)])
 def test_what_earlier_runs_left_gets_the_mode_and_a_log_stays_private(tmp_path, mode, of_directories):
     leave(root := tmp_path / "report", *EARLIER, "teams/shop.md")
-    location.write(log := root / "installer-1.log", "")
+    storage.write(log := root / "installer-1.log", "")
     files.apply_mode(root, mode)
     found = {(path.is_dir(), mode_of(path)) for path in (root, *root.rglob("*")) if path != log}
     assert (found, mode_of(log)) == ({(True, of_directories), (False, mode)}, 0o600)

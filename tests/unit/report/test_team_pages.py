@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 from lab.cases.troubles import AT_REST, crashing, degraded, pod
 from plugins.plugin_utils.report import teams, wording
-from plugins.plugin_utils.report.entries import FindingEntry
-from plugins.plugin_utils.report.root_causes import by_root_cause
+from plugins.plugin_utils.verdict.entries import FindingEntry
+from plugins.plugin_utils.verdict.root_causes import by_root_cause
 
 LOGGED = "error: the proxy at 10.0.0.7 refuses"
 

@@ -33,11 +33,12 @@ from plugins.plugin_utils.model.records import RECORDS, Record
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.model.update_log import LOGS, Backup, MadeChange, Run, Stage, Stall, UpdateLog
 from plugins.plugin_utils.read import reader
-from plugins.plugin_utils.report import brief, document, fleet, markdown, page, summary
+from plugins.plugin_utils.report import fleet, full_summary, markdown, page, short_summary
 from plugins.plugin_utils.run.update import logbook
 from plugins.plugin_utils.run.update.glance import Glance
 from plugins.plugin_utils.update import observation
 from plugins.plugin_utils.update.steps import Step
+from plugins.plugin_utils.verdict import assessment
 
 OLDER, START, ODD, EVEN = "4.16.1", "4.16.9", "4.17.3", "4.18.2"
 HOSTILE = "<script>|\x1b[2J"
@@ -240,10 +241,10 @@ def test_a_huge_log_fits_a_config_map_and_says_so(stored):
 
 def reported(*events):
     decided = Decided([Decision("pdb_blocks_drain", "found", True, [FINDING], [])])
-    report = document.report([[Opened("prod", "", None, {}), decided, *events]], UPGRADE, False)
+    report = assessment.report([[Opened("prod", "", None, {}), decided, *events]], UPGRADE, False)
     VALIDATOR.validate(json.loads(json.dumps(encode(report))))
     (cluster,) = report.clusters
-    terminal = (" ".join(view.render(cluster, UPGRADE).split()) for view in (brief, summary))
+    terminal = (" ".join(view.render(cluster, UPGRADE).split()) for view in (short_summary, full_summary))
     return report, [*terminal, markdown.render(report).replace("\\", ""), page.render(report)]
 
 

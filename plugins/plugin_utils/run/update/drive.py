@@ -21,11 +21,11 @@ from ...model.decisions import Decision, WeighedFinding, decision
 from ...model.plans import PLAN, Allowance
 from ...model.snapshot import Snapshot
 from ...read import reader
-from ...report.outcome import Outcome
 from ...update import observation
 from ...update.planner import next_step
 from ...update.state import PATIENCE, Aim, Asked, Cluster, Effort, State, Verdict
 from ...update.steps import Step
+from ...verdict.outcome import Outcome
 from ..connection import open_session
 from ..snapshots import note_owners, note_update
 from ..task import Task

@@ -21,11 +21,11 @@ from ...journal.events import (
     Setback,
     UpdateRun,
 )
+from ...journal.session import aim_of
 from ...model.course import OPTION as COURSE
 from ...model.course import OWN_CHANGES
-from ...report.next_command import aim_of
-from ...report.outcome import Outcome
 from ...update.steps import ROUNDS, STARTS, Step
+from ...verdict.outcome import Outcome
 from ...write.lease import LeaseError
 from .. import health
 from ..task import Task

@@ -18,7 +18,7 @@ from ...model import edits
 from ...model.course import BACKUP_COMMAND, OWN_CHANGES, TIMEOUT, is_a_pause
 from ...model.details import Patch, Receipt, RequestUpdate
 from ...model.findings import Change
-from ...report import location
+from ...report import storage
 from ...update.steps import Note, Step
 from ...write import child_process as process
 from ...write.writer import Writer
@@ -126,7 +126,7 @@ def _back_up(drive: Drive, step: Step) -> None:
 def _run_backup(drive: Drive, command: list[str]) -> str:
     """Returns why it has failed, if it has."""
     task, state = drive.task, drive.state
-    log = process.new_log(location.directory(task.variables), "backup")
+    log = process.new_log(storage.directory(task.variables), "backup")
     # With the user's own file, a plain oc would go to that file's current cluster.
     kubeconfig = task.journal.directory / "backup-kubeconfig"
     write_atomically(kubeconfig, task.client.output("config", "view", "--minify", "--flatten", "--raw"))

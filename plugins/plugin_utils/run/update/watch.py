@@ -12,7 +12,7 @@ from ...checks.schedule.time_left import minutes_left
 from ...cluster.rollout.standing import Standing, standing
 from ...journal.events import UpdateSeen
 from ...model.course import TIMEOUT
-from ...report import update_wording
+from ...report import update_status
 from ...update import fixes
 from ...update.state import Aim, Verdict
 from ...update.steps import Step
@@ -80,10 +80,10 @@ class _Watcher:
             reached = drive.progress.percents
             reached[update.version] = max(reached.get(update.version, 0), update.percent or 0)
             update = replace(update, percent=reached[update.version])
-        if self._show(state := update_wording.step(update), update_wording.left(minutes_left(snapshot, update))):
+        if self._show(state := update_status.step(update), update_status.left(minutes_left(snapshot, update))):
             drive.task.journal.add(UpdateSeen(update))
         turns = {node for pool in drive.seen.cluster.pools for node in pool.taken}
-        depth = self._stalls.due(state, turns, update_wording.is_held_up(update))
+        depth = self._stalls.due(state, turns, update_status.is_held_up(update))
         if not depth:
             return None
         quick = [name for name, rule in rules.items() if rule.holds_drains]

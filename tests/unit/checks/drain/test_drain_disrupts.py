@@ -9,7 +9,7 @@ from lab.schedules import report_of, snapshot_of
 from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.playbooks import ASSESS
-from plugins.plugin_utils.report import markdown, page, summary
+from plugins.plugin_utils.report import full_summary, markdown, page
 
 RULE = "drain_disrupts"
 
@@ -66,7 +66,7 @@ def test_the_terminal_has_a_count_and_the_reports_have_each_workload():
     decided = decision(RULES[RULE], snapshot_of(objects | {"nodes": objects["api_nodes"]}, PATH, [RULE]))
     assert [finding.object for finding in decided.findings] == sorted(names)
     report = report_of(None, decided)
-    terminal = summary.render(report.clusters[0], ASSESS)
+    terminal = full_summary.render(report.clusters[0], ASSESS)
     assert (report.clusters[0].verdict, "team-" in terminal) == ("ready", False)
     assert "Workloads in 30 namespaces lose service or data" in terminal
     for text in (page.render(report), markdown.render(report)):

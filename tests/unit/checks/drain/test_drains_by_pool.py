@@ -12,7 +12,7 @@ from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model.course import CONTROL_PLANE_ONLY, Course
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.waivers import WAIVERS
-from plugins.plugin_utils.report.root_causes import by_root_cause
+from plugins.plugin_utils.verdict.root_causes import by_root_cause
 
 NEXT, SAME = ["4.16.9", "4.17"], ["4.16.9", "4.16.9"]
 NODES = [Node("master-1", "master"), *workers(2), Node("canary-1", "canary")]

@@ -16,8 +16,8 @@ from plugins.plugin_utils.checks.route import route
 from plugins.plugin_utils.checks.route.route_search import Cost, best_ways
 from plugins.plugin_utils.inputs import rule_files
 from plugins.plugin_utils.model.decisions import decision
-from plugins.plugin_utils.report import route as reported
-from plugins.plugin_utils.report.entries import FindingEntry
+from plugins.plugin_utils.verdict import hops as reported
+from plugins.plugin_utils.verdict.entries import FindingEntry
 
 START, GRAPH = "4.16.10", "remediation_update_graph"
 BOTH = ["known_risk", "target_not_offered"]

@@ -10,7 +10,7 @@ from lab.rollout.layout import CONFIG, ROLE, ZONE, Pool
 from lab.schedules import MINOR, at, history, objects, report_of, schedule_of
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.model.playbooks import ASSESS
-from plugins.plugin_utils.report import markdown, page, schedule_wording, summary, timeline
+from plugins.plugin_utils.report import full_summary, markdown, page, schedule_chart, schedule_wording
 
 PATCH = ["4.19.3", "4.19.9"]
 
@@ -24,7 +24,7 @@ def said(schedule):
     report = report_of(schedule)
     VALIDATOR.validate(encode(report))
     assert ("<h2>Schedule</h2>" in page.render(report), "\n## Schedule" in markdown.render(report)) == (True, True)
-    return " ".join(summary.render(report.clusters[0], ASSESS).split())
+    return " ".join(full_summary.render(report.clusters[0], ASSESS).split())
 
 
 def infrastructure(**status):
@@ -202,7 +202,7 @@ def test_there_is_none_without_an_update_ahead_or_without_the_pools(listed, vers
 @pytest.mark.parametrize("workers", [1, 6, 37, 500])
 def test_a_lane_covers_its_pools_time_with_few_blocks(workers):
     schedule = schedule_of(objects(worker=workers))
-    drawn = timeline.of(schedule)
+    drawn = schedule_chart.of(schedule)
     blocks = drawn.lanes[-1].blocks
     assert len(blocks) <= 25
     assert 4 <= len(drawn.ticks) <= 9

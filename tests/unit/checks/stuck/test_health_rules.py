@@ -6,7 +6,7 @@ from lab.cases.workloads import budget
 from lab.gates import condition
 from plugins.plugin_utils.base.codec import decode
 from plugins.plugin_utils.model.decisions import WeighedFinding
-from plugins.plugin_utils.report.root_causes import by_root_cause
+from plugins.plugin_utils.verdict.root_causes import by_root_cause
 
 
 def test_an_operators_blip_is_unknown(one):

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ..base.text import count, first_line, listing, printable
 from ..journal.events import ChangeOutcome
 from ..model.playbooks import Playbook
-from . import completion, counted, fleet, route, schedule_wording, wording
-from .entries import ClusterEntry, FindingEntry, NextStep
+from ..verdict.entries import ClusterEntry, FindingEntry, NextStep
+from . import counted, fleet, route, schedule_wording, update_record, wording
 from .terminal import command, field, fields, headline, wrapped
 
 ROOM = 36
@@ -84,7 +84,7 @@ def _lines(
     if rest := sum(map(len, others[2 * OF_A_KIND :])):
         yield from field("", f"The report has {rest} more.")
     yield from fields(_few(_unrestored(cluster), 2 * OF_A_KIND), detail.lines)
-    yield from fields((("Record", text) for text in completion.in_short(cluster)), detail.lines)
+    yield from fields((("Record", text) for text in update_record.in_short(cluster)), detail.lines)
     # No command makes a fix that is out of sight, or whose caution is.
     in_sight = {finding.name for finding in listed}
     steps = [step for step in cluster.next if in_sight.issuperset(step.fixes)]
@@ -103,11 +103,11 @@ def _lines(
 
 def _after_an_update(cluster: ClusterEntry, groups: list[list[FindingEntry]], detail: Detail) -> Iterator[str]:
     yield headline(cluster)
-    yield from fields(completion.facts(cluster, is_brief=True), max(4, detail.lines))
+    yield from fields(update_record.facts(cluster, is_brief=True), max(4, detail.lines))
     yield from fields(_few((("In place", wording.unrestored(e)) for e in cluster.unrestored), OF_A_KIND), detail.lines)
     yield from fields(_few(wording.remarks(cluster), OF_A_KIND if detail.is_roomy else 2))
     yield from _steps(cluster.next)
-    yield from ("", f"  {completion.NEXT_UPDATE}", *wrapped("", completion.outlook(cluster), 2))
+    yield from ("", f"  {update_record.NEXT_UPDATE}", *wrapped("", update_record.outlook(cluster), 2))
     yield from _numbered(groups, detail)
     yield from fields(_advice(cluster), detail.lines)
     yield from _not_checked(cluster, detail)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ..base.text import count, listing, printable
 from ..model.playbooks import Playbook
-from . import completion, counted, route, schedule_wording, wording
-from .entries import ClusterEntry, FindingEntry, NotCheckedEntry
+from ..verdict.entries import ClusterEntry, FindingEntry, NotCheckedEntry
+from . import counted, route, schedule_wording, update_record, wording
 from .terminal import command, field, fields, headline
 
 # Of one finding. A diagnosis is a chain of up to 15 lines with the cause last, and a few remarks may follow.
@@ -54,8 +54,8 @@ def render(cluster: ClusterEntry, playbook: Playbook) -> str:
 
 
 def _record(cluster: ClusterEntry) -> Iterator[str]:
-    yield from fields(completion.facts(cluster))
-    for table in completion.tables(cluster):
+    yield from fields(update_record.facts(cluster))
+    for table in update_record.tables(cluster):
         yield f"  {table.title}"
         for subject, *cells in table.rows:
             said = "; ".join(
@@ -68,7 +68,7 @@ def _headed(cluster: ClusterEntry, findings: list[FindingEntry]) -> Iterator[tup
     if not cluster.is_updated:
         yield [], findings
         return
-    yield ["", completion.NEXT_UPDATE, completion.outlook(cluster)], (first := completion.in_the_way(cluster))
+    yield ["", update_record.NEXT_UPDATE, update_record.outlook(cluster)], (first := update_record.in_the_way(cluster))
     if rest := [finding for finding in findings if finding not in first]:
         yield ["", "Other findings"], rest
 

@@ -10,8 +10,7 @@ from ..journal.events import Changed, ChangeOutcome, Decided, Event, Opened, Und
 from ..model.decisions import Decision, WeighedFinding
 from .entries import FindingEntry
 from .not_checked import with_its_cure
-from .risk_tests import with_their_tests
-from .root_causes import by_root_cause
+from .root_causes import by_root_cause, with_their_tests
 
 Key = tuple[str, str]
 

@@ -13,7 +13,7 @@ from ..base.names import without_templates
 from ..inputs.report_settings import ReportSettings
 from ..model.plans import Plan
 from ..model.variables import Variables, text
-from .entries import Report
+from ..verdict.entries import Report
 
 RENDERED = ("report.html", "report.md", "report.xml")
 

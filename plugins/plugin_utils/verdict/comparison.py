@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..base.objects import Json
 from ..journal.events import Compared, FindingName, Recalled, Seen
@@ -22,9 +22,21 @@ def mark(cluster: ClusterEntry, recalled: Recalled) -> None:
     if cluster.since_baseline and not recalled.baseline:
         return
     present, settled = _present(cluster), _settled_rules(cluster)
-    new = _lacking(present, baseline.findings) if baseline.time else []
-    gone = _lacking({rule: names for rule, names in baseline.findings.items() if rule in settled}, present)
-    cluster.since_baseline = Compared(new, gone, baseline.time)
+    before, now = _names(baseline.findings), _names(present)
+    unsettled = [name for name in before if name.rule not in settled]
+    cluster.since_baseline = between(before, now, baseline.time, may_remain=unsettled)
+
+
+def between(
+    before: Sequence[FindingName],
+    now: Sequence[FindingName],
+    time: str | None,
+    may_remain: Iterable[FindingName] = (),
+) -> Compared:
+    """`time` is that of `before`. Without one nothing is new, and what `may_remain` is never said to be gone."""
+    known, remaining = set(before), {*now, *may_remain}
+    new = [name for name in now if time and name not in known]
+    return Compared(new, [name for name in before if name not in remaining], time)
 
 
 def to_remember(cluster: ClusterEntry, last: Seen) -> Seen:
@@ -63,7 +75,5 @@ def _settled_rules(cluster: ClusterEntry) -> set[str]:
     return (ran | {rule for rule in reporting if cluster.rules.get(rule) == "found"}) - in_doubt
 
 
-def _lacking(these: Mapping[str, Iterable[str]], those: Mapping[str, Mapping[str, str]]) -> list[FindingName]:
-    return [
-        FindingName(rule, name) for rule in sorted(these) for name in these[rule] if name not in those.get(rule, ())
-    ]
+def _names(findings: Mapping[str, Iterable[str]]) -> list[FindingName]:
+    return [FindingName(rule, name) for rule in sorted(findings) for name in findings[rule]]

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from typing import TypeVar
+from dataclasses import fields, is_dataclass, replace
+from typing import Any, TypeVar, cast
 
 from ..base.command_lines import Aim, command_line
 from ..base.names import escaped_pattern
+from ..base.objects import Json
 from ..base.text import now
 from ..cluster.rollout.standing import Standing
 from ..journal.events import (
@@ -31,18 +33,18 @@ from ..journal.events import (
     UpdateRun,
     UpdateSeen,
 )
-from ..journal.session import Session
+from ..journal.session import Session, aim_of
 from ..model import vaulted
 from ..model.course import OWN_CHANGES, ROUTE
 from ..model.details import Receipt
+from ..model.findings import Manifest
 from ..model.plans import Allowance, Plan, PlannedChange, PlannedHop, PlanPart
 from ..model.playbooks import USERS_OWN, Playbook
 from ..model.records import Record
 from ..model.snapshot import APPROVE
 from ..model.waivers import Waiver
 from ..update.preview import Foreseen
-from . import comparison, not_checked, route, unused_approvals
-from .concealing import concealed
+from . import comparison, hops, not_checked, unused_approvals
 from .entries import (
     SCHEMA,
     ClusterEntry,
@@ -54,7 +56,6 @@ from .entries import (
     RestoredEntry,
     WaiverEntry,
 )
-from .next_command import aim_of
 from .outcome import Outcome
 
 E = TypeVar("E", bound=Event)
@@ -157,8 +158,8 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         not_checked=not_checked.by_cause(unread, session, playbook) if session else [],
         update=_update(events, session),
         schedule=next((event.schedule for event in reversed(_all(Scheduled, events))), None),
-        route=route.entries(way, findings),
-        route_advice=route.remarks(way, str(session.upgrade.target)) if session else [],
+        route=hops.entries(way, findings),
+        route_advice=hops.remarks(way, str(session.upgrade.target)) if session else [],
         host=opened.host,
         time=now(),
         oc=command_line(["oc"], aim),
@@ -216,3 +217,28 @@ def _waiver(waiver: Waiver, findings: list[FindingEntry]) -> WaiverEntry:
     is_used = any(waiver.covers(rule, name) for rule, name in waived)
     fields = (waiver.rule, waiver.object, waiver.reason, waiver.expiry, waiver.owner)
     return WaiverEntry(*fields, "expired" if waiver.expired else "used" if is_used else "unused")
+
+
+T = TypeVar("T")
+PROSE = {"summary", "evidence", "remedy", "instructions", "notes", "errors", "error", "reason", "owner", "text"}
+"""Other fields are read by programs, or show what a value has decided, such as the target release."""
+
+
+def concealed(cluster: ClusterEntry, options: Json) -> ClusterEntry:
+    if not (names := options.get(vaulted.VAULTED)):
+        return cluster
+    approved = [vaulted.shown(entry, options) for entry in cluster.approved]
+    unused = [replace(idle, entry=vaulted.shown(idle.entry, options)) for idle in cluster.unused_approvals]
+    return _hidden(replace(cluster, approved=approved, unused_approvals=unused), names, is_prose=False)
+
+
+def _hidden(value: T, names: dict[str, str], is_prose: bool) -> T:
+    result: Any = value
+    if isinstance(value, str) and is_prose:
+        result = vaulted.hidden(value, names)
+    elif isinstance(value, list):
+        result = [_hidden(part, names, is_prose) for part in value]
+    elif is_dataclass(value) and not isinstance(value, type | Manifest):
+        parts = {f.name: _hidden(getattr(value, f.name), names, f.name in PROSE) for f in fields(value) if f.init}
+        result = replace(value, **parts)
+    return cast(T, result)

@@ -1,0 +1,60 @@
+"""The route as report.json has it: each hop, with the work that must precede it."""
+
+from typing import get_args
+
+from ..base.objects import Json
+from ..base.versions import Version, release_name
+from ..checks.route.route import Hop, Route
+from ..checks.route.update_graph import UPDATE_GRAPH
+from ..model.findings import LeadTime
+from .entries import FindingEntry, NextStep
+
+LEAD_TIMES = get_args(LeadTime)
+
+
+def entries(route: Route | None, findings: list[FindingEntry]) -> list[Json]:
+    """Not a dataclass, because one of its fields is `from`."""
+    if not route:
+        return []
+    work = [found for found in findings if (found.blocking or found.is_in_doubt) and not found.not_checked]
+    work.sort(key=lambda found: (not found.blocking, LEAD_TIMES.index(found.lead_time)))
+    present = [route.channel, *(hop.channel for hop in route.hops)]
+    return [
+        {
+            "from": hop.start,
+            "to": hop.end,
+            "channel": hop.channel,
+            "changes_channel": hop.channel != before,
+            "confirmed": hop.is_known,
+            "image": hop.image or None,
+            "risks": hop.risks,
+            "avoids": hop.avoids,
+            "work": [
+                {"rule": found.rule, "object": found.object, "lead_time": found.lead_time if found.blocking else None}
+                for found in work
+                if _hop_of(found, route.hops) is hop
+            ],
+        }
+        for hop, before in zip(route.hops, present, strict=False)
+    ]
+
+
+def _hop_of(finding: FindingEntry, hops: list[Hop]) -> Hop:
+    """A gate's finding names the minor releases, a risk's the exact ones, and any other stops the first hop."""
+
+    def names(hop: Hop) -> tuple[str, str]:
+        return str(hop), " to ".join(release_name(Version.parse(end).release) for end in (hop.start, hop.end))
+
+    return next((hop for hop in hops if finding.hop in names(hop)), hops[0])
+
+
+def remarks(route: Route | None, target: str) -> list[NextStep]:
+    if not route:
+        return []
+    said = []
+    if route.nearest_clean:
+        said.append(NextStep(f"The nearest release to {target} with no risk that applies is {route.nearest_clean}."))
+    if route.command:
+        how = f"For the exact route, run this on a connected machine, and name its files in {UPDATE_GRAPH}:"
+        said.append(NextStep(how, route.command))
+    return said
