@@ -2,14 +2,17 @@
 
 from pathlib import Path
 
-from . import catalogue, deploy
+from . import catalogue, deploy, variables
 
 ROOT = Path(__file__).parents[1]
 
 
 def files() -> dict[Path, str]:
     deployed = {ROOT / "deploy" / name: text for name, text in deploy.files().items()}
-    return {ROOT / "docs" / "rules.md": catalogue.page(ROOT / "docs"), **deployed}
+    pages = [ROOT / "docs" / name for name in ("reference.md", "old-releases.md")]
+    with_tables = {page: variables.with_tables(page.read_text(encoding="utf-8")) for page in pages}
+    specs = variables.argument_specs(ROOT / "roles")
+    return {ROOT / "docs" / "rules.md": catalogue.page(ROOT / "docs"), **deployed, **with_tables, **specs}
 
 
 if __name__ == "__main__":

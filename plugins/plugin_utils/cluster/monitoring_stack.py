@@ -9,8 +9,8 @@ from ..base.conditions import conditions_in, of_type
 from ..base.objects import Json, dig
 from ..model import variables
 from ..model.reads import Endpoint, Metrics, Resource
-from ..model.rule import Option
 from ..model.snapshot import Snapshot
+from ..model.variables import Variable, by_name
 from .kinds.operators import OPERATORS
 
 T = TypeVar("T")
@@ -38,7 +38,18 @@ def _bundle(config_map: Json) -> str:
     return str(dig(config_map, "data", "ca-bundle.crt", default=""))
 
 
-OPTION = {URL: Option(_url, "")}
+OPTION = by_name(
+    Variable(
+        URL,
+        _url,
+        "",
+        "The address of [the cluster's monitoring](how-rules-judge.md#reaching-the-monitoring), such as a forwarded "
+        "port",
+        "cluster",
+        if_unset="The route of Thanos",
+        type="str",
+    )
+)
 ROUTE = Resource(
     f"route {NAMESPACE}/{ROUTE_NAME}",
     (f"/apis/route.openshift.io/v1/namespaces/{NAMESPACE}/routes",),

@@ -8,20 +8,18 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ..base.versions import Version
-from ..model import variables
 from ..model.course import OPTION as COURSE
 from ..model.course import ROUTE
 from ..model.findings import Command, Finding, Note
 from ..model.plans import Allowance
 from ..model.reads import Reads
-from ..model.rule import Option, Rule
+from ..model.rule import Rule
 from ..model.snapshot import Snapshot
 from .kinds.cluster_version import VERSION, cluster_version
 
 R = TypeVar("R", bound=type[Rule])
 TARGET = "remediation_target_version"
-OPTION = {TARGET: Option(lambda value: [str(variables.version(value))], [])}
-"""As the user gave it. With none, the snapshot's target is the request's."""
+"""As an option: a list with the target as the user gave it. With none, the snapshot's target is the request's."""
 
 
 def weighed(snapshot: Snapshot, finding: Finding) -> Finding:
@@ -77,6 +75,6 @@ def cautioned(cls: R) -> R:
         for found in own_decide(rule, snapshot):
             yield weighed(snapshot, found) if isinstance(found, Finding) else found
 
-    cls.resources, cls.options = (*cls.resources, VERSION), {**cls.options, **OPTION}
+    cls.resources = (*cls.resources, VERSION)
     cls.reads, cls.decide = reads, decide  # type: ignore[method-assign, assignment]
     return cls

@@ -52,7 +52,7 @@ def _with_offer_reads(own_reads: Callable[[Any, Snapshot], Reads]) -> Callable[[
 
 class Fixable(Explained):
     needs_approval = True
-    options = {**approvals.OPTION, **pending_request.OPTION}
+    options = approvals.OPTION
 
     def __init_subclass__(cls) -> None:
         cls.role = cls.role or cls.id

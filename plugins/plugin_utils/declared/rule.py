@@ -20,12 +20,21 @@ from ..cluster.rule_bases import Explained, Fixable
 from ..model import edits, variables
 from ..model.findings import Change, Finding, Note
 from ..model.reads import Reads, Resource
-from ..model.rule import SHARED_ROLE, Option, Rollout, Rule, Settling
+from ..model.rule import SHARED_ROLE, Rollout, Rule, Settling
 from ..model.snapshot import Snapshot
+from ..model.variables import Variable, by_name
 from .definition import Definition, Fix, Query
 from .judging import Judged, resource_of, wording
 
-SETTLING_TIME = "remediation_rules_timeout"
+SETTLING_TIME = Variable(
+    "remediation_rules_timeout",
+    variables.seconds,
+    120,
+    "How long a fix of your own may take to show, where the rule's condition looks at the object's status",
+    "rules",
+    roles=(SHARED_ROLE,),
+    type="int",
+)
 REBOOTING = ("machineconfigs", "kubeletconfigs", "containerruntimeconfigs", "performanceprofiles")
 ANY_UPGRADE = Upgrade.from_json(["4.1", "4.1"])
 IMPACTS = {
@@ -64,8 +73,8 @@ def rule_of(definition: Definition) -> Rule:
     declared["fix"] = f"{fix.description}{', until `restore`' if fix.temporary else ''}."
     # A controller has to act before a status shows the fix.
     if any(re.search(r"item\W+status\b", condition) for condition in definition.when):
-        declared["options"] = {**Fixable.options, SETTLING_TIME: Option(variables.seconds, 120)}
-        declared["settling"] = Settling(SETTLING_TIME, ())
+        declared["options"] = {**Fixable.options, **by_name(SETTLING_TIME)}
+        declared["settling"] = Settling(SETTLING_TIME.name, ())
     return cast(Rule, type(definition.id, (Declared, Fixable), declared)())
 
 

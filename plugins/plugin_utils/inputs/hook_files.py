@@ -13,7 +13,6 @@ from ansible.parsing.mod_args import ModuleArgsParser
 from ..base.text import did_you_mean, first_line, listing
 from ..update.state import Event
 
-HOOKS = "remediation_hooks"
 EVENTS: tuple[Event, ...] = get_args(Event)
 EXAMPLE = "{before_hop: hooks/announce.yml}"
 

@@ -14,7 +14,7 @@ from ..checks.permissions.denials import parser
 from ..checks.permissions.evidence import LogFile
 from ..checks.route.graph_risks import GRAPH_DATA
 from ..checks.route.update_graph import UPDATE_GRAPH
-from ..model.rule import Option
+from ..model.variables import Variable
 from . import catalogs, graph_data, update_graph
 
 MAX_LOG_MEGABYTES = 256
@@ -29,7 +29,7 @@ LOADERS: dict[str, Callable[..., Any]] = {
 """For what is too large to be an option's value, and is read when a rule asks for it."""
 
 
-def value_of(option: Option, given: Any) -> Any:
+def value_of(option: Variable[Any], given: Any) -> Any:
     """As plain JSON. Raises ValueError, worded to follow what was given."""
     value = option.parse(given)
     match option.files:

@@ -6,22 +6,12 @@ from collections.abc import Collection
 
 from ..base.errors import InputError
 from ..base.text import listing
-from ..checks.catalogue import RULES
 from ..model.variables import boolean
+from .table import every_variable
 
 PREFIX = "remediation_"
-_SETTINGS = """
-    approve approve_also backup_command backup_taken baseline batch cluster_version context control_plane_only
-    fail_on_blockers history installer_api_timeout installer_command installer_directory installer_hold_priority
-    kubeconfig must_gather must_gather_limit oc only owner_label plan report_dir report_mode
-    cluster_id fixes request_timeout restore_now
-    restore_timeout resume_pools route rules rules_timeout skip target_version upgrade_timeout waivers
-    hooks soak window_end
-"""
 _RESULTS = "awaited cluster event gate hosts read report result role turn update verdicts"
-INPUTS = {PREFIX + name for name in _SETTINGS.split()} | {
-    name for rule in RULES.values() for name in rule.options if name.startswith(PREFIX)
-}
+INPUTS = {name for name in every_variable() if name.startswith(PREFIX)}
 OUTPUTS = {PREFIX + name for name in _RESULTS.split()}
 """What the collection's own plays and roles set."""
 LIKENESS = 0.82

@@ -18,7 +18,7 @@ OTHER_NAMES = {"expires": "expiry", "until": "expiry"}
 MAX_FILE_MEGABYTES = 1
 
 
-def parse(value: Any, rules: Collection[str] | None) -> list[Json]:
+def parse(value: Any, rules: Collection[str] | None = None) -> list[Json]:
     """A list, or the path of a YAML or JSON file that has one. With None for the rules, any id is taken."""
     if isinstance(value, str) and not value.lstrip().startswith(("[", "{")):
         value = yaml_files.load_yaml(value.strip(), MAX_FILE_MEGABYTES, is_typed=True) or []

@@ -5,16 +5,23 @@ from dataclasses import replace
 from ..base.names import escaped
 from ..base.objects import Json
 from .findings import Approval, Change, Finding
-from .rule import Option
+from .rule import SHARED_ROLE
 from .snapshot import APPROVE as APPROVE
 from .snapshot import Snapshot
-from .variables import words
+from .variables import Variable, by_name, words
 
-OPTION = {APPROVE: Option(words, [])}
+VARIABLE: Variable[list[str]] = Variable(
+    APPROVE,
+    words,
+    [],
+    "The [approved fixes](getting-started.md#approve-a-fix), as `rule:object` entries or, where the rule allows "
+    "them, globs",
+    "rules",
+    roles=("upgrade", SHARED_ROLE),
+)
+OPTION = by_name(VARIABLE)
 APPROVE_ALSO = "remediation_approve_also"
-"""More entries. A second `-e remediation_approve` would replace the first."""
 FIXES = "remediation_fixes"
-"""Entries for the only findings that a run may fix, whether or not they need approval."""
 
 
 def entry(rule: str, subject: str) -> str:

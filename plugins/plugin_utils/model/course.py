@@ -12,6 +12,7 @@ from . import variables
 from .details import Patch
 from .records import RECORDS, Record
 from .snapshot import Snapshot
+from .variables import Variable
 
 ROUTE = "remediation_route"
 CONTROL_PLANE_ONLY = "remediation_control_plane_only"
@@ -79,3 +80,22 @@ def exact_releases(value: Any) -> list[str]:
 
 def stops_ahead(route: list[str], present: Version) -> list[Version]:
     return [stop for stop in map(Version.parse, route) if present.precedes(stop)]
+
+
+ROUTE_VARIABLE: Variable[list[str]] = Variable(
+    ROUTE,
+    exact_releases,
+    [],
+    "The exact release of each hop, oldest first",
+    "update",
+    if_unset="The plan's route, or else the target alone",
+    roles=("upgrade",),
+)
+CONTROL_PLANE_ONLY_VARIABLE = Variable(
+    CONTROL_PLANE_ONLY,
+    variables.boolean,
+    False,
+    "Update only the control plane. Every other pool is paused, and no fix unpauses it",
+    "update",
+    roles=("upgrade",),
+)

@@ -3,7 +3,7 @@
 import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
@@ -12,16 +12,7 @@ from ..base.versions import Release, Upgrade
 from .findings import Change, Effect, Finding, LeadTime, Note
 from .reads import Reads, Resource
 from .snapshot import Snapshot
-
-
-@dataclass(frozen=True)
-class Option:
-    """A variable of the rule's. Its value reaches the rule as `snapshot.options[name]`."""
-
-    parse: Callable[[Any], Any]
-    default: Any
-    files: Literal["logs", "csvs", "graph data", "update graph", "catalogs"] | None = None
-    """For a variable that names files: what they hold. `inputs/rule_files.py` opens them once the value is parsed."""
+from .variables import Variable
 
 
 @dataclass(frozen=True)
@@ -93,7 +84,8 @@ class Rule(ABC):
     precedes_installer: ClassVar[bool] = False
     """Its fix is the last before the 3.x installer, made once nothing else is in the way."""
     on_nodes: ClassVar[bool] = False
-    options: ClassVar[Mapping[str, Option]] = {}
+    options: ClassVar[Mapping[str, Variable[Any]]] = {}
+    """The variables that it reads, as `snapshot.options[name]`."""
     resources: ClassVar[tuple[Resource[Any], ...]] = ()
     """All that it may read, but for `also_reads`. The shipped ClusterRoles follow from these three."""
     also_reads: ClassVar[tuple[str, ...]] = ()

@@ -1,26 +1,73 @@
-"""Reading users' variables, in the spellings that YAML, INI files and `-e` give them."""
+"""What a variable is, and reading one in the spellings that YAML, INI files and `-e` give it."""
 
 import ast
 import json
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
+from typing import Any, Generic, Literal, TypeVar
 from urllib.parse import SplitResult, urlsplit
 
 from ..base.errors import InputError
+from ..base.objects import Json
 from ..base.text import first_line
 from ..base.versions import Version
 
 T = TypeVar("T")
 LOGIN_IN_URL = re.compile(r"://[^/]*@")
+Section = Literal["cluster", "rules", "files", "reports", "update", "single_rules", "installer", "old_rules", "nodes"]
+EVERY_ROLE = ("*",)
+
+
+@dataclass(frozen=True, eq=False)
+class Variable(Generic[T]):
+    """All that is known of one. Its check, its place in argument specs and its row in the docs come from this."""
+
+    name: str
+    parse: Callable[..., T]
+    """Raises ValueError with what is wrong, worded to follow the value."""
+    default: T
+    meaning: str
+    """In Markdown, with links as its page in `docs/` needs them."""
+    section: Section | None = "single_rules"
+    """The table in the docs that has it."""
+    _: KW_ONLY
+    if_unset: str = ""
+    """The default in words, where its value does not tell."""
+    roles: tuple[str, ...] = ()
+    """Whose argument specs list it. A rule's own role lists the rule's `options` without being named here."""
+    type: Literal["raw", "str", "int", "bool", "list"] = "raw"
+    """What Ansible demands before such a role starts. Only `raw` is sure to let by all that `parse` takes."""
+    spec: Json | None = None
+    """Further keys of its argument spec, such as `elements`."""
+    files: Literal["logs", "csvs", "graph data", "update graph", "catalogs"] | None = None
+    """For a rule's variable that names files: what they hold. `inputs/` opens them once the value is parsed."""
+    is_lazy: bool = False
+    """Only the step that needs it checks it, as when that opens a file."""
+    is_secret: bool = False
+    """No message shows its value."""
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def by_name(*variables: Variable[Any]) -> dict[str, Variable[Any]]:
+    return {variable.name: variable for variable in variables}
 
 
 class Variables:
+    """What the user has set."""
+
     def __init__(self, lookup: Callable[[str], Any], is_secret: Callable[[str], bool] = lambda _: False) -> None:
         self._lookup, self.is_secret = lookup, is_secret
 
+    def value(self, variable: Variable[T], **context: Any) -> T:
+        """The context goes to the variable's parser."""
+        return self.get(variable.name, partial(variable.parse, **context), variable.default, variable.is_secret)
+
     def get(self, name: str, parse: Callable[[Any], T], default: T, secret: bool = False) -> T:
-        """The parser raises ValueError with what is wrong, worded to follow the value."""
+        """For a name that is not ours, or for another question than its value, such as whether it is set."""
         value = self._lookup(name)
         if value is None or value == "":
             return default

@@ -8,7 +8,7 @@ from ..access.shell import Shell
 from ..base.errors import HostError
 from ..checks.flexvolume import mounts, wrapper
 from ..checks.flexvolume.drivers import parse_record
-from ..inputs.node_settings import NodeSettings
+from ..inputs.settings import NodeSettings
 from ..model.inspected_node import Driver, InspectedNode
 
 USUAL_DIRECTORIES = (

@@ -18,8 +18,7 @@ from ..base.command_lines import command_line
 from ..base.names import escaped_pattern, without_templates
 from ..base.redaction import without_secrets
 from ..checks.catalogue import RULES
-from ..inputs.node_settings import NODE_PREFIX
-from ..inputs.settings import CLUSTER_ID, GATHER, RESTORE_NOW
+from ..inputs.table import CLUSTER_ID, GATHER, NODE_PREFIX, RESTORE_NOW
 from ..journal.events import FindingName
 from ..model.approvals import APPROVE, APPROVE_ALSO, FIXES, entry
 from ..model.course import RESUME_POOLS
@@ -32,7 +31,7 @@ URL = re.compile(r"""https?://[^\s"'\\]+""")
 LONG = 300
 """A longer `-e` goes in a file."""
 ONLY, SKIP = "remediation_only", "remediation_skip"
-FOR_ONE_RUN = (RESTORE_NOW, RESUME_POOLS, FIXES)
+FOR_ONE_RUN = (RESTORE_NOW.name, RESUME_POOLS, FIXES)
 """They say what one run is to do, and are never carried on."""
 OPTIONS = [name for rule in RULES.values() for name in rule.options]
 PREFIXES = "|".join(["remediation", "openshift_kubeconfig", NODE_PREFIX, *RULES])
@@ -102,13 +101,13 @@ class CommandLine:
         """
         added: dict[str, Any] = {PLAN: plan} if plan else {}
         if self.cluster_ids and not plan and (playbook.writes or self.is_vague):
-            added[CLUSTER_ID] = self.cluster_ids
+            added[CLUSTER_ID.name] = self.cluster_ids
         if skipping or not {*self.skipped}.isdisjoint(restoring):
             added[SKIP] = [rule for rule in (*self.skipped, *skipping) if rule not in restoring]
         if resuming:
             added[RESUME_POOLS] = resuming
         if gather or (self.is_offline and playbook.writes):
-            added[GATHER] = gather
+            added[GATHER.name] = gather
         if fixes:
             added[FIXES] = list(dict.fromkeys(entry(name.rule, name.object) for name in fixes))
         # With remediation_only, restore would undo lasting fixes too, and leave other rules' temporary ones.
@@ -225,7 +224,7 @@ def naming_the_fleet(accesses: Collection[Access]) -> dict[str, str]:
 
 
 def _heeds(playbook: Playbook, name: str) -> bool:
-    if name == RESTORE_NOW:
+    if name == RESTORE_NOW.name:
         return playbook.undoes
     if name == PLAN:
         return playbook.follows_plan

@@ -10,9 +10,9 @@ from ..access.files.permissions import PRIVATE, make_directory
 from ..base.codec import encode
 from ..base.errors import InputError
 from ..base.names import without_templates
-from ..inputs.report_settings import ReportSettings
+from ..inputs import table
 from ..model.plans import Plan
-from ..model.variables import Variables, text
+from ..model.variables import Variables
 from ..verdict.entries import Report
 
 RENDERED = ("report.html", "report.md", "report.xml")
@@ -20,9 +20,9 @@ RENDERED = ("report.html", "report.md", "report.xml")
 
 def directory(variables: Variables) -> Path:
     """Made and checked before the first write, so that no change goes unreported."""
-    path = Path(os.path.expanduser(variables.get("remediation_report_dir", text, "upgrade-report"))).absolute()
+    path = Path(os.path.expanduser(variables.value(table.REPORT_DIR))).absolute()
     try:
-        make_directory(path, ReportSettings.file_mode(variables))
+        make_directory(path, variables.value(table.REPORT_MODE))
     except OSError as error:
         raise InputError(f"remediation_report_dir: {path} cannot be created: {error.strerror}.") from None
     if not os.access(path, os.W_OK | os.X_OK):

@@ -17,8 +17,8 @@ from ..base.errors import InputError
 from ..base.objects import Json
 from ..base.redaction import without_secrets
 from ..checks.catalogue import RULES
-from ..inputs.node_settings import NODE_PREFIX
 from ..inputs.settings import INSTALLERS_PATH
+from ..inputs.table import NODE_PREFIX
 from ..inputs.variable_names import INPUTS
 from ..model.plans import PLAN
 from ..report.next_command import OPTIONS, OWN_VARIABLE

@@ -16,7 +16,8 @@ from ..base.errors import ApiError, InputError, RemediationError
 from ..base.text import listing, now
 from ..base.versions import Upgrade, Version
 from ..inputs import inventory
-from ..inputs.settings import CLUSTER_ID, GATHER, INSTALLERS_PATH, Settings
+from ..inputs.settings import INSTALLERS_PATH, Settings
+from ..inputs.table import CLUSTER_ID, GATHER
 from ..journal.events import Opened
 from ..journal.session import Session
 from ..model.variables import Variables, text

@@ -10,9 +10,8 @@ from ..base.codec import encode
 from ..base.errors import InputError, RemediationError
 from ..base.text import now, printable
 from ..base.versions import Upgrade
-from ..inputs import inventory
-from ..inputs.installer_settings import COMMAND, InstallerSettings, api_timeout
-from ..inputs.settings import Settings
+from ..inputs import inventory, table
+from ..inputs.settings import InstallerSettings, Settings
 from ..journal.events import InstallerRun, Opened, Unreached
 from ..model.plans import PLAN
 from ..model.records import Record
@@ -28,7 +27,9 @@ from .task import Task
 
 def is_expected(task: Task) -> bool:
     """Whether the variables or the inventory show, before any request, that this is OpenShift 3."""
-    return inventory.is_master(task.acting_host, task.groups) or task.variables.get(COMMAND, bool, False)
+    return inventory.is_master(task.acting_host, task.groups) or task.variables.get(
+        table.INSTALLER_COMMAND.name, bool, False
+    )
 
 
 def check_settings(task: Task) -> InstallerSettings:
@@ -106,7 +107,8 @@ def reconnect(task: Task) -> None:
     """Every master tries at once, and the first to get through speaks for the cluster."""
     task.result["leads"] = False
     if any(isinstance(event, InstallerRun) and event.finished for event in task.journal.events()):
-        seconds, attempt = api_timeout(task.variables), partial(_take_the_lead, task, read_settings(task))
+        seconds = task.variables.value(table.INSTALLER_API_TIMEOUT)
+        attempt = partial(_take_the_lead, task, read_settings(task))
         try:
             keep_trying(attempt, lambda _: True, seconds, task.progress)
         except RemediationError as error:

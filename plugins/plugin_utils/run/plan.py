@@ -12,7 +12,7 @@ from ..base.names import escaped, escaped_pattern
 from ..base.objects import Json
 from ..base.text import first_line, listing
 from ..cluster.pending_request import TARGET
-from ..inputs import inventory, plan_file
+from ..inputs import inventory, plan_file, table
 from ..journal.events import Failed, Halted, Noted
 from ..journal.journal import Journal
 from ..model.decisions import WeighedFinding, decision
@@ -27,7 +27,7 @@ from .task import Task
 
 def plan_of(task: Task) -> Plan | None:
     try:
-        return task.variables.get(PLAN, plan_file.load, None)
+        return task.variables.value(table.PLAN)
     except InputError as error:
         raise PlanError(str(error)) from None
 

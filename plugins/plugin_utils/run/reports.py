@@ -15,12 +15,11 @@ from ..base.codec import decode, encode
 from ..base.errors import InputError
 from ..base.objects import Json
 from ..base.text import listing, printable
-from ..inputs import inventory
-from ..inputs.report_settings import BASELINE, ReportSettings, earlier_report
+from ..inputs import inventory, table
+from ..inputs.baseline_file import earlier_report
 from ..journal.events import Opened, Recalled, Seen
 from ..journal.session import NO_ID
 from ..model.plans import PLAN
-from ..model.variables import text
 from ..report import files, fleet, full_summary, history, next_command, next_steps, short_summary, storage, terminal
 from ..report.next_command import CommandLine
 from ..verdict import assessment, comparison
@@ -51,7 +50,7 @@ def publish(task: Task, interim: bool) -> None:
     is_strict, own_errors, steps = True, [], []
     try:
         steps = _save(task, report, results)
-        is_strict = ReportSettings.read(task.variables).fail_on_blockers
+        is_strict = task.variables.value(table.FAIL_ON_BLOCKERS)
     except InputError as error:
         own_errors.append(str(error))
     Display().display(f"\n{_summary(task, report, steps)}\n ")
@@ -71,7 +70,7 @@ def hand_over(task: Task) -> None:
 
 
 def _save(task: Task, report: Report, results: Results) -> list[NextStep]:
-    root, kept = task.report_directory, ReportSettings.read(task.variables).history
+    root, kept = task.report_directory, task.variables.value(table.HISTORY)
     # The roles of one playbook each report, and are one run.
     copy = (
         Path(task.workspace.once(f"copy in {root}", lambda: str(history.new_run(root, report.time)))) if kept else None
@@ -185,9 +184,9 @@ def baseline(task: Task) -> dict[str, Seen] | None:
         except (KeyError, TypeError, AttributeError):
             raise ValueError("is not a report.json of this collection") from None
 
-    if not (path := task.variables.get(BASELINE, text, "")):
+    if not (path := task.variables.value(table.BASELINE)):
         return None
-    stored = task.workspace.once(f"baseline {path}", lambda: task.variables.get(BASELINE, read, ""))
+    stored = task.workspace.once(f"baseline {path}", lambda: task.variables.get(table.BASELINE.name, read, ""))
     return decode(dict[str, Seen], json.loads(stored))
 
 
@@ -199,7 +198,7 @@ def recall(task: Task, root: Path, earlier: dict[str, Seen] | None) -> None:
         last = Seen()
         task.warn(str(error))
     if earlier is not None and key not in earlier:
-        task.warn(f"{BASELINE} has no result for this cluster, so there is nothing to compare it with.")
+        task.warn(f"{table.BASELINE} has no result for this cluster, so there is nothing to compare it with.")
     task.journal.add(Recalled(last, None if earlier is None else earlier.get(key, Seen())))
 
 

@@ -13,7 +13,7 @@ from ..base.objects import Json
 from ..cluster.kinds.cluster_version import VERSION
 from ..cluster.kinds.pools import POOLS
 from ..cluster.rollout import before_pools, progress
-from ..inputs.installer_settings import api_timeout
+from ..inputs import table
 from ..journal.events import ChangeOutcome, Opened, Undone
 from ..journal.session import aim_of
 from ..model.course import OWN_CHANGES, is_a_pause
@@ -54,7 +54,7 @@ def undo(
         called_off = _settle_a_driven_update(task)
     settled = task.journal.recall(SETTLED).split() if plan is None else []
     if plan is None:
-        patience = api_timeout(task.variables) if after_installer else task.session.access.timeout
+        patience = task.variables.value(table.INSTALLER_API_TIMEOUT) if after_installer else task.session.access.timeout
         failures = undo_records(task, is_due, patience)
     else:
         failures = _on_node(task, from_filter(list[WeighedFinding], plan), steps)

@@ -21,7 +21,9 @@ from ..base.objects import Json
 from ..base.text import did_you_mean, listing
 from ..checks.catalogue import RULES, rules_with
 from ..inputs import inventory, inventory_faults, variable_names
-from ..inputs.settings import GATHER, INSTALLERS_PATH, OWN_RULE_HINT, Settings, unknown_rule
+from ..inputs.parsers import OWN_RULE_HINT, unknown_rule
+from ..inputs.settings import INSTALLERS_PATH, Settings
+from ..inputs.table import GATHER
 from ..inputs.variable_names import asks_not_to_write
 from ..model.plans import PLAN, PlanPart
 from ..model.snapshot import APPROVE
@@ -31,7 +33,7 @@ from ..write.record_store import RecordStore
 from .task import Task
 
 KUBECONFIG = "remediation_kubeconfig"
-NAMING = (KUBECONFIG, "remediation_context", GATHER)
+NAMING = (KUBECONFIG, "remediation_context", GATHER.name)
 DEFAULT_INVENTORY = "/etc/ansible/hosts"
 ANSIBLES_TAGS = {"all", "untagged", "always", "never", "tagged"}
 
@@ -59,14 +61,14 @@ def _check_variables(task: Task) -> list[str]:
     given = task.available
     results = [name for name in given if name.startswith("r") and _is_result(given[name])]
     warnings = variable_names.warnings(list(given), results)
-    is_offline = task.variables.get(GATHER, bool, False)
+    is_offline = task.variables.get(GATHER.name, bool, False)
     if KUBECONFIG in given and not is_offline and not task.variables.get(KUBECONFIG, lambda v: str(v).strip(), ""):
         raise InputError(
             f"{KUBECONFIG} is set, but empty, so this run would look at the cluster that oc is logged in to. "
             "Give the path of the cluster's kubeconfig, or remove the variable."
         )
     _check_listed_waivers(task)
-    if GATHER in given and not is_offline and task.playbook.saves_plan:
+    if GATHER.name in given and not is_offline and task.playbook.saves_plan:
         warnings.append(f"{GATHER} is set, but empty, so this run looks at the live cluster.")
     return warnings
 

@@ -13,7 +13,7 @@ from ..base.text import listing, printable
 from ..checks.route import route
 from ..checks.schedule.forecast import forecast
 from ..cluster.rollout import standing
-from ..inputs.node_settings import NodeSettings
+from ..inputs.settings import NodeSettings
 from ..journal.events import Decided, Failed, Noted, Owned, Previewed, RecordsListed, Routed, Scheduled, UpdateSeen
 from ..model.decisions import Decision
 from ..model.inspected_node import InspectedNode

@@ -11,11 +11,8 @@ from ..base.errors import InputError, PlanError, RemediationError
 from ..base.text import printable
 from ..base.versions import Version
 from ..checks.catalogue import RULES
-from ..inputs import inventory, waiver_list
-from ..inputs.node_settings import NodeSettings
-from ..inputs.report_settings import ReportSettings
-from ..inputs.settings import CLUSTER_ID, GATHER, Settings
-from ..inputs.update_settings import UpdateSettings
+from ..inputs import inventory, table, waiver_list
+from ..inputs.settings import Settings, UpdateSettings
 from ..journal.events import Halted, Noted, Opened
 from ..journal.session import Session
 from ..model import approvals
@@ -137,8 +134,8 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
     settings = read_settings(task)
     if task.vaulted_values:
         settings.options[VAULTED] = task.vaulted_values
-    if CLUSTER_ID in task.available and not settings.cluster_ids:
-        raise InputError(f"{CLUSTER_ID} is set, but empty. Give the cluster's id, or remove the variable.")
+    if table.CLUSTER_ID.name in task.available and not settings.cluster_ids:
+        raise InputError(f"{table.CLUSTER_ID} is set, but empty. Give the cluster's id, or remove the variable.")
     slips.require_known(rules or (), settings.options)
     carried_variables.note(task)
     if task.playbook.undoes and not task.playbook.concludes and "flexvolume_relabel" in settings.only:
@@ -146,15 +143,14 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
             "The role restore does not change nodes. To undo flexvolume_relabel, run the playbook restore."
         )
     # These are used later on. A mistake in them must show before the first write.
-    NodeSettings.read(task.variables)
-    ReportSettings.read(task.variables)
+    table.check(task.variables)
     earlier = reports.baseline(task)
     root = task.report_directory
     if not settings.gather:
         session = _live_session(task, name, settings, writes)
         open_session(task, _shown_name(task, name, session), session, rules)
     elif writes:
-        raise InputError(f"{GATHER} can only be assessed. Remove it to work on the live cluster.")
+        raise InputError(f"{table.GATHER} can only be assessed. Remove it to work on the live cluster.")
     else:
         task.progress(f"Opening {settings.gather}")
         with room_on_disk():

@@ -21,8 +21,7 @@ from ..base.errors import DISK_FULL, RemediationError
 from ..base.text import printable, timestamp
 from ..checks.catalogue import RULES
 from ..cluster.kinds.namespaces import owners_by
-from ..inputs import inventory
-from ..inputs.report_settings import ReportSettings
+from ..inputs import inventory, table
 from ..journal.events import Noted, Observed, RecordChanged, RecordsListed
 from ..journal.journal import Journal, Workspace
 from ..journal.session import Session
@@ -140,7 +139,7 @@ class Task(AnsibleTask):
 
     @cached_property
     def owners(self) -> Resource[tuple[str, str]]:
-        return owners_by(ReportSettings.owner_label(self.variables))
+        return owners_by(self.variables.value(table.OWNER_LABEL))
 
     def note_record(self, record: Record, is_there: bool) -> None:
         self.journal.add(RecordChanged(record, is_there))
@@ -161,7 +160,7 @@ class Task(AnsibleTask):
 
         def keep() -> str:
             files.apply_mode(root, self.report_mode)
-            if ReportSettings.read(self.variables).history:
+            if self.variables.value(table.HISTORY):
                 history.keep_earlier_report(root, self.report_mode)
             return str(root)
 
@@ -169,7 +168,7 @@ class Task(AnsibleTask):
 
     @property
     def report_mode(self) -> int:
-        return ReportSettings.file_mode(self.variables)
+        return self.variables.value(table.REPORT_MODE)
 
     def warn(self, message: str) -> None:
         if Noted(message := self.hidden(message)) not in self.journal.current(Noted):

@@ -5,12 +5,16 @@ argument_specs:
     description:
       - Knows the rules that ACM 2.5 left out for C(assisted-service), and takes further ones from the user.
       - Works out others from logs, events and ClusterServiceVersions, and grants those that are approved.
+      - To grant a proposed rule, put it in C(remediation_approve) as the report spells it. A glob approves nothing.
+    # `make generate` writes the rest of this file.
     options:
+      remediation_approve:
+        description: The approved fixes, as C(rule:object) entries or, where the rule allows them, globs.
+        type: raw
       cluster_role_grants:
-        description: Further subjects, and the rules that each must hold.
+        description: 'Permissions that you declare: subjects, and the rules that each must hold.'
         type: list
         elements: dict
-        default: []
         options:
           subject:
             description: C(kind) (ServiceAccount, User or Group), C(name) and, for a service account, C(namespace).
@@ -22,41 +26,38 @@ argument_specs:
             elements: dict
             required: true
           role:
-            description: The ClusterRole to patch, where that is safe. By default the subject's only role of its own.
+            description: The ClusterRole to patch, where that is safe. By default the subject's only role of
+              its own.
             type: str
       cluster_role_log_files:
-        description: Log or audit files on the controller, plain or gzipped, to read denials from.
+        description: Logs or audit logs on the controller, plain or gzipped, to search for denials.
         type: list
         elements: path
-        default: []
-      cluster_role_csv_files:
-        description: Files of ClusterServiceVersions about to be installed. Each is a path, or C(path) and C(namespace).
-        type: raw
-        default: []
       cluster_role_log_limit:
-        description: How many crash-looping containers have their logs read. With 0 no log is read.
+        description: How many crash-looping containers' logs to read. C(0) reads none.
         type: int
         default: 100
-      remediation_approve:
-        description: The proposed rules to grant, each as the report spells it. Globs approve none.
-        type: list
-        elements: str
-        default: []
+      cluster_role_csv_files:
+        description: ClusterServiceVersion files to check. Each is a path, or C(path) and C(namespace).
+        type: raw
       remediation_kubeconfig:
-        description: The cluster's kubeconfig. Nothing is written unless this, a context or C(KUBECONFIG) names it.
+        description: 'The cluster''s kubeconfig. Default: The first that names a cluster. Nothing is written
+          to a cluster that only C(~/.kube/config) names.'
         type: str
       remediation_context:
-        description: The context in the kubeconfig.
+        description: 'The context in the kubeconfig. Default: The current context, unless the environment names
+          one.'
         type: str
       remediation_oc:
-        description: The client. By default C(oc), else C(kubectl).
+        description: 'The client program. Default: C(oc), C(/usr/local/bin/oc) or C(kubectl).'
         type: str
-      remediation_cluster_version:
-        description: Overrides the OpenShift version that is detected.
-        type: raw
       remediation_target_version:
-        description: Where the upgrade goes. By default the update in progress, else the next minor release.
+        description: 'The target: C(4.19.7), or C(4.19) for any of its patches. Default: The update that is
+          requested or running, or else the next minor release.'
+        type: raw
+      remediation_cluster_version:
+        description: 'Overrides the cluster''s present version. Default: Detected.'
         type: raw
       remediation_report_dir:
-        description: Where report.json goes, on the controller. By default C(upgrade-report).
+        description: 'The report directory, on the controller. Default: C(upgrade-report) in the working directory.'
         type: str

@@ -4,31 +4,34 @@ argument_specs:
     short_description: Relax disruption budgets that block a drain, until restore
     description:
       - It changes only what C(remediation_approve) names, and reports the rest.
+      - An approval has the form C(pdb_blocks_drain:NAMESPACE/NAME). Globs work.
+    # `make generate` writes the rest of this file.
     options:
       remediation_approve:
-        description: Consent, as C(pdb_blocks_drain:NAMESPACE/NAME). Globs work.
-        type: list
-        elements: str
-        default: []
+        description: The approved fixes, as C(rule:object) entries or, where the rule allows them, globs.
+        type: raw
       pdb_blocks_drain_timeout:
-        description: Seconds to wait for the disruption controller after a change.
+        description: How long to wait for the disruption controller after a change. The time is in seconds.
         type: int
         default: 60
       remediation_kubeconfig:
-        description: The cluster's kubeconfig. Nothing is written unless this, a context or C(KUBECONFIG) names it.
+        description: 'The cluster''s kubeconfig. Default: The first that names a cluster. Nothing is written
+          to a cluster that only C(~/.kube/config) names.'
         type: str
       remediation_context:
-        description: The context in the kubeconfig.
+        description: 'The context in the kubeconfig. Default: The current context, unless the environment names
+          one.'
         type: str
       remediation_oc:
-        description: The client. By default C(oc), else C(kubectl).
+        description: 'The client program. Default: C(oc), C(/usr/local/bin/oc) or C(kubectl).'
         type: str
-      remediation_cluster_version:
-        description: Overrides the OpenShift version that is detected.
-        type: raw
       remediation_target_version:
-        description: Where the upgrade goes. By default the update in progress, else the next minor release.
+        description: 'The target: C(4.19.7), or C(4.19) for any of its patches. Default: The update that is
+          requested or running, or else the next minor release.'
+        type: raw
+      remediation_cluster_version:
+        description: 'Overrides the cluster''s present version. Default: Detected.'
         type: raw
       remediation_report_dir:
-        description: Where report.json goes, on the controller. By default C(upgrade-report).
+        description: 'The report directory, on the controller. Default: C(upgrade-report) in the working directory.'
         type: str

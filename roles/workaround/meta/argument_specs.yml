@@ -4,38 +4,42 @@ argument_specs:
     short_description: Apply the workaround of any one rule, verify it and report
     description:
       - The other roles call this one. Use it directly for a rule that has no role of its own, such as one of yours.
+      - An approval has the form C(RULE:OBJECT). Globs work.
+    # `make generate` writes the rest of this file.
     options:
+      remediation_approve:
+        description: The approved fixes, as C(rule:object) entries or, where the rule allows them, globs.
+        type: raw
+      remediation_rules:
+        description: Files or directories of your own rules, on the controller.
+        type: raw
+      remediation_rules_timeout:
+        description: How long a fix of your own may take to show, where the rule's condition looks at the object's
+          status. The time is in seconds.
+        type: int
+        default: 120
       workaround_rule:
         description: The rule's id.
         type: str
         required: true
-      remediation_rules:
-        description: Files of your own rules, or directories of them, on the controller. A path or a list of paths.
-        type: raw
-      remediation_rules_timeout:
-        description: The seconds that a fix may take to show, for a rule whose condition looks at the object's status.
-        type: int
-        default: 120
-      remediation_approve:
-        description: Consent, as C(RULE:OBJECT). Globs work.
-        type: list
-        elements: str
-        default: []
       remediation_kubeconfig:
-        description: The cluster's kubeconfig. Nothing is written unless this, a context or C(KUBECONFIG) names it.
+        description: 'The cluster''s kubeconfig. Default: The first that names a cluster. Nothing is written
+          to a cluster that only C(~/.kube/config) names.'
         type: str
       remediation_context:
-        description: The context in the kubeconfig.
+        description: 'The context in the kubeconfig. Default: The current context, unless the environment names
+          one.'
         type: str
       remediation_oc:
-        description: The client. By default C(oc), else C(kubectl).
+        description: 'The client program. Default: C(oc), C(/usr/local/bin/oc) or C(kubectl).'
         type: str
-      remediation_cluster_version:
-        description: Overrides the OpenShift version that is detected.
-        type: raw
       remediation_target_version:
-        description: Where the upgrade goes. By default the update in progress, else the next minor release.
+        description: 'The target: C(4.19.7), or C(4.19) for any of its patches. Default: The update that is
+          requested or running, or else the next minor release.'
+        type: raw
+      remediation_cluster_version:
+        description: 'Overrides the cluster''s present version. Default: Detected.'
         type: raw
       remediation_report_dir:
-        description: Where report.json goes, on the controller. By default C(upgrade-report).
+        description: 'The report directory, on the controller. Default: C(upgrade-report) in the working directory.'
         type: str

@@ -16,6 +16,7 @@ SOURCE = re.compile(
     r"|github\.com/(openshift|okd-project|kubernetes|operator-framework|stolostron|medik8s|etcd-io)/[\w.-]+"
     r"/((issues|pull)/\d+|commit/[0-9a-f]{40}|blob/[\w.-]+/[\w./-]+\.\w+))(#[\w-]+)?"
 )
+GENERATED = generate.files()
 
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
@@ -43,14 +44,12 @@ def test_a_rule_has_its_variables_in_its_role(rule):
     if rule.role == rule.id:
         specs = yaml.safe_load((ROOT / "roles" / rule.role / "meta" / "argument_specs.yml").read_text())
         documented = specs["argument_specs"]["main"]["options"]
-        assert {name: documented[name].get("default", []) for name in rule.options} == {
-            n: o.default for n, o in rule.options.items()
-        }
+        assert rule.options.keys() <= documented.keys()
 
 
-@pytest.mark.parametrize("path", generate.files(), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", GENERATED, ids=lambda path: str(path.relative_to(ROOT)))
 def test_a_generated_file_is_not_stale(path):
-    assert path.read_text() == generate.files()[path], "Run make generate"
+    assert path.read_text() == GENERATED[path], "Run make generate"
 
 
 def test_no_rule_imports_another():

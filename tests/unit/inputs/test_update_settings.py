@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from plugins.plugin_utils.base.errors import InputError
-from plugins.plugin_utils.inputs.update_settings import UpdateSettings
+from plugins.plugin_utils.inputs.settings import UpdateSettings
 from plugins.plugin_utils.model.variables import Variables
 
 THREE = datetime(2027, 3, 31, 3, tzinfo=timezone.utc)

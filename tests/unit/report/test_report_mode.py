@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from plugins.plugin_utils.base.errors import InputError
-from plugins.plugin_utils.inputs.report_settings import ReportSettings
+from plugins.plugin_utils.inputs import table
 from plugins.plugin_utils.model.variables import Variables
 from plugins.plugin_utils.report import files, storage
 
@@ -14,7 +14,7 @@ EARLIER = ("report.json", "seen/a.json", "history/20250101T000000Z/clusters/a.ht
 
 
 def mode_for(value):
-    return ReportSettings.file_mode(Variables({"remediation_report_mode": value}.get))
+    return Variables({"remediation_report_mode": value}.get).value(table.REPORT_MODE)
 
 
 def mode_of(path):

@@ -17,9 +17,9 @@ from ...model import approvals, edits
 from ...model.findings import Approval, Change, Command, Finding, Note, unread
 from ...model.reads import Reads
 from ...model.records import RECORDS, records_of
-from ...model.rule import Option, Rule, Settling
+from ...model.rule import Rule, Settling
 from ...model.snapshot import Snapshot
-from ...model.variables import seconds
+from ...model.variables import Variable, by_name, seconds
 from ..permissions.policy import GRANTING, READING, Policy
 from . import project_selector, refusals
 from .cause import Cause
@@ -39,6 +39,7 @@ NOT_AWAITED = (
     "The update does not wait for this DaemonSet. If it is a network or storage driver, repair it first, because "
     "drained pods cannot start on a node that lacks the driver."
 )
+TIMEOUT = Variable("daemonset_pods_timeout", seconds, 120, "How long to wait for the pods after a fix", type="int")
 
 
 @pending_request.cautioned
@@ -50,8 +51,8 @@ class DaemonSetPods(Rule):
     impact = "An upgrade rolls out the DaemonSets that nodes depend on, and would wait forever for the missing pods."
     fix = "Repairs the DaemonSet controller's role or, with approval, clears a node selector."
     rescues = True
-    options = {"daemonset_pods_timeout": Option(seconds, 120), **project_selector.OPTIONS, **approvals.OPTION}
-    settling = Settling("daemonset_pods_timeout", (DAEMON_SETS, PODS, refusals.EVENTS))
+    options = {**by_name(TIMEOUT), **project_selector.OPTIONS, **approvals.OPTION}
+    settling = Settling(TIMEOUT.name, (DAEMON_SETS, PODS, refusals.EVENTS))
     resources = (DAEMON_SETS, NODES, NAMESPACES, RECORDS, SCHEDULER, PODS, refusals.EVENTS)
     also_reads = (*READING, "get:serviceaccounts")
     writes = (*GRANTING, "get+patch:daemonsets.apps", "get+patch:namespaces")

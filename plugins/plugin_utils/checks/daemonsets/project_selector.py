@@ -9,9 +9,8 @@ from ...cluster.kinds.namespaces import KUBE_SELECTOR, NAMESPACES, PROJECT_SELEC
 from ...cluster.kinds.nodes import Node
 from ...model import edits
 from ...model.findings import Command
-from ...model.rule import Option
 from ...model.snapshot import Snapshot
-from ...model.variables import text
+from ...model.variables import Variable, by_name, text
 from .cause import Cause
 from .placement import Placement
 
@@ -24,7 +23,16 @@ def _selector(value: Any) -> str:
     return selector
 
 
-OPTIONS = {DEFAULT: Option(_selector, "")}
+OPTIONS = by_name(
+    Variable(
+        DEFAULT,
+        _selector,
+        "",
+        "A 3.x cluster's default node selector, as in openshift-ansible",
+        if_unset="Inferred",
+        type="str",
+    )
+)
 
 
 def outside(selector: str, nodes: list[Node]) -> list[Node]:

@@ -22,14 +22,17 @@ from ...cluster.rule_bases import Fixable
 from ...model import edits
 from ...model.findings import Command, Finding, unread
 from ...model.reads import Reads
-from ...model.rule import Option, Settling
+from ...model.rule import Settling
 from ...model.snapshot import Snapshot
-from ...model.variables import seconds
+from ...model.variables import Variable, by_name, seconds
 from . import budget_operators, held_drains, relaxation
 
 BUDGETS_TRACED, SETS_SHOWN = 50, 5
 Shared = dict[tuple[str, ...], list[Pod]]
 """By the names of the budgets that cover them."""
+TIMEOUT = Variable(
+    "pdb_blocks_drain_timeout", seconds, 60, "How long to wait for the disruption controller after a change", type="int"
+)
 
 
 class PdbBlocksDrain(Fixable):
@@ -40,8 +43,8 @@ class PdbBlocksDrain(Fixable):
     impact = "A node is not updated until its pods are evicted, and the pool waits for that node."
     fix = "Sets `minAvailable: 0`, or lets unhealthy pods be evicted, until `restore`."
     rescues = True
-    options = {**Fixable.options, "pdb_blocks_drain_timeout": Option(seconds, 60)}
-    settling = Settling("pdb_blocks_drain_timeout", (BUDGETS,))
+    options = {**Fixable.options, **by_name(TIMEOUT)}
+    settling = Settling(TIMEOUT.name, (BUDGETS,))
     resources = (
         BUDGETS,
         *progress.READS,

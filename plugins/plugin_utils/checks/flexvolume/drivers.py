@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from ...model.variables import words
+from ...model.variables import Variable, words
 
 RECORD_FORMAT = 1
 
@@ -32,3 +32,14 @@ def driver_names(value: Any) -> list[str]:
     if wrong := [name for name in names if not DRIVER_NAME.fullmatch(name)]:
         raise ValueError(f"holds {wrong[0]!r}, which is not a driver's name, such as example.com/nfs")
     return names
+
+
+DECLARED_DRIVERS: Variable[list[str]] = Variable(
+    "flexvolume_drivers",
+    driver_names,
+    [],
+    "The drivers that need the fix, as `vendor/driver`, besides those that mounts or events show",
+    "nodes",
+    type="list",
+    spec={"elements": "str"},
+)

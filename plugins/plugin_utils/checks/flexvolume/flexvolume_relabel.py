@@ -11,10 +11,11 @@ from ...model import approvals
 from ...model.findings import Finding, Note
 from ...model.inspected_node import Driver
 from ...model.reads import Reads
-from ...model.rule import Option, Rule
+from ...model.rule import Rule
 from ...model.snapshot import Snapshot
+from ...model.variables import by_name
 from . import changes, owners, usage
-from .drivers import driver_names
+from .drivers import DECLARED_DRIVERS
 from .evidence import EVENTS, Evidence, evidence_by_driver
 
 AT_THE_SOURCE = 'Add "selinuxRelabel": false to the capabilities in the init reply'
@@ -31,7 +32,7 @@ class FlexvolumeRelabel(Rule):
     )
     fix = "Wraps the driver so that it replies `selinuxRelabel: false`."
     rescues = True
-    options = {"flexvolume_drivers": Option(driver_names, []), **approvals.OPTION}
+    options = {**by_name(DECLARED_DRIVERS), **approvals.OPTION}
     resources = (*usage.RESOURCES, DAEMON_SETS, owners.MACHINE_CONFIGS, EVENTS)
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
@@ -46,7 +47,9 @@ class FlexvolumeRelabel(Rule):
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         yield from usage.blind_spots(snapshot)
         installed = list(_drivers(snapshot))
-        declared = {*snapshot.options["flexvolume_drivers"]}.union(*(node.declared for node in snapshot.nodes.values()))
+        declared = {*snapshot.options[DECLARED_DRIVERS.name]}.union(
+            *(node.declared for node in snapshot.nodes.values())
+        )
         for name in sorted(declared - {driver.name for _, driver in installed}):
             remedy = (
                 "Check the driver's spelling in flexvolume_drivers, the nodes in the inventory, and "

@@ -11,12 +11,11 @@ from ...cluster.kinds.nodes import NODES, Node
 from ...cluster.kinds.pools import PAUSED, POOLS, Pool
 from ...cluster.rollout.kubelets import kubelet_minor, last_release_for
 from ...cluster.rule_bases import Fixable
-from ...model.course import CONTROL_PLANE_ONLY, RESUME_POOLS, pools_held
+from ...model.course import CONTROL_PLANE_ONLY, CONTROL_PLANE_ONLY_VARIABLE, RESUME_POOLS, pools_held
 from ...model.findings import Finding
 from ...model.reads import Reads
-from ...model.rule import Option
 from ...model.snapshot import Snapshot
-from ...model.variables import boolean
+from ...model.variables import by_name
 
 
 class PoolPaused(Fixable):
@@ -29,7 +28,7 @@ class PoolPaused(Fixable):
     )
     fix = "Unpauses the pool. Its nodes reboot into any pending configuration, which cannot be undone."
     rescues = True
-    options = {**Fixable.options, CONTROL_PLANE_ONLY: Option(boolean, False)}
+    options = {**Fixable.options, **by_name(CONTROL_PLANE_ONLY_VARIABLE)}
     resources = (POOLS, VERSION, NODES)
     writes = ("get+patch:machineconfigpools.machineconfiguration.openshift.io",)
 

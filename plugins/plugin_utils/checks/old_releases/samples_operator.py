@@ -10,15 +10,23 @@ from ...model import edits
 from ...model.findings import Change, Finding, Note
 from ...model.reads import Reads, Resource, whole_object
 from ...model.records import RECORDS, unrestored
-from ...model.rule import Option, Rule, Settling
+from ...model.rule import Rule, Settling
 from ...model.snapshot import Snapshot
-from ...model.variables import seconds
+from ...model.variables import Variable, by_name, seconds
 
 # Both bounds are one release later than the first that can hold the commit: no payload was inspected.
 SWITCHES_TO_REMOVED = {(4, 3): 26, (4, 4): 9}
 HAS_CONTENT = {(4, 4): 14}
 NO_VERSION = "no version"
 IDLE_STATES = ("Removed", "Unmanaged")
+TIMEOUT = Variable(
+    "samples_operator_timeout",
+    seconds,
+    300,
+    "How long to wait for the samples operator's new configuration, and again for the operator to report its version",
+    "old_rules",
+    type="int",
+)
 
 
 class Rollout(NamedTuple):
@@ -69,8 +77,8 @@ class SamplesOperator(Rule):
     impact = "The samples operator never reports the new version, so the update waits forever."
     fix = "Sets `Removed`, or resets a stuck operator and keeps its settings."
     rescues = True
-    options = {"samples_operator_timeout": Option(seconds, 300)}
-    settling = Settling("samples_operator_timeout", (CONFIG, DEPLOYMENT, OPERATOR))
+    options = by_name(TIMEOUT)
+    settling = Settling(TIMEOUT.name, (CONFIG, DEPLOYMENT, OPERATOR))
     resources = (CONFIG, RECORDS, DEPLOYMENT, OPERATOR)
     writes = ("patch+delete:configs.samples.operator.openshift.io=cluster",)
 
@@ -199,9 +207,7 @@ def _reset(snapshot: Snapshot, config: Json) -> Change:
     keep += [("metadata", "labels", key) for key in labels_of(config)]
     keep += [("metadata", "annotations", key) for key in annotations_of(config)]
     description = "Delete configs.samples cluster, for the operator to create it anew as Removed"
-    return edits.recreate(
-        "reset", description, snapshot, CONFIG, config, keep, snapshot.options["samples_operator_timeout"]
-    )
+    return edits.recreate("reset", description, snapshot, CONFIG, config, keep, snapshot.options[TIMEOUT.name])
 
 
 RULE = SamplesOperator()

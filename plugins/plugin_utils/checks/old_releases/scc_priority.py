@@ -12,9 +12,9 @@ from ...model.details import Migrate, Receipt
 from ...model.findings import Change, Finding, Note
 from ...model.reads import Resource, whole_object
 from ...model.records import RECORDS, Record, records_of, unrestored
-from ...model.rule import INSTALLER_HOLDS, InstallerNeeds, Option, Rule
+from ...model.rule import INSTALLER_HOLDS, InstallerNeeds, Rule
 from ...model.snapshot import Snapshot
-from ...model.variables import seconds
+from ...model.variables import Variable, by_name, seconds
 from .migration_causes import cause_of, grouped
 from .migration_result import Result
 
@@ -27,6 +27,9 @@ PRIVILEGED = "privileged"
 SKIP_MIGRATION = ["-e", "openshift_upgrade_pre_storage_migration_enabled=false"]
 HIGHEST_PRIORITY = 2**31 - 1
 EVERYONE = ("system:authenticated", "system:authenticated:oauth", "system:serviceaccounts")
+TIMEOUT = Variable(
+    "scc_priority_migration_timeout", seconds, 7200, "How long one storage migration may take", "old_rules", type="int"
+)
 
 
 class SccPriority(Rule):
@@ -36,7 +39,7 @@ class SccPriority(Rule):
     effect = "blocks_update"
     impact = "The installer migrates all stored objects first, and stops if one of them cannot be written back."
     fix = "Migrates the refused pods with `privileged` first, then puts the priority back."
-    options = {"scc_priority_migration_timeout": Option(seconds, 7200)}
+    options = by_name(TIMEOUT)
     precedes_installer = True
     follow_ups = ("migrate_pods", "record")
     resources = (SCCS, RECORDS)
@@ -201,9 +204,7 @@ def _exposure(privileged: Json | None) -> list[str]:
 
 
 def _migration(snapshot: Snapshot, step: str, description: str, pods: list[str] | None = None) -> Change:
-    return Change(
-        step, description, Migrate(snapshot.options["scc_priority_migration_timeout"], pods), observation=step
-    )
+    return Change(step, description, Migrate(snapshot.options[TIMEOUT.name], pods), observation=step)
 
 
 def _situation(snapshot: Snapshot) -> Json:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from ...base.versions import release_name
 from ...model import variables
 from ...model.reads import Provided
-from ...model.rule import Option
 from ...model.snapshot import Snapshot
+from ...model.variables import Variable, by_name
 
 CATALOGS = "remediation_catalogs"
 
@@ -54,7 +54,16 @@ def _by_minor(value: Any) -> dict[str, list[str]]:
     return found
 
 
-OPTION = {CATALOGS: Option(_by_minor, {}, files="catalogs")}
+OPTION = by_name(
+    Variable(
+        CATALOGS,
+        _by_minor,
+        {},
+        "File-based [operator catalogs](how-rules-judge.md#olm_max_version), by minor release",
+        "files",
+        files="catalogs",
+    )
+)
 
 
 def packages_of(snapshot: Snapshot, names: Iterable[str]) -> Provided[list[Package]]:

@@ -11,9 +11,8 @@ from ...cluster.rule_bases import Fixable
 from ...model import approvals
 from ...model.findings import Finding
 from ...model.reads import Provided, Reads, Resource
-from ...model.rule import Option
 from ...model.snapshot import Snapshot
-from ...model.variables import seconds
+from ...model.variables import Variable, by_name, seconds
 from . import catalogs, limits, step_changes, steps
 from .catalogs import CATALOGS, Bundle
 from .kinds import HALTED_PLANS, REPLACEMENTS, SUBSCRIPTIONS, Subscription
@@ -24,6 +23,9 @@ PLANS = HALTED_PLANS.in_full()
 REMEDY = (
     "Update the operator: change its Subscription's channel, or approve a waiting InstallPlan. "
     "Never edit olm.maxOpenShiftVersion."
+)
+TIMEOUT = Variable(
+    step_changes.TIMEOUT, seconds, 1800, "How long to wait for each step of an operator's update", type="int"
 )
 
 
@@ -51,7 +53,7 @@ class OlmMaxVersion(Fixable):
         "Updates the operator, one InstallPlan at a time, until it allows the next minor release. It cannot be undone."
     )
     since = (4, 8)
-    options = {**Fixable.options, **catalogs.OPTION, step_changes.TIMEOUT: Option(seconds, 1800)}
+    options = {**Fixable.options, **catalogs.OPTION, **by_name(TIMEOUT)}
     resources = (LIMITED_CSVS, REPLACEMENTS, OPERATORS, EXTENSIONS, SUBSCRIPTIONS, PLANS, *step_changes.READS)
     also_reads = ("get:clusterserviceversions.operators.coreos.com",)
     writes = ("get+patch:subscriptions.operators.coreos.com", "get+patch:installplans.operators.coreos.com")

@@ -13,8 +13,9 @@ from ...cluster.kinds.pods import PODS
 from ...model import approvals
 from ...model.findings import Command, Finding, Note
 from ...model.reads import Reads
-from ...model.rule import Option, Rule
+from ...model.rule import Rule
 from ...model.snapshot import Snapshot
+from ...model.variables import by_name
 from . import acm, consent, csvs, evidence, granting, grants, manifest, needs, risks
 from .gaps import ALL_NAMESPACES, Gap
 from .permissions import Permission, described, narrowed
@@ -33,7 +34,7 @@ class ClusterRole(Rule):
     impact = "A controller that lacks a permission crashes at its next start, and an upgrade restarts every controller."
     fix = "Adds only the missing RBAC rules. Rules that are inferred from evidence, such as logs, need approval."
     rescues = True
-    options = {"cluster_role_grants": Option(grants.parse, []), **evidence.OPTIONS, **csvs.OPTIONS, **approvals.OPTION}
+    options = {**by_name(grants.VARIABLE), **evidence.OPTIONS, **csvs.OPTIONS, **approvals.OPTION}
     resources = (csvs.INSTALLED, acm.HUBS, PODS, evidence.EVENTS, GROUPS, ALL_NAMESPACES)
     also_reads = (*READING, "get:pods/log")
     writes = GRANTING

@@ -9,9 +9,8 @@ from ...base.codec import decode
 from ...base.objects import NAMESPACE_NAME, Json, annotations_of, dig, name_of, namespace_of
 from ...model.findings import Finding, unread
 from ...model.reads import Resource
-from ...model.rule import Option
 from ...model.snapshot import Snapshot
-from ...model.variables import sequence, text, words
+from ...model.variables import Variable, by_name, sequence, text, words
 from .grants import RULE_FIELDS
 from .permissions import Permission, expand
 from .subjects import Subject
@@ -120,7 +119,16 @@ def _paths_and_namespaces(value: Any) -> list[tuple[str, str]]:
     return found
 
 
-OPTIONS = {FILES: Option(_paths_and_namespaces, [], files="csvs")}
+OPTIONS = by_name(
+    Variable(
+        FILES,
+        _paths_and_namespaces,
+        [],
+        "[ClusterServiceVersion files](fixes.md#permissions-in-clusterserviceversions) to check. Each is a path, or "
+        "`path` and `namespace`",
+        files="csvs",
+    )
+)
 
 
 def collect(snapshot: Snapshot) -> Iterator[Requirement | Finding]:

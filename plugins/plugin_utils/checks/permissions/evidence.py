@@ -11,9 +11,8 @@ from ...base.text import count, listing
 from ...cluster.kinds.pods import PODS, Container, Pod
 from ...model.findings import Effect, Finding, Note, unread
 from ...model.reads import Log, Reads, warning_events
-from ...model.rule import Option
 from ...model.snapshot import Snapshot
-from ...model.variables import number, words
+from ...model.variables import Variable, by_name, number, words
 from .csvs import INSTALLED
 from .denials.denial import Denial
 from .denials.parser import parse
@@ -65,7 +64,19 @@ def _denials_of_log(text: str, user: str) -> LogDenials:
     return LogDenials(own[: MAX_PER_LOG + 1], not others.isdisjoint(NOBODY), bool(others - set(NOBODY)))
 
 
-OPTIONS = {FILES: Option(words, [], files="logs"), LOG_LIMIT: Option(number, 100)}
+OPTIONS = by_name(
+    Variable(
+        FILES,
+        words,
+        [],
+        "Logs or audit logs on the controller, plain or gzipped, to [search for "
+        "denials](fixes.md#denials-in-logs-and-events)",
+        type="list",
+        spec={"elements": "path"},
+        files="logs",
+    ),
+    Variable(LOG_LIMIT, number, 100, "How many crash-looping containers' logs to read. `0` reads none", type="int"),
+)
 EVENTS = warning_events(_denials_of_event)
 
 

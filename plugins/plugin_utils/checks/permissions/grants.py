@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from ...base.objects import Json
-from ...model.variables import sequence, words
+from ...model.variables import Variable, sequence, words
 from .permissions import expand
 from .subjects import NOBODY, Subject
 
@@ -77,3 +77,34 @@ def _rule(value: Any) -> Json:
         if not re.fullmatch(r"[a-z0-9./*_-]*", word):
             raise ValueError(f"{word!r} would never match: each verb, group and resource is one lower-case word")
     return rule
+
+
+VARIABLE: Variable[list[Json]] = Variable(
+    "cluster_role_grants",
+    parse,
+    [],
+    "[Permissions that you declare](fixes.md#declaring-permissions): subjects, and the rules that each must hold",
+    type="list",
+    spec={
+        "elements": "dict",
+        "options": {
+            "subject": {
+                "description": "C(kind) (ServiceAccount, User or Group), C(name) and, for a service account, "
+                "C(namespace).",
+                "type": "dict",
+                "required": True,
+            },
+            "rules": {
+                "description": "Rules as a ClusterRole has them.",
+                "type": "list",
+                "elements": "dict",
+                "required": True,
+            },
+            "role": {
+                "description": "The ClusterRole to patch, where that is safe. By default the subject's only role of "
+                "its own.",
+                "type": "str",
+            },
+        },
+    },
+)

@@ -10,15 +10,23 @@ from ...base.versions import Version, release_name
 from ...cluster.kinds.risks import Risk
 from ...model.findings import Finding, Note
 from ...model.reads import Provided
-from ...model.rule import Option
 from ...model.snapshot import Snapshot
-from ...model.variables import text
+from ...model.variables import Variable, by_name, text
 from . import risk_findings
 from .known_updates import architectures
 from .route import Hop
 
 GRAPH_DATA = "remediation_graph_data"
-OPTION = {GRAPH_DATA: Option(text, "", files="graph data")}
+OPTION = by_name(
+    Variable(
+        GRAPH_DATA,
+        text,
+        "",
+        "A copy of [the graph data](disconnected.md#bring-the-graph-data)",
+        "files",
+        files="graph data",
+    )
+)
 
 
 class GraphRisk(NamedTuple):

@@ -8,15 +8,15 @@ from ...cluster import monitoring_stack
 from ...cluster.kinds.cluster_version import VERSION, Offer, cluster_version
 from ...cluster.kinds.nodes import NODES
 from ...cluster.kinds.risks import Risk
-from ...model.course import ROUTE, exact_releases
+from ...model.course import ROUTE_VARIABLE
 from ...model.reads import Provided, Reads, Resource
-from ...model.rule import Option
 from ...model.snapshot import Snapshot
+from ...model.variables import by_name
 from . import channels, exposure, update_graph
 from .route_search import Cost, Way, best_ways
 from .update_graph import UPDATE_GRAPH, UpdateGraph
 
-OPTIONS = {ROUTE: Option(exact_releases, []), **update_graph.OPTION, **monitoring_stack.OPTION}
+OPTIONS = {**by_name(ROUTE_VARIABLE), **update_graph.OPTION, **monitoring_stack.OPTION}
 RESOURCES: tuple[Resource[Any], ...] = (VERSION, NODES, *exposure.RESOURCES)
 PERMISSIONS = monitoring_stack.PERMISSIONS
 

@@ -10,14 +10,26 @@ from ...cluster.kinds import mirrors
 from ...cluster.kinds.mirrors import FIRST_WITH_SIGNED_COMPONENTS, FIRST_WITH_SIGSTORE, MIRRORS, RELEASES
 from ...model import variables
 from ...model.reads import Images, Pulled, Reads, Resource
-from ...model.rule import Option
 from ...model.snapshot import Snapshot
+from ...model.variables import Variable, by_name
 from . import known_updates
 from .known_updates import KnownUpdates
 from .route import route_of
 
 CHECK, PULL_SECRET = "remediation_check_mirror", "remediation_pull_secret"
-OPTIONS = {CHECK: Option(variables.boolean, False), PULL_SECRET: Option(variables.text, "")}
+OPTIONS = by_name(
+    Variable(
+        CHECK, variables.boolean, False, "[Ask the mirror](disconnected.md#check-the-mirror) for the release", "files"
+    ),
+    Variable(
+        PULL_SECRET,
+        variables.text,
+        "",
+        "The file with the mirror's login",
+        "files",
+        if_unset="The logins that `oc` finds",
+    ),
+)
 SIGNATURE_LABEL = "release.openshift.io/verification-signatures"
 # The reasons of RetrievedUpdates=False that say that the update service was asked, and gave no usable answer.
 UNANSWERED = ("RemoteFailed", "ResponseFailed", "ResponseInvalid")

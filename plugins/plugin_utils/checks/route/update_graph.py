@@ -7,8 +7,8 @@ from ...cluster.kinds.cluster_version import ClusterVersion, Offer
 from ...cluster.kinds.risks import Risk
 from ...model import variables
 from ...model.reads import Provided
-from ...model.rule import Option
 from ...model.snapshot import Snapshot
+from ...model.variables import Variable, by_name
 from . import channels
 
 UPDATE_GRAPH = "remediation_update_graph"
@@ -33,7 +33,16 @@ def _sources(value: Any) -> list[str]:
     return [variables.url(source).geturl() if is_url(source) else source for source in sources]
 
 
-OPTION = {UPDATE_GRAPH: Option(_sources, [], files="update graph")}
+OPTION = by_name(
+    Variable(
+        UPDATE_GRAPH,
+        _sources,
+        [],
+        "The [update graph](disconnected.md#bring-the-update-graph): files, or the update service's URL",
+        "files",
+        files="update graph",
+    )
+)
 
 
 def read_of(snapshot: Snapshot, version: ClusterVersion, architecture: str) -> Provided[UpdateGraph]:

@@ -13,9 +13,9 @@ from ...model import edits
 from ...model.details import RunCronJob
 from ...model.findings import Change, Command, Finding
 from ...model.reads import Log, Reads, Resource, existence
-from ...model.rule import Option, Settling
+from ...model.rule import Settling
 from ...model.snapshot import Snapshot
-from ...model.variables import seconds
+from ...model.variables import Variable, by_name, seconds
 
 NAMESPACE = "openshift-image-registry"
 RERUN = "image-pruner-rerun-"
@@ -23,6 +23,7 @@ LENIENT = ("spec", "ignoreInvalidImageReferences")
 FIRST_WITH_LENIENCY = (4, 6)
 SUSPEND = ("spec", "suspend")
 INVALID_REFERENCE = re.compile(r"invalid (\w+ )?reference", re.I)
+TIMEOUT = Variable("image_pruner_timeout", seconds, 1800, "How long to wait for the pruner's Job", type="int")
 
 
 def _job(item: Json) -> Editable:
@@ -71,8 +72,8 @@ class ImagePruner(Fixable):
     )
     rescues = True
     since = (4, 4)
-    options = {**Fixable.options, "image_pruner_timeout": Option(seconds, 1800)}
-    settling = Settling("image_pruner_timeout", (JOBS,))
+    options = {**Fixable.options, **by_name(TIMEOUT)}
+    settling = Settling(TIMEOUT.name, (JOBS,))
     resources = (PRUNER, JOBS, CRON_JOB)
     also_reads = (f"list:pods@{NAMESPACE}", f"get:pods/log@{NAMESPACE}")
     writes = (

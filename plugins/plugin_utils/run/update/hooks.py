@@ -7,7 +7,7 @@ from typing import cast
 
 from ...base.errors import RemediationError
 from ...base.objects import Json
-from ...inputs import hook_files
+from ...inputs import table
 from ...journal.events import Event as JournalEvent
 from ...journal.events import Halted, UpdateRun
 from ...update.state import Event, State
@@ -48,7 +48,7 @@ def at_the_end(task: Task, events: list[JournalEvent], failures: str) -> list[Js
 def _hooks(task: Task, events: list[Event], told: dict[str, str]) -> list[Json]:
     files: dict[Event, str] = {}
     with suppress(RemediationError):  # The run has already failed for that.
-        files = task.variables.get(hook_files.HOOKS, hook_files.checked, files)
+        files = task.variables.value(table.HOOKS)
     opened, client = task.journal.opened, []
     if opened and (session := opened.session):
         context = [f"--context={session.access.context}"] * bool(session.access.context)

@@ -8,7 +8,7 @@ from ...base.codec import decode
 from ...base.errors import MALFORMED, InputError, RemediationError
 from ...base.objects import Json
 from ...base.text import printable
-from ...inputs.update_settings import UpdateSettings
+from ...inputs.settings import UpdateSettings
 from ...journal.events import (
     Attempting,
     Changed,

@@ -12,7 +12,7 @@ from ...base.errors import RemediationError
 from ...cluster.kinds.cluster_version import CHANNEL, VERSION, cluster_version
 from ...cluster.kinds.pools import PAUSED, POOLS
 from ...cluster.rollout import progress
-from ...inputs.update_settings import UpdateSettings
+from ...inputs.settings import UpdateSettings
 from ...journal.events import Opened, Undone
 from ...model import edits
 from ...model.course import BACKUP_COMMAND, OWN_CHANGES, TIMEOUT, is_a_pause

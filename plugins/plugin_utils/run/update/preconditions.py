@@ -13,9 +13,9 @@ from ...cluster.kinds.cluster_version import VERSION, cluster_version
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
 from ...cluster.kinds.pools import POOLS
 from ...cluster.rollout.kubelets import last_release_for
-from ...inputs.installer_settings import COMMAND
-from ...inputs.report_settings import ReportSettings
-from ...inputs.update_settings import EVERY_HOP, UpdateSettings
+from ...inputs import table
+from ...inputs.parsers import EVERY_HOP
+from ...inputs.settings import UpdateSettings
 from ...journal.session import Session
 from ...model.course import (
     BACKUP_COMMAND,
@@ -41,9 +41,10 @@ PLANNED_CHANNELS = "_planned_channels"
 def session_for_update(task: Task, name: str, session: Session, target: Version | None, plan: Plan | None) -> Session:
     """The session, with the route and the plan among its options. `target` is the one that the user gave."""
     settings, upgrade, options = UpdateSettings.read(task.variables), session.upgrade, session.options
-    if task.variables.get(COMMAND, bool, False):
+    if task.variables.get(table.INSTALLER_COMMAND.name, bool, False):
         raise InputError(
-            f"{session.server} runs OpenShift {upgrade.version}, which has no installer to run. Remove {COMMAND}."
+            f"{session.server} runs OpenShift {upgrade.version}, which has no installer to run. Remove "
+            f"{table.INSTALLER_COMMAND}."
         )
     snapshot = reader.fill(Snapshot(upgrade, []), task.api, (VERSION, POOLS, INFRASTRUCTURE, managed.GUARD))
     if settings.window_end and settings.window_end <= (moment := task.api.now()):
@@ -100,7 +101,7 @@ def asked(task: Task, seen: Glance) -> Asked:
         bool(settings.backup_command),
         tuple(backed_up),
         settings.timeout,
-        ReportSettings.read(task.variables).fail_on_blockers,
+        task.variables.value(table.FAIL_ON_BLOCKERS),
         tuple(settings.hooks),
         settings.soak,
     )

@@ -14,7 +14,7 @@ from lab.node import Node
 from lab.sshd import has_namespaces
 from plugins.plugin_utils.access.shell import Completed, LocalShell
 from plugins.plugin_utils.base.errors import RemediationError
-from plugins.plugin_utils.inputs.node_settings import NodeSettings
+from plugins.plugin_utils.inputs.settings import NodeSettings
 from plugins.plugin_utils.model.variables import Variables
 from plugins.plugin_utils.read import inspection
 
