@@ -4,11 +4,11 @@ Only known parts of a message are repeated: the rest may quote the pod's environ
 """
 
 import json
-import math
 import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ...base import quantities
 from ...base.objects import Json, dig, namespace_of
 from ...cluster.kinds.daemon_sets import DaemonSet
 from ...model.findings import Command
@@ -27,13 +27,6 @@ KINDS = {
     "account": r"error looking up service account",
     "quota": rf"[Ee]xceeded quota: (?P<quota>{NAME})(?:, requested: (?P<each>{AMOUNTS}), used: (?P<used>{AMOUNTS}),)?",
     "requests": rf"[Ff]ailed quota: (?P<quota>{NAME}): must specify (?P<unset>.{{0,2000}})",
-}
-QUANTITY = re.compile(r"([\w./-]+)=(\d{1,18}(?:\.\d{1,9})?)([a-zA-Z]{0,2})(?:,|$)")
-UNITS = {
-    "m": Fraction(1, 1000),
-    "": Fraction(1),
-    **{unit: Fraction(1000**power) for power, unit in enumerate("kMGTPE", 1)},
-    **{f"{unit}i": Fraction(1024**power) for power, unit in enumerate("KMGTPE", 1)},
 }
 STARTING_SIZES = {"cpu": "100m", "memory": "128Mi"}
 
@@ -157,7 +150,7 @@ def _pod_security(daemon_set: DaemonSet, level: str) -> Cause:
 def _quota(namespace: str, refusal: Refusal, pods_needed: int) -> Cause:
     each, used = _quantities(refusal.each), _quantities(refusal.used)
     hard = {
-        resource: f"{math.ceil((used[resource][0] + amount * pods_needed) / UNITS[unit])}{unit}"
+        resource: quantities.spelled(used[resource][0] + amount * pods_needed, unit)
         for resource, (amount, unit) in each.items()
         if resource in used
     }
@@ -169,8 +162,8 @@ def _quota(namespace: str, refusal: Refusal, pods_needed: int) -> Cause:
 
 
 def _quantities(listed: str) -> dict[str, tuple[Fraction, str]]:
-    found = QUANTITY.findall(listed)
-    return {resource: (Fraction(number) * UNITS[unit], unit) for resource, number, unit in found if unit in UNITS}
+    pairs = (entry.partition("=") for entry in listed.split(","))
+    return {name: quantities.parse(text) for name, _, text in pairs if name and quantities.QUANTITY.fullmatch(text)}
 
 
 def _requests(daemon_set: DaemonSet, refusal: Refusal) -> Cause:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...base import selectors
 from ...base.objects import Json, annotations_of, dig, key_of, labels_of, name_of, namespace_of, text_map
-from ...base.quantities import amount
+from ...base.quantities import amount, scaled
 from ...base.selectors import Selector, selects
 from ...base.text import listing
 from ...cluster import removals
@@ -133,7 +133,7 @@ def _deployment(item: Json) -> Demand | None:
         return None
     strategy = dig(item, "spec", "strategy", default={})
     spare, down = (str(dig(strategy, "rollingUpdate", key, default="25%")) for key in ("maxSurge", "maxUnavailable"))
-    may_be_down = int(down[:-1]) * replicas // 100 if down.endswith("%") else int(down)
+    may_be_down = scaled(down, replicas, round_up=False)
     needs_spare = strategy.get("type") != "Recreate" and not may_be_down and spare not in ("0", "0%")
     return _demand(f"the Deployment {key_of(item)}", item["spec"]["template"]["spec"], needs_spare)
 

@@ -1,6 +1,5 @@
 """PodDisruptionBudgets, and what the eviction API makes of them."""
 
-import math
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ...base import selectors
 from ...base.objects import Json, dig, text_map
+from ...base.quantities import scaled
 from ...base.selectors import Selector, selects
 from ...base.text import count
 from ...model.reads import Resource
@@ -92,7 +92,11 @@ class Budget(Editable):
                     "provides a count."
                 )
         expected = self.expected_pods or len(self.pods)
-        spare = expected - _scaled(minimum or 0, expected) if maximum is None else _scaled(maximum, expected)
+        spare = (
+            expected - scaled(minimum or 0, expected, round_up=True)
+            if maximum is None
+            else scaled(maximum, expected, round_up=True)
+        )
         return (
             ""
             if spare > 0
@@ -103,8 +107,8 @@ class Budget(Editable):
         """How many pods must stay healthy. It goes by the spec, because the status lags behind a change."""
         expected = self.expected_pods or selected
         if self.max_unavailable is None:
-            return _scaled(self.min_available or 0, expected)
-        return max(0, expected - _scaled(self.max_unavailable, expected))
+            return scaled(self.min_available or 0, expected, round_up=True)
+        return max(0, expected - scaled(self.max_unavailable, expected, round_up=True))
 
     @property
     def is_guard(self) -> bool:
@@ -156,11 +160,6 @@ BUDGETS = Resource(
     keep=_budget,
     usable_in_part=True,
 )
-
-
-def _scaled(value: int | str, total: int) -> int:
-    """Percentages round up, for both fields."""
-    return math.ceil(int(value[:-1]) * total / 100) if isinstance(value, str) else value
 
 
 def suspect_namespaces(budgets: list[Budget]) -> list[str]:

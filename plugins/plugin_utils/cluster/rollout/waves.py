@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ...base.quantities import scaled
 from ..kinds.nodes import Node
 from ..kinds.pools import Pool
 
@@ -11,8 +12,7 @@ ZONE = "topology.kubernetes.io/zone"
 def slots(pool: Pool, size: int, max_unavailable: int | None = None) -> int:
     """How many of a pool of this size may be unavailable. A percentage rounds down, and 0 counts as 1."""
     value = str(pool.max_unavailable if max_unavailable is None else max_unavailable)
-    number = int(digits) if (digits := value.removesuffix("%")).isdecimal() else 1
-    return max(1, number * size // 100 if value.endswith("%") else number)
+    return max(1, scaled(value, size, round_up=False)) if value.removesuffix("%").isdecimal() else 1
 
 
 def turn(node: Node) -> tuple[bool, str, str]:
