@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from datetime import datetime, timezone
 
+TIME_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
+
 
 def printable(text: str) -> str:
     """Spell out control characters, so that text cannot move the cursor or start a line of its own."""
@@ -37,6 +39,16 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: int, *, has_days: bool = True) -> str:
+    """In its largest unit and the next."""
+    parts: list[str] = []
+    for unit, length in TIME_UNITS if has_days else TIME_UNITS[1:]:
+        number, seconds = divmod(seconds, length)
+        if number or parts:
+            parts.append(count(number, unit) if number else "")
+    return " ".join(filter(None, parts[:2])) or "less than a minute"
 
 
 def now() -> str:

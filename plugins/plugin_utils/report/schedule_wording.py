@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..base.text import count, listing
+from ..base.text import count, duration, listing
 from ..base.versions import Version, release_name
 from ..checks.route.channels import is_eus
 from ..checks.schedule import durations
@@ -17,10 +17,9 @@ PACES = {
 }
 
 
-def duration(minutes: int) -> str:
+def _hours(minutes: int) -> str:
     """Never in days, because a maintenance window is booked in hours."""
-    hours, rest = divmod(minutes, 60)
-    return " ".join([count(hours, "hour")] * bool(hours) + [count(rest, "minute")] * bool(rest or not hours))
+    return duration(60 * minutes, has_days=False)
 
 
 def brief(schedule: Schedule, is_blocked: bool) -> Iterator[tuple[str, str]]:
@@ -63,11 +62,11 @@ def table(schedule: Schedule) -> list[list[str]]:
 
 def _row(pool: PoolSchedule) -> list[str]:
     waves = str(len(pool.waves)) if pool.waves else "paused"
-    time = duration(pool.minutes) + ("" if pool.waves else ", once unpaused")
+    time = _hours(pool.minutes) + ("" if pool.waves else ", once unpaused")
     if pool.is_control_plane or not pool.waves:
         return [pool.name, str(pool.nodes), str(pool.max_unavailable), waves, time, "n/a", "n/a"]
     largest = "not rehearsed" if pool.largest_clean is None else str(pool.largest_clean or "none")
-    savings = "; ".join(f"{duration(limit.saves_minutes)} with {limit.max_unavailable}" for limit in pool.larger)
+    savings = "; ".join(f"{_hours(limit.saves_minutes)} with {limit.max_unavailable}" for limit in pool.larger)
     return [pool.name, str(pool.nodes), str(pool.max_unavailable), waves, time, largest, savings or "n/a"]
 
 
@@ -81,9 +80,9 @@ def total(schedule: Schedule, is_blocked: bool) -> str:
     subject = "Once nothing blocks it, the update" if is_blocked else "The update"
     hops = f" in {len(schedule.hops)} hops" if len(schedule.hops) > 1 else ""
     longest = schedule.longest_minutes or 0
-    slow = f" Allow {duration(longest)} in case the operators are slow." if longest > 1.1 * schedule.minutes else ""
+    slow = f" Allow {_hours(longest)} in case the operators are slow." if longest > 1.1 * schedule.minutes else ""
     reboots = count(schedule.reboots, "node reboot")
-    return f"{subject} takes about {duration(schedule.minutes)}{hops}, with {reboots}.{slow}"
+    return f"{subject} takes about {_hours(schedule.minutes)}{hops}, with {reboots}.{slow}"
 
 
 def _source(schedule: Schedule) -> str:
@@ -97,9 +96,7 @@ def _source(schedule: Schedule) -> str:
 
 def _basis(schedule: Schedule) -> Iterator[str]:
     if schedule.basis == "history":
-        taken = ", ".join(
-            f"{duration(update.minutes)} to reach {update.version}" for update in schedule.earlier_updates
-        )
+        taken = ", ".join(f"{_hours(update.minutes)} to reach {update.version}" for update in schedule.earlier_updates)
         yield f"This cluster's control plane took {taken}."
     elif schedule.basis:
         yield (
@@ -109,7 +106,7 @@ def _basis(schedule: Schedule) -> Iterator[str]:
     alike: dict[str, list[str]] = {}
     for pool in schedule.pools:
         if pool.basis:
-            alike.setdefault(f"{duration(pool.wave_minutes)}, {PACES[pool.basis]}", []).append(pool.name)
+            alike.setdefault(f"{_hours(pool.wave_minutes)}, {PACES[pool.basis]}", []).append(pool.name)
     yield from (f"A wave of {listing(names)} takes {pace}." for pace, names in alike.items())
 
 
@@ -117,7 +114,7 @@ def _exceptions(schedule: Schedule) -> Iterator[str]:
     if schedule.topology == "single_node":
         yield "The control plane is one node, which is not drained. The API and the node's pods are down as it reboots."
     if paused := [pool for pool in schedule.pools if pool.paused and not pool.waves]:
-        nodes, time = count(sum(pool.nodes for pool in paused), "node"), duration(max(p.minutes for p in paused))
+        nodes, time = count(sum(pool.nodes for pool in paused), "node"), _hours(max(p.minutes for p in paused))
         names = listing(pool.name for pool in paused)
         counted = "are updated once, after the control plane" if schedule.held_pools else "are left out"
         yield f"Paused pools {counted}: {names}. Unpausing them reboots {nodes} and takes about {time}."
@@ -145,7 +142,7 @@ def control_plane_only(schedule: Schedule) -> Iterator[str]:
         channels = listing(f"eus-{release_name(end)}" for end in ends if is_eus(end))
         spared = count(schedule.reboots - paired.reboots, "reboot")
         yield (
-            f"A Control Plane Only update would avoid {spared}, and take about {duration(paired.minutes)}. "
+            f"A Control Plane Only update would avoid {spared}, and take about {_hours(paired.minutes)}. "
             f"It goes through the same releases, in {channels}, with the worker pools paused until each even release."
         )
 
@@ -157,11 +154,11 @@ def _larger_limit(pool: PoolSchedule) -> Iterator[str]:
         return
     first, last = pool.larger[0], pool.larger[-1]
     change = f"Raising maxUnavailable of the pool {pool.name} to {first.max_unavailable}"
-    saving = f"{change} would save {duration(first.saves_minutes)}."
+    saving = f"{change} would save {_hours(first.saves_minutes)}."
     if pool.largest_clean is None:
         yield f"{saving} That has not been rehearsed."
     elif pool.largest_clean == first.max_unavailable:
         yield f"{saving} It is the largest that rehearses clean."
     else:
-        most = "no more" if last is first else duration(last.saves_minutes)
+        most = "no more" if last is first else _hours(last.saves_minutes)
         yield f"{saving} The largest that rehearses clean is {pool.largest_clean}, which would save {most}."

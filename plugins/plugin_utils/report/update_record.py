@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..base.objects import age
-from ..base.text import count, listing
+from ..base.text import count, duration, listing
 from ..model.course import OWN_CHANGES
 from ..model.update_log import Backup, MadeChange, Run, Stage, UpdateLog
 from ..verdict.entries import ClusterEntry, FindingEntry
 from . import change_request, wording
-from .update_status import duration
 
 NEXT_UPDATE = "What would block the next update"
 RUNS = {"running": "Not finished", "cut_short": "Cut short", "stopped": "Stopped", "finished": "Finished"}

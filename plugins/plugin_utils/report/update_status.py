@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..base.text import count, listing
+from ..base.text import count, duration, listing
 from ..cluster.rollout.standing import PoolProgress, Standing
-
-UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 
 def is_held_up(update: Standing) -> bool:
@@ -74,13 +72,3 @@ def _pool(pool: PoolProgress) -> str:
 
 def _after(seconds: int | None) -> str:
     return "" if seconds is None else f" after {duration(seconds)}"
-
-
-def duration(seconds: int) -> str:
-    """In its largest unit and the next."""
-    parts: list[str] = []
-    for unit, length in UNITS:
-        number, seconds = divmod(seconds, length)
-        if number or parts:
-            parts.append(count(number, unit) if number else "")
-    return " ".join(filter(None, parts[:2])) or "less than a minute"
