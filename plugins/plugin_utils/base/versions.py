@@ -17,6 +17,8 @@ SPELLING = re.compile(
 ARCHITECTURE = re.compile(r"(?:[-+](?:x86_64|amd64|aarch64|arm64|ppc64le|s390x|multi))+$", re.I)
 # Every OKD release is patch 0. Its builds were first named by date, and now by number, after those marked ec.
 OKD_BUILDS = (r"okd(?:-scos)?-(\d{4})-(\d\d)-(\d\d)-(\d{6})$", r"okd-scos\.ec\.(\d+)$", r"okd-scos\.(\d+)$")
+PREVIEWS = ("ec", "fc", "rc")
+PREVIEW = re.compile(rf"-({'|'.join(PREVIEWS)})\.(\d+)$")
 
 
 def release_name(release: Release) -> str:
@@ -77,6 +79,23 @@ class Version:
         matches = enumerate(re.search(pattern, self.text, re.I) for pattern in OKD_BUILDS)
         return next(((era, *map(int, match.groups())) for era, match in matches if match), ())
 
+    @property
+    def built_on(self) -> str:
+        """The day, for an OKD build that is named by it."""
+        return "{:04}-{:02}-{:02}".format(*self.build[1:4]) if self.build[:1] == (0,) else ""
+
+    @property
+    def is_plain(self) -> bool:
+        """Three numbers and nothing else, so no preview and no nightly build."""
+        return self.text == f"{release_name(self.release)}.{self.patch}"
+
+    @property
+    def order(self) -> tuple[Release, int, tuple[int, ...], tuple[int, int]]:
+        """Sorts the oldest first. A preview comes before its release, and a version with no patch counts as patch 0."""
+        preview = PREVIEW.search(self.text)
+        stage = (PREVIEWS.index(preview[1]), int(preview[2])) if preview else (len(PREVIEWS), 0)
+        return self.release, self.patch or 0, self.build, stage
+
     def covers(self, other: Version | None) -> bool:
         """Whether it is the same release. A version with no patch stands for each of its patches."""
         return other is not None and (self == other or (self.patch is None and self.release == other.release))
@@ -84,18 +103,22 @@ class Version:
     def precedes(self, other: Version) -> bool:
         if self.release != other.release or self.patch is None or other.patch is None:
             return self.release < other.release
-        if self.patch == other.patch and self.build:
-            return self.build < other.build
-        return self.patch < other.patch
+        # An OKD release may be typed without its build.
+        return self.order < other.order if self.build or not other.build else self.patch < other.patch
 
     def __str__(self) -> str:
         return self.text
 
 
+def newness(name: str) -> tuple[object, ...]:
+    """The key that sorts names of versions."""
+    return Version.parse(name).order
+
+
 def patches_of(release: Release, names: Iterable[str]) -> list[str]:
     """Those of the names that are versions of this release, the newest first."""
-    own = {name: found for name in names if (found := Version.find(name)) and found.release == release}
-    return sorted(own, key=lambda name: (own[name].patch or 0, own[name].build), reverse=True)
+    own = dict.fromkeys(name for name in names if (found := Version.find(name)) and found.release == release)
+    return sorted(own, key=newness, reverse=True)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Whether a release has a commit that was brought to several branches."""
 
-import re
 from typing import NamedTuple
 
 from ..base.versions import Release, Version
@@ -17,6 +16,6 @@ def has(version: Version, backports: dict[Release, Backport]) -> bool:
     """A release that is not listed has it if it is later than all that are."""
     if not (backport := backports.get(version.release)):
         return version.release > max(backports)
-    if built := re.search(r"okd\D*(\d{4}-\d\d-\d\d)", version.text):
-        return bool(backport.merged) and built[1] > backport.merged
+    if version.built_on:
+        return bool(backport.merged) and version.built_on > backport.merged
     return (version.patch or 0) >= backport.patch

@@ -1,12 +1,12 @@
 """What the update graph's data says of one update, with no update service to ask."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...base.objects import age
 from ...base.text import count, listing
-from ...base.versions import Version, release_name
+from ...base.versions import Version, newness, patches_of, release_name
 from ...cluster.kinds.risks import Risk
 from ...model.findings import Finding, Note
 from ...model.reads import Provided
@@ -52,9 +52,8 @@ def graph_of(snapshot: Snapshot) -> Provided[Graph]:
     return Provided("the graph data", GRAPH_DATA, {"path": snapshot.options[GRAPH_DATA]}, Graph)
 
 
-def _order(version: str) -> tuple[int, ...]:
-    """Empty for a pre-release."""
-    return tuple(map(int, version.split("."))) if re.fullmatch(r"\d{1,4}(\.\d{1,4}){2}", version) else ()
+def _without_previews(names: Iterable[str]) -> list[str]:
+    return [name for name in names if (version := Version.find(name)) and version.is_plain]
 
 
 def _from(snapshot: Snapshot, start: str) -> list[GraphRisk]:
@@ -90,8 +89,8 @@ def judge(snapshot: Snapshot, hop: Hop, judged: set[str]) -> Iterator[Finding | 
             waivable=True,
         )
     elif is_first and end.patch is None:
-        targets = {entry.target for entry in _from(snapshot, hop.start) if _order(entry.target)[:2] == end.release}
-        if risky := sorted(targets, key=_order, reverse=True):
+        targets = _without_previews(entry.target for entry in _from(snapshot, hop.start))
+        if risky := patches_of(end.release, targets):
             summary = f"The graph data has risks from {hop.start} to {count(len(risky), 'release')} of {named}."
             remedy = "Set remediation_target_version to the exact release of the next update."
             yield Finding(
@@ -112,7 +111,7 @@ def _remedy(entry: GraphRisk, everything: list[GraphRisk]) -> str:
     name = entry.risk.name
     # Only the file of a release's last affected patch says where the fix is.
     fixes = {other.fixed_in for other in everything if other is entry or (name and other.risk.name == name)}
-    later = sorted((fix for fix in fixes if _order(fix) and _order(fix) > _order(entry.target)), key=_order)
+    later = sorted((fix for fix in _without_previews(fixes) if newness(fix) > newness(entry.target)), key=newness)
     fixed = entry.fixed_in or next(iter(later), "")
     where = f"The risk is first fixed in {fixed}." if fixed else "The graph data names no release that fixes the risk."
     return f"{where} {risk_findings.ACCEPT}"

@@ -5,13 +5,13 @@ from itertools import pairwise
 from urllib.parse import urlencode
 
 from ...base.command_lines import command_line
-from ...base.versions import Upgrade, Version, patches_of, release_name
+from ...base.versions import Upgrade, Version, newness, patches_of, release_name
 from ...cluster.kinds.cluster_version import VERSION
 from ...model.course import CONTROL_PLANE_ONLY, ROUTE, stops_ahead
 from ...model.snapshot import Snapshot
 from . import channels, known_updates
 from .known_updates import KnownUpdates
-from .route_search import best_end, nearest_clean, newness
+from .route_search import best_end, nearest_clean
 from .update_graph import RED_HATS_SERVICE
 
 

@@ -1,11 +1,10 @@
 """The best way through the update graph."""
 
 import heapq
-import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from ...base.versions import Version
+from ...base.versions import Version, newness
 
 
 class Cost(NamedTuple):
@@ -30,12 +29,6 @@ class Way(NamedTuple):
     cost: Cost
     stops: tuple[str, ...]
     """With the release that it starts from."""
-
-
-def newness(name: str) -> tuple[object, ...]:
-    version = Version.parse(name)
-    preview = re.search(r"-(ec|fc|rc)\.(\d+)$", name)
-    return version.release, version.patch or 0, version.build, (preview[1], int(preview[2])) if preview else ("z", 0)
 
 
 def best_ways(start: str, onward: Callable[[str], Mapping[str, Cost]], releases: Iterable[str]) -> dict[str, Way]:

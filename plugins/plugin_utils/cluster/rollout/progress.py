@@ -132,4 +132,5 @@ def _is_at(completed: PastUpdate, then: Json) -> bool:
 
 
 def _is_a_patch_of(completed: PastUpdate, then: Json) -> bool:
-    return not _is_at(completed, then) and str(then.get("from")).split(".")[:2] == completed.version.split(".")[:2]
+    before, now = Version.find(str(then.get("from"))), Version.find(completed.version)
+    return not _is_at(completed, then) and bool(before and now and before.release == now.release)
