@@ -38,8 +38,8 @@ def scaled(value: int | str, total: int, *, round_up: bool) -> int:
     """A field that is a number, or a percentage of the total. Each controller has its own way to round."""
     if not str(value).endswith("%"):
         return int(value)
-    share = Fraction(int(str(value)[:-1]) * total, 100)
-    return math.ceil(share) if round_up else math.floor(share)
+    whole, rest = divmod(int(str(value)[:-1]) * total, 100)
+    return whole + 1 if rest and round_up else whole
 
 
 def in_words(resource: str, number: int) -> str:
