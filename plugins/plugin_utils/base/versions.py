@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 Release = tuple[int, int]
 LAST_OF_4 = (4, 22)
@@ -122,6 +123,32 @@ def patches_of(release: Release, names: Iterable[str]) -> list[str]:
 
 
 @dataclass(frozen=True)
+class Hop:
+    """One update. Either end is only a minor release where its patch is open, or does not matter."""
+
+    start: Version
+    end: Version
+
+    @classmethod
+    def between(cls, start: str, end: str) -> Hop:
+        return cls(Version.parse(start), Version.parse(end))
+
+    def covers(self, other: Hop) -> bool:
+        return self.start.covers(other.start) and self.end.covers(other.end)
+
+    def __str__(self) -> str:
+        return f"{self.start} to {self.end}"
+
+    def to_json(self) -> str:
+        return str(self)
+
+    @classmethod
+    def from_json(cls, text: str) -> Hop:
+        start, end = text.split(" to ")
+        return cls.between(start, end)
+
+
+@dataclass(frozen=True)
 class Upgrade:
     """Where the cluster is and where it goes."""
 
@@ -178,8 +205,14 @@ class Upgrade:
         is_last = release[0] < self.target.release[0] and (release >= LAST_OF_4 or release == (3, 11))
         return (release[0] + 1, 0) if is_last else (release[0], release[1] + 1)
 
-    def hop(self, release: Release) -> str:
-        return f"{release_name(release)} to {release_name(self.after(release))}"
+    def hop(self, release: Release) -> Hop:
+        """The one that the gate out of this release stops."""
+        return Hop.between(release_name(release), release_name(self.after(release)))
+
+    def hops_from(self, start: Version) -> list[Hop]:
+        """The fewest that reach the target, where nothing is known of the update graph."""
+        between = (Version.parse(release_name(release)) for release in self.path if release > start.release)
+        return [Hop(*ends) for ends in pairwise((start, *between, self.target))]
 
     def to_json(self) -> list[str]:
         """An assumed target is left empty."""

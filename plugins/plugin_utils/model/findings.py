@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from ..base.command_lines import command_line, naming
 from ..base.objects import Json
-from ..base.versions import Release
+from ..base.versions import Hop, Release
 from .details import Details
 
 Effect = Literal["blocks_update", "blocks_minor_update", "stalls_update", "advice"]
@@ -112,7 +112,7 @@ class Finding:
     manifest: Manifest | None = None
     left_to_user: bool = False
     """What remains is nothing that a change was meant to fix, so it is no failure of one."""
-    hop: str | None = None
+    hop: Hop | None = None
     """For a minor update's gate: the step of the path that it stops. By default the first."""
     gate: Release | None = None
     """Where it differs from the rule's. It sets `hop`."""

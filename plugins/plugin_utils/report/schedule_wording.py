@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..base.text import count, duration, listing
-from ..base.versions import Version, release_name
+from ..base.versions import release_name
 from ..checks.route.channels import is_eus
 from ..checks.schedule import durations
 from ..checks.schedule.schedule import PoolSchedule, Schedule
@@ -138,7 +138,7 @@ def _faster(schedule: Schedule) -> Iterator[str]:
 
 def control_plane_only(schedule: Schedule) -> Iterator[str]:
     if (paired := schedule.control_plane_only) and schedule.reboots:
-        ends = (Version.parse(hop.rpartition(" ")[2]).release for hop in schedule.hops[1:])
+        ends = dict.fromkeys(hop.end.release for hop in schedule.hops[1:])
         channels = listing(f"eus-{release_name(end)}" for end in ends if is_eus(end))
         spared = count(schedule.reboots - paired.reboots, "reboot")
         yield (

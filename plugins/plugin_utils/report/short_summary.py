@@ -125,7 +125,7 @@ def _alike(findings: list[FindingEntry]) -> list[list[FindingEntry]]:
     groups: dict[tuple[str, ...], list[FindingEntry]] = {}
     for finding in findings:
         cause = finding.evidence[-1] if finding.evidence and not finding.changes and len(findings) <= 12 else ""
-        kind = (finding.rule, finding.status, finding.summary, finding.hop or "", cause)
+        kind = (finding.rule, finding.status, finding.summary, str(finding.hop or ""), cause)
         groups.setdefault((*kind, *sorted({change.status for change in _fixes(finding)})), []).append(finding)
     return list(groups.values())
 

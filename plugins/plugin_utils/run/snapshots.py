@@ -74,7 +74,7 @@ def note_update(task: Task, snapshot: Snapshot, decisions: list[Decision]) -> No
     if not task.playbook.undoes:
         try:
             task.journal.add(Routed(way := route.planned(snapshot)))
-            task.journal.add(Scheduled(forecast(snapshot)))
+            task.journal.add(Scheduled(forecast(snapshot, way)))
             if task.playbook.saves_plan:
                 findings = [finding for answer in decisions for finding in answer.findings]
                 task.journal.add(Previewed(outlook.foreseen(snapshot, task.session.rules, findings, way)))

@@ -8,7 +8,7 @@ from typing import Literal
 from ..base.command_lines import Aim, command_line
 from ..base.errors import Cause
 from ..base.objects import Json
-from ..base.versions import Version
+from ..base.versions import Hop, Version
 from ..checks.schedule.schedule import Schedule
 from ..cluster.rollout.standing import Standing
 from ..journal.events import ChangeOutcome, Compared, FindingName, Happened, InstallerRun, UpdateRun
@@ -44,7 +44,7 @@ class FindingEntry:
     source: str
     changes: list[ChangeOutcome]
     blocking: bool
-    hop: str | None
+    hop: Hop | None
     approvals: list[Approval]
     manifest: Manifest | None
     command: str | None = None

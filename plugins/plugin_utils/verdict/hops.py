@@ -3,8 +3,7 @@
 from typing import get_args
 
 from ..base.objects import Json
-from ..base.versions import Version, release_name
-from ..checks.route.route import Hop, Route
+from ..checks.route.route import Route, RouteHop
 from ..checks.route.update_graph import UPDATE_GRAPH
 from ..model.findings import LeadTime
 from .entries import FindingEntry, NextStep
@@ -39,13 +38,9 @@ def entries(route: Route | None, findings: list[FindingEntry]) -> list[Json]:
     ]
 
 
-def _hop_of(finding: FindingEntry, hops: list[Hop]) -> Hop:
+def _hop_of(finding: FindingEntry, hops: list[RouteHop]) -> RouteHop:
     """A gate's finding names the minor releases, a risk's the exact ones, and any other stops the first hop."""
-
-    def names(hop: Hop) -> tuple[str, str]:
-        return str(hop), " to ".join(release_name(Version.parse(end).release) for end in (hop.start, hop.end))
-
-    return next((hop for hop in hops if finding.hop in names(hop)), hops[0])
+    return next((hop for hop in hops if finding.hop and finding.hop.covers(hop.ends)), hops[0])
 
 
 def remarks(route: Route | None, target: str) -> list[NextStep]:

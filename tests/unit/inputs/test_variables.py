@@ -93,7 +93,7 @@ def test_the_tag_of_a_releases_image_names_the_release(name, tag):
 )
 def test_the_hops_of_a_path(versions, hops):
     upgrade = Upgrade.from_json(versions)
-    assert list(map(upgrade.hop, upgrade.path)) == hops
+    assert [str(upgrade.hop(release)) for release in upgrade.path] == hops
 
 
 def test_a_target_that_nobody_named_is_still_known_as_such_in_the_next_task():

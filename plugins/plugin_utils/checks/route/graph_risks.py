@@ -14,7 +14,7 @@ from ...model.snapshot import Snapshot
 from ...model.variables import Variable, by_name, text
 from . import risk_findings
 from .known_updates import architectures
-from .route import Hop
+from .route import RouteHop
 
 GRAPH_DATA = "remediation_graph_data"
 OPTION = by_name(
@@ -67,11 +67,11 @@ def _from(snapshot: Snapshot, start: str) -> list[GraphRisk]:
     ]
 
 
-def on(snapshot: Snapshot, hop: Hop) -> list[GraphRisk]:
+def on(snapshot: Snapshot, hop: RouteHop) -> list[GraphRisk]:
     return [entry for entry in _from(snapshot, hop.start) if entry.target == hop.end]
 
 
-def judge(snapshot: Snapshot, hop: Hop, judged: set[str]) -> Iterator[Finding | Note]:
+def judge(snapshot: Snapshot, hop: RouteHop, judged: set[str]) -> Iterator[Finding | Note]:
     """The named risks are left out."""
     (data,) = snapshot.items(graph_of(snapshot))
     days, end = max(0, age(data.changed, snapshot.time).days), Version.parse(hop.end)

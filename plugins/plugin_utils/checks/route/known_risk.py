@@ -13,7 +13,7 @@ from ...model.snapshot import Snapshot
 from . import exposure, graph_risks, known_updates, risk_findings
 from .graph_risks import GRAPH_DATA
 from .known_updates import KnownUpdates
-from .route import Hop, Route, route_of
+from .route import Route, RouteHop, route_of
 from .update_graph import UPDATE_GRAPH
 
 
@@ -64,7 +64,7 @@ class KnownRisk(Explained):
             yield Note("The graph data is not used, because it covers OpenShift's releases and this cluster runs OKD.")
         for hop in route.hops:
             for found in _of_hop(snapshot, updates, hop, route):
-                yield replace(found, hop=str(hop)) if isinstance(found, Finding) and len(route.hops) > 1 else found
+                yield replace(found, hop=hop.ends) if isinstance(found, Finding) and len(route.hops) > 1 else found
 
 
 def _has_data(snapshot: Snapshot) -> bool:
@@ -133,7 +133,7 @@ def _of_offer(snapshot: Snapshot, updates: KnownUpdates, name: str, route: Route
     yield finding if cost.exposed else replace(finding, status="unknown")
 
 
-def _of_hop(snapshot: Snapshot, updates: KnownUpdates, hop: Hop, route: Route) -> Iterator[Finding | Note]:
+def _of_hop(snapshot: Snapshot, updates: KnownUpdates, hop: RouteHop, route: Route) -> Iterator[Finding | Note]:
     judged: set[str] = set()
     if updates.is_offered(hop.start, hop.end):
         offer = updates.version.conditional_updates.get(hop.end)

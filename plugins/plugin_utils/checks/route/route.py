@@ -5,7 +5,7 @@ from itertools import pairwise
 from urllib.parse import urlencode
 
 from ...base.command_lines import command_line
-from ...base.versions import Upgrade, Version, newness, patches_of, release_name
+from ...base.versions import Hop, Upgrade, Version, newness, patches_of, release_name
 from ...cluster.kinds.cluster_version import VERSION
 from ...model.course import CONTROL_PLANE_ONLY, ROUTE, stops_ahead
 from ...model.snapshot import Snapshot
@@ -16,7 +16,7 @@ from .update_graph import RED_HATS_SERVICE
 
 
 @dataclass(frozen=True)
-class Hop:
+class RouteHop:
     start: str
     end: str
     """Only the minor release, where the patch is not known."""
@@ -29,13 +29,14 @@ class Hop:
     avoids: dict[str, list[str]] = field(default_factory=dict)
     """The newer releases that were passed over, each with its risks that apply."""
 
-    def __str__(self) -> str:
-        return f"{self.start} to {self.end}"
+    @property
+    def ends(self) -> Hop:
+        return Hop.between(self.start, self.end)
 
 
 @dataclass(frozen=True)
 class Route:
-    hops: list[Hop]
+    hops: list[RouteHop]
     channel: str
     """The cluster's, as it is now."""
     nearest_clean: str = ""
@@ -72,9 +73,8 @@ def route_of(snapshot: Snapshot, updates: KnownUpdates) -> Route:
     known = updates.ways[end].stops if end else _first_stops(updates, upgrade)
     hops = _known_hops(updates, known, is_last_fixed=bool(end) and upgrade.target.patch is not None)
     if not end:
-        reached = Version.parse(known[-1]).release
-        rest = (known[-1], *(release_name(minor) for minor in upgrade.path if minor > reached), str(upgrade.target))
-        hops += [Hop(a, b, channels.leading_to(own, Version.parse(b).release)) for a, b in pairwise(rest)]
+        rest = upgrade.hops_from(Version.parse(known[-1]))
+        hops += [RouteHop(str(hop.start), str(hop.end), channels.leading_to(own, hop.end.release)) for hop in rest]
     is_clean = bool(end) and updates.ways[end].cost.is_clean
     command = "" if end else _saving_command(snapshot, updates)
     return Route(hops, own, "" if is_clean else nearest_clean(updates.ways, upgrade.target), command)
@@ -109,12 +109,12 @@ def _first_stops(updates: KnownUpdates, upgrade: Upgrade) -> tuple[str, ...]:
     return (updates.start, end) if end else (updates.start,)
 
 
-def _known_hops(updates: KnownUpdates, stops: tuple[str, ...], is_last_fixed: bool) -> list[Hop]:
+def _known_hops(updates: KnownUpdates, stops: tuple[str, ...], is_last_fixed: bool) -> list[RouteHop]:
     own, legs = updates.version.channel, list(pairwise(stops))
     shared = [updates.channels_with(*leg) for leg in legs]
     of_all_hops = set.intersection(*shared) if shared else set()
     return [
-        Hop(
+        RouteHop(
             start,
             end,
             channels.best(own, having or [channels.leading_to(own, Version.parse(end).release)], of_all_hops),

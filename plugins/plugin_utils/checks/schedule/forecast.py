@@ -10,7 +10,7 @@ from itertools import pairwise
 from statistics import median
 from typing import Any
 
-from ...base.versions import LAST_OF_4, Upgrade, release_name
+from ...base.versions import LAST_OF_4, Hop, Upgrade
 from ...cluster.kinds.cluster_version import VERSION
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
 from ...cluster.kinds.nodes import NODES, Node
@@ -21,6 +21,7 @@ from ...model.snapshot import Snapshot
 from ..drain.rehearsal.stage import is_stage_complete, stage_of
 from ..drain.rehearsal.verdicts import largest_clean
 from ..route import channels
+from ..route.route import Route
 from . import durations
 from .schedule import ARBITER, CONTROL_PLANE, LargerLimit, PoolSchedule, Schedule, Totals
 
@@ -31,16 +32,20 @@ FIRST_EUS = (4, 8)
 DOUBLINGS = 3
 
 
-def forecast(snapshot: Snapshot) -> Schedule | None:
-    """None where no update lies ahead, or where the pools and their nodes are not known."""
+def forecast(snapshot: Snapshot, route: Route | None = None) -> Schedule | None:
+    """None where no update lies ahead, or where the pools and their nodes are not known.
+
+    With no route, the update is taken to have one hop for each minor release.
+    """
     upgrade = snapshot.upgrade
     is_ahead = not (upgrade.in_progress or upgrade.target == upgrade.version)
     if not is_ahead or snapshot.failure(POOLS) or snapshot.failure(NODES):
         return None
+    hops = [hop.ends for hop in route.hops] if route else upgrade.hops_from(upgrade.version)
     nodes, pools = snapshot.items(NODES), snapshot.items(POOLS)
     infrastructure = (None if snapshot.failure(INFRASTRUCTURE) else snapshot.one(INFRASTRUCTURE)) or Infrastructure()
     if infrastructure.is_hosted or (not pools and any(NODE_POOL in node.labels for node in nodes)):
-        return _hosted(upgrade, nodes)
+        return _hosted(hops, nodes)
     ordered = sorted(pools, key=lambda pool: (pool.name != CONTROL_PLANE, pool.name != ARBITER, pool.name))
     members = [(pool, own) for pool in ordered if (own := of_pool(nodes, pool, pools))]
     if not members:
@@ -53,7 +58,7 @@ def forecast(snapshot: Snapshot) -> Schedule | None:
     timed = _timed(members, infrastructure.platform == "BareMetal")
     operators, slow_operators = _operators_minutes(earlier, timed)
     timed = [replace(pool, start_minute=operators + pool.start_minute) for pool in timed]
-    hops, hop_minutes = _hops(upgrade), _end(timed)
+    hop_minutes = _end(timed)
     in_a_pool = {node.name for _, own in members for node in own}
     is_single = len(nodes) == 1 or any(node.is_never_drained for node in nodes)
     largest = _largest_clean(snapshot, [pool for pool in timed if pool.waves and not pool.is_control_plane])
@@ -71,7 +76,7 @@ def forecast(snapshot: Snapshot) -> Schedule | None:
         operators_minutes=operators,
         basis="history" if earlier else "red_hat",
         earlier_updates=earlier,
-        control_plane_only=_control_plane_only(upgrade, timed, operators),
+        control_plane_only=_control_plane_only(upgrade, len(hops), timed, operators),
         held_pools=held,
     )
 
@@ -87,16 +92,11 @@ def _largest_clean(snapshot: Snapshot, pools: list[PoolSchedule]) -> dict[str, i
     return {pool.name: largest_clean(stage, pool.name) for pool in pools}
 
 
-def _hops(upgrade: Upgrade) -> list[str]:
-    stops = [str(upgrade.version), *map(release_name, upgrade.path[1:]), str(upgrade.target)]
-    return [f"{start} to {end}" for start, end in pairwise(stops)]
-
-
-def _hosted(upgrade: Upgrade, nodes: list[Node]) -> Schedule:
+def _hosted(hops: list[Hop], nodes: list[Node]) -> Schedule:
     """A NodePool's order and pace are set on the management cluster, out of sight."""
     names = [node.labels[NODE_POOL] for node in nodes if NODE_POOL in node.labels]
     pools = [PoolSchedule(name, names.count(name)) for name in sorted(set(names))]
-    return Schedule("hosted", _hops(upgrade), pools, sorted(n.name for n in nodes if NODE_POOL not in n.labels))
+    return Schedule("hosted", hops, pools, sorted(n.name for n in nodes if NODE_POOL not in n.labels))
 
 
 def _timed(members: list[tuple[Pool, list[Node]]], is_bare_metal: bool) -> list[PoolSchedule]:
@@ -174,7 +174,7 @@ def _limits_to_try(pool: PoolSchedule, largest: int | None) -> Iterator[int]:
         yield largest
 
 
-def _control_plane_only(upgrade: Upgrade, pools: list[PoolSchedule], operators: int) -> Totals | None:
+def _control_plane_only(upgrade: Upgrade, hops: int, pools: list[PoolSchedule], operators: int) -> Totals | None:
     """With the other pools paused from each even release to the next, so that they reboot once for two hops."""
     spans = ((start, upgrade.after(middle)) for start, middle in pairwise(upgrade.path))
     pairs = sum(start >= FIRST_EUS and channels.is_eus(start) and end <= LAST_OF_4 for start, end in spans)
@@ -183,6 +183,5 @@ def _control_plane_only(upgrade: Upgrade, pools: list[PoolSchedule], operators: 
         return None
     control_plane = max(operators, _end(pool for pool in pools if pool.is_control_plane))
     pair_minutes = 2 * control_plane + max(pool.minutes for pool in others)
-    hops = len(upgrade.path)
     minutes = pairs * pair_minutes + (hops - 2 * pairs) * _end(pools)
     return Totals(minutes, hops * _reboots(pools) - pairs * _reboots(others))

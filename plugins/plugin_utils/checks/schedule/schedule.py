@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ...base.versions import Hop
 from .durations import EarlierUpdate
 
 CONTROL_PLANE, ARBITER = "master", "arbiter"
@@ -52,7 +53,7 @@ class Totals:
 @dataclass(frozen=True)
 class Schedule:
     topology: Literal["standard", "single_node", "hosted"]
-    hops: list[str]
+    hops: list[Hop]
     pools: list[PoolSchedule]
     other_nodes: list[str]
     reboots: int | None = None

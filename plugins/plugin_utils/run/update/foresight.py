@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ...base.errors import RemediationError
+from ...base.versions import Hop
 from ...checks.route import route
 from ...journal.events import Previewed
 from ...update import outlook
@@ -80,7 +81,7 @@ def look_ahead(drive: Drive) -> dict[str, Verdict]:
     if len(state.ahead) < 2 or state.cluster.is_updating:
         return {}
     snapshot, decisions = drive.decide(aim := Aim(state.cluster.version, state.end))
-    first = snapshot.upgrade.hop(snapshot.upgrade.start), f"{aim.version} to {state.ahead[0]}"
+    first = snapshot.upgrade.hop(snapshot.upgrade.start), Hop.between(aim.version, state.ahead[0])
     findings = [finding for answer in decisions for finding in answer.findings]
     far = {(f.rule, f.object) for f in findings if f.hop not in (None, *first) and not f.later_fixes}
     faults = verdict_of(task, aim, snapshot, decisions).faults

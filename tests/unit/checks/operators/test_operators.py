@@ -44,7 +44,7 @@ def test_a_waiting_plan_blocks_only_where_it_holds_a_capped_operator_back(stuck,
         installplans=[install_plan("new", "RequiresApproval", "db.v1.1.0"), install_plan("old", "RequiresApproval")],
         clusterserviceversions=[csv("db", limit=limit)],
     )
-    assert (found.object, found.blocking, found.hop) == ("installplan/ops/new", bool(hop), hop)
+    assert (found.object, found.blocking, found.hop and str(found.hop)) == ("installplan/ops/new", bool(hop), hop)
     assert "The Subscription mq has manual approval, which applies to the whole namespace." in found.evidence
     assert "oc patch installplan new -n ops" in found.to_do
 

@@ -8,12 +8,15 @@ from itertools import pairwise
 
 import pytest
 
+from lab import schedules
 from lab.cases.graphs import cluster_version, conditional, graph, image, risk
 from lab.cases.monitoring import ROUTE, sample
 from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.base.versions import Hop
 from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.route import route
 from plugins.plugin_utils.checks.route.route_search import Cost, best_ways
+from plugins.plugin_utils.checks.schedule.forecast import forecast
 from plugins.plugin_utils.inputs import rule_files
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.verdict import hops as reported
@@ -84,7 +87,7 @@ def test_a_risk_on_a_later_hop_blocks_and_the_nearest_clean_release_is_named(pla
     ends = [("4.17.5", "4.18.1"), ("4.17.5", "4.18.3", EXPOSED), ("4.17.5", "4.18.4"), ("4.17.5", "4.18.9")]
     planned = plan("4.18.3", graph((START, "4.17.5"), *ends))
     (found,) = planned.findings
-    assert (found.object, found.blocking, found.hop) == ("4.18.3/Exposed", True, "4.17.5 to 4.18.3")
+    assert (found.object, found.blocking, found.hop) == ("4.18.3/Exposed", True, Hop.between("4.17.5", "4.18.3"))
     assert (planned.route.nearest_clean, planned.route.hops[1].risks) == ("4.18.4", ["Exposed"])
     assert "Go to 4.18.4" in found.remedy
 
@@ -216,8 +219,8 @@ def test_work_is_listed_under_its_hop_with_the_longest_lead_time_first(plan):
     (found,) = planned.findings
     others = [
         replace(found, rule="quick", hop=None, lead_time="minutes"),
-        replace(found, rule="slow", hop="4.16 to 4.17", lead_time="weeks"),
-        replace(found, rule="second", hop="4.17 to 4.18", lead_time="hours"),
+        replace(found, rule="slow", hop=Hop.between("4.16", "4.17"), lead_time="weeks"),
+        replace(found, rule="second", hop=Hop.between("4.17", "4.18"), lead_time="hours"),
         replace(found, rule="advice", blocking=False),
     ]
     hops = reported.entries(planned.route, [FindingEntry.of(each, "open", []) for each in (*others, found)])
@@ -274,3 +277,12 @@ def test_a_graph_of_real_size_is_quick(plan):
     started = time.process_time()
     assert plan("4.18.10", graph(*edges)).stops == ["4.17.10", "4.18.10"]
     assert time.process_time() - started < 10
+
+
+def test_the_schedule_counts_a_patch_update_that_the_route_needs_first(snapshot_for, tmp_path):
+    (path := tmp_path / "graph.json").write_text(json.dumps(graph((START, "4.16.20"), ("4.16.20", "4.17.9"))))
+    listed = {**schedules.objects(worker=6), "clusterversions": [DISCONNECTED]}
+    snapshot = snapshot_for([*BOTH, "node_in_two_pools"], [START, "4.17.9"], {GRAPH: [str(path)]}, **listed)
+    schedule = forecast(snapshot, route.planned(snapshot))
+    assert list(map(str, schedule.hops)) == ["4.16.10 to 4.16.20", "4.16.20 to 4.17.9"]
+    assert (schedule.minutes, schedule.reboots) == (2 * 90, 2 * 9)

@@ -9,6 +9,7 @@ from lab.playbooks import VALIDATOR
 from lab.rollout.layout import CONFIG, ROLE, ZONE, Pool
 from lab.schedules import MINOR, at, history, objects, report_of, schedule_of
 from plugins.plugin_utils.base.codec import encode
+from plugins.plugin_utils.base.versions import Hop
 from plugins.plugin_utils.model.playbooks import ASSESS
 from plugins.plugin_utils.report import full_summary, markdown, page, schedule_chart, schedule_wording
 
@@ -35,7 +36,7 @@ def infrastructure(**status):
 def test_red_hats_own_example(limit, minutes):
     schedule = schedule_of(objects(Pool(max_unavailable=limit), worker=6))
     assert (schedule.minutes, schedule.longest_minutes, schedule.reboots) == (minutes, minutes + 60, 9)
-    assert (schedule.basis, schedule.hops) == ("red_hat", ["4.19.3 to 4.20.1"])
+    assert (schedule.basis, schedule.hops) == ("red_hat", [Hop.between("4.19.3", "4.20.1")])
 
 
 def test_the_terminal_has_the_time_its_basis_and_what_would_save_some():
