@@ -4,25 +4,26 @@ import json
 import re
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from datetime import datetime
 from functools import cached_property
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 from urllib.parse import quote, urlencode
 
 from ..base.errors import ApiError
 from ..base.objects import Json, dig
 from .clock import ServerClock
+from .waits import retried
 
 PAGE_SIZE = 500
 HEALTH = "/healthz"
-RETRY_PAUSES = (0.5, 1.5)
+TOKEN_EXPIRED = 410
+"""The status of a listing's next page, once it has to be begun again."""
 QUICK_FAILURE_SECONDS = 1
 GO_ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<>&\u2028\u2029"}
 DEEPEST = 100
 TEXT_OR_BRACKET = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}]')
-T = TypeVar("T")
 Replies = dict[str, Json | ApiError]
 """By path."""
 
@@ -66,18 +67,6 @@ def _flattened(reply: bytes) -> bytes:
         elif token[0] in b"]}" and (depth := depth - 1) == DEEPEST - 1:
             start = token.start()
     return b"".join([*parts, reply[start:]]) if depth < DEEPEST else b""
-
-
-def retried(request: Callable[[], T]) -> T:
-    """For requests that are safe to repeat."""
-    for pause in RETRY_PAUSES:
-        try:
-            return request()
-        except ApiError as error:
-            if not error.transient:
-                raise
-            time.sleep(max(pause, error.retry_after))
-    return request()
 
 
 class Api(ABC):
@@ -165,15 +154,10 @@ class Api(ABC):
 
     def is_healthy(self) -> bool:
         """A server that is only busy says 429, and is asked again."""
-        for pause in (*RETRY_PAUSES, 0):
-            try:
-                self.text_once(HEALTH)
-            except ApiError as error:
-                if error.code != 429 or not pause:
-                    return not error.transient
-                time.sleep(max(pause, error.retry_after))
-            else:
-                break
+        try:
+            retried(lambda: self.text_once(HEALTH), only=429)
+        except ApiError as error:
+            return not error.transient
         return True
 
     def find(self, path: str) -> Json | None:

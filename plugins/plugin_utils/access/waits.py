@@ -1,4 +1,4 @@
-"""The one loop that waits: it backs off, and says what it is waiting for."""
+"""The one loop that waits, which backs off and says what it is waiting for, and the one that repeats a request."""
 
 from __future__ import annotations
 
@@ -6,13 +6,27 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from ..base.errors import RemediationError
+from ..base.errors import ApiError, RemediationError
 
 T = TypeVar("T")
 Progress = Callable[[str], None]
 FIRST_PAUSE = 0.1
 # A wait that is over at once is not worth a line, and one that does not move gets a line a minute.
 NEW_REASON_SECONDS, SAME_REASON_SECONDS = 2, 60
+RETRY_PAUSES = (0.5, 1.5)
+
+
+def retried(request: Callable[[], T], only: int | None = None) -> T:
+    """For a request that is safe to repeat: after any failure that may pass, or `only` after this HTTP status."""
+    for pause in RETRY_PAUSES:
+        try:
+            return request()
+        except ApiError as error:
+            if not (error.code == only if only else error.transient):
+                raise
+            if error.transient:
+                time.sleep(max(pause, error.retry_after))
+    return request()
 
 
 def wait_until_clear(

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from ..access.api import Api, retried
+from ..access.api import Api
+from ..access.waits import retried
 from ..base.objects import Json, dig
 from ..checks.permissions.permissions import Permission
 from ..checks.permissions.reviews import request

@@ -3,7 +3,8 @@
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from ..access.api import Api, retried
+from ..access.api import Api
+from ..access.waits import retried
 from ..base.errors import ApiError
 from ..model.reads import Log
 

@@ -9,7 +9,8 @@ from dataclasses import fields, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..access.api import HEALTH, Api, object_path, page_path
+from ..access.api import HEALTH, TOKEN_EXPIRED, Api, object_path, page_path
+from ..access.waits import retried
 from ..base.errors import MALFORMED, ApiError, Cause, UnreadError, describe_defect
 from ..base.objects import NAMESPACE_NAME, Json, key_of, namespace_of
 from ..base.paths import within
@@ -25,7 +26,6 @@ from . import access_reviews, logs, registry
 from .monitoring import Monitoring
 
 LOG_FAILURES_PER_NODE = 2
-LIST_ATTEMPTS = 3
 
 Progress = Callable[[str], None]
 
@@ -192,7 +192,7 @@ class _Reader:
         first, refusal = listing.resources[0], None
         for collection in first.collections:
             try:
-                return self._listed_with_retries(listing, collection)
+                return retried(partial(self._listed, listing, collection), only=TOKEN_EXPIRED)
             except ApiError as error:
                 if error.code not in (403, 404):
                     raise
@@ -201,15 +201,6 @@ class _Reader:
         if refusal or not first.optional:
             raise refusal or ApiError(404, f"the server has nothing at {' or '.join(first.collections)}")
         return {r.key: Entry({EVERYWHERE: ""}, {}, first.collections[0], is_served=False) for r in listing.resources}
-
-    def _listed_with_retries(self, listing: _Listing, collection: str) -> dict[str, Entry]:
-        for _ in range(LIST_ATTEMPTS - 1):
-            try:
-                return self._listed(listing, collection)
-            except ApiError as error:
-                if error.code != 410:  # The list's token has expired.
-                    raise
-        return self._listed(listing, collection)
 
     def _listed(self, listing: _Listing, collection: str) -> dict[str, Entry]:
         api, first = self._api, listing.resources[0]

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 
-from ..access.api import Api, object_path, retried
-from ..access.waits import Progress, wait_until_clear
+from ..access.api import Api, object_path
+from ..access.waits import Progress, retried, wait_until_clear
 from ..base.errors import ApiError, RemediationError
 from ..base.objects import Json, dig
 from ..base.text import first_line, timestamp
@@ -95,11 +95,13 @@ class Lease:
 
     def give_up(self) -> None:
         """If that fails, the Lease runs out by itself. A renewal that was on its way can spoil one try."""
-        for _ in range(2):
-            with suppress(RemediationError):
-                if (lease := self._read()) and _holder(lease) == self._identity:
-                    self._api.delete_as_read(self._collection, lease)
-                return
+
+        def delete() -> None:
+            if (lease := self._read()) and _holder(lease) == self._identity:
+                retried(lambda: self._api.delete_as_read(self._collection, lease))
+
+        with suppress(RemediationError):
+            retried(delete, only=409)
 
     def is_taken(self) -> bool:
         with suppress(ApiError):  # `lead` reports it.

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..access.api import Api, object_path, retried
+from ..access.api import Api, object_path
+from ..access.waits import retried
 from ..base.errors import ApiError, RemediationError
 from ..base.text import timestamp
 from ..model.records import COLLECTION, LABEL, Record

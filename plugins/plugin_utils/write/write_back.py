@@ -3,7 +3,8 @@
 import time
 from collections.abc import Callable, Iterator
 
-from ..access.api import Api, object_path
+from ..access.api import TOKEN_EXPIRED, Api, object_path
+from ..access.waits import retried
 from ..base.errors import ApiError
 from ..base.objects import Json, dig, name_of
 from ..checks.old_releases.migration_result import Failure, Result
@@ -28,7 +29,6 @@ EXCLUDED = frozenset(
     }
 )
 POLICY_VIEWS = frozenset({"clusterrolebindings", "clusterroles", "rolebindings", "roles"})
-LIST_ATTEMPTS = 3
 PROGRESS_SECONDS = 10
 
 
@@ -85,19 +85,18 @@ class WriteBack:
                     yield root, name
 
     def _collection(self, root: str, resource: str) -> None:
-        for attempts_left in reversed(range(LIST_ATTEMPTS)):
-            try:
-                for page in self._api.pages(f"{root}/{resource}"):
-                    head = {"apiVersion": page["apiVersion"], "kind": page["kind"].removesuffix("List")}
-                    for item in page["items"] or ():
-                        self._write(root, resource, {**head, **item})
-                return
-            except ApiError as error:
-                if error.code == 410 and attempts_left:
-                    continue  # The list's token expired. What is done is skipped on the next pass.
-                if error.code not in (404, 405):
-                    self._fail(resource, "", "", error)
-                return
+        def write_all() -> None:
+            """What is done is skipped on the next pass."""
+            for page in self._api.pages(f"{root}/{resource}"):
+                head = {"apiVersion": page["apiVersion"], "kind": page["kind"].removesuffix("List")}
+                for item in page["items"] or ():
+                    self._write(root, resource, {**head, **item})
+
+        try:
+            retried(write_all, only=TOKEN_EXPIRED)
+        except ApiError as error:
+            if error.code not in (404, 405):
+                self._fail(resource, "", "", error)
 
     def _write(self, root: str, resource: str, item: Json) -> None:
         namespace, name = dig(item, "metadata", "namespace", default=""), name_of(item)
@@ -107,19 +106,13 @@ class WriteBack:
         self._done.add(identity)
         self._tick(resource)
         collection = f"{root}/namespaces/{namespace}/{resource}" if namespace else f"{root}/{resource}"
-        for pause in (0.5, 1.5, 0):
-            try:
-                self._api.replace(collection, name, item)
-                break
-            except ApiError as error:
-                # A conflict means that someone has just written it, which migrates it too.
-                deleted = error.code == 404 and f'"{name}" not found' in str(error) and name != namespace
-                if deleted or error.code in (405, 409):
-                    break
-                if not (error.transient and pause):
-                    self._fail(resource, namespace, name, error)
-                    break
-                time.sleep(pause)
+        try:
+            retried(lambda: self._api.replace(collection, name, item))
+        except ApiError as error:
+            # A conflict means that someone has just written it, which migrates it too.
+            deleted = error.code == 404 and f'"{name}" not found' in str(error) and name != namespace
+            if not deleted and error.code not in (405, 409):
+                self._fail(resource, namespace, name, error)
         self._result.total += 1
 
     def _fail(self, resource: str, namespace: str, name: str, error: ApiError) -> None:

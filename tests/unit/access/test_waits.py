@@ -34,3 +34,19 @@ def test_only_an_error_that_may_pass_is_tried_again(pauses, code, attempts):
     with pytest.raises(ApiError):
         waits.keep_trying(attempt, lambda error: error.transient, 0.2, print)
     assert len(pauses) + 1 == attempts
+
+
+@pytest.mark.parametrize(
+    ("code", "only", "attempts", "slept"),
+    [(503, None, 3, [1, 1.5]), (403, None, 1, []), (410, 410, 3, []), (503, 410, 1, []), (429, 429, 3, [1, 1.5])],
+)
+def test_a_request_is_repeated_with_a_pause_only_for_a_server_in_trouble(pauses, code, only, attempts, slept):
+    sent = []
+
+    def request():
+        sent.append(code)
+        raise ApiError(code, "no", retry_after=1)
+
+    with pytest.raises(ApiError):
+        waits.retried(request, only)
+    assert (len(sent), pauses) == (attempts, slept)

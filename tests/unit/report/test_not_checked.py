@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from lab.playbooks import ROOT, VALIDATOR
-from plugins.plugin_utils.access import api
+from plugins.plugin_utils.access import waits
 from plugins.plugin_utils.access.live.client import Access
 from plugins.plugin_utils.access.offline.gather_api import GatherApi
 from plugins.plugin_utils.base.codec import decode, encode
@@ -36,7 +36,7 @@ FORBIDDEN = ApiError(403, "forbidden")
 
 @pytest.fixture(autouse=True)
 def no_retries(monkeypatch):
-    monkeypatch.setattr(api, "RETRY_PAUSES", ())
+    monkeypatch.setattr(waits, "RETRY_PAUSES", ())
 
 
 def report_of(snapshots, session=SESSION, playbook=ASSESS):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from ...access.api import retried
+from ...access.waits import retried
 from ...base.errors import ApiError
 from ...base.objects import name_of
 from ...model.details import Receipt, ReplaceNote
