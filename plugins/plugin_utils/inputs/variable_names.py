@@ -10,7 +10,7 @@ from ..model.variables import boolean
 from .table import every_variable
 
 PREFIX = "remediation_"
-_RESULTS = "awaited cluster event gate hosts read report result role turn update verdicts"
+_RESULTS = "awaited cluster event hosts read readiness report result role turn update verdicts"
 INPUTS = {name for name in every_variable() if name.startswith(PREFIX)}
 OUTPUTS = {PREFIX + name for name in _RESULTS.split()}
 """What the collection's own plays and roles set."""
