@@ -8,7 +8,7 @@ from plugins.plugin_utils.base.errors import ApiError, PlanError
 from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.checks.catalogue import RULES
-from plugins.plugin_utils.inputs import dates, plan_file, waiver_list
+from plugins.plugin_utils.inputs import plan_file, waiver_list
 from plugins.plugin_utils.model import plans, waivers
 from plugins.plugin_utils.model.decisions import Decision
 from plugins.plugin_utils.model.details import Patch
@@ -29,7 +29,7 @@ PAUSED = {"machineconfigpools": [{"metadata": {"name": "master"}, "spec": {"paus
     ],
 )
 def test_ordinary_spellings_of_a_date(spelling):
-    assert dates.parse(spelling) == date(2027, 3, 31)
+    assert waiver_list.typed_date(spelling) == date(2027, 3, 31)
 
 
 @pytest.mark.parametrize(
