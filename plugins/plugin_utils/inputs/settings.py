@@ -20,7 +20,7 @@ from ..model.playbooks import UPGRADE
 from ..model.rule import OWN_RULES
 from ..model.variables import Variable, Variables
 from ..update.state import Event
-from . import rule_files, table
+from . import option_files, table
 
 MASTER_KUBECONFIG = "/etc/origin/master/admin.kubeconfig"
 INSTALLERS_PATH = "openshift_kubeconfig_path"
@@ -76,7 +76,7 @@ class Settings:
             gather=variables.value(table.GATHER),
             gather_megabytes=variables.value(table.GATHER_LIMIT),
             options={
-                name: variables.value(replace(option, parse=partial(rule_files.value_of, option)))
+                name: variables.value(replace(option, parse=partial(option_files.value_of, option)))
                 for name, option in options.items()
             }
             | own,

@@ -19,7 +19,7 @@ from ..base.versions import Upgrade
 from ..checks.catalogue import rules_with
 from ..checks.permissions import reviews
 from ..cluster.kinds.pods import is_for_platform_pods
-from ..inputs import rule_files
+from ..inputs import option_files
 from ..model.reads import Images, Log, Metrics, Provided, Read, Resource, Review
 from ..model.snapshot import EVERYWHERE, Entry, Snapshot, scopes_of
 from . import access_reviews, logs, registry
@@ -231,7 +231,7 @@ class _Reader:
         entry = Entry({EVERYWHERE: ""})
         if isinstance(read, Provided):
             try:
-                entry.items[""] = [rule_files.LOADERS[read.variable](**read.arguments)]
+                entry.items[""] = [option_files.LOADERS[read.variable](**read.arguments)]
             except ValueError as error:
                 entry.error = str(error)
         elif isinstance(read, Images):

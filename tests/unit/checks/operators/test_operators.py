@@ -14,7 +14,7 @@ from lab.gates import condition
 from plugins.plugin_utils.base import semver
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.checks.catalogue import RULES
-from plugins.plugin_utils.inputs import catalogs, rule_files
+from plugins.plugin_utils.inputs import catalogs, option_files
 
 PATH, CATALOGS = ["4.16.9", "4.18"], "remediation_catalogs"
 HEALTHY = {"catalogsources": [catalog_source()], "clusterserviceversions": [csv("db")]}
@@ -247,7 +247,7 @@ def test_a_limit_keeps_its_last_zero(tmp_path, dump):
 def test_a_file_that_is_no_catalog_is_refused(tmp_path, text, said):
     (tmp_path / "c").write_text(text)
     with pytest.raises(ValueError, match=said):
-        rule_files.value_of(RULES["olm_max_version"].options[CATALOGS], {"4.16": str(tmp_path / "c")})
+        option_files.value_of(RULES["olm_max_version"].options[CATALOGS], {"4.16": str(tmp_path / "c")})
 
 
 def test_the_ways_to_name_catalogs():

@@ -9,7 +9,7 @@ from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.checks.permissions import consent, csvs, evidence, risks
 from plugins.plugin_utils.checks.permissions.permissions import Permission
 from plugins.plugin_utils.checks.permissions.subjects import Subject
-from plugins.plugin_utils.inputs.rule_files import value_of
+from plugins.plugin_utils.inputs.option_files import value_of
 
 AGENT = "system:serviceaccount:tools:agent"
 ACCOUNT = {"kind": "ServiceAccount", "namespace": "tools", "name": "agent"}

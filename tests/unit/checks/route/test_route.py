@@ -17,7 +17,7 @@ from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.route import route
 from plugins.plugin_utils.checks.route.route_search import Cost, best_ways
 from plugins.plugin_utils.checks.schedule.forecast import forecast
-from plugins.plugin_utils.inputs import rule_files
+from plugins.plugin_utils.inputs import option_files
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.verdict import hops as reported
 from plugins.plugin_utils.verdict.entries import FindingEntry
@@ -248,7 +248,7 @@ def test_work_is_listed_under_its_hop_with_the_longest_lead_time_first(plan):
 def test_a_file_that_is_no_graph_is_refused_by_name(tmp_path, content):
     (tmp_path / "graph.json").write_text(content)
     with pytest.raises(ValueError, match=r"graph\.json, which (is not JSON|lacks the valid)"):
-        rule_files.value_of(RULES["known_risk"].options[GRAPH], str(tmp_path / "graph.json"))
+        option_files.value_of(RULES["known_risk"].options[GRAPH], str(tmp_path / "graph.json"))
 
 
 @pytest.mark.parametrize("seed", range(20))
