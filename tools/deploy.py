@@ -108,7 +108,7 @@ def _declared(declarations: Iterable[str]) -> Iterator[Permission]:
 
 
 def reading(rule: Rule) -> Iterator[Permission]:
-    for resource in rule.resources:
+    for resource in rule.all_resources:
         kind = Collection.at(resource.collections[0])
         yield Permission("get" if resource.name else "list", kind.group, kind.plural, resource.name, "", kind.namespace)
     yield from _declared(rule.also_reads)

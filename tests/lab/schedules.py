@@ -47,7 +47,7 @@ def history(*updates):
 def snapshot_of(listed, versions=MINOR, rules=()):
     """A plural that is not given has not been read, unless one of the rules wants it. Then it is empty."""
     snapshot = Snapshot(Upgrade.from_json(versions), list(rules))
-    wanted = [read for rule in rules for read in RULES[rule].resources]
+    wanted = [read for rule in rules for read in RULES[rule].all_resources]
     for read in (*READS, *wanted):
         items = listed.get(read.collections[0].rpartition("/")[2], [] if read in wanted else None)
         if items is not None:

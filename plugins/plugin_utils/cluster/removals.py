@@ -6,7 +6,7 @@ from typing import Any
 from ..base.objects import Json
 from ..model import edits
 from ..model.details import digest_of
-from ..model.findings import Change, Finding
+from ..model.findings import Change
 from ..model.reads import Resource
 from ..model.snapshot import Snapshot
 from .kinds.common import Editable, editable_fields
@@ -32,16 +32,6 @@ def removable(item: Json) -> Removable | None:
 
 
 def removal(description: str, snapshot: Snapshot, resource: Resource[Any], item: Removable) -> Change:
-    return edits.remove("fix", description, snapshot, resource, item.editable, item.digest)
-
-
-def left_alone(finding: Finding, *items: Removable) -> Finding | None:
-    """The finding without a fix, if one of these objects is not for the collection to delete."""
-    for item in items:
-        if item.rewriter:
-            reason = f"{item.rewriter} would create it again. Remove it at its source"
-        elif not (reason := item.obstacle):
-            continue
-        remedy = f"{finding.remedy} The collection does not delete {item.key}, because {reason}."
-        return replace(finding, remedy=remedy.strip(), left_to_user=True)
-    return None
+    return replace(
+        edits.remove("fix", description, snapshot, resource, item.editable, item.digest), obstacle=item.obstacle
+    )

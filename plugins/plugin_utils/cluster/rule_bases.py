@@ -1,7 +1,6 @@
 """The bases of the OpenShift 4 rules."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Literal
 
 from ..base.objects import Json
@@ -12,8 +11,7 @@ from ..model.findings import Change, Finding
 from ..model.reads import Reads, Resource
 from ..model.rule import Rule
 from ..model.snapshot import Snapshot
-from . import managed, ownership, pending_request
-from .kinds.cluster_version import VERSION
+from . import offers
 from .kinds.common import Editable
 
 
@@ -38,37 +36,33 @@ class Explained(Rule):
         return super().cannot_block(upgrade) or exposure(self.targets, upgrade) == "possible"
 
 
-OFFER_READS: tuple[Resource[Any], ...] = (VERSION, managed.GUARD)
-"""What every offer is weighed against. A fix is still offered where these cannot be read."""
+class WithFix(Rule):
+    """It returns each finding that has changes through `offer`."""
 
+    @property
+    def all_resources(self) -> tuple[Resource[Any], ...]:
+        return tuple(dict.fromkeys((*self.resources, *offers.READS)))
 
-def _with_offer_reads(own_reads: Callable[[Any, Snapshot], Reads]) -> Callable[[Any, Snapshot], Reads]:
-    def reads(rule: Rule, snapshot: Snapshot) -> Reads:
-        yield from OFFER_READS
-        yield from own_reads(rule, snapshot)
-
-    return reads
-
-
-class Fixable(Explained):
-    needs_approval = True
-    options = approvals.OPTION
-
-    def __init_subclass__(cls) -> None:
-        cls.role = cls.role or cls.id
-        cls.resources = tuple(dict.fromkeys((*cls.resources, *OFFER_READS)))
-        cls.reads = _with_offer_reads(cls.reads)  # type: ignore[method-assign, assignment]
+    def all_reads(self, snapshot: Snapshot) -> Reads:
+        if snapshot.upgrade.version.release >= (4, 0):
+            yield from offers.READS
+        yield from self.reads(snapshot)
 
     def offer(
-        self, snapshot: Snapshot, finding: Finding, changes: list[Change], caution: str = "", by_name: bool = False
+        self,
+        snapshot: Snapshot,
+        finding: Finding,
+        changes: Sequence[Change] = (),
+        caution: str = "",
+        by_name: bool = False,
     ) -> Finding:
-        if remedy := managed.left_to_provider(snapshot, changes):
-            return replace(finding, remedy=remedy, left_to_user=True)
+        """`changes` wait for the approval of the finding's object, which with `by_name` no glob gives.
+
+        A rule that has its own terms of consent puts its changes in the finding beforehand.
+        """
         # A broad approval must not reboot nodes for a hop that lies beyond the target.
         by_name |= self.rollout == "reboot" and bool(self.gate and snapshot.upgrade.is_later(self.gate))
-        cautions = (caution, managed.caution(snapshot, changes))
-        offered = approvals.offer(snapshot, self.id, finding, changes, " ".join(filter(None, cautions)), by_name)
-        return pending_request.weighed(snapshot, offered)
+        return offers.offer(snapshot, self.id, finding, changes, caution, by_name)
 
     def offer_fields(
         self,
@@ -81,7 +75,13 @@ class Fixable(Explained):
         caution: str = "",
         by_name: bool = False,
     ) -> Finding:
-        if item.rewriter:
-            return replace(finding, remedy=ownership.at_the_source(item.rewriter, values), left_to_user=True)
+        """The usual case, which is one lasting change to some fields."""
         change = edits.set_fields("fix", description, snapshot, resource, item.editable, values)
         return self.offer(snapshot, finding, [change], caution, by_name)
+
+
+class Fixable(WithFix, Explained):
+    """A rule of OpenShift 4, all of whose changes need approval."""
+
+    needs_approval = True
+    options = approvals.OPTION

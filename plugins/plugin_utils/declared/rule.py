@@ -10,7 +10,6 @@ from ..base.errors import UnreadError
 from ..base.objects import Json
 from ..base.patch_ranges import exposure, in_words
 from ..base.versions import Upgrade, release_name
-from ..cluster import ownership
 from ..cluster.kinds.cluster_version import VERSION
 from ..cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
 from ..cluster.kinds.nodes import NODES
@@ -219,12 +218,14 @@ class Declared(Explained):
                 finding, evidence=[*finding.evidence, "The object already has the values that the fix would set."]
             )
         values = {path: edits.ABSENT if value is None else value for path, value in judged.wanted}
-        if judged.target.rewriter and not fix.despite_owner:
-            anyway = " To change the object anyway, add despite_owner: true to the fix." * bool(self.file)
-            return _left(finding, ownership.at_the_source(judged.target.rewriter, values) + anyway)
         resource = self._resource(snapshot, self.definition)
         description = fix.description or _described(judged)
         change = edits.set_fields("fix", description, snapshot, resource, judged.target.editable, values, fix.temporary)
+        if fix.despite_owner:
+            change = replace(change, rewriter="")
+        if change.rewriter:
+            anyway = " To change the object anyway, add despite_owner: true to the fix." * bool(self.file)
+            return _left(finding, self._offered(snapshot, finding, fix, change).remedy + anyway)
         if fix.temporary:
             try:
                 change = progress.until_upgraded(snapshot, change)

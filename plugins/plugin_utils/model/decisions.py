@@ -137,7 +137,7 @@ def _missing(rule: Rule, snapshot: Snapshot, stopped_at: Missing | None) -> list
     """All that the rule lacks, and not only the first thing that it came to."""
     found = []
     with suppress(Exception):  # The decision already tells of a read that it cannot go on without, and of a defect.
-        for read in rule.reads(snapshot):
+        for read in rule.all_reads(snapshot):
             if missing := snapshot.missing(read):
                 kind = Collection.at(read.collections[0]).kind if isinstance(read, Resource) else ""
                 found.append(replace(missing, kind=kind, namespace=read.namespace if isinstance(read, Log) else ""))
@@ -167,7 +167,7 @@ def _odd(key: str, fault: str) -> Finding:
 
 def _gaps(rule: Rule, snapshot: Snapshot) -> Iterator[Finding]:
     if any(any(entry.scopes.values()) for entry in snapshot.resources.values()):
-        gaps = dict.fromkeys(snapshot.gap(read) for read in rule.reads(snapshot) if not snapshot.failure(read))
+        gaps = dict.fromkeys(snapshot.gap(read) for read in rule.all_reads(snapshot) if not snapshot.failure(read))
         yield from (unread("cluster", f"Only a part could be checked: {gap}") for gap in gaps if gap)
 
 

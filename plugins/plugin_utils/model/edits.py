@@ -6,6 +6,7 @@ from typing import Any
 
 from ..base.objects import Json, dig, name_of, namespace_of
 from ..base.paths import within
+from ..base.redaction import HIDDEN
 from .details import Create, Delete, FieldEdit, Patch, Recreate, Remove, Rewrite, SavedField, Splice
 from .findings import Change
 from .reads import Resource
@@ -16,6 +17,8 @@ Path = tuple[str, ...]
 ENTRY = "entry="
 ABSENT = object()
 """As a new value: take the field out."""
+REWRITER = "rewriter"
+"""The key under which an item says who would write it again. Each change to the item then says so too."""
 
 
 def state_of(item: Json, path: Path | list[str]) -> Json:
@@ -117,19 +120,22 @@ def set_fields(
         before={".".join(path): state["value"] for path in values if (state := state_of(item, path))},
         after={".".join(path): value for path, value in values.items() if value is not ABSENT},
         temporary=temporary,
+        rewriter=item.get(REWRITER, ""),
     )
 
 
 def rewrite(
+    description: str,
     snapshot: Snapshot,
     resource: Resource[Any],
     item: Json,
     path: Path,
     digest: str,
     splices: list[Splice] | None = None,
-) -> Rewrite:
+) -> Change:
     """For a field whose value must not be shown, and still has this digest."""
-    return Rewrite(*_target(snapshot, resource, item), path, digest, splices)
+    details = Rewrite(*_target(snapshot, resource, item), path, digest, splices)
+    return Change("fix", description, details, {".".join(path): HIDDEN}, {}, rewriter=item.get(REWRITER, ""))
 
 
 def create(step: str, description: str, collections: list[str], body: Json) -> Change:
@@ -143,7 +149,9 @@ def delete(step: str, description: str, snapshot: Snapshot, resource: Resource[A
 
 def remove(step: str, description: str, snapshot: Snapshot, resource: Resource[Any], item: Json, digest: str) -> Change:
     """Delete an object whose content still has this digest. Undoing the change creates it again."""
-    return Change(step, description, Remove(*_target(snapshot, resource, item), digest))
+    return Change(
+        step, description, Remove(*_target(snapshot, resource, item), digest), rewriter=item.get(REWRITER, "")
+    )
 
 
 def why_not_removable(item: Json) -> str:

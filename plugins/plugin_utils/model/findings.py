@@ -33,9 +33,15 @@ class Change:
     """Where several findings need the same change: the object that its one undo record is filed under."""
     sets_off: str = ""
     """The release of a waiting request that it may start, and that the user has named."""
+    rewriter: str = field(default="", compare=False)
+    """Who would write its object again. This and `obstacle` are for the offer to weigh, and are not stored."""
+    obstacle: str = field(default="", compare=False)
+    """Why a deletion could not be undone."""
 
     def to_json(self) -> Json:
-        return Details.flattened(vars(self))
+        return Details.flattened(
+            {key: value for key, value in vars(self).items() if key not in ("rewriter", "obstacle")}
+        )
 
     @classmethod
     def from_json(cls, stored: Json) -> Change:

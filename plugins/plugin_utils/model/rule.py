@@ -119,6 +119,14 @@ class Rule(ABC):
         """It may look at what it has yielded, and is then started anew once that has been read."""
         yield from self.resources
 
+    @property
+    def all_resources(self) -> tuple[Resource[Any], ...]:
+        """With those that its base class reads for it."""
+        return self.resources
+
+    def all_reads(self, snapshot: Snapshot) -> Reads:
+        return self.reads(snapshot)
+
     @abstractmethod
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]: ...
 

@@ -120,7 +120,7 @@ class _Reader:
             return
         for rule in sorted(snapshot.rules, key=lambda rule: self._rules[rule].cannot_block(snapshot.upgrade)):
             with suppress(Exception):  # `_lacking` has met the same error.
-                for read in self._rules[rule].reads(snapshot):
+                for read in self._rules[rule].all_reads(snapshot):
                     odd, scopes = snapshot.resources[read.key].odd, scopes_of(read)
                     found = (item for name in odd if {name, EVERYWHERE} & {*scopes} for item in odd[name].items())
                     if new := {key: fault for key, fault in found if key not in assigned}:
@@ -130,7 +130,7 @@ class _Reader:
     def _lacking(self, rule: str) -> list[Read[Any]]:
         lacking = []
         try:
-            for read in self._rules[rule].reads(self._snapshot):
+            for read in self._rules[rule].all_reads(self._snapshot):
                 if not self._snapshot.has(read):
                     lacking.append(read)
         except UnreadError:

@@ -11,7 +11,7 @@ from ..base.errors import InputError, PlanError
 from ..base.names import escaped, escaped_pattern
 from ..base.objects import Json
 from ..base.text import first_line, listing
-from ..cluster.pending_request import TARGET
+from ..cluster.offers import TARGET
 from ..inputs import inventory, plan_file, table
 from ..journal.events import Failed, Halted, Noted
 from ..journal.journal import Journal

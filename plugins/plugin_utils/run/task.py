@@ -84,7 +84,7 @@ class Task(AnsibleTask):
         if not self.session.gather:
             return self.live_api()
         own = (rule for rule in self.session.rules.values() if rule.id not in RULES)
-        collections = (path for rule in own for resource in rule.resources for path in resource.collections)
+        collections = (path for rule in own for resource in rule.all_resources for path in resource.collections)
         return GatherApi(Path(self.session.gather), collections)
 
     def live_api(self) -> Api:

@@ -48,8 +48,7 @@ def foreseen(
     if not route or any(map(snapshot.failure, drains.READS)):
         return []
     cluster = observation.cluster_of(snapshot)
-    is_managed = not snapshot.failure(managed.GUARD) and any(snapshot.items(managed.GUARD))
-    if not cluster.pools or cluster.is_updating or is_managed:
+    if not cluster.pools or cluster.is_updating or managed.is_managed(snapshot):
         return []
     records = [] if snapshot.failure(RECORDS) else snapshot.items(RECORDS)
     is_control_plane_only = bool(snapshot.options.get(CONTROL_PLANE_ONLY))

@@ -74,7 +74,7 @@ def test_a_target_beyond_the_update_in_progress_has_to_wait(ask, target, must_wa
 
 @pytest.fixture
 def seen(filled, monkeypatch):
-    monkeypatch.setitem(RULES, "progress", SimpleNamespace(options={}, reads=lambda _: progress.READS))
+    monkeypatch.setitem(RULES, "progress", SimpleNamespace(options={}, all_reads=lambda _: progress.READS))
     return lambda objects: filled("progress", ["4.18.9", "4.19"], **objects)
 
 

@@ -185,4 +185,6 @@ def test_only_a_user_who_names_the_waiting_release_gets_a_fix_that_can_set_it_of
 
 def test_every_rule_that_writes_to_openshift_4_reads_the_pending_request():
     writers = [rule for rule in RULES.values() if rule.role and not rule.on_nodes and not rule.precedes_installer]
-    assert [rule.id for rule in writers if "the cluster version" not in (read.label for read in rule.resources)] == []
+    assert [
+        rule.id for rule in writers if "the cluster version" not in (read.label for read in rule.all_resources)
+    ] == []

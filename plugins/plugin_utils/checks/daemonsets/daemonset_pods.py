@@ -6,18 +6,18 @@ from dataclasses import replace
 from ...base.objects import Json, age
 from ...base.text import count, listing
 from ...base.versions import Upgrade
-from ...cluster import pending_request
 from ...cluster.grace import RESTART_TIME
 from ...cluster.kinds.daemon_sets import DAEMON_SETS, RETRY_MARK, DaemonSet
 from ...cluster.kinds.namespaces import NAMESPACES, SCHEDULER
 from ...cluster.kinds.nodes import NODES, Node
 from ...cluster.kinds.pods import PODS
 from ...cluster.payload import is_payload
+from ...cluster.rule_bases import WithFix
 from ...model import approvals, edits
 from ...model.findings import Approval, Change, Command, Finding, Note, unread
 from ...model.reads import Reads
 from ...model.records import RECORDS, records_of
-from ...model.rule import Rule, Settling
+from ...model.rule import Settling
 from ...model.snapshot import Snapshot
 from ...model.variables import Variable, by_name, seconds
 from ..permissions.policy import GRANTING, READING, Policy
@@ -42,8 +42,7 @@ NOT_AWAITED = (
 TIMEOUT = Variable("daemonset_pods_timeout", seconds, 120, "How long to wait for the pods after a fix", type="int")
 
 
-@pending_request.cautioned
-class DaemonSetPods(Rule):
+class DaemonSetPods(WithFix):
     id = role = ID
     source = "https://bugzilla.redhat.com/show_bug.cgi?id=1303871"
     effect = "stalls_update"
@@ -90,7 +89,8 @@ class DaemonSetPods(Rule):
         for placement, causes in diagnoses:
             if causes:
                 finding = _finding(snapshot, placement.daemon_set.key, causes, consented, placement)
-                yield finding if role.is_among(causes) else _weighed(snapshot, placement, finding, causes)
+                finding = finding if role.is_among(causes) else _weighed(snapshot, placement, finding, causes)
+                yield self.offer(snapshot, finding)
             elif placement.selected and not placement.wanted and not placement.pods:
                 yield Note(
                     f"DaemonSet {placement.daemon_set.key} has no pods, because every node that it selects has a "
@@ -98,7 +98,7 @@ class DaemonSetPods(Rule):
                 )
         if role.lacks_vital and not any(role.is_among(causes) for _, causes in diagnoses):
             consented = {role.name} if approvals.covers(snapshot, ID, role.name) else set()
-            yield _finding(snapshot, role.name, [role.cause], consented, None)
+            yield self.offer(snapshot, _finding(snapshot, role.name, [role.cause], consented, None))
 
 
 def _weighed(snapshot: Snapshot, placement: Placement, finding: Finding, causes: list[Cause]) -> Finding:

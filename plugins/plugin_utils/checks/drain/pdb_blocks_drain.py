@@ -36,7 +36,7 @@ TIMEOUT = Variable(
 
 
 class PdbBlocksDrain(Fixable):
-    id = "pdb_blocks_drain"
+    id = role = "pdb_blocks_drain"
     source = "https://github.com/openshift/runbooks/blob/master/alerts/machine-config-operator/MachineConfigControllerDrainError.md"
     effect = "stalls_update"
     holds_drains = True

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from ...cluster import ownership
 from ...cluster.kinds.budgets import BUDGETS, MAX_UNAVAILABLE, MIN_AVAILABLE, UNHEALTHY_POLICY, Budget
 from ...cluster.rollout import progress
 from ...cluster.rule_bases import Fixable
@@ -42,8 +41,6 @@ def offer(
         return replace(finding, remedy=remedy, left_to_user=True)
     if not values:
         return replace(finding, left_to_user=True)
-    if budget.rewriter:
-        return replace(finding, remedy=ownership.at_the_source(budget.rewriter, values), left_to_user=True)
     edit = " and ".join(f"{path[-1]} to {value}" for path, value in values.items() if value is not edits.ABSENT)
     change = edits.set_fields("fix", f"Set {edit} in {budget.key}", snapshot, BUDGETS, budget.editable, values)
     if MIN_AVAILABLE in values:

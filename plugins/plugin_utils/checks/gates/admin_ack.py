@@ -34,7 +34,7 @@ GATES, ACKS = (
 
 
 class AdminAck(Fixable):
-    id = "admin_ack"
+    id = role = "admin_ack"
     source = "https://github.com/openshift/cluster-version-operator/blob/main/pkg/risk/adminack/adminack.go"
     effect = "blocks_minor_update"
     impact = "The cluster refuses the next minor release until an administrator has acknowledged each gate."

@@ -43,7 +43,7 @@ CREDENTIALS = Resource(
 
 
 class CloudCredentials(Fixable):
-    id = "cloud_credentials"
+    id = role = "cloud_credentials"
     source = "https://github.com/openshift/cloud-credential-operator/blob/master/pkg/operator/utils/utils.go"
     effect = "blocks_minor_update"
     lead_time = "days"

@@ -14,7 +14,7 @@ PATCHES_PASS = (4, 22)
 
 
 class ClusterVersionOverrides(Fixable):
-    id = "cluster_version_overrides"
+    id = role = "cluster_version_overrides"
     source = "https://github.com/openshift/cluster-version-operator/blob/main/pkg/payload/precondition/clusterversion/upgradeable.go"
     effect = "blocks_update"
     impact = (

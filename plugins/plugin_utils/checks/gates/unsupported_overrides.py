@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...base.redaction import HIDDEN
 from ...base.text import listing
 from ...base.versions import Upgrade
-from ...cluster import ownership
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
 from ...cluster.rule_bases import Fixable
 from ...model import edits
-from ...model.findings import Change, Command, Finding
+from ...model.findings import Command, Finding
 from ...model.reads import Reads
 from ...model.rule import SHARED_ROLE
 from ...model.snapshot import Snapshot
@@ -57,17 +55,15 @@ class UnsupportedOverrides(Fixable):
 
     def _found(self, snapshot: Snapshot, operand: Operand, settings: Settings) -> Finding:
         finding = _finding(operand, settings.overridden or ["{}"])
-        if settings.rewriter:
-            remedy = ownership.at_the_source(settings.rewriter, {OVERRIDES: edits.ABSENT})
-            return replace(finding, remedy=remedy, left_to_user=True)
         # The write path takes an empty field and an absent one for the same.
-        if settings.overrides_are_empty:
+        if settings.overrides_are_empty and not settings.rewriter:
             removal = ("--type=merge", "-p", '{"spec":{"unsupportedConfigOverrides":null}}')
             command = Command.oc("To remove the field, run", "patch", operand.title, *removal)
             return replace(finding, remedy="Even an empty field blocks the update.", commands=[command])
-        details = edits.rewrite(snapshot, operand.resource, settings.editable, OVERRIDES, settings.overrides_digest)
         description = f"Remove spec.unsupportedConfigOverrides from {operand.title}"
-        change = Change("fix", description, details, {".".join(OVERRIDES): HIDDEN}, {})
+        change = edits.rewrite(
+            description, snapshot, operand.resource, settings.editable, OVERRIDES, settings.overrides_digest
+        )
         # A broad approval must not restart etcd, or a component that is not in this update's way.
         return self.offer(snapshot, finding, [change], CAUTION, operand is ETCD or self.cannot_block(snapshot.upgrade))
 

@@ -44,7 +44,7 @@ PROFILES = Resource(
 
 
 class CgroupV1(Fixable):
-    id = "cgroup_v1"
+    id = role = "cgroup_v1"
     source = "https://github.com/openshift/machine-config-operator/blob/release-4.18/pkg/operator/status.go"
     effect = "blocks_minor_update"
     rollout = "reboot"

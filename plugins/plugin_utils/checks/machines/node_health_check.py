@@ -53,10 +53,6 @@ class NodeHealthCheck(Fixable):
         for check in snapshot.items(CHECKS):
             others = [str(request) for request in check.value(REQUESTS) or ()]
             finding = _finding(check, others)
-            if check.rewriter:
-                remedy = ownership.at_the_source(check.rewriter, {REQUESTS: [*others, OURS]})
-                yield replace(finding, remedy=remedy, left_to_user=True)
-                continue
             values: dict[edits.Path, str] = {(*REQUESTS, f"{edits.ENTRY}{OURS}"): OURS}
             pause = edits.set_fields("fix", "Pause the NodeHealthCheck", snapshot, CHECKS, check.editable, values)
             field = ".".join(REQUESTS)

@@ -19,7 +19,7 @@ from ...model.variables import by_name
 
 
 class PoolPaused(Fixable):
-    id = "pool_paused"
+    id = role = "pool_paused"
     source = "https://github.com/openshift/machine-config-operator/blob/main/pkg/operator/sync.go"
     effect = "stalls_update"
     impact = (

@@ -171,7 +171,7 @@ class RuncPinned(Fixable):
         change = removals.removal(f"Delete the MachineConfig {config.name}", snapshot, CONFIGS, config)
         caution = "Every node of the MachineConfig's pool is drained and rebooted, starting at once."
         # Where this update does not need it, a broad approval must not reboot the cluster.
-        return removals.left_alone(finding, config) or self.offer(snapshot, finding, [change], caution, not is_fatal)
+        return self.offer(snapshot, finding, [change], caution, not is_fatal)
 
 
 def _goes_to_a_migrating_build(upgrade: Upgrade) -> bool:

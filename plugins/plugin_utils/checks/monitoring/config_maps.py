@@ -14,7 +14,7 @@ from ...cluster.kinds.common import Editable, editable_fields
 from ...cluster.rule_bases import Explained, Fixable
 from ...model import edits
 from ...model.details import Splice, digest_of_value
-from ...model.findings import Change, Command, Finding
+from ...model.findings import Command, Finding
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
 from . import config_keys, yaml_text
@@ -132,10 +132,9 @@ class MonitoringRule(Explained):
             finding = replace(finding, remedy=" ".join(steps.split()), commands=commands, left_to_user=not cured)
         if not cured:
             return finding
-        change = Change(
-            "fix",
-            f"In config.yaml, {listing(fault.cure for fault in cured)}",
-            edits.rewrite(snapshot, resource, found.editable, TEXT, found.digest, splices),
+        description = f"In config.yaml, {listing(fault.cure for fault in cured)}"
+        change = replace(
+            edits.rewrite(description, snapshot, resource, found.editable, TEXT, found.digest, splices),
             before={path: value for fault in cured for path, value in fault.before.items()},
             after={path: value for fault in cured for path, value in fault.after.items()},
         )

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from ...base.objects import Json, annotations_of, dig, labels_of
 from ...base.versions import Upgrade, Version
-from ...cluster import pending_request
+from ...cluster.rule_bases import WithFix
 from ...model import edits
 from ...model.findings import Change, Finding, Note
 from ...model.reads import Reads, Resource, whole_object
 from ...model.records import RECORDS, unrestored
-from ...model.rule import Rule, Settling
+from ...model.rule import Settling
 from ...model.snapshot import Snapshot
 from ...model.variables import Variable, by_name, seconds
 
@@ -68,8 +68,7 @@ DEPLOYMENT = Resource(
 )
 
 
-@pending_request.cautioned
-class SamplesOperator(Rule):
+class SamplesOperator(WithFix):
     id = "samples_operator"
     role = "samples_operator"
     source = "https://bugzilla.redhat.com/show_bug.cgi?id=1835996"
@@ -132,9 +131,10 @@ class SamplesOperator(Rule):
             if _hangs(deployed, state, upgrade):
                 if rollout.is_running:
                     summary = f"The update to {deployed} is stuck on the samples operator."
-                    yield Finding(
+                    finding = Finding(
                         object="cluster", summary=summary, evidence=evidence, changes=[_reset(snapshot, config)]
                     )
+                    yield self.offer(snapshot, finding)
                     return
             elif _hangs(deployed, "Managed", upgrade) or "reset" in snapshot.observations:
                 remedy = (
@@ -161,12 +161,8 @@ class SamplesOperator(Rule):
             remove = edits.set_fields(
                 "remove", description, snapshot, CONFIG, config, {("spec", "managementState"): "Removed"}
             )
-            yield Finding(
-                object="cluster",
-                summary=f"The update to {ahead[0]} will hang on the samples operator.",
-                evidence=evidence,
-                changes=[remove],
-            )
+            summary = f"The update to {ahead[0]} will hang on the samples operator."
+            yield self.offer(snapshot, Finding(object="cluster", summary=summary, evidence=evidence, changes=[remove]))
         elif state not in IDLE_STATES and upgrade.version.release < (4, 3) < upgrade.target.release:
             yield Note(
                 "The route to the target goes through 4.3. "

@@ -72,7 +72,7 @@ def _config_map(namespace: str, name: str) -> Resource[Owned]:
 
 
 class OlmBundleUnpack(Fixable):
-    id = "olm_bundle_unpack"
+    id = role = "olm_bundle_unpack"
     source = "https://github.com/operator-framework/operator-lifecycle-manager/blob/master/pkg/controller/bundle/bundle_unpacker.go"
     effect = "advice"
     impact = "The operator cannot be updated, and an old operator can block the cluster's update."

@@ -41,7 +41,7 @@ EXTENSIONS = Resource(
 
 
 class OlmMaxVersion(Fixable):
-    id = "olm_max_version"
+    id = role = "olm_max_version"
     source = "https://github.com/operator-framework/operator-lifecycle-manager/blob/master/pkg/controller/operators/openshift/helpers.go"
     effect = "blocks_minor_update"
     lead_time = "days"

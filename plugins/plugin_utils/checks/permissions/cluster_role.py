@@ -8,12 +8,11 @@ from urllib.parse import unquote
 from ...base.objects import Json, parse_time
 from ...base.text import count, listing
 from ...base.versions import Upgrade
-from ...cluster import pending_request
 from ...cluster.kinds.pods import PODS
+from ...cluster.rule_bases import WithFix
 from ...model import approvals
 from ...model.findings import Command, Finding, Note
 from ...model.reads import Reads
-from ...model.rule import Rule
 from ...model.snapshot import Snapshot
 from ...model.variables import by_name
 from . import acm, consent, csvs, evidence, granting, grants, manifest, needs, risks
@@ -25,8 +24,7 @@ from .roles import Binding
 INSTALLATION_TIME = timedelta(minutes=5)
 
 
-@pending_request.cautioned
-class ClusterRole(Rule):
+class ClusterRole(WithFix):
     id = consent.RULE_ID
     role = "cluster_role"
     source = "https://github.com/stolostron/assisted-service-chart/commit/103d0e9c4c73cc9ae87e1e2984640fbd4afb559f"
@@ -76,7 +74,7 @@ class ClusterRole(Rule):
                     remedy="Look for an authorizer other than RBAC that refuses these requests.",
                 )
             elif answer:
-                yield answer
+                yield self.offer(snapshot, answer) if isinstance(answer, Finding) else answer
         yield from dict.fromkeys(remark for remark in remarks if isinstance(remark, Note))
         yield from (remark for remark in remarks if isinstance(remark, Finding))
 

@@ -8,6 +8,7 @@ from ...base.objects import Json, annotations_of, dig, name_of, namespace_of
 from ...base.selectors import Selector
 from ...cluster import ownership
 from ...cluster.kinds.common import ApiObject, Editable, common_fields, editable_fields
+from ...model import edits
 from .subjects import Subject
 
 RULES_PATH = ("rules",)
@@ -59,7 +60,7 @@ def _rewriter(role: Json) -> str:
 def role_view(item: Json) -> Role:
     aggregates = list(map(selectors.from_api, dig(item, "aggregationRule", "clusterRoleSelectors", default=())))
     role = Role(**editable_fields(item, RULES_PATH), aggregates=aggregates, is_protected=_is_protected(item))
-    return replace(role, rewriter=_rewriter(item))
+    return replace(role, editable=role.editable | {edits.REWRITER: _rewriter(item)})
 
 
 def binding_view(item: Json) -> Binding:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...base.text import listing
 from ...base.versions import Upgrade
-from ...cluster import backports, ownership
+from ...cluster import backports
 from ...cluster.backports import Backport
 from ...cluster.diagnosis.admitters import STOCK_SCC
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE
@@ -84,8 +84,6 @@ class CustomScc(Fixable):
         finding = Finding(object=scc.name, summary=summary, evidence=evidence, root=f"scc {scc.name}")
         if not harmless or replace(scc, priority=0).rank < harmless.rank:
             return replace(finding, commands=[edit])
-        if scc.rewriter:
-            return replace(finding, remedy=ownership.at_the_source(scc.rewriter, {PRIORITY: None}), left_to_user=True)
         change = edits.set_fields("fix", "Clear its priority", snapshot, SCCS, scc.editable, {PRIORITY: None})
         caution = (
             "Until you run restore, new pods of the applications that need this SCC may be admitted under another SCC."

@@ -78,7 +78,7 @@ class ImagePolicyConflict(Fixable):
                 0, edits.create("fix", f"Copy it to {COPY}", [*POLICIES.collections], body | {"spec": policy.spec})
             )
         caution = "The signature policy is rolled out to every node again, and CRI-O reloads it."
-        yield removals.left_alone(finding, policy) or self.offer(snapshot, finding, changes, caution)
+        yield self.offer(snapshot, finding, changes, caution)
 
 
 def _operator_has_looked(snapshot: Snapshot) -> bool:

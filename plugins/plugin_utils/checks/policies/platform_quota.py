@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...base.text import listing
-from ...cluster import ownership, removals
+from ...cluster import removals
 from ...cluster.rollout import progress
 from ...cluster.rule_bases import Fixable
 from ...model import edits
@@ -71,7 +71,7 @@ class PlatformQuota(Fixable):
         if quota.namespace:
             finding = replace(finding, remedy="Remove the quota, at least for the duration of the update.")
             change = removals.removal(f"Delete the ResourceQuota {quota.key}", snapshot, QUOTAS, quota)
-            return removals.left_alone(finding, quota) or offer(change)
+            return offer(change)
         finding = replace(finding, remedy=f"Take {listing(namespaces, 3)} out of the quota's selector.")
         # Before 4.8 a namespace has no label with its name.
         if any(NAME_LABEL not in space.labels for space in snapshot.items(SPACES) if space.name in namespaces):
@@ -81,8 +81,6 @@ class PlatformQuota(Fixable):
         exemption = {"key": NAME_LABEL, "operator": "NotIn", "values": namespaces}
         narrowed = selector | {"matchExpressions": [*(selector.get("matchExpressions") or ()), exemption]}
         values: dict[edits.Path, object] = {LABEL_SELECTOR: narrowed}
-        if quota.rewriter:
-            return replace(finding, remedy=ownership.at_the_source(quota.rewriter, values), left_to_user=True)
         description = f"Take {listing(namespaces, 3)} out of its selector"
         return offer(edits.set_fields("fix", description, snapshot, CLUSTER_QUOTAS, quota.editable, values))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...base.text import listing
-from ...cluster import grace, monitoring_stack, ownership
+from ...cluster import grace, monitoring_stack
 from ...cluster.kinds import webhooks
 from ...cluster.kinds.namespaces import NAMESPACES
 from ...cluster.kinds.nodes import NODES
@@ -24,7 +24,7 @@ Dead = tuple[Resource[Configuration], Configuration, list[tuple[Hook, Record]]]
 
 
 class WebhookUnreachable(Fixable):
-    id = "webhook_unreachable"
+    id = role = "webhook_unreachable"
     source = "https://github.com/openshift/runbooks/blob/master/alerts/machine-config-operator/MachineConfigControllerDrainError.md"
     effect = "stalls_update"
     holds_drains = True
@@ -100,8 +100,6 @@ class WebhookUnreachable(Fixable):
         for kind, item, found in dead:
             hooks = [hook for hook, _ in found]
             values: dict[edits.Path, str] = {("webhooks", f"name={h.name}", "failurePolicy"): "Ignore" for h in hooks}
-            if item.rewriter:
-                return replace(finding, remedy=ownership.at_the_source(item.rewriter, values))
             description = (
                 f"Set failurePolicy to Ignore for {listing(h.name for h in hooks)}, which turns that control off"
             )

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...base.objects import Json
-from ...cluster import ownership
 from ...cluster.kinds.common import Editable, editable_fields
 from ...cluster.kinds.pods import PODS
 from ...cluster.rule_bases import Fixable
@@ -57,7 +56,7 @@ REGISTRY_PODS = PODS.only_in([NAMESPACE]).in_full()
 
 
 class ImagePruner(Fixable):
-    id = "image_pruner"
+    id = role = "image_pruner"
     source = (
         "https://github.com/openshift/cluster-image-registry-operator/blob/main/pkg/operator/controllerimagepruner.go"
     )
@@ -114,8 +113,6 @@ class ImagePruner(Fixable):
             purpose = "Check that the registry is reachable, and read the job's log"
             look = Command.oc(purpose, "logs", f"job/{last.name}", "-n", NAMESPACE)
             yield replace(finding, remedy="Running the pruner again would not help.", commands=[look])
-        elif needs_leniency and pruner.rewriter:
-            yield replace(finding, remedy=ownership.at_the_source(pruner.rewriter, {LENIENT: True}))
         else:
             caution = "The pruner deletes images now, as its next scheduled run would. That cannot be undone."
             yield self.offer(snapshot, finding, _rerun(snapshot, pruner, last, needs_leniency), caution)

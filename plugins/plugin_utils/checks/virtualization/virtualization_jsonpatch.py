@@ -1,12 +1,10 @@
 """A JSON patch annotation on the HyperConverged object changes a part of OpenShift Virtualization."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...base.objects import Json, annotations_of
-from ...base.redaction import HIDDEN
 from ...base.text import listing
-from ...cluster import ownership
 from ...cluster.kinds.common import Editable, editable_fields
 from ...cluster.rule_bases import Fixable
 from ...model import edits
@@ -58,20 +56,12 @@ class VirtualizationJsonpatch(Fixable):
                 summary=summary,
                 evidence=[f"The HyperConverged object has the annotation {listing(found.digests)}."],
             )
-            if found.rewriter:
-                remedy = ownership.at_the_source(found.rewriter, {_path(key): edits.ABSENT for key in found.digests})
-                yield replace(finding, remedy=remedy, left_to_user=True)
-            else:
-                yield self.offer(snapshot, finding, [_removal(snapshot, found, key) for key in found.digests], CAUTION)
-
-
-def _path(annotation: str) -> edits.Path:
-    return "metadata", "annotations", annotation
+            yield self.offer(snapshot, finding, [_removal(snapshot, found, key) for key in found.digests], CAUTION)
 
 
 def _removal(snapshot: Snapshot, found: Patched, annotation: str) -> Change:
-    details = edits.rewrite(snapshot, PATCHED, found.editable, _path(annotation), found.digests[annotation])
-    return Change("fix", f"Remove the annotation {annotation}", details, {".".join(_path(annotation)): HIDDEN}, {})
+    path, digest = ("metadata", "annotations", annotation), found.digests[annotation]
+    return edits.rewrite(f"Remove the annotation {annotation}", snapshot, PATCHED, found.editable, path, digest)
 
 
 RULE = VirtualizationJsonpatch()

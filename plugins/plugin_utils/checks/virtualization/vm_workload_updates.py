@@ -1,12 +1,10 @@
 """OpenShift Virtualization would move or restart virtual machines during a Control Plane Only update."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ...base.objects import Json, dig
 from ...base.text import listing
 from ...base.versions import Release, Upgrade, release_name
-from ...cluster import ownership
 from ...cluster.kinds.cluster_version import VERSION, cluster_version
 from ...cluster.kinds.common import Editable, editable_fields
 from ...cluster.kinds.pools import POOLS
@@ -69,9 +67,6 @@ class VmWorkloadUpdates(Fixable):
                 f"The HyperConverged object has {'.'.join(METHODS)} set to {listing(map(str, found.value(METHODS)))}.",
             ]
             finding, values = Finding(object=found.key, summary=summary, evidence=evidence), {METHODS: list[str]()}
-            if found.rewriter:
-                yield replace(finding, remedy=ownership.at_the_source(found.rewriter, values), left_to_user=True)
-                continue
             change = edits.set_fields(
                 "fix", "Turn off workload updates", snapshot, INSTALLATIONS, found.editable, values
             )

@@ -37,8 +37,11 @@ class Editable(ApiObject):
 
     editable: Json
     """Its identity and the fields that fixes write, exactly as they were read. This is what `edits` takes."""
-    rewriter: str = ""
-    """Who would write the object again over a change."""
+
+    @property
+    def rewriter(self) -> str:
+        """Who would write the object again over a change."""
+        return str(self.editable.get(edits.REWRITER, ""))
 
     def value(self, path: edits.Path) -> Any:
         return dig(self.editable, *path)
@@ -68,7 +71,7 @@ def editable_fields(item: Json, *paths: edits.Path) -> dict[str, Any]:
             for key in path[:-1]:
                 place = place.setdefault(key, {})
             place[path[-1]] = state["value"]
-    return {**common, "editable": editable, "rewriter": ownership.rewriter(item)}
+    return {**common, "editable": editable | {edits.REWRITER: ownership.rewriter(item)}}
 
 
 def api_object(item: Json) -> ApiObject:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from lab.cases.objects import item, version
 from lab.cases.troubles import ago
 from plugins.plugin_utils.base import selectors
 from plugins.plugin_utils.base.errors import ApiError
@@ -285,3 +286,12 @@ def test_a_pod_that_is_only_late_is_no_blocker(decide, node, its_pod, state):
     late["status"]["conditions"] = [{"type": "PodScheduled", "status": "False", "reason": "Unschedulable"}]
     nodes = [{"metadata": {"name": "app", **metadata[node]}}]
     assert decide(api_nodes=nodes, pods=[late] if its_pod else [])["state"] == state
+
+
+def test_its_fix_is_weighed_against_the_provider_and_a_waiting_request(decide):
+    fault = {"selector": "region=none", "options": APPROVED}
+    rosa = {"validatingwebhookconfigurations": [item("sre-regular-user-validation", webhooks=[])]}
+    for cluster, why in ((rosa, "Red Hat manages"), (version(spec={"desiredUpdate": {"version": "4.22.1"}}), "4.22.1")):
+        (finding,) = decide(**fault, **cluster)["findings"]
+        assert (finding["changes"], finding["proposed"]) == ([], [])
+        assert why in finding["remedy"]

@@ -1,5 +1,7 @@
 import pytest
 
+from lab.cases.objects import version
+
 
 @pytest.fixture
 def decide(ask):
@@ -77,3 +79,11 @@ def test_a_missing_configuration_is_unknown_if_there_is_an_operator(ask):
     operator = {"metadata": {"name": "openshift-samples"}}
     assert ask("samples_operator", ["4.2.29", "4.3"], clusteroperators=[operator])["state"] == "unknown"
     assert ask("samples_operator", ["4.2.29", "4.3"])["state"] == "clear"
+
+
+def test_the_fix_does_not_set_off_a_waiting_request(ask):
+    config = {"metadata": {"name": "cluster"}, "spec": {"architectures": ["s390x"], "managementState": "Managed"}}
+    waiting = version(spec={"desiredUpdate": {"version": "4.3.17"}})
+    (finding,) = ask("samples_operator", ["4.2.29", "4.3.18"], configs=[config], **waiting)["findings"]
+    assert finding["changes"] == []
+    assert "someone has requested the update to 4.3.17" in finding["remedy"]

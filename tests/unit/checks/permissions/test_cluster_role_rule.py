@@ -1,5 +1,6 @@
 import pytest
 
+from lab.cases.objects import version
 from plugins.plugin_utils.checks.permissions import acm
 from plugins.plugin_utils.checks.permissions.granting import added_name, review_key
 from plugins.plugin_utils.checks.permissions.permissions import Permission, allows
@@ -145,3 +146,8 @@ def test_a_review_that_is_denied_keeps_the_finding_open(decide):
 
 def test_subjects_never_share_an_added_role():
     assert len({added_name(Subject("User", name)) for name in ("a/b", "a%b", "a-b")}) == 3
+
+
+def test_no_grant_sets_off_a_waiting_request(decide):
+    assert actions(decide())
+    assert actions(decide(**version(spec={"desiredUpdate": {"version": "4.10.1"}}))) == []
