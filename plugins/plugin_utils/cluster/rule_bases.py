@@ -1,21 +1,39 @@
-"""The bases of the OpenShift 4 rules."""
+"""The classes that rules derive from."""
 
-from collections.abc import Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
 from ..base.objects import Json
-from ..base.patch_ranges import Patches, exposure
+from ..base.patch_ranges import Patches, exposure, in_words
+from ..base.text import listing
 from ..base.versions import Release, Upgrade
 from ..model import approvals, edits
-from ..model.findings import Change, Finding
+from ..model.findings import Change, Finding, Note
 from ..model.reads import Reads, Resource
 from ..model.rule import Rule
 from ..model.snapshot import Snapshot
 from . import offers
+from .diagnosis.admitters import HOOKS
+from .diagnosis.clues import CGROUP_MODE
+from .diagnosis.inquiry import Inquiry
+from .diagnosis.trace import Trace
+from .kinds.budgets import BUDGETS
+from .kinds.certificate_requests import REQUESTS
 from .kinds.common import Editable
+from .kinds.events import EVENTS
+from .kinds.machine_configs import MACHINE_CONFIGS
+from .kinds.namespaces import NAMESPACES
+from .kinds.nodes import NODES
+from .kinds.pods import PODS
+from .kinds.pools import POOLS
+from .kinds.workloads import WORKLOADS
 
 
 class Explained(Rule):
+    """A rule of OpenShift 4."""
+
     since: ClassVar[Release] = (4, 1)
     until: ClassVar[Release | None] = None
     """With `since`: the cluster's own releases on which the rule runs."""
@@ -34,6 +52,11 @@ class Explained(Rule):
 
     def cannot_block(self, upgrade: Upgrade) -> bool:
         return super().cannot_block(upgrade) or exposure(self.targets, upgrade) == "possible"
+
+    def by_exposure(self, finding: Finding, upgrade: Upgrade) -> Finding:
+        evidence = [*finding.evidence, *in_words(self.targets, upgrade)]
+        is_certain = exposure(self.targets, upgrade) == "certain"
+        return replace(finding, evidence=evidence, effect=None if is_certain else "advice")
 
 
 class WithFix(Rule):
@@ -85,3 +108,63 @@ class Fixable(WithFix, Explained):
 
     needs_approval = True
     options = approvals.OPTION
+
+
+class OfTarget(Explained):
+    """For a fault that only an update into certain patches meets."""
+
+    def applies(self, upgrade: Upgrade, options: Json) -> bool:
+        """A cluster that already runs one of those patches, or a later one, has passed the fault."""
+        (patches,) = self.targets
+        is_before = (upgrade.version.release, upgrade.version.patch or 0) < (patches.release, patches.first)
+        return is_before and super().applies(upgrade, options)
+
+
+OF_NODES: tuple[Resource[Any], ...] = (NODES, POOLS, BUDGETS, MACHINE_CONFIGS, CGROUP_MODE, REQUESTS)
+OF_PODS: tuple[Resource[Any], ...] = (PODS, EVENTS, NAMESPACES, *WORKLOADS, *HOOKS.values())
+FOLLOWED_BY_NAME = (
+    "get:pods/log",
+    "get:configmaps",
+    "get:persistentvolumeclaims",
+    "get:securitycontextconstraints.security.openshift.io",
+)
+
+
+class Traced(Explained):
+    """It follows a fault to its cause. Beyond its own `resources`, it reads only what a fault leads to."""
+
+    also_reads = FOLLOWED_BY_NAME
+
+    @property
+    def all_resources(self) -> tuple[Resource[Any], ...]:
+        return (*self.resources, *OF_NODES, *OF_PODS)
+
+    @abstractmethod
+    def investigate(self, inquiry: Inquiry) -> Iterator[Finding | Note]: ...
+
+    def reads(self, snapshot: Snapshot) -> Reads:
+        yield from self.resources
+        for _ in self.investigate(inquiry := Inquiry(snapshot)):
+            pass
+        yield from inquiry.wanted
+
+    def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
+        return self.investigate(Inquiry(snapshot))
+
+
+def traced_finding(inquiry: Inquiry, subject: str, symptom: str, trace: Trace) -> Finding:
+    evidence = list(dict.fromkeys(trace.evidence))
+    if unseen := inquiry.unseen():
+        evidence.append(f"The cause may be in data that could not be read: {listing(unseen, 5)}.")
+    summary = f"{symptom} {trace.cause}".strip()
+    return Finding(
+        object=subject,
+        summary=summary,
+        evidence=evidence,
+        platform_evidence=inquiry.from_logs(evidence),
+        changes=[],
+        remedy=trace.remedy,
+        commands=trace.commands,
+        symptom_of=trace.cured_by,
+        root=trace.root,
+    )

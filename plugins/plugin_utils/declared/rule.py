@@ -8,7 +8,6 @@ from typing import ClassVar, cast
 
 from ..base.errors import UnreadError
 from ..base.objects import Json
-from ..base.patch_ranges import exposure, in_words
 from ..base.versions import Upgrade, release_name
 from ..cluster.kinds.cluster_version import VERSION
 from ..cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
@@ -193,7 +192,9 @@ class Declared(Explained):
             object=judged.key, summary=words.summary, evidence=evidence, remedy=words.remedy, symptom_of=rule.symptom_of
         )
         if self.targets:
-            finding = self._by_exposure(finding, snapshot.upgrade)
+            # With no fix for each object, the cure is another release, and that is one thing to do.
+            root = "" if rule.fix else f"the releases of {self.id}"
+            finding = replace(self.by_exposure(finding, snapshot.upgrade), root=root)
         if not rule.fix:
             return finding
         if rule.fix.since and snapshot.upgrade.version.release < rule.fix.since:
@@ -201,13 +202,6 @@ class Declared(Explained):
         if is_missing:
             return self._offered(snapshot, finding, rule.fix, _creation(rule, rule.fix)) if rule.fix.create else finding
         return self._with_patch(snapshot, finding, rule.fix, judged) if rule.fix.set or rule.fix.remove else finding
-
-    def _by_exposure(self, finding: Finding, upgrade: Upgrade) -> Finding:
-        evidence = [*finding.evidence, *in_words(self.targets, upgrade)]
-        is_certain = exposure(self.targets, upgrade) == "certain"
-        # With no fix for each object, the cure is another release, and that is one thing to do.
-        root = "" if self.definition.fix else f"the releases of {self.id}"
-        return replace(finding, evidence=evidence, effect=None if is_certain else "advice", root=root)
 
     def _with_patch(self, snapshot: Snapshot, finding: Finding, fix: Fix, judged: Judged) -> Finding:
         if judged.exposes_secrets:

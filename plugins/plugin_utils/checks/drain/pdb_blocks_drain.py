@@ -10,7 +10,6 @@ from ...cluster import daemon_pods, grace
 from ...cluster.diagnosis import workloads
 from ...cluster.diagnosis.inquiry import Inquiry
 from ...cluster.diagnosis.trace import Trace
-from ...cluster.diagnosis.traced_rule import FOLLOWED_BY_NAME, OF_NODES, OF_PODS
 from ...cluster.kinds import budgets, webhooks
 from ...cluster.kinds.budgets import BUDGETS, Budget
 from ...cluster.kinds.daemon_sets import DAEMON_SETS
@@ -18,7 +17,7 @@ from ...cluster.kinds.nodes import NODES
 from ...cluster.kinds.pods import PODS, Pod
 from ...cluster.kinds.virtual_machines import MACHINES
 from ...cluster.rollout import progress
-from ...cluster.rule_bases import Fixable
+from ...cluster.rule_bases import FOLLOWED_BY_NAME, OF_NODES, OF_PODS, Fixable
 from ...model import edits
 from ...model.findings import Command, Finding, unread
 from ...model.reads import Reads

@@ -12,10 +12,9 @@ from ...cluster import monitoring_stack
 from ...cluster.diagnosis import nodes, operators
 from ...cluster.diagnosis.inquiry import Inquiry
 from ...cluster.diagnosis.trace import Trace
-from ...cluster.diagnosis.traced_rule import FOLLOWED_BY_NAME, OF_NODES, OF_PODS, finding
 from ...cluster.kinds.cluster_version import VERSION, cluster_version
 from ...cluster.kinds.operators import OPERATORS
-from ...cluster.rule_bases import Explained
+from ...cluster.rule_bases import FOLLOWED_BY_NAME, OF_NODES, OF_PODS, Explained, traced_finding
 from ...model import health
 from ...model.findings import Command, Finding, Note, unread
 from ...model.health import DROPPED, PARTS, Health, Part, Stored
@@ -158,7 +157,7 @@ def _finding(inquiry: Inquiry, decline: Decline, trace: Trace, noted_at: str, in
     kind, key, now = decline.kind, decline.key, decline.now
     excuse = decline.excuse or _excuse_in_time(decline, trace, noted_at, interval)
     trace = replace(trace, evidence=[f"The cluster's health was noted at {noted_at}.", *trace.evidence])
-    found = finding(inquiry, key, f"{_from_what_to_what(decline)} {excuse}".strip(), trace)
+    found = traced_finding(inquiry, key, f"{_from_what_to_what(decline)} {excuse}".strip(), trace)
     is_alone = kind in WITH_PODS and not (now and now.is_the_platforms) and not found.root.startswith("node ")
     own_rule = (f"{REPORTED_BY[kind]}:{key.rpartition('/')[2]}",) if kind in REPORTED_BY else ()
     found = replace(

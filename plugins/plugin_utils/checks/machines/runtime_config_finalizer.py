@@ -9,7 +9,7 @@ from ...base.patch_ranges import Patches
 from ...base.text import listing
 from ...cluster.kinds.common import MACHINE_CONFIG_GROUP
 from ...cluster.kinds.machine_configs import MACHINE_CONFIGS
-from ...cluster.target_faults import OfTarget
+from ...cluster.rule_bases import OfTarget
 from ...model.findings import Command, Finding
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot

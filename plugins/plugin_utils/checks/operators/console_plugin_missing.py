@@ -6,8 +6,7 @@ from ...base.objects import Json, dig, name_of
 from ...base.patch_ranges import Patches
 from ...base.text import listing
 from ...cluster.kinds.common import Editable, editable_fields
-from ...cluster.rule_bases import Fixable
-from ...cluster.target_faults import OfTarget
+from ...cluster.rule_bases import Fixable, OfTarget
 from ...model.edits import Path
 from ...model.findings import Finding
 from ...model.reads import Reads, Resource

@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from ...cluster.diagnosis import nodes
 from ...cluster.diagnosis.inquiry import Inquiry
-from ...cluster.diagnosis.traced_rule import Traced, finding
 from ...cluster.kinds.nodes import NODES, Node
+from ...cluster.rule_bases import Traced, traced_finding
 from ...model.findings import Command, Finding
 
 MAY_PASS_WITHIN, TIME_TO_JOIN = timedelta(minutes=5), timedelta(minutes=15)
@@ -19,14 +19,14 @@ class NodeNotReady(Traced):
     effect = "stalls_update"
     may_pass = True
     impact = "The node counts against its pool's maxUnavailable, which is 1 by default, so no other node is updated."
-    starts_from = (NODES,)
+    resources = (NODES,)
 
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
         for node in inquiry.snapshot.items(NODES):
             if nodes.is_rebooting(inquiry, node) or _comes_or_goes(inquiry, node):
                 continue
             if node.faults:
-                found = finding(inquiry, node.name, "", nodes.trace(inquiry, node))
+                found = traced_finding(inquiry, node.name, "", nodes.trace(inquiry, node))
                 is_new = all(inquiry.age(fault.since) < MAY_PASS_WITHIN for fault in node.faults)
                 remedy = "The problem began within the last 5 minutes, and may clear by itself. Assess again."
                 yield replace(found, status="unknown", remedy=remedy, commands=[]) if is_new else found

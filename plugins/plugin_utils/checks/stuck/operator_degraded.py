@@ -9,9 +9,9 @@ from ...cluster.diagnosis import operators, refusals
 from ...cluster.diagnosis.inquiry import Inquiry
 from ...cluster.diagnosis.scene import words_of
 from ...cluster.diagnosis.trace import Trace
-from ...cluster.diagnosis.traced_rule import Traced, finding
 from ...cluster.kinds.cluster_version import VERSION, cluster_version
 from ...cluster.kinds.operators import OPERATORS, Operator
+from ...cluster.rule_bases import Traced, traced_finding
 from ...model.findings import Command, Finding
 
 MAY_PASS_WITHIN = timedelta(minutes=5)
@@ -31,7 +31,7 @@ class OperatorDegraded(Traced):
         "An update waits for each operator to be healthy, and oc does not start an update while the ClusterVersion "
         "is failing."
     )
-    starts_from = (OPERATORS, VERSION)
+    resources = (OPERATORS, VERSION)
 
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
         failing = cluster_version(inquiry.snapshot).condition("Failing")
@@ -44,7 +44,7 @@ class OperatorDegraded(Traced):
 
 def _weighed(inquiry: Inquiry, operator: Operator, failing: Condition) -> Finding:
     name, faults, trace = operator.name, operators.faults_of(inquiry, operator), operators.trace(inquiry, operator)
-    found = finding(inquiry, name, f"The operator {name} is {' and '.join(faults)}.", trace)
+    found = traced_finding(inquiry, name, f"The operator {name} is {' and '.join(faults)}.", trace)
     ages = {fault: inquiry.age(condition.since) for fault, condition in faults.items()}
     is_blamed, is_new = failing.is_true and name in words_of([failing.message]), max(ages.values()) < MAY_PASS_WITHIN
     has_old_cause = bool(trace.since) and inquiry.age(trace.since) > operators.PATIENCE and not trace.may_pass
@@ -79,7 +79,7 @@ def _failing(inquiry: Inquiry, failing: Condition, of_operators: list[Finding]) 
         trace = replace(head, cured_by=(*late, *degraded))
     else:
         trace = head.then(refusals.trace(inquiry, failing))
-    found = finding(inquiry, "version", "The cluster version is failing.", trace)
+    found = traced_finding(inquiry, "version", "The cluster version is failing.", trace)
     if not inquiry.snapshot.upgrade.in_progress:
         return replace(found, effect="blocks_update")
     is_passing = inquiry.age(failing.since) < MAY_PASS_WITHIN and not trace.cause

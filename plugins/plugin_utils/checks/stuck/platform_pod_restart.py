@@ -9,13 +9,13 @@ from ...cluster.diagnosis import clues, operators, pod_faults, workloads
 from ...cluster.diagnosis.inquiry import Inquiry
 from ...cluster.diagnosis.scene import Scene
 from ...cluster.diagnosis.trace import Trace
-from ...cluster.diagnosis.traced_rule import Traced, finding
 from ...cluster.kinds.namespaces import NAMESPACES
 from ...cluster.kinds.nodes import NODES
 from ...cluster.kinds.operators import OPERATORS, Operator
 from ...cluster.kinds.pod_specs import Needs
 from ...cluster.kinds.pods import PODS, Pod
 from ...cluster.payload import is_payload
+from ...cluster.rule_bases import Traced, traced_finding
 from ...model.findings import Finding
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
@@ -37,10 +37,10 @@ class PlatformPodRestart(Traced):
     source = "https://github.com/openshift/cluster-version-operator/blob/main/lib/resourcebuilder/apps.go"
     effect = "stalls_update"
     impact = "An update replaces every pod of the platform, and waits until the new pods are ready."
-    starts_from = (OPERATORS, NODES)
+    resources = (OPERATORS, NODES)
 
     def reads(self, snapshot: Snapshot) -> Reads:
-        yield from self.starts_from
+        yield from self.resources
         # A must-gather lacks the tenants' namespaces, which is no gap here.
         if not snapshot.has(NAMESPACES) or not _platform_pods(snapshot).within:
             yield NAMESPACES
@@ -59,7 +59,9 @@ class PlatformPodRestart(Traced):
                 trace = workloads.trace_pods(inquiry, failing, set())
                 yield _failing_now(inquiry, key, f"The {kind} {key} is not fully up.", trace, failing[0])
             elif kind != STATIC and all(pod.is_ready for pod in pods) and (trace := _obstacle(inquiry, pods)).cause:
-                yield finding(inquiry, key, f"The {kind} {key} is running, but its pods could not start again.", trace)
+                yield traced_finding(
+                    inquiry, key, f"The {kind} {key} is running, but its pods could not start again.", trace
+                )
 
 
 def _platform_pods(snapshot: Snapshot) -> Resource[Pod]:
@@ -76,7 +78,7 @@ def _has_long_failed(inquiry: Inquiry, pod: Pod) -> bool:
 def _failing_now(inquiry: Inquiry, key: str, symptom: str, trace: Trace, pod: Pod) -> Finding:
     """People put their own workloads in these namespaces too. An operator that waits for this one says so."""
     owners = [op for op in inquiry.snapshot.items(OPERATORS) if pod.namespace in operators.namespaces_of(op)]
-    found = finding(inquiry, key, symptom, trace)
+    found = traced_finding(inquiry, key, symptom, trace)
     # An operator that is down cannot say so, and the release itself waits for its Deployment.
     is_an_operator = pod.workload[1].endswith("-operator") and pod_faults.fault_of(pod).is_definite
     is_awaited = is_an_operator or any(_waits(inquiry, operator) for operator in owners)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from ...cluster.diagnosis import pools
 from ...cluster.diagnosis.inquiry import Inquiry
-from ...cluster.diagnosis.traced_rule import Traced, finding
 from ...cluster.kinds.nodes import NODES
 from ...cluster.kinds.pools import POOLS
+from ...cluster.rule_bases import Traced, traced_finding
 from ...model.findings import Finding, Note
 
 READ_THE_DAEMON = "Read the log of the node's machine-config-daemon, in openshift-machine-config-operator."
@@ -19,13 +19,15 @@ class PoolDegraded(Traced):
     effect = "stalls_update"
     may_pass = True
     impact = "The pool's nodes get no new configuration, and the cluster refuses the next minor release."
-    starts_from = (POOLS, NODES)
+    resources = (POOLS, NODES)
 
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding | Note]:
         upgrade = inquiry.snapshot.upgrade
         for pool in inquiry.snapshot.items(POOLS):
             if pools.is_degraded(pool):
-                found = finding(inquiry, pool.name, f"The pool {pool.name} is degraded.", pools.trace(inquiry, pool))
+                found = traced_finding(
+                    inquiry, pool.name, f"The pool {pool.name} is degraded.", pools.trace(inquiry, pool)
+                )
                 yield found if found.to_do else replace(found, remedy=READ_THE_DAEMON)
             elif not pool.is_behind or pool.is_paused or pool.is_only_stale:
                 continue

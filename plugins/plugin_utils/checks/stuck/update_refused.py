@@ -7,8 +7,8 @@ from ...cluster.diagnosis import refusals, workloads
 from ...cluster.diagnosis.inquiry import Inquiry
 from ...cluster.diagnosis.operators import PATIENCE
 from ...cluster.diagnosis.trace import Trace
-from ...cluster.diagnosis.traced_rule import Traced, finding
 from ...cluster.kinds.cluster_version import VERSION, cluster_version
+from ...cluster.rule_bases import Traced, traced_finding
 from ...model.findings import Command, Finding
 
 STARTS_BY_ITSELF = "The update starts by itself once the cause is gone."
@@ -21,7 +21,7 @@ class UpdateRefused(Traced):
     effect = "blocks_update"
     may_pass = True
     impact = "The request stays in the ClusterVersion and is retried, while the cluster looks idle and healthy."
-    starts_from = (VERSION,)
+    resources = (VERSION,)
 
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
         version = cluster_version(inquiry.snapshot)
@@ -45,13 +45,15 @@ class UpdateRefused(Traced):
         elif (accepted := version.condition("ReleaseAccepted")).is_false:
             head = Trace(accepted.as_evidence(), remedy="Fix the problem that the ClusterVersion's message describes.")
             trace = head.then(refusals.trace(inquiry, accepted))
-            found = finding(inquiry, "version", f"The cluster refuses {request}.", trace)
+            found = traced_finding(inquiry, "version", f"The cluster refuses {request}.", trace)
             withdraw = Command("To withdraw the request, run", CLEAR)
             yield replace(found, evidence=[*found.evidence, STARTS_BY_ITSELF], commands=[*found.commands, withdraw])
         elif version.requested and not version.condition("Failing").is_true:
             trace = workloads.trace(inquiry, [workloads.VERSION_NAMESPACE], [])
             if trace.cause and not trace.may_pass and inquiry.age(trace.since) > PATIENCE:
-                yield finding(inquiry, "version", f"The cluster has not answered the request for {request}.", trace)
+                yield traced_finding(
+                    inquiry, "version", f"The cluster has not answered the request for {request}.", trace
+                )
 
 
 RULE = UpdateRefused()

@@ -7,11 +7,11 @@ from ...cluster.diagnosis import operators, pools, workloads
 from ...cluster.diagnosis.inquiry import Inquiry
 from ...cluster.diagnosis.operators import LONGEST_CONTROL_PLANE, PATIENCE
 from ...cluster.diagnosis.trace import Trace
-from ...cluster.diagnosis.traced_rule import Traced, finding
 from ...cluster.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
 from ...cluster.kinds.nodes import NODES
 from ...cluster.kinds.operators import OPERATORS, Operator
 from ...cluster.kinds.pools import POOLS
+from ...cluster.rule_bases import Traced, traced_finding
 from ...model.findings import Command, Finding
 
 NAME = "cluster-version-operator"
@@ -23,7 +23,7 @@ class UpdateStuck(Traced):
     effect = "stalls_update"
     may_pass = True
     impact = "The update goes no further until this step is done. An update never times out or rolls back."
-    starts_from = (VERSION, OPERATORS, POOLS, NODES)
+    resources = (VERSION, OPERATORS, POOLS, NODES)
 
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
         version = cluster_version(inquiry.snapshot)
@@ -32,7 +32,7 @@ class UpdateStuck(Traced):
         for pool in inquiry.snapshot.items(POOLS):
             is_rolling = pool.is_behind and not (pool.is_only_stale or pool.is_paused or pools.is_degraded(pool))
             if is_rolling and not (trace := pools.trace(inquiry, pool)).may_pass:
-                yield finding(inquiry, pool.name, f"The rollout of the pool {pool.name} is stuck.", trace)
+                yield traced_finding(inquiry, pool.name, f"The rollout of the pool {pool.name} is stuck.", trace)
         if inquiry.snapshot.upgrade.in_progress and not version.condition("Failing").is_true:
             yield from _version_operator(inquiry, version)
 
@@ -53,9 +53,9 @@ def _late_operator(inquiry: Inquiry, version: ClusterVersion, operator: Operator
     if not is_blocked and not operators.is_past_patience(inquiry, operator):
         return
     if _is_lasting(inquiry, trace) or not (trace.may_pass or operators.is_rolling(inquiry, operator)):
-        yield finding(inquiry, operator.name, f"The update is stuck on the operator {operator.name}.", trace)
+        yield traced_finding(inquiry, operator.name, f"The update is stuck on the operator {operator.name}.", trace)
     else:
-        found = finding(
+        found = traced_finding(
             inquiry, operator.name, f"The operator {operator.name} is slow, but is still making progress.", trace
         )
         yield replace(found, effect="advice", remedy="You need not act yet. Assess again in half an hour.", commands=[])
@@ -73,7 +73,7 @@ def _version_operator(inquiry: Inquiry, version: ClusterVersion) -> Iterator[Fin
         purpose = "Read the cluster version operator's log, which names the manifest that is being applied"
         log = Command.oc(purpose, "logs", "deployment/cluster-version-operator", "-n", workloads.VERSION_NAMESPACE)
         trace = replace(_standing(version), commands=[log]).then(own)
-        yield finding(inquiry, "version", "The update is stuck in the cluster version operator.", trace)
+        yield traced_finding(inquiry, "version", "The update is stuck in the cluster version operator.", trace)
 
 
 RULE = UpdateStuck()
