@@ -3,24 +3,35 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.objects import Json, age
-from ...base.text import count, listing
-from ...base.versions import Upgrade
-from ...cluster.grace import RESTART_TIME
-from ...cluster.kinds.daemon_sets import DAEMON_SETS, RETRY_MARK, DaemonSet
-from ...cluster.kinds.namespaces import NAMESPACES, SCHEDULER
-from ...cluster.kinds.nodes import NODES, Node
-from ...cluster.kinds.pods import PODS
-from ...cluster.payload import is_payload
-from ...cluster.rule_bases import WithFix
-from ...model import approvals, edits
-from ...model.findings import Approval, Change, Command, Finding, Note, unread
-from ...model.reads import Reads
-from ...model.records import RECORDS, records_of
-from ...model.rule import Settling
-from ...model.snapshot import Snapshot
-from ...model.variables import Variable, by_name, seconds
+from ...cluster.kinds.daemon_sets import RETRY_MARK
 from ..permissions.policy import GRANTING, READING, Policy
+from ..toolkit import (
+    RECORDS,
+    RESTART_TIME,
+    Approval,
+    Change,
+    Command,
+    Finding,
+    Json,
+    Note,
+    Reads,
+    Settling,
+    Snapshot,
+    Upgrade,
+    Variable,
+    WithFix,
+    age,
+    approvals,
+    by_name,
+    count,
+    edits,
+    is_payload,
+    listing,
+    records_of,
+    seconds,
+    unread,
+)
+from ..views import DAEMON_SETS, NAMESPACES, NODES, PODS, SCHEDULER, DaemonSet, Node
 from . import project_selector, refusals
 from .cause import Cause
 from .controller_role import ControllerRole

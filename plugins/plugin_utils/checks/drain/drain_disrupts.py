@@ -3,12 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ...base.text import count
-from ...cluster.kinds.pods import is_for_platform_pods
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.reads import Reads
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Reads, Snapshot, count
+from ..views import is_for_platform_pods
 from .rehearsal.losses import losses
 from .rehearsal.stage import STAGE_RESOURCES, stage_of, stage_reads
 

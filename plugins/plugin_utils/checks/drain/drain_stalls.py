@@ -3,15 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.excerpts import as_one_line
-from ...base.text import count, listing
-from ...cluster.kinds.budgets import BUDGETS, Budget
-from ...cluster.rollout import progress
-from ...cluster.rule_bases import Fixable
-from ...model.findings import Finding, unread
-from ...model.reads import Reads
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ..toolkit import SHARED_ROLE, Finding, Fixable, Reads, Snapshot, as_one_line, count, listing, progress, unread
+from ..views import BUDGETS, Budget
 from . import held_drains, relaxation
 from .rehearsal import doubts
 from .rehearsal.cohorts import Cohort, Limit

@@ -5,25 +5,31 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from ...base.text import count, listing
-from ...cluster import daemon_pods, grace
 from ...cluster.diagnosis import workloads
-from ...cluster.diagnosis.inquiry import Inquiry
-from ...cluster.diagnosis.trace import Trace
-from ...cluster.kinds import budgets, webhooks
-from ...cluster.kinds.budgets import BUDGETS, Budget
-from ...cluster.kinds.daemon_sets import DAEMON_SETS
-from ...cluster.kinds.nodes import NODES
-from ...cluster.kinds.pods import PODS, Pod
-from ...cluster.kinds.virtual_machines import MACHINES
-from ...cluster.rollout import progress
-from ...cluster.rule_bases import FOLLOWED_BY_NAME, OF_NODES, OF_PODS, Fixable
-from ...model import edits
-from ...model.findings import Command, Finding, unread
-from ...model.reads import Reads
-from ...model.rule import Settling
-from ...model.snapshot import Snapshot
-from ...model.variables import Variable, by_name, seconds
+from ..toolkit import (
+    FOLLOWED_BY_NAME,
+    OF_NODES,
+    OF_PODS,
+    Command,
+    Finding,
+    Fixable,
+    Inquiry,
+    Reads,
+    Settling,
+    Snapshot,
+    Trace,
+    Variable,
+    by_name,
+    count,
+    daemon_pods,
+    edits,
+    grace,
+    listing,
+    progress,
+    seconds,
+    unread,
+)
+from ..views import BUDGETS, DAEMON_SETS, MACHINES, NODES, PODS, Budget, Pod, budgets, webhooks
 from . import budget_operators, held_drains, relaxation
 
 BUDGETS_TRACED, SETS_SHOWN = 50, 5

@@ -2,17 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...base.objects import age
-from ...base.text import listing
-from ...cluster import daemon_pods
 from ...cluster.diagnosis.pod_faults import ON_TERMINATION, TIME_TO_START
-from ...cluster.kinds.daemon_sets import DAEMON_SETS
-from ...cluster.kinds.nodes import NODES
-from ...cluster.kinds.pods import PODS, Pod
-from ...cluster.rule_bases import Explained
-from ...model.findings import Command, Finding
-from ...model.reads import Reads
-from ...model.snapshot import Snapshot
+from ..toolkit import Command, Explained, Finding, Reads, Snapshot, age, daemon_pods, listing
+from ..views import DAEMON_SETS, NODES, PODS, Pod
 from . import held_drains
 
 

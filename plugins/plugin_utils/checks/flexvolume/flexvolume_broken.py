@@ -2,14 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...base.objects import Json
-from ...base.text import listing
-from ...base.versions import Upgrade
 from ...model.driver_reply import CRASH
-from ...model.findings import Finding, Note
-from ...model.inspected_node import Driver
-from ...model.rule import Rule
-from ...model.snapshot import Snapshot
+from ..toolkit import Driver, Finding, Json, Note, Rule, Snapshot, Upgrade, listing
 from . import usage
 
 # Kubernetes 1.24 skips just the broken directory.

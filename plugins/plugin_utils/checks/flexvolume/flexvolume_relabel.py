@@ -3,17 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.objects import Json
-from ...base.text import listing
-from ...base.versions import Upgrade
-from ...cluster.kinds.daemon_sets import DAEMON_SETS
-from ...model import approvals
-from ...model.findings import Finding, Note
-from ...model.inspected_node import Driver
-from ...model.reads import Reads
-from ...model.rule import Rule
-from ...model.snapshot import Snapshot
-from ...model.variables import by_name
+from ..toolkit import Driver, Finding, Json, Note, Reads, Rule, Snapshot, Upgrade, approvals, by_name, listing
+from ..views import DAEMON_SETS
 from . import changes, owners, usage
 from .drivers import DECLARED_DRIVERS
 from .evidence import EVENTS, Evidence, evidence_by_driver

@@ -4,15 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ...base.conditions import Condition
-from ...base.objects import Json, text_map
-from ...base.text import first_line
-from ...cluster.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
-from ...cluster.kinds.common import Editable, editable_fields
-from ...cluster.rule_bases import Fixable
-from ...model.findings import Finding, Note
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import Condition, Finding, Fixable, Json, Note, Reads, Resource, Snapshot, first_line, text_map
+from ..views import VERSION, ClusterVersion, Editable, cluster_version, editable_fields
 from . import api_callers
 
 KEY = re.compile(r"ack-([45])\.(\d+)-[^-]")

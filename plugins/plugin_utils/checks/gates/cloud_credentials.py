@@ -5,21 +5,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from ...base.objects import Json
-from ...base.versions import Release, Version, release_name
-from ...cluster.kinds.cluster_version import VERSION
-from ...cluster.kinds.common import Editable, editable_fields
-from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
-from ...cluster.kinds.operators import OPERATORS
-from ...cluster.rule_bases import Fixable
-from ...model import approvals
-from ...model.course import Course, final_target
+from ...model.course import Course
 from ...model.details import Patch
 from ...model.edits import state_of
-from ...model.findings import Effect, Finding, Note
-from ...model.reads import Reads, Resource
-from ...model.records import RECORDS, records_of
-from ...model.snapshot import Snapshot
+from ..toolkit import (
+    RECORDS,
+    Effect,
+    Finding,
+    Fixable,
+    Json,
+    Note,
+    Reads,
+    Release,
+    Resource,
+    Snapshot,
+    Version,
+    approvals,
+    final_target,
+    records_of,
+    release_name,
+)
+from ..views import INFRASTRUCTURE, OPERATORS, VERSION, Editable, Infrastructure, editable_fields
 
 MARK = "cloudcredential.openshift.io/upgradeable-to"
 ANNOTATION, MODE = ("metadata", "annotations", MARK), ("spec", "credentialsMode")

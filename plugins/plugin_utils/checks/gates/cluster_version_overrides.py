@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...base.objects import key_of
-from ...cluster.kinds.cluster_version import OVERRIDES, VERSION, cluster_version
-from ...cluster.rule_bases import Fixable
-from ...model import edits
-from ...model.findings import Finding
-from ...model.snapshot import Snapshot
+from ...cluster.kinds.cluster_version import OVERRIDES
+from ..toolkit import Finding, Fixable, Snapshot, edits, key_of
+from ..views import VERSION, cluster_version
 
 # From this release the operator only warns of them in a patch update.
 PATCHES_PASS = (4, 22)

@@ -2,13 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...base.conditions import Condition
 from ...cluster.diagnosis import reported
-from ...cluster.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
-from ...cluster.kinds.operators import OPERATORS
-from ...cluster.rule_bases import Explained
-from ...model.findings import Command, Finding
-from ...model.snapshot import Snapshot
+from ..toolkit import Command, Condition, Explained, Finding, Snapshot
+from ..views import OPERATORS, VERSION, ClusterVersion, cluster_version
 
 CAUSES = {
     "DegradedPool": "pool_degraded",

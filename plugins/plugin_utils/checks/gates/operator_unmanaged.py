@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...cluster.rule_bases import Fixable
-from ...model.findings import Finding
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ..toolkit import SHARED_ROLE, Finding, Fixable, Snapshot
 from .operator_settings import OPERANDS, STATE
 
 SWITCHABLE = [operand for operand in OPERANDS if operand.if_unmanaged]

@@ -3,10 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...base.text import count
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Snapshot, count
 from .api_callers import COUNTS, LOSING_APIS, last_release
 
 

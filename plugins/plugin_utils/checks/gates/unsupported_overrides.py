@@ -3,15 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...base.text import listing
-from ...base.versions import Upgrade
-from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
-from ...cluster.rule_bases import Fixable
-from ...model import edits
-from ...model.findings import Command, Finding
-from ...model.reads import Reads
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ..toolkit import SHARED_ROLE, Command, Finding, Fixable, Reads, Snapshot, Upgrade, edits, listing
+from ..views import INFRASTRUCTURE, Infrastructure
 from .operator_settings import OPERANDS, OVERRIDES, Operand, Settings
 
 REFUSING = [operand for operand in OPERANDS if operand.refuses_overrides]

@@ -2,12 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...base.objects import Json, annotations_of, dig
-from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Json, Reads, Resource, Snapshot, annotations_of, dig
+from ..views import INFRASTRUCTURE, Infrastructure
 
 NAME, MANAGED = "csi.vsphere.vmware.com", "csi.openshift.io/managed"
 FIRST_TO_REFUSE = (4, 12)

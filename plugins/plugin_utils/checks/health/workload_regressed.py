@@ -5,23 +5,31 @@ from dataclasses import replace
 from datetime import timedelta
 
 from ...base.codec import decode
-from ...base.errors import UnreadError
-from ...base.objects import age
-from ...base.text import listing
-from ...cluster import monitoring_stack
 from ...cluster.diagnosis import nodes, operators
-from ...cluster.diagnosis.inquiry import Inquiry
-from ...cluster.diagnosis.trace import Trace
-from ...cluster.kinds.cluster_version import VERSION, cluster_version
-from ...cluster.kinds.operators import OPERATORS
-from ...cluster.rule_bases import FOLLOWED_BY_NAME, OF_NODES, OF_PODS, Explained, traced_finding
 from ...model import health
-from ...model.findings import Command, Finding, Note, unread
 from ...model.health import DROPPED, PARTS, Health, Part, Stored
-from ...model.reads import Reads
 from ...model.records import NAMESPACE
-from ...model.snapshot import Snapshot
 from ...model.waivers import Waiver, waiver_of
+from ..toolkit import (
+    FOLLOWED_BY_NAME,
+    OF_NODES,
+    OF_PODS,
+    Command,
+    Explained,
+    Finding,
+    Inquiry,
+    Note,
+    Reads,
+    Snapshot,
+    Trace,
+    UnreadError,
+    age,
+    listing,
+    monitoring_stack,
+    traced_finding,
+    unread,
+)
+from ..views import OPERATORS, VERSION, cluster_version
 from . import one_workload, since_note, vitals
 from .regressions import Decline, declines, is_serious
 from .since_note import Interval

@@ -3,15 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.objects import Json, name_of
-from ...cluster.kinds.common import Editable, editable_fields
-from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
-from ...cluster.rule_bases import Fixable
-from ...model import edits
-from ...model.findings import Finding
-from ...model.reads import Reads, Resource
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ..toolkit import SHARED_ROLE, Finding, Fixable, Json, Reads, Resource, Snapshot, edits, name_of
+from ..views import INFRASTRUCTURE, Editable, Infrastructure, editable_fields
 
 BOOT_IMAGES: edits.Path = ("spec", "managedBootImages")
 MANAGERS = (*BOOT_IMAGES, "machineManagers")

@@ -4,19 +4,22 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.objects import Json, annotations_of, name_of
-from ...base.patch_ranges import Exposure
-from ...base.text import listing
-from ...base.versions import Upgrade
-from ...cluster.kinds import network
-from ...cluster.kinds.cluster_version import VERSION
-from ...cluster.kinds.common import CONFIG_API, Editable, editable_fields
-from ...cluster.kinds.pools import POOLS
-from ...cluster.rollout import progress
-from ...cluster.rule_bases import Fixable
-from ...model.findings import Command, Finding
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import (
+    Command,
+    Exposure,
+    Finding,
+    Fixable,
+    Json,
+    Reads,
+    Resource,
+    Snapshot,
+    Upgrade,
+    annotations_of,
+    listing,
+    name_of,
+    progress,
+)
+from ..views import CONFIG_API, POOLS, VERSION, Editable, editable_fields, network
 
 MODE = ("spec", "cgroupMode")
 LAST_WITH_V1 = (4, 18)

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from ...cluster.kinds.certificate_requests import REQUESTS
-from ...cluster.rule_bases import Explained
-from ...model.findings import Command, Finding
-from ...model.snapshot import Snapshot
+from ..toolkit import Command, Explained, Finding, Snapshot
 
 
 class CsrPending(Explained):

@@ -3,17 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.objects import Json
-from ...base.text import listing
 from ...cluster import ownership
-from ...cluster.kinds.common import Editable, editable_fields
-from ...cluster.rollout import progress
-from ...cluster.rule_bases import Fixable
-from ...model import edits
-from ...model.findings import Finding
-from ...model.reads import Reads, Resource
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ..toolkit import SHARED_ROLE, Finding, Fixable, Json, Reads, Resource, Snapshot, edits, listing, progress
+from ..views import Editable, editable_fields
 
 REQUESTS = ("spec", "pauseRequests")
 OURS = ownership.COLLECTION_NAME

@@ -2,14 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...base.selectors import selects
-from ...base.text import listing
-from ...cluster.kinds.nodes import NODES
-from ...cluster.kinds.pools import POOLS, Pool
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.reads import Reads
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Reads, Snapshot, listing, selects
+from ..views import NODES, POOLS, Pool
 
 
 class NodeInTwoPools(Explained):

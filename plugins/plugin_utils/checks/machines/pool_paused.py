@@ -3,19 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base import selectors
-from ...base.text import listing
-from ...base.versions import kubernetes_minor, release_name
-from ...cluster.kinds.cluster_version import VERSION
-from ...cluster.kinds.nodes import NODES, Node
-from ...cluster.kinds.pools import PAUSED, POOLS, Pool
-from ...cluster.rollout.kubelets import kubelet_minor, last_release_for
-from ...cluster.rule_bases import Fixable
-from ...model.course import CONTROL_PLANE_ONLY, CONTROL_PLANE_ONLY_VARIABLE, RESUME_POOLS, pools_held
-from ...model.findings import Finding
-from ...model.reads import Reads
-from ...model.snapshot import Snapshot
-from ...model.variables import by_name
+from ...cluster.kinds.pools import PAUSED
+from ...model.course import CONTROL_PLANE_ONLY_VARIABLE, RESUME_POOLS, pools_held
+from ..toolkit import (
+    CONTROL_PLANE_ONLY,
+    Finding,
+    Fixable,
+    Reads,
+    Snapshot,
+    by_name,
+    kubelet_minor,
+    kubernetes_minor,
+    last_release_for,
+    listing,
+    release_name,
+    selectors,
+)
+from ..views import NODES, POOLS, VERSION, Node, Pool
 
 
 class PoolPaused(Fixable):

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...cluster.kinds.nodes import NODES
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Snapshot
+from ..views import NODES
 
 LAST_WITH_RHEL = (4, 18)
 

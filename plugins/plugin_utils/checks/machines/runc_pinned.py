@@ -7,19 +7,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from urllib.parse import unquote_to_bytes
 
-from ...base.conditions import conditions_in
-from ...base.objects import Json, dig, name_of
-from ...base.versions import Upgrade, Version
-from ...cluster import removals
-from ...cluster.kinds.common import MACHINE_CONFIG_GROUP, api_object
-from ...cluster.kinds.machine_configs import MACHINE_CONFIGS, RENDERED, STOCK
-from ...cluster.kinds.pools import POOLS
-from ...cluster.rollout import progress
-from ...cluster.rule_bases import Fixable
-from ...model.findings import Command, Finding
-from ...model.reads import Reads, Resource
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ...cluster.kinds.machine_configs import RENDERED, STOCK
+from ..toolkit import (
+    SHARED_ROLE,
+    Command,
+    Finding,
+    Fixable,
+    Json,
+    Reads,
+    Resource,
+    Snapshot,
+    Upgrade,
+    Version,
+    conditions_in,
+    dig,
+    name_of,
+    progress,
+    removals,
+)
+from ..views import MACHINE_CONFIG_GROUP, MACHINE_CONFIGS, POOLS, api_object
 
 ROLE = f"{MACHINE_CONFIG_GROUP}/role"
 DROP_INS = "/etc/crio/crio.conf.d/"

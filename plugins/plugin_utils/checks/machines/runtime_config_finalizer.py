@@ -4,15 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...base.objects import Json, dig, name_of
-from ...base.patch_ranges import Patches
-from ...base.text import listing
-from ...cluster.kinds.common import MACHINE_CONFIG_GROUP
-from ...cluster.kinds.machine_configs import MACHINE_CONFIGS
-from ...cluster.rule_bases import OfTarget
-from ...model.findings import Command, Finding
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import Command, Finding, Json, OfTarget, Patches, Reads, Resource, Snapshot, dig, listing, name_of
+from ..views import MACHINE_CONFIG_GROUP, MACHINE_CONFIGS
 
 
 class Finalized(NamedTuple):

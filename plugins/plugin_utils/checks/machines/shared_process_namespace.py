@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.objects import Json, dig, name_of
-from ...base.patch_ranges import Patches
-from ...cluster import exposed_pods
-from ...cluster.kinds.common import MACHINE_CONFIG_GROUP
-from ...cluster.kinds.machine_configs import MACHINE_CONFIGS
-from ...cluster.kinds.pods import PODS, Pod
-from ...cluster.payload import is_payload
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import (
+    Explained,
+    Finding,
+    Json,
+    Patches,
+    Reads,
+    Resource,
+    Snapshot,
+    dig,
+    exposed_pods,
+    is_payload,
+    name_of,
+)
+from ..views import MACHINE_CONFIG_GROUP, MACHINE_CONFIGS, PODS, Pod
 
 FIRST_WITH_CRUN = (4, 18)
 

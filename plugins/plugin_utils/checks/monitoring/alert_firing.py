@@ -5,14 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...base.excerpts import as_one_line
-from ...base.objects import Json, is_platform, text_map
-from ...base.text import count
-from ...cluster import monitoring_stack
-from ...cluster.rule_bases import Explained
-from ...model.findings import NOT_APPLICABLE, Finding, Note
-from ...model.reads import Metrics, Reads
-from ...model.snapshot import Snapshot
+from ..toolkit import (
+    NOT_APPLICABLE,
+    Explained,
+    Finding,
+    Json,
+    Metrics,
+    Note,
+    Reads,
+    Snapshot,
+    as_one_line,
+    count,
+    is_platform,
+    monitoring_stack,
+    text_map,
+)
 
 WATCHDOG, PRECHECK = "Watchdog", "openShiftUpdatePrecheck"
 BUDGET = ("pdb_blocks_drain:{namespace}/{poddisruptionbudget}",)

@@ -5,16 +5,22 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
-from ...base.objects import Json, age, dig
-from ...base.text import listing
-from ...cluster import monitoring_stack
 from ...cluster.diagnosis.scene import words_of
-from ...cluster.kinds.common import ApiObject, common_fields
-from ...cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
-from ...cluster.rule_bases import Explained
-from ...model.findings import NOT_APPLICABLE, Finding, Note
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import (
+    NOT_APPLICABLE,
+    Explained,
+    Finding,
+    Json,
+    Note,
+    Reads,
+    Resource,
+    Snapshot,
+    age,
+    dig,
+    listing,
+    monitoring_stack,
+)
+from ..views import INFRASTRUCTURE, ApiObject, common_fields, is_hosted
 from . import etcd_members
 from .etcd_members import Measures
 

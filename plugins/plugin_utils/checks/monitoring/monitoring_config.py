@@ -1,7 +1,6 @@
 """The monitoring configuration has an unknown, duplicate or miscased key, or asks for Alertmanager's API v1."""
 
-from ...cluster.rule_bases import Fixable
-from ...model.rule import SHARED_ROLE
+from ..toolkit import SHARED_ROLE, Fixable
 from .config_maps import SOURCE, WRITES, MonitoringRule
 
 

@@ -1,7 +1,6 @@
 """The monitoring configuration still has k8sPrometheusAdapter, which the metrics server replaced in 4.16."""
 
-from ...cluster.rule_bases import Fixable
-from ...model.rule import SHARED_ROLE
+from ..toolkit import SHARED_ROLE, Fixable
 from .config_maps import SOURCE, WRITES, MonitoringRule
 
 

@@ -2,12 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...base.objects import Json, name_of
-from ...base.text import listing
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Json, Reads, Resource, Snapshot, listing, name_of
 
 GROUPS = ("gateway.networking.k8s.io", "gateway.networking.x-k8s.io")
 MANAGED = {

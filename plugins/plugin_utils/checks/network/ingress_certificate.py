@@ -3,12 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...base.excerpts import as_one_line
-from ...base.versions import Upgrade
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.reads import Reads
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Reads, Snapshot, Upgrade, as_one_line
 from . import ingress
 from .certificates import bundle_in
 

@@ -5,16 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...base.objects import Json, dig, name_of, text_map
-from ...base.text import listing
-from ...cluster.kinds.common import Editable, editable_fields
-from ...cluster.kinds.nodes import NODES
-from ...cluster.rule_bases import Fixable
-from ...model.edits import Path
-from ...model.findings import Finding
-from ...model.reads import Reads, Resource
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ..toolkit import (
+    SHARED_ROLE,
+    Finding,
+    Fixable,
+    Json,
+    Path,
+    Reads,
+    Resource,
+    Snapshot,
+    dig,
+    listing,
+    name_of,
+    text_map,
+)
+from ..views import NODES, Editable, editable_fields
 
 API = "/apis/sriovnetwork.openshift.io/v1"
 NAMES: Path = ("spec", "nicSelector", "pfNames")

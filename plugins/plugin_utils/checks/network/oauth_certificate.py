@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ...base.objects import age
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Snapshot, age
 from .certificates import bundle_in
 
 # The authentication operator publishes the route's chain here, so no Secret has to be read.

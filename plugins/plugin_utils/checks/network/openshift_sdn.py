@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from ...cluster.kinds.network import PLUGIN
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Snapshot
 
 LAST_WITH_SDN = (4, 16)
 

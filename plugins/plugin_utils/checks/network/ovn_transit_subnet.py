@@ -4,13 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from ipaddress import ip_network
 
-from ...base.objects import Json, dig
-from ...base.text import listing
-from ...cluster.kinds.nodes import NODES
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Json, Reads, Resource, Snapshot, dig, listing
+from ..views import NODES
 
 TRANSIT = (ip_network("100.88.0.0/16"), ip_network("fd97::/64"))
 

@@ -3,12 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...base.conditions import conditions_in
-from ...base.objects import Json, dig, key_of
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.reads import Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Json, Resource, Snapshot, conditions_in, dig, key_of
 from .certificates import bundle_of
 
 

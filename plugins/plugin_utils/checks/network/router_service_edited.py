@@ -4,13 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from ...base.excerpts import of_message
-from ...base.names import without_templates
-from ...base.versions import Upgrade
-from ...cluster.rule_bases import Explained
-from ...model.findings import Command, Finding
-from ...model.reads import Reads
-from ...model.snapshot import Snapshot
+from ..toolkit import Command, Explained, Finding, Reads, Snapshot, Upgrade, of_message, without_templates
 from . import ingress
 
 # The operator's message has a diff from the Service as it is (-) to the Service as it should be (+).

@@ -3,19 +3,27 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...base.objects import Json, dig, key_of
-from ...base.patch_ranges import Exposure, Patches, exposure
-from ...base.text import listing
-from ...base.versions import Upgrade, Version
-from ...cluster import backports
-from ...cluster.backports import Backport
-from ...cluster.kinds import network
-from ...cluster.kinds.cluster_version import VERSION, cluster_version
 from ...cluster.kinds.workloads import field_names
-from ...cluster.rule_bases import Explained
-from ...model.findings import Command, Finding
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import (
+    Backport,
+    Command,
+    Explained,
+    Exposure,
+    Finding,
+    Json,
+    Patches,
+    Reads,
+    Resource,
+    Snapshot,
+    Upgrade,
+    Version,
+    backports,
+    dig,
+    exposure,
+    key_of,
+    listing,
+)
+from ..views import VERSION, cluster_version, network
 
 NAMESPACE, NAME, MANAGER = "openshift-ovn-kubernetes", "ovnkube-master", "cluster-network-operator"
 AFFECTED = (Patches((4, 12), 41, 48), Patches((4, 13), 16, 30))

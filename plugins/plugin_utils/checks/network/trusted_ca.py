@@ -3,13 +3,8 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ...base.objects import Json, age, dig
-from ...base.text import count
-from ...cluster.kinds.common import CONFIG_API
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Json, Reads, Resource, Snapshot, age, count, dig
+from ..views import CONFIG_API
 from .certificates import BUNDLE_KEY, Bundle, bundle_in
 
 NAMESPACE = "openshift-config"

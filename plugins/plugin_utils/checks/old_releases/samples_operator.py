@@ -3,16 +3,29 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...base.objects import Json, annotations_of, dig, labels_of
-from ...base.versions import Upgrade, Version
-from ...cluster.rule_bases import WithFix
-from ...model import edits
-from ...model.findings import Change, Finding, Note
-from ...model.reads import Reads, Resource, whole_object
-from ...model.records import RECORDS, unrestored
-from ...model.rule import Settling
-from ...model.snapshot import Snapshot
-from ...model.variables import Variable, by_name, seconds
+from ..toolkit import (
+    RECORDS,
+    Change,
+    Finding,
+    Json,
+    Note,
+    Reads,
+    Resource,
+    Settling,
+    Snapshot,
+    Upgrade,
+    Variable,
+    Version,
+    WithFix,
+    annotations_of,
+    by_name,
+    dig,
+    edits,
+    labels_of,
+    seconds,
+    unrestored,
+    whole_object,
+)
 
 # Both bounds are one release later than the first that can hold the commit: no payload was inspected.
 SWITCHES_TO_REMOVED = {(4, 3): 26, (4, 4): 9}

@@ -4,17 +4,31 @@ import hashlib
 import json
 from collections.abc import Iterator
 
-from ...base.objects import Json, dig, name_of
-from ...base.text import count, listing
-from ...base.versions import Upgrade
-from ...model import edits
 from ...model.details import Migrate, Receipt
-from ...model.findings import Change, Finding, Note
-from ...model.reads import Resource, whole_object
-from ...model.records import RECORDS, Record, records_of, unrestored
-from ...model.rule import INSTALLER_HOLDS, InstallerNeeds, Rule
-from ...model.snapshot import Snapshot
-from ...model.variables import Variable, by_name, seconds
+from ...model.rule import INSTALLER_HOLDS, InstallerNeeds
+from ..toolkit import (
+    RECORDS,
+    Change,
+    Finding,
+    Json,
+    Note,
+    Record,
+    Resource,
+    Rule,
+    Snapshot,
+    Upgrade,
+    Variable,
+    by_name,
+    count,
+    dig,
+    edits,
+    listing,
+    name_of,
+    records_of,
+    seconds,
+    unrestored,
+    whole_object,
+)
 from .migration_causes import cause_of, grouped
 from .migration_result import Result
 

@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator
 
-from ...base.objects import Json, dig, name_of
-from ...base.patch_ranges import Patches
-from ...base.text import listing
-from ...cluster.kinds.common import Editable, editable_fields
-from ...cluster.rule_bases import Fixable, OfTarget
-from ...model.edits import Path
-from ...model.findings import Finding
-from ...model.reads import Reads, Resource
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ..toolkit import (
+    SHARED_ROLE,
+    Finding,
+    Fixable,
+    Json,
+    OfTarget,
+    Patches,
+    Path,
+    Reads,
+    Resource,
+    Snapshot,
+    dig,
+    listing,
+    name_of,
+)
+from ..views import Editable, editable_fields
 
 ENABLED: Path = ("spec", "plugins")
 

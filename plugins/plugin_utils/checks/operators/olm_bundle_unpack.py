@@ -4,15 +4,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...base.conditions import Condition, condition_of
-from ...base.objects import NAMESPACE_NAME, Json, dig, key_of, namespace_of
-from ...base.text import listing
-from ...cluster.kinds.common import Editable, editable_fields
-from ...cluster.rule_bases import Fixable
-from ...model import edits
-from ...model.findings import Command, Finding, Note
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ...base.objects import NAMESPACE_NAME
+from ..toolkit import (
+    Command,
+    Condition,
+    Finding,
+    Fixable,
+    Json,
+    Note,
+    Reads,
+    Resource,
+    Snapshot,
+    condition_of,
+    dig,
+    edits,
+    key_of,
+    listing,
+    namespace_of,
+)
+from ..views import Editable, editable_fields
 
 # Before it, OLM unpacks as a step of an InstallPlan, and never takes a failed plan up again.
 RETRIES_FROM = (4, 14)

@@ -3,11 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...base.objects import Json
-from ...base.versions import Upgrade, release_name
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Json, Snapshot, Upgrade, release_name
 from .kinds import CATALOG_SOURCES, CatalogSource
 
 DEFAULTS = ("redhat-operators", "certified-operators", "community-operators", "redhat-marketplace")

@@ -3,16 +3,25 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.objects import Json, dig, key_of
-from ...base.text import listing
-from ...base.versions import Upgrade, release_name
-from ...cluster.kinds.operators import OPERATORS
-from ...cluster.rule_bases import Fixable
-from ...model import approvals
-from ...model.findings import Finding
-from ...model.reads import Provided, Reads, Resource
-from ...model.snapshot import Snapshot
-from ...model.variables import Variable, by_name, seconds
+from ...model.reads import Provided
+from ..toolkit import (
+    Finding,
+    Fixable,
+    Json,
+    Reads,
+    Resource,
+    Snapshot,
+    Upgrade,
+    Variable,
+    approvals,
+    by_name,
+    dig,
+    key_of,
+    listing,
+    release_name,
+    seconds,
+)
+from ..views import OPERATORS
 from . import catalogs, limits, step_changes, steps
 from .catalogs import CATALOGS, Bundle
 from .kinds import HALTED_PLANS, REPLACEMENTS, SUBSCRIPTIONS, Subscription

@@ -5,16 +5,23 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import NamedTuple
 
-from ...base.excerpts import of_message
-from ...base.objects import Json, age, dig, key_of, namespace_of
-from ...base.text import listing
-from ...base.versions import Upgrade
-from ...cluster.kinds.common import ApiObject
-from ...cluster.rule_bases import Explained
-from ...model.findings import Command, Finding
-from ...model.reads import Reads
-from ...model.snapshot import Snapshot
 from ..permissions import csvs
+from ..toolkit import (
+    Command,
+    Explained,
+    Finding,
+    Json,
+    Reads,
+    Snapshot,
+    Upgrade,
+    age,
+    dig,
+    key_of,
+    listing,
+    namespace_of,
+    of_message,
+)
+from ..views import ApiObject
 from . import limits
 from .kinds import CATALOG_SOURCES, HALTED_PLANS, SUBSCRIPTIONS, CatalogSource, Subscription
 from .limits import LIMITED_CSVS

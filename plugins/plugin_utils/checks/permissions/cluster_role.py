@@ -5,16 +5,22 @@ from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import unquote
 
-from ...base.objects import Json, parse_time
-from ...base.text import count, listing
-from ...base.versions import Upgrade
-from ...cluster.kinds.pods import PODS
-from ...cluster.rule_bases import WithFix
-from ...model import approvals
-from ...model.findings import Command, Finding, Note
-from ...model.reads import Reads
-from ...model.snapshot import Snapshot
-from ...model.variables import by_name
+from ..toolkit import (
+    Command,
+    Finding,
+    Json,
+    Note,
+    Reads,
+    Snapshot,
+    Upgrade,
+    WithFix,
+    approvals,
+    by_name,
+    count,
+    listing,
+    parse_time,
+)
+from ..views import PODS
 from . import acm, consent, csvs, evidence, granting, grants, manifest, needs, risks
 from .gaps import ALL_NAMESPACES, Gap
 from .permissions import Permission, described, narrowed

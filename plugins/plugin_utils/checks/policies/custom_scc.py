@@ -3,23 +3,25 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.text import listing
-from ...base.versions import Upgrade
-from ...cluster import backports
-from ...cluster.backports import Backport
 from ...cluster.diagnosis.admitters import STOCK_SCC
-from ...cluster.kinds.infrastructure import INFRASTRUCTURE
-from ...cluster.kinds.namespaces import NAMESPACES
-from ...cluster.kinds.pods import PODS, Pod
-from ...cluster.kinds.sccs import PRIORITY, SCCS, Scc
-from ...cluster.payload import is_payload
-from ...cluster.rollout import progress
-from ...cluster.rule_bases import Fixable
-from ...model import edits
-from ...model.findings import Command, Finding
-from ...model.reads import Reads, Resource
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ...cluster.kinds.sccs import PRIORITY
+from ..toolkit import (
+    SHARED_ROLE,
+    Backport,
+    Command,
+    Finding,
+    Fixable,
+    Reads,
+    Resource,
+    Snapshot,
+    Upgrade,
+    backports,
+    edits,
+    is_payload,
+    listing,
+    progress,
+)
+from ..views import INFRASTRUCTURE, NAMESPACES, PODS, SCCS, Pod, Scc
 
 # Until then the namespace of the pod that unpacks a release was exempt from SCCs.
 FIRST_WITH_ADMISSION = (4, 10)

@@ -3,16 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ...base.objects import Json
-from ...cluster import removals
-from ...cluster.kinds.common import CONFIG_API
-from ...cluster.kinds.operators import OPERATORS
-from ...cluster.rule_bases import Fixable
-from ...model import edits
-from ...model.findings import Finding
-from ...model.reads import Reads, Resource
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ..toolkit import SHARED_ROLE, Finding, Fixable, Json, Reads, Resource, Snapshot, edits, removals
+from ..views import CONFIG_API, OPERATORS
 
 # Red Hat reserves every name that begins with openshift.
 RESERVED, COPY = "openshift", "custom-openshift"

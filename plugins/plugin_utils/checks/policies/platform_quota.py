@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.text import listing
-from ...cluster import removals
-from ...cluster.rollout import progress
-from ...cluster.rule_bases import Fixable
-from ...model import edits
-from ...model.findings import Change, Command, Finding
-from ...model.reads import Reads
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ..toolkit import (
+    SHARED_ROLE,
+    Change,
+    Command,
+    Finding,
+    Fixable,
+    Reads,
+    Snapshot,
+    edits,
+    listing,
+    progress,
+    removals,
+)
 from . import quotas
 from .quotas import CLUSTER_QUOTAS, LABEL_SELECTOR, NAME_LABEL, QUOTAS, SPACES, Quota
 

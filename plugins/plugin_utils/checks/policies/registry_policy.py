@@ -4,27 +4,35 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...base.objects import Json, dig, name_of
-from ...base.text import listing
-from ...cluster.kinds.cluster_version import VERSION, cluster_version
-from ...cluster.kinds.common import CONFIG_API, Editable, editable_fields
-from ...cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
-from ...cluster.kinds.mirrors import (
-    FIRST_WITH_SIGSTORE,
+from ...cluster.kinds.mirrors import FIRST_WITH_SIGSTORE, covers, signed_in
+from ..toolkit import (
+    SHARED_ROLE,
+    Command,
+    Finding,
+    Fixable,
+    Json,
+    Path,
+    Reads,
+    Resource,
+    Snapshot,
+    dig,
+    listing,
+    name_of,
+)
+from ..views import (
+    CONFIG_API,
+    INFRASTRUCTURE,
     MIRRORS,
     RELEASES,
+    VERSION,
+    Editable,
+    cluster_version,
     components_of,
-    covers,
+    editable_fields,
+    is_hosted,
     mirrors_of,
     repository_of,
-    signed_in,
 )
-from ...cluster.rule_bases import Fixable
-from ...model.edits import Path
-from ...model.findings import Command, Finding
-from ...model.reads import Reads, Resource
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
 
 ALLOWED, BLOCKED = (("spec", "registrySources", key) for key in ("allowedRegistries", "blockedRegistries"))
 PUBLISHERS = ("openshift-release-dev", "openshift", "okd")

@@ -2,17 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...base.objects import Json, dig
-from ...base.patch_ranges import Patches
-from ...base.text import listing
-from ...base.versions import Upgrade
-from ...cluster import exposed_pods
-from ...cluster.kinds.common import CONFIG_API
-from ...cluster.kinds.pods import PODS, Pod
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Json, Patches, Reads, Resource, Snapshot, Upgrade, dig, exposed_pods, listing
+from ..views import CONFIG_API, PODS, Pod
 
 OKD_ON_CENTOS = Patches((4, 16))
 QUALIFY = "Ask the pods' owners to put the registry in each image's name, as in docker.io/library/nginx."

@@ -2,17 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...base.selectors import selects
-from ...base.text import listing
-from ...cluster import managed
-from ...cluster.kinds import webhooks
-from ...cluster.kinds.namespaces import NAMESPACES
-from ...cluster.kinds.webhooks import Configuration, Hook
-from ...cluster.payload import is_payload
-from ...cluster.rule_bases import Explained
-from ...model.findings import Command, Finding
-from ...model.reads import Reads
-from ...model.snapshot import Snapshot
+from ..toolkit import Command, Explained, Finding, Reads, Snapshot, is_payload, listing, managed, selects
+from ..views import NAMESPACES, Configuration, Hook, webhooks
 
 
 class WebhookCoversPlatform(Explained):

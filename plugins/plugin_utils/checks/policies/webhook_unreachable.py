@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.text import listing
-from ...cluster import grace, monitoring_stack
-from ...cluster.kinds import webhooks
-from ...cluster.kinds.namespaces import NAMESPACES
-from ...cluster.kinds.nodes import NODES
-from ...cluster.kinds.pods import PODS
-from ...cluster.kinds.webhooks import Configuration, Hook
-from ...cluster.rollout import progress
-from ...cluster.rule_bases import Fixable
-from ...model import edits
-from ...model.findings import Finding, Note
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import (
+    Finding,
+    Fixable,
+    Note,
+    Reads,
+    Resource,
+    Snapshot,
+    edits,
+    grace,
+    listing,
+    monitoring_stack,
+    progress,
+)
+from ..views import NAMESPACES, NODES, PODS, Configuration, Hook, webhooks
 from . import webhook_calls
 from .webhook_calls import Record
 

@@ -3,13 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.objects import Json
-from ...base.versions import Upgrade, Version, patches_of
-from ...cluster.kinds.cluster_version import ConditionalUpdate
-from ...cluster.rule_bases import Explained
-from ...model.findings import NOT_APPLICABLE, Finding, Note
-from ...model.reads import Reads
-from ...model.snapshot import Snapshot
+from ..toolkit import NOT_APPLICABLE, Explained, Finding, Json, Note, Reads, Snapshot, Upgrade, Version, patches_of
+from ..views import ConditionalUpdate
 from . import exposure, graph_risks, known_updates, risk_findings
 from .graph_risks import GRAPH_DATA
 from .known_updates import KnownUpdates

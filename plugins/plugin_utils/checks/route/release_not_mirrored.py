@@ -3,13 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.text import count, listing
-from ...cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
-from ...cluster.kinds.mirrors import MIRRORS, RELEASES, mirrors_of
-from ...cluster.rule_bases import Explained
-from ...model.findings import NOT_APPLICABLE, Finding, Note
-from ...model.reads import Pulled, Reads
-from ...model.snapshot import Snapshot
+from ...model.reads import Pulled
+from ..toolkit import NOT_APPLICABLE, Explained, Finding, Note, Reads, Snapshot, count, listing
+from ..views import INFRASTRUCTURE, MIRRORS, RELEASES, is_hosted, mirrors_of
 from . import known_updates, mirrored_release, route
 from .mirrored_release import CHECK, PULL_SECRET, SIGNATURES, MirroredRelease
 from .update_graph import UPDATE_GRAPH

@@ -3,13 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.text import listing
-from ...base.versions import Upgrade, Version, patches_of, release_name
-from ...cluster.kinds.cluster_version import ClusterVersion
-from ...cluster.rule_bases import Explained
-from ...model.findings import Command, Finding, Note
-from ...model.reads import Reads
-from ...model.snapshot import Snapshot
+from ..toolkit import (
+    Command,
+    Explained,
+    Finding,
+    Note,
+    Reads,
+    Snapshot,
+    Upgrade,
+    Version,
+    listing,
+    patches_of,
+    release_name,
+)
+from ..views import ClusterVersion
 from . import channels, graph_edges, graph_risks, known_updates
 from .graph_risks import GRAPH_DATA
 from .known_updates import KnownUpdates

@@ -3,12 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...base.conditions import Condition, condition_of
-from ...base.objects import Json, dig, key_of, name_of
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.reads import Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import Condition, Explained, Finding, Json, Resource, Snapshot, condition_of, dig, key_of, name_of
 
 
 class ApiService(NamedTuple):

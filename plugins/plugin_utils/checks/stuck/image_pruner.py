@@ -4,17 +4,25 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.objects import Json
-from ...cluster.kinds.common import Editable, editable_fields
-from ...cluster.kinds.pods import PODS
-from ...cluster.rule_bases import Fixable
-from ...model import edits
 from ...model.details import RunCronJob
-from ...model.findings import Change, Command, Finding
-from ...model.reads import Log, Reads, Resource, existence
-from ...model.rule import Settling
-from ...model.snapshot import Snapshot
-from ...model.variables import Variable, by_name, seconds
+from ..toolkit import (
+    Change,
+    Command,
+    Finding,
+    Fixable,
+    Json,
+    Log,
+    Reads,
+    Resource,
+    Settling,
+    Snapshot,
+    Variable,
+    by_name,
+    edits,
+    existence,
+    seconds,
+)
+from ..views import PODS, Editable, editable_fields
 
 NAMESPACE = "openshift-image-registry"
 RERUN = "image-pruner-rerun-"

@@ -3,11 +3,8 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ...base.objects import age
-from ...cluster.kinds.namespaces import NAMESPACES
-from ...cluster.rule_bases import Explained
-from ...model.findings import Finding
-from ...model.snapshot import Snapshot
+from ..toolkit import Explained, Finding, Snapshot, age
+from ..views import NAMESPACES
 
 USUAL_DELETION_TIME = timedelta(minutes=10)
 DISCOVERY = "NamespaceDeletionDiscoveryFailure"

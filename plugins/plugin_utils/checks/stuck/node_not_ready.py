@@ -5,10 +5,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 from ...cluster.diagnosis import nodes
-from ...cluster.diagnosis.inquiry import Inquiry
-from ...cluster.kinds.nodes import NODES, Node
-from ...cluster.rule_bases import Traced, traced_finding
-from ...model.findings import Command, Finding
+from ..toolkit import Command, Finding, Inquiry, Traced, traced_finding
+from ..views import NODES, Node
 
 MAY_PASS_WITHIN, TIME_TO_JOIN = timedelta(minutes=5), timedelta(minutes=15)
 

@@ -4,15 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from ...base.conditions import Condition
 from ...cluster.diagnosis import operators, refusals
-from ...cluster.diagnosis.inquiry import Inquiry
 from ...cluster.diagnosis.scene import words_of
-from ...cluster.diagnosis.trace import Trace
-from ...cluster.kinds.cluster_version import VERSION, cluster_version
-from ...cluster.kinds.operators import OPERATORS, Operator
-from ...cluster.rule_bases import Traced, traced_finding
-from ...model.findings import Command, Finding
+from ..toolkit import Command, Condition, Finding, Inquiry, Trace, Traced, traced_finding
+from ..views import OPERATORS, VERSION, Operator, cluster_version
 
 MAY_PASS_WITHIN = timedelta(minutes=5)
 # `oc adm upgrade status` calls it an error after these. The cluster version operator waits as long for a degraded one.

@@ -3,22 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...base.text import listing
-from ...cluster import placement
 from ...cluster.diagnosis import clues, operators, pod_faults, workloads
-from ...cluster.diagnosis.inquiry import Inquiry
 from ...cluster.diagnosis.scene import Scene
-from ...cluster.diagnosis.trace import Trace
-from ...cluster.kinds.namespaces import NAMESPACES
-from ...cluster.kinds.nodes import NODES
-from ...cluster.kinds.operators import OPERATORS, Operator
 from ...cluster.kinds.pod_specs import Needs
-from ...cluster.kinds.pods import PODS, Pod
-from ...cluster.payload import is_payload
-from ...cluster.rule_bases import Traced, traced_finding
-from ...model.findings import Finding
-from ...model.reads import Reads, Resource
-from ...model.snapshot import Snapshot
+from ..toolkit import (
+    Finding,
+    Inquiry,
+    Reads,
+    Resource,
+    Snapshot,
+    Trace,
+    Traced,
+    is_payload,
+    listing,
+    placement,
+    traced_finding,
+)
+from ..views import NAMESPACES, NODES, OPERATORS, PODS, Operator, Pod
 
 STATIC = "static pod"
 KINDS = ("Deployment", "StatefulSet", "DaemonSet", STATIC)

@@ -4,11 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...cluster.diagnosis import pools
-from ...cluster.diagnosis.inquiry import Inquiry
-from ...cluster.kinds.nodes import NODES
-from ...cluster.kinds.pools import POOLS
-from ...cluster.rule_bases import Traced, traced_finding
-from ...model.findings import Finding, Note
+from ..toolkit import Finding, Inquiry, Note, Traced, traced_finding
+from ..views import NODES, POOLS
 
 READ_THE_DAEMON = "Read the log of the node's machine-config-daemon, in openshift-machine-config-operator."
 

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...base.versions import Version
-from ...cluster.kinds.cluster_version import VERSION, cluster_version
-from ...cluster.rule_bases import Explained
-from ...model.findings import Command, Finding
-from ...model.snapshot import Snapshot
+from ..toolkit import Command, Explained, Finding, Snapshot, Version
+from ..views import VERSION, cluster_version
 
 
 class UpdateInProgress(Explained):

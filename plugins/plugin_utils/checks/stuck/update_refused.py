@@ -4,12 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...cluster.diagnosis import refusals, workloads
-from ...cluster.diagnosis.inquiry import Inquiry
 from ...cluster.diagnosis.operators import PATIENCE
-from ...cluster.diagnosis.trace import Trace
-from ...cluster.kinds.cluster_version import VERSION, cluster_version
-from ...cluster.rule_bases import Traced, traced_finding
-from ...model.findings import Command, Finding
+from ..toolkit import Command, Finding, Inquiry, Trace, Traced, traced_finding
+from ..views import VERSION, cluster_version
 
 STARTS_BY_ITSELF = "The update starts by itself once the cause is gone."
 CLEAR = ["oc", "adm", "upgrade", "--clear"]

@@ -4,15 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...cluster.diagnosis import operators, pools, workloads
-from ...cluster.diagnosis.inquiry import Inquiry
 from ...cluster.diagnosis.operators import LONGEST_CONTROL_PLANE, PATIENCE
-from ...cluster.diagnosis.trace import Trace
-from ...cluster.kinds.cluster_version import VERSION, ClusterVersion, cluster_version
-from ...cluster.kinds.nodes import NODES
-from ...cluster.kinds.operators import OPERATORS, Operator
-from ...cluster.kinds.pools import POOLS
-from ...cluster.rule_bases import Traced, traced_finding
-from ...model.findings import Command, Finding
+from ..toolkit import Command, Finding, Inquiry, Trace, Traced, traced_finding
+from ..views import NODES, OPERATORS, POOLS, VERSION, ClusterVersion, Operator, cluster_version
 
 NAME = "cluster-version-operator"
 

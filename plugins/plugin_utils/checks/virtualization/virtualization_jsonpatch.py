@@ -3,16 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...base.objects import Json, annotations_of
-from ...base.text import listing
-from ...cluster.kinds.common import Editable, editable_fields
-from ...cluster.rule_bases import Fixable
-from ...model import edits
 from ...model.details import digest_of_value
-from ...model.findings import Change, Finding
-from ...model.reads import Resource
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ..toolkit import SHARED_ROLE, Change, Finding, Fixable, Json, Resource, Snapshot, annotations_of, edits, listing
+from ..views import Editable, editable_fields
 
 CAUTION = "The patches stop taking effect at once, and virtual machines may depend on them."
 

@@ -4,18 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...base.command_lines import naming
-from ...base.objects import Json
-from ...base.versions import Release
-from ...cluster.kinds.common import Editable, editable_fields
-from ...cluster.kinds.nodes import NODES
-from ...cluster.kinds.virtual_machines import MACHINES, Machine
-from ...cluster.rule_bases import Fixable
-from ...model.edits import ABSENT, Path
-from ...model.findings import Command, Finding, unread
-from ...model.reads import Reads, Resource
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ...model.edits import ABSENT
 from ..drain import held_drains
+from ..toolkit import SHARED_ROLE, Command, Finding, Fixable, Json, Path, Reads, Release, Resource, Snapshot, unread
+from ..views import MACHINES, NODES, Editable, Machine, editable_fields
 
 # virt-handler puts it on every node that it runs on.
 NODE_LABEL = "kubevirt.io/schedulable"

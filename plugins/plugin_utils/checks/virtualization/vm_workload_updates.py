@@ -2,21 +2,26 @@
 
 from collections.abc import Iterator
 
-from ...base.objects import Json, dig
-from ...base.text import listing
-from ...base.versions import Release, Upgrade, release_name
-from ...cluster.kinds.cluster_version import VERSION, cluster_version
-from ...cluster.kinds.common import Editable, editable_fields
-from ...cluster.kinds.pools import POOLS
-from ...cluster.rollout import before_pools
-from ...cluster.rule_bases import Fixable
-from ...model import edits
-from ...model.course import CONTROL_PLANE_ONLY, final_target
-from ...model.edits import Path
-from ...model.findings import Finding
-from ...model.reads import Reads, Resource
-from ...model.rule import SHARED_ROLE
-from ...model.snapshot import Snapshot
+from ..toolkit import (
+    CONTROL_PLANE_ONLY,
+    SHARED_ROLE,
+    Finding,
+    Fixable,
+    Json,
+    Path,
+    Reads,
+    Release,
+    Resource,
+    Snapshot,
+    Upgrade,
+    before_pools,
+    dig,
+    edits,
+    final_target,
+    listing,
+    release_name,
+)
+from ..views import POOLS, VERSION, Editable, cluster_version, editable_fields
 
 METHODS: Path = ("spec", "workloadUpdateStrategy", "workloadUpdateMethods")
 
