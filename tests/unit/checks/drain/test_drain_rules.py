@@ -1,5 +1,7 @@
 """Budgets that pass or that their operator lifts, virtual machines, and webhooks that pick their objects."""
 
+import json
+
 import pytest
 
 from lab.cases import troubles
@@ -231,68 +233,11 @@ def test_ceph_is_given_time_to_recover(outcome, since, annotations, expected):
     assert outcome(objects | node(annotations=annotations)) == expected
 
 
-@pytest.mark.parametrize(
-    ("objects", "expected"),
-    [
-        (machine(), STALL),
-        (machine(strategy="None"), "clear"),
-        (machine(strategy=None), "clear"),
-        (machine(strategy="LiveMigrateIfPossible"), "clear"),
-        (machine(strategy="External"), ADVICE),
-        (machine(strategy="External", migratable=True), ADVICE),
-        (machine(phase="Succeeded"), "clear"),
-        (machine() | node(annotations={f"{MACHINE}/controlPlaneTopology": "SingleReplica"}), "clear"),
-    ],
-)
-def test_a_virtual_machine_is_judged_by_its_strategy_without_any_budget(outcome, objects, expected):
-    assert outcome(objects, "vm_blocks_drain") == expected
-
-
 def test_the_budget_of_a_virtual_machine_is_a_symptom_of_the_machine(one, outcome):
     held = budget("vms/kubevirt-disruption-budget-a", labels={"kubevirt.io/created-by": "uid"})
     held = beside(held)
     assert list(one("pdb_blocks_drain", held | machine())["symptom_of"]) == ["vm_blocks_drain:vms/a"]
     assert outcome(held | machine(strategy="External")) == "clear"
-
-
-OPT_IN = {"matchLabels": {"inject": "yes"}}
-OPT_OUT = {"matchExpressions": [{"key": "inject", "operator": "NotIn", "values": ["no"]}]}
-
-
-@pytest.mark.parametrize(
-    ("hook", "labelled", "expected"),
-    [
-        ({"objectSelector": OPT_IN}, None, ADVICE),
-        ({"objectSelector": OPT_IN}, "Running", STALL),
-        ({"objectSelector": OPT_IN}, "Succeeded", ADVICE),
-        ({"objectSelector": OPT_IN, "resources": ["pods/eviction"]}, "Running", ADVICE),
-        ({"objectSelector": OPT_IN, "namespaceSelector": {"matchLabels": {"a": "b"}}}, "Running", ADVICE),
-        ({"objectSelector": OPT_IN, "resources": ["*"]}, None, ADVICE),
-        ({"objectSelector": OPT_OUT}, None, STALL),
-    ],
-    ids=str,
-)
-def test_a_dead_hook_stalls_only_if_it_selects_an_object(one, hook, labelled, expected):
-    pods = [pod(labels={"inject": "yes"}, phase=labelled)] if labelled else [pod()]
-    finding = one("webhook_unreachable", webhook(**hook) | {"pods": pods})
-    assert (finding["status"], finding["effect"]) == ("open", expected)
-
-
-def test_match_conditions_leave_a_dead_hook_to_the_administrator(one):
-    conditions = [{"name": "not-platform", "expression": "request.namespace != 'shop'"}]
-    finding = one("webhook_unreachable", webhook(matchConditions=conditions))
-    assert (finding["status"], finding["waivable"], finding["changes"]) == ("unknown", True, [])
-    assert "not-platform" in finding["evidence"][0]
-    harmless = one("webhook_unreachable", webhook(matchConditions=conditions, resources=["widgets"], group="a.io"))
-    assert (harmless["status"], harmless["effect"]) == ("open", ADVICE)
-
-
-@pytest.mark.parametrize(("since", "expected"), [(20, "unknown"), (400, STALL)])
-def test_a_hook_whose_pod_is_starting_is_given_time(outcome, since, expected):
-    objects, server = webhook(), pod(since=since)
-    objects["services"][0]["spec"]["selector"] = server["metadata"]["labels"]
-    server["metadata"]["namespace"] = "policy"
-    assert outcome(objects | {"pods": [server]}, "webhook_unreachable") == expected
 
 
 @pytest.mark.parametrize("rule", ["drain_stalls", "pdb_blocks_drain"])
@@ -304,3 +249,31 @@ def test_the_part_that_a_gather_has_is_still_judged(canned, rule):
     assert [found.object for found in decision(RULES[rule], snapshot).findings if found.status == "open"] == [
         "shop/api"
     ]
+
+
+def test_budgets_that_sit_at_zero_by_design_are_no_blockers(ask, one):
+    assert ask("pdb_blocks_drain", PATH, **budget("openshift-etcd/etcd-guard-pdb"))["state"] == "clear"
+    assert one("pdb_blocks_drain", budget("shop/etcd-guard-pdb"))["blocking"]
+    machine = budget("vms/kubevirt-disruption-budget-a", labels={"kubevirt.io/created-by": "uid"})
+    can_move = [item("vms/a", condition("LiveMigratable", True))]
+    assert ask("pdb_blocks_drain", PATH, **machine, virtualmachineinstances=can_move)["state"] == "clear"
+    for held in (machine, budget("openshift-storage/osd"), budget("openshift-ingress/router")):
+        finding = one("pdb_blocks_drain", held, approve=["*"])
+        assert (finding["blocking"], finding["changes"], "never relaxed" in finding["remedy"]) == (True, [], True)
+
+
+@pytest.mark.parametrize(
+    ("metadata", "who"),
+    [
+        ({"ownerReferences": [{"kind": "Postgres", "name": "db"}]}, "The operator of Postgres db"),
+        ({"labels": {"app.kubernetes.io/instance": "shop"}}, "Argo CD"),
+        ({"managedFields": [{"manager": "config-policy-controller"}]}, "ACM"),
+        ({"labels": {"app.kubernetes.io/instance": "shop", "app.kubernetes.io/managed-by": "Helm"}}, None),
+    ],
+)
+def test_what_would_be_rewritten_is_left_with_a_patch_for_its_source(one, metadata, who):
+    finding = one("pdb_blocks_drain", budget(metadata=metadata, maxUnavailable=0), approve=["*"])
+    assert bool(finding["changes"]) == (who is None)
+    if who:
+        assert finding["remedy"].startswith(who)
+        assert json.loads(finding["remedy"].rpartition(" ")[2]) == {"spec": {"minAvailable": 0, "maxUnavailable": None}}

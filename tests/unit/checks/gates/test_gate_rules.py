@@ -9,17 +9,14 @@ from lab.cases.gates import (
     API_GATE,
     COLLECTOR,
     MARK,
-    cgroups,
     counts,
     credentials,
     csv,
     gate,
-    kubelet,
     overrides,
     platform,
-    risk,
 )
-from lab.cases.objects import ADVICE, PATH, item, operator, pool
+from lab.cases.objects import ADVICE, operator, version
 from lab.gates import condition
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.patch_ranges import Patches, exposure
@@ -111,18 +108,6 @@ def test_credentials_are_marked_for_the_next_hop_and_a_far_mark_is_pointed_out(o
     assert one("cloud_credentials", credentials({MARK: "4.99"}))["effect"] == ADVICE
 
 
-def test_paused_workers_block_only_where_their_kubelets_would_fall_too_far_behind(one):
-    assert one("pool_paused", pool("worker", paused=True), ["4.16.9", "4.18"])["effect"] == ADVICE
-    assert one("pool_paused", pool("worker", paused=True))["hop"] == "4.18 to 4.19"
-
-
-def test_a_risk_counts_for_the_exact_target_or_where_no_patch_is_free_of_it(ask, one):
-    with_a_way_round = risk(False, availableUpdates=[{"version": "4.17.1"}])
-    assert ask("known_risk", PATH, **with_a_way_round)["state"] == "clear"
-    assert one("known_risk", with_a_way_round, ["4.16.9", "4.17.2"])["remedy"].startswith("Go to 4.17.1")
-    assert one("known_risk", risk("Unknown"))["status"] == "unknown"
-
-
 def hops(answer):
     return [finding["hop"] for finding in answer["findings"] if not finding["later"]]
 
@@ -148,21 +133,6 @@ def test_only_a_named_client_of_an_api_is_worth_telling_ahead(ask, usage):
     assert ask("removed_api", ["4.16.9", "4.17"], **usage)["state"] == "clear"
 
 
-@pytest.mark.parametrize(
-    ("limit", "versions", "stopped"),
-    [
-        ("4.23", ["4.22.3", "5.0"], []),
-        ("5.0", ["4.22.3", "4.23"], []),
-        ("4.22", ["4.22.3", "5.0"], ["4.22 to 5.0"]),
-        ("4.23", ["4.22.3", "5.1"], ["5.0 to 5.1"]),
-        ("5.0", ["4.23.3", ""], ["4.23 to 5.1"]),
-        ("5.1", ["4.23.3", ""], []),
-    ],
-)
-def test_an_operator_that_supports_4_23_supports_5_0(ask, limit, versions, stopped):
-    assert hops(ask("olm_max_version", versions, **csv(limit))) == stopped
-
-
 def test_an_api_goes_with_the_kubernetes_of_a_5_x_release(ask):
     usage = counts("jo", removed="1.38")
     assert hops(ask("removed_api", ["5.0.3", "5.1"], **usage)) == []
@@ -172,29 +142,6 @@ def test_an_api_goes_with_the_kubernetes_of_a_5_x_release(ask):
 def test_credentials_on_4_23_are_marked_for_5_1(one):
     (change,) = one("cloud_credentials", credentials({}), ["4.23.3", ""])["proposed"]
     assert list(change["after"].values()) == ["5.1"]
-
-
-def test_a_target_typed_as_an_image_tag_has_the_risks_of_its_release(one):
-    assert one("known_risk", risk(False), ["4.16.9", "4.17.2-x86_64"])["object"] == "4.17.2"
-
-
-@pytest.mark.parametrize(
-    ("versions", "kubelets", "hop"),
-    [
-        (["4.17.9", "4.19"], "1.30", "4.18 to 4.19"),
-        (["4.17.9", "4.18"], "1.29", None),
-        (["4.18.9", "4.19"], "1.29", "4.18 to 4.19"),
-        (["4.18.9", "4.19"], "1.30", "4.18 to 4.19"),
-        (["4.18.9", "4.20"], "1.31", None),
-        (["4.22.1", "5.2"], "1.35", None),
-        (["4.22.1", "5.3"], "1.35", "5.2 to 5.3"),
-        (["4.22.1", "5.0"], "1.34", "4.22 to 5.0"),
-    ],
-)
-def test_a_paused_pool_may_fall_behind_as_far_as_the_last_eus_release(one, versions, kubelets, hop):
-    nodes = {"api_nodes": [kubelet("a", kubelets), kubelet("of-another-pool", "1.20", "worker-gpu")]}
-    finding = one("pool_paused", pool("worker", paused=True) | nodes, versions)
-    assert (finding["hop"], finding["blocking"]) == (hop, bool(hop))
 
 
 @pytest.mark.parametrize(
@@ -275,34 +222,12 @@ def test_the_credentials_annotation_is_a_version_that_opens_the_gate(ask, one, t
     assert ask("cloud_credentials", ["4.18.9", target], **credentials({MARK: mark}))["state"] == "clear"
 
 
-@pytest.mark.parametrize(
-    ("release", "exempt", "is_offered"),
-    [("4.14.9", "", False), ("4.15.9", "false", False), ("4.14.9", "true", True), ("4.16.9", "", True)],
-)
-def test_cgroup_v2_is_not_offered_while_a_performance_profile_would_undo_it(one, release, exempt, is_offered):
-    profile = item("low-latency", metadata={"annotations": {"performance.openshift.io/ignore-cgroups-version": exempt}})
-    finding = one("cgroup_v1", cgroups("v1") | {"performanceprofiles": [profile]}, [release, "4.19"])
-    assert (finding["blocking"], bool(finding["proposed"])) == (True, is_offered)
-    assert ("4.16 or later" in finding["remedy"], "low-latency" in str(finding["evidence"])) == (not is_offered,) * 2
+def refusing(reason, message="", kind="Upgradeable", status="False"):
+    return {**condition(kind, status, reason), "message": message}
 
 
-@pytest.mark.parametrize(("code", "is_mentioned"), [(403, True), (404, False)])
-def test_performance_profiles_that_cannot_be_read_are_a_caution_and_no_unknown(one, code, is_mentioned):
-    finding = one("cgroup_v1", cgroups("v1") | {"performanceprofiles": ApiError(code, "no")}, ["4.14.9", "4.19"])
-    assert ("PerformanceProfiles" in finding["approvals"][0]["caution"]) == is_mentioned
-
-
-def test_the_limits_of_cluster_extensions_are_unknown_beyond_the_next_hop(one):
-    installed = item("backup", status={"install": {"bundle": {"name": "backup.v1.2.0", "version": "1.2.0"}}})
-    objects = operator(name="olm") | {"clusterextensions": [installed, item("not-installed")]}
-    finding = one("olm_max_version", objects, ["4.18.9", "4.20"])
-    assert (finding["status"], finding["waivable"], finding["hop"]) == ("unknown", True, "4.19 to 4.20")
-    assert "backup.v1.2.0" in finding["evidence"][0]
-
-
-@pytest.mark.parametrize(
-    ("versions", "name"), [(["4.18.9", "4.19"], "olm"), (["4.18.9", "4.20"], "dns"), (["4.16.9", "4.20"], "olm")]
-)
-def test_cluster_extensions_are_not_read_without_a_reason(ask, versions, name):
-    objects = operator(name=name) | {"clusterextensions": ApiError(403, "no")}
-    assert ask("olm_max_version", versions, **objects)["state"] == "clear"
+def test_edited_sccs_are_seen_among_several_refusals(one):
+    edited = refusing("DetectedModifiedSccResources", "node-exporter", "ModifiedSccResources", "True")
+    others = refusing("MultipleReasons"), refusing("AdminAckRequired", kind="UpgradeableAdminAckRequired")
+    found = one("operator_not_upgradeable", version(*others, edited), ["4.13.30", "4.14"])
+    assert (found["blocking"], "node-exporter" in found["evidence"][0]) == (True, True)

@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 from lab.cases.configuration import CLUSTER_CONFIG, USER_CONFIG, monitoring
+from lab.cases.explained import cron_jobs
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.model.details import Splice
 
@@ -150,3 +151,21 @@ def test_no_value_reaches_a_snapshot_or_a_finding(filled, one, text, status):
 @pytest.mark.parametrize(("versions", "only_advises"), [(["4.16.9", "4.17"], True), (["4.16.9", "4.18"], False)])
 def test_an_unread_configuration_matters_only_on_the_way_to_a_strict_release(ask, versions, only_advises):
     assert ask("monitoring_config", versions, configmaps=ApiError(403, "no"))["only_advises"] == only_advises
+
+
+@pytest.mark.parametrize(
+    ("versions", "zone", "blocks"),
+    [
+        (["4.21.23", "4.22.7"], "Europe/Oslo", True),
+        (["4.21.23", "4.22.7"], "Etc/UTC", True),
+        (["4.20.28", "4.20.31"], "Europe/Oslo", True),
+        (["4.20.32", "4.21.24"], "Europe/Oslo", True),
+        (["4.21.23", "4.22.7"], "UTC", False),
+        (["4.20.29", "4.20.31"], "Europe/Oslo", False),
+        (["4.21.26", "4.22.7"], "Europe/Oslo", False),
+        (["4.22.3", "4.22.7"], "Europe/Oslo", False),
+    ],
+)
+def test_a_time_zone_blocks_only_an_update_that_brings_the_crash(ask, versions, zone, blocks):
+    findings = ask("cronjob_time_zone", versions, **cron_jobs("report", timeZone=zone))["findings"]
+    assert [found["blocking"] for found in findings] == [True] * blocks

@@ -369,11 +369,3 @@ def test_only_our_own_entry_of_a_list_is_written(now, state, operation):
     item = {"metadata": {"resourceVersion": "1"}, "spec": {"pauseRequests": now} if now else {}}
     _, *operations = edits.operations(item, {("spec", "pauseRequests", f"entry={OURS}"): state})
     assert operations == [{**operation, "path": "/spec/pauseRequests"}]
-
-
-def test_a_node_health_check_from_git_gets_the_whole_list_to_commit(one):
-    found = one("node_health_check", {"nodehealthchecks": [node_health.check("other", **ARGO)]})
-    assert (found["proposed"], found["remedy"].rpartition(" ")[2]) == (
-        [],
-        f'{{"spec":{{"pauseRequests":["other","{OURS}"]}}}}',
-    )

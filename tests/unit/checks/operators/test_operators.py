@@ -7,9 +7,12 @@ import tracemalloc
 import pytest
 import yaml
 
-from lab.cases.objects import item
+from lab.cases import configuration as objects
+from lab.cases import supply
+from lab.cases.objects import ADVICE, STALL, item
 from lab.cases.supply import CATALOG, bundle, catalog_source, channel, csv, install_plan, subscription
 from lab.cases.troubles import ago
+from lab.cases.workloads import unpack
 from lab.gates import condition
 from plugins.plugin_utils.base import semver
 from plugins.plugin_utils.base.errors import ApiError
@@ -287,3 +290,37 @@ def test_a_large_catalog_is_never_held_whole(tmp_path):
 )
 def test_skip_ranges(version, ranges, is_in):
     assert semver.is_in_range(version, ranges) == is_in
+
+
+@pytest.mark.parametrize(
+    ("versions", "expected"),
+    [
+        (["4.18.9", "4.19.7"], [STALL]),
+        (["4.19.6", "4.19.13"], [STALL]),
+        (["4.18.9", "4.19"], [ADVICE]),
+        (["4.18.9", "4.19.6"], []),
+        (["4.18.9", "4.19.14"], []),
+        (["4.19.7", "4.19.13"], []),
+    ],
+)
+def test_a_missing_plugin_matters_only_on_the_way_into_the_faulty_patches(ask, versions, expected):
+    found = ask("console_plugin_missing", versions, **objects.console("monitoring-plugin"))["findings"]
+    assert [one["effect"] for one in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("limit", "is_parsed"), [("4.20", True), ("v4.20.0", True), ("4.20.5", False), ("4.20.0-a", False)]
+)
+def test_olm_takes_no_patch_number_in_a_limit(one, limit, is_parsed):
+    found = one("olm_max_version", {"clusterserviceversions": [supply.csv("db", limit=limit)]}, ["4.18.9", "4.19"])
+    assert (found["blocking"], "cannot parse" in found["summary"]) == (not is_parsed, not is_parsed)
+
+
+@pytest.mark.parametrize("lost", [{}, {"jobs": [], "configmaps": []}], ids=["with its job", "without"])
+def test_a_failed_unpack_is_left_alone_where_olm_would_not_try_again(one, lost):
+    failure = condition("InstallPlanFailed", True, "InstallCheckFailed", "Bundle unpacking failed.")
+    objects = unpack("Failed") | {"subscriptions": [item("ops/backup", failure, spec={"source": "mirror"})]}
+    finding = one("olm_bundle_unpack", objects | lost, ["4.12.9", "4.13"], approve=["*"])
+    assert (finding["object"], finding["status"], finding["changes"]) == ("ops/backup", "open", [])
+    assert "olm-refresh-subs" in finding["remedy"]
+    assert len(one("olm_bundle_unpack", objects, ["4.14.9", "4.15"], approve=["*"])["changes"]) == 2

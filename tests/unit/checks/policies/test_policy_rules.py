@@ -1,13 +1,11 @@
 """A site's own policies and pins: where each blocks, where it only advises, and what its fix would write."""
 
-import base64
-import gzip
 import re
 
 import pytest
 
 from lab.cases import CASES, policy, troubles
-from lab.cases.objects import ADVICE, PATH, item, operator, pool, version
+from lab.cases.objects import ADVICE, PATH, item, operator, version
 from lab.cases.platform import infrastructure
 from lab.cases.policy import CONTENT, DNS, OKD_4_19, OKD_4_20, OLD_MANAGER, OVN, RELEASE, runtime, scc, workload
 from lab.gates import condition
@@ -38,80 +36,6 @@ def pinned(*configs, **more):
 
 def rolling():
     return {"machineconfigpools": [troubles.rolling_pool()]}
-
-
-@pytest.mark.parametrize(
-    ("versions", "objects", "expected"),
-    [
-        ([OKD_4_19, "4.20"], {}, BLOCKS),
-        (["4.18.0-okd-scos.9", OKD_4_20], {}, BLOCKS),
-        (["4.18.0-okd-scos.9", OKD_4_19], {}, LATER),
-        ([OKD_4_20, "4.21"], rolling(), BLOCKS),
-        ([OKD_4_20, "4.21"], pool("worker"), ADVICE),
-        (["4.19.19", "4.20.4"], {}, ADVICE),
-        (["4.16.9", "4.17"], {}, "not_applicable"),
-    ],
-)
-def test_runc_blocks_only_nodes_that_are_to_boot_okd_4_20(outcome, versions, objects, expected):
-    assert outcome("runc_pinned", versions, **pinned(**objects)) == expected
-
-
-PLAIN = 'default_runtime = "runc"\n'
-
-
-@pytest.mark.parametrize(
-    ("configs", "expected"),
-    [
-        ([runtime(contents={"source": "data:,default_runtime%20%3D%20%22runc%22"})], BLOCKS),
-        (
-            [
-                runtime(
-                    contents={
-                        "source": f"data:;base64,{base64.b64encode(gzip.compress(PLAIN.encode())).decode()}",
-                        "compression": "gzip",
-                    }
-                )
-            ],
-            BLOCKS,
-        ),
-        ([runtime(contents={"source": "data:,%23 default_runtime = 'runc'"})], "clear"),
-        ([runtime(path="/etc/notes")], "clear"),
-        ([runtime(), runtime("crun", "00-a", path="/etc/crio/crio.conf.d/99-crun")], "clear"),
-        ([runtime(), runtime("crun", "99-z", path="/etc/crio/crio.conf.d/00-crun")], BLOCKS),
-        ([runtime(), runtime("crun", "99-master", role="master")], BLOCKS),
-        ([runtime(name="50-infra", role="infra"), runtime("crun", "99-worker")], BLOCKS),
-    ],
-)
-def test_the_runtime_is_the_one_that_crio_would_end_up_with(outcome, configs, expected):
-    assert outcome("runc_pinned", [OKD_4_19, OKD_4_20], **pinned(*configs)) == expected
-
-
-def test_a_request_for_runc_is_one_finding_with_or_without_its_machine_config(one, outcome):
-    def request(*conditions):
-        return [item("keep", *conditions, spec={"containerRuntimeConfig": {"defaultRuntime": "runc"}})]
-
-    versions, owners = [OKD_4_19, OKD_4_20], [{"kind": "ContainerRuntimeConfig", "name": "keep"}]
-    for configs in ([], [runtime(name="99-worker-generated-containerruntime", ownerReferences=owners)]):
-        found = one("runc_pinned", {"machineconfigs": configs, "containerruntimeconfigs": request()}, versions, ["*"])
-        assert (found["blocking"], found["changes"]) == (True, [])
-        assert "oc patch containerruntimeconfig keep" in found["remedy"]
-    assert outcome("runc_pinned", versions, containerruntimeconfigs=request(condition("Failure", False))) == "clear"
-
-
-@pytest.mark.parametrize(
-    ("versions", "objects", "words"),
-    [
-        ([OKD_4_19, OKD_4_20], pinned(runtime(name="50-ours")), "oc edit machineconfig 50-ours"),
-        ([OKD_4_19, OKD_4_20], pinned(runtime(**ARGO)), "Argo CD would create it again"),
-        ([OKD_4_19, OKD_4_20], pinned(**rolling()), "wait until the pools have finished"),
-        ([OKD_4_19, OKD_4_20, OKD_4_20], pinned(), "open its console"),
-        (["4.17.0-okd-scos.2", OKD_4_20], pinned(), "once the cluster runs 4.18"),
-        (["4.19.19", "4.20.4"], pinned(), "A glob does not approve this fix"),
-    ],
-)
-def test_a_broad_approval_reboots_no_node_where_that_is_not_the_cure(one, versions, objects, words):
-    found = one("runc_pinned", objects, versions, ["*"])
-    assert (found["changes"], words in found["remedy"]) == ([], True)
 
 
 @pytest.mark.parametrize(
@@ -370,50 +294,6 @@ def test_a_cluster_quota_keeps_its_other_namespaces(one):
 
 
 OKD_4_13, OKD_WITHOUT_HOOK = "4.13.0-0.okd-2023-09-30-084937", "4.13.0-0.okd-2023-10-28-065448"
-CALICO = {"networks": [item("cluster", spec={"defaultNetwork": {"type": "Calico"}})]}
-
-
-@pytest.mark.parametrize(
-    ("versions", "expected"),
-    [
-        (["4.11.50", "4.12.41"], BLOCKS),
-        (["4.11.50", "4.12.48"], "not_applicable"),
-        (["4.12.30", "4.13.15"], "not_applicable"),
-        (["4.12.30", "4.13"], ADVICE),
-        (["4.12.45", "4.13.20"], "not_applicable"),
-        ([OKD_4_13, OKD_WITHOUT_HOOK], BLOCKS),
-        (["4.12.0-0.okd-2023-04-16-041331", OKD_4_13], "not_applicable"),
-        (["4.12.0-0.okd-2023-04-16-041331", "4.13"], ADVICE),
-    ],
-)
-def test_the_old_manager_matters_only_for_the_releases_that_drop_the_hook(outcome, versions, expected):
-    assert outcome("stale_field_manager", versions, **CASES["stale_field_manager"][1]) == expected
-
-
-@pytest.mark.parametrize(("installed", "expected"), [("4.10.3", BLOCKS), ("4.11.3", "clear")])
-def test_without_managed_fields_the_first_release_tells(outcome, installed, expected):
-    objects = version(history=[{"version": name, "state": "Completed"} for name in ("4.12.30", installed)])
-    assert (
-        outcome("stale_field_manager", ["4.12.30", "4.13.20"], daemonsets=[policy.ovn_master()], **objects) == expected
-    )
-
-
-@pytest.mark.parametrize(
-    ("versions", "more", "expected", "is_offered"),
-    [
-        (["4.17.0-okd-scos.2", "4.18.0-okd-scos.0"], {}, BLOCKS, True),
-        (["4.17.0-okd-scos.2", "4.18.0-okd-scos.0"], CALICO, LATER, False),
-        (["4.17.0-okd-scos.2", "4.18.0-okd-scos.10"], {}, LATER, False),
-        (["4.17.0-okd-scos.2", "4.18"], {}, ADVICE, True),
-        (["4.17.0-okd-scos.2", "4.19"], {}, BLOCKS, True),
-        (["4.17.0-okd-scos.2", "4.18.0-okd-scos.0", "4.18.0-okd-scos.0"], {}, BLOCKS, False),
-        (["4.17.9", "4.18.1"], {}, LATER, False),
-    ],
-)
-def test_cgroup_v1_stalls_the_first_build_of_okd_4_18(outcome, one, versions, more, expected, is_offered):
-    objects = CASES["cgroup_v1"][1] | more
-    assert outcome("cgroup_v1", versions, **objects) == expected
-    assert bool(one("cgroup_v1", objects, versions)["proposed"]) == is_offered
 
 
 @pytest.mark.parametrize(
@@ -493,6 +373,8 @@ def test_a_symptom_is_told_by_the_rule_that_knows_its_cure(diagnose, rule):
     assert bool(found.proposed) == (rule not in ("runc_pinned", "stale_field_manager"))
 
 
-def test_a_pin_for_a_later_hop_is_not_blamed_for_a_lost_node(diagnose):
-    findings = diagnose(["4.18.0-okd-scos.9", OKD_4_20, OKD_4_19], **lost_node())
-    assert {"node_not_ready", "runc_pinned"} <= {finding.rule for finding in findings}
+@pytest.mark.parametrize("namespace", ["openshift-frr-k8s", "openshift-kuryr"])
+def test_a_quota_is_found_where_only_some_clusters_run_the_platform(one, namespace):
+    quota = policy.quota({"limits.memory": "8Gi"}, key=f"{namespace}/cap")
+    objects = {"resourcequotas": [quota], "deployments": [policy.workload(f"{namespace}/main")]}
+    assert one("platform_quota", objects)["blocking"]

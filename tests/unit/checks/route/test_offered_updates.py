@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from lab.cases import graphs
 from lab.cases.gates import offered
 from lab.cases.objects import version
 from lab.gates import condition
@@ -151,3 +152,17 @@ def test_a_damaged_file_is_named(ask, data, name):
     (data / name).write_text("[]")
     (finding,) = ask(RULE, ["4.18.19", "4.19.7"], {GRAPH_DATA: str(data)}, **NO_SERVICE)["findings"]
     assert (finding["status"], name.partition("/")[2] in finding["summary"]) == ("unknown", True)
+
+
+@pytest.mark.parametrize(
+    ("version", "is_checked"),
+    [
+        (graphs.cluster_version("4.16.9", "", unreachable="NoChannel"), False),
+        (graphs.cluster_version("4.16.9", "stable-4.16", "4.16.10"), False),
+        (graphs.cluster_version("4.16.9", "stable-4.17", "4.17.5"), True),
+    ],
+)
+@pytest.mark.parametrize("target", ["4.17", "4.17.5", "4.18"])
+def test_known_risks_are_clear_only_if_something_lists_the_update(ask, version, is_checked, target):
+    answer = ask("known_risk", ["4.16.9", target], clusterversions=[version])
+    assert (answer["state"] == "clear", "were not checked" in str(answer["notes"])) == (is_checked, not is_checked)

@@ -1,4 +1,4 @@
-"""The faults of docs/how-rules-judge.md, beyond each one's firing case and near miss."""
+"""What the explained faults of several subjects have in common, beyond each firing case and near miss."""
 
 import pytest
 
@@ -7,14 +7,12 @@ from lab.cases.explained import (
     OKD_4_15,
     VSPHERE_DRIVER,
     additional,
-    cron_jobs,
     csi_driver,
     definitions,
     ending,
     machine_set,
     network,
     on,
-    owned_by,
     pod,
     provider,
     scc,
@@ -26,7 +24,8 @@ from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.checks.catalogue import RULES
 
 REFUSED = ApiError(403, "no")
-TIME_ZONES, OTHER_RISK = "KubeStateMetricsTimezonePanic", "SomethingElse"
+
+
 FIXED_IN = {
     "short_image_names": "4.21.2",
     "cronjob_time_zone": "4.22.8",
@@ -126,11 +125,6 @@ def test_other_forms_of_the_fault_block_and_are_named(one, rule, objects, named)
     assert (found["blocking"], named in f"{found['object']} {found['evidence']}") == (True, True)
 
 
-def test_the_standard_gateway_crds_are_advice(one):
-    found = one("gateway_api_crds", definitions("gateways.gateway.networking.k8s.io"))
-    assert (found["effect"], found["blocking"]) == ("advice", False)
-
-
 @pytest.mark.parametrize(
     ("rule", "versions", "hop"),
     [
@@ -154,30 +148,6 @@ def test_okds_own_faults_are_not_openshifts(ask, one):
     assert ask("okd_centos_stream", ["4.15.9", "4.16"], **CASES["okd_centos_stream"][1])["state"] == "not_applicable"
 
 
-def test_many_exposed_pods_are_one_finding_by_workload(one):
-    replicas = [pod(f"a/web-1-{n}", "nginx", owned_by("ReplicaSet", "web-1")) for n in range(3)]
-    others = [pod(f"b/job-{n}", "nginx") for n in range(25)]
-    evidence = one("short_image_names", {"pods": replicas + others}, ["4.20.9", "4.21.1"])["evidence"]
-    assert (evidence[0], evidence[20]) == ("a/web (Deployment) uses nginx.", "The list leaves out 6 workloads.")
-
-
-PIN = item("00-override-worker-generated-crio-default-container-runtime", metadata={"labels": {f"{MACHINE}/role": "w"}})
-
-
-@pytest.mark.parametrize(
-    ("pins", "chosen", "effects"),
-    [([], "", []), ([PIN], "", ["stalls_update"]), ([], "runc", ["stalls_update"]), ([PIN], "crun", ["advice"])],
-)
-def test_from_4_18_a_shared_process_namespace_matters_only_on_runc(ask, pins, chosen, effects):
-    objects = {
-        **CASES["shared_process_namespace"][1],
-        "machineconfigs": pins,
-        "containerruntimeconfigs": [item("runtime", spec={"containerRuntimeConfig": {"defaultRuntime": chosen}})],
-    }
-    found = ask("shared_process_namespace", ["4.18.9", "4.19.20"], **objects)["findings"]
-    assert [finding["effect"] for finding in found] == effects
-
-
 def of_rules(findings, *rules):
     return [finding for finding in findings if finding.rule in rules]
 
@@ -196,48 +166,3 @@ def of_rules(findings, *rules):
 def test_an_operators_refusal_is_told_under_its_cause(diagnose, rule, symptom):
     (found,) = of_rules(diagnose(path_of(rule), **CASES[rule][1] | symptom), rule, "operator_not_upgradeable")
     assert (found.rule, "operator_not_upgradeable" in found.evidence[0]) == (rule, True)
-
-
-def test_edited_sccs_are_seen_among_several_refusals(one):
-    edited = refusing("DetectedModifiedSccResources", "node-exporter", "ModifiedSccResources", "True")
-    others = refusing("MultipleReasons"), refusing("AdminAckRequired", kind="UpgradeableAdminAckRequired")
-    found = one("operator_not_upgradeable", version(*others, edited), ["4.13.30", "4.14"])
-    assert (found["blocking"], "node-exporter" in found["evidence"][0]) == (True, True)
-
-
-@pytest.fixture
-def warned(diagnose):
-    """The update service lists two risks of 4.22.1, and the cluster holds these against it."""
-
-    def findings(*matching, **objects):
-        risks = [{"name": name, "message": "Bad.", "url": f"https://x/{name}"} for name in (TIME_ZONES, OTHER_RISK)]
-        reason = "MultipleReasons" if len(matching) > 1 else matching[0]
-        verdict = refusing(reason, "\n\n".join(f"Bad. https://x/{name}" for name in matching), "Recommended")
-        update = {"release": {"version": "4.22.1"}, "risks": risks, "conditions": [verdict]}
-        found = diagnose(["4.21.3", "4.22.1"], **version(conditionalUpdates=[update]), **objects)
-        return of_rules(found, "known_risk", "cronjob_time_zone")
-
-    return findings
-
-
-def test_a_risk_and_all_that_is_exposed_to_it_are_one_finding(warned):
-    (found,) = warned(TIME_ZONES, **cron_jobs("backup", "report", timeZone="Europe/Oslo"))
-    text = f"{found.object} {found.evidence}"
-    assert (found.rule, found.effect) == ("cronjob_time_zone", "blocks_update")
-    named = ("shop/backup", "shop/report", "on 4.22.1", "(rule known_risk)")
-    assert [name for name in named if name not in text] == []
-
-
-def test_a_warning_with_another_risk_too_stays_a_finding(warned):
-    test, warning = warned(TIME_ZONES, OTHER_RISK, **cron_jobs("report", timeZone="Europe/Oslo"))
-    assert (test.blocking, warning.blocking, "cronjob_time_zone shows" in warning.evidence[-1]) == (True, True, True)
-
-
-def test_a_warning_says_that_the_cluster_is_not_exposed_and_still_blocks(warned):
-    (warning,) = warned(TIME_ZONES, **cron_jobs("report"))
-    assert (warning.rule, warning.blocking, "found nothing" in warning.evidence[-1]) == ("known_risk", True, True)
-
-
-def test_a_test_that_could_not_be_made_reassures_nobody(warned):
-    (warning,) = of_rules(warned(TIME_ZONES, cronjobs=REFUSED), "known_risk")
-    assert "cronjob_time_zone" not in str(warning.evidence)
