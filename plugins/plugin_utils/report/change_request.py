@@ -3,22 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ..base.text import count, first_line, listing
 from ..verdict.entries import ClusterEntry, FindingEntry
-from . import counted, route, schedule_wording, wording
+from . import groups, route, schedule_wording, wording
 
 ROWS = 6
 BLOCKERS = 3
 STATES = {"applied": "Done", "planned": "Planned", "proposed": "Needs approval", "failed": "Failed"}
-
-
-@dataclass(frozen=True)
-class ChangeRow:
-    state: str
-    what: str
-    back_out: str
 
 
 def identity(cluster: ClusterEntry) -> str:
@@ -29,7 +21,7 @@ def facts(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
     yield "Cluster", identity(cluster)
     yield "Route", _route(cluster)
     yield "Verdict", wording.verdict(cluster)
-    blockers = route.in_order_of_work(cluster, cluster.blockers)
+    blockers = groups.in_order_of_work(cluster, cluster.blockers)
     yield from (("Blocked by", first_line(wording.about(f.object, f.summary), 170)) for f in blockers[:BLOCKERS])
     if len(blockers) > BLOCKERS:
         yield "Blocked by", f"And {len(blockers) - BLOCKERS} more, under Findings."
@@ -59,7 +51,7 @@ def _route(cluster: ClusterEntry) -> str:
 
 
 def _affected(cluster: ClusterEntry) -> Iterator[str]:
-    blocks = counted.of(cluster)
+    blocks = groups.counted(cluster)
     yield from (block.sentence for block in blocks)
     concerned = [*(f for block in blocks for f in block.findings), *_changing(cluster), *cluster.blockers]
     if owners := sorted({owner for finding in concerned for owner in finding.owners}):
@@ -80,9 +72,9 @@ def _changing(cluster: ClusterEntry) -> list[FindingEntry]:
     return [f for f in cluster.findings if any(f.blocking or change.status != "proposed" for change in f.changes)]
 
 
-def changes(cluster: ClusterEntry) -> tuple[list[ChangeRow], int]:
-    """With the number that there is no room for. Those of one rule share a row where they must."""
-    made = [(f, c) for f in route.in_order_of_work(cluster, _changing(cluster)) for c in f.changes if c.step != "undo"]
+def changes(cluster: ClusterEntry) -> tuple[list[list[str]], int]:
+    """The rows, and the number of changes that there is no room for. Those of one rule share a row if they must."""
+    made = [(f, c) for f in groups.in_order_of_work(cluster, _changing(cluster)) for c in f.changes if c.step != "undo"]
     alike: dict[tuple[str, str, str], list[str]] = {}
     for number, (finding, change) in enumerate(made):
         kind = finding.rule if len(made) > ROWS else str(number)
@@ -90,11 +82,11 @@ def changes(cluster: ClusterEntry) -> tuple[list[ChangeRow], int]:
             wording.about(finding.object, change.description)
         )
     rows = [
-        ChangeRow(
-            STATES[status],
+        [
             first_line(texts[0], 200) + f" (and {len(texts) - 1} more like it)" * (len(texts) > 1),
+            STATES[status],
             back_out,
-        )
+        ]
         for (_, status, back_out), texts in alike.items()
     ]
     return rows[:ROWS], sum(map(len, list(alike.values())[ROWS:]))

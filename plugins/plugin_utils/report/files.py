@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 import json
-import stat
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..access.files.permissions import PRIVATE, set_mode
+from ..access.files.permissions import PRIVATE
 from ..base.codec import decode
 from ..base.errors import MALFORMED
 from ..base.names import file_name
 from ..verdict.entries import SCHEMA, NextStep, Report
-from . import fleet, history, junit, markdown, page, teams
+from . import fleet, junit, markdown, page, teams
 from .storage import as_json, write
 
 SCHEMA_FILE = Path(__file__).with_name("report.schema.json")
-OWN_FILES = (*history.EARLIER_FILES, SCHEMA_FILE.name)
-OWN_FOLDERS = ("approvals", "clusters", "grants", "history", "plans", "seen", "teams")
-ALWAYS_PRIVATE = (".log", ".lock", ".secret")
 
 
 def save(
@@ -34,20 +30,6 @@ def save(
     for earlier in root.glob("teams/*.md"):
         if f"teams/{earlier.name}" not in files and earlier.read_bytes().endswith(teams.MARK.encode()):
             write(earlier, None)
-
-
-def apply_mode(root: Path, mode: int) -> None:
-    """To what earlier runs have left. Where the directory holds other things too, those and it keep their modes."""
-    names = {path.name for path in root.glob("*") if path.suffix not in ALWAYS_PRIVATE}
-    is_own = {*OWN_FILES, *OWN_FOLDERS}.issuperset(names) if names & {*OWN_FILES} else not any(root.glob("*"))
-    if is_own and not root.stat().st_mode & stat.S_ISVTX:
-        paths = [root, *root.rglob("*")]
-    else:
-        paths = [root / name for name in OWN_FILES]
-        paths += [path for folder in ("approvals", "plans", "seen") for path in root.glob(f"{folder}/*.json")]
-        paths += [path for run in history.runs(root) for path in (run.parent, run, *run.rglob("*"))]
-    for path in (path for path in paths if path.suffix not in ALWAYS_PRIVATE):
-        set_mode(path, mode)
 
 
 def _files(report: Report, rows: list[fleet.Row], steps: list[NextStep]) -> Iterator[tuple[str, str]]:

@@ -9,8 +9,8 @@ from itertools import count as numbers
 
 from ..base.names import file_name
 from ..base.text import count, first_line, listing
-from ..verdict.entries import ClusterEntry, FindingEntry, Report
-from . import route, update_record, update_status, wording
+from ..verdict.entries import ClusterEntry, Report
+from . import groups, update_record, update_status, wording
 
 COMMONEST = 10
 REASONS = 3
@@ -91,11 +91,7 @@ def state(cluster: ClusterEntry) -> str:
 def reasons(cluster: ClusterEntry) -> Iterator[str]:
     """The weightiest first."""
     yield from (first_line(error, 300) for error in cluster.errors)
-    doubts = [finding for finding in cluster.findings if finding.is_in_doubt and not finding.not_checked]
-    alike: dict[str, list[FindingEntry]] = {}
-    for finding in (*route.in_order_of_work(cluster, cluster.blockers), *doubts):
-        alike.setdefault(wording.fault(finding) if finding.blocking else finding.summary, []).append(finding)
-    for fault, (first, *others) in alike.items():
+    for fault, (first, *others) in groups.alike_in_fleet(groups.in_the_way(cluster)).items():
         names = listing((finding.object for finding in (first, *others)), 2)
         said = f"{fault.removesuffix('.')} ({names})." if others else wording.about(first.object, first.summary)
         yield "For the next update: " * cluster.is_updated + said

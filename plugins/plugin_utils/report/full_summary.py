@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from ..base.text import count, listing, printable
 from ..model.playbooks import Playbook
 from ..verdict.entries import ClusterEntry, FindingEntry, NotCheckedEntry
-from . import counted, route, schedule_wording, update_record, wording
+from . import finding_parts, groups, schedule_wording, sections, update_record, wording
+from .blocks import Block, Facts, Paragraph, Steps, Table
+from .finding_parts import Line
 from .terminal import command, field, fields, headline
 
 # Of one finding. A diagnosis is a chain of up to 15 lines with the cause last, and a few remarks may follow.
@@ -13,29 +15,32 @@ FIRST_EVIDENCE, LAST_EVIDENCE = 6, 18
 GROUP_EVIDENCE = 12
 """Once so many lines are shown, each further finding with the same summary adds only its last."""
 NAMED_RULES = 5
+NOT_AS_BLOCKS = (
+    *("next", "remarks", "next-update", "findings", "new-and-gone", "schedule", "rules"),
+    *("request", "timeline", "steps"),
+)
+"""The sections that the terminal words in its own way, and those that it leaves to the files."""
+PARTS = ("found", "why", "links", "evidence", "changes", "cautions", "approvals", "manifest", "to_do")
 
 
 def render(cluster: ClusterEntry, playbook: Playbook) -> str:
     lines = [headline(cluster)]
     lines += fields(wording.standing(cluster))
-    lines += _record(cluster)
-    if not cluster.is_updated:
-        lines += fields(route.lines(cluster))
-        lines += (line for step in cluster.route_advice for line in (*field("", step.text), *command(step.command)))
-    explained, labels = set(), wording.change_labels(cluster)
-    shown = route.in_order_of_work(cluster, wording.shown_singly(cluster))
-    later = [finding for finding in shown if wording.section_of(finding) == "later" and not finding.changes]
+    lines += (line for _, blocks in sections.of(cluster, without=NOT_AS_BLOCKS) for b in blocks for line in _block(b))
+    explained: set[str] = set()
+    shown = groups.shown_singly(cluster)
+    later = [finding for finding in shown if groups.effect_of(finding) == "later" and not finding.changes]
     for heading, findings in _headed(cluster, [finding for finding in shown if finding not in later]):
         lines += heading
-        for alike in _grouped(findings):
-            lines += ["", *_findings(alike, labels, explain=alike[0].rule not in explained)]
+        for alike in groups.alike_in_full(findings):
+            lines += ["", *_findings(alike, cluster, explain=alike[0].rule not in explained)]
             explained.add(alike[0].rule)
     for entry in cluster.not_checked:
         lines += ["", *_not_checked(entry)]
     if cluster.schedule and not (cluster.running_update or cluster.is_updated):
         lines += ["", *fields(schedule_wording.brief(cluster.schedule, cluster.verdict == "blocked"))]
-    closing = [("Advice", f"{block.sentence} The report lists them ({block.rule}).") for block in counted.of(cluster)]
-    closing += [("Later", _later(alike)) for alike in _grouped(later)]
+    closing = [("Advice", f"{each.sentence} The report lists them ({each.rule}).") for each in groups.counted(cluster)]
+    closing += [("Later", _later(alike)) for alike in groups.alike_in_full(later)]
     closing += [("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored]
     closing += wording.remarks(cluster)
     closing += [("Compared", compared)] if (compared := wording.comparison(cluster)) else []
@@ -53,22 +58,26 @@ def render(cluster: ClusterEntry, playbook: Playbook) -> str:
     return "\n".join(lines)
 
 
-def _record(cluster: ClusterEntry) -> Iterator[str]:
-    yield from fields(update_record.facts(cluster))
-    for table in update_record.tables(cluster):
-        yield f"  {table.title}"
-        for subject, *cells in table.rows:
-            said = "; ".join(
-                f"{name.lower()}: {cell}" for name, cell in zip(table.head[1:], cells, strict=True) if cell
-            )
-            yield from field("", f"{subject} ({said})")
+def _block(block: Block) -> Iterator[str]:
+    """The labels take the place of headings."""
+    if isinstance(block, Paragraph):
+        yield from field("", block.text)
+    elif isinstance(block, Facts):
+        yield from fields(block.lines)
+    elif isinstance(block, Steps):
+        yield from (line for step in block.steps for line in (*field("", step.text), *command(step.command)))
+    elif isinstance(block, Table):
+        yield from [f"  {block.title}"] * bool(block.title)
+        for subject, *cells in block.rows:
+            named = (f"{name.lower()}: {cell}" for name, cell in zip(block.head[1:], cells, strict=True) if cell)
+            yield from field("", f"{subject} ({'; '.join(named)})")
 
 
 def _headed(cluster: ClusterEntry, findings: list[FindingEntry]) -> Iterator[tuple[list[str], list[FindingEntry]]]:
     if not cluster.is_updated:
         yield [], findings
         return
-    yield ["", update_record.NEXT_UPDATE, update_record.outlook(cluster)], (first := update_record.in_the_way(cluster))
+    yield ["", update_record.NEXT_UPDATE, update_record.outlook(cluster)], (first := groups.of_the_next_update(cluster))
     if rest := [finding for finding in findings if finding not in first]:
         yield ["", "Other findings"], rest
 
@@ -89,40 +98,34 @@ def _tally(state: str, rules: list[str]) -> str:
     return f"{state}: {len(rules) if is_routine else ', '.join(rules)}"
 
 
-def _grouped(findings: list[FindingEntry]) -> list[list[FindingEntry]]:
-    """The same driver on many nodes, or a blind spot that two rules share, is shown once."""
-    groups: dict[tuple[str, ...], list[FindingEntry]] = {}
-    for finding in findings:
-        groups.setdefault((finding.status, finding.summary, finding.remedy, wording.effect(finding)), []).append(
-            finding
-        )
-    return list(groups.values())
-
-
-def _findings(alike: list[FindingEntry], labels: dict[str, str], explain: bool) -> Iterator[str]:
+def _findings(alike: list[FindingEntry], cluster: ClusterEntry, explain: bool) -> Iterator[str]:
     first = alike[0]
     rules, objects = (
         listing(dict.fromkeys(getattr(finding, key) for finding in alike), 4) for key in ("rule", "object")
     )
     effect = f" ({wording.effect(first)})" if first.status == "open" else ""
     yield printable(f"[{first.status}] {rules}: {objects}{effect}")
-    yield from field("Found", first.summary)
-    if explain:
-        yield from field("Why", first.impact)
-        yield from fields(wording.links(first))
-    yield from fields(("Evidence", line) for line in _evidence(alike))
-    for status, text in dict.fromkeys((c.status, wording.change(c)) for f in alike for c in f.changes):
-        yield from field(labels[status], text)
-    yield from fields(("Caution", text) for text in dict.fromkeys(text for f in alike for text in f.cautions))
-    for entry, caution in _approvals(alike).items():
-        yield from field("Approve", entry)
-        if caution:
-            yield from field("  Caution", caution)
-    for finding in alike:
-        if finding.manifest and finding.status == "open":
-            yield from field("Manifest", f"{finding.manifest.path}, beside the report")
-    for index, step in enumerate(wording.to_do(first)):
-        yield from (*field("" if index else "To do", step.text), *command(step.command))
+    without = ("command", "owners", "first_seen", *(() if explain else ("why", "links")))
+    for name in finding_parts.names(PARTS, without):
+        for index, line in enumerate(_part(name, alike, cluster)):
+            yield from field("" if index and name in ("evidence", "cautions") else line.label, line.text)
+            yield from field("  Caution", line.caution) if line.caution else ()
+            yield from command(line.command)
+
+
+def _part(name: str, alike: list[FindingEntry], cluster: ClusterEntry) -> list[Line]:
+    """Of all the findings together."""
+    if name == "found":
+        return [Line("Found", alike[0].summary)]
+    if name == "evidence":
+        return [Line("Evidence", line) for line in _evidence(alike)]
+    if name == "manifest":
+        manifests = (finding.manifest for finding in alike if finding.status == "open")
+        return [Line("Manifest", f"{manifest.path}, beside the report") for manifest in manifests if manifest]
+    if name in ("why", "links", "to_do"):
+        return list(finding_parts.PARTS[name](alike[0], cluster))
+    lines = (line for finding in alike for line in finding_parts.PARTS[name](finding, cluster))
+    return list({(line.label, line.text, line.command): line for line in lines}.values())
 
 
 def _evidence(alike: list[FindingEntry]) -> list[str]:
@@ -141,7 +144,3 @@ def _evidence(alike: list[FindingEntry]) -> list[str]:
     if abridged:
         shown.append(f"(report.json has all the evidence for {count(len(abridged), 'more finding')})")
     return shown
-
-
-def _approvals(findings: list[FindingEntry]) -> dict[str, str]:
-    return {approval.entry: approval.caution for finding in findings for approval in finding.approvals}

@@ -7,12 +7,13 @@ import json
 import os
 import re
 import shutil
+import stat
 from contextlib import suppress
 from datetime import datetime, timezone
 from itertools import count
 from pathlib import Path
 
-from ..access.files.permissions import PRIVATE
+from ..access.files.permissions import PRIVATE, set_mode
 from ..base.codec import decode, encode
 from ..base.errors import MALFORMED, InputError
 from ..base.names import file_name
@@ -24,6 +25,9 @@ from .storage import write
 FORMAT = 1
 RUN = re.compile(r"(\d{8}T\d{6}Z)(?:-(\d+))?")
 EARLIER_FILES = ("report.json", "report.html", "report.md", "report.xml", "plan.json")
+OWN_FILES = (*EARLIER_FILES, "report.schema.json")
+OWN_FOLDERS = ("approvals", "clusters", "grants", "history", "plans", "seen", "teams")
+ALWAYS_PRIVATE = (".log", ".lock", ".secret")
 
 
 def runs(root: Path) -> list[Path]:
@@ -86,3 +90,17 @@ def recall(root: Path, key: str) -> Seen:
 
 def remember(root: Path, key: str, seen: Seen, mode: int = PRIVATE) -> None:
     write(_memory(root, key), json.dumps({"format": FORMAT, **encode(seen)}, indent=1) + "\n", mode)
+
+
+def apply_mode(root: Path, mode: int) -> None:
+    """To what earlier runs have left. Where the directory holds other things too, those and it keep their modes."""
+    names = {path.name for path in root.glob("*") if path.suffix not in ALWAYS_PRIVATE}
+    is_own = {*OWN_FILES, *OWN_FOLDERS}.issuperset(names) if names & {*OWN_FILES} else not any(root.glob("*"))
+    if is_own and not root.stat().st_mode & stat.S_ISVTX:
+        paths = [root, *root.rglob("*")]
+    else:
+        paths = [root / name for name in OWN_FILES]
+        paths += [path for folder in ("approvals", "plans", "seen") for path in root.glob(f"{folder}/*.json")]
+        paths += [path for run in runs(root) for path in (run.parent, run, *run.rglob("*"))]
+    for path in (path for path in paths if path.suffix not in ALWAYS_PRIVATE):
+        set_mode(path, mode)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from ..base.text import printable
-from ..verdict.entries import FindingEntry, Report
-from . import wording
+from ..verdict.entries import ClusterEntry, FindingEntry, Report
+from . import finding_parts, wording
 
 RESULTS = {"blocks": "failure", "unknown": "error", "n/a": "skipped", "skipped": "skipped"}
 COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -22,7 +22,7 @@ def render(report: Report) -> str:
         _case(suite, "run", "error" if is_in_doubt else "", f"The verdict is {cluster.verdict}.", errors + remarks)
         for rule in cluster.rules:
             own, outcome = [f for f in cluster.findings if f.rule == rule], wording.outcome(cluster, rule)
-            lines = [line for finding in own for line in _lines(finding) if line[1]]
+            lines = [line for finding in own for line in _lines(finding, cluster) if line[1]]
             is_excused = outcome == "unknown" and own and not any(finding.is_in_doubt for finding in own)
             result = "skipped" if is_excused else RESULTS.get(outcome, "")
             _case(suite, rule, result, own[0].summary if len(own) == 1 else outcome, lines)
@@ -32,11 +32,12 @@ def render(report: Report) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
 
 
-def _lines(finding: FindingEntry) -> Iterator[tuple[str, str]]:
+def _lines(finding: FindingEntry, cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
     yield finding.status, finding.object
-    yield from wording.facts(finding)
-    for step in wording.to_do(finding):
-        yield from (("To do", step.text), ("Command", step.command or ""))
+    for _, lines in finding_parts.of(finding, cluster, finding_parts.FACTS_FIRST, ("changes", "command", "links")):
+        for line in lines:
+            yield line.label or lines[0].label, line.text
+            yield from (("Caution", line.caution), ("Command", line.command or ""))
     yield "Source", finding.source
 
 

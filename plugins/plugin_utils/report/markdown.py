@@ -1,20 +1,24 @@
 """report.md, for a ticket or a merge request."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from ..base.text import listing
+from ..base.text import listing, printable
 from ..verdict.entries import ClusterEntry, FindingEntry, NextStep, Report
-from . import change_request, counted, fleet, route, schedule_wording, update_record, wording
-from .markup import code, document, labelled, table, text
+from . import finding_parts, fleet, sections, wording
+from .blocks import Block, Facts, Findings, Heading, Paragraph, Steps, Table
+from .groups import Counted
 
 
 def render(report: Report) -> str:
     """Of one cluster."""
     (cluster,) = report.clusters
-    kind = "Record of an OpenShift update" if cluster.is_updated else "Change request for an OpenShift upgrade"
-    head = (f"# {text(cluster.name)}: {wording.title(cluster)}", f"{kind}. {wording.run(report)}.")
-    return document([*head, *(_record(cluster, "##") if cluster.is_updated else _request(cluster)), *_details(cluster)])
+    parts = [f"# {text(cluster.name)}: {wording.title(cluster)}", f"{wording.purpose(cluster)}. {wording.run(report)}."]
+    for _, blocks in sections.of(cluster):
+        level = 3 if isinstance(blocks[0], Heading) else 2
+        parts += (part for block in blocks for part in _block(block, cluster, level))
+    return document(parts)
 
 
 def of_fleet(report: Report, rows: list[fleet.Row], steps: list[NextStep]) -> str:
@@ -35,59 +39,50 @@ def of_fleet(report: Report, rows: list[fleet.Row], steps: list[NextStep]) -> st
     return document(blocks)
 
 
-def _request(cluster: ClusterEntry) -> Iterator[str]:
-    yield labelled(change_request.facts(cluster))
-    yield "## Changes before the update"
-    rows, more = change_request.changes(cluster)
-    cells = ([text(row.what), row.state, text(row.back_out)] for row in rows)
-    yield table(["Change", "State", "How to back it out"], *cells) if rows else "The collection changes nothing."
-    yield f"The findings have {more} more changes." if more else ""
+def _block(block: Block, cluster: ClusterEntry, level: int) -> Iterator[str]:
+    """`level` is that of a table's title."""
+    if isinstance(block, Heading):
+        yield f"{'#' * block.level} {text(block.text)}"
+    elif isinstance(block, Paragraph):
+        yield text(block.text)
+    elif isinstance(block, Facts):
+        yield labelled(block.lines)
+    elif isinstance(block, Steps):
+        yield from _steps(block.steps)
+    elif isinstance(block, Table):
+        yield f"{'#' * level} {text(block.title)}" if block.title else ""
+        yield table(*([*map(text, row)] for row in (block.head, *block.rows)))
+    elif isinstance(block, Findings):
+        yield from (part for finding in block.findings for part in _finding(finding, cluster))
+    elif isinstance(block, Counted):
+        yield from map(text, (block.sentence, *block.remedies))
+        yield "\n".join(f"- {text(line)}" for finding in block.findings for line in block.lines(finding))
+    else:
+        yield from (f"#### {block.summary}", labelled(wording.unchecked(block)))
+        yield code([block.command], "sh") if block.command else ""
 
 
-def _record(cluster: ClusterEntry, level: str) -> Iterator[str]:
-    yield labelled(update_record.facts(cluster))
-    for found in update_record.tables(cluster):
-        yield from (f"{level} {found.title}", table(found.head, *([*map(text, row)] for row in found.rows)))
-
-
-def _details(cluster: ClusterEntry) -> Iterator[str]:
-    if cluster.next:
-        yield from ("## Next", *_steps(cluster.next))
-    if remarks := labelled(wording.all_remarks(cluster)):
-        yield from ("## Remarks", remarks)
-    labels = wording.change_labels(cluster)
-    if cluster.is_updated:
-        yield from (f"## {update_record.NEXT_UPDATE}", update_record.outlook(cluster))
-        yield from (block for finding in update_record.in_the_way(cluster) for block in _finding(finding, labels))
-    elif cluster.update_record:
-        yield from (f"## {update_record.heading(cluster)}", *_record(cluster, "###"))
-    if update_record.has_other_findings(cluster):
-        yield "## Other findings" if cluster.is_updated else "## Findings"
-    for title, findings in update_record.other_sections(cluster).items():
-        yield f"### {title}"
-        yield from (block for finding in findings for block in _finding(finding, labels))
-    for block in counted.of(cluster):
-        yield from (f"### Advice: {block.rule}", text(block.sentence), *map(text, block.remedies))
-        yield "\n".join(f"- {text(line)}" for finding in block.findings for line in counted.lines(finding))
-    yield "### Not checked" if cluster.not_checked else ""
-    for entry in cluster.not_checked:
-        yield f"#### {entry.summary}"
-        yield labelled(wording.unchecked(entry))
-        yield code([entry.command], "sh") if entry.command else ""
-    if differences := labelled(wording.differences(cluster)):
-        yield from ("## New and gone", differences)
-    if cluster.timeline:
-        yield from ("## Timeline", labelled(wording.timeline(cluster)))
-    if steps := labelled(change_request.steps(cluster)):
-        yield from ("## The steps of upgrade_control_plane", steps)
-    if cluster.route and not cluster.is_updated:
-        yield from ("## Route", labelled(route.lines(cluster)), *_steps(cluster.route_advice))
-    if (schedule := cluster.schedule) and not cluster.is_updated:
-        yield "## Schedule"
-        yield labelled(schedule_wording.in_full(schedule, cluster.verdict == "blocked"))
-        yield table(*([*map(text, row)] for row in schedule_wording.table(schedule))) if schedule.pools else ""
-    yield "## Rules"
-    yield labelled((outcome, ", ".join(rules)) for outcome, rules in wording.outcomes(cluster).items())
+def _finding(finding: FindingEntry, cluster: ClusterEntry) -> Iterator[str]:
+    yield f"#### {finding.rule}: {text(finding.object)}"
+    items: list[tuple[str, str]] = []
+    for name, lines in finding_parts.of(finding, cluster, finding_parts.FACTS_FIRST):
+        for line in lines:
+            if name == "changes":
+                after = [f"**{line.label}:** {text(line.text)}. {text(line.back_out)}"]
+            elif name == "links":
+                after = [f"{line.label}: <{line.text}>"]
+            elif line.label:
+                items += [(line.label, line.text)] if line.text or not line.command else []
+                items += [("Caution", line.caution)] if line.caution else []
+                after = []
+            else:
+                after = [text(line.text)]
+            after += [code(line.diff, "diff")] if line.diff else []
+            after += [code([line.command], "sh")] if line.command else []
+            if after:
+                yield from (labelled(items), *after)
+                items = []
+    yield labelled(items)
 
 
 def _steps(steps: list[NextStep]) -> Iterator[str]:
@@ -96,14 +91,29 @@ def _steps(steps: list[NextStep]) -> Iterator[str]:
         yield code([step.command], "sh") if step.command else ""
 
 
-def _finding(finding: FindingEntry, labels: dict[str, str]) -> Iterator[str]:
-    yield f"#### {finding.rule}: {text(finding.object)}"
-    steps = wording.to_do(finding)
-    yield labelled([*wording.facts(finding), *(("To do", step.text) for step in steps[:1])])
-    yield from (code([step.command], "sh") for step in steps[:1] if step.command)
-    yield from _steps(steps[1:])
-    for change in finding.changes:
-        yield f"**{labels[change.status]}:** {text(wording.change(change))}. {text(change.back_out)}"
-        yield code(diff, "diff") if (diff := wording.diff(change)) else ""
-    yield code([finding.command], "sh") if finding.command else ""
-    yield from (f"{label}: <{url}>" for label, url in wording.links(finding))
+# With what makes a link, a mention, an emoji or a formula on the usual sites. An underscore within a word is inert.
+MARKUP = re.compile(
+    r"[\\`*{}\[\]<>|&#~$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)", re.I
+)
+
+
+def text(plain: str) -> str:
+    return MARKUP.sub(lambda match: f"\\{match[0]}", printable(plain).strip())
+
+
+def code(lines: Iterable[str], language: str) -> str:
+    body = "\n".join(map(printable, lines))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
+    return f"{fence}{language}\n{body}\n{fence}"
+
+
+def labelled(items: Iterable[tuple[str, str]]) -> str:
+    return "\n".join(f"- **{label}:** {text(value)}" for label, value in items)
+
+
+def table(head: list[str], *rows: list[str]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
+
+
+def document(blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, blocks)) + "\n"

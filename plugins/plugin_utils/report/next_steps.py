@@ -8,8 +8,8 @@ from ..base.text import count, listing
 from ..journal.events import UpdateRun
 from ..model.playbooks import ASSESS, REMEDIATE, RESTORE, UPGRADE, Playbook
 from ..verdict.entries import ClusterEntry, FindingEntry, NextStep
+from .groups import grouped, in_order_of_work
 from .next_command import CommandLine
-from .route import in_order_of_work
 from .update_status import is_held_up
 from .wording import about
 
@@ -104,7 +104,7 @@ def _left_to_do(cluster: ClusterEntry) -> str:
     if blockers := in_order_of_work(cluster, cluster.blockers):
         several = f"Fix the {len(blockers)} blockers above, starting with {blockers[0].object}"
         return several if len(blockers) > 1 else "Fix the blocker above"
-    is_unread = cluster.not_checked and not any(f.is_in_doubt and not f.not_checked for f in cluster.findings)
+    is_unread = cluster.not_checked and not cluster.doubts
     return "Make the missing checks possible" if is_unread else "Settle what is unknown above"
 
 
@@ -163,11 +163,8 @@ def _after_installer(status: str, verdict: str) -> str:
 
 def _planned_in_fleet(clusters: list[ClusterEntry]) -> Iterator[str]:
     """A sentence for each rule, with every caution."""
-    by_rule: dict[str, list[tuple[str, FindingEntry]]] = {}
-    for cluster in clusters:
-        for finding in (finding for finding in cluster.findings if finding.is_planned):
-            by_rule.setdefault(finding.rule, []).append((cluster.name, finding))
-    for found in by_rule.values():
+    planned = ((cluster.name, finding) for cluster in clusters for finding in cluster.findings if finding.is_planned)
+    for found in grouped(planned, lambda pair: pair[1].rule).values():
         first, *others = (about(f.object, c.description) for _, f in found for c in f.changes if c.status == "planned")
         more = f" (and {len(others)} more like it)" * bool(others)
         yield f"Planned on {listing(dict.fromkeys(name for name, _ in found), 5)}: {first}{more}."

@@ -8,7 +8,7 @@ import jinja2
 
 from ..base.text import listing, printable
 from ..verdict.entries import NextStep, Report
-from . import change_request, counted, fleet, route, schedule_chart, schedule_wording, update_record, wording
+from . import finding_parts, fleet, schedule_chart, schedule_wording, sections, update_record, wording
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -37,8 +37,11 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(say=wording, request=change_request, counted=counted, fleet=fleet, route=route)
+    environment.filters["kind"] = lambda block: type(block).__name__
     environment.globals.update(
-        schedule_wording=schedule_wording, schedule_chart=schedule_chart, update_record=update_record, listing=listing
+        say=wording, sections=sections, finding_parts=finding_parts, fleet=fleet, listing=listing
+    )
+    environment.globals.update(
+        schedule_wording=schedule_wording, schedule_chart=schedule_chart, update_record=update_record
     )
     return environment

@@ -4,17 +4,11 @@ from collections.abc import Iterator
 
 from ..base.objects import Json
 from ..base.text import listing
-from ..verdict.entries import ClusterEntry, FindingEntry
+from ..verdict.entries import ClusterEntry
+from .groups import grouped
 from .schedule_wording import control_plane_only
 
 NAMED_OBJECTS = 4
-
-
-def in_order_of_work(cluster: ClusterEntry, findings: list[FindingEntry]) -> list[FindingEntry]:
-    """The others keep their order, and come after."""
-    work = [(item["rule"], item["object"]) for hop in cluster.route for item in hop["work"]]
-    position = {key: index for index, key in enumerate(work)}
-    return sorted(findings, key=lambda found: position.get((found.rule, found.object), len(work)))
 
 
 def in_short(cluster: ClusterEntry) -> str:
@@ -40,9 +34,7 @@ def _about(hop: Json) -> Iterator[str]:
 
 
 def _work(hop: Json) -> Iterator[str]:
-    alike: dict[tuple[str, str], list[str]] = {}
-    for item in hop["work"]:
-        alike.setdefault((item["lead_time"], item["rule"]), []).append(item["object"])
-    for (lead_time, rule), objects in alike.items():
+    for (lead_time, rule), items in grouped(hop["work"], lambda item: (item["lead_time"], item["rule"])).items():
+        objects = [item["object"] for item in items]
         task = f"allow {lead_time} to fix" if lead_time else "find out about"
         yield f"Before this hop, {task} {listing(objects, NAMED_OBJECTS)} (found by the rule {rule})."

@@ -8,10 +8,10 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ..base.text import count, first_line, listing, printable
-from ..journal.events import ChangeOutcome
 from ..model.playbooks import Playbook
 from ..verdict.entries import ClusterEntry, FindingEntry, NextStep
-from . import counted, fleet, route, schedule_wording, update_record, wording
+from . import fleet, sections, update_record, wording
+from .groups import alike_in_short, counted, effect_of, in_the_way
 from .terminal import command, field, fields, headline, wrapped
 
 ROOM = 36
@@ -48,8 +48,7 @@ DETAILS = (
 
 
 def render(cluster: ClusterEntry, playbook: Playbook) -> str:
-    doubts = [finding for finding in cluster.findings if finding.is_in_doubt and not finding.not_checked]
-    groups = _alike([*route.in_order_of_work(cluster, cluster.blockers), *doubts])
+    groups = alike_in_short(in_the_way(cluster))
     for detail in DETAILS:
         said = (
             _after_an_update(cluster, groups, detail)
@@ -76,7 +75,7 @@ def _lines(
     yield from fields(_few(_made(cluster), 2 * OF_A_KIND), detail.lines)
     listed = [finding for alike in shown if _has_few_cautions(alike) for finding in alike]
     above = {finding.name for alike in shown for finding in alike}
-    others = _alike([finding for finding in cluster.findings if finding.is_planned and finding.name not in above])
+    others = alike_in_short([found for found in cluster.findings if found.is_planned and found.name not in above])
     for alike in others[: 2 * OF_A_KIND]:
         yield from field("Would do", f"{_objects(alike)}: {_fix(alike, detail)}", detail.lines)
         yield from fields(("Caution", caution) for caution in _cautions(alike)[:OF_A_KIND])
@@ -93,7 +92,7 @@ def _lines(
     yield from _steps(steps)
     yield from fields(_advice(cluster), detail.lines)
     yield from _not_checked(cluster, detail)
-    yield from fields(_update(cluster) if detail.is_roomy or len(cluster.route) > 1 else (), detail.lines)
+    yield from fields(_other_sections(cluster) if detail.is_roomy or len(cluster.route) > 1 else (), detail.lines)
     # A blocked cluster has more pressing work than an exact route.
     is_route_due = cluster.verdict == "unknown" and bool(groups) and detail.is_roomy
     for step in (step for step in cluster.route_advice if is_route_due or not step.command):
@@ -120,16 +119,6 @@ def _numbered(groups: list[list[FindingEntry]], detail: Detail) -> Iterator[str]
         yield from wrapped("", f"The report has {len(hidden)} more: {listing(hidden, 3)}.", INDENT, 1)
 
 
-def _alike(findings: list[FindingEntry]) -> list[list[FindingEntry]]:
-    """One fault on many objects is shown once."""
-    groups: dict[tuple[str, ...], list[FindingEntry]] = {}
-    for finding in findings:
-        cause = finding.evidence[-1] if finding.evidence and not finding.changes and len(findings) <= 12 else ""
-        kind = (finding.rule, finding.status, finding.summary, str(finding.hop or ""), cause)
-        groups.setdefault((*kind, *sorted({change.status for change in _fixes(finding)})), []).append(finding)
-    return list(groups.values())
-
-
 def _finding(number: int, alike: list[FindingEntry], detail: Detail) -> Iterator[str]:
     def line(text: str, most: int | None = detail.lines) -> list[str]:
         return wrapped("", text, INDENT, most)
@@ -139,7 +128,7 @@ def _finding(number: int, alike: list[FindingEntry], detail: Detail) -> Iterator
     hop = f" It {wording.effect(first)}." if first.hop else ""
     lead = f" Allow {first.lead_time}." if first.blocking and first.lead_time in ("weeks", "days") else ""
     yield from wrapped(f"  {number:>2}. ", f"{subject}{first.summary}{hop}{lead}", INDENT, detail.lines + 1)
-    fixes = _fixes(first)
+    fixes = first.pending_changes
     # The summary of a finding with a fix says enough.
     if detail.evidence and (detail.every_remedy or not fixes):
         yield from (part for text in first.evidence[-detail.evidence :] for part in line(text, 2 * detail.lines))
@@ -164,12 +153,8 @@ def _objects(alike: list[FindingEntry]) -> str:
     return listing((finding.object for finding in alike), OF_A_KIND)
 
 
-def _fixes(finding: FindingEntry) -> list[ChangeOutcome]:
-    return [change for change in finding.changes if change.status in ("planned", "proposed")]
-
-
 def _fix(alike: list[FindingEntry], detail: Detail) -> str:
-    fixes, most = _fixes(alike[0]), OF_A_KIND if detail.every_remedy else 1
+    fixes, most = alike[0].pending_changes, OF_A_KIND if detail.every_remedy else 1
     more = f" (and {len(fixes) - most} more)" * (len(fixes) > most)
     return "; ".join(map(wording.change, fixes[:most])) + more + " (likewise for the others)" * (len(alike) > 1)
 
@@ -200,10 +185,10 @@ def _steps(steps: list[NextStep]) -> Iterator[str]:
 
 
 def _advice(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
-    sections = [wording.section_of(f) for f in cluster.findings if not f.blocking and not f.not_checked]
+    effects = [effect_of(f) for f in cluster.findings if not f.blocking and not f.not_checked]
     counts = {"advice": "of advice", "later": "for a release beyond this target", "waived": "waived"}
-    if said := [f"{count(n, 'finding')} {words}" for key, words in counts.items() if (n := sections.count(key))]:
-        yield "Advice", " ".join([f"The report has {', '.join(said)}.", *(b.sentence for b in counted.of(cluster))])
+    if said := [f"{count(n, 'finding')} {words}" for key, words in counts.items() if (n := effects.count(key))]:
+        yield "Advice", " ".join([f"The report has {', '.join(said)}.", *(b.sentence for b in counted(cluster))])
 
 
 def _not_checked(cluster: ClusterEntry, detail: Detail) -> Iterator[str]:
@@ -216,12 +201,8 @@ def _not_checked(cluster: ClusterEntry, detail: Detail) -> Iterator[str]:
             yield from (*field("", entry.remedy), *command(entry.command))
 
 
-def _update(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
-    if cluster.route:
-        doubt = "" if all(hop["confirmed"] for hop in cluster.route) else " It is not confirmed that this route exists."
-        yield "Route", f"{route.in_short(cluster)}.{doubt}"
-    if cluster.schedule and not cluster.running_update:
-        yield "Schedule", schedule_wording.total(cluster.schedule, cluster.verdict == "blocked")
+def _other_sections(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
+    yield from sections.in_short(cluster)
     if (compared := cluster.since_baseline) and (compared.new or compared.gone):
         yield "Compared", wording.comparison(cluster)
 

@@ -9,7 +9,7 @@ from ..base.names import file_name
 from ..base.text import count, listing
 from ..verdict.entries import ClusterEntry, FindingEntry, NextStep
 from . import wording
-from .markup import code, document, labelled, text
+from .markdown import code, document, labelled, text
 
 MARK = "<!-- ocp_upgrade.remediation replaces or removes this page with each run. -->\n"
 WORD = re.compile(r"[a-z0-9][a-z0-9-]*")

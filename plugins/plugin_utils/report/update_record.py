@@ -3,26 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ..base.objects import age
 from ..base.text import count, duration, listing
 from ..model.course import OWN_CHANGES
 from ..model.update_log import Backup, MadeChange, Run, Stage, UpdateLog
-from ..verdict.entries import ClusterEntry, FindingEntry
+from ..verdict.entries import ClusterEntry
 from . import change_request, wording
+from .blocks import Table
 
 NEXT_UPDATE = "What would block the next update"
 RUNS = {"running": "Not finished", "cut_short": "Cut short", "stopped": "Stopped", "finished": "Finished"}
 STAGES = {"requested": "Requested, and not begun", "running": "Not finished", "interrupted": "Interrupted"}
 NAMED_STALLS = 3
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    head: list[str]
-    rows: list[list[str]]
 
 
 def tone(cluster: ClusterEntry) -> str:
@@ -31,13 +24,6 @@ def tone(cluster: ClusterEntry) -> str:
         return cluster.verdict
     new = cluster.since_baseline.new if cluster.since_baseline else []
     return "unknown" if any(finding.name in new for finding in cluster.blockers) else "ready"
-
-
-def heading(cluster: ClusterEntry) -> str:
-    """For a report that is not headed by the record."""
-    return (
-        "The record of the update" if cluster.update_record and cluster.update_record.finished else "The record so far"
-    )
 
 
 def facts(cluster: ClusterEntry, is_brief: bool = False) -> Iterator[tuple[str, str]]:
@@ -80,29 +66,12 @@ def in_short(cluster: ClusterEntry) -> Iterator[str]:
 def tables(cluster: ClusterEntry) -> list[Table]:
     if not (log := cluster.update_record):
         return []
-    found = (
-        Table("Hops and pools", ["Step", "Started", "Finished", "Took", "Estimate"], [*map(_stage, log.stages)]),
-        Table("Changes", ["Change", "Made", "Put back"], [*map(_change, log.changes)]),
-        Table("Runs", ["User and machine", "Started", "Ended", "Outcome"], [*map(_run, log.runs)]),
-    )
-    return [table for table in found if table.rows]
-
-
-def in_the_way(cluster: ClusterEntry) -> list[FindingEntry]:
-    """Of the next update."""
-    shown = (finding for findings in wording.sections(cluster).values() for finding in findings)
-    return [finding for finding in shown if finding.blocking or finding.is_in_doubt]
-
-
-def other_sections(cluster: ClusterEntry) -> dict[str, list[FindingEntry]]:
-    """Without the findings that have the heading for the next update."""
-    apart = {finding.name for finding in in_the_way(cluster)} if cluster.is_updated else set()
-    left = {title: [f for f in found if f.name not in apart] for title, found in wording.sections(cluster).items()}
-    return {title: findings for title, findings in left.items() if findings}
-
-
-def has_other_findings(cluster: ClusterEntry) -> bool:
-    return len(cluster.findings) > len(in_the_way(cluster)) * cluster.is_updated
+    found = {
+        "Hops and pools": (["Step", "Started", "Finished", "Took", "Estimate"], [*map(_stage, log.stages)]),
+        "Changes": (["Change", "Made", "Put back"], [*map(_change, log.changes)]),
+        "Runs": (["User and machine", "Started", "Ended", "Outcome"], [*map(_run, log.runs)]),
+    }
+    return [Table(head, rows, title, (0, len(head) - 1)) for title, (head, rows) in found.items() if rows]
 
 
 def outlook(cluster: ClusterEntry) -> str:

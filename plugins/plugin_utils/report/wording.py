@@ -22,7 +22,7 @@ from ..verdict.entries import (
     UnusedApproval,
     WaiverEntry,
 )
-from . import counted, route, update_status
+from . import update_status
 
 CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed", "proposed": "Proposed"}
 INSTALLER_STATES = {
@@ -50,17 +50,6 @@ OUTCOMES = {
     "n/a": "Not applicable",
     "skipped": "Skipped",
 }
-# The worst first: an open finding's effect, or else its status.
-SECTIONS = {
-    "blocks_update": "Blocks every update",
-    "blocks_minor_update": "Blocks a minor update",
-    "stalls_update": "Stalls the update",
-    "unknown": "Unknown",
-    "advice": "Advice",
-    "later": "Later: beyond this target",
-    "waived": "Waived",
-    "fixed": "Fixed",
-}
 
 
 def headline(cluster: ClusterEntry) -> str:
@@ -82,6 +71,10 @@ def title(cluster: ClusterEntry) -> str:
         return words.upper()
     ran = f"only {len(cluster.rules) - skipped} of {len(cluster.rules)} rules ran"
     return f"{(READY_IN_PART if words == 'ready' else words).upper()} ({ran})"
+
+
+def purpose(cluster: ClusterEntry) -> str:
+    return "Record of an OpenShift update" if cluster.is_updated else "Change request for an OpenShift upgrade"
 
 
 def verdict(cluster: ClusterEntry) -> str:
@@ -106,7 +99,7 @@ def gaps(cluster: ClusterEntry) -> Iterator[str]:
         return
     for entry in cluster.not_checked:
         yield f"{entry.summary} That affects {count(len(entry.rules), 'rule')}."
-    if doubts := [finding.object for finding in cluster.findings if finding.is_in_doubt and not finding.not_checked]:
+    if doubts := [finding.object for finding in cluster.doubts]:
         yield f"It is unknown whether these are in the way: {listing(doubts, 4)}."
     if skipped := cluster.skipped_rules:
         yield f"This run left out {count(skipped, 'rule')}."
@@ -189,17 +182,6 @@ def effect(finding: FindingEntry) -> str:
     return f"{verb} the update from {finding.hop}" + (", and not this one" if finding.later else "")
 
 
-def section_of(finding: FindingEntry) -> str:
-    if finding.status != "open":
-        return finding.status
-    return "later" if finding.later else finding.effect
-
-
-def shown_singly(cluster: ClusterEntry) -> list[FindingEntry]:
-    """Failed reads are listed apart, by their cause, and so is advice that is only counted."""
-    return [finding for finding in cluster.findings if not (finding.not_checked or counted.is_counted(finding))]
-
-
 def unchecked(entry: NotCheckedEntry) -> Iterator[tuple[str, str]]:
     """What one cause kept from being checked, as labelled lines, but for the summary and the command."""
     yield "Not read", listing(entry.resources, NAMED_RESOURCES)
@@ -211,13 +193,6 @@ def unchecked(entry: NotCheckedEntry) -> Iterator[tuple[str, str]]:
     if all(rule.only_advice for rule in entry.rules):
         yield "Verdict", "These checks only give advice, so the verdict does not depend on them."
     yield "To do", entry.remedy
-
-
-def sections(cluster: ClusterEntry) -> dict[str, list[FindingEntry]]:
-    """The findings, by the title of their section."""
-    shown = route.in_order_of_work(cluster, shown_singly(cluster))
-    grouped = {title: [f for f in shown if section_of(f) == key] for key, title in SECTIONS.items()}
-    return {title: findings for title, findings in grouped.items() if findings}
 
 
 def outcome(cluster: ClusterEntry, rule: str) -> str:
@@ -238,22 +213,6 @@ def outcomes(cluster: ClusterEntry) -> dict[str, list[str]]:
     for rule in cluster.rules:
         by_outcome.setdefault(outcome(cluster, rule), []).append(rule)
     return {words: by_outcome[key] for key, words in OUTCOMES.items() if key in by_outcome}
-
-
-def facts(finding: FindingEntry) -> Iterator[tuple[str, str]]:
-    """A finding as labelled lines, but for its changes and its source."""
-    yield "Found", finding.summary + (f" It {effect(finding)}." if finding.hop else "")
-    yield "Why", finding.impact
-    yield from (("Evidence", line) for line in finding.evidence)
-    yield from (("Caution", caution) for caution in finding.cautions)
-    for approval in finding.approvals:
-        yield "Approve", approval.entry
-        if approval.caution:
-            yield "Caution", approval.caution
-    if finding.owners:
-        yield "Owners", listing(finding.owners)
-    if finding.first_seen:
-        yield "First seen", finding.first_seen
 
 
 def links(finding: FindingEntry) -> Iterator[tuple[str, str]]:

@@ -29,7 +29,7 @@ from ..model.reads import Resource
 from ..model.records import RECORDS, Record
 from ..model.snapshot import Snapshot
 from ..read import reader
-from ..report import files, history, storage
+from ..report import history, storage
 from ..verdict import assessment
 from ..write.lease import Lease
 from ..write.writer import Writer
@@ -159,7 +159,7 @@ class Task(AnsibleTask):
         root = storage.directory(self.variables)
 
         def keep() -> str:
-            files.apply_mode(root, self.report_mode)
+            history.apply_mode(root, self.report_mode)
             if self.variables.value(table.HISTORY):
                 history.keep_earlier_report(root, self.report_mode)
             return str(root)

@@ -78,6 +78,10 @@ class FindingEntry:
         return self.status != "fixed" and any(change.status == "planned" for change in self.changes)
 
     @property
+    def pending_changes(self) -> list[ChangeOutcome]:
+        return [change for change in self.changes if change.status in ("planned", "proposed")]
+
+    @property
     def all_cautions(self) -> list[str]:
         return list(dict.fromkeys([*self.cautions, *(offer.caution for offer in self.approvals if offer.caution)]))
 
@@ -233,6 +237,11 @@ class ClusterEntry:
     @property
     def blockers(self) -> list[FindingEntry]:
         return [finding for finding in self.findings if finding.blocking]
+
+    @property
+    def doubts(self) -> list[FindingEntry]:
+        """The unknown findings that no entry of `not_checked` tells of."""
+        return [finding for finding in self.findings if finding.is_in_doubt and not finding.not_checked]
 
     @property
     def skipped_rules(self) -> int:

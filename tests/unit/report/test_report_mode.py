@@ -8,7 +8,7 @@ import yaml
 from plugins.plugin_utils.base.errors import InputError
 from plugins.plugin_utils.inputs import table
 from plugins.plugin_utils.model.variables import Variables
-from plugins.plugin_utils.report import files, storage
+from plugins.plugin_utils.report import history, storage
 
 EARLIER = ("report.json", "seen/a.json", "history/20250101T000000Z/clusters/a.html")
 
@@ -43,7 +43,7 @@ def test_another_mode_is_refused(value):
 def test_what_earlier_runs_left_gets_the_mode_and_a_log_stays_private(tmp_path, mode, of_directories):
     leave(root := tmp_path / "report", *EARLIER, "teams/shop.md")
     storage.write(log := root / "installer-1.log", "")
-    files.apply_mode(root, mode)
+    history.apply_mode(root, mode)
     found = {(path.is_dir(), mode_of(path)) for path in (root, *root.rglob("*")) if path != log}
     assert (found, mode_of(log)) == ({(True, of_directories), (False, mode)}, 0o600)
 
@@ -51,6 +51,6 @@ def test_what_earlier_runs_left_gets_the_mode_and_a_log_stays_private(tmp_path, 
 def test_in_a_directory_with_other_things_only_the_collections_files_change(tmp_path):
     leave(root := tmp_path / "checkout", *EARLIER, "site.yml", "clusters/prod.json")
     (root / "plan.json").symlink_to("site.yml")
-    files.apply_mode(root, 0o600)
+    history.apply_mode(root, 0o600)
     assert [mode_of(root / name) for name in EARLIER] == [0o600] * 3
     assert [mode_of(root / name) for name in (".", "site.yml", "clusters/prod.json")] == [0o755, 0o644, 0o644]
