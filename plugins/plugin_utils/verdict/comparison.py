@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ..base.objects import Json
 from ..journal.events import Compared, FindingName, Recalled, Seen
-from .entries import ClusterEntry
+from ..model.course import OWN_CHANGES
+from ..update.state import Verdict
+from .entries import ClusterEntry, FindingEntry
 
 
 def key_of(cluster_id: str | None, name: str) -> str:
@@ -24,19 +26,31 @@ def mark(cluster: ClusterEntry, recalled: Recalled) -> None:
     present, settled = _present(cluster), _settled_rules(cluster)
     before, now = _names(baseline.findings), _names(present)
     unsettled = [name for name in before if name.rule not in settled]
-    cluster.since_baseline = between(before, now, baseline.time, may_remain=unsettled)
+    cluster.since_baseline = between(before, now, baseline.time, unsettled) if baseline.time else Compared([], [])
 
 
 def between(
     before: Sequence[FindingName],
     now: Sequence[FindingName],
-    time: str | None,
+    time: str,
     may_remain: Iterable[FindingName] = (),
 ) -> Compared:
-    """`time` is that of `before`. Without one nothing is new, and what `may_remain` is never said to be gone."""
+    """`time` is that of `before`. What `may_remain` is not said to be gone, although it is not among `now`."""
     known, remaining = set(before), {*now, *may_remain}
-    new = [name for name in now if time and name not in known]
+    new = [name for name in now if name not in known]
     return Compared(new, [name for name in before if name not in remaining], time)
+
+
+def over_an_update(noted: Iterable[str], time: str, verdict: Verdict, findings: Iterable[FindingEntry]) -> Compared:
+    """Against what the update noted at its start. Only a fault that the planner holds against the update is new."""
+
+    def names(entries: Iterable[str]) -> list[FindingName]:
+        return [FindingName(*entry.split(":", 1)) for entry in entries if ":" in entry]
+
+    faults = {FindingName(fault.rule, fault.object) for fault in verdict.faults if fault.is_new}
+    before = [name for name in names(noted) if name.rule != OWN_CHANGES and name not in faults]
+    now = [finding.name for finding in findings if finding.name in faults]
+    return between(before, now, time, may_remain=names(verdict.findings))
 
 
 def to_remember(cluster: ClusterEntry, last: Seen) -> Seen:

@@ -12,19 +12,17 @@ from ...inputs.settings import UpdateSettings
 from ...journal.events import (
     Attempting,
     Changed,
-    Compared,
     Decided,
     Event,
     Failed,
-    FindingName,
     Opened,
     Setback,
     UpdateRun,
 )
 from ...journal.session import aim_of
 from ...model.course import OPTION as COURSE
-from ...model.course import OWN_CHANGES
 from ...update.steps import ROUNDS, STARTS, Step
+from ...verdict import comparison
 from ...verdict.outcome import Outcome
 from ...write.lease import LeaseError
 from .. import health
@@ -195,13 +193,9 @@ def _compare(drive: Drive) -> None:
     if not (opening := drive.state.opening) or not (verdict := drive.verdict):
         return
     drive.progress.has_worked, journal = True, drive.task.journal
-    is_new = {(fault.rule, fault.object) for fault in verdict.faults if fault.is_new}
-    entries = Outcome(list(journal.current(Decided)[-1:])).findings()
-    new = [FindingName(entry.rule, entry.object) for entry in entries if (entry.rule, entry.object) in is_new]
-    before = (str(name) for name in opening.facts.get("findings", ()))
-    gone = [FindingName(*name.split(":", 1)) for name in before if name not in verdict.findings and ":" in name]
-    since = drive.seen.records[opening.name].since
-    journal.add(Compared(new, [name for name in gone if name.rule != OWN_CHANGES], since))
+    findings = Outcome(list(journal.current(Decided)[-1:])).findings()
+    noted, since = map(str, opening.facts.get("findings", ())), drive.seen.records[opening.name].since
+    journal.add(comparison.over_an_update(noted, since, verdict, findings))
 
 
 def _conclude(drive: Drive, is_there: bool, has_seen_the_end: bool = True) -> None:
