@@ -29,3 +29,8 @@ def test_what_cannot_be_read_is_refused_with_the_cause(tmp_path, make, message):
     make(tmp_path / "f")
     with pytest.raises(ValueError, match=message):
         read_text(str(tmp_path / "f"), 1)
+
+
+def test_a_log_that_was_truncated_in_place_is_read_past_its_zeros(tmp_path):
+    (tmp_path / "f").write_bytes(bytes(4096) + "User Zoë\n".encode())
+    assert read_text(str(tmp_path / "f"), 1).lstrip("\0") == "User Zoë\n"

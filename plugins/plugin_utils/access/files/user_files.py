@@ -1,8 +1,8 @@
 """Reading a file that the user names, however their tools saved it."""
 
-import codecs
 import gzip
 import io
+import json
 import os
 import stat
 import zlib
@@ -14,13 +14,6 @@ from typing import TextIO
 GZIP = b"\x1f\x8b"
 OTHER_ARCHIVES = {b"PK\x03\x04": "zip", b"\xfd7zXZ": "xz", b"BZh9": "bzip2", b"\x28\xb5\x2f\xfd": "zstd"}
 UNREADABLE = (OSError, EOFError, zlib.error)
-# UTF-32's mark starts with UTF-16's.
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 
 def read_text(name: str, megabytes: int) -> str:
@@ -42,7 +35,7 @@ def opened(path: Path) -> Iterator[TextIO]:
         start = file.read(64)
     _refuse_archive(start)
     with gzip.open(path) if start.startswith(GZIP) else path.open("rb") as content:
-        encoding = _encoding(content.read(64))
+        encoding = _encoding(content.read(4))
         content.seek(0)
         yield io.TextIOWrapper(content, encoding, errors="replace")
 
@@ -95,7 +88,5 @@ def _refuse_archive(content: bytes) -> None:
 
 
 def _encoding(content: bytes) -> str:
-    if declared := next((encoding for mark, encoding in MARKS.items() if content.startswith(mark)), None):
-        return declared
-    even, odd = (content[start:64:2].strip(b"\0") for start in (0, 1))
-    return "utf-16-le" if even and not odd else "utf-16-be" if odd and not even else "utf-8-sig"
+    """As `json.loads` reads bytes. The zeros that start a log which was truncated in place are not UTF-32."""
+    return json.detect_encoding(content) if any(content[:4]) else "utf-8"
