@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-import yaml
-
+from ..base import yaml_parser
 from ..base.codec import decode
 from ..base.objects import Json
 from ..declared import parsing
@@ -25,7 +24,7 @@ def _built_in() -> Iterator[Rule]:
         if isinstance(rule := getattr(importlib.import_module(module.name), "RULE", None), Rule):
             yield rule
     for file in DECLARED:
-        document = yaml.load(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        document = yaml_parser.load(file.read_text("utf-8"), allows_aliases=True)
         yield from map(rule_of, parsing.definitions(document))
 
 

@@ -10,8 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-import yaml
-
+from ..base import yaml_parser
 from ..model.variables import is_true
 from .versions import version_test
 
@@ -33,13 +32,6 @@ def _regex_replace(value: Any, pattern: str, replacement: str = "", **flags: boo
     return _pattern(pattern, **flags).sub(replacement, str(value))
 
 
-def _from_yaml(text: str) -> Any:
-    """Aliases can make a small text stand for billions of entries."""
-    if sum(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, yaml.SafeLoader)) > 20:
-        raise ValueError
-    return yaml.safe_load(text)
-
-
 def _flattened(values: Iterable[Any]) -> Iterator[Any]:
     for value in values:
         yield from _flattened(value) if isinstance(value, list) else [value] * (value is not None)
@@ -58,7 +50,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "difference": lambda values, others: _distinct(value for value in values if value not in others),
     "flatten": lambda values: list(_flattened(values)),
     "from_json": json.loads,
-    "from_yaml": _from_yaml,
+    "from_yaml": lambda text: yaml_parser.load(text, allows_aliases=True),
     "intersect": lambda values, others: _distinct(value for value in values if value in others),
     "items2dict": lambda pairs, key_name="key", value_name="value": {p[key_name]: p[value_name] for p in pairs},
     "regex_escape": re.escape,

@@ -12,6 +12,7 @@ from typing import Any, TextIO
 import yaml
 
 from ..access.files import user_files, yaml_files
+from ..base import yaml_parser
 from ..base.errors import MALFORMED
 from ..base.objects import Json, dig
 from ..checks.operators.catalogs import CATALOGS, Bundle, ChannelEntry, Package
@@ -116,7 +117,7 @@ def _objects(path: Path, unpacked: bool = False) -> Iterator[Json]:
     except user_files.UNREADABLE as error:
         raise ValueError(f"names {file}, which {user_files.unreadable(error)}") from None
     except (yaml.YAMLError, RecursionError) as error:
-        raise ValueError(f"names {file}, which is damaged or cut short: {yaml_files.problem(error)}") from None
+        raise ValueError(f"names {file}, which is damaged or cut short: {yaml_parser.problem(error)}") from None
     except ValueError as error:
         raise ValueError(f"names {file}, which {error}") from None
 

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-import yaml
-
 from ..access.files import user_files, yaml_files
+from ..base import yaml_parser
 from ..base.codec import encode
 from ..base.objects import dig
 from ..checks.operators.catalogs import CATALOGS
@@ -55,16 +54,16 @@ def _log_file(name: str) -> LogFile:
 
 def _csvs_in(path: str) -> list[Csv]:
     content = user_files.read_text(path, MAX_CSV_MEGABYTES)
+    with yaml_files.parsing(path):
+        roots = yaml_parser.compose_all(content, allows_aliases=True)
+        documents = [document for document in map(yaml_parser.value_of, roots) if isinstance(document, dict)]
     try:
-        documents = [document for document in yaml.safe_load_all(content) if isinstance(document, dict)]
         items = [i for d in documents for i in (d["items"] if isinstance(d.get("items"), list) else [d])]
         csvs = [item for item in items if dig(item, "kind") == CSV_KIND]
         if not all(dig(csv, "spec", "install", "spec") for csv in csvs):
             raise ValueError("spec.install.spec is missing")
         if csvs:
             return list(map(csv_of, csvs))
-    except (yaml.YAMLError, RecursionError) as error:
-        raise ValueError(f"names {path}, which is not valid YAML: {yaml_files.problem(error)}") from None
     except ValueError as error:
         raise ValueError(f"names {path}, where {error}") from None
     raise ValueError(f"names {path}, which holds no {CSV_KIND}")

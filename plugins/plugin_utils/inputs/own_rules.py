@@ -1,6 +1,5 @@
 """Reading `remediation_rules`: the files of the user's own rules, or directories of them."""
 
-import json
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -10,6 +9,7 @@ from typing import Any
 import yaml
 
 from ..access.files import user_files, yaml_files
+from ..base import yaml_parser
 from ..base.codec import encode
 from ..base.objects import Json
 from ..base.text import did_you_mean, first_line
@@ -21,8 +21,7 @@ from ..model import variables
 SUFFIXES = (".yml", ".yaml", ".json")
 MAX_FILE_MEGABYTES = 1
 MAX_FILES = MAX_RULES = 500
-MAX_VALUES = 100_000
-"""In one document, with its aliases written out."""
+UNDECODED = "\N{REPLACEMENT CHARACTER}"
 
 
 def load(value: Any) -> list[Json]:
@@ -81,42 +80,26 @@ def _files_under(directory: Path, above: tuple[Path, ...]) -> Iterator[str]:
 
 def _rules_in(file: str) -> list[Definition]:
     text = user_files.read_text(file, MAX_FILE_MEGABYTES)
-    try:
-        documents = [document for document in _documents(text) if document is not None] or [None]
-        return [rule for document in documents for rule in parsing.definitions(document, file)]
-    except yaml.YAMLError as error:
-        raise ValueError(f"names {file}, which is not valid YAML: {yaml_files.problem(error)}") from None
-    except RecursionError:
-        raise ValueError(f"names {file}, which is nested too deeply") from None
-    except ValueError as error:
-        raise ValueError(f"names {file}, in which {error}") from None
+    with yaml_files.parsing(file):
+        try:
+            documents = [document for document in _documents(text) if document is not None] or [None]
+            return [rule for document in documents for rule in parsing.definitions(document, file)]
+        except yaml_parser.LimitError:
+            raise
+        except ValueError as error:
+            raise ValueError(f"names {file}, in which {error}") from None
 
 
 def _documents(text: str) -> list[Any]:
-    # YAML parsers refuse JSON's tabs and misread some of its escapes, so for JSON the loader only makes its checks.
-    with suppress(json.JSONDecodeError):
-        document = json.loads(text)
-        yaml.load(text.replace("\t", " "), _Loader)
-        return [document]
-    return list(yaml.load_all(text, _Loader))
-
-
-class _Loader(yaml.SafeLoader):
-    """Unlike other files of the user's, these may have aliases, as the built-in examples do."""
-
-    def construct_document(self, node: yaml.Node) -> Any:
-        waiting = [(node, "")]
-        for _ in range(MAX_VALUES):
-            if not waiting:
-                return super().construct_document(node)
-            waiting += _checked_parts(*waiting.pop())
-            if len(waiting) > MAX_VALUES:
-                break
-        raise ValueError(f"there are more than {MAX_VALUES} values, counting those that aliases stand for")
-
-
-for _tag in ("timestamp", "value"):
-    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
+    """Unlike most files of the user's, these may have aliases, as the built-in examples do."""
+    if UNDECODED not in text:
+        with suppress(ValueError, RecursionError):
+            return [yaml_parser.typed_json(text)]
+    roots = yaml_parser.compose_all(text, allows_aliases=True)
+    waiting = [(root, "") for root in roots]
+    while waiting:
+        waiting += _checked_parts(*waiting.pop())
+    return list(map(yaml_parser.value_of, roots))
 
 
 def _line(node: yaml.Node) -> int:
@@ -128,19 +111,18 @@ def _checked_parts(node: yaml.Node, rule: str) -> list[tuple[yaml.Node, str]]:
     if isinstance(node, yaml.SequenceNode):
         return [(part, rule) for part in node.value]
     if isinstance(node, yaml.ScalarNode):
-        if "\N{REPLACEMENT CHARACTER}" in node.value:
+        if UNDECODED in node.value:
             raise ValueError(f"line {_line(node)} is not UTF-8. Save the file as UTF-8")
         return []
     pairs = [(key, value) for key, value in node.value if isinstance(key, yaml.ScalarNode)]
     ids = (value.value for key, value in pairs if key.value == "id" and isinstance(value, yaml.ScalarNode))
-    rule, seen = rule or next(ids, ""), set()
+    rule = rule or next(ids, "")
     where = f"the rule {first_line(rule, 80)} has a mistake: " if rule else ""
     for key, value in pairs:
         if isinstance(value, yaml.MappingNode) and any(isinstance(k, yaml.MappingNode) for k, _ in value.value):
             advice = "Leave the braces out of a condition, and put a text in quotes"
             raise ValueError(f"{where}the key {key.value} starts with {{{{, on line {_line(key)}. {advice}")
-        if key.value in seen:
-            hint = '. Each rule starts with "- id:"' if key.value == "id" else ""
-            raise ValueError(f"{where}the key {key.value} is there a second time, on line {_line(key)}{hint}")
-        seen.add(key.value)
+    if isinstance(node, yaml.MappingNode) and (repeat := yaml_parser.repeated_key(node)):
+        hint = '. Each rule starts with "- id:"' if repeat.value == "id" else ""
+        raise ValueError(f"{where}the key {repeat.value} is there a second time, on line {_line(repeat)}{hint}")
     return [(part, rule) for pair in node.value for part in pair]

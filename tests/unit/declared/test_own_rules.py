@@ -164,7 +164,8 @@ def test_a_mistake_names_its_file_its_rule_and_its_key(saved, keys, message):
         ("- !!python/object/apply:builtins.len [[]]", "is not valid YAML"),
         ("- &a [*a]", "more than 100000 values"),
         ("- &a0 [x]\n" + "".join(f"- &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(30)), "more than 100000 values"),
-        ("[" * 100_000, "is nested too deeply"),
+        ("- " * 100_000, "is nested too deeply"),
+        ("[" * 100_000, "nest"),  # A new libyaml refuses this itself.
         ("#" * 1_000_001, "is larger than 1 MB"),
         ([changed(id=f"acme_{number}") for number in range(501)], "more than 500 rules"),
     ],

@@ -1,0 +1,4 @@
+---
+bugfixes:
+  - A ClusterServiceVersion file whose YAML aliases stand for more than 100,000 values is refused, and no longer hangs the run.
+  - Own rules - ``from_yaml`` takes a text with more than 20 aliases, and keeps a date as it was written.

@@ -1,0 +1,133 @@
+"""Turning YAML into values: the loader, the guard against aliases and nesting, and the check for repeated keys."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import yaml
+
+from .text import first_line
+
+MAX_DEPTH = 100
+MAX_ALIASED_VALUES = 100_000
+TEXT, LIST, MAPPING = (f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map"))
+# Each starts with a fixed character, which makes the search many times faster.
+HAZARDS = [re.compile(r"&(?<![\w&]&)[\w-]+[\s,\[{\]}]"), *(re.compile(rf"{c} +(?:[-?] +){{48}}") for c in ("-", r"\?"))]
+
+
+class LimitError(ValueError):
+    """Worded to follow the name of a file."""
+
+
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """Dates stay as they were written, as in JSON."""
+
+    resolve = staticmethod(lru_cache(8192)(yaml.resolver.Resolver().resolve))
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        """PyYAML allows for a cycle at every node, which takes most of its time. The guard has ruled that out."""
+        plain = self.construct_document
+        if node.tag == TEXT and isinstance(node, yaml.ScalarNode):
+            return node.value
+        if node.tag == LIST and isinstance(node, yaml.SequenceNode):
+            return list(map(plain, node.value))
+        is_mapping = node.tag == MAPPING and isinstance(node, yaml.MappingNode)
+        if is_mapping and all(key.tag == TEXT and isinstance(key, yaml.ScalarNode) for key, _ in node.value):
+            return {key.value: plain(value) for key, value in node.value}
+        return self.construct_object(node, deep=True)
+
+
+for _tag in ("timestamp", "value"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
+
+
+def load(text: str, allows_aliases: bool = False) -> Any:
+    """Like the other functions here, it raises LimitError, yaml.YAMLError or RecursionError."""
+    return value_of(compose(text, allows_aliases))
+
+
+def load_as_text(text: str) -> Any:
+    """Every scalar stays text, so that 4.20 does not become 4.2."""
+    return yaml.load(_within_limits(text, False), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+
+
+def compose(text: str, allows_aliases: bool = False) -> yaml.Node | None:
+    """Its one document, with the lines and any repeated keys."""
+    root: yaml.Node | None = yaml.compose(_within_limits(text, allows_aliases), _Loader)
+    return root
+
+
+def compose_all(text: str, allows_aliases: bool = False) -> list[yaml.Node]:
+    return list(yaml.compose_all(_within_limits(text, allows_aliases), _Loader))
+
+
+def value_of(node: yaml.Node | None) -> Any:
+    return node and _Loader("").construct_document(node)
+
+
+def _within_limits(text: str, allows_aliases: bool) -> str:
+    """Aliases can make a small text stand for billions of values, and nesting can overflow the parser's stack."""
+    # Going through it twice is slow, so only a text that may have an anchor or deep nesting is.
+    if not any(sign.search(text) for sign in HAZARDS) and text.count("[") + text.count("{") - text.count("{}") <= 5000:
+        return text
+    count = aliased = 0
+    sizes: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.AliasEvent):
+            if not allows_aliases:
+                raise LimitError("has YAML aliases")
+            size = sizes.get(event.anchor, 1)
+            count, aliased = count + size, aliased + size
+            if aliased > MAX_ALIASED_VALUES:
+                raise LimitError(f"has YAML aliases that stand for more than {MAX_ALIASED_VALUES} values")
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, count))
+            sizes[event.anchor] = MAX_ALIASED_VALUES + 1  # An alias inside of what it names has no end.
+            count += 1
+            if len(opened) > MAX_DEPTH:
+                raise LimitError(f"is nested too deeply, by more than {MAX_DEPTH} levels")
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = count - before
+        elif isinstance(event, yaml.ScalarEvent):
+            count += 1
+    return text
+
+
+def mappings_in(root: yaml.Node | None) -> Iterator[yaml.MappingNode]:
+    if isinstance(root, yaml.MappingNode):
+        yield root
+        for _, value in root.value:
+            yield from mappings_in(value)
+    elif isinstance(root, yaml.SequenceNode):
+        for entry in root.value:
+            yield from mappings_in(entry)
+
+
+def repeated_key(mapping: yaml.MappingNode) -> yaml.ScalarNode | None:
+    """It would replace the first in silence, as when the dash before a list's entry is forgotten."""
+    seen = set()
+    for key in (key for key, _ in mapping.value if isinstance(key, yaml.ScalarNode)):
+        if key.value in seen:
+            return key
+        seen.add(key.value)
+    return None
+
+
+def typed_json(text: str) -> Any:
+    """YAML parsers refuse some of JSON's escapes. A repeated key is a ValueError too, as YAML can give its line."""
+
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(mapping := dict(pairs)) < len(pairs):
+            raise ValueError
+        return mapping
+
+    return json.loads(text, object_pairs_hook=without_repeats)
+
+
+def problem(error: Exception) -> str:
+    mark = getattr(error, "problem_mark", None)
+    return first_line(getattr(error, "problem", None) or str(error)) + (f", line {mark.line + 1}" if mark else "")

@@ -1,0 +1,26 @@
+import pytest
+import yaml
+
+from plugins.plugin_utils.base import yaml_parser
+from plugins.plugin_utils.inputs import rule_files
+
+ENDLESS = "a0: &a0 {x: y}\n" + "".join(f"a{n + 1}: &a{n + 1} {{<<: [*a{n}, *a{n}, *a{n}]}}\n" for n in range(30))
+
+
+def test_aliases_and_merges_mean_what_they_do_in_pyyaml():
+    text = "a: &a {x: [1, 2.5, no, ~], 7: &s text}\nb: {<<: *a, y: *s}\nc: [*a, *a]\n"
+    assert yaml_parser.load(text, allows_aliases=True) == yaml.safe_load(text)
+    with pytest.raises(yaml_parser.LimitError, match="has YAML aliases"):
+        yaml_parser.load(text)
+
+
+@pytest.mark.parametrize("text", ["&a [*a]", "&a {k: [*a]}", ENDLESS], ids=["list", "mapping", "merges"])
+def test_aliases_that_stand_for_too_much_are_refused(text):
+    with pytest.raises(yaml_parser.LimitError, match="more than 100000 values"):
+        yaml_parser.load(text, allows_aliases=True)
+
+
+def test_a_cluster_service_version_has_the_same_guard(tmp_path):
+    (tmp_path / "csv.yaml").write_text(ENDLESS)
+    with pytest.raises(ValueError, match=r"csv\.yaml, which has YAML aliases that stand for more"):
+        rule_files._csvs_in(str(tmp_path / "csv.yaml"))
