@@ -25,7 +25,7 @@ provisioner:
         remediation_approve:
           - admin_ack:ack-4.18-gateway-api-management-in-4.19
           - cgroup_v1:cluster
-          - cloud_credentials:cluster
+          - cloud_credentials:4.19
           - cluster_role:backup/agent:list+watch:persistentvolumes
           # Only a tenant's forged line asks for this. Even approved, it is never granted.
           - cluster_role:backup/agent:list:secrets

@@ -162,7 +162,8 @@ def test_the_crds_accept_every_patch_and_its_undoing(api, fill, play):
     rules = ["cloud_credentials", "cluster_version_overrides", "pool_paused"]
     paths = [gates.VERSION, gates.CREDENTIALS, f"{crds.POOLS}/master"]
     before = [api.get(path)["spec"] for path in paths]
-    run = play("remediate", remediation_approve="*", remediation_skip="target_not_offered")
+    approved = "*,cloud_credentials:4.15,cloud_credentials:4.16"  # The two sets of data differ in their release.
+    run = play("remediate", remediation_approve=approved, remediation_skip="target_not_offered")
     assert {finding["rule"]: finding["status"] for finding in run.cluster["findings"]} == dict.fromkeys(rules, "fixed")
     assert (play("restore", remediation_only=rules).code, [api.get(path)["spec"] for path in paths]) == (0, before)
 

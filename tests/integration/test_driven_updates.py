@@ -171,7 +171,7 @@ def test_the_approval_of_one_release_s_permissions_does_not_attest_the_next(clus
         status={"conditions": [gates.condition("Available", True)]},
     )
     both = {"to": f"{ODD},{EVEN}", "remediation_backup_taken": f"{START},{ODD}"}
-    run = update(**both, remediation_approve=f"{APPROVED},cloud_credentials:cluster")
+    run = update(**both, remediation_approve=f"{APPROVED},cloud_credentials:4.21")
     (approval,) = run.findings("cloud_credentials")["cluster"]["approvals"]
     assert (run.code, cluster.history[0], approval["entry"]) == (2, (ODD, DONE), "cloud_credentials:4.22")
     assert temporary_records(plane.api) == [f"backup/{START}", f"findings/{EVEN}", f"pools/{EVEN}"]

@@ -55,7 +55,7 @@ def test_its_report_is_valid_and_todays_report_has_every_field_of_it(plane, play
     playbooks.VALIDATOR.validate(old)
     stored.surroundings_on_4(plane)
     stored.load(plane, STORED / "4.21-assessed.json")
-    new = play("assess", remediation_approve=stored.APPROVED).report
+    new = play("assess", remediation_approve=f"{stored.APPROVED},cloud_credentials:4.22").report
     assert fields(old) - fields(new) == set()
     assert essence(new) == essence(old)
 

@@ -12,7 +12,7 @@ from lab.processes import wait_for
 
 RELEASE = "4.21"
 LEASE = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/ocp-upgrade-remediation"
-CREDENTIALS = {"remediation_only": "cloud_credentials", "remediation_approve": "*"}
+CREDENTIALS = {"remediation_only": "cloud_credentials", "remediation_approve": "cloud_credentials:4.22"}
 
 
 @pytest.fixture

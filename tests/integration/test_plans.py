@@ -9,7 +9,7 @@ import pytest
 from lab import faults, gates
 
 RELEASE = "4.21"
-APPROVED = "cluster_version_overrides:*,cloud_credentials:*"
+APPROVED = "cluster_version_overrides:*,cloud_credentials:4.22"
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from plugins.plugin_utils.model.records import Record
 
 RELEASE = "4.21"
 WAYS = pytest.mark.parametrize("way", ["locally", "over SSH"])
-CREDENTIALS = {"remediation_only": "cloud_credentials", "remediation_approve": "*"}
+CREDENTIALS = {"remediation_only": "cloud_credentials", "remediation_approve": "cloud_credentials:4.22"}
 
 
 @pytest.fixture
@@ -76,7 +76,7 @@ def test_passing_faults_are_retried(api, proxy, through, way):
 
     proxy.inject(fault)
     # With no health note, the first ConfigMap is the undo record.
-    run = through("remediate", remediation_approve="cloud_credentials:*", remediation_skip="workload_regressed")
+    run = through("remediate", remediation_approve="cloud_credentials:4.22", remediation_skip="workload_regressed")
     assert [(finding["rule"], finding["status"]) for finding in run.cluster["findings"]] == [
         ("cloud_credentials", "fixed"),
         ("pool_paused", "open"),

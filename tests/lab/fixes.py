@@ -144,6 +144,7 @@ FIXES = {
         lambda p: gates.manual_credentials(p.api),
         lambda p: list(p.api.get(gates.CREDENTIALS)["metadata"]["annotations"].values()) == ["4.22"],
         (gates.CREDENTIALS,),
+        approve="cloud_credentials:4.22",
     ),
     "pool": Fix(
         "pool_paused",

@@ -29,7 +29,6 @@ class Course:
     """The rules judge one hop at a time. This is what they need to know of the whole."""
 
     end: str = ""
-    is_later_hop: bool = False
     about_to_drain: list[str] = field(default_factory=list)
     """Pools that are still paused, and are judged as if they were not."""
     fixing: list[str] = field(default_factory=list)

@@ -16,7 +16,7 @@ from plugins.plugin_utils.cluster.rollout import progress
 from plugins.plugin_utils.model.course import OWN_CHANGES, Course, exact_releases
 from plugins.plugin_utils.model.details import Patch
 from plugins.plugin_utils.model.findings import Change, Finding
-from plugins.plugin_utils.model.plans import Allowance, PlannedHop, PlanPart
+from plugins.plugin_utils.model.plans import Allowance, PlannedChange, PlannedHop, PlanPart
 from plugins.plugin_utils.model.records import RECORDS, Record
 from plugins.plugin_utils.model.waivers import Waiver, waiver_of
 from plugins.plugin_utils.read import reader
@@ -83,31 +83,34 @@ def test_a_control_plane_only_update_may_go_as_far_as_the_next_eus_release(route
 
 
 @pytest.mark.parametrize(
-    ("approved", "is_later_hop", "is_made"),
+    ("approved", "is_made"),
     [
-        ("cloud_credentials:4.17", True, True),
-        ("cloud_credentials:4.17.3", False, True),
-        ("cloud_credentials:4.16", False, False),
-        ("cloud_credentials:4.1*", False, False),
-        ("cloud_credentials:cluster", False, True),
-        ("cloud_credentials:cluster", True, False),
-        ("*", True, False),
+        ("cloud_credentials:4.17", True),
+        ("cloud_credentials:4.17.3", True),
+        ("cloud_credentials:4.16", False),
+        ("cloud_credentials:4.1*", False),
+        ("cloud_credentials:cluster", False),
+        ("*", False),
     ],
 )
-def test_cloud_permissions_are_attested_for_one_release(ask, approved, is_later_hop, is_made):
-    options = {"remediation_approve": [approved], **Course(is_later_hop=is_later_hop).as_option()}
+def test_cloud_permissions_are_attested_for_one_release(ask, approved, is_made):
+    options = {"remediation_approve": [approved]}
     (finding,) = ask("cloud_credentials", ["4.16.9", "4.17.3"], options, **credentials({}))["findings"]
     assert bool(finding["changes"]) == is_made
     assert [approval["entry"] for approval in finding["approvals"]] == ([] if is_made else ["cloud_credentials:4.17"])
 
 
-def test_an_approval_that_names_no_release_is_used_up_by_one_attestation(snapshot_for, canned):
-    options = {"remediation_approve": ["cloud_credentials:cluster"]}
-    snapshot = snapshot_for(["cloud_credentials"], ["4.17.3", "4.18"], options, **credentials({}))
-    earlier = Record("cloud_credentials", "cluster", "Set it to 4.17", False, PATCH)
-    reader.fill(snapshot, canned(configmaps=[earlier.to_config_map()]), [RECORDS])
-    (finding,) = RULES["cloud_credentials"].decide(snapshot)
-    assert (finding.changes, finding.approvals[0].entry) == ([], "cloud_credentials:4.18")
+@pytest.mark.parametrize(("target", "is_made"), [("4.17.3", True), ("4.17.4", False)])
+def test_an_earlier_plan_that_names_no_release_approves_only_its_own_change(snapshot_for, target, is_made):
+    def decided(target, options):
+        snapshot = snapshot_for(["cloud_credentials"], ["4.16.9", target], options, **credentials({}))
+        (finding,) = RULES["cloud_credentials"].decide(snapshot)
+        return finding
+
+    (change,) = decided("4.17.3", {}).proposed
+    acts = {"cloud_credentials": {"cluster": [PlannedChange.of("cloud_credentials", "cluster", change).act]}}
+    options = {"remediation_approve": ["cloud_credentials:cluster"], "remediation_plan": {"id": "1", "acts": acts}}
+    assert bool(decided(target, options).changes) == is_made
 
 
 def test_a_pool_that_the_playbook_has_paused_is_not_unpaused_by_a_broad_approval(snapshot_for, canned):

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from ...model.course import Course
-from ...model.details import Patch
-from ...model.edits import state_of
+from ...model.edits import set_fields
+from ...model.plans import Allowance
 from ..toolkit import (
-    RECORDS,
     Effect,
     Finding,
     Fixable,
@@ -22,7 +20,6 @@ from ..toolkit import (
     Version,
     approvals,
     final_target,
-    records_of,
     release_name,
 )
 from ..views import INFRASTRUCTURE, OPERATORS, VERSION, Editable, Infrastructure, editable_fields
@@ -106,11 +103,11 @@ class CloudCredentials(Fixable):
             caution = (
                 f"You confirm that the cloud permissions for {release} are in place. Nothing checks that they are."
             )
-            if not (is_general := _takes_a_general_approval(snapshot, item)):
-                found = replace(found, approved_as=_named_release(snapshot, following))
             values: dict[tuple[str, ...], str] = {ANNOTATION: release}
+            if by_name := not self._is_in_an_earlier_plan(snapshot, item, values):
+                found = replace(found, approved_as=_named_release(snapshot, following))
             offer = partial(self.offer_fields, snapshot, found, f"Set {MARK} to {release}", CREDENTIALS, item, values)
-            yield offer(caution, by_name=not is_general) if upgrade.is_minor else found
+            yield offer(caution, by_name=by_name) if upgrade.is_minor else found
         if item.value(MODE) == "Manual" and upgrade.is_minor:
             for later in (release for release in upgrade.path[1:] if release >= ready_for):
                 entry = approvals.entry(self.id, release_name(upgrade.after(later)))
@@ -119,15 +116,12 @@ class CloudCredentials(Fixable):
                     f"To confirm in advance that they are ready, approve {entry}."
                 )
 
-
-def _takes_a_general_approval(snapshot: Snapshot, item: Editable) -> bool:
-    """An approval that names no release is good for one attestation, so that it cannot vouch for the next as well."""
-    records = [] if snapshot.failure(RECORDS) else records_of(CloudCredentials.id, snapshot)
-    now = state_of(item.editable, ANNOTATION)
-    # A run that was killed between its record and its write has attested nothing.
-    is_first = all(isinstance(r.details, Patch) and [f.before for f in r.details.fields] == [now] for r in records)
-    is_approved = approvals.covers(snapshot, CloudCredentials.id, "cluster")
-    return is_approved and is_first and not Course.of(snapshot.options).is_later_hop
+    def _is_in_an_earlier_plan(self, snapshot: Snapshot, item: Editable, values: dict[tuple[str, ...], str]) -> bool:
+        """The approval in a plan of 0.2.0 or 0.3.0 may name no release. The change that was reviewed there does."""
+        if not (plan := Allowance.of(snapshot.options)) or not approvals.covers(snapshot, self.id, "cluster"):
+            return False
+        change = set_fields("fix", "", snapshot, CREDENTIALS, item.editable, values)
+        return not plan.unplanned(self, "cluster", [change])
 
 
 def _named_release(snapshot: Snapshot, release: Release) -> str:

@@ -152,8 +152,7 @@ class Drive:
         """From now on the rules, and the roles that ask them, judge this step of the update."""
         session, route = self.task.session, self.task.session.options[ROUTE]
         version, target = Version.parse(aim.version), Version.parse(aim.target)
-        is_later_hop = bool(route) and Version.parse(route[0]).release <= version.release
-        course = Course(self.state.end, is_later_hop, [aim.pool] * bool(aim.pool), list(fixing))
+        course = Course(self.state.end, [aim.pool] * bool(aim.pool), list(fixing))
         options = session.options | course.as_option()
         if (allowed := Allowance.of(options)) and (aim.is_in_progress or aim.version in route):
             options[PLAN] = encode(replace(allowed, is_begun=True))
