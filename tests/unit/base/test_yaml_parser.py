@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from plugins.plugin_utils.base import yaml_parser
-from plugins.plugin_utils.inputs import rule_files
+from plugins.plugin_utils.inputs import option_files
 
 ENDLESS = "a0: &a0 {x: y}\n" + "".join(f"a{n + 1}: &a{n + 1} {{<<: [*a{n}, *a{n}, *a{n}]}}\n" for n in range(30))
 
@@ -23,4 +23,4 @@ def test_aliases_that_stand_for_too_much_are_refused(text):
 def test_a_cluster_service_version_has_the_same_guard(tmp_path):
     (tmp_path / "csv.yaml").write_text(ENDLESS)
     with pytest.raises(ValueError, match=r"csv\.yaml, which has YAML aliases that stand for more"):
-        rule_files._csvs_in(str(tmp_path / "csv.yaml"))
+        option_files._csvs_in(str(tmp_path / "csv.yaml"))
