@@ -6,9 +6,9 @@ from lab.cases import graphs
 from lab.updating.controller import minor
 from lab.updating.version_operator import offer
 from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.cluster.kinds.cluster_operators import OPERATORS
 from plugins.plugin_utils.cluster.kinds.cluster_version import VERSION
 from plugins.plugin_utils.cluster.kinds.nodes import NODES
-from plugins.plugin_utils.cluster.kinds.operators import OPERATORS
 from plugins.plugin_utils.cluster.kinds.pools import POOLS
 from plugins.plugin_utils.cluster.rollout import drains
 from plugins.plugin_utils.model.course import CONTROL_PLANE_ONLY, Course

@@ -1,4 +1,4 @@
-"""The releases that have a fault which a later patch has fixed."""
+"""The releases that have a fault which a later patch has fixed, and those that have a backported commit."""
 
 from typing import Literal, NamedTuple
 
@@ -54,3 +54,19 @@ def in_words(ranges: tuple[Patches, ...], upgrade: Upgrade) -> list[str]:
     ]
     is_open = exposure(ranges, upgrade) == "possible"
     return lines + ["Whether this update meets it depends on the patch that you choose."] * is_open
+
+
+class Backport(NamedTuple):
+    patch: int
+    """The first of OpenShift's patches to have it."""
+    merged: str = ""
+    """The day, if a build of OKD came after it. OKD's are all patch 0, and until 4.15 are named by their day."""
+
+
+def has_backport(version: Version, backports: dict[Release, Backport]) -> bool:
+    """A release that is not listed has it if it is later than all that are."""
+    if not (backport := backports.get(version.release)):
+        return version.release > max(backports)
+    if version.built_on:
+        return bool(backport.merged) and version.built_on > backport.merged
+    return (version.patch or 0) >= backport.patch

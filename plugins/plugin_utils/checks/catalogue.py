@@ -10,7 +10,7 @@ from pathlib import Path
 from ..base import yaml_parser
 from ..base.codec import decode
 from ..base.objects import Json
-from ..declared import parsing
+from ..declared import parser
 from ..declared.definition import Definition
 from ..declared.rule import rule_of
 from ..model.rule import OWN_RULES, Rule
@@ -25,7 +25,7 @@ def _built_in() -> Iterator[Rule]:
             yield rule
     for file in DECLARED:
         document = yaml_parser.load(file.read_text("utf-8"), allows_aliases=True)
-        yield from map(rule_of, parsing.definitions(document))
+        yield from map(rule_of, parser.definitions(document))
 
 
 RULES: dict[str, Rule] = {rule.id: rule for rule in sorted(_built_in(), key=lambda rule: rule.id)}

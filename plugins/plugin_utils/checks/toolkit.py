@@ -18,18 +18,17 @@ from ..base.objects import (
     parse_time,
     text_map,
 )
-from ..base.patch_ranges import Exposure, Patches, exposure
+from ..base.patch_ranges import Backport, Exposure, Patches, exposure, has_backport
 from ..base.selectors import selects
 from ..base.text import count, first_line, listing
 from ..base.versions import Release, Upgrade, Version, kubernetes_minor, patches_of, release_name
-from ..cluster import backports, daemon_pods, exposed_pods, grace, managed, monitoring_stack, placement, removals
-from ..cluster.backports import Backport
+from ..cluster import daemon_pods, exposed_pods, grace, managed, monitoring_stack, placement, removals
 from ..cluster.diagnosis.inquiry import Inquiry
 from ..cluster.diagnosis.trace import Trace
 from ..cluster.grace import RESTART_TIME
 from ..cluster.payload import is_payload
 from ..cluster.rollout import before_pools, progress
-from ..cluster.rollout.kubelets import kubelet_minor, last_release_for
+from ..cluster.rollout.kubelet_skew import kubelet_minor, last_release_for
 from ..cluster.rule_bases import (
     FOLLOWED_BY_NAME,
     OF_NODES,

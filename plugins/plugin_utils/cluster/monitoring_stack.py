@@ -11,7 +11,7 @@ from ..model import variables
 from ..model.reads import Endpoint, Metrics, Resource
 from ..model.snapshot import Snapshot
 from ..model.variables import Variable, by_name
-from .kinds.operators import OPERATORS
+from .kinds.cluster_operators import OPERATORS
 
 T = TypeVar("T")
 URL = "remediation_monitoring_url"

@@ -20,12 +20,11 @@ from .diagnosis.clues import CGROUP_MODE
 from .diagnosis.inquiry import Inquiry
 from .diagnosis.trace import Trace
 from .kinds.budgets import BUDGETS
-from .kinds.certificate_requests import REQUESTS
 from .kinds.common import Editable
 from .kinds.events import EVENTS
 from .kinds.machine_configs import MACHINE_CONFIGS
 from .kinds.namespaces import NAMESPACES
-from .kinds.nodes import NODES
+from .kinds.nodes import NODES, REQUESTS
 from .kinds.pods import PODS
 from .kinds.pools import POOLS
 from .kinds.workloads import WORKLOADS

@@ -1,10 +1,15 @@
-"""Jinja expressions and texts from a rule's file, run in the sandbox. An object is only ever their data."""
+"""Jinja expressions and texts from a rule's file, run in the sandbox. An object is only ever their data.
+
+Each has a time limit, because a regular expression can run away on a text that a tenant wrote.
+"""
 
 import re
+import signal
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import Any, NoReturn
 
 from jinja2 import ChainableUndefined, StrictUndefined, Template, TemplateSyntaxError, Undefined, nodes
 from jinja2.exceptions import SecurityError, UndefinedError
@@ -15,8 +20,8 @@ from jinja2.visitor import NodeTransformer
 
 from ..base.objects import Json, namespace_of
 from ..base.text import did_you_mean
-from . import time_limit, vocabulary
-from .versions import ComparedVersion, ExpressionError
+from . import vocabulary
+from .compared_version import ComparedVersion, ExpressionError
 
 VERSIONS = ("version", "target")
 NAMES = ("item", *VERSIONS)
@@ -144,7 +149,7 @@ def _check(tree: nodes.Template) -> None:
 def _explained(source: str, variables: Json) -> Iterator[None]:
     """An exception's own text can quote the object."""
     try:
-        with time_limit.limited(source, namespace_of(variables.get("item", {}))):
+        with _time_limit(source, namespace_of(variables.get("item", {}))):
             yield
     except ExpressionError:
         raise
@@ -172,3 +177,32 @@ def holds(condition: str, variables: Json) -> bool:
 def rendered(text: str, variables: Json) -> str:
     with _explained(text, variables):
         return compiled(text, is_text=True).render(variables)
+
+
+SECONDS = 5.0
+"""Of the processor's time, for one object. Ansible uses the alarm clock itself."""
+MAX_OVERRUNS = 3
+SECONDS_AFTER_OVERRUNS = 0.1
+_overruns: defaultdict[str, Counter[str]] = defaultdict(Counter)
+"""By expression and namespace."""
+
+
+@contextmanager
+def _time_limit(source: str, namespace: str) -> Iterator[None]:
+    """Thousands of objects must not each take that long, and one tenant's must not keep the others from being tried."""
+    overruns = _overruns[source]
+    seconds = SECONDS if overruns.total() < MAX_OVERRUNS else min(SECONDS, SECONDS_AFTER_OVERRUNS)
+
+    def overrun(*_: object) -> NoReturn:
+        overruns[namespace] += 1
+        raise ExpressionError(f"took more than {seconds:g} seconds")
+
+    if overruns[namespace] >= MAX_OVERRUNS:
+        raise ExpressionError(f"was not tried, because it took too long on {MAX_OVERRUNS} other objects")
+    previous = signal.signal(signal.SIGVTALRM, overrun)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)

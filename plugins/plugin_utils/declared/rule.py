@@ -22,7 +22,7 @@ from ..model.rule import SHARED_ROLE, Rollout, Rule, Settling
 from ..model.snapshot import Snapshot
 from ..model.variables import Variable, by_name
 from .definition import Definition, Fix, Query
-from .judging import Judged, resource_of, wording
+from .matcher import Judged, resource_of, wording
 
 SETTLING_TIME = Variable(
     "remediation_rules_timeout",

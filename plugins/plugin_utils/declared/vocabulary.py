@@ -12,7 +12,7 @@ from typing import Any
 
 from ..base import yaml_parser
 from ..model.variables import is_true
-from .versions import version_test
+from .compared_version import version_test
 
 
 def _pattern(pattern: str, ignorecase: bool = False, multiline: bool = False) -> re.Pattern[str]:

@@ -11,8 +11,8 @@ from ..access.files import archives, user_files, yaml_files
 from ..base.objects import dig
 from ..base.text import timestamp
 from ..base.versions import ARCHITECTURE, Version
-from ..checks.route.graph_risks import GRAPH_DATA, Graph, GraphRisk
-from ..cluster.kinds.risks import risk_of
+from ..checks.route.graph_data import GRAPH_DATA, Graph, GraphRisk
+from ..cluster.kinds.cluster_version import risk_of
 
 RISKS, CHANNELS, SUGGESTIONS = FOLDERS = ("blocked-edges", "channels", "build-suggestions")
 MAX_MEGABYTES = 200

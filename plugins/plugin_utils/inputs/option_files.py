@@ -11,7 +11,7 @@ from ..checks.operators.catalogs import CATALOGS
 from ..checks.permissions.csvs import Csv, CsvFile, csv_of
 from ..checks.permissions.denials import parser
 from ..checks.permissions.evidence import LogFile
-from ..checks.route.graph_risks import GRAPH_DATA
+from ..checks.route.graph_data import GRAPH_DATA
 from ..checks.route.update_graph import UPDATE_GRAPH
 from ..model.variables import Variable
 from . import catalogs, graph_data, update_graph

@@ -14,7 +14,7 @@ from ..base.codec import encode
 from ..base.objects import Json
 from ..base.text import did_you_mean, first_line
 from ..checks.catalogue import RULES
-from ..declared import parsing
+from ..declared import parser
 from ..declared.definition import Definition
 from ..model import variables
 
@@ -83,7 +83,7 @@ def _rules_in(file: str) -> list[Definition]:
     with yaml_files.parsing(file):
         try:
             documents = [document for document in _documents(text) if document is not None] or [None]
-            return [rule for document in documents for rule in parsing.definitions(document, file)]
+            return [rule for document in documents for rule in parser.definitions(document, file)]
         except yaml_parser.LimitError:
             raise
         except ValueError as error:

@@ -13,8 +13,7 @@ from ..base.objects import Json, dig
 from ..base.redaction import HIDDEN
 from ..base.versions import Version, release_name
 from ..checks.route.update_graph import GRAPH_PATH, UPDATE_GRAPH, UpdateGraph, is_url
-from ..cluster.kinds.cluster_version import Offer
-from ..cluster.kinds.risks import Risk, risk_of
+from ..cluster.kinds.cluster_version import Offer, Risk, risk_of
 
 MAX_MEGABYTES = 50
 CHANNELS = "io.openshift.upgrades.graph.release.channels"

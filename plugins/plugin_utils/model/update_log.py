@@ -10,7 +10,7 @@ from typing import Literal
 from ..base.codec import decode, encode
 from ..base.errors import MALFORMED
 from ..base.objects import Json, dig, labels_of, name_of
-from .health import BeforeAndAfter
+from .health_note import BeforeAndAfter
 from .reads import Resource
 from .records import COLLECTION, NAMESPACE
 

@@ -6,8 +6,8 @@ import shlex
 from ..access.node.node_scripts import Facts, run, source, values
 from ..access.shell import Shell
 from ..base.errors import HostError
-from ..checks.flexvolume import mounts, wrapper
-from ..checks.flexvolume.drivers import parse_record
+from ..checks.flexvolume import relabel_evidence
+from ..checks.flexvolume.drivers import ELF, MARK, launch, parse_record
 from ..inputs.settings import NodeSettings
 from ..model.inspected_node import Driver, InspectedNode
 
@@ -40,7 +40,7 @@ def inspect(shell: Shell, settings: NodeSettings, init_by_default: bool) -> Insp
         names=[settings.node_name] if settings.node_name else values(survey, "name"),
         directories=directories,
         drivers=drivers,
-        mounts=mounts.parse(dict(survey)["mounts"]),
+        mounts=relabel_evidence.parse_mounts(dict(survey)["mounts"]),
         declared=settings.declared,
         init_timeout=settings.init_timeout,
         service=settings.service,
@@ -73,11 +73,11 @@ def _driver(facts: dict[str, str], shared: dict[str, str], bash: str) -> Driver:
         driver.problem = f"it holds no executable named {driver.file_name}"
     elif "runnable" not in facts:
         driver.problem = f"{driver.file_name} is not executable"
-    elif not content.startswith(("#!", wrapper.ELF)):
+    elif not content.startswith(("#!", ELF)):
         # A shell would run it all the same, and Kubernetes does not.
         driver.problem = f"{driver.file_name} has no #! line"
     else:
-        driver.launch = wrapper.launch(driver.file_name, content, facts.get("link_target", ""), bash)
+        driver.launch = launch(driver.file_name, content, facts.get("link_target", ""), bash)
         driver.obstacle = driver.launch.get("problem", "")
     if user := shared.get(facts.get("path", "")):
         driver.obstacle = f"the driver in {user} is a symlink to it, and would change with it"
@@ -87,9 +87,9 @@ def _driver(facts: dict[str, str], shared: dict[str, str], bash: str) -> Driver:
 
 def _read_state(driver: Driver, facts: dict[str, str], content: str) -> None:
     backup = f".{driver.file_name}.orig"
-    wraps = wrapper.MARK in content[:200] or backup in content
+    wraps = MARK in content[:200] or backup in content
     if "record" not in facts:
-        if wrapper.MARK in content[:200]:
+        if MARK in content[:200]:
             driver.state, driver.obstacle = "tampered", "it is wrapped, but its undo record is gone"
         elif facts["backup"]:
             driver.obstacle = f"{backup} exists, and is not this collection's"

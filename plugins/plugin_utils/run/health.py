@@ -16,12 +16,12 @@ from ..checks.health.regressions import declines
 from ..checks.health.vitals import ALERT
 from ..cluster.kinds.cluster_version import VERSION
 from ..journal.events import Decided, Noted, Observed, Undone
-from ..model import health
+from ..model import health_note
 from ..model.course import final_target
 from ..model.decisions import Decision, WeighedFinding, decision
 from ..model.details import AccessReview, ReplaceNote
 from ..model.findings import Change
-from ..model.health import DROPPED, PARTS, RULE_ID, BeforeAndAfter, Stored
+from ..model.health_note import DROPPED, PARTS, RULE_ID, BeforeAndAfter, Stored
 from ..model.snapshot import Snapshot
 from ..read import reader
 from ..write.writer import Writer
@@ -71,7 +71,7 @@ def forget(task: Task) -> None:
 def before_and_after(task: Task) -> BeforeAndAfter | None:
     """None where there is no note that can be used. Raises UnreadError if that cannot be told."""
     snapshot = _read(task)
-    stored = health.newest(snapshot.items(PARTS))
+    stored = health_note.newest(snapshot.items(PARTS))
     return _tallied(task, snapshot, stored) if stored and not stored.problem else None
 
 
@@ -101,7 +101,7 @@ def compare(task: Task) -> None:
 
 
 def _since_the_note(task: Task) -> tuple[Snapshot, Stored, since_note.Interval] | None:
-    if not (stored := health.newest((snapshot := _read(task)).items(PARTS))):
+    if not (stored := health_note.newest((snapshot := _read(task)).items(PARTS))):
         return None
     interval = since_note.since(reader.fill(snapshot, task.api, since_note.READS), stored.note)
     return (snapshot, stored, interval) if interval else None
@@ -136,7 +136,7 @@ def _new_note(task: Task, even_while_moving: bool) -> list[Json]:
     snapshot = reader.fill(_read(task), task.api, since_note.READS)
     if not even_while_moving and since_note.is_moving(snapshot):
         return []
-    stored = health.newest(snapshot.items(PARTS))
+    stored = health_note.newest(snapshot.items(PARTS))
     if stored and _still_serves(snapshot, stored, lambda: _with_vitals(task, snapshot)):
         return []
     now, errors = vitals.health_of(snapshot, _with_vitals(task, snapshot))
@@ -144,7 +144,7 @@ def _new_note(task: Task, even_while_moving: bool) -> list[Json]:
         if _is_an_outage(error):
             raise error
         task.progress(f"{str(error).rstrip('.')}. The health note is taken without them.")
-    return health.to_config_maps(snapshot.time, str(final_target(snapshot)), since_note.position_of(snapshot), now)
+    return health_note.to_config_maps(snapshot.time, str(final_target(snapshot)), since_note.position_of(snapshot), now)
 
 
 def _still_serves(snapshot: Snapshot, stored: Stored, read_vitals: Callable[[], list[str]]) -> bool:
@@ -166,7 +166,7 @@ def _is_for_this_update(snapshot: Snapshot, stored: Stored) -> bool:
 
 def _store(writer: Writer, config_maps: list[Json]) -> None:
     description = "Note what is healthy" if config_maps else "Delete the health note"
-    writer.apply(RULE_ID, "cluster", Change("note", description, ReplaceNote(health.LABEL, config_maps)))
+    writer.apply(RULE_ID, "cluster", Change("note", description, ReplaceNote(health_note.LABEL, config_maps)))
 
 
 def _tallied(task: Task, snapshot: Snapshot, stored: Stored) -> BeforeAndAfter:

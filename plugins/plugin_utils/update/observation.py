@@ -11,12 +11,11 @@ from ..base.errors import RemediationError
 from ..base.objects import age
 from ..base.versions import Version
 from ..checks.route import next_hop
-from ..checks.schedule import time_left
-from ..checks.schedule.forecast import forecast
+from ..checks.schedule.forecast import forecast, minutes_of_pool_alone
+from ..cluster.kinds.cluster_operators import OPERATORS
 from ..cluster.kinds.cluster_version import cluster_version
-from ..cluster.kinds.operators import OPERATORS
 from ..cluster.kinds.pools import POOLS
-from ..cluster.rollout import before_pools, drains, pool_needs, progress
+from ..cluster.rollout import before_pools, budget_pools, drains, progress
 from ..model.course import OWN_CHANGES, is_a_new_channel, is_a_pause, pools_held
 from ..model.decisions import WeighedFinding
 from ..model.details import Receipt, RequestUpdate
@@ -81,8 +80,8 @@ def _kept(snapshot: Snapshot, record: Record, rule: Rule | None, obstacles: Mapp
         return replace(kept, kind="before_pools", obstacle=obstacles.get(record.name, ""))
     return replace(
         kept,
-        is_for_drains=bool(pool_needs.budget_of(details)),
-        pools=pool_needs.pools_under(snapshot, details),
+        is_for_drains=bool(budget_pools.budget_of(details)),
+        pools=budget_pools.pools_under(snapshot, details),
         is_approved=snapshot.approved.covers(f"{record.rule}:{record.object}"),
         rollout=rule.rollout if rule else "",
     )
@@ -117,7 +116,7 @@ def verdict_of(
 
 def _fault(snapshot: Snapshot, rule: Rule, found: WeighedFinding) -> Fault:
     changes = [] if found.later or rule.on_nodes else found.changes
-    budgets = [change.details for change in (*found.changes, *found.proposed) if pool_needs.budget_of(change.details)]
+    budgets = [change.details for change in (*found.changes, *found.proposed) if budget_pools.budget_of(change.details)]
     entries = ",".join(approval.entry for approval in found.approvals)
     approve = f"The fix is not approved. To make it, run remediate in another terminal, with {APPROVE}={entries}"
     return Fault(
@@ -126,7 +125,7 @@ def _fault(snapshot: Snapshot, rule: Rule, found: WeighedFinding) -> Fault:
         _text(found),
         approve if entries else found.remedy,
         stalls=found.effect == "stalls_update",
-        pools=found.pools or next((pool_needs.pools_under(snapshot, details) for details in budgets), ()),
+        pools=found.pools or next((budget_pools.pools_under(snapshot, details) for details in budgets), ()),
         is_for_drains=bool(found.pools or budgets),
         may_pass=not found.approvals and (found.status == "unknown" or rule.may_pass),
         judges_offers=rule.judges_offers,
@@ -151,7 +150,7 @@ def _text(found: WeighedFinding) -> str:
 def minutes_for(aim: Aim, snapshot: Snapshot) -> int:
     """By the schedule that the change request shows."""
     if aim.pool:
-        return sum(time_left.of_pool_alone(snapshot, pool) for pool in snapshot.items(POOLS) if pool.name == aim.pool)
+        return sum(minutes_of_pool_alone(snapshot, pool) for pool in snapshot.items(POOLS) if pool.name == aim.pool)
     schedule = forecast(snapshot)
     return schedule.hop_minutes or 0 if schedule else 0
 

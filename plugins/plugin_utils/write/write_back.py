@@ -7,7 +7,7 @@ from ..access.api import TOKEN_EXPIRED, Api, object_path
 from ..access.waits import retried
 from ..base.errors import ApiError
 from ..base.objects import Json, dig, name_of
-from ..checks.old_releases.migration_result import Failure, Result
+from ..checks.old_releases.migration import Failure, Result
 
 # What `oc adm migrate storage` leaves out: views of other objects, and objects that expire by themselves.
 EXCLUDED = frozenset(

@@ -3,7 +3,7 @@
 from lab.cases.objects import STALL, item
 from lab.cases.troubles import AT_REST, NEW, OLD, ago, since
 from plugins.plugin_utils.checks.health.vitals import KINDS
-from plugins.plugin_utils.model.health import Mark, Position, to_config_maps
+from plugins.plugin_utils.model.health_note import Mark, Position, to_config_maps
 
 NOTED, BEGAN, ENDED = 120, 110, 5
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from lab.playbooks import ROOT
-from plugins.plugin_utils.declared import expressions, time_limit, vocabulary
-from plugins.plugin_utils.declared.versions import ComparedVersion, ExpressionError
+from plugins.plugin_utils.declared import expressions, vocabulary
+from plugins.plugin_utils.declared.compared_version import ComparedVersion, ExpressionError
 
 PAGE = (ROOT / "docs" / "own-rules.md").read_text()
 ITEM = {
@@ -87,22 +87,22 @@ def test_what_fails_says_why_and_quotes_nothing_of_the_object(condition, message
 
 
 def test_an_expression_that_runs_away_is_ended_and_soon_not_tried_again(monkeypatch):
-    monkeypatch.setattr(time_limit, "SECONDS", 0.05)
-    for message in ["took more than"] * time_limit.MAX_OVERRUNS + ["was not tried"]:
+    monkeypatch.setattr(expressions, "SECONDS", 0.05)
+    for message in ["took more than"] * expressions.MAX_OVERRUNS + ["was not tried"]:
         with pytest.raises(ExpressionError, match=message):
             expressions.holds("item.data.text is match('(a+)+$')", variables())
     assert expressions.holds("item.spec.paused", variables())
 
 
 def test_one_namespaces_slow_objects_do_not_keep_the_others_from_being_tried(monkeypatch):
-    monkeypatch.setattr(time_limit, "SECONDS", 0.05)
+    monkeypatch.setattr(expressions, "SECONDS", 0.05)
 
     def holds(namespace, text):
         return expressions.holds(
             "item.text is match('(b+)+$')", {"item": {"metadata": {"namespace": namespace}, "text": text}}
         )
 
-    for message in ["took more than"] * time_limit.MAX_OVERRUNS + ["was not tried"]:
+    for message in ["took more than"] * expressions.MAX_OVERRUNS + ["was not tried"]:
         with pytest.raises(expressions.ExpressionError, match=message):
             holds("odd", "b" * 40 + "!")
     assert holds("shop", "b")

@@ -12,7 +12,7 @@ from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError, InputError
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.checks.catalogue import DECLARED
-from plugins.plugin_utils.declared import parsing
+from plugins.plugin_utils.declared import parser
 from plugins.plugin_utils.inputs import own_rules
 from plugins.plugin_utils.inputs.settings import Settings
 from plugins.plugin_utils.journal.events import Decided, Opened
@@ -107,7 +107,7 @@ def test_the_built_in_examples_work_as_a_users_own(saved, file):
 
 
 def test_the_docs_have_every_key():
-    assert [key for key in (*parsing.RULE_KEYS, *parsing.FIX_KEYS) if f"`{key}`" not in PAGE] == []
+    assert [key for key in (*parser.RULE_KEYS, *parser.FIX_KEYS) if f"`{key}`" not in PAGE] == []
 
 
 @pytest.mark.parametrize(

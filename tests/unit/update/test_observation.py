@@ -16,8 +16,7 @@ from plugins.filter.rules import next_step as the_filter
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.route import route
-from plugins.plugin_utils.checks.schedule.forecast import forecast
-from plugins.plugin_utils.checks.schedule.time_left import minutes_left
+from plugins.plugin_utils.checks.schedule.forecast import forecast, minutes_left
 from plugins.plugin_utils.cluster.rollout.standing import standing
 from plugins.plugin_utils.model.decisions import WeighedFinding
 from plugins.plugin_utils.model.details import Patch

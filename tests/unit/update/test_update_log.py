@@ -27,7 +27,7 @@ from plugins.plugin_utils.model.course import OWN_CHANGES
 from plugins.plugin_utils.model.decisions import Decision, WeighedFinding
 from plugins.plugin_utils.model.details import Patch, Receipt
 from plugins.plugin_utils.model.findings import Change
-from plugins.plugin_utils.model.health import BeforeAndAfter, Count, Tally
+from plugins.plugin_utils.model.health_note import BeforeAndAfter, Count, Tally
 from plugins.plugin_utils.model.playbooks import UPGRADE
 from plugins.plugin_utils.model.records import RECORDS, Record
 from plugins.plugin_utils.model.snapshot import Snapshot

@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from ...model.snapshot import Snapshot
-from ..permissions import bodies, granting
+from ..permissions import grant_changes, role_bodies
 from ..permissions.daemon_set_controller import NEW, OLD, VITAL, standard
 from ..permissions.permissions import described
 from ..permissions.policy import Policy
 from ..permissions.roles import RoleKey
-from .cause import Cause
+from .causes import Cause
 
 
 class ControllerRole:
@@ -39,18 +39,18 @@ class ControllerRole:
             f"The service account {self._account.key} lacks permission on {line}" for line in described(self.missing)
         ]
         if self._role:
-            changes = granting.extend(self._snapshot, policy, self._role, self.missing)
+            changes = grant_changes.extend(self._snapshot, policy, self._role, self.missing)
         else:
             evidence.append(f"The ClusterRole {self.name} does not exist.")
-            changes = [granting.create(policy, bodies.role(policy, key, self._standard, bodies.OURS))]
+            changes = [grant_changes.create(policy, role_bodies.role(policy, key, self._standard, role_bodies.OURS))]
         is_protected = bool(self._role and self._role.is_protected)
         if not policy.is_bound(key, self._account):
             evidence.append(f"No binding gives the role {self.name} to the controller's service account.")
-            binding = bodies.binding(policy, f"ocp-upgrade:{self.name}", "", key, self._account, bodies.OURS)
-            changes.append(granting.create(policy, binding))
+            binding = role_bodies.binding(policy, f"ocp-upgrade:{self.name}", "", key, self._account, role_bodies.OURS)
+            changes.append(grant_changes.create(policy, binding))
             bindings = self._snapshot.items(policy.bindings)
             is_protected |= any(binding.role.name == self.name and binding.is_protected for binding in bindings)
-        changes.append(granting.review(policy, self._account, self.missing))
+        changes.append(grant_changes.review(policy, self._account, self.missing))
         return Cause(
             f"The DaemonSet controller lacks standard rules of its role, {self.name}.",
             evidence=evidence,

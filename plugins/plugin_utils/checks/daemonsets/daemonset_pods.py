@@ -32,10 +32,10 @@ from ..toolkit import (
     unread,
 )
 from ..views import DAEMON_SETS, NAMESPACES, NODES, PODS, SCHEDULER, DaemonSet, Node
-from . import project_selector, refusals
-from .cause import Cause
+from . import project_selector
+from .causes import EVENTS, Cause, account_of, cause_of_refusal, describing, latest_refusal
 from .controller_role import ControllerRole
-from .placement import Placement, daemon_sets, placements, their_pods
+from .wanted_nodes import Placement, daemon_sets, placements, their_pods
 
 ID = "daemonset_pods"
 NO_CONTROLLER = Cause(
@@ -62,8 +62,8 @@ class DaemonSetPods(WithFix):
     fix = "Repairs the DaemonSet controller's role or, with approval, clears a node selector."
     rescues = True
     options = {**by_name(TIMEOUT), **project_selector.OPTIONS, **approvals.OPTION}
-    settling = Settling(TIMEOUT.name, (DAEMON_SETS, PODS, refusals.EVENTS))
-    resources = (DAEMON_SETS, NODES, NAMESPACES, RECORDS, SCHEDULER, PODS, refusals.EVENTS)
+    settling = Settling(TIMEOUT.name, (DAEMON_SETS, PODS, EVENTS))
+    resources = (DAEMON_SETS, NODES, NAMESPACES, RECORDS, SCHEDULER, PODS, EVENTS)
     also_reads = (*READING, "get:serviceaccounts")
     writes = (*GRANTING, "get+patch:daemonsets.apps", "get+patch:namespaces")
 
@@ -81,7 +81,7 @@ class DaemonSetPods(WithFix):
         yield their_pods(snapshot)
         for placement in placements(snapshot):
             if placement.without_pod:
-                yield from (refusals.EVENTS, refusals.account(placement.daemon_set))
+                yield from (EVENTS, account_of(placement.daemon_set))
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         if not daemon_sets(snapshot):
@@ -128,7 +128,7 @@ def _weighed(snapshot: Snapshot, placement: Placement, finding: Finding, causes:
 
 
 def _causes(snapshot: Snapshot, role: ControllerRole, placement: Placement) -> list[Cause]:
-    refusal = refusals.latest(snapshot, placement.daemon_set).kind if placement.without_pod else ""
+    refusal = latest_refusal(snapshot, placement.daemon_set).kind if placement.without_pod else ""
     selector = project_selector.ProjectSelector(snapshot, placement, refusal)
     if not placement.without_pod:
         return selector.warnings()
@@ -136,7 +136,7 @@ def _causes(snapshot: Snapshot, role: ControllerRole, placement: Placement) -> l
         return [NO_CONTROLLER]
     causes = selector.causes()
     if eligible := [node for node in placement.without_pod if node.name not in selector.excluded]:
-        own = _stuck(snapshot, placement, eligible) or refusals.cause(snapshot, placement, len(eligible))
+        own = _stuck(snapshot, placement, eligible) or cause_of_refusal(snapshot, placement, len(eligible))
         # A role that differs in a lesser rule is blamed only where nothing else is.
         if role.lacks_vital or (role.missing and not own):
             causes.append(role.cause)
@@ -171,7 +171,7 @@ def _no_cause(
     fixed = {record.object for record in records_of(ID, snapshot)}
     if refusal in ("permission", "selector", "account") or fixed & {role.name, placement.namespace.name}:
         return WAITING
-    look = refusals.describing("To see the DaemonSet's events, run", placement.daemon_set)
+    look = describing("To see the DaemonSet's events, run", placement.daemon_set)
     remedy = (
         "Unless the DaemonSet is new, read the controller manager's log, and restart the controller manager if it is "
         "stuck."

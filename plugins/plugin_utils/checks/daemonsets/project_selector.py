@@ -11,8 +11,8 @@ from ...model import edits
 from ...model.findings import Command
 from ...model.snapshot import Snapshot
 from ...model.variables import Variable, by_name, text
-from .cause import Cause
-from .placement import Placement
+from .causes import Cause
+from .wanted_nodes import Placement
 
 DEFAULT = "osm_default_node_selector"
 COMPUTE = "node-role.kubernetes.io/compute=true"

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..toolkit import Driver, Finding, Json, Note, Reads, Rule, Snapshot, Upgrade, approvals, by_name, listing
+from ...model.details import RestartNodeService, UnwrapDriver, WrapDriver
+from ..toolkit import Change, Driver, Finding, Json, Note, Reads, Rule, Snapshot, Upgrade, approvals, by_name, listing
 from ..views import DAEMON_SETS
-from . import changes, owners, usage
+from . import owners, usage
 from .drivers import DECLARED_DRIVERS
-from .evidence import EVENTS, Evidence, evidence_by_driver
+from .relabel_evidence import EVENTS, Evidence, evidence_by_driver
 
 AT_THE_SOURCE = 'Add "selinuxRelabel": false to the capabilities in the init reply'
 
@@ -82,13 +83,13 @@ class FlexvolumeRelabel(Rule):
                 yield Finding(
                     object=key,
                     summary="An earlier run wrapped this driver.",
-                    changes=changes.unwrap(snapshot, host, driver),
+                    changes=_unwrap(snapshot, host, driver),
                 )
             elif driver.restart_pending:
                 yield Finding(
                     object=key,
                     summary="The driver's wrapper was removed, but the node service has not been restarted yet.",
-                    changes=[changes.restart(snapshot, host)],
+                    changes=[_restart(snapshot, host)],
                 )
 
 
@@ -124,7 +125,7 @@ def _judge(snapshot: Snapshot, host: str, driver: Driver, evidence: Evidence) ->
     if not _may_relabel(driver):
         summary = f"{driver.name} has changed, and the node service has not been restarted to load the change."
         return (
-            Finding(object=key, summary=summary, evidence=[], changes=[changes.restart(snapshot, host)])
+            Finding(object=key, summary=summary, evidence=[], changes=[_restart(snapshot, host)])
             if driver.restart_pending
             else None
         )
@@ -132,7 +133,7 @@ def _judge(snapshot: Snapshot, host: str, driver: Driver, evidence: Evidence) ->
         return None
     if remedy := _remedy(snapshot, host, driver, evidence):
         return replace(finding, remedy=remedy)
-    finding = replace(finding, changes=changes.wrap(snapshot, host, driver))
+    finding = replace(finding, changes=_wrap(snapshot, host, driver))
     if driver.reply:
         return finding
     return replace(
@@ -177,6 +178,41 @@ def _remedy(snapshot: Snapshot, host: str, driver: Driver, evidence: Evidence) -
     if not driver.reply and snapshot.nodes[host].init_refused:
         return "The collection must run the driver's init to verify a wrapper. Set flexvolume_run_init to allow that."
     return ""
+
+
+def _needs_restart(snapshot: Snapshot, host: str) -> bool:
+    """3.7 alone: 3.6 ignores the key until its upgrade restarts it, and later releases watch the directory."""
+    kubelet = usage.kubelet_of(snapshot, host)
+    return kubelet.startswith("v1.7.") if kubelet else snapshot.upgrade.version.release == (3, 7)
+
+
+def _on_driver(snapshot: Snapshot, host: str, driver: Driver) -> tuple[str, str, int, bool]:
+    return driver.directory, driver.file_name, snapshot.nodes[host].init_timeout, _needs_restart(snapshot, host)
+
+
+def _wrap(snapshot: Snapshot, host: str, driver: Driver) -> list[Change]:
+    details = WrapDriver(*_on_driver(snapshot, host, driver), driver.identity, driver.launch)
+    description = f"Wrap {driver.executable}, keeping the original as .{driver.file_name}.orig"
+    before, after = ({"init reply": {"capabilities": {"selinuxRelabel": value}}} for value in (True, False))
+    change = Change("wrap", description, details, before, after, node=host)
+    return [change, *([_restart(snapshot, host)] if details.restart else [])]
+
+
+def _unwrap(snapshot: Snapshot, host: str, driver: Driver) -> list[Change]:
+    original, wrapper, since = (driver.record[key] for key in ("original", "wrapper", "since"))
+    details = UnwrapDriver(*_on_driver(snapshot, host, driver), original, wrapper, since)
+    if driver.state != "wrapped":
+        description = f"Leave {driver.executable}, which was replaced after it was wrapped, and drop its undo record"
+        return [Change("unwrap", description, details, node=host)]
+    before, after = {"executable": wrapper}, {"executable": original}
+    change = Change("unwrap", f"Put the original {driver.executable} back", details, before, after, node=host)
+    return [change, *([_restart(snapshot, host)] if details.restart else [])]
+
+
+def _restart(snapshot: Snapshot, host: str) -> Change:
+    node = snapshot.nodes[host]
+    details = RestartNodeService(node.service, [driver.restart_marker for driver in node.drivers])
+    return Change("restart", "Restart the node service, once for all its drivers", details, node=host)
 
 
 RULE = FlexvolumeRelabel()

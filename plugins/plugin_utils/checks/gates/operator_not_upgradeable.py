@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...cluster.diagnosis import reported
+from ...cluster.diagnosis import operators
 from ..toolkit import Command, Condition, Explained, Finding, Snapshot
 from ..views import OPERATORS, VERSION, ClusterVersion, cluster_version
 
@@ -45,7 +45,7 @@ class OperatorNotUpgradeable(Explained):
                 evidence = [f"{operator.name}: {line}" for line in found.as_evidence()]
                 causes: tuple[str, ...] = (cause,) if (cause := CAUSES.get(found.reason)) else ()
                 causes += tuple(rule for words, rule in CAUSES_BY_MESSAGE.items() if words in found.message)
-                causes += reported.causes(operator.name, found)
+                causes += operators.reported_causes(operator.name, found)
                 summary = "The operator is not upgradeable."
                 if found.reason == PASSES_BY_ITSELF and snapshot.upgrade.is_minor:
                     summary = "The cluster refuses a minor update while a pool is rolling out a configuration."

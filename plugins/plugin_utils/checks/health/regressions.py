@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ...model.health import Mark
+from ...model.health_note import Mark
 from .vitals import ALERT, MACHINE, Vital
 
 QUIET = Mark(1, 1)

@@ -10,7 +10,7 @@ from ...base.objects import age
 from ...cluster.kinds.cluster_version import PastUpdate, cluster_version
 from ...cluster.kinds.pools import POOLS
 from ...cluster.rollout import drains
-from ...model.health import HealthNote, Position
+from ...model.health_note import HealthNote, Position
 from ...model.snapshot import Snapshot
 
 READS = drains.READS

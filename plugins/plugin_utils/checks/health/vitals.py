@@ -10,11 +10,11 @@ from ...base.conditions import condition_of
 from ...base.errors import UnreadError
 from ...base.objects import Json, annotations_of, dig, is_platform, key_of, namespace_of, text_map
 from ...cluster import monitoring_stack
+from ...cluster.kinds.cluster_operators import OPERATORS, Operator
 from ...cluster.kinds.nodes import NODES, Node
-from ...cluster.kinds.operators import OPERATORS, Operator
 from ...cluster.kinds.pods import is_for_platform_pods
 from ...model.details import digest_of_value
-from ...model.health import Count, Health, Mark, Tally
+from ...model.health_note import Count, Health, Mark, Tally
 from ...model.reads import Metrics, Read, Reads, Resource
 from ...model.snapshot import Snapshot
 

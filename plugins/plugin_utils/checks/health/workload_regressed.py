@@ -6,8 +6,10 @@ from datetime import timedelta
 
 from ...base.codec import decode
 from ...cluster.diagnosis import nodes, operators
-from ...model import health
-from ...model.health import DROPPED, PARTS, Health, Part, Stored
+from ...cluster.diagnosis.trace import likeliest
+from ...cluster.diagnosis.workloads import held_back, trace_pods
+from ...model import health_note
+from ...model.health_note import DROPPED, PARTS, Health, Part, Stored
 from ...model.records import NAMESPACE
 from ...model.waivers import Waiver, waiver_of
 from ..toolkit import (
@@ -29,8 +31,8 @@ from ..toolkit import (
     traced_finding,
     unread,
 )
-from ..views import OPERATORS, VERSION, cluster_version
-from . import one_workload, since_note, vitals
+from ..views import OPERATORS, VERSION, Pod, cluster_version
+from . import since_note, vitals
 from .regressions import Decline, declines, is_serious
 from .since_note import Interval
 from .vitals import ALERT, MACHINE, NODE, OPERATOR, WITH_PODS
@@ -45,7 +47,7 @@ TO_ACCEPT = "To go on all the same, add a waiver for this finding."
 
 
 class WorkloadRegressed(Explained):
-    id = health.RULE_ID
+    id = health_note.RULE_ID
     source = "https://github.com/openshift/managed-upgrade-operator/blob/master/pkg/upgraders/healthcheckstep.go"
     effect = "stalls_update"
     may_pass = True
@@ -83,7 +85,7 @@ def _stored(snapshot: Snapshot) -> Stored | None:
     cause = missing.cause if snapshot.failure(PARTS) and (missing := snapshot.missing(PARTS)) else ""
     if cause == "not_gathered" or (cause == "forbidden" and not _is_newly_updated(snapshot)):
         return None
-    return health.newest(
+    return health_note.newest(
         snapshot.items(PARTS) or decode(list[Part], snapshot.observations.get(DROPPED, {}).get("parts", []))
     )
 
@@ -150,14 +152,14 @@ def _trace(inquiry: Inquiry, decline: Decline) -> Trace:
         return operators.trace(inquiry, operator)
     if decline.kind == NODE:
         return nodes.trace(inquiry, node) if (node := inquiry.node(decline.key)) else Trace()
-    return one_workload.trace(inquiry, decline.kind, decline.key)
+    return _trace_of_workload(inquiry, decline.kind, decline.key)
 
 
 def _is_more_than_a_move(inquiry: Inquiry, decline: Decline, trace: Trace) -> bool:
     """While nodes are away, a pod may have to wait for room."""
     if not trace.cause or trace.may_pass:
         return False
-    pods = one_workload.pods_of(inquiry, decline.kind, decline.key)
+    pods = _pods_of_workload(inquiry, decline.kind, decline.key)
     return not any(pod.is_unschedulable and trace.root == f"pod {pod.key}" for pod in pods)
 
 
@@ -222,7 +224,7 @@ def _look(decline: Decline) -> list[Command]:
 
 
 def _unusable(stored: Stored) -> Finding:
-    delete = ["oc", "delete", "configmaps", "-n", NAMESPACE, "-l", health.LABEL]
+    delete = ["oc", "delete", "configmaps", "-n", NAMESPACE, "-l", health_note.LABEL]
     return Finding(
         object="health-note",
         summary=f"The health note {NAMESPACE}/{stored.name} {stored.problem}, so nothing could be compared with it.",
@@ -241,6 +243,25 @@ def _never_noted(label: str, ill: list[str]) -> Finding:
         status="unknown",
         waivable=True,
     )
+
+
+def _pods_of_workload(inquiry: Inquiry, kind: str, key: str) -> list[Pod]:
+    """Those that have ended lie about for months, and are left out."""
+    namespace, _, name = key.partition("/")
+
+    def is_own(owner: str, called: str) -> bool:
+        if owner == "ReplicationController":
+            return (kind, name) == ("DeploymentConfig", called.rpartition("-")[0])
+        return (kind, name) == (owner.removesuffix("Instance"), called)
+
+    return [pod for pod in inquiry.pods([namespace]) if is_own(*pod.workload) and not pod.has_ended]
+
+
+def _trace_of_workload(inquiry: Inquiry, kind: str, key: str) -> Trace:
+    own = (found for found in inquiry.workloads([key.partition("/")[0]]) if (found.kind, found.key) == (kind, key))
+    # A paused rollout takes no pods away.
+    refused = [found for workload in own for found in held_back(inquiry, replace(workload, is_paused=False))]
+    return likeliest([*refused, trace_pods(inquiry, _pods_of_workload(inquiry, kind, key), set())])
 
 
 RULE = WorkloadRegressed()

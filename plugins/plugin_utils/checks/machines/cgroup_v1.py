@@ -19,7 +19,7 @@ from ..toolkit import (
     name_of,
     progress,
 )
-from ..views import CONFIG_API, POOLS, VERSION, Editable, editable_fields, network
+from ..views import CONFIG_API, NETWORK_PLUGIN, POOLS, VERSION, Editable, editable_fields, may_run_ovn
 
 MODE = ("spec", "cgroupMode")
 LAST_WITH_V1 = (4, 18)
@@ -55,7 +55,7 @@ class CgroupV1(Fixable):
     impact = "The cluster refuses to go from 4.18 to 4.19 until it is set to cgroup v2. OKD can stall at 4.18."
     fix = "Sets `cgroupMode: v2`. Every node reboots, and from 4.19 there is no way back."
     gate = LAST_WITH_V1
-    resources = (NODE_CONFIG, VERSION, POOLS, PROFILES, network.PLUGIN)
+    resources = (NODE_CONFIG, VERSION, POOLS, PROFILES, NETWORK_PLUGIN)
     writes = ("patch:nodes.config.openshift.io=cluster",)
 
     def cannot_block(self, upgrade: Upgrade) -> bool:
@@ -64,7 +64,7 @@ class CgroupV1(Fixable):
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from (NODE_CONFIG, VERSION, POOLS)
         if _okd_exposure(snapshot.upgrade):
-            yield network.PLUGIN
+            yield NETWORK_PLUGIN
         if _may_be_forced(snapshot):
             yield PROFILES
 
@@ -80,7 +80,7 @@ class CgroupV1(Fixable):
         finding = Finding(
             object="cluster", summary="The nodes use cgroup v1.", evidence=evidence, changes=[], remedy=remedy
         )
-        if (exposure := _okd_exposure(snapshot.upgrade)) and network.may_run_ovn(snapshot):
+        if (exposure := _okd_exposure(snapshot.upgrade)) and may_run_ovn(snapshot):
             crash = (
                 f"On OKD {FIRST_OKD_4_18} the pods of OVN-Kubernetes crash on a node with cgroup v1, so the update "
                 "stalls."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...cluster.kinds.certificate_requests import REQUESTS
+from ...cluster.kinds.nodes import REQUESTS
 from ..toolkit import Command, Explained, Finding, Snapshot
 
 

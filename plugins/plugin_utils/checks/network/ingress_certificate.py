@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..toolkit import Explained, Finding, Reads, Snapshot, Upgrade, as_one_line
-from . import ingress
+from . import ingress_controllers
 from .certificates import bundle_in
 
 # The ingress operator publishes the default IngressController's chain here, so no Secret has to be read.
@@ -24,19 +24,19 @@ class IngressCertificate(Explained):
     since = (4, 12)
     effect = "blocks_minor_update"
     impact = "The ingress operator refuses the update. The router of 4.16 does not start with a SHA-1 certificate."
-    resources = (*ingress.READS, DEFAULT_CHAIN)
+    resources = (*ingress_controllers.READS, DEFAULT_CHAIN)
 
     def cannot_block(self, upgrade: Upgrade) -> bool:
         return not upgrade.is_minor
 
     def reads(self, snapshot: Snapshot) -> Reads:
-        yield from ingress.reads(snapshot)
+        yield from ingress_controllers.reads(snapshot)
         if snapshot.upgrade.start <= LAST_WITH_SHA1:
             yield DEFAULT_CHAIN
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         refused = set()
-        for controller in ingress.refusing(snapshot):
+        for controller in ingress_controllers.refusing(snapshot):
             if complaint := COMPLAINT.search(controller.condition("Upgradeable").message):
                 refused.add(controller.key)
                 summary = "The ingress operator refuses this IngressController's default certificate."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...cluster.kinds.network import PLUGIN
+from ...cluster.kinds.infrastructure import NETWORK_PLUGIN
 from ..toolkit import Explained, Finding, Snapshot
 
 LAST_WITH_SDN = (4, 16)
@@ -15,10 +15,10 @@ class OpenShiftSdn(Explained):
     lead_time = "weeks"
     impact = "The cluster refuses to go from 4.16 to 4.17 until it uses OVN-Kubernetes."
     gate = LAST_WITH_SDN
-    resources = (PLUGIN,)
+    resources = (NETWORK_PLUGIN,)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        if snapshot.one(PLUGIN) == "OpenShiftSDN":
+        if snapshot.one(NETWORK_PLUGIN) == "OpenShiftSDN":
             yield Finding(
                 object="cluster",
                 summary="The network plugin is OpenShiftSDN.",

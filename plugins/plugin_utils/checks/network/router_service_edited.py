@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ..toolkit import Command, Explained, Finding, Reads, Snapshot, Upgrade, of_message, without_templates
-from . import ingress
+from . import ingress_controllers
 
 # The operator's message has a diff from the Service as it is (-) to the Service as it should be (+).
 CHANGED_LINE = re.compile(r"^[-+]\s.*", re.M)
@@ -21,16 +21,16 @@ class RouterServiceEdited(Explained):
         "The ingress operator refuses the next minor release, because that update would revert the edit on the load "
         "balancer."
     )
-    resources = ingress.READS
+    resources = ingress_controllers.READS
 
     def cannot_block(self, upgrade: Upgrade) -> bool:
         return not upgrade.is_minor
 
     def reads(self, snapshot: Snapshot) -> Reads:
-        return ingress.reads(snapshot)
+        return ingress_controllers.reads(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        for controller in ingress.refusing(snapshot):
+        for controller in ingress_controllers.refusing(snapshot):
             refusal = controller.condition("Upgradeable")
             if "load balancer service has been modified" in refusal.message:
                 service, lines = f"router-{controller.name}", CHANGED_LINE.findall(refusal.message)

@@ -17,13 +17,13 @@ from ..toolkit import (
     Snapshot,
     Upgrade,
     Version,
-    backports,
     dig,
     exposure,
+    has_backport,
     key_of,
     listing,
 )
-from ..views import VERSION, cluster_version, network
+from ..views import NETWORK_PLUGIN, VERSION, cluster_version, may_run_ovn
 
 NAMESPACE, NAME, MANAGER = "openshift-ovn-kubernetes", "ovnkube-master", "cluster-network-operator"
 AFFECTED = (Patches((4, 12), 41, 48), Patches((4, 13), 16, 30))
@@ -61,7 +61,7 @@ class StaleFieldManager(Explained):
     effect = "stalls_update"
     impact = "An empty preStop hook is left behind, so the API server refuses the network operator's new DaemonSet."
     since, until = (4, 11), (4, 13)
-    resources = (network.PLUGIN, DAEMON_SET, VERSION)
+    resources = (NETWORK_PLUGIN, DAEMON_SET, VERSION)
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return super().applies(upgrade, options) and bool(_exposure(upgrade))
@@ -70,12 +70,12 @@ class StaleFieldManager(Explained):
         return _exposure(upgrade) != "certain"
 
     def reads(self, snapshot: Snapshot) -> Reads:
-        yield from (network.PLUGIN, VERSION)
-        if network.may_run_ovn(snapshot):
+        yield from (NETWORK_PLUGIN, VERSION)
+        if may_run_ovn(snapshot):
             yield DAEMON_SET
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        if not network.may_run_ovn(snapshot) or not (found := snapshot.one(DAEMON_SET)):
+        if not may_run_ovn(snapshot) or not (found := snapshot.one(DAEMON_SET)):
             return
         remedy = (
             ""
@@ -113,12 +113,12 @@ class StaleFieldManager(Explained):
 
 
 def _exposure(upgrade: Upgrade) -> Exposure:
-    if backports.has(upgrade.version, DROPS_THE_HOOK):
+    if has_backport(upgrade.version, DROPS_THE_HOOK):
         return ""
     if not upgrade.is_okd:
         return exposure(AFFECTED, upgrade)
     if upgrade.target.release == OKD_WITH_FAULT and upgrade.target.is_okd:
-        return "certain" if backports.has(upgrade.target, DROPS_THE_HOOK) else ""
+        return "certain" if has_backport(upgrade.target, DROPS_THE_HOOK) else ""
     return "possible" if OKD_WITH_FAULT in (*upgrade.path[1:], upgrade.target.release) else ""
 
 

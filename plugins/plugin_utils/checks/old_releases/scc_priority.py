@@ -29,8 +29,7 @@ from ..toolkit import (
     unrestored,
     whole_object,
 )
-from .migration_causes import cause_of, grouped
-from .migration_result import Result
+from .migration import Result, cause_of, grouped
 
 SCCS = Resource(
     "securitycontextconstraints",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..toolkit import Explained, Finding, Json, Snapshot, Upgrade, release_name
-from .kinds import CATALOG_SOURCES, CatalogSource
+from .subscriptions import CATALOG_SOURCES, CatalogSource
 
 DEFAULTS = ("redhat-operators", "certified-operators", "community-operators", "redhat-marketplace")
 OF_A_RELEASE = re.compile(r":v?(\d)\.(\d{1,2})(?:-[\w.-]+)?(?:@.*)?$")

@@ -22,10 +22,10 @@ from ..toolkit import (
     seconds,
 )
 from ..views import OPERATORS
-from . import catalogs, limits, step_changes, steps
+from . import catalogs, limits, operator_updates
 from .catalogs import CATALOGS, Bundle
-from .kinds import HALTED_PLANS, REPLACEMENTS, SUBSCRIPTIONS, Subscription
 from .limits import LIMITED_CSVS, PROPERTY, LimitedCsv
+from .subscriptions import HALTED_PLANS, REPLACEMENTS, SUBSCRIPTIONS, Subscription
 
 FIRST_WITH_OLM_V1 = (4, 18)
 PLANS = HALTED_PLANS.in_full()
@@ -34,7 +34,7 @@ REMEDY = (
     "Never edit olm.maxOpenShiftVersion."
 )
 TIMEOUT = Variable(
-    step_changes.TIMEOUT, seconds, 1800, "How long to wait for each step of an operator's update", type="int"
+    operator_updates.TIMEOUT, seconds, 1800, "How long to wait for each step of an operator's update", type="int"
 )
 
 
@@ -63,7 +63,7 @@ class OlmMaxVersion(Fixable):
     )
     since = (4, 8)
     options = {**Fixable.options, **catalogs.OPTION, **by_name(TIMEOUT)}
-    resources = (LIMITED_CSVS, REPLACEMENTS, OPERATORS, EXTENSIONS, SUBSCRIPTIONS, PLANS, *step_changes.READS)
+    resources = (LIMITED_CSVS, REPLACEMENTS, OPERATORS, EXTENSIONS, SUBSCRIPTIONS, PLANS, *operator_updates.READS)
     also_reads = ("get:clusterserviceversions.operators.coreos.com",)
     writes = ("get+patch:subscriptions.operators.coreos.com", "get+patch:installplans.operators.coreos.com")
 
@@ -76,7 +76,7 @@ class OlmMaxVersion(Fixable):
         if limits.in_the_way(snapshot):
             yield from (SUBSCRIPTIONS, PLANS)
             if snapshot.options[CATALOGS]:
-                yield from step_changes.READS
+                yield from operator_updates.READS
                 snapshot.items(SUBSCRIPTIONS)
                 yield _packages(snapshot)
 
@@ -129,17 +129,19 @@ class OlmMaxVersion(Fixable):
         if successor := _successor(snapshot, csv.key):
             finding = _with_evidence(finding, f"OLM is replacing it with {successor}.")
             # Whatever the new version needs is a finding of its own.
-            fix = step_changes.Fix([step_changes.step(snapshot, own, _name(csv.key), _name(successor), approved)])
+            fix = operator_updates.Fix(
+                [operator_updates.step(snapshot, own, _name(csv.key), _name(successor), approved)]
+            )
         else:
             packages = [package for package in snapshot.items(_packages(snapshot))[0] if package.name == own.package]
-            start = steps.Position(own.channel, _name(csv.key), Bundle(csv.version, csv.limits, ""))
-            way = steps.way(packages, start, snapshot.upgrade, _name(own.wanted) * (own.wanted != csv.key))
+            start = operator_updates.Position(own.channel, _name(csv.key), Bundle(csv.version, csv.limits, ""))
+            way = operator_updates.way(packages, start, snapshot.upgrade, _name(own.wanted) * (own.wanted != csv.key))
             finding = _with_later_legs(
-                _with_evidence(finding, *steps.advice(way, snapshot.upgrade)), snapshot, own, way, approved
+                _with_evidence(finding, *operator_updates.advice(way, snapshot.upgrade)), snapshot, own, way, approved
             )
             if not way.legs or way.legs[0].running != snapshot.upgrade.start:
                 return finding
-            fix = step_changes.fix_for(snapshot, own, way.legs[0], approved)
+            fix = operator_updates.fix_for(snapshot, own, way.legs[0], approved)
             finding = replace(finding, is_partial_fix=bool(fix.rest or way.legs[1:] or way.dead_end))
         finding = replace(finding, remedy=fix.rest or finding.remedy)
         if not fix.changes:
@@ -152,7 +154,7 @@ def _with_evidence(finding: Finding, *lines: str) -> Finding:
 
 
 def _with_later_legs(
-    finding: Finding, snapshot: Snapshot, own: Subscription, way: steps.Way, approved: list[str]
+    finding: Finding, snapshot: Snapshot, own: Subscription, way: operator_updates.Way, approved: list[str]
 ) -> Finding:
     """A release's catalog reaches the cluster only with that release, so its steps have to wait."""
     legs = [leg for leg in way.legs if leg.running != snapshot.upgrade.start]
@@ -165,7 +167,7 @@ def _with_later_legs(
     if own.name not in approved:
         entry = approvals.entry(OlmMaxVersion.id, own.key)
         return _with_evidence(
-            finding, f"To have it updated before each later hop, approve {entry}. {step_changes.FOR_GOOD}"
+            finding, f"To have it updated before each later hop, approve {entry}. {operator_updates.FOR_GOOD}"
         )
     if way.dead_end or any(leg.early_exit for leg in legs):
         return finding

@@ -23,8 +23,8 @@ from ..toolkit import (
 )
 from ..views import ApiObject
 from . import limits
-from .kinds import CATALOG_SOURCES, HALTED_PLANS, SUBSCRIPTIONS, CatalogSource, Subscription
 from .limits import LIMITED_CSVS
+from .subscriptions import CATALOG_SOURCES, HALTED_PLANS, SUBSCRIPTIONS, CatalogSource, Subscription
 
 MAY_PASS_WITHIN = timedelta(minutes=15)
 UNPACKING = "olm_bundle_unpack"

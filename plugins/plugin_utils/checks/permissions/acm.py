@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from ...base.objects import Json, dig, namespace_of
 from ...model.reads import Resource
-from .roles import Binding
-from .subjects import Subject
+from .roles import Binding, Subject
 
 _EVERYTHING = ["create", "delete", "get", "list", "patch", "update", "watch"]
 # The crash log names two of these. The operator only meets the others once it gets further.

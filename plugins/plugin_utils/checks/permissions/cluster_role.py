@@ -21,7 +21,7 @@ from ..toolkit import (
     parse_time,
 )
 from ..views import PODS
-from . import acm, consent, csvs, evidence, granting, grants, manifest, needs, risks
+from . import acm, consent, csvs, evidence, gaps, grant_changes, grants, risky_permissions
 from .gaps import ALL_NAMESPACES, Gap
 from .permissions import Permission, described, narrowed
 from .policy import GRANTING, GROUPS, READING, Policy
@@ -52,7 +52,7 @@ class ClusterRole(WithFix):
         if any(acm.accounts(snapshot.items(policy.bindings))):
             yield acm.HUBS
         yield from evidence.reads(snapshot)
-        for subject, need in needs.by_subject(snapshot, policy)[0].items():
+        for subject, need in gaps.by_subject(snapshot, policy)[0].items():
             yield policy.roles
             if subject.kind == "User":
                 yield GROUPS
@@ -62,12 +62,12 @@ class ClusterRole(WithFix):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         policy = Policy(snapshot)
-        needed, remarks = needs.by_subject(snapshot, policy)
+        needed, remarks = gaps.by_subject(snapshot, policy)
         for subject, need in needed.items():
             gap = Gap(snapshot, policy, subject, need)
             declared = policy.missing(subject, need.declared)
             answer = _lacking(gap, declared) if declared or gap.lacking or gap.withheld else None
-            denied = snapshot.observations.get(granting.review_key(subject), {}).get("denied")
+            denied = snapshot.observations.get(grant_changes.review_key(subject), {}).get("denied")
             if denied and (not isinstance(answer, Finding) or answer.left_to_user):
                 summary = (
                     f"{subject.kind} {subject.key} has the RBAC rules that it needs, but the API server still denies "
@@ -152,8 +152,8 @@ def _with_grant(finding: Finding, gap: Gap, declared: list[Permission]) -> Findi
     approved = consent.approved(snapshot.options[approvals.APPROVE], subject, gap.grantable)
     granted = [*declared, *narrowed(approved, declared)]
     pending = narrowed(gap.grantable, granted)
-    changes, reasons = granting.plan(snapshot, policy, subject, granted, gap.need.role) if granted else ([], [])
-    proposed, more = granting.plan(snapshot, policy, subject, pending, gap.need.role) if pending else ([], [])
+    changes, reasons = grant_changes.plan(snapshot, policy, subject, granted, gap.need.role) if granted else ([], [])
+    proposed, more = grant_changes.plan(snapshot, policy, subject, pending, gap.need.role) if pending else ([], [])
     remedies = []
     if (granted and not changes) or (pending and not proposed):
         remedies.append("Add the RBAC rules by hand, or remove the obstacle that the evidence names.")
@@ -172,7 +172,7 @@ def _with_grant(finding: Finding, gap: Gap, declared: list[Permission]) -> Findi
     return replace(
         finding,
         evidence=list(dict.fromkeys([*finding.evidence, *reasons, *more])),
-        cautions=risks.lines(granted),
+        cautions=risky_permissions.lines(granted),
         changes=changes,
         proposed=proposed,
         approvals=consent.approvals(subject, pending) if proposed else [],
@@ -181,7 +181,7 @@ def _with_grant(finding: Finding, gap: Gap, declared: list[Permission]) -> Findi
             for entry in snapshot.options[approvals.APPROVE]
             if consent.approved([entry], subject, approved)
         ),
-        manifest=manifest.of(policy, subject, granted + pending) if granted or pending else None,
+        manifest=grant_changes.manifest_of(policy, subject, granted + pending) if granted or pending else None,
         remedy=" ".join(remedies),
         left_to_user=not granted,
     )

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from ...model.findings import Approval
-from . import risks
+from . import risky_permissions
 from .permissions import Permission, verbs_by_object
-from .subjects import Subject
+from .roles import Subject
 
 RULE_ID = "cluster_role"
 
@@ -16,7 +16,7 @@ def approvals(subject: Subject, permissions: Iterable[Permission]) -> list[Appro
     return [
         Approval(
             f"{_head(subject)}:{'+'.join(verbs)}:{_target(target)}",
-            next(filter(None, (risks.caution(target._replace(verb=verb)) for verb in verbs)), ""),
+            next(filter(None, (risky_permissions.caution(target._replace(verb=verb)) for verb in verbs)), ""),
         )
         for target, verbs in verbs_by_object(permissions).items()
     ]

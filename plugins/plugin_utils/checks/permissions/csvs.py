@@ -13,7 +13,7 @@ from ...model.snapshot import Snapshot
 from ...model.variables import Variable, by_name, sequence, text, words
 from .grants import RULE_FIELDS
 from .permissions import Permission, expand
-from .subjects import Subject
+from .roles import Subject
 
 T = TypeVar("T")
 FILES = "cluster_role_csv_files"

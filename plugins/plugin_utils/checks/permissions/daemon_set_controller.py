@@ -1,7 +1,7 @@
 """What the DaemonSet controller needs to be allowed, by release."""
 
 from .permissions import Permission
-from .subjects import Subject
+from .roles import Subject
 
 OLD = "system:daemonset-controller", Subject("ServiceAccount", "daemonset-controller", "openshift-infra")
 NEW = "system:controller:daemon-set-controller", Subject("ServiceAccount", "daemon-set-controller", "kube-system")

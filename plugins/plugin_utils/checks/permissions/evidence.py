@@ -16,7 +16,7 @@ from ...model.variables import Variable, by_name, number, words
 from .csvs import INSTALLED
 from .denials.denial import Denial
 from .denials.parser import parse
-from .subjects import NOBODY, Subject
+from .roles import NOBODY, Subject
 
 IN_A_FILE = "the file "
 FILES, LOG_LIMIT = "cluster_role_log_files", "cluster_role_log_limit"

@@ -8,7 +8,7 @@ from typing import Any
 from ...base.objects import Json
 from ...model.variables import Variable, sequence, words
 from .permissions import expand
-from .subjects import NOBODY, Subject
+from .roles import NOBODY, Subject
 
 MAX_PERMISSIONS = 2000
 RULE_FIELDS = ("apiGroups", "resources", "resourceNames", "nonResourceURLs", "verbs")

@@ -9,8 +9,7 @@ from ...base.selectors import selects
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
 from .permissions import Permission, allows
-from .roles import Binding, Role, RoleKey, binding_view, group_view, role_view
-from .subjects import Subject
+from .roles import Binding, Role, RoleKey, Subject, binding_view, group_view, role_view
 
 RBAC_GROUP = "rbac.authorization.k8s.io"
 LEGACY_ROOT = "/oapi/v1"

@@ -3,7 +3,7 @@
 from ...base.objects import Json
 from .permissions import Permission
 from .policy import LEGACY_ROOT, Policy
-from .subjects import Subject
+from .roles import Subject
 
 
 def question(policy: Policy, subject: Subject, permissions: list[Permission]) -> Json:

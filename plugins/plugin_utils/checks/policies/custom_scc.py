@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...cluster.diagnosis.admitters import STOCK_SCC
-from ...cluster.kinds.sccs import PRIORITY
 from ..toolkit import (
     SHARED_ROLE,
     Backport,
@@ -15,13 +14,14 @@ from ..toolkit import (
     Resource,
     Snapshot,
     Upgrade,
-    backports,
     edits,
+    has_backport,
     is_payload,
     listing,
     progress,
 )
-from ..views import INFRASTRUCTURE, NAMESPACES, PODS, SCCS, Pod, Scc
+from ..views import INFRASTRUCTURE, NAMESPACES, PODS, Pod
+from .sccs import PRIORITY, SCCS, Scc
 
 # Until then the namespace of the pod that unpacks a release was exempt from SCCs.
 FIRST_WITH_ADMISSION = (4, 10)
@@ -130,7 +130,7 @@ def _is_custom(scc: Scc) -> bool:
 
 def _is_exposed(upgrade: Upgrade) -> bool:
     """The running release makes the pod. An update that is under way is past that."""
-    is_pinned = backports.has(upgrade.version, NAMES_ITS_SCC)
+    is_pinned = has_backport(upgrade.version, NAMES_ITS_SCC)
     return upgrade.version.release >= FIRST_WITH_ADMISSION and not is_pinned and not upgrade.in_progress
 
 
@@ -145,7 +145,7 @@ def _harm(scc: Scc) -> str:
 def _takers(snapshot: Snapshot) -> tuple[list[Scc], Scc | None]:
     """The SCCs that would break the release's pod, in the order in which they are tried, and the next SCC."""
     takers: list[Scc] = []
-    asks_to_write = backports.has(snapshot.upgrade.version, ASKS_FOR_WRITABLE_ROOT)
+    asks_to_write = has_backport(snapshot.upgrade.version, ASKS_FOR_WRITABLE_ROOT)
     for scc in sorted(snapshot.items(SCCS), key=lambda scc: scc.rank) if _is_exposed(snapshot.upgrade) else ():
         if scc.admits_host_pods and not (scc.has_read_only_root and asks_to_write):
             if not (_is_custom(scc) and _harm(scc)):

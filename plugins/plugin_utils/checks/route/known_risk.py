@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ..toolkit import NOT_APPLICABLE, Explained, Finding, Json, Note, Reads, Snapshot, Upgrade, Version, patches_of
 from ..views import ConditionalUpdate
-from . import exposure, graph_risks, known_updates, risk_findings
-from .graph_risks import GRAPH_DATA
+from . import graph_data, known_updates, risk_exposure
+from .graph_data import GRAPH_DATA
 from .known_updates import KnownUpdates
 from .route import Route, RouteHop, route_of
 from .update_graph import UPDATE_GRAPH
@@ -19,7 +19,7 @@ class KnownRisk(Explained):
     impact = "The update is not recommended, and oc adm upgrade refuses it unless you accept the risk."
     lead_time = "days"
     since = (4, 10)
-    options = {**graph_risks.OPTION, **known_updates.OPTIONS}
+    options = {**graph_data.OPTION, **known_updates.OPTIONS}
     resources = known_updates.RESOURCES
     also_reads = known_updates.PERMISSIONS
 
@@ -30,9 +30,11 @@ class KnownRisk(Explained):
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from known_updates.reads(snapshot)
         if _has_data(snapshot):
-            yield graph_risks.graph_of(snapshot)
+            yield graph_data.graph_of(snapshot)
             hops = route_of(snapshot, KnownUpdates(snapshot)).hops
-            yield from exposure.reads(snapshot, (entry.risk for hop in hops for entry in graph_risks.on(snapshot, hop)))
+            yield from risk_exposure.reads(
+                snapshot, (entry.risk for hop in hops for entry in graph_data.on(snapshot, hop))
+            )
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         updates, upgrade = KnownUpdates(snapshot), snapshot.upgrade
@@ -112,7 +114,7 @@ def _of_offer(snapshot: Snapshot, updates: KnownUpdates, name: str, route: Route
         return
     evidence = verdict.as_evidence()[:1] if verdict else []
     for risk in offer.risks.values():
-        exposed = None if verdict.is_false else exposure.exposure(snapshot, risk)
+        exposed = None if verdict.is_false else risk_exposure.exposure(snapshot, risk)
         if not exposed or exposed.applies is not False:
             evidence += [f"{risk.name}: {risk.description}", *(exposed.as_evidence() if exposed else ())]
     summary = f"The update {'is not recommended' if cost.exposed else 'has risks that the cluster could not evaluate'}."
@@ -143,15 +145,15 @@ def _of_hop(snapshot: Snapshot, updates: KnownUpdates, hop: RouteHop, route: Rou
         )
         for risk in updates.open_risks(hop.start, hop.end):
             judged.add(risk.name)
-            yield from risk_findings.of_risk(
+            yield from risk_exposure.findings_of(
                 snapshot,
                 risk,
                 hop.end,
                 f"For an update from {hop.start}",
-                remedy if route.nearest_clean else risk_findings.ACCEPT,
+                remedy if route.nearest_clean else risk_exposure.ACCEPT,
             )
     if _has_data(snapshot):
-        yield from graph_risks.judge(snapshot, hop, judged)
+        yield from graph_data.judge(snapshot, hop, judged)
 
 
 RULE = KnownRisk()

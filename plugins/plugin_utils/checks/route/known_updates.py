@@ -5,19 +5,18 @@ from typing import Any
 
 from ...base.versions import Version
 from ...cluster import monitoring_stack
-from ...cluster.kinds.cluster_version import VERSION, Offer, cluster_version
+from ...cluster.kinds.cluster_version import VERSION, Offer, Risk, cluster_version
 from ...cluster.kinds.nodes import NODES
-from ...cluster.kinds.risks import Risk
 from ...model.course import ROUTE_VARIABLE
 from ...model.reads import Provided, Reads, Resource
 from ...model.snapshot import Snapshot
 from ...model.variables import by_name
-from . import channels, exposure, update_graph
+from . import channels, risk_exposure, update_graph
 from .route_search import Cost, Way, best_ways
 from .update_graph import UPDATE_GRAPH, UpdateGraph
 
 OPTIONS = {**by_name(ROUTE_VARIABLE), **update_graph.OPTION, **monitoring_stack.OPTION}
-RESOURCES: tuple[Resource[Any], ...] = (VERSION, NODES, *exposure.RESOURCES)
+RESOURCES: tuple[Resource[Any], ...] = (VERSION, NODES, *risk_exposure.RESOURCES)
 PERMISSIONS = monitoring_stack.PERMISSIONS
 
 
@@ -44,7 +43,7 @@ def reads(snapshot: Snapshot) -> Reads:
         yield NODES
     if snapshot.options.get(UPDATE_GRAPH):
         yield _graph_of(snapshot)
-    yield from exposure.reads(snapshot, KnownUpdates(snapshot).risks_ahead())
+    yield from risk_exposure.reads(snapshot, KnownUpdates(snapshot).risks_ahead())
 
 
 class KnownUpdates:
@@ -114,7 +113,7 @@ class KnownUpdates:
 
     def applies(self, risk: Risk) -> bool | None:
         if risk not in self._applies:
-            self._applies[risk] = exposure.exposure(self._snapshot, risk).applies
+            self._applies[risk] = risk_exposure.exposure(self._snapshot, risk).applies
         return self._applies[risk]
 
     def held_against(self, start: str, end: str) -> list[str]:

@@ -17,8 +17,8 @@ from ..toolkit import (
     release_name,
 )
 from ..views import ClusterVersion
-from . import channels, graph_edges, graph_risks, known_updates
-from .graph_risks import GRAPH_DATA
+from . import channels, graph_data, known_updates
+from .graph_data import GRAPH_DATA
 from .known_updates import KnownUpdates
 from .route import Route, route_of
 from .update_graph import UPDATE_GRAPH
@@ -33,14 +33,14 @@ class TargetNotOffered(Explained):
     effect = "blocks_update"
     judges_offers = True
     impact = "oc adm upgrade --to refuses a release that the update service does not offer to the cluster."
-    options = {**graph_risks.OPTION, **known_updates.OPTIONS}
+    options = {**graph_data.OPTION, **known_updates.OPTIONS}
     resources = known_updates.RESOURCES
     also_reads = known_updates.PERMISSIONS
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from known_updates.reads(snapshot)
         if _has_data(snapshot):
-            yield graph_risks.graph_of(snapshot)
+            yield graph_data.graph_of(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         upgrade = snapshot.upgrade
@@ -75,14 +75,14 @@ def _judge(snapshot: Snapshot, updates: KnownUpdates, upgrade: Upgrade, route: R
         yield _no_route(updates, upgrade, route)
         return
     stop, retrieved = upgrade.next_stop, version.condition("RetrievedUpdates")
-    graph = snapshot.one(graph_risks.graph_of(snapshot)) if _has_data(snapshot) else None
+    graph = snapshot.one(graph_data.graph_of(snapshot)) if _has_data(snapshot) else None
     # A conditional update is offered too. Its risks are for known_risk.
     is_offered = any(stop.covers(Version.find(name)) for name in (*version.offers, version.requested))
     if (
         graph
         and not updates.has_graph
         and not (is_offered and stop == upgrade.target)
-        and (missing := graph_edges.missing_release(graph, upgrade.target))
+        and (missing := graph_data.missing_release(graph, upgrade.target))
     ):
         yield missing
         if missing.status == "open" and stop == upgrade.target:
@@ -91,7 +91,7 @@ def _judge(snapshot: Snapshot, updates: KnownUpdates, upgrade: Upgrade, route: R
         return
     if updates.has_graph:
         yield _first_hop(version, upgrade, route)
-    elif graph and (too_old := graph_edges.too_old(graph, upgrade)):
+    elif graph and (too_old := graph_data.too_old(graph, upgrade)):
         yield too_old
     elif retrieved.is_true:
         yield _not_in_channel(version, upgrade, route)

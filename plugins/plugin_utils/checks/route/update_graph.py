@@ -3,8 +3,7 @@
 from typing import Any, NamedTuple
 
 from ...base.versions import release_name
-from ...cluster.kinds.cluster_version import ClusterVersion, Offer
-from ...cluster.kinds.risks import Risk
+from ...cluster.kinds.cluster_version import ClusterVersion, Offer, Risk
 from ...model import variables
 from ...model.reads import Provided
 from ...model.snapshot import Snapshot

@@ -1,4 +1,4 @@
-"""Working out the schedule of an update that has yet to begin.
+"""The schedule of an update that has yet to begin, and the time that a running one has left.
 
 It is no rule, and reads nothing: it makes do with what the selected rules have read.
 """
@@ -10,11 +10,13 @@ from itertools import pairwise
 from statistics import median
 from typing import Any
 
-from ...base.versions import LAST_OF_4, Hop, Upgrade
-from ...cluster.kinds.cluster_version import VERSION
+from ...base.versions import LAST_OF_4, Hop, Upgrade, Version
+from ...cluster.kinds.cluster_version import VERSION, cluster_version
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
 from ...cluster.kinds.nodes import NODES, Node
 from ...cluster.kinds.pools import POOLS, Pool, of_pool
+from ...cluster.rollout.progress import rolling_pools
+from ...cluster.rollout.standing import Standing
 from ...cluster.rollout.waves import slots, waves
 from ...model.course import CONTROL_PLANE_ONLY
 from ...model.snapshot import Snapshot
@@ -185,3 +187,39 @@ def _control_plane_only(upgrade: Upgrade, hops: int, pools: list[PoolSchedule], 
     pair_minutes = 2 * control_plane + max(pool.minutes for pool in others)
     minutes = pairs * pair_minutes + (hops - 2 * pairs) * _end(pools)
     return Totals(minutes, hops * _reboots(pools) - pairs * _reboots(others))
+
+
+def minutes_left(snapshot: Snapshot, update: Standing) -> int:
+    """Until the hop's last node, so that it falls steadily. Zero once the operators have taken longer than expected."""
+    pools = snapshot.items(POOLS)
+    rolling = [minutes_of_pool_alone(snapshot, pool) for pool in rolling_pools(snapshot)]
+    if update.phase != "control_plane" or _has_reached_the_nodes(pools, update):
+        return max(rolling, default=int(update.phase == "control_plane"))
+    is_minor = (Version.find(update.version) or snapshot.upgrade.version).release != snapshot.upgrade.version.release
+    earlier = [past.minutes for past in durations.earlier_updates(cluster_version(snapshot).history, is_minor)]
+    whole = {pool.name: _minutes(snapshot, pool, 0) for pool in pools if pool.machines and not pool.is_paused}
+    reboots = max((whole.get(pool.name, 0) for pool in pools if pool.is_required), default=0)
+    operators = max(0, median(earlier) - reboots) if earlier else durations.OPERATORS
+    left = round(operators - (update.seconds or 0) / 60)
+    return left + max(whole.values(), default=0) if left > 0 else 0
+
+
+def _has_reached_the_nodes(pools: list[Pool], update: Standing) -> bool:
+    def has_finished(pool: Pool) -> bool:
+        return (updated := pool.condition("Updated")).is_true and "" < (update.started or "") <= updated.since
+
+    return any(pool.is_required and (pool.is_behind or has_finished(pool)) for pool in pools)
+
+
+def minutes_of_pool_alone(snapshot: Snapshot, pool: Pool) -> int:
+    """For some seconds after a new configuration, the pool's own count is still full."""
+    nodes = of_pool(snapshot.items(NODES), pool, snapshot.items(POOLS))
+    current = [found for node in nodes if (found := node.machine_config.get("currentConfig"))]
+    return _minutes(snapshot, pool, current.count(pool.configuration) if current else pool.updated_machines)
+
+
+def _minutes(snapshot: Snapshot, pool: Pool, updated: int) -> int:
+    nodes = of_pool(snapshot.items(NODES), pool, snapshot.items(POOLS))
+    at_once = slots(pool, len(nodes))
+    pace = (durations.node_minutes(nodes) if at_once == 1 else None) or durations.NODE
+    return pace * math.ceil(max(1, (pool.machines or 0) - updated) / at_once)

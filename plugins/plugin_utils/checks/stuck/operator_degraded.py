@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from ...cluster.diagnosis import operators, refusals
-from ...cluster.diagnosis.scene import words_of
+from ...cluster.diagnosis import operators
+from ...cluster.diagnosis.trace import words_of
 from ..toolkit import Command, Condition, Finding, Inquiry, Trace, Traced, traced_finding
 from ..views import OPERATORS, VERSION, Operator, cluster_version
 
@@ -73,7 +73,7 @@ def _failing(inquiry: Inquiry, failing: Condition, of_operators: list[Finding]) 
         late = (f"update_stuck:{op.name}" for op in operators.awaited(inquiry) if op.name in words_of(said))
         trace = replace(head, cured_by=(*late, *degraded))
     else:
-        trace = head.then(refusals.trace(inquiry, failing))
+        trace = head.then(operators.of_refusal(inquiry, failing))
     found = traced_finding(inquiry, "version", "The cluster version is failing.", trace)
     if not inquiry.snapshot.upgrade.in_progress:
         return replace(found, effect="blocks_update")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...cluster.diagnosis import clues, operators, pod_faults, workloads
-from ...cluster.diagnosis.scene import Scene
+from ...cluster.diagnosis.trace import Scene
 from ...cluster.kinds.pod_specs import Needs
 from ..toolkit import (
     Finding,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...cluster.diagnosis import refusals, workloads
+from ...cluster.diagnosis import operators, workloads
 from ...cluster.diagnosis.operators import PATIENCE
 from ..toolkit import Command, Finding, Inquiry, Trace, Traced, traced_finding
 from ..views import VERSION, cluster_version
@@ -41,7 +41,7 @@ class UpdateRefused(Traced):
             )
         elif (accepted := version.condition("ReleaseAccepted")).is_false:
             head = Trace(accepted.as_evidence(), remedy="Fix the problem that the ClusterVersion's message describes.")
-            trace = head.then(refusals.trace(inquiry, accepted))
+            trace = head.then(operators.of_refusal(inquiry, accepted))
             found = traced_finding(inquiry, "version", f"The cluster refuses {request}.", trace)
             withdraw = Command("To withdraw the request, run", CLEAR)
             yield replace(found, evidence=[*found.evidence, STARTS_BY_ITSELF], commands=[*found.commands, withdraw])

@@ -12,8 +12,7 @@ from ...model.reads import Resource
 from ..kinds.namespaces import NAMESPACES
 from ..kinds.pods import Pod, is_for_platform_pods
 from .inquiry import Inquiry
-from .scene import Scene
-from .trace import Trace
+from .trace import Scene, Trace
 
 ROOT = "/apis/admissionregistration.k8s.io"
 STOCK_SCC = re.compile(

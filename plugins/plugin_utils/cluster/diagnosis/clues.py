@@ -13,8 +13,7 @@ from ..kinds.common import CONFIG_API
 from ..kinds.machine_configs import MACHINE_CONFIGS
 from . import admitters
 from .inquiry import Inquiry
-from .scene import Scene, words_of
-from .trace import Trace
+from .trace import Scene, Trace, words_of
 
 NAME = r"[a-z0-9][a-z0-9.-]*"
 

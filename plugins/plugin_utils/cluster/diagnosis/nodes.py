@@ -6,15 +6,13 @@ from datetime import timedelta
 from ...base.selectors import selects
 from ...base.text import listing
 from ...model.findings import Command
-from ..kinds.certificate_requests import BOOTSTRAPPER, REQUESTS
 from ..kinds.machine_configs import MACHINE_CONFIGS, MachineConfig
-from ..kinds.nodes import Node
+from ..kinds.nodes import BOOTSTRAPPER, REQUESTS, Node
 from ..kinds.pods import Pod
 from ..kinds.pools import POOLS, Pool, of_pool
 from . import clues, pod_faults
 from .inquiry import Inquiry
-from .scene import Scene
-from .trace import Trace
+from .trace import Scene, Trace
 
 LONGEST_REBOOT = timedelta(hours=1)
 CONFIGS_SHOWN = 6

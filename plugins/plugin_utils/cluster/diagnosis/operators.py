@@ -1,4 +1,4 @@
-"""Which operators are failing or hold an update up, and why."""
+"""Which operators are failing, refuse an update or hold it up, and why."""
 
 import re
 from collections.abc import Iterator
@@ -7,16 +7,15 @@ from datetime import timedelta
 
 from ...base.conditions import Condition
 from ...model.findings import Command
+from ..kinds.cluster_operators import OPERATORS, Operator
 from ..kinds.cluster_version import ClusterVersion, cluster_version
 from ..kinds.nodes import NODES
-from ..kinds.operators import OPERATORS, Operator
 from ..kinds.pods import Pod
 from ..kinds.pools import POOLS
 from ..payload import is_payload
-from . import clues, nodes, pools, reported, workloads
+from . import clues, nodes, pools, workloads
 from .inquiry import Inquiry
-from .scene import Scene, words_of
-from .trace import Trace, likeliest
+from .trace import Scene, Trace, likeliest, words_of
 from .workloads import VERSION_NAMESPACE
 
 # The cluster version operator's own patience with an operator that has not reported the new version.
@@ -113,7 +112,7 @@ def trace(inquiry: Inquiry, operator: Operator) -> Trace:
         found = found.then(_own_pod(inquiry, operator)).then(Trace(cured_by=(*_by_reason(faults), *needed)))
     elif any("ImagePruner" in condition.reason for condition in faults.values()):
         found = replace(found, cured_by=(*found.cured_by, *_by_reason(faults)))
-    if all(by_fault := [reported.causes(operator.name, condition) for condition in faults.values()]):
+    if all(by_fault := [reported_causes(operator.name, condition) for condition in faults.values()]):
         found = replace(found, cured_by=(*(entry for entries in by_fault for entry in entries), *found.cured_by))
     collect = Command.oc("To collect the operator's logs, run", "adm inspect", f"co/{operator.name}")
     last_resort = Trace(remedy="Fix the problem that the operator's message describes.", commands=[collect])
@@ -170,3 +169,49 @@ def is_rolling(inquiry: Inquiry, operator: Operator) -> bool:
     """A rollout over many nodes outlasts any patience, and keeps bringing pods up."""
     pods = inquiry.pods(namespaces_of(operator))
     return any(pod.is_ready and pod.workload[0] == "DaemonSet" and inquiry.age(pod.created) < RECENT for pod in pods)
+
+
+# By words in the message of a failed precondition.
+GATES = {
+    "Overrides": "cluster_version_overrides",
+    "AdminAck": "admin_ack",
+    "Cluster operator": "operator_not_upgradeable",
+    "ClusterOperatorsNotUpgradeable": "operator_not_upgradeable",
+}
+
+
+def of_refusal(inquiry: Inquiry, refusal: Condition) -> Trace:
+    """It is ReleaseAccepted=False, or up to 4.9 Failing=True."""
+    if "Precondition" in refusal.reason:
+        return Trace(cured_by=tuple(rule for words, rule in GATES.items() if words in refusal.message))
+    return of_version_operator(inquiry, refusal.as_evidence())
+
+
+MONITORING = ("monitoring_config", "monitoring_reserved_label", "monitoring_prometheus_adapter")
+# The operator, its reason, a part of its message, and the rules.
+REPORTS = (
+    ("monitoring", "(UserWorkload)?InvalidConfiguration", "", MONITORING),
+    (".*", "UnsupportedConfigOverrides_UnsupportedConfigOverridesSet", "", ("unsupported_overrides:{}",)),
+    ("kube-apiserver", "CertRotationTime_CertRotationBaseOverridden", "", ("cert_rotation_override",)),
+    (".*", "(ManagementState_)?Unmanaged", "", ("operator_unmanaged:{}",)),
+    ("dns", "DNSNotUpgradeable|OperatorUnmanaged", "Unmanaged", ("operator_unmanaged:dns",)),
+    ("ingress", "IngressControllersNotUpgradeable", "service has been modified", ("router_service_edited",)),
+    ("ingress", "IngressControllersNotUpgradeable", "certificate in secret", ("ingress_certificate",)),
+    ("image-registry", "ImageRegistryCertificatesController.*", "not found", ("trusted_ca:images",)),
+    ("network", "InvalidProxyConfig|TrustBundleValidationFailure", "(?i)configmap|trusted ?ca", ("trusted_ca:proxy",)),
+    ("authentication", ".*", "certificate has expired", ("oauth_certificate",)),
+)
+
+
+def reported_causes(operator: str, condition: Condition) -> tuple[str, ...]:
+    """As `symptom_of`. Empty unless each of the reasons that it gives is accounted for."""
+    by_reason = [
+        [
+            entry.format(operator)
+            for name, pattern, words, entries in REPORTS
+            if re.fullmatch(name, operator) and re.fullmatch(pattern, reason) and re.search(words, condition.message)
+            for entry in entries
+        ]
+        for reason in condition.reason.split("::")
+    ]
+    return tuple(dict.fromkeys(entry for entries in by_reason for entry in entries)) if all(by_reason) else ()

@@ -10,8 +10,7 @@ from ...model.findings import Command
 from ..kinds.pods import Container, Pod
 from . import clues
 from .inquiry import Inquiry
-from .scene import Scene
-from .trace import Trace
+from .trace import Scene, Trace
 
 TIME_TO_START = timedelta(minutes=10)
 EVENTS_SHOWN = 3

@@ -16,8 +16,7 @@ from ..kinds.pods import Pod
 from ..kinds.pools import POOLS, Pool, of_pool
 from . import clues, nodes, pod_faults, workloads
 from .inquiry import Inquiry
-from .scene import Scene, words_of
-from .trace import Trace
+from .trace import Scene, Trace, words_of
 
 NAMESPACE = "openshift-machine-config-operator"
 DAEMON, CONTROLLER = "machine-config-daemon", "machine-config-controller"

@@ -1,11 +1,14 @@
-"""A chain of evidence, and what is at its end."""
+"""A chain of evidence: the text that each link's clue is looked for in, and what is at its end."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ...model.findings import Command
+from ..kinds.pods import Pod
 
 
 @dataclass(frozen=True)
@@ -64,3 +67,20 @@ def likeliest(leads: list[Trace]) -> Trace:
     """The first with a lasting cause, or else the first with any, or else the last."""
     with_cause = [lead for lead in leads if lead.cause]
     return min(with_cause, key=lambda lead: lead.may_pass, default=leads[-1])
+
+
+class Scene(NamedTuple):
+    text: str
+    """The messages and log lines of one link of a chain."""
+    namespaces: tuple[str, ...] = ()
+    pod: Pod | None = None
+
+    def find(self, pattern: str, most: int = 3) -> list[str]:
+        """The distinct matches, or their one group. Messages quote each other, so quotes may be escaped."""
+        return list(dict.fromkeys(re.findall(pattern, self.text.replace("\\", ""))))[:most]
+
+
+def words_of(lines: Iterable[str]) -> set[str]:
+    """All that could be an object's name. Operators write `name.namespace` too."""
+    words = {word.strip(".-") for line in lines for word in re.findall(r"[a-z0-9.-]+", line)}
+    return words | {part for word in words for part in word.split(".")}

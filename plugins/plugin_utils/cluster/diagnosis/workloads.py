@@ -13,8 +13,7 @@ from ..kinds.pods import Pod
 from ..kinds.workloads import Workload
 from . import clues, nodes, pod_faults
 from .inquiry import Inquiry
-from .scene import Scene, words_of
-from .trace import Trace, likeliest
+from .trace import Scene, Trace, likeliest, words_of
 
 VERSION_NAMESPACE = "openshift-cluster-version"
 MENTIONED = re.compile(r"\b(openshift-[a-z0-9-]+)/|(?:namespace |-n |\w\.)\W{0,2}(openshift-[a-z0-9-]+)")

@@ -1,4 +1,4 @@
-"""The ClusterVersion."""
+"""The ClusterVersion, and a known risk in the form that it shares with the update service and the graph data."""
 
 import re
 from dataclasses import dataclass, field
@@ -6,12 +6,40 @@ from typing import Literal, NamedTuple
 
 from ...base.conditions import Condition, condition_of, conditions_in, of_type
 from ...base.objects import Json, dig
+from ...base.text import first_line
 from ...base.versions import Version
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
 from ...model.variables import LOGIN_IN_URL
 from .common import CONFIG_API, Editable, editable_fields
-from .risks import Risk, risk_of
+
+ALWAYS, PROMQL = "Always", "PromQL"
+
+
+class Matcher(NamedTuple):
+    type: str
+    query: str = ""
+
+
+class Risk(NamedTuple):
+    name: str
+    message: str
+    url: str
+    matchers: tuple[Matcher, ...]
+
+    @property
+    def description(self) -> str:
+        return f"{self.message} {self.url}".strip()
+
+
+def risk_of(fields: Json) -> Risk:
+    name, message, url = (" ".join(str(fields.get(key) or "").split()) for key in ("name", "message", "url"))
+    matchers = tuple(
+        Matcher(str(rule["type"]), str(dig(rule, "promql", "promql", default="")))
+        for rule in fields.get("matchingRules") or ()
+    )
+    return Risk(name, first_line(message, 1000), url, matchers)
+
 
 OVERRIDES, CHANNEL = ("spec", "overrides"), ("spec", "channel")
 Refusal = Literal["", "backup", "backup_failed", "download", "precondition", "invalid"]

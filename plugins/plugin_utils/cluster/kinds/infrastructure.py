@@ -1,4 +1,4 @@
-"""The Infrastructure."""
+"""The cluster's platform, topology and network plugin."""
 
 from typing import NamedTuple
 
@@ -32,3 +32,17 @@ INFRASTRUCTURE = Resource(
 
 def is_hosted(snapshot: Snapshot) -> bool:
     return (snapshot.one(INFRASTRUCTURE) or Infrastructure()).is_hosted
+
+
+def _plugin(network: Json) -> str:
+    return str(dig(network, "spec", "defaultNetwork", "type", default=""))
+
+
+NETWORK_PLUGIN = Resource(
+    "networks.operator", ("/apis/operator.openshift.io/v1/networks",), "cluster", optional=True, keep=_plugin
+)
+
+
+def may_run_ovn(snapshot: Snapshot) -> bool:
+    """It is the default, so only a sign of another plugin rules it out."""
+    return bool(snapshot.failure(NETWORK_PLUGIN)) or snapshot.one(NETWORK_PLUGIN) in (None, "", "OVNKubernetes")

@@ -1,10 +1,11 @@
-"""Nodes."""
+"""Nodes, and their kubelets' certificate requests that have not been decided."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ...base.conditions import Condition
 from ...base.excerpts import as_one_line
-from ...base.objects import Json, annotations_of, dig
+from ...base.objects import Json, annotations_of, dig, name_of
 from ...model.reads import Resource
 from ..placement import Taint
 from .common import MACHINE_CONFIG_GROUP, ApiObject, common_fields
@@ -74,3 +75,30 @@ def _node(item: Json) -> Node:
 
 
 NODES = Resource("nodes", ("/api/v1/nodes",), keep=_node)
+
+
+ROOT = "/apis/certificates.k8s.io"
+SIGNERS = ("kubernetes.io/kube-apiserver-client-kubelet", "kubernetes.io/kubelet-serving")
+BOOTSTRAPPER = "system:serviceaccount:openshift-machine-config-operator:node-bootstrapper"
+
+
+class Request(NamedTuple):
+    name: str
+    user: str
+    since: str
+
+
+def _pending(item: Json) -> Request | None:
+    signer, user = dig(item, "spec", "signerName"), str(dig(item, "spec", "username"))
+    # Before OpenShift 4.5 a request names no signer.
+    is_a_kubelets = signer in SIGNERS if signer else user == BOOTSTRAPPER or user.startswith("system:node:")
+    if not is_a_kubelets or dig(item, "status", "conditions"):
+        return None
+    return Request(name_of(item), user, item["metadata"]["creationTimestamp"])
+
+
+REQUESTS = Resource(
+    "certificatesigningrequests",
+    (f"{ROOT}/v1/certificatesigningrequests", f"{ROOT}/v1beta1/certificatesigningrequests"),
+    keep=_pending,
+)

@@ -15,7 +15,7 @@ from ..kinds.cluster_version import VERSION, PastUpdate, cluster_version
 from ..kinds.nodes import NODES
 from ..kinds.pools import POOLS, Pool
 from . import drains
-from .kubelets import kubelet_minor
+from .kubelet_skew import kubelet_minor
 
 READS = (VERSION, POOLS, NODES)
 

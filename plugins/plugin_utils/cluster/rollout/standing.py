@@ -12,9 +12,9 @@ from ...base.objects import age
 from ...base.text import first_line
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
+from ..kinds.cluster_operators import OPERATORS, Operator
 from ..kinds.cluster_version import VERSION, ClusterVersion
 from ..kinds.nodes import NODES
-from ..kinds.operators import OPERATORS, Operator
 from ..kinds.pools import POOLS, Pool
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from ...access.api import object_path
 from ...base.errors import ApiError, UnreadError
 from ...base.text import timestamp
 from ...cluster.kinds.cluster_version import VERSION
-from ...cluster.rollout import before_pools, drains, pool_needs
+from ...cluster.rollout import before_pools, budget_pools, drains
 from ...model.details import OnObject
 from ...model.records import RECORDS, Record
 from ...model.snapshot import Snapshot
@@ -38,7 +38,9 @@ def glance(task: Task, last: Glance | None = None) -> Glance:
     if last and (last.cluster.pools, last.records) == (cluster.pools, records):
         # A budget's pods change pools only as nodes drain, so they are not listed at every poll.
         snapshot.resources = last.snapshot.resources | snapshot.resources
-    reader.fill(snapshot, task.api, pool_needs.reads(record.details for record in records.values() if record.temporary))
+    reader.fill(
+        snapshot, task.api, budget_pools.reads(record.details for record in records.values() if record.temporary)
+    )
     obstacles = {name: obstacle_before_pools(task, record) for name, record in records.items()}
     kept = observation.kept_of(snapshot, list(records.values()), session.rules, obstacles)
     return Glance(snapshot, records, cluster, kept)

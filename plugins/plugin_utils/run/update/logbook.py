@@ -22,7 +22,7 @@ from ...model import update_log
 from ...model.course import OWN_CHANGES, is_a_pause
 from ...model.details import Receipt, ReplaceNote, RequestUpdate, Unreadable
 from ...model.findings import Change
-from ...model.health import BeforeAndAfter
+from ...model.health_note import BeforeAndAfter
 from ...model.records import RECORDS, Record
 from ...model.snapshot import Snapshot
 from ...model.update_log import LOGS, Backup, MadeChange, Run, Stage, Stall, StoredLog, UpdateLog

@@ -12,7 +12,7 @@ from ...cluster import managed
 from ...cluster.kinds.cluster_version import VERSION, cluster_version
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
 from ...cluster.kinds.pools import POOLS
-from ...cluster.rollout.kubelets import last_release_for
+from ...cluster.rollout.kubelet_skew import last_release_for
 from ...inputs import table
 from ...inputs.parsers import EVERY_HOP
 from ...inputs.settings import UpdateSettings

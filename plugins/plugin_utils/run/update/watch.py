@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ...access.waits import wait_until_clear
 from ...base.errors import RemediationError, UnreadError
-from ...checks.schedule.time_left import minutes_left
+from ...checks.schedule.forecast import minutes_left
 from ...cluster.rollout.standing import Standing, standing
 from ...journal.events import UpdateSeen
 from ...model.course import TIMEOUT

@@ -7,7 +7,7 @@ from ...access.api import Api
 from ...access.live.client import Client
 from ...access.shell import TIMED_OUT
 from ...base.objects import Json, key_of
-from ...checks.old_releases.migration_result import Result, parse
+from ...checks.old_releases.migration import Result, parse
 from ...model.details import Migrate
 from ..handler import Handler
 from ..write_back import WriteBack

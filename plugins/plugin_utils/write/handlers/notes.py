@@ -9,7 +9,7 @@ from ...access.waits import retried
 from ...base.errors import ApiError
 from ...base.objects import name_of
 from ...model.details import Receipt, ReplaceNote
-from ...model.health import is_first_part
+from ...model.health_note import is_first_part
 from ...model.records import COLLECTION, Record
 from ..handler import Handler, Undoable
 

@@ -7,8 +7,8 @@ from ...base.conditions import condition_of
 from ...base.errors import ApiError, ConflictError, RemediationError
 from ...base.objects import Json, dig, key_of, name_of, namespace_of
 from ...base.text import first_line, listing
-from ...checks.operators.kinds import CHANNEL, Subscription, csvs_in, subscription_of
-from ...checks.operators.step_changes import TIMEOUT
+from ...checks.operators.operator_updates import TIMEOUT
+from ...checks.operators.subscriptions import CHANNEL, Subscription, csvs_in, subscription_of
 from ...model.approvals import APPROVE, entry
 from ...model.details import OnObject, SwitchChannel, UpdateOperator
 from ..handler import Surroundings

@@ -9,7 +9,7 @@ from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.versions import Version
 from plugins.plugin_utils.checks.permissions import daemon_set_controller
 from plugins.plugin_utils.checks.permissions.permissions import as_rules
-from plugins.plugin_utils.cluster.kinds.privileges import fitting_scc
+from plugins.plugin_utils.cluster.kinds.daemon_sets import fitting_scc
 
 NAMESPACE = "openshift-dns"
 SELECTOR = "openshift.io/node-selector"

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.checks.flexvolume import mounts
+from plugins.plugin_utils.checks.flexvolume import relabel_evidence
 from plugins.plugin_utils.model.inspected_node import Driver, InspectedNode
 
 PLUGINS = "/usr/libexec/kubernetes/kubelet-plugins/volume/exec"
@@ -15,7 +15,7 @@ def node(*mounted, declared=(), entries=("v~nfs",), **driver):
     table = "".join(f"source {VOLUME} {mount} 0 0\n" for mount in mounted)
     drivers = [Driver(f"{PLUGINS}/{entry}", **{"init": RELABELS, **driver}) for entry in entries]
     fixed = {"directories": [PLUGINS], "init_timeout": 30}
-    return InspectedNode(**fixed, drivers=drivers, mounts=mounts.parse(table), declared=list(declared))
+    return InspectedNode(**fixed, drivers=drivers, mounts=relabel_evidence.parse_mounts(table), declared=list(declared))
 
 
 def pod(**source):

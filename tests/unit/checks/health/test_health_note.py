@@ -19,7 +19,7 @@ from plugins.plugin_utils.base.errors import ApiError, RemediationError, UnreadE
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.journal.events import Noted, Observed
-from plugins.plugin_utils.model import health as stored
+from plugins.plugin_utils.model import health_note as stored
 from plugins.plugin_utils.model.details import AccessReview, Delete
 from plugins.plugin_utils.model.findings import Change
 from plugins.plugin_utils.model.playbooks import REMEDIATE, RESTORE, USERS_OWN

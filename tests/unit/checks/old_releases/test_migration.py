@@ -3,8 +3,7 @@ from pathlib import Path
 import pytest
 
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.checks.old_releases.migration_causes import OTHER, cause_of
-from plugins.plugin_utils.checks.old_releases.migration_result import Failure, parse
+from plugins.plugin_utils.checks.old_releases.migration import OTHER, Failure, cause_of, parse
 from plugins.plugin_utils.write.write_back import WriteBack
 
 RECORDED = Path(__file__).parents[5] / "shared" / "inputs" / "migrate-storage"

@@ -1,7 +1,7 @@
 import pytest
 
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.checks.old_releases.migration_result import IMMUTABLE_POD, Failure, Result
+from plugins.plugin_utils.checks.old_releases.migration import IMMUTABLE_POD, Failure, Result
 
 REFUSED = Failure.of("pods", "shop", "web-1", IMMUTABLE_POD)
 

@@ -14,9 +14,9 @@ from lab.cases.supply import CATALOG, bundle, catalog_source, channel, csv, inst
 from lab.cases.troubles import ago
 from lab.cases.workloads import unpack
 from lab.gates import condition
-from plugins.plugin_utils.base import semver
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.checks.catalogue import RULES
+from plugins.plugin_utils.checks.operators import semver
 from plugins.plugin_utils.inputs import catalogs, option_files
 
 PATH, CATALOGS = ["4.16.9", "4.18"], "remediation_catalogs"

@@ -2,9 +2,9 @@ import pytest
 
 from lab.cases.objects import version
 from plugins.plugin_utils.checks.permissions import acm
-from plugins.plugin_utils.checks.permissions.granting import added_name, review_key
+from plugins.plugin_utils.checks.permissions.grant_changes import added_name, review_key
 from plugins.plugin_utils.checks.permissions.permissions import Permission, allows
-from plugins.plugin_utils.checks.permissions.subjects import Subject
+from plugins.plugin_utils.checks.permissions.roles import Subject
 
 HUB_ROLE = "open-cluster-management:assisted-service-1a2b3:assisted-service"
 ACCOUNT = {"kind": "ServiceAccount", "namespace": "ocm", "name": "assisted-service"}

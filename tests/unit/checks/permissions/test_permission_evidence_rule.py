@@ -6,9 +6,9 @@ import yaml
 from lab.cases.troubles import ago
 from lab.operators import csv
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.checks.permissions import consent, csvs, evidence, risks
+from plugins.plugin_utils.checks.permissions import consent, csvs, evidence, risky_permissions
 from plugins.plugin_utils.checks.permissions.permissions import Permission
-from plugins.plugin_utils.checks.permissions.subjects import Subject
+from plugins.plugin_utils.checks.permissions.roles import Subject
 from plugins.plugin_utils.inputs.option_files import value_of
 
 AGENT = "system:serviceaccount:tools:agent"
@@ -291,7 +291,7 @@ def test_a_bad_csv_file_is_refused_with_the_cause(tmp_path, content, message):
     ],
 )
 def test_cautions(permission, secrets, admin):
-    caution = risks.caution(permission)
+    caution = risky_permissions.caution(permission)
     assert ("Secrets" in caution, "cluster-admin" in caution) == (secrets, admin)
 
 

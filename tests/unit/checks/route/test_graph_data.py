@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from lab import upstream
-from plugins.plugin_utils.checks.route.graph_risks import GRAPH_DATA
+from plugins.plugin_utils.checks.route.graph_data import GRAPH_DATA
 from plugins.plugin_utils.inputs import graph_data
 
 ALWAYS = [{"type": "Always"}]

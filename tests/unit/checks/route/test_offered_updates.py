@@ -10,7 +10,7 @@ from lab.cases.gates import offered
 from lab.cases.objects import version
 from lab.gates import condition
 from plugins.plugin_utils.checks.catalogue import RULES
-from plugins.plugin_utils.checks.route.graph_risks import GRAPH_DATA
+from plugins.plugin_utils.checks.route.graph_data import GRAPH_DATA
 from plugins.plugin_utils.inputs import waiver_list
 
 RULE = "target_not_offered"

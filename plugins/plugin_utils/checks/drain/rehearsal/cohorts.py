@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ....cluster.kinds.budgets import Budget
 from ....cluster.kinds.demands import Spread
 from ....cluster.kinds.pods import Pod
-from ....cluster.kinds.volumes import Location
 from ....cluster.kinds.workloads import Workload
+from ..volumes import Location
 from .node_sets import NodeSet
 
 # Where a pod is when it is on no node. An ordered StatefulSet holds a pod back until those before it run.

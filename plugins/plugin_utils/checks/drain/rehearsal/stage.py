@@ -13,11 +13,11 @@ from ....cluster.kinds.namespaces import NAMESPACES, SCHEDULER
 from ....cluster.kinds.nodes import NODES, Node
 from ....cluster.kinds.pods import PODS, Pod
 from ....cluster.kinds.pools import POOLS
-from ....cluster.kinds.volumes import VOLUMES, Location
 from ....cluster.kinds.workloads import WORKLOADS, Workload
 from ....model.reads import Reads, Resource
 from ....model.snapshot import Snapshot
 from .. import budget_operators
+from ..volumes import VOLUMES, Location
 from .cohorts import WAITING, Cohort, Limit
 from .filters import AllowedNodes, Relations
 from .node_sets import NodeIndex

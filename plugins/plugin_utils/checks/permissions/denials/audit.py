@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from ....base.objects import Json
 from .denial import RBAC_REASON, Denial
-from .escaping import single_backslashes, value
+from .escapes import single_backslashes, value
 
 FORBID = re.compile(r"""authorization\.k8s\.io\\*/decision(\\*)(["']): ?\1\2forbid""")
 CURABLE = re.compile(rf"$|\[?(?:{RBAC_REASON})")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from .denial import Denial
-from .escaping import value
+from .escapes import value
 from .sentences import TEXT
 
 USER_FIRST = re.compile(

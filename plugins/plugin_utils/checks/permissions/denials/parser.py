@@ -2,7 +2,7 @@
 
 from operator import itemgetter
 
-from . import audit, escalations, escaping, sentences, traces
+from . import audit, escalations, escapes, sentences
 from .denial import Denial
 
 NODE_PREFIX = "system:node:"
@@ -10,11 +10,11 @@ NODE_PREFIX = "system:node:"
 
 def parse(text: str) -> list[Denial]:
     """Each denial that a grant could cure, once, in the order of the text. Those in audit events come last."""
-    text = escaping.without_colours(text)
+    text = escapes.without_colours(text)
     audited = list(dict.fromkeys(audit.find(text)))
-    text = escaping.flattened(text)
+    text = escapes.flattened(text)
     worded = sorted(
-        (found for form in (sentences, traces, escalations) for found in form.find(text)), key=itemgetter(0)
+        (found for form in (sentences, sentences, escalations) for found in form.find(text)), key=itemgetter(0)
     )
     # The node authorizer uses RBAC's sentence, at times with no reason that would tell them apart.
     return [

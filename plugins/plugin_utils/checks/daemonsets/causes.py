@@ -1,21 +1,39 @@
-"""Why the controller's pods were refused, by its events, and the command that answers each.
+"""Why a DaemonSet lacks pods: what its controller's events say was refused, and the command that answers each.
 
 Only known parts of a message are repeated: the rest may quote the pod's environment.
 """
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ...base import quantities
 from ...base.objects import Json, dig, namespace_of
 from ...cluster.kinds.daemon_sets import DaemonSet
-from ...model.findings import Command
+from ...model.findings import Change, Command
 from ...model.reads import Resource, existence, warning_events
 from ...model.snapshot import Snapshot
-from .cause import Cause
-from .placement import Placement
+from .wanted_nodes import Placement
+
+
+@dataclass(frozen=True)
+class Cause:
+    summary: str
+    """Worded alike for every DaemonSet that it holds for, so that it is reported once."""
+    remedy: str = ""
+    commands: list[Command] = field(default_factory=list, kw_only=True)
+    evidence: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    consent_for: str = ""
+    """The object that the changes are made to, where they need approval."""
+    caution: str = ""
+    is_advice: bool = False
+    may_pass: bool = False
+    """The pods may yet come with nothing more done."""
+    is_recent: bool = False
+    """It is too early to tell a fault from a rollout, or from a node that is joining or being updated."""
+
 
 NAME = r"[a-z0-9][a-z0-9.-]{0,252}"
 AMOUNTS = r"[\w./=,-]{1,1000}"
@@ -63,21 +81,21 @@ def _refusal(event: Json) -> Refusal | None:
 EVENTS = warning_events(_refusal)
 
 
-def account(daemon_set: DaemonSet) -> Resource[bool]:
+def account_of(daemon_set: DaemonSet) -> Resource[bool]:
     namespace, name = daemon_set.namespace, daemon_set.account
     collection = f"/api/v1/namespaces/{namespace}/serviceaccounts"
     return Resource(f"service account {namespace}/{name}", (collection,), name, optional=True, keep=existence)
 
 
-def latest(snapshot: Snapshot, daemon_set: DaemonSet) -> Refusal:
+def latest_refusal(snapshot: Snapshot, daemon_set: DaemonSet) -> Refusal:
     own = [event for event in snapshot.items(EVENTS) if event.daemon_set == (daemon_set.namespace, daemon_set.uid)]
     return max(own, key=lambda event: event.order, default=Refusal())
 
 
-def cause(snapshot: Snapshot, placement: Placement, pods_needed: int) -> Cause | None:
+def cause_of_refusal(snapshot: Snapshot, placement: Placement, pods_needed: int) -> Cause | None:
     """None where nothing was refused, or the refusal is for the role or the selector to explain."""
     daemon_set = placement.daemon_set
-    refusal, namespace = latest(snapshot, daemon_set), daemon_set.namespace
+    refusal, namespace = latest_refusal(snapshot, daemon_set), daemon_set.namespace
     if daemon_set.has_empty_selector:
         edit = Command.oc("Set spec.selector", "edit", f"daemonset/{daemon_set.name}", "-n", namespace)
         return Cause("The controller ignores a DaemonSet whose selector is empty.", commands=[edit])
@@ -108,7 +126,7 @@ def cause(snapshot: Snapshot, placement: Placement, pods_needed: int) -> Cause |
 
 def _lacks_its_account(snapshot: Snapshot, daemon_set: DaemonSet, refusal: Refusal) -> bool:
     """A default must-gather has no service accounts, so there the event's word stands."""
-    read = account(daemon_set)
+    read = account_of(daemon_set)
     is_ungathered = (missing := snapshot.missing(read)) and missing.cause == "not_gathered"
     return refusal.kind == "account" if is_ungathered else snapshot.one(read) is None
 

@@ -1,7 +1,7 @@
 """The IngressControllers that say Upgradeable=False."""
 
+from ...cluster.kinds.cluster_operators import OPERATORS
 from ...cluster.kinds.common import ApiObject, api_object
-from ...cluster.kinds.operators import OPERATORS
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
 

@@ -13,8 +13,8 @@ from ..cluster.kinds.common import Editable, editable_fields
 from ..model import edits
 from ..model.reads import Resource
 from . import expressions
+from .compared_version import ComparedVersion, ExpressionError
 from .definition import Definition, Fix, Query
-from .versions import ComparedVersion, ExpressionError
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 # Others add their own entries to these, so a fix that is the first to use one does not own all of it.

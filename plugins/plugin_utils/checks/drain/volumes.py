@@ -5,8 +5,8 @@ from typing import NamedTuple
 from ...base import selectors
 from ...base.objects import Json, dig, key_of, labels_of, name_of
 from ...base.selectors import Requirement, Selector
+from ...cluster.placement import AffinityTerm
 from ...model.reads import Resource
-from ..placement import AffinityTerm
 
 ZONE_LABELS = tuple(
     f"{prefix}.kubernetes.io/{level}" for prefix in ("topology", "failure-domain.beta") for level in ("zone", "region")

@@ -1,20 +1,25 @@
-"""Planning a grant: in the subject's own role where that is safe, else in a labelled role beside it."""
+"""A grant as changes: in the subject's own role where that is safe, else in a labelled role beside it.
+
+For a cluster whose roles are kept in git, it is also a file.
+"""
 
 import hashlib
 import json
 import re
 
+import yaml
+
+from ...base.names import without_templates
 from ...base.objects import Json, key_of
-from ...base.text import count
+from ...base.text import count, printable
 from ...model import edits
 from ...model.details import AccessReview
-from ...model.findings import Change
+from ...model.findings import Change, Manifest
 from ...model.snapshot import Snapshot
-from . import bodies, reviews
+from . import reviews, risky_permissions, role_bodies
 from .permissions import Permission, allows, by_scope
 from .policy import Policy
-from .roles import RULES_PATH, Role
-from .subjects import Subject
+from .roles import RULES_PATH, Role, Subject
 
 REVIEWED = "review of "
 
@@ -73,11 +78,13 @@ def create(policy: Policy, body: Json) -> Change:
         if "rules" in body
         else "for {0.kind} {0.key}".format(Subject.of(body["subjects"][0]))
     )
-    return edits.create("grant", f"Create {body['kind']} {key_of(body)} {purpose}", bodies.paths(policy, body), body)
+    return edits.create(
+        "grant", f"Create {body['kind']} {key_of(body)} {purpose}", role_bodies.paths(policy, body), body
+    )
 
 
 def extend(snapshot: Snapshot, policy: Policy, role: Role, missing: list[Permission]) -> list[Change]:
-    rules = bodies.rules(policy, [p for p in missing if not any(allows(rule, p) for rule in role.rules)])
+    rules = role_bodies.rules(policy, [p for p in missing if not any(allows(rule, p) for rule in role.rules)])
     kind, resource = ("Role", policy.local_roles) if role.namespace else ("ClusterRole", policy.roles)
     description = f"Add {count(len(rules), 'rule')} to {kind} {role.key}"
     values: dict[edits.Path, list[Json]] = {RULES_PATH: role.rules + rules}
@@ -107,17 +114,49 @@ def _beside(
     snapshot: Snapshot, policy: Policy, subject: Subject, namespace: str, missing: list[Permission]
 ) -> list[Change]:
     name = added_name(subject)
-    key = bodies.role_key_for(policy, name, namespace)
+    key = role_bodies.role_key_for(policy, name, namespace)
     added = policy.role(key.name, key.namespace)
-    title = f"{bodies.kind_of(key)} {'/'.join(filter(None, key))}"
-    if added and not bodies.OURS.items() <= added.labels.items():
+    title = f"{role_bodies.kind_of(key)} {'/'.join(filter(None, key))}"
+    if added and not role_bodies.OURS.items() <= added.labels.items():
         raise _NoSafePlaceError(f"{title} already exists, and this collection did not create it.")
     if objection := policy.objection(added, subject) if added else policy.shared_by(key, subject):
         raise _NoSafePlaceError(f"No rules can be added to {title}: {objection}.")
     if added:
         changes = extend(snapshot, policy, added, missing)
     else:
-        changes = [create(policy, bodies.role(policy, key, missing, bodies.OURS))]
+        changes = [create(policy, role_bodies.role(policy, key, missing, role_bodies.OURS))]
     if not policy.is_bound(key, subject, namespace):
-        changes.append(create(policy, bodies.binding(policy, name, namespace, key, subject, bodies.OURS)))
+        changes.append(create(policy, role_bodies.binding(policy, name, namespace, key, subject, role_bodies.OURS)))
     return changes
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        # Go reads more words as booleans and numbers than PyYAML does: y, n, 1e3.
+        is_word = re.fullmatch(r"[A-Za-z/][\w./:-]+", data, re.A)
+        return self.represent_scalar("tag:yaml.org,2002:str", data, None if is_word else '"')
+
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def manifest_of(policy: Policy, subject: Subject, permissions: list[Permission]) -> Manifest:
+    """Named after its content, so that it only adds, and a later run never changes a file that is being reviewed."""
+    digest = hashlib.sha256(json.dumps([policy.root, subject, sorted(permissions)]).encode()).hexdigest()[:20]
+    name = f"{added_name(subject)}:{digest[:8]}"
+    objects = []
+    for namespace, scoped in by_scope(sorted(permissions)).items():
+        key = role_bodies.role_key_for(policy, name, namespace)
+        objects += [
+            role_bodies.role(policy, key, scoped, {}),
+            role_bodies.binding(policy, name, namespace, key, subject, {}),
+        ]
+    comments = [f"What {subject.kind} {subject.key} lacks. Read it before you apply it."]
+    comments += [f"Caution, {line}" for line in risky_permissions.lines(permissions)]
+    head = "".join(f"# {printable(line)}\n" for line in comments)
+    text = without_templates(head + yaml.dump_all(objects, Dumper=_Dumper, explicit_start=True, sort_keys=False))
+    stem = re.sub(r"[^\w.-]", "_", subject.key, flags=re.A).lstrip(".-")[:100]
+    return Manifest(f"grants/{stem}-{digest}.yaml", text)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ...base.objects import Json, dig
+from ...cluster.kinds.common import Editable, editable_fields
 from ...model.reads import Resource
-from .common import Editable, editable_fields
 
 PRIORITY = ("priority",)
 # The weights of pkg/securitycontextconstraints/util/sort in openshift/apiserver-library-go.

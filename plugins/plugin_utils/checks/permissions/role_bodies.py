@@ -5,8 +5,7 @@ from ...base.paths import within
 from ...cluster.ownership import COLLECTION_NAME, MANAGED_BY
 from .permissions import Permission, as_rules
 from .policy import RBAC_GROUP, Policy
-from .roles import RoleKey
-from .subjects import Subject
+from .roles import RoleKey, Subject
 
 OURS = {MANAGED_BY: COLLECTION_NAME}
 

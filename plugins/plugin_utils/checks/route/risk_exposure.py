@@ -1,14 +1,15 @@
-"""Whether a known risk applies to this cluster, decided as the cluster-version operator decides it."""
+"""Whether a known risk applies to this cluster, as the cluster-version operator decides it, and how it is reported."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Any, NamedTuple
 
 from ...base.errors import UnreadError
 from ...base.objects import Json
 from ...cluster import monitoring_stack
+from ...cluster.kinds.cluster_version import ALWAYS, PROMQL, Risk
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
-from ...cluster.kinds.risks import ALWAYS, PROMQL, Risk
+from ...model.findings import Finding
 from ...model.reads import Metrics, Reads, Resource
 from ...model.snapshot import Snapshot
 
@@ -76,3 +77,46 @@ def _asked(snapshot: Snapshot, query: str) -> Exposure:
     except UnreadError as error:
         is_gather = error.missing and error.missing.cause == "not_gathered"
         return Exposure(None, "A gather has no metrics to run the query on." if is_gather else str(error))
+
+
+ACCEPT = "Choose another target, or accept the risk with a waiver."
+
+
+def findings_of(snapshot: Snapshot, risk: Risk, target: str, where: str, remedy: str = ACCEPT) -> Iterator[Finding]:
+    """Nothing for a risk that does not apply."""
+    exposed = exposure(snapshot, risk)
+    subject, names = (f"{target}/{risk.name}", (risk.name,)) if risk.name else (target, ())
+    evidence = [f"{where}: {risk.description}".strip(": ")]
+    if not risk.matchers:
+        yield Finding(
+            object=subject,
+            summary="This update has been withdrawn from the update graph.",
+            evidence=evidence,
+            changes=[],
+            remedy=remedy,
+            risks=names,
+        )
+    elif exposed.applies:
+        whom = "this cluster" if exposed.query else "every cluster that makes this update"
+        evidence += exposed.as_evidence()
+        yield Finding(
+            object=subject,
+            summary=f"The risk applies to {whom}.",
+            evidence=evidence,
+            changes=[],
+            remedy=remedy,
+            risks=names,
+        )
+    elif exposed.applies is None:
+        summary = "The risk may apply. Only the cluster's monitoring can tell."
+        evidence += exposed.as_evidence()
+        yield Finding(
+            object=subject,
+            summary=summary,
+            evidence=evidence,
+            changes=[],
+            remedy=remedy,
+            status="unknown",
+            waivable=True,
+            risks=names,
+        )
