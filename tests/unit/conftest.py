@@ -1,8 +1,9 @@
 from dataclasses import replace
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pytest
 
+from lab import served
 from lab.cases import OPTIONS
 from lab.cases.objects import PATH
 from lab.cases.troubles import ago
@@ -23,19 +24,31 @@ from tools import deploy
 
 
 class Canned(Api):
-    """Objects by plural. A plural that is not given is served and empty, and an exception is raised for its plural."""
+    """Objects by plural, or by PLURAL.GROUP where an earlier group in `lab.served` has that plural too.
+
+    A kind that is not given is served and empty, and an exception is raised for its kind. A request that no cluster
+    would answer fails the test. Given a release, it serves only that release's versions of each API.
+    """
 
     replace = patch = delete = close = None
 
-    def __init__(self, objects):
-        self._objects = objects
-        self.asked = set()
+    def __init__(self, objects, release=None, selects_fields=True):
+        self._objects, self._release, self._selects_fields = objects, release, selects_fields
+        self.asked, self.has_left_out_by_field = set(), False
+
+    def _locate(self, path):
+        kind, *place = served.locate(path)
+        if self._release and served.kubernetes_minor(self._release) not in kind.minors:
+            raise ApiError(404, "the server could not find the requested resource")
+        return kind, *place
 
     def text_once(self, path):
         """`logs` has each pod's log, or its (previous, current) ones."""
         if path == "/healthz":
             return "ok"
-        logs = self._objects.get("logs", {}).get(path.split("/")[6], "")
+        kind, _, pod = self._locate(urlsplit(path).path.removesuffix("/log"))
+        assert (kind.plural, urlsplit(path).path[-4:]) == ("pods", "/log")
+        logs = self._objects.get("logs", {}).get(pod, "")
         log = logs["previous=false" in path] if isinstance(logs, tuple) else logs
         if isinstance(log, Exception):
             raise log
@@ -43,7 +56,7 @@ class Canned(Api):
 
     def create(self, collection, body):
         """An access review, which allows the resources in `allowed`."""
-        assert collection.endswith("/subjectaccessreviews")
+        assert self._locate(collection)[0].plural == "subjectaccessreviews"
         allowed = body.get("spec", {}).get("resourceAttributes", body).get("resource") in self._objects.get(
             "allowed", ()
         )
@@ -65,23 +78,32 @@ class Canned(Api):
     def get_once(self, path):
         if path == "/version":
             return {}
-        path, is_list, _ = path.partition("?")
-        self.asked.add(permission("list", path) if is_list else permission("get", *path.rsplit("/", 1)))
-        *_, plural, name = [*path.split("/"), ""] if is_list else path.split("/")
-        found = self._objects.get(plural, [])
+        path, _, query = path.partition("?")
+        kind, namespace, name = self._locate(path)
+        self.asked.add(permission("get", *path.rsplit("/", 1)) if name else permission("list", path))
+        found = self._objects.get(served.key_of(kind), [])
         if isinstance(found, Exception):
             raise found
         for item in found:
             item["metadata"] = {"uid": "uid", "creationTimestamp": "2022-01-19T20:00:00Z", **item["metadata"]}
-        if is_list:
-            namespace = Collection.at(path).namespace
-            return {
-                "items": [item for item in found if namespace in ("", item["metadata"].get("namespace", namespace))]
-            }
-        for item in found:
-            if item["metadata"]["name"] == name:
-                return item
-        raise ApiError(404, "not found")
+        found = [item for item in found if namespace in ("", item["metadata"].get("namespace", namespace))]
+        if name:
+            for item in found:
+                if item["metadata"]["name"] == unquote(name):
+                    return item
+            raise ApiError(404, "not found")
+        selectors = dict(parse_qsl(query))
+        try:
+            found = served.by_labels(found, selectors.get("labelSelector"))
+        except ValueError as error:
+            raise ApiError(400, str(error)) from None
+        selected = served.by_fields(found, selectors.get("fieldSelector"), kind.plural)
+        self.has_left_out_by_field |= len(selected) < len(found)
+        return {"items": selected if self._selects_fields else found}
+
+
+def serving(objects, snapshot, **options):
+    return Canned(objects, snapshot.upgrade.version.release, **options)
 
 
 def permission(verb, collection, name=""):
@@ -135,10 +157,15 @@ def ask(monkeypatch):
         if not RULES[rule].applies(snapshot.upgrade, snapshot.options):
             return {"state": "not_applicable", "findings": [], "notes": []}
         snapshot.time = ago(0)
+        unread = replace(snapshot, resources={}, defects={}, odd={})
         with monkeypatch.context() as patched:
             patched.setattr(reader, "_note_malformed", lambda *about: pytest.fail(f"A view refuses an object: {about}"))
-            stored = reader.fill(snapshot, api := Canned(objects)).dumps()
+            stored = reader.fill(snapshot, api := serving(objects, snapshot)).dumps()
         decided = decision(RULES[rule], Snapshot.loads(stored))
+        if api.has_left_out_by_field:
+            # A gather applies no field selector, so one must only save reading.
+            stored = reader.fill(unread, serving(objects, unread, selects_fields=False)).dumps()
+            assert decision(RULES[rule], Snapshot.loads(stored)) == decided
         # As in report.json, the remedy ends with the commands.
         answer = encode(replace(decided, findings=[replace(found, remedy=found.to_do) for found in decided.findings]))
         if snapshot.upgrade.version.release >= (4, 0):
@@ -158,7 +185,7 @@ def diagnose():
         options = {name: option.default for rule in rules for name, option in rule.options.items()}
         chosen = [rule for rule in rules if rule.applies(upgrade, options)]
         snapshot = Snapshot(upgrade, [rule.id for rule in chosen], options, time=time or ago(0))
-        stored = reader.fill(snapshot, api := Canned(objects)).dumps()
+        stored = reader.fill(snapshot, api := serving(objects, snapshot)).dumps()
         declared = {permission for rule in chosen for permission in deploy.reading(rule)}
         assert [needed for needed in api.asked if declared.isdisjoint({needed, *needed.wider()})] == []
         found = with_their_tests([decision(rule, Snapshot.loads(stored)) for rule in chosen])
@@ -179,7 +206,8 @@ def filled():
     def fill(rule, versions, **objects):
         objects["nodes"] = objects.pop("api_nodes", [])
         options = {name: option.default for name, option in RULES[rule].options.items()}
-        return reader.fill(Snapshot(Upgrade.from_json(versions), [rule], options), Canned(objects))
+        snapshot = Snapshot(Upgrade.from_json(versions), [rule], options)
+        return reader.fill(snapshot, serving(objects, snapshot))
 
     return fill
 
@@ -202,7 +230,7 @@ def snapshot_for():
     def fill(rules, versions, options=None, **objects):
         defaults = {name: option.default for rule in rules for name, option in RULES[rule].options.items()}
         snapshot = Snapshot(Upgrade.from_json(versions), rules, defaults | (options or {}), time=ago(0))
-        stored = Snapshot.loads(reader.fill(snapshot, Canned(objects)).dumps())
+        stored = Snapshot.loads(reader.fill(snapshot, serving(objects, snapshot)).dumps())
         assert stored.defects == {}
         return stored
 

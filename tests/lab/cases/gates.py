@@ -51,7 +51,7 @@ def network(kind):
 
 
 def cgroups(mode):
-    return {"api_nodes": [item("cluster", spec={"cgroupMode": mode})]}
+    return {"nodes.config.openshift.io": [item("cluster", spec={"cgroupMode": mode})]}
 
 
 def overrides(unmanaged):

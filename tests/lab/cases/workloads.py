@@ -23,10 +23,13 @@ def webhook(ready=False, resources=("pods",), group="", **fields):
     rule = {"operations": ["CREATE"], "apiGroups": [group], "resources": list(resources)}
     service = {"service": {"namespace": "policy", "name": "hook"}}
     hook = {"name": "a", "failurePolicy": "Fail", "clientConfig": service, "rules": [rule], **fields}
+    of_the_service = {"labels": {"kubernetes.io/service-name": "hook"}}
     return {
         "mutatingwebhookconfigurations": [item("policy", webhooks=[hook])],
         "services": [item("policy/hook", spec={"ports": [{"port": 443}]})],
-        "endpointslices": [item("policy/hook-1", endpoints=[{"conditions": {"ready": ready}}])],
+        "endpointslices": [
+            item("policy/hook-1", metadata=of_the_service, endpoints=[{"conditions": {"ready": ready}}])
+        ],
         "namespaces": [item("shop")],
     }
 

@@ -66,7 +66,9 @@ def test_an_unmanaged_operator_that_stops_reporting_is_one_finding(diagnose):
 
 
 def test_an_unmanaged_registry_is_advice(one):
-    registry = {"configs": [objects.settings("Config", managementState="Unmanaged")]}
+    registry = {
+        "configs.imageregistry.operator.openshift.io": [objects.settings("Config", managementState="Unmanaged")]
+    }
     assert one("operator_unmanaged", registry)["effect"] == ADVICE
 
 

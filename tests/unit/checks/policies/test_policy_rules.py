@@ -43,7 +43,7 @@ def rolling():
     [
         ("runc_pinned", "machineconfigs", ["4.19.19", "4.20.4"], [OKD_4_19, OKD_4_20]),
         ("custom_scc", "securitycontextconstraints", ["4.16.38", "4.17"], ["4.16.37", "4.17"]),
-        ("cgroup_v1", "api_nodes", ["4.17.9", "4.18.1"], ["4.17.0-okd-scos.2", "4.18.0-okd-scos.0"]),
+        ("cgroup_v1", "nodes.config.openshift.io", ["4.17.9", "4.18.1"], ["4.17.0-okd-scos.2", "4.18.0-okd-scos.0"]),
     ],
 )
 def test_an_unread_rule_leaves_the_verdict_alone_only_where_it_cannot_block(ask, rule, kind, harmless, harmful):
