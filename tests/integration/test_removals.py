@@ -33,6 +33,11 @@ class KilledError(BaseException):
     pass
 
 
+def removable(item):
+    found = removals.Removable(**removals.removable_fields(item))
+    return None if found.deleted else found
+
+
 @pytest.fixture
 def run(plane, api, tmp_path):
     shell = LocalShell({"HOME": str(tmp_path)})
@@ -42,7 +47,7 @@ def run(plane, api, tmp_path):
     records = RecordStore(way).newest_first
 
     def plan(collection=MAPS):
-        resource = Resource("objects", (collection,), keep=removals.removable)
+        resource = Resource("objects", (collection,), keep=removable)
         snapshot = Snapshot(None, [], resources={resource.key: reader.read(way, resource)})
         item = next(item for item in snapshot.items(resource) if item.name == "subject")
         return removals.removal("Delete it", snapshot, resource, item)

@@ -25,12 +25,6 @@ def removable_fields(item: Json, *paths: edits.Path) -> dict[str, Any]:
     return {**editable_fields(item, *paths), "digest": digest_of(item), "obstacle": edits.why_not_removable(item)}
 
 
-def removable(item: Json) -> Removable | None:
-    """As `keep`, where it matters only that the object is there, and is not on its way out."""
-    found = Removable(**removable_fields(item))
-    return None if found.deleted else found
-
-
 def removal(description: str, snapshot: Snapshot, resource: Resource[Any], item: Removable) -> Change:
     return replace(
         edits.remove("fix", description, snapshot, resource, item.editable, item.digest), obstacle=item.obstacle

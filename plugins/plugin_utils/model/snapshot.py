@@ -44,10 +44,6 @@ class Entry:
     is_encoded: bool = False
     """The items are still plain JSON. Only the read knows their type."""
 
-    @property
-    def all_items(self) -> list[Any]:
-        return [item for items in self.items.values() for item in items]
-
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
