@@ -7,8 +7,7 @@ from typing import Any
 from ..base.paths import Collection
 from ..base.versions import Version
 from ..model import approvals, edits
-from ..model.course import OPTION as COURSE
-from ..model.course import ROUTE
+from ..model.course import COURSE, ROUTE
 from ..model.details import OnObject, Patch, Remove, Rewrite
 from ..model.findings import Change, Command, Finding
 from ..model.plans import Allowance

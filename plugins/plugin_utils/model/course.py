@@ -21,7 +21,7 @@ BACKUP_COMMAND, BACKUP_TAKEN = "remediation_backup_command", "remediation_backup
 TIMEOUT, WINDOW_END = "remediation_upgrade_timeout", "remediation_window_end"
 OWN_CHANGES = "upgrade_control_plane"
 """In place of a rule's id, in the undo records of the changes that the playbook makes itself."""
-OPTION = "_course"
+COURSE = "_course"
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,10 @@ class Course:
 
     @classmethod
     def of(cls, options: Json) -> Course:
-        return decode(cls, options.get(OPTION) or {})
+        return decode(cls, options.get(COURSE) or {})
 
     def as_option(self) -> Json:
-        return {OPTION: encode(self)}
+        return {COURSE: encode(self)}
 
 
 def final_target(snapshot: Snapshot) -> Version:

@@ -9,8 +9,7 @@ from typing import Literal
 from ..base.objects import Json
 from ..base.versions import Version
 from ..cluster.kinds.cluster_version import Refusal
-from ..cluster.rollout import drains as draining
-from ..cluster.rollout.drains import PoolState
+from ..cluster.rollout.drains import PoolState, drained_by_a_hop, draining
 from ..model.course import stops_ahead
 from ..model.rule import Rollout
 
@@ -224,11 +223,11 @@ class State:
 
     @cached_property
     def draining(self) -> set[str]:
-        return draining.draining(self.cluster.pools, self.cluster.is_updating)
+        return draining(self.cluster.pools, self.cluster.is_updating)
 
     @property
     def hop_pools(self) -> set[str]:
-        return draining.drained_by_a_hop(self.cluster.pools, self.asked.control_plane_only)
+        return drained_by_a_hop(self.cluster.pools, self.asked.control_plane_only)
 
     @property
     def patience(self) -> int:

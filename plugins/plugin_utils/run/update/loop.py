@@ -20,7 +20,7 @@ from ...journal.events import (
     UpdateRun,
 )
 from ...journal.session import aim_of
-from ...model.course import OPTION as COURSE
+from ...model.course import COURSE
 from ...update.steps import ROUNDS, STARTS, Step
 from ...verdict import comparison
 from ...verdict.outcome import Outcome
