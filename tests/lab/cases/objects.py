@@ -4,6 +4,7 @@ from lab.gates import condition
 
 PATH = ["4.16.9", "4.20"]
 STALL, ADVICE = "stalls_update", "advice"
+BLOCKS, LATER = "blocks", "later"
 MACHINE = "machineconfiguration.openshift.io"
 
 

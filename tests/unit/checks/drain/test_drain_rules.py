@@ -68,20 +68,6 @@ def short_of_one(*pods, **spec):
     return objects
 
 
-@pytest.fixture
-def outcome(ask):
-    def of(objects, rule="pdb_blocks_drain"):
-        findings = ask(rule, PATH, {"remediation_approve": ["*"]}, **objects)["findings"]
-        if not findings:
-            return "clear"
-        (found,) = findings
-        if found["status"] == "unknown" or found["effect"] == ADVICE:
-            assert (found["changes"], found["proposed"]) == ([], [])
-        return "unknown" if found["status"] == "unknown" else found["effect"]
-
-    return of
-
-
 @pytest.mark.parametrize(
     ("pods", "expected"),
     [
@@ -98,21 +84,23 @@ def outcome(ask):
     ],
     ids=str,
 )
-def test_a_shortfall_blocks_only_once_it_has_lasted(outcome, pods, expected):
-    assert outcome(short_of_one(*(pod(**fields) for fields in pods))) == expected
+def test_a_shortfall_blocks_only_once_it_has_lasted(drain_outcome, pods, expected):
+    assert drain_outcome(short_of_one(*(pod(**fields) for fields in pods))) == expected
 
 
 @pytest.mark.parametrize(("since", "expected"), [(20, "unknown"), (400, STALL)])
-def test_a_pod_that_is_not_made_yet_goes_by_the_budgets_own_time(outcome, since, expected):
+def test_a_pod_that_is_not_made_yet_goes_by_the_budgets_own_time(drain_outcome, since, expected):
     objects = short_of_one(maxUnavailable=1)
     at_zero = condition("DisruptionAllowed", False) | {"lastTransitionTime": ago(since)}
     objects["poddisruptionbudgets"][0]["status"]["conditions"] = [at_zero]
-    assert outcome(objects) == expected
+    assert drain_outcome(objects) == expected
 
 
 @pytest.mark.parametrize(("on", "since", "expected"), [("", 900, "unknown"), ("", 4000, STALL), ("n2", 900, STALL)])
-def test_a_pod_may_wait_longer_for_a_node_that_is_being_updated(outcome, on, since, expected):
-    assert outcome(short_of_one(pod(phase="Pending", on=on, since=since)) | node(annotations=UPDATING)) == expected
+def test_a_pod_may_wait_longer_for_a_node_that_is_being_updated(drain_outcome, on, since, expected):
+    assert (
+        drain_outcome(short_of_one(pod(phase="Pending", on=on, since=since)) | node(annotations=UPDATING)) == expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -127,8 +115,8 @@ def test_a_pod_may_wait_longer_for_a_node_that_is_being_updated(outcome, on, sin
     ],
     ids=str,
 )
-def test_a_postgres_primary_makes_way_for_a_ready_replica_on_another_node(outcome, replica, expected):
-    assert outcome(database(pod(**{"labels": REPLICA} | replica))) == expected
+def test_a_postgres_primary_makes_way_for_a_ready_replica_on_another_node(drain_outcome, replica, expected):
+    assert drain_outcome(database(pod(**{"labels": REPLICA} | replica))) == expected
 
 
 def test_a_single_postgres_instance_is_cured_in_its_cluster_and_not_in_the_budget(one):
@@ -136,14 +124,14 @@ def test_a_single_postgres_instance_is_cured_in_its_cluster_and_not_in_the_budge
     assert (finding["blocking"], finding["changes"], "spec.enablePDB" in finding["remedy"]) == (True, [], True)
 
 
-def test_an_operator_is_trusted_to_make_way_only_until_the_drain_has_failed(outcome):
+def test_an_operator_is_trusted_to_make_way_only_until_the_drain_has_failed(drain_outcome):
     postgres = database(pod(ready=True, labels=REPLICA))
-    assert [outcome(objects) for objects in (longhorn(), postgres)] == [ADVICE, "clear"]
-    assert [outcome(objects | NOT_DRAINED) for objects in (longhorn(), postgres)] == [STALL, STALL]
+    assert [drain_outcome(objects) for objects in (longhorn(), postgres)] == [ADVICE, "clear"]
+    assert [drain_outcome(objects | NOT_DRAINED) for objects in (longhorn(), postgres)] == [STALL, STALL]
 
 
-def test_kafka_at_zero_needs_the_drain_cleaner(outcome):
-    assert (outcome(kafka() | {"validatingwebhookconfigurations": []}), outcome(kafka())) == (STALL, ADVICE)
+def test_kafka_at_zero_needs_the_drain_cleaner(drain_outcome):
+    assert (drain_outcome(kafka() | {"validatingwebhookconfigurations": []}), drain_outcome(kafka())) == (STALL, ADVICE)
 
 
 @pytest.mark.parametrize(
@@ -151,19 +139,22 @@ def test_kafka_at_zero_needs_the_drain_cleaner(outcome):
     [(database(pod(ready=True, labels=REPLICA)), "clusters"), (longhorn(), "instancemanagers"), (kafka(), "kafkas")],
     ids=["postgres", "longhorn", "kafka"],
 )
-def test_an_operators_labels_count_only_with_a_status_that_the_operator_wrote(outcome, objects, plural):
+def test_an_operators_labels_count_only_with_a_status_that_the_operator_wrote(drain_outcome, objects, plural):
     (real,) = objects[plural]
     untended = {"metadata": real["metadata"]}
     elsewhere = real | {"metadata": real["metadata"] | {"namespace": "bank"}}
     for found in (ApiError(404, "no such kind"), [], [untended], [elsewhere]):
-        assert outcome(objects | {plural: found}) == STALL
-    assert outcome(objects | {plural: ApiError(403, "no")}) == "unknown"
+        assert drain_outcome(objects | {plural: found}) == STALL
+    assert drain_outcome(objects | {plural: ApiError(403, "no")}) == "unknown"
 
 
-def test_a_database_is_trusted_only_for_its_own_primary_and_while_its_operator_runs(outcome):
+def test_a_database_is_trusted_only_for_its_own_primary_and_while_its_operator_runs(drain_outcome):
     replica = pod(ready=True, labels=REPLICA)
-    assert [outcome(database(replica, primary="db-2")), outcome(database(replica, running=False))] == [STALL, STALL]
-    assert outcome(database(replica) | {"mutatingwebhookconfigurations": []}) == ADVICE
+    assert [drain_outcome(database(replica, primary="db-2")), drain_outcome(database(replica, running=False))] == [
+        STALL,
+        STALL,
+    ]
+    assert drain_outcome(database(replica) | {"mutatingwebhookconfigurations": []}) == ADVICE
 
 
 AGENT = {"apiVersion": "apps/v1", "kind": "DaemonSet", "name": "agent", "uid": "uid", "controller": True}
@@ -178,66 +169,66 @@ OWNERS = [
 
 
 @pytest.mark.parametrize(("owners", "expected"), OWNERS, ids=str)
-def test_a_drain_skips_only_the_pods_that_an_existing_daemon_set_controls(outcome, owners, expected):
+def test_a_drain_skips_only_the_pods_that_an_existing_daemon_set_controls(drain_outcome, owners, expected):
     agent, held, ending = {"daemonsets": [item("shop/agent")]}, budget(), pod(on="n1", deleted=4000)
     full = cluster(workers(2), pods("1122", cpu="3"))
     for owned in (*held["pods"], ending, *full["pods"]):
         owned["metadata"]["ownerReferences"] = owners
-    assert outcome(held | agent) == expected
-    assert outcome({"pods": [ending]} | node() | agent, "pod_terminating") == expected
-    assert outcome(full | agent, "drain_stalls") == expected
+    assert drain_outcome(held | agent) == expected
+    assert drain_outcome({"pods": [ending]} | node() | agent, "pod_terminating") == expected
+    assert drain_outcome(full | agent, "drain_stalls") == expected
 
 
-def test_a_drain_waits_for_a_daemon_sets_pod_that_has_ended(outcome):
+def test_a_drain_waits_for_a_daemon_sets_pod_that_has_ended(drain_outcome):
     ended = pod(on="n1", deleted=4000, phase="Failed")
     ended["metadata"]["ownerReferences"] = [AGENT]
-    assert outcome({"pods": [ended], "daemonsets": [item("shop/agent")]} | node(), "pod_terminating") == STALL
+    assert drain_outcome({"pods": [ended], "daemonsets": [item("shop/agent")]} | node(), "pod_terminating") == STALL
 
 
 @pytest.mark.parametrize("name", ["default/door-guard", "openshift-gitops/door-guard-pdb", "kube-public/a-guard"])
-def test_only_the_releases_own_namespaces_have_guards(outcome, name):
-    assert outcome(budget(name)) == STALL
+def test_only_the_releases_own_namespaces_have_guards(drain_outcome, name):
+    assert drain_outcome(budget(name)) == STALL
 
 
 @pytest.mark.parametrize("name", ["rook-ceph-osd", "noobaa-db"])
-def test_a_storage_systems_name_does_not_excuse_a_stall(outcome, name):
+def test_a_storage_systems_name_does_not_excuse_a_stall(drain_outcome, name):
     host = {"volumes": [{"name": "dev", "hostPath": {"path": "/dev"}}]}
     named, real = (cluster(workers(2), pods("1122", cpu="3", **spec), name=name) for spec in ({}, host))
-    assert (outcome(named, "drain_stalls"), outcome(real, "drain_stalls") == STALL) == (STALL, False)
+    assert (drain_outcome(named, "drain_stalls"), drain_outcome(real, "drain_stalls") == STALL) == (STALL, False)
 
 
-def test_a_machines_label_excuses_only_the_machines_own_pod(outcome):
+def test_a_machines_label_excuses_only_the_machines_own_pod(drain_outcome):
     def held(name, active):
         found = machine(migratable=True)
         found["virtualmachineinstances"][0]["status"]["activePods"] = {active: "n1"}
         return beside(budget(name, labels={"kubevirt.io/created-by": "uid"})) | found
 
-    assert outcome(held("vms/a", "uid")) == "clear"
-    assert [outcome(held("vms/a", "another")), outcome(held("shop/a", "uid"))] == [STALL, STALL]
+    assert drain_outcome(held("vms/a", "uid")) == "clear"
+    assert [drain_outcome(held("vms/a", "another")), drain_outcome(held("shop/a", "uid"))] == [STALL, STALL]
     full = cluster(workers(2), pods("1122", cpu="3"))
     for labels in (
         full["poddisruptionbudgets"][0]["spec"]["selector"]["matchLabels"],
         *(own["metadata"]["labels"] for own in full["pods"]),
     ):
         labels["kubevirt.io/created-by"] = "uid"
-    assert outcome(full, "drain_stalls") == STALL
+    assert drain_outcome(full, "drain_stalls") == STALL
 
 
 @pytest.mark.parametrize(
     ("since", "annotations", "expected"),
     [(20, {}, "unknown"), (900, {}, STALL), (900, UPDATING, "unknown"), (4000, UPDATING, STALL)],
 )
-def test_ceph_is_given_time_to_recover(outcome, since, annotations, expected):
+def test_ceph_is_given_time_to_recover(drain_outcome, since, annotations, expected):
     made = {"creationTimestamp": ago(since)}
     objects = budget("openshift-storage/rook-ceph-osd-zone-b", metadata=made, maxUnavailable=0)
-    assert outcome(objects | node(annotations=annotations)) == expected
+    assert drain_outcome(objects | node(annotations=annotations)) == expected
 
 
-def test_the_budget_of_a_virtual_machine_is_a_symptom_of_the_machine(one, outcome):
+def test_the_budget_of_a_virtual_machine_is_a_symptom_of_the_machine(one, drain_outcome):
     held = budget("vms/kubevirt-disruption-budget-a", labels={"kubevirt.io/created-by": "uid"})
     held = beside(held)
     assert list(one("pdb_blocks_drain", held | machine())["symptom_of"]) == ["vm_blocks_drain:vms/a"]
-    assert outcome(held | machine(strategy="External")) == "clear"
+    assert drain_outcome(held | machine(strategy="External")) == "clear"
 
 
 @pytest.mark.parametrize("rule", ["drain_stalls", "pdb_blocks_drain"])

@@ -4,7 +4,7 @@ import pytest
 
 from lab.cases import CASES
 from lab.cases.gates import cgroups
-from lab.cases.objects import ADVICE, item
+from lab.cases.objects import ADVICE, BLOCKS, LATER, item
 from plugins.plugin_utils.base.errors import ApiError
 
 
@@ -23,23 +23,6 @@ def test_cgroup_v2_is_not_offered_while_a_performance_profile_would_undo_it(one,
 def test_performance_profiles_that_cannot_be_read_are_a_caution_and_no_unknown(one, code, is_mentioned):
     finding = one("cgroup_v1", cgroups("v1") | {"performanceprofiles": ApiError(code, "no")}, ["4.14.9", "4.19"])
     assert ("PerformanceProfiles" in finding["approvals"][0]["caution"]) == is_mentioned
-
-
-BLOCKS, LATER = "blocks", "later"
-
-
-@pytest.fixture
-def outcome(ask):
-    """What the rule's one finding means for the update, or else the rule's state."""
-
-    def of(rule, versions, **objects):
-        answer = ask(rule, versions, **objects)
-        if answer["state"] != "found":
-            return answer["state"]
-        (found,) = answer["findings"]
-        return BLOCKS if found["blocking"] else LATER if found["later"] else found["effect"]
-
-    return of
 
 
 CALICO = {"networks": [item("cluster", spec={"defaultNetwork": {"type": "Calico"}})]}

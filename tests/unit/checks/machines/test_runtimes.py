@@ -9,7 +9,7 @@ import pytest
 
 from lab.cases import CASES, policy, troubles
 from lab.cases import configuration as objects
-from lab.cases.objects import ADVICE, MACHINE, item, pool
+from lab.cases.objects import ADVICE, BLOCKS, LATER, MACHINE, item, pool
 from lab.cases.policy import OKD_4_19, OKD_4_20, runtime
 from lab.gates import condition
 from plugins.plugin_utils.base.errors import ApiError
@@ -73,23 +73,6 @@ def test_a_runc_pin_that_the_update_deletes_does_not_block(one, target, config, 
     found = one("runc_pinned", {"machineconfigs": [config], **objects}, [policy.OKD_4_19, target], ["*"])
     assert found["blocking"] == blocks
     assert blocks or (found["effect"], found["changes"]) == ("advice", [])
-
-
-BLOCKS, LATER = "blocks", "later"
-
-
-@pytest.fixture
-def outcome(ask):
-    """What the rule's one finding means for the update, or else the rule's state."""
-
-    def of(rule, versions, **objects):
-        answer = ask(rule, versions, **objects)
-        if answer["state"] != "found":
-            return answer["state"]
-        (found,) = answer["findings"]
-        return BLOCKS if found["blocking"] else LATER if found["later"] else found["effect"]
-
-    return of
 
 
 def pinned(*configs, **more):

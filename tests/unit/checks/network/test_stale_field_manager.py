@@ -3,24 +3,7 @@
 import pytest
 
 from lab.cases import CASES, policy
-from lab.cases.objects import ADVICE, version
-
-BLOCKS, LATER = "blocks", "later"
-
-
-@pytest.fixture
-def outcome(ask):
-    """What the rule's one finding means for the update, or else the rule's state."""
-
-    def of(rule, versions, **objects):
-        answer = ask(rule, versions, **objects)
-        if answer["state"] != "found":
-            return answer["state"]
-        (found,) = answer["findings"]
-        return BLOCKS if found["blocking"] else LATER if found["later"] else found["effect"]
-
-    return of
-
+from lab.cases.objects import ADVICE, BLOCKS, version
 
 OKD_4_13, OKD_WITHOUT_HOOK = "4.13.0-0.okd-2023-09-30-084937", "4.13.0-0.okd-2023-10-28-065448"
 

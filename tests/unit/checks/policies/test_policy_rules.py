@@ -5,29 +5,14 @@ import re
 import pytest
 
 from lab.cases import CASES, policy, troubles
-from lab.cases.objects import ADVICE, PATH, item, operator, version
+from lab.cases.objects import ADVICE, BLOCKS, PATH, item, operator, version
 from lab.cases.platform import infrastructure
 from lab.cases.policy import CONTENT, DNS, OKD_4_19, OKD_4_20, OLD_MANAGER, OVN, RELEASE, runtime, scc, workload
 from lab.gates import condition
 from plugins.plugin_utils.base.errors import ApiError
 
-BLOCKS, LATER = "blocks", "later"
 DENIED = ApiError(403, "no")
 ARGO = {"annotations": {"argocd.argoproj.io/tracking-id": "a"}}
-
-
-@pytest.fixture
-def outcome(ask):
-    """What the rule's one finding means for the update, or else the rule's state."""
-
-    def of(rule, versions, **objects):
-        answer = ask(rule, versions, **objects)
-        if answer["state"] != "found":
-            return answer["state"]
-        (found,) = answer["findings"]
-        return BLOCKS if found["blocking"] else LATER if found["later"] else found["effect"]
-
-    return of
 
 
 def pinned(*configs, **more):

@@ -21,20 +21,6 @@ def pod(ready=False, since=20, created=None, phase="Running", on="n2", labels=No
     return item("shop/other", *conditions, metadata=metadata, status=status, spec={"nodeName": on})
 
 
-@pytest.fixture
-def outcome(ask):
-    def of(objects, rule="pdb_blocks_drain"):
-        findings = ask(rule, PATH, {"remediation_approve": ["*"]}, **objects)["findings"]
-        if not findings:
-            return "clear"
-        (found,) = findings
-        if found["status"] == "unknown" or found["effect"] == ADVICE:
-            assert (found["changes"], found["proposed"]) == ([], [])
-        return "unknown" if found["status"] == "unknown" else found["effect"]
-
-    return of
-
-
 OPT_IN = {"matchLabels": {"inject": "yes"}}
 
 
@@ -70,11 +56,11 @@ def test_match_conditions_leave_a_dead_hook_to_the_administrator(one):
 
 
 @pytest.mark.parametrize(("since", "expected"), [(20, "unknown"), (400, STALL)])
-def test_a_hook_whose_pod_is_starting_is_given_time(outcome, since, expected):
+def test_a_hook_whose_pod_is_starting_is_given_time(drain_outcome, since, expected):
     objects, server = webhook(), pod(since=since)
     objects["services"][0]["spec"]["selector"] = server["metadata"]["labels"]
     server["metadata"]["namespace"] = "policy"
-    assert outcome(objects | {"pods": [server]}, "webhook_unreachable") == expected
+    assert drain_outcome(objects | {"pods": [server]}, "webhook_unreachable") == expected
 
 
 def test_a_dead_hook_stalls_only_if_it_fails_closed_on_what_an_upgrade_writes(ask, one):

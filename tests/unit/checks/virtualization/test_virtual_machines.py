@@ -4,7 +4,7 @@ import pytest
 
 from lab.cases import configuration
 from lab.cases import configuration as objects
-from lab.cases.objects import ADVICE, MACHINE, PATH, STALL, node, pool, version
+from lab.cases.objects import ADVICE, MACHINE, STALL, node, pool, version
 from lab.cases.workloads import machine
 from plugins.plugin_utils.base.errors import ApiError
 
@@ -49,20 +49,6 @@ def test_a_virtual_machine_gets_only_a_strategy_that_its_release_knows(one, rele
     assert (list(change["before"].values()), list(change["after"].values())) == (["LiveMigrate"], after)
 
 
-@pytest.fixture
-def outcome(ask):
-    def of(objects, rule="pdb_blocks_drain"):
-        findings = ask(rule, PATH, {"remediation_approve": ["*"]}, **objects)["findings"]
-        if not findings:
-            return "clear"
-        (found,) = findings
-        if found["status"] == "unknown" or found["effect"] == ADVICE:
-            assert (found["changes"], found["proposed"]) == ([], [])
-        return "unknown" if found["status"] == "unknown" else found["effect"]
-
-    return of
-
-
 @pytest.mark.parametrize(
     ("objects", "expected"),
     [
@@ -76,5 +62,5 @@ def outcome(ask):
         (machine() | node(annotations={f"{MACHINE}/controlPlaneTopology": "SingleReplica"}), "clear"),
     ],
 )
-def test_a_virtual_machine_is_judged_by_its_strategy_without_any_budget(outcome, objects, expected):
-    assert outcome(objects, "vm_blocks_drain") == expected
+def test_a_virtual_machine_is_judged_by_its_strategy_without_any_budget(drain_outcome, objects, expected):
+    assert drain_outcome(objects, "vm_blocks_drain") == expected
