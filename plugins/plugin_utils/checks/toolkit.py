@@ -10,6 +10,7 @@ from ..base.objects import (
     age,
     annotations_of,
     dig,
+    is_payload,
     is_platform,
     key_of,
     labels_of,
@@ -26,9 +27,7 @@ from ..cluster import daemon_pods, exposed_pods, grace, managed, monitoring_stac
 from ..cluster.diagnosis.inquiry import Inquiry
 from ..cluster.diagnosis.trace import Trace
 from ..cluster.grace import RESTART_TIME
-from ..cluster.payload import is_payload
 from ..cluster.rollout import before_pools, progress
-from ..cluster.rollout.kubelet_skew import kubelet_minor, last_release_for
 from ..cluster.rule_bases import (
     FOLLOWED_BY_NAME,
     OF_NODES,

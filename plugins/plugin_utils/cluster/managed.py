@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from ..base.objects import Json, name_of
+from ..base.objects import Json, is_payload, name_of
 from ..base.paths import Collection
 from ..model.details import OnObject
 from ..model.findings import Change
 from ..model.reads import Resource
 from ..model.snapshot import Snapshot
-from .payload import is_payload
 
 SRE_NAMESPACES = re.compile(
     r"default|dedicated-admin|openshift|(kube|redhat)-.+"

@@ -1,14 +1,49 @@
 """A FlexVolume driver mounts a file system that takes no SELinux labels, which the kubelet applies from 3.6."""
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from ...model.details import RestartNodeService, UnwrapDriver, WrapDriver
-from ..toolkit import Change, Driver, Finding, Json, Note, Reads, Rule, Snapshot, Upgrade, approvals, by_name, listing
-from ..views import DAEMON_SETS
-from . import owners, usage
+from ..toolkit import (
+    Change,
+    Driver,
+    Finding,
+    Json,
+    Note,
+    Reads,
+    Resource,
+    Rule,
+    Snapshot,
+    Upgrade,
+    approvals,
+    by_name,
+    dig,
+    listing,
+    name_of,
+)
+from ..views import DAEMON_SETS, MACHINE_CONFIG_GROUP
+from . import usage
 from .drivers import DECLARED_DRIVERS
 from .relabel_evidence import EVENTS, Evidence, evidence_by_driver
+
+
+class MachineConfig(NamedTuple):
+    name: str
+    paths: list[str]
+
+
+def _machine_config(item: Json) -> MachineConfig | None:
+    storage = dig(item, "spec", "config", "storage", default={})
+    paths = [posixpath.normpath(entry["path"]) for key in ("files", "links") for entry in storage.get(key) or ()]
+    return None if name_of(item).startswith("rendered-") else MachineConfig(name_of(item), paths)
+
+
+MACHINE_CONFIGS = Resource(
+    "machineconfigs", (f"/apis/{MACHINE_CONFIG_GROUP}/v1/machineconfigs",), optional=True, keep=_machine_config
+)
+
 
 AT_THE_SOURCE = 'Add "selinuxRelabel": false to the capabilities in the init reply'
 
@@ -25,7 +60,7 @@ class FlexvolumeRelabel(Rule):
     fix = "Wraps the driver so that it replies `selinuxRelabel: false`."
     rescues = True
     options = {**by_name(DECLARED_DRIVERS), **approvals.OPTION}
-    resources = (*usage.RESOURCES, DAEMON_SETS, owners.MACHINE_CONFIGS, EVENTS)
+    resources = (*usage.RESOURCES, DAEMON_SETS, MACHINE_CONFIGS, EVENTS)
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return upgrade.target.release >= (3, 6)
@@ -34,7 +69,7 @@ class FlexvolumeRelabel(Rule):
         yield from usage.RESOURCES
         if any(_drivers(snapshot)):
             yield EVENTS
-            yield from owners.reads(snapshot)
+            yield from _owner_reads(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         yield from usage.blind_spots(snapshot)
@@ -161,7 +196,7 @@ def _remedy(snapshot: Snapshot, host: str, driver: Driver, evidence: Evidence) -
             "An event alone is not proof. If the driver's volumes really cannot be relabelled, declare the driver in "
             "flexvolume_drivers."
         )
-    certain, possible = owners.of(snapshot, driver)
+    certain, possible = _owners_of(snapshot, driver)
     if certain:
         return f"{listing(certain)} installs this driver, and would overwrite a wrapper. {AT_THE_SOURCE} there."
     key = f"{host}/{driver.name}"
@@ -213,6 +248,30 @@ def _restart(snapshot: Snapshot, host: str) -> Change:
     node = snapshot.nodes[host]
     details = RestartNodeService(node.service, [driver.restart_marker for driver in node.drivers])
     return Change("restart", "Restart the node service, once for all its drivers", details, node=host)
+
+
+def _owner_reads(snapshot: Snapshot) -> Reads:
+    yield DAEMON_SETS.in_full()
+    if snapshot.upgrade.version.release >= (4, 0):
+        yield MACHINE_CONFIGS
+
+
+def _owners_of(snapshot: Snapshot, driver: Driver) -> tuple[list[str], list[str]]:
+    """Those that do own the driver, and those that may: they can write to the plugin directory and name no driver."""
+    owners, possible = [], []
+    plugins = posixpath.dirname(driver.directory)
+    for daemon_set in snapshot.items(DAEMON_SETS.in_full()):
+        paths, named = daemon_set.writable_host_paths, daemon_set.named_drivers
+        above = [path for path in paths if f"{plugins}/".startswith(f"{path.rstrip('/')}/")]
+        if {driver.directory, driver.executable} & set(paths) or (above and driver.entry in named):
+            owners.append(f"DaemonSet {daemon_set.key}")
+        # Agents that mount all of / or /etc are on every cluster, and install no drivers.
+        elif not named and any(path == plugins or "kubelet-plugins" in path for path in above):
+            possible.append(f"DaemonSet {daemon_set.key}")
+    if snapshot.upgrade.version.release >= (4, 0):
+        configs = snapshot.items(MACHINE_CONFIGS)
+        owners += [f"MachineConfig {config.name}" for config in configs if driver.executable in config.paths]
+    return owners, possible
 
 
 RULE = FlexvolumeRelabel()

@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ...base.objects import Json, dig, name_of
+from ...base.objects import Json, dig, is_payload, name_of
 from ...base.text import first_line
 from ...base.versions import Release, kubernetes_minor
-from ...cluster.payload import is_payload
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
 

@@ -12,14 +12,12 @@ from ..toolkit import (
     Reads,
     Snapshot,
     by_name,
-    kubelet_minor,
     kubernetes_minor,
-    last_release_for,
     listing,
     release_name,
     selectors,
 )
-from ..views import NODES, POOLS, VERSION, Node, Pool
+from ..views import NODES, POOLS, VERSION, Node, Pool, kubelet_minor, last_release_for
 
 
 class PoolPaused(Fixable):

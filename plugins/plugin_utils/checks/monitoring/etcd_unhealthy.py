@@ -73,10 +73,6 @@ def _of_status(endpoints: list[Json]) -> list[tuple[str, str, float]]:
     ]
 
 
-def _metrics(snapshot: Snapshot) -> Metrics[Measures]:
-    return monitoring_stack.query(snapshot, "the metrics of etcd", QUERY, _measures, "etcd_info/endpoint_status.json")
-
-
 RUNBOOKS = "https://github.com/openshift/runbooks/blob/master/alerts/cluster-etcd-operator"
 GIB = 2**30
 # Where the alert on the quota begins, and where it becomes critical.
@@ -216,6 +212,10 @@ def _latency(measures: Measures) -> Iterator[Finding | Note]:
         yield Finding(object="latency", summary=summary, evidence=evidence, remedy=remedy, effect="advice")
     elif "fsync" not in measures:
         yield Note("The speed of etcd's disks was not checked. That needs the metrics of a live cluster.")
+
+
+def _metrics(snapshot: Snapshot) -> Metrics[Measures]:
+    return monitoring_stack.query(snapshot, "the metrics of etcd", QUERY, _measures, "etcd_info/endpoint_status.json")
 
 
 RULE = EtcdUnhealthy()

@@ -1,11 +1,12 @@
 """An operator or another account lacks a permission that it needs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import timedelta
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from ..toolkit import (
+    Approval,
     Command,
     Finding,
     Json,
@@ -21,17 +22,18 @@ from ..toolkit import (
     parse_time,
 )
 from ..views import PODS
-from . import acm, consent, csvs, evidence, gaps, grant_changes, grants, risky_permissions
+from . import acm, csvs, evidence, gaps, grant_changes, grants, risky_permissions
 from .gaps import ALL_NAMESPACES, Gap
-from .permissions import Permission, described, narrowed
+from .permissions import Permission, described, narrowed, verbs_by_object
 from .policy import GRANTING, GROUPS, READING, Policy
-from .roles import Binding
+from .roles import Binding, Subject
 
+RULE_ID = "cluster_role"
 INSTALLATION_TIME = timedelta(minutes=5)
 
 
 class ClusterRole(WithFix):
-    id = consent.RULE_ID
+    id = RULE_ID
     role = "cluster_role"
     source = "https://github.com/stolostron/assisted-service-chart/commit/103d0e9c4c73cc9ae87e1e2984640fbd4afb559f"
     effect = "stalls_update"
@@ -149,7 +151,7 @@ def _with_dangling_bindings(finding: Finding, bindings: list[Binding]) -> Findin
 
 def _with_grant(finding: Finding, gap: Gap, declared: list[Permission]) -> Finding:
     snapshot, policy, subject = gap.snapshot, gap.policy, gap.subject
-    approved = consent.approved(snapshot.options[approvals.APPROVE], subject, gap.grantable)
+    approved = approved_among(snapshot.options[approvals.APPROVE], subject, gap.grantable)
     granted = [*declared, *narrowed(approved, declared)]
     pending = narrowed(gap.grantable, granted)
     changes, reasons = grant_changes.plan(snapshot, policy, subject, granted, gap.need.role) if granted else ([], [])
@@ -162,7 +164,7 @@ def _with_grant(finding: Finding, gap: Gap, declared: list[Permission]) -> Findi
             "Evidence such as logs and events can be forged, so review each permission. "
             f"Put the entries that you agree with in {approvals.APPROVE}."
         )
-        if approvals.covers(snapshot, consent.RULE_ID, subject.key):
+        if approvals.covers(snapshot, RULE_ID, subject.key):
             remedies.append("A glob, or the account's name alone, does not approve any of these permissions.")
     if gap.withheld:
         remedies.append(
@@ -175,16 +177,53 @@ def _with_grant(finding: Finding, gap: Gap, declared: list[Permission]) -> Findi
         cautions=risky_permissions.lines(granted),
         changes=changes,
         proposed=proposed,
-        approvals=consent.approvals(subject, pending) if proposed else [],
+        approvals=approvals_for(subject, pending) if proposed else [],
         answers_to=tuple(
             unquote(entry)
             for entry in snapshot.options[approvals.APPROVE]
-            if consent.approved([entry], subject, approved)
+            if approved_among([entry], subject, approved)
         ),
         manifest=grant_changes.manifest_of(policy, subject, granted + pending) if granted or pending else None,
         remedy=" ".join(remedies),
         left_to_user=not granted,
     )
+
+
+def approvals_for(subject: Subject, permissions: Iterable[Permission]) -> list[Approval]:
+    """cluster_role:SUBJECT:VERB+VERB:resource[.group][/subresource][=name][@namespace]"""
+    return [
+        Approval(
+            f"{_head(subject)}:{'+'.join(verbs)}:{_target(target)}",
+            next(filter(None, (risky_permissions.caution(target._replace(verb=verb)) for verb in verbs)), ""),
+        )
+        for target, verbs in verbs_by_object(permissions).items()
+    ]
+
+
+def approved_among(entries: list[str], subject: Subject, permissions: Iterable[Permission]) -> list[Permission]:
+    given: set[tuple[str, str]] = set()
+    for head, verbs, target in (entry.rsplit(":", 2) for entry in entries if entry.count(":") > 2):
+        if head == _head(subject):
+            given.update((verb, target) for verb in verbs.split("+"))
+    return [permission for permission in permissions if (permission.verb, _target(permission)) in given]
+
+
+def _head(subject: Subject) -> str:
+    # Only a service account has a plain slash, so no user can pass for one.
+    name = quote(subject.name, safe=":@")
+    return f"{RULE_ID}:{subject.namespace}/{name}" if subject.namespace else f"{RULE_ID}:{name}"
+
+
+def _target(permission: Permission) -> str:
+    plural, slash, subresource = permission.resource.partition("/")
+    parts = (
+        ("", plural),
+        (".", permission.group),
+        (slash, subresource),
+        ("=", permission.name),
+        ("@", permission.scope),
+    )
+    return quote(permission.url) or "".join(separator + quote(part, safe="") for separator, part in parts if part)
 
 
 RULE = ClusterRole()

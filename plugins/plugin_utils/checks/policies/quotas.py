@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ...base import selectors
-from ...base.objects import Json, annotations_of, dig, key_of, labels_of, name_of, namespace_of, text_map
+from ...base.objects import Json, annotations_of, dig, is_payload, key_of, labels_of, name_of, namespace_of, text_map
 from ...base.quantities import amount, scaled
 from ...base.selectors import Selector, selects
 from ...base.text import listing
 from ...cluster import removals
 from ...cluster.kinds.pod_specs import containers_of
-from ...cluster.payload import is_payload
 from ...model.reads import Resource
 
 LABEL_SELECTOR = ("spec", "selector", "labels")

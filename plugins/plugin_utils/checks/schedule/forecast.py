@@ -14,10 +14,9 @@ from ...base.versions import LAST_OF_4, Hop, Upgrade, Version
 from ...cluster.kinds.cluster_version import VERSION, cluster_version
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
 from ...cluster.kinds.nodes import NODES, Node
-from ...cluster.kinds.pools import POOLS, Pool, of_pool
+from ...cluster.kinds.pools import POOLS, Pool, of_pool, slots, waves
 from ...cluster.rollout.progress import rolling_pools
 from ...cluster.rollout.standing import Standing
-from ...cluster.rollout.waves import slots, waves
 from ...model.course import CONTROL_PLANE_ONLY
 from ...model.snapshot import Snapshot
 from ..drain.rehearsal.stage import is_stage_complete, stage_of

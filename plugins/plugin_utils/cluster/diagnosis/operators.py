@@ -6,13 +6,13 @@ from dataclasses import replace
 from datetime import timedelta
 
 from ...base.conditions import Condition
+from ...base.objects import is_payload
 from ...model.findings import Command
 from ..kinds.cluster_operators import OPERATORS, Operator
 from ..kinds.cluster_version import ClusterVersion, cluster_version
 from ..kinds.nodes import NODES
 from ..kinds.pods import Pod
 from ..kinds.pools import POOLS
-from ..payload import is_payload
 from . import clues, nodes, pools, workloads
 from .inquiry import Inquiry
 from .trace import Scene, Trace, likeliest, words_of

@@ -7,14 +7,13 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from ...base import selectors
-from ...base.objects import Json, dig, text_map
+from ...base.objects import Json, dig, is_payload, text_map
 from ...base.quantities import scaled
 from ...base.selectors import Selector, selects
 from ...base.text import count
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
 from .. import daemon_pods
-from ..payload import is_payload
 from .common import Editable, editable_fields
 from .nodes import NODES
 from .pods import PODS, Pod, is_for_platform_pods

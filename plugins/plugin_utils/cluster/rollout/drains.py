@@ -15,8 +15,7 @@ from ...model.reads import Resource
 from ...model.snapshot import Snapshot
 from ..kinds.cluster_version import VERSION, cluster_version
 from ..kinds.nodes import NODES, Node
-from ..kinds.pools import POOLS, Pool, of_pool
-from .waves import slots
+from ..kinds.pools import POOLS, Pool, of_pool, slots
 
 READS: tuple[Resource[Any], ...] = (VERSION, POOLS, NODES)
 

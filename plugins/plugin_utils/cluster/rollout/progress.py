@@ -12,10 +12,9 @@ from ...model.findings import Change
 from ...model.records import Record
 from ...model.snapshot import Snapshot
 from ..kinds.cluster_version import VERSION, PastUpdate, cluster_version
-from ..kinds.nodes import NODES
+from ..kinds.nodes import NODES, kubelet_minor
 from ..kinds.pools import POOLS, Pool
 from . import drains
-from .kubelet_skew import kubelet_minor
 
 READS = (VERSION, POOLS, NODES)
 

@@ -11,8 +11,8 @@ from ...base.versions import Upgrade, Version, kubernetes_minor, release_name
 from ...cluster import managed
 from ...cluster.kinds.cluster_version import VERSION, cluster_version
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
+from ...cluster.kinds.nodes import last_release_for
 from ...cluster.kinds.pools import POOLS
-from ...cluster.rollout.kubelet_skew import last_release_for
 from ...inputs import table
 from ...inputs.parsers import EVERY_HOP
 from ...inputs.settings import UpdateSettings

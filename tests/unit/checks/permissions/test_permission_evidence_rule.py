@@ -6,7 +6,7 @@ import yaml
 from lab.cases.troubles import ago
 from lab.operators import csv
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.checks.permissions import consent, csvs, evidence, risky_permissions
+from plugins.plugin_utils.checks.permissions import cluster_role, csvs, evidence, risky_permissions
 from plugins.plugin_utils.checks.permissions.permissions import Permission
 from plugins.plugin_utils.checks.permissions.roles import Subject
 from plugins.plugin_utils.inputs.option_files import value_of
@@ -131,8 +131,8 @@ def test_an_entry_approves_its_own_subject_and_permission_alone():
     ]
     for subject in subjects:
         for permission in permissions:
-            given = [approval.entry for approval in consent.approvals(subject, [permission])]
-            assert [(s, p) for s in subjects for p in consent.approved(given, s, permissions)] == [
+            given = [approval.entry for approval in cluster_role.approvals_for(subject, [permission])]
+            assert [(s, p) for s in subjects for p in cluster_role.approved_among(given, s, permissions)] == [
                 (subject, permission)
             ]
 

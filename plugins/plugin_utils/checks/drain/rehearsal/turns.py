@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from ....cluster.kinds.nodes import NODES, Node
-from ....cluster.kinds.pools import POOLS, of_pool
-from ....cluster.rollout.waves import slots, turn
+from ....cluster.kinds.pools import POOLS, of_pool, slots, turn
 from ....model.course import Course
 from ....model.snapshot import Snapshot
 from .node_sets import NodeSet, set_of, union
