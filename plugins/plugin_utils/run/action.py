@@ -9,11 +9,11 @@ from typing import Any, ClassVar
 
 from ansible.utils.display import Display
 
+from ..access.lifetime import end_with_the_run
 from ..base.errors import PlanError, RemediationError
 from ..base.objects import Json
 from ..base.text import printable
 from .ansible_internals import NOT_PRINTED, CheckModeAction
-from .lifetime import end_with_the_run
 from .task import Task, room_on_disk
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ansible.utils.display import Display
 
+from ..access.lifetime import is_in_a_run
 from ..base.errors import InputError, PlanError, RemediationError
 from ..base.text import printable
 from ..base.versions import Version
@@ -34,7 +35,6 @@ from .connection import (
     require_the_cluster,
     session_on_gather,
 )
-from .lifetime import remove_after_the_run
 from .plan import options_within, plan_of
 from .task import Task, room_on_disk
 from .update import preconditions
@@ -49,8 +49,8 @@ def connect(task: Task, rules: list[str] | None, writes: bool, reads: bool) -> N
     task.journal = task.workspace.open(name, *_chosen_cluster(task))
     for member in batch if task.is_delegated else [task.host]:
         task.workspace.assign(member, task.journal)
-    if task.workspace.is_first("sweeper"):
-        remove_after_the_run(task.workspace.root)
+    if is_in_a_run():
+        task.hold_the_lifeline()
     task.result.update(lead="", leads=False, rules=[], roles=[], last_roles=[], only=[])
 
     if not _is_open_already(task, peers):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from ansible import constants
 from ansible.utils.display import Display
 
+from ..access import lifetime
 from ..access.api import Api
 from ..access.live.client import Client
 from ..access.live.commands import CommandApi
@@ -47,6 +48,17 @@ class Task(AnsibleTask):
     def workspace(self) -> Workspace:
         # Ansible makes this directory for the run, for its user alone, and removes it afterwards.
         return Workspace(Path(constants.DEFAULT_LOCAL_TMP) / "ocp_upgrade.remediation")  # type: ignore[attr-defined]
+
+    def hold_the_lifeline(self) -> None:
+        def hold() -> str:
+            lifetime.hold_for_the_run(self.workspace.root)
+            return ""
+
+        self.workspace.once("lifeline", hold)
+
+    def run_lifeline(self) -> AbstractContextManager[int]:
+        self.hold_the_lifeline()
+        return lifetime.lifeline_of_the_run(self.workspace.root)
 
     @cached_property
     def journal(self) -> Journal:

@@ -12,14 +12,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ..access.lifetime import ending_with_this_task
 from ..base.errors import InputError, RemediationError
 from ..base.text import first_line
 
 PROGRESS_SECONDS = 60
 # These lead to code for this run's Ansible, which the installer's cannot load.
 NOT_INHERITED = re.compile(r"PYTHON(PATH|HOME)|ANSIBLE_\w*(CALLBACK|PLUGINS|COLLECTIONS|LIBRARY|MODULE_UTILS)\w*")
-# It holds a pipe from this process. If that closes with no word, the run was ended, and the installer goes with it.
-WATCHER = 'read -r _ || kill -TERM "-$0"'
 
 
 @contextmanager
@@ -66,11 +65,8 @@ def run(
             )
     except OSError as error:
         raise RemediationError(f"The {title} could not be started: {command[0]}: {error.strerror}.") from None
-    quiet = subprocess.DEVNULL
-    argv = ["/bin/sh", "-c", WATCHER, str(child.pid)]
-    with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True) as watcher:
+    with ending_with_this_task(child.pid):
         code = _wait(child, log, progress, title, seconds)
-        watcher.communicate(b"\n")
     if code:
         # Workers that it left behind would go on changing the cluster during the restore.
         with suppress(ProcessLookupError, PermissionError):

@@ -19,14 +19,13 @@ from ...base.errors import ApiError
 from ...base.objects import Json
 from ...base.redaction import without_secrets
 from ...base.text import first_line
+from .. import lifetime
 from ..api import HEALTH, Api, Replies, decode, encode, object_path
 from ..waits import wait_until_clear
 from . import monitoring
 from .ahead import ReadAhead
 from .client import Client
 
-# The watcher holds a pipe from this process. However this process ends, the proxy and its directory go with it.
-LAUNCHER = 'exec 3<&0; (read -r _ <&3; rm -rf "$0"; kill -KILL 0) & exec "$@" </dev/null 3<&-'
 SOCKET_DIRECTORY_LIMIT = 70  # A socket's whole path must fit in 104 bytes.
 JSON = "application/json"
 LOG_PREFIX = re.compile(r"^.*?(Error while proxying request|http: proxy error|error): ")
@@ -84,7 +83,7 @@ class ProxyApi(Api):
         argv = self._client.argv("proxy", f"--unix-socket={path}", "--disable-filter=true")
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
-                ["/bin/sh", "-c", LAUNCHER, str(self._directory), *argv],
+                lifetime.tied(argv, str(self._directory)),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=log,
