@@ -27,7 +27,9 @@ class ChangeOutcome:
     after: Any
     temporary: bool
     status: ChangeStatus
+    """`proposed` until the change is approved, and then `planned`, `applied` or `failed`."""
     back_out: str = ""
+    """How to undo the change."""
 
     @classmethod
     def of(cls, change: Change, status: ChangeStatus) -> ChangeOutcome:
@@ -178,6 +180,7 @@ class Happened(Event):
     time: str
     text: str
     planned: bool = False
+    """Whether check mode only previewed the step."""
 
 
 @dataclass(frozen=True)
@@ -189,9 +192,11 @@ class FindingName:
 @dataclass(frozen=True)
 class Compared(Event):
     new: list[FindingName]
+    """The findings that are new."""
     gone: list[FindingName]
+    """The findings that are gone."""
     time: str | None = None
-    """Of the baseline. None where there is none."""
+    """When the run that they are compared with was. Null if there is no such run."""
 
 
 @dataclass(frozen=True)
@@ -215,10 +220,13 @@ class UpdateRun(Event):
     """How far `upgrade_control_plane` has got on OpenShift 4."""
 
     from_version: str
+    """The release at the start."""
     route: list[str]
+    """The release of each hop."""
     status: Literal["not_started", "planned", "running", "stopped", "updated", "nothing_to_do"] = "not_started"
+    """`not_started`, `planned` (check mode), `running`, `stopped`, `updated` or `nothing_to_do`."""
     paused_pools: list[str] = field(default_factory=list)
-    """Those whose nodes have yet to be updated."""
+    """The pools whose nodes still have to be updated."""
 
 
 @dataclass(frozen=True)
@@ -231,12 +239,23 @@ class Logged(Event):
 @dataclass(frozen=True)
 class InstallerRun(Event):
     from_version: str
+    """The version before the installer ran."""
     status: Literal["not_started", "planned", "running", "succeeded", "failed", "killed"] = "not_started"
+    """`not_started`, `planned` (check mode), `running`, `succeeded`, `failed` or `killed`. The verdict is `unknown`
+    from the installer's start until the cluster has been read again."""
     exit_code: int | None = None
+    """Null, or the installer's exit status."""
     signal: int | None = None
+    """Null, or the signal that killed it."""
     log: str | None = None
+    """Null, or the path of its log."""
     started: str | None = None
+    """Null, or when it started."""
     finished: str | None = None
+    """Null, or when it ended."""
     added_arguments: list[str] = field(default_factory=list)
+    """What the collection appended to the command. The command itself may hold secrets, and is not reported."""
     held_priority: bool = False
+    """Whether the SCC `privileged` came first during the run."""
     exposure: list[str] = field(default_factory=list)
+    """The users and groups that this affected."""

@@ -53,7 +53,7 @@ class Approval:
     entry: str
     """What to put in `remediation_approve`."""
     caution: str = ""
-    """Why to think twice. No printed command has such an entry without its caution beside it."""
+    """Why to think twice, or empty. No printed command has such an entry without its caution beside it."""
 
 
 @dataclass(frozen=True)

@@ -97,10 +97,11 @@ class Count(NamedTuple):
 @dataclass(frozen=True)
 class Tally:
     kind: str
-    """`workloads`, `virtual machines`, `operators`, `nodes` or `alerts`. Of alerts, `total` are firing."""
+    """`workloads`, `virtual machines`, `operators`, `nodes` or `alerts`."""
     before: Count | None
+    """The healthy number and the total, or null if unread. For alerts the total is the number that are firing."""
     after: Count | None
-    """None where it could not be read."""
+    """The same after the update."""
 
     def __str__(self) -> str:
         def said(count: Count | None) -> str:
@@ -115,8 +116,9 @@ class Tally:
 @dataclass(frozen=True)
 class BeforeAndAfter:
     noted: str
+    """When the health was noted."""
     compared: str
-    """Both are times."""
+    """When it was compared."""
     tallies: list[Tally]
 
 

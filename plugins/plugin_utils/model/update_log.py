@@ -25,11 +25,12 @@ MOST_BYTES = 500_000
 class Run:
     started: str
     finished: str
-    """Of a run that was cut short, the last time that it noted something."""
+    """For a run that was cut short, the last time that it noted something."""
     user: str | None
-    """As the cluster knows the login."""
+    """The cluster's name for the user, or null."""
     machine: str
     status: Literal["running", "cut_short", "stopped", "finished"] = "running"
+    """`running`, `finished`, `stopped`, or `cut_short` if the run was killed or lost the cluster."""
     error: str = ""
 
 
@@ -43,6 +44,8 @@ class Stage:
     status: Literal["requested", "running", "interrupted", "finished"]
     finished: str | None = None
     estimated_minutes: int | None = None
+    """[The schedule's estimate](how-rules-judge.md#the-schedule) from just before the step. Null for a step that
+    someone else began."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ class Backup:
     version: str
     time: str
     by: str
+    """Whether the backup was taken by the `command` or confirmed by the `user`."""
 
 
 @dataclass
@@ -60,8 +64,9 @@ class MadeChange:
     temporary: bool
     time: str
     undone: str | None = None
+    """The time by which the change was put back, or null."""
     undoing: str = ""
-    """What was done then. Empty where no run of this update did it, and its undo record was seen to have gone."""
+    """How it was put back. Empty if no run of this update did it, and its undo record was seen to have gone."""
 
 
 @dataclass(frozen=True)
@@ -77,18 +82,34 @@ class Stall:
 @dataclass
 class UpdateLog:
     from_version: str
+    """The release at the update's start."""
     to_version: str
+    """The release at its end."""
     started: str
+    """When the update began."""
     finished: str | None = None
+    """Null until the update is complete or called off."""
     status: Literal["unfinished", "pools_paused", "complete", "called_off"] = "unfinished"
+    """`unfinished`, `pools_paused` (only paused pools are left), `complete` or `called_off` (before the cluster
+    moved)."""
     runs: list[Run] = field(default_factory=list)
+    """Each run that had work, and this one."""
     stages: list[Stage] = field(default_factory=list)
+    """Each hop and each resumed pool. A hop lasts until the last node of the pools that are not paused."""
     backups: list[Backup] = field(default_factory=list)
+    """The backups."""
     changes: list[MadeChange] = field(default_factory=list)
+    """The changes to the cluster. A change with no undo record, such as an operator's update, is missing if the run was
+    killed during that fix."""
     stalls: list[Stall] = field(default_factory=list)
+    """Each cause of a stall that the rules found."""
     health: BeforeAndAfter | None = None
+    """Null, or the cluster's health before and after the update."""
     lacks_earlier_runs: bool = False
+    """The update was begun by release 0.3.0, or its log was deleted or damaged. The hops, the backups and the changes
+    that are still in place are then taken from the cluster."""
     is_abridged: bool = False
+    """The log was over 500,000 bytes, so entries of earlier runs are missing."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""report.md, for a ticket or a merge request."""
+"""report.md, for a ticket or a merge request, in which text from a cluster stays text."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..base.objects import Json
 from ..base.text import listing
-from ..verdict.entries import ClusterEntry
+from ..verdict.entries import ClusterEntry, HopEntry
 from .groups import grouped
 from .schedule_wording import control_plane_only
 
@@ -24,7 +23,7 @@ def lines(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
         yield from (("Or", line) for line in control_plane_only(cluster.schedule))
 
 
-def _about(hop: Json) -> Iterator[str]:
+def _about(hop: HopEntry) -> Iterator[str]:
     channel = f"{'after a change to' if hop['changes_channel'] else 'in'} the channel {hop['channel']}"
     doubt = "" if hop["confirmed"] else " That this update exists is not confirmed."
     yield f"{hop['from']} to {hop['to']}, {channel}.{doubt}"
@@ -33,7 +32,7 @@ def _about(hop: Json) -> Iterator[str]:
         yield f"It avoids the update to {listing(hop['avoids'], NAMED_OBJECTS)}, where a known risk applies: {risks}."
 
 
-def _work(hop: Json) -> Iterator[str]:
+def _work(hop: HopEntry) -> Iterator[str]:
     for (lead_time, rule), items in grouped(hop["work"], lambda item: (item["lead_time"], item["rule"])).items():
         objects = [item["object"] for item in items]
         task = f"allow {lead_time} to fix" if lead_time else "find out about"

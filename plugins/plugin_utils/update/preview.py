@@ -22,6 +22,7 @@ class Foreseen:
     action: Action
     text: str
     reboots: int = 0
+    """The number of node reboots."""
 
 
 def preview(state: State, judge: Judge) -> Iterator[tuple[Step, Foreseen | None]]:

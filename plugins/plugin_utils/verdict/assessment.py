@@ -1,4 +1,4 @@
-"""From a run's events to its report."""
+"""From a run's events to each cluster's verdict, the data of report.json and the plan."""
 
 from __future__ import annotations
 
@@ -54,6 +54,8 @@ from .entries import (
     RecordEntry,
     Report,
     RestoredEntry,
+    RuleState,
+    Verdict,
     WaiverEntry,
 )
 from .outcome import Outcome
@@ -180,7 +182,7 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
     return concealed(entry, options)
 
 
-def verdict(states: dict[str, str], findings: list[FindingEntry], is_in_doubt: bool) -> str:
+def verdict(states: dict[str, RuleState], findings: list[FindingEntry], is_in_doubt: bool) -> Verdict:
     if any(finding.blocking for finding in findings):
         return "blocked"
     excused = {finding.rule for finding in findings if finding.only_advice}
@@ -225,6 +227,7 @@ PROSE = {"summary", "evidence", "remedy", "instructions", "notes", "errors", "er
 
 
 def concealed(cluster: ClusterEntry, options: Json) -> ClusterEntry:
+    """Without the values that came from a vault."""
     if not (names := options.get(vaulted.VAULTED)):
         return cluster
     approved = [vaulted.shown(entry, options) for entry in cluster.approved]

@@ -1,73 +1,113 @@
-"""The parts of report.json, field for field as docs/reference.md describes them."""
+"""The parts of report.json. `make generate` makes its schema from these types, and its reference from their docstrings.
+
+A new field needs a default, because stored reports lack it.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Annotated, Final, Literal, TypedDict
 
 from ..base.command_lines import Aim, command_line
 from ..base.errors import Cause
-from ..base.objects import Json
 from ..base.versions import Hop, Version
 from ..checks.schedule.schedule import Schedule
 from ..cluster.rollout.standing import Standing
-from ..journal.events import ChangeOutcome, Compared, FindingName, Happened, InstallerRun, UpdateRun
+from ..journal.events import (
+    ChangeOutcome,
+    ChangeStatus,
+    Compared,
+    FindingName,
+    Happened,
+    InstallerRun,
+    UpdateRun,
+)
 from ..model.decisions import WeighedFinding
-from ..model.findings import Approval, LeadTime, Manifest
+from ..model.findings import Approval, Effect, LeadTime, Manifest
 from ..model.records import Record
 from ..model.update_log import UpdateLog
 from ..update.preview import Foreseen
 from .procedures import procedure_of
 
-SCHEMA = 1
+SCHEMA: Final = 1
+Verdict = Literal["ready", "blocked", "unknown"]
+RuleState = Literal["clear", "found", "not_applicable", "unknown", "skipped"]
+Status = Literal["open", "fixed", "waived", "unknown"]
 
 
 @dataclass(frozen=True)
 class CommandEntry:
     purpose: str
     arguments: list[str]
+    """The command as a list."""
     line: str
-    """Quoted, and aimed at the cluster."""
+    """The line to paste, which is quoted and goes to this cluster."""
 
 
 @dataclass
 class FindingEntry:
     rule: str
+    """The rule's id."""
     object: str
-    status: str
-    effect: str
+    """`namespace/name`, or `name` for a cluster-scoped object. A FlexVolume driver is `host/vendor/driver`, and a
+    failed read is `cluster`."""
+    status: Status
+    """`open`, `fixed`, `waived` or `unknown`."""
+    effect: Effect
+    """[The effect on an update](how-rules-judge.md#effects)."""
     summary: str
+    """What was found."""
     impact: str
+    """Why it matters."""
     evidence: list[str]
+    """The lines that show it."""
     remedy: str
-    """`instructions` and `commands` as one text."""
+    """`instructions` and `commands` as one text. Its commands are not aimed at the cluster, and it can quote a tenant's
+    text, so never cut a command out of it."""
     source: str
+    """The link to the public report or source code of the fault."""
     changes: list[ChangeOutcome]
+    """The fix's changes in order."""
     blocking: bool
+    """Whether the finding is open and in the way of this target."""
     hop: Hop | None
+    """The hop that the fault stops, such as `4.18 to 4.19`. For a risk on a route of several hops, the exact releases.
+    Otherwise null."""
     approvals: list[Approval]
+    """What the proposed changes need."""
     manifest: Manifest | None
+    """Null, or a permission grant as a file."""
     command: str | None = None
+    """Null, or the command that makes the changes of this finding and of no other."""
     later: bool = False
+    """Whether `hop` is beyond the target. Such a finding never blocks."""
     lead_time: LeadTime = "hours"
+    """Roughly how long the cure takes: `weeks`, `days`, `hours` or `minutes`."""
     not_checked: bool = False
-    """It stands for a failed read, which the cluster's `not_checked` tells of."""
+    """Whether the finding stands for a failed read that the cluster's `not_checked` describes."""
     only_advice: bool = False
-    """It stands for a failed read of a rule that cannot block, and leaves the verdict alone."""
+    """Whether the finding is unknown but could never block this update, and so does not affect the verdict."""
 
     risks: tuple[str, ...] = ()
+    """The names of the known risks that the finding stands for."""
     namespaces: tuple[str, ...] = ()
+    """The namespaces that the finding concerns."""
     owners: list[str] = field(default_factory=list)
+    """The owners of those namespaces."""
     first_seen: str | None = None
+    """When a run first reported this finding, or null."""
     procedure: str | None = None
+    """The link to the vendor's procedure, or null."""
     fix_suffices: bool = False
-    """It has a fix, planned or proposed, that leaves nothing to the user."""
+    """Whether the planned or proposed fix leaves nothing for you to do."""
     instructions: str = ""
+    """What you have to do yourself, in words."""
     commands: list[CommandEntry] = field(default_factory=list)
+    """The commands that follow those words."""
     cautions: list[str] = field(default_factory=list)
-    """Those of its approvals are not repeated here."""
+    """What to know before the planned changes are made. The cautions of proposed changes are in `approvals`."""
     team_evidence: list[int] = field(default_factory=list)
-    """The positions in `evidence` of the lines that a team's page may show."""
+    """The positions in `evidence`, from 0, of the lines that a team's page may show."""
 
     @property
     def name(self) -> FindingName:
@@ -96,7 +136,7 @@ class FindingEntry:
 
     @classmethod
     def of(
-        cls, found: WeighedFinding, status: str, changes: list[ChangeOutcome], aim: Aim | None = None
+        cls, found: WeighedFinding, status: Status, changes: list[ChangeOutcome], aim: Aim | None = None
     ) -> FindingEntry:
         what = (found.summary, found.impact, found.evidence, found.to_do, found.source)
         extras = (status == "open" and found.blocking, found.hop, found.approvals, found.manifest)
@@ -128,6 +168,7 @@ class RecordEntry:
     description: str
     since: str
     until_upgraded: bool
+    """Whether the change should stay until the upgrade is over."""
 
     @classmethod
     def of(cls, record: Record) -> RecordEntry:
@@ -139,7 +180,8 @@ class RestoredEntry:
     rule: str
     object: str
     description: str
-    status: str
+    status: ChangeStatus
+    """`planned`, `applied` or `failed`."""
 
 
 @dataclass(frozen=True)
@@ -156,78 +198,153 @@ class WaiverEntry:
 class UncheckedRule:
     rule: str
     looks_for: str
+    """The fault that the rule looks for."""
     only_advice: bool
+    """Whether the rule can never block."""
 
 
 @dataclass
 class NotCheckedEntry:
     cause: Cause
+    """`not_gathered`, `forbidden`, `logged_out`, `unanswered`, `monitoring` or `unusable`."""
     summary: str
+    """The cause in a sentence."""
     resources: list[str]
+    """What could not be read."""
     errors: list[str]
+    """The errors from the reads. Empty for `not_gathered` and `forbidden`."""
     rules: list[UncheckedRule]
+    """The rules that needed the data."""
     remedy: str
+    """What to do."""
     command: str | None
+    """Null, or the command that cures the cause."""
     gather: str | None
-    """The new directory that the command collects into."""
+    """Null, or the new directory that the command fills."""
 
 
 @dataclass(frozen=True)
 class UnusedApproval:
     entry: str
     nearest: str | None
+    """The nearest valid entry, or null."""
 
 
 @dataclass(frozen=True)
 class NextStep:
     text: str
     command: str | None = None
+    """Null if the step has no command."""
     has_cautions: bool = False
-    """The command makes a fix that has a caution."""
+    """Whether the command makes a fix that has a caution."""
     fixes: list[FindingName] = field(default_factory=list)
     """The findings that the command fixes."""
+
+
+class Work(TypedDict):
+    rule: str
+    object: str
+    lead_time: LeadTime | None
+    """Null for an unknown."""
+
+
+_From = TypedDict("_From", {"from": Annotated[str, "The release at the hop's start."]})
+
+
+class HopEntry(_From):
+    """Not a dataclass, because `from` is a keyword."""
+
+    to: str
+    """The release at its end. If a patch is not known, `from` and `to` have only the minor release."""
+    channel: str
+    """The channel to be in."""
+    changes_channel: bool
+    """Whether that is a change."""
+    confirmed: bool
+    """Whether the update graph or the cluster's offers have exactly this update."""
+    image: str | None
+    """Null, or the release's image."""
+    risks: list[str]
+    """The names of the risks that apply to the hop."""
+    avoids: dict[str, list[str]]
+    """The releases that the route passes over, each with the risks that apply."""
+    work: list[Work]
+    """The findings that block the hop or leave it in doubt."""
 
 
 @dataclass
 class ClusterEntry:
     name: str
+    """[The cluster's name](#choosing-the-cluster)."""
     id: str | None
+    """`spec.clusterID` of the ClusterVersion, or on 3.x the UID of the namespace `kube-system`."""
     server: str | None
+    """The API address. This, `id`, `version` and `target_version` are null if the cluster was not reached."""
     version: str | None
+    """The present release."""
     target_version: str | None
+    """The target."""
     gathered: str | None
-    verdict: str
-    rules: dict[str, str]
+    """When the gather was collected. Null for a live cluster."""
+    verdict: Verdict
+    """`blocked` if a finding is `blocking`. Otherwise `unknown` if anything is unknown or has failed, except a finding
+    with `only_advice`. Otherwise `ready`."""
+    rules: dict[str, RuleState]
+    """Each rule's state at the last read: `clear`, `found`, `unknown`, `not_applicable` or `skipped`. A rule is `found`
+    even if its findings are listed under another rule's, as symptoms."""
     findings: list[FindingEntry]
+    """[The findings](#a-finding)."""
     approved: list[str]
+    """The entries of `remediation_approve` that were in force."""
     waivers: list[WaiverEntry]
+    """The waivers that were given."""
     notes: list[str]
+    """Remarks that are not faults."""
     restored: list[RestoredEntry]
+    """What this run undid."""
     unrestored: list[RecordEntry]
+    """The temporary changes that are still in place."""
     lasting: list[RecordEntry]
+    """The lasting changes on the cluster."""
     errors: list[str]
+    """Why the run failed."""
     installer: InstallerRun | None
+    """Null, or [the installer's run](#a-run-of-upgrade_control_plane) on OpenShift 3."""
     not_checked: list[NotCheckedEntry]
+    """[What could not be read](#what-was-not-checked), by cause."""
     update: Standing | None
+    """Null, or [the state of a running update](#a-running-update)."""
     schedule: Schedule | None = None
-    route: list[Json] = field(default_factory=list)
+    """Null, or [the schedule](#the-schedule)."""
+    route: list[HopEntry] = field(default_factory=list)
+    """[The hops](#a-hop)."""
     route_advice: list[NextStep] = field(default_factory=list)
+    """Advice about the hops."""
     host: str = ""
-    """As the inventory has it."""
+    """The cluster's host in the inventory."""
     time: str | None = None
+    """When this result was produced."""
     oc: str = "oc"
-    """The start of a command that reaches this cluster."""
+    """The start of an `oc` command that reaches this cluster. It is a plain `oc` after a gather was assessed."""
     owners: dict[str, str] = field(default_factory=dict)
-    """By namespace, for the namespaces of the findings."""
+    """The owner of each namespace that a finding names."""
     unused_approvals: list[UnusedApproval] = field(default_factory=list)
+    """The approvals that matched nothing."""
     update_run: UpdateRun | None = None
+    """Null, or [how far `upgrade_control_plane` got](#a-run-of-upgrade_control_plane) on OpenShift 4."""
     steps: list[Foreseen] = field(default_factory=list)
-    """What a driven update would do."""
+    """What `upgrade_control_plane` would do, after `assess` or `--check`. After `assess`, blockers with no approved fix
+    are taken for repaired."""
     timeline: list[Happened] = field(default_factory=list)
+    """The steps that this run of `upgrade_control_plane` took on OpenShift 4."""
     since_baseline: Compared | None = None
+    """What has changed since an earlier run."""
     skip: list[str] = field(default_factory=list)
+    """The entries of `remediation_skip`."""
     next: list[NextStep] = field(default_factory=list)
+    """The next steps."""
     update_record: UpdateLog | None = None
+    """Null, or [the record of an update](#the-record-of-an-update) over all its runs."""
 
     @property
     def is_updated(self) -> bool:
@@ -265,13 +382,20 @@ class ClusterEntry:
 class PlanEntry:
     id: str
     path: str | None = None
+    """Null unless this run saved the plan."""
 
 
 @dataclass
 class Report:
-    schema: int
+    schema: Literal[1]
+    """The format's version, which is 1."""
     time: str
+    """When the run was."""
     playbook: str | None
+    """The playbook's name, or null for a role in your own playbook."""
     check_mode: bool
+    """Whether the run had `--check`."""
     plan: PlanEntry | None
+    """Null, or the plan that was saved or followed."""
     clusters: list[ClusterEntry]
+    """[One entry for each cluster](#a-cluster) in the run."""

@@ -2,17 +2,15 @@
 
 from typing import get_args
 
-from ..base.objects import Json
 from ..checks.route.route import Route, RouteHop
 from ..checks.route.update_graph import UPDATE_GRAPH
 from ..model.findings import LeadTime
-from .entries import FindingEntry, NextStep
+from .entries import FindingEntry, HopEntry, NextStep
 
 LEAD_TIMES = get_args(LeadTime)
 
 
-def entries(route: Route | None, findings: list[FindingEntry]) -> list[Json]:
-    """Not a dataclass, because one of its fields is `from`."""
+def entries(route: Route | None, findings: list[FindingEntry]) -> list[HopEntry]:
     if not route:
         return []
     work = [found for found in findings if (found.blocking or found.is_in_doubt) and not found.not_checked]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import cast
 
 from ..base.command_lines import Aim
 from ..checks.catalogue import RULES
 from ..journal.events import Changed, ChangeOutcome, Decided, Event, Opened, Undone
 from ..model.decisions import Decision, WeighedFinding
-from .entries import FindingEntry
+from .entries import FindingEntry, RuleState, Status
 from .not_checked import with_its_cure
 from .root_causes import by_root_cause, with_their_tests
 
@@ -17,7 +18,7 @@ Key = tuple[str, str]
 
 class Outcome:
     def __init__(self, events: list[Event]) -> None:
-        self.states = dict.fromkeys(RULES, "skipped")
+        self.states: dict[str, RuleState] = dict.fromkeys(RULES, "skipped")
         self.decisions: dict[str, Decision] = {}
         self._last_changes: dict[Key, Changed] = {}
         self._attempts: dict[Key, list[ChangeOutcome]] = {}
@@ -28,7 +29,8 @@ class Outcome:
     def _take(self, event: Event) -> None:
         if isinstance(event, Opened):
             known = event.session.rules if event.session else ()
-            self.states = dict.fromkeys(known, "skipped") | self.states | event.states
+            states = dict.fromkeys(known, "skipped") | self.states | event.states
+            self.states = cast(dict[str, RuleState], states)
             # After an update, a rule for the old release is not asked again.
             for rule in (rule for rule in self.decisions if event.states.get(rule) == "not_applicable"):
                 self.decisions[rule] = replace(self.decisions[rule], findings=[], notes=[])
@@ -58,7 +60,7 @@ class Outcome:
             entries.append(self._entry(finding, made + planned + proposed, aim))
         for key, made in attempts.items():
             is_fixed = made[-1].status == "applied" and self._was_seen_gone(*key)
-            status = "fixed" if is_fixed else "unknown"
+            status: Status = "fixed" if is_fixed else "unknown"
             entries.append(FindingEntry.of(self._last_changes[key].finding, status, made, aim))
         # What holds a drain at this moment comes before what would hold a later one.
         holding = {(f.rule, f.object) for found in self.decisions.values() for f in found.findings if f.held_nodes}

@@ -69,7 +69,10 @@ SAID = {
 
 
 def with_their_tests(decisions: Collection[Decision]) -> list[WeighedFinding]:
-    """All findings. A warning becomes a symptom once each of its risks has been found. No test lifts a warning."""
+    """All findings. Red Hat warns many clusters of a risk that few are exposed to, and some rules test for one.
+
+    A warning becomes a symptom once each of its risks has been found. No test lifts a warning.
+    """
     tests = {risk: test for test in decisions for risk in test.tested_risks if test.state in SAID}
 
     def sharpened(warning: WeighedFinding) -> WeighedFinding:

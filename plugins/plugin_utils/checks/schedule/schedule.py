@@ -1,4 +1,4 @@
-"""The update's schedule, field for field as docs/reference.md describes it."""
+"""The update's schedule, as report.json has it."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -14,26 +14,36 @@ class LargerLimit:
     max_unavailable: int
     waves: int
     saves_minutes: int
-    """Of the whole update, if this pool alone is changed."""
+    """What the whole update saves if this pool alone is changed."""
 
 
 @dataclass(frozen=True)
 class PoolSchedule:
     name: str
+    """The pool's name."""
     nodes: int
+    """Its number of nodes."""
     paused: bool = False
+    """Whether it is paused."""
     max_unavailable: int | None = None
+    """`maxUnavailable` as a number of nodes."""
     unavailable: list[str] = field(default_factory=list)
     """The nodes that use up a part of `max_unavailable` before the update begins."""
     waves: list[list[str]] = field(default_factory=list)
+    """A list of waves, each a list of node names."""
     wave_minutes: int = 0
+    """The time for one wave."""
     basis: Literal["own_reboots", "control_plane_reboots", "red_hat", "red_hat_bare_metal"] | None = None
+    """Where that time comes from: `own_reboots`, `control_plane_reboots`, `red_hat` or `red_hat_bare_metal`."""
     start_minute: int = 0
+    """When the pool begins in each hop."""
     minutes: int = 0
-    """In each hop. For a paused pool, once it is unpaused."""
+    """How long it takes in each hop. For a paused pool, once it is unpaused."""
     largest_clean: int | None = None
-    """The largest maxUnavailable that rehearses clean. 0 if there is none."""
+    """The largest `maxUnavailable` that [rehearses clean](how-rules-judge.md#a-larger-maxunavailable). It is 0 if none
+    does, and null if the pool was not rehearsed."""
     larger: list[LargerLimit] = field(default_factory=list)
+    """The larger limits that save time."""
 
     @property
     def is_control_plane(self) -> bool:
@@ -53,16 +63,29 @@ class Totals:
 @dataclass(frozen=True)
 class Schedule:
     topology: Literal["standard", "single_node", "hosted"]
+    """`standard`, `single_node` or `hosted`."""
     hops: list[Hop]
+    """Each hop, such as `4.18.9 to 4.19`."""
     pools: list[PoolSchedule]
+    """The pools that have nodes, starting with the control plane's."""
     other_nodes: list[str]
+    """The nodes that no pool updates."""
     reboots: int | None = None
+    """The number of node reboots in all hops together."""
     minutes: int | None = None
+    """The estimate for all hops together."""
     longest_minutes: int | None = None
+    """That estimate with slow operators."""
     hop_minutes: int | None = None
+    """The time for one hop."""
     operators_minutes: int | None = None
+    """The time for the operators in one hop."""
     basis: Literal["history", "red_hat"] | None = None
+    """Where the operators' time comes from: `history` or `red_hat`."""
     earlier_updates: list[EarlierUpdate] = field(default_factory=list)
+    """The earlier updates that were used."""
     control_plane_only: Totals | None = None
+    """Null, or the totals of a Control Plane Only update."""
     held_pools: list[str] = field(default_factory=list)
-    """Those that a Control Plane Only update pauses. The totals include their one update, after the last hop."""
+    """The pools that `remediation_control_plane_only` holds back. The totals include their one update, after the last
+    hop."""

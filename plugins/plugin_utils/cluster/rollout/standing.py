@@ -39,19 +39,29 @@ class PoolProgress:
 @dataclass(frozen=True)
 class Standing:
     version: str
+    """The release that is being applied."""
     phase: Literal["control_plane", "workers", "configuration"] = "control_plane"
-    """The last is a pool's rollout with no sign that it belongs to an update, as after a new MachineConfig."""
+    """`control_plane`, then `workers`. It is `configuration` for a pool's rollout that does not seem to belong to an
+    update, as after a new MachineConfig. Such a rollout does not change the headline."""
     percent: int | None = None
+    """For the control plane, the ClusterVersion's own figure, or else the share of operators at the new version.
+    Afterwards, the share of updated nodes, not counting paused pools."""
     started: str | None = None
+    """When the update began."""
     seconds: int | None = None
+    """How long that was before the cluster was read or the gather was collected."""
     waiting_for: list[str] = field(default_factory=list)
-    """Operators while the control plane updates, and then pools."""
+    """The operators that the update waits for, and after the control plane the pools."""
     waiting_seconds: int | None = None
+    """How long the earliest of them has been updating."""
     operators: int | None = None
+    """How many operators there are."""
     operators_updated: int | None = None
+    """How many of them are at the new version."""
     pools: list[PoolProgress] = field(default_factory=list)
+    """The pools, with their numbers of nodes."""
     failure: str | None = None
-    """The cluster's own word that the update is failing or slow."""
+    """The message of the ClusterVersion's `Failing` condition, unless that condition is false."""
 
     @property
     def is_update(self) -> bool:
