@@ -17,8 +17,7 @@ rules:
     evidence: "networks.operator cluster has spec.defaultNetwork.type: Kuryr"
     remedy: Migrate to OVN-Kubernetes on 4.14. The migration reboots every node and takes planning, so start early.
 
-  - &network
-    id: whereabouts_shim
+  - id: whereabouts_shim
     title: An additional network uses Whereabouts, whose controller does not start on some releases of 4.18.
     source: https://github.com/openshift/cincinnati-graph-data/blob/master/blocked-edges/4.18.21-WhereaboutsControllerCreateContainerError.yaml
     until: "4.17"
@@ -41,26 +40,35 @@ rules:
       | selectattr('rawCNIConfig', 'search', 'whereabouts') | map(attribute='name') | join(', ') }}.
     remedy: Update to a release that has the fix.
 
-  - <<: *network
-    id: ovn_cluster_networks
+  - id: ovn_cluster_networks
     title: OVN-Kubernetes has several cluster networks of one IP family, which the first releases of 4.18 cannot handle.
     source: https://github.com/openshift/cincinnati-graph-data/blob/master/blocked-edges/4.18.8-OVNWithMultipleClusterNetworks.yaml
+    until: "4.17"
     targets: [{from: 4.18.0, fixed_in: 4.18.9}]
+    api_version: operator.openshift.io/v1
+    resource: networks
+    name: cluster
+    optional: true
     when:
       - item.spec.defaultNetwork.type | default('') == 'OVNKubernetes'
       - >-
         item.spec.clusterNetwork | default([], true) | selectattr('cidr', 'search', ':') | length > 1
         or item.spec.clusterNetwork | default([], true) | rejectattr('cidr', 'search', ':') | length > 1
+    effect: stalls_update
     impact: New pods get no network, and the update does not finish.
     summary: The cluster has several cluster networks of one IP family, so new pods would not start after the update.
     evidence: networks.operator cluster has the cluster networks {{ item.spec.clusterNetwork | map(attribute='cidr') | join(', ') }}.
+    remedy: Update to a release that has the fix.
 
-  - <<: *network
-    id: ipsec_paused_pool
+  - id: ipsec_paused_pool
     title: IPsec is on and a pool is paused, which can cut the pod network in an update from 4.14 to 4.15.
     source: https://github.com/openshift/cincinnati-graph-data/blob/master/blocked-edges/4.15.48-OVNIPsecPausedMCPConnectivity.yaml
     until: "4.14"
     targets: [{from: 4.15.0, fixed_in: 4.15.49}]
+    api_version: operator.openshift.io/v1
+    resource: networks
+    name: cluster
+    optional: true
     # In 4.14 an empty ipsecConfig turns it on.
     when:
       - item.spec.defaultNetwork.ovnKubernetesConfig.ipsecConfig | default(none) is not none
@@ -73,6 +81,7 @@ rules:
         - item.metadata.name != 'master'
         - item.spec.paused | default(false) is truthy
         - item.status.machineCount | default(1) != 0
+    effect: stalls_update
     impact: Pods can lose their network during the update.
     summary: IPsec is on and a worker pool is paused, so the pod network can fail during the update.
     evidence: networks.operator cluster has spec.defaultNetwork.ovnKubernetesConfig.ipsecConfig.
