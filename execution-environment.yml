@@ -32,5 +32,9 @@ additional_build_files:
   - {src: playbooks/stages, dest: collection/playbooks/stages}
 additional_build_steps:
   append_final:
-    - ARG OC_URL=https://mirror.openshift.com/pub/openshift-v4/clients/ocp/stable/openshift-client-linux.tar.gz
-    - RUN curl --fail --silent --show-error --location "$OC_URL" | tar -xz -C /usr/local/bin oc
+    # The mirror has a directory for each architecture.
+    - ARG OC_URL
+    - >-
+      RUN curl --fail --silent --show-error --location
+      "${OC_URL:-https://mirror.openshift.com/pub/openshift-v4/$(uname -m)/clients/ocp/stable/openshift-client-linux.tar.gz}"
+      | tar -xz -C /usr/local/bin oc
