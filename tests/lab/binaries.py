@@ -5,6 +5,7 @@ import hashlib
 import os
 import platform
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def program(package_set, name):
             if not complete.exists():
                 print(f"Installing {', '.join(pins)} from conda-forge", file=sys.stderr, flush=True)
                 shutil.rmtree(prefix, ignore_errors=True)
-                _install(pins, prefix)
+                subprocess.run([sys.executable, "-P", __file__, prefix, *pins], check=True)
                 complete.touch()
     return prefix / "bin" / name
 
@@ -69,3 +70,8 @@ def c_compiler():
 
 def oc():
     return program("oc", "oc")
+
+
+if __name__ == "__main__":
+    _install(sys.argv[2:], Path(sys.argv[1]))
+    os._exit(0)  # Python can crash if it shuts down right after py-rattler has worked.
