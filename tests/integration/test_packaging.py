@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -16,13 +17,24 @@ from lab.standins import installer
 
 RELEASE = "3.6"
 TOOLS = Path(sys.executable).parent
+REPOSITORY = "https://git.example.com/remediation"
+CORES = {"oldest": "2.16", "newest": "2.22"}
+
+
+def make_dist(*settings):
+    argv = ["make", "--assume-old=.venv/.installed", "dist", *settings]
+    environment = {"PATH": os.environ["PATH"], "HOME": os.environ["HOME"]}
+    return subprocess.run(
+        argv, cwd=ROOT, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
+    )
 
 
 @pytest.fixture(scope="module")
 def tarball(tmp_path_factory):
     """Built from the checkout as it stands, with its virtual environment and its link to itself."""
     directory = tmp_path_factory.mktemp("built")
-    tool(directory, TOOLS, "galaxy", "collection", "build", ROOT)
+    done = make_dist(f"REPOSITORY={REPOSITORY}", f"DIST={directory}")
+    assert done.returncode == 0, done.stderr
     return next(directory.glob("*.tar.gz"))
 
 
@@ -65,10 +77,36 @@ def test_the_tarball_holds_the_collection_and_nothing_else(tarball):
 
 
 @pytest.mark.parametrize(
+    "given", [[], ["REPOSITORY=git@example.com:a/b"], ["REPOSITORY=https://me:token@example.com/a"]]
+)
+def test_no_tarball_is_built_without_the_repositorys_address(tmp_path, given):
+    done = make_dist(*given, f"DIST={tmp_path}")
+    assert (done.returncode, "make dist REPOSITORY=URL" in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+@pytest.mark.parametrize("renders_docs", [False, pytest.param(True, marks=pytest.mark.soak)])
+def test_galaxy_imports_the_tarball(tarball, tmp_path, renders_docs):
+    """Without the importer's run of ansible-lint, which `make lint` does with a stricter profile."""
+    importer = ROOT / ".venv" / "importer" / "bin"
+    arguments = playbooks.command("assess", tmp_path, ansible=importer)
+    arguments["env"] |= {"GALAXY_IMPORTER_RUN_ANSIBLE_LINT": "false", **installed(tmp_path)}
+    arguments["env"]["GALAXY_IMPORTER_RUN_ANSIBLE_DOC"] = str(renders_docs).lower()
+    argv = [importer / "python", "-m", "galaxy_importer.main", tarball]
+    done = subprocess.run(**{**arguments, "args": argv}, capture_output=True, text=True, check=False)
+    output = done.stdout + done.stderr
+    assert (done.returncode, re.findall(r"(?m)^(?:WARNING|ERROR).*", output)) == (0, []), output
+    result = json.loads((tmp_path / "importer_result.json").read_text())
+    assert result["metadata"]["repository"] == REPOSITORY
+    modules = [entry for entry in result["docs_blob"]["contents"] if entry["content_type"] == "module"]
+    documented = {entry["content_name"] for entry in modules if entry["doc_strings"] or not renders_docs}
+    assert documented == {path.stem for path in ROOT.glob("plugins/action/*.py")}
+
+
+@pytest.mark.parametrize(
     ("core", "source"),
     [
         ("oldest", "tarball"),
-        pytest.param("newest", "tarball", marks=pytest.mark.soak),
+        ("newest", "tarball"),
         pytest.param("oldest", "git_url", marks=pytest.mark.soak),
         pytest.param("newest", "git_url", marks=pytest.mark.soak),
     ],
@@ -76,7 +114,7 @@ def test_the_tarball_holds_the_collection_and_nothing_else(tarball):
 def test_the_main_job_runs_from_an_installed_collection(plane, api, play, node, tmp_path, request, core, source):
     ansible = ROOT / ".venv" / f"ansible-{core}" / "bin"
     assert ansible.is_dir(), "make test sets this up"
-    assert ("[core 2.16." in tool(tmp_path, ansible, "playbook", "--version")) == (core == "oldest")
+    assert f"[core {CORES[core]}." in tool(tmp_path, ansible, "playbook", "--version")
     tool(tmp_path, ansible, "galaxy", "collection", "install", request.getfixturevalue(source))
     faults.mutating_scc(api)
     node.install("lab.invalid/nfs", "shell.sh")
@@ -92,6 +130,9 @@ def test_the_main_job_runs_from_an_installed_collection(plane, api, play, node, 
     assert (play("assess", **common).cluster["verdict"], plane.writes()) == ("blocked", [])
     run = play("upgrade_control_plane", remediation_installer_command=[str(installer.install(plane))], **common)
     assert (run.code, run.cluster["version"]) == (0, "3.7.23")
+    # 2.16 warns of the task that it writes itself to check a role's arguments.
+    its_own = {"Using a mapping for `action` is deprecated"} if core == "oldest" else set()
+    assert set(re.findall(r"\[DEPRECATION WARNING\]: ([^.]*)", run.output)) <= its_own
     assert [finding["status"] for finding in run.cluster["findings"]] == ["fixed", "fixed"]
     assert (play("restore", remediation_only="flexvolume_relabel", **common).code, node.files()) == (0, files)
 
