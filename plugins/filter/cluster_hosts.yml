@@ -5,7 +5,7 @@ DOCUMENTATION:
   description:
     - The group C(clusters), else C(masters), else C(localhost).
     - Of C(clusters), the hosts that are also in the group C(canary) come first.
-  author: The ocp_upgrade.remediation maintainers
+  author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
   options:
     _input:
       description: Ansible's C(groups).

@@ -6,7 +6,7 @@ DOCUMENTATION:
     - Runs each of a snapshot's rules over it, and weighs the findings against the target release, the waivers and the
       plan. It makes no request to the cluster, and changes nothing.
     - Every role of the collection uses it to choose its changes. Your own play can use it to choose what to run.
-  author: The ocp_upgrade.remediation maintainers
+  author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
   options:
     _input:
       description: The path that M(ocp_upgrade.remediation.snapshot) returned, or that file's text.

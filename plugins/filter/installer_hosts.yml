@@ -14,7 +14,7 @@ DOCUMENTATION:
       description: The hosts' variables.
       type: dict
       required: true
-  author: The ocp_upgrade.remediation maintainers
+  author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
 
 EXAMPLES: |
   hosts: "{{ groups | ocp_upgrade.remediation.installer_hosts(hostvars) }}"

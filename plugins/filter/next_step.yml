@@ -6,7 +6,7 @@ DOCUMENTATION:
     - This is the planner behind the role C(upgrade), behind C(--check), and behind the steps in a change request.
     - It makes no request to the cluster and remembers nothing. A first run, a second run and a run after a kill are
       the same case to it.
-  author: The ocp_upgrade.remediation maintainers
+  author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
   options:
     _input:
       description:

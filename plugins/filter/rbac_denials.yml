@@ -8,7 +8,7 @@ DOCUMENTATION:
     - Leaves out refusals that no grant would cure, such as those of SCCs, quotas, webhooks, OAuth scopes
       and the node authorizer.
     - It only reads. A line may be stale or forged, so do not grant what it returns unseen.
-  author: The ocp_upgrade.remediation maintainers
+  author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
   options:
     _input:
       description: The log, as text or as a list of lines.

@@ -4,7 +4,7 @@ DOCUMENTATION:
   short_description: Ask the rules how to take back their changes to a node (internal)
   description:
     - Changes to the cluster need no plan, since their undo records are on the cluster.
-  author: The ocp_upgrade.remediation maintainers
+  author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
   options:
     _input:
       description: The path that M(ocp_upgrade.remediation.snapshot) returned, or that file's text.

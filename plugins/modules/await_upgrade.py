@@ -1,3 +1,5 @@
+# Copyright: Contributors to the ocp_upgrade.remediation collection
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Documentation for the action plugin of this name."""
 
 DOCUMENTATION = """
@@ -8,7 +10,7 @@ description:
   - It waits only if a change that must outlast the upgrade is to be undone, and not with C(remediation_restore_now).
   - It fails after C(remediation_restore_timeout), and at once if no upgrade has happened or a paused pool is behind.
 extends_documentation_fragment: ocp_upgrade.remediation.attributes
-author: The ocp_upgrade.remediation maintainers
+author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
 """
 
 EXAMPLES = """

@@ -1,3 +1,5 @@
+# Copyright: Contributors to the ocp_upgrade.remediation collection
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Documentation for the action plugin of this name."""
 
 DOCUMENTATION = """
@@ -8,7 +10,7 @@ description:
   - It compares the changes in C(remediation_plan) with those that the rules would make now, and writes nothing.
   - With no plan it does nothing.
 extends_documentation_fragment: ocp_upgrade.remediation.attributes
-author: The ocp_upgrade.remediation maintainers
+author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
 """
 
 EXAMPLES = """

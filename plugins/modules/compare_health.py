@@ -1,3 +1,5 @@
+# Copyright: Contributors to the ocp_upgrade.remediation collection
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Documentation for the action plugin of this name."""
 
 DOCUMENTATION = """
@@ -9,7 +11,7 @@ description:
   - It gives things time to settle, and fails for a finding of C(workload_regressed) that blocks. Otherwise it deletes
     the note, unless a pool has yet to be updated.
 extends_documentation_fragment: ocp_upgrade.remediation.attributes
-author: The ocp_upgrade.remediation maintainers
+author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
 """
 
 EXAMPLES = """

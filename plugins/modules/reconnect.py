@@ -1,3 +1,5 @@
+# Copyright: Contributors to the ocp_upgrade.remediation collection
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Documentation for the action plugin of this name."""
 
 DOCUMENTATION = """
@@ -8,7 +10,7 @@ description:
   - A step of the playbook C(upgrade_control_plane). Run it on all masters at once, and the first that answers leads.
   - If none does within C(remediation_installer_api_timeout), the report has that as an error.
 extends_documentation_fragment: ocp_upgrade.remediation.attributes
-author: The ocp_upgrade.remediation maintainers
+author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
 """
 
 EXAMPLES = """

@@ -1,3 +1,5 @@
+# Copyright: Contributors to the ocp_upgrade.remediation collection
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Documentation for the action plugin of this name."""
 
 DOCUMENTATION = """
@@ -13,7 +15,7 @@ attributes:
   diff_mode:
     description: It changes nothing.
     support: none
-author: The ocp_upgrade.remediation maintainers
+author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
 """
 
 EXAMPLES = """

@@ -26,6 +26,8 @@ def encode(value: Any, hint: Any = Any, omit_defaults: bool = False) -> Any:
 def decode(hint: type[T], data: Any) -> T: ...
 @overload
 def decode(hint: Any, data: Any) -> Any: ...
+
+
 def decode(hint: Any, data: Any) -> Any:
     """Raises one of `errors.MALFORMED` for a missing or unknown field. Text and numbers are taken as they come."""
     return _converter(hint, "decode")(data)

@@ -184,7 +184,8 @@ class Declared(Explained):
 
     def _found(self, snapshot: Snapshot, judged: Judged) -> Finding:
         rule, words = self.definition, judged.wording
-        assert words
+        if not words:
+            raise AssertionError("An object that has the fault was judged without its wording.")
         is_missing = not snapshot.one(self._resource(snapshot, rule)) if rule.must_exist else False
         fact = "has no such object." if is_missing else f"has this object, and this is true: {' and '.join(rule.when)}"
         evidence = words.evidence or [f"The resource {rule.kind} {' '.join(fact.split())}"]

@@ -101,7 +101,10 @@ MARK = Resource(
 
 class RuncPinned(Fixable):
     id = "runc_pinned"
-    source = "https://github.com/openshift/machine-config-operator/blob/release-4.17/pkg/controller/container-runtime-config/container_runtime_config_controller.go"
+    source = (
+        "https://github.com/openshift/machine-config-operator/blob/release-4.17/"
+        "pkg/controller/container-runtime-config/container_runtime_config_controller.go"
+    )
     effect = "stalls_update"
     rollout = "reboot"
     impact = (
