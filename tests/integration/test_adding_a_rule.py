@@ -39,6 +39,7 @@ def test_it_waits_for_approval_and_for_the_upgrade(plane, api, play, temporary, 
     spec = {"replicas": 2, "selector": {"matchLabels": {"a": "b"}}, "template": template}
     temporary(DEPLOYMENTS, {"metadata": {"name": "exporter"}, "spec": spec})
     own = {"environment": {"ANSIBLE_COLLECTIONS_PATH": str(tmp_path)}, "remediation_only": "exporter_running"}
+    own["cold"] = False
 
     def replicas():
         return api.get(f"{DEPLOYMENTS}/exporter")["spec"]["replicas"]

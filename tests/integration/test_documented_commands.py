@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import pytest
 
-from lab import binaries, faults, gates, playbooks, warm_ansible
+from lab import binaries, faults, gates, playbooks
 from lab.api import Api
 from lab.cases import graphs, supply
 from lab.fault_proxy import PASSED_HEADERS, status
@@ -134,7 +134,7 @@ class Reader:
 
     def __init__(self, plane, home):
         self.plane, self.home, self.exported, self.swaps = plane, home, {}, {}
-        self.is_cold = playbooks.IS_COLD
+        self.is_cold = False
         ignored = shutil.ignore_patterns("collections", "__pycache__")
         for part in CHECKOUT:
             if (ROOT / part).is_dir():
@@ -187,11 +187,10 @@ class Reader:
             del environment["ANSIBLE_COLLECTIONS_PATH"]
         if program != "ansible-playbook":
             return playbooks.Run(*self._shell(command, {"KUBECONFIG": str(self.plane.kubeconfig), **environment}), None)
-        if step.is_installed or self.is_cold:
-            code, output = self._shell(command, environment)
-        else:
+        if not (step.is_installed or self.is_cold):
             argv = [playbooks.ANSIBLE_BIN / program, *words]
-            code, output = warm_ansible.run(argv, self.home, environment, playbooks.TIMEOUT)
+            return playbooks.finish({"args": argv, "cwd": self.home, "env": environment, "stdin": subprocess.DEVNULL})
+        code, output = self._shell(command, environment)
         has_report = (self.home / "upgrade-report" / "report.json").exists()
         return playbooks.Run(code, output, playbooks.report_in(self.home) if has_report else None)
 

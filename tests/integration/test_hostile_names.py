@@ -1,7 +1,6 @@
 """A tenant names an object, and the administrator pastes what the collection prints about it."""
 
 import json
-import subprocess
 from urllib.parse import quote
 
 import pytest
@@ -48,8 +47,7 @@ def relaxed(api):
 
 
 def paste(command, directory):
-    arguments = playbooks.command("remediate", directory) | {"args": command}
-    subprocess.run(**arguments, shell=True, capture_output=True, check=False)
+    playbooks.paste(command, directory)
     assert not list(directory.rglob("sprung"))
     assert not (playbooks.ROOT / "playbooks" / "stages" / "sprung").exists()
     (cluster,) = playbooks.report_in(directory)["clusters"]

@@ -2,7 +2,6 @@
 
 import os
 import random
-import subprocess
 import tempfile
 import time
 from itertools import product
@@ -75,8 +74,7 @@ class Trial:
             return hang_up()
 
         self.proxy.inject(fault)
-        command = playbooks.command(playbook, self.another_machine(), **self.variables)
-        with subprocess.Popen(**command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+        with playbooks.start(playbook, self.another_machine(), **self.variables) as run:
             run.wait(300)
         assert len(self.proxy.writes) >= number, "the run did not get as far"
         if way == "is killed":

@@ -1,6 +1,5 @@
 """Two runs on one cluster take turns."""
 
-import subprocess
 import time
 
 import pytest
@@ -62,8 +61,9 @@ def test_the_lease_of_a_killed_run_keeps_restore_out_only_briefly(api, play, pro
             hang_up()
 
     proxy.inject(kill)
-    command = playbooks.command("remediate", tmp_path / "other", remediation_kubeconfig=proxy.kubeconfig, **CREDENTIALS)
-    with subprocess.Popen(**command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+    with playbooks.start(
+        "remediate", tmp_path / "other", remediation_kubeconfig=proxy.kubeconfig, **CREDENTIALS
+    ) as run:
         run.wait(120)
     assert (is_fixed(api), bool(api.find(LEASE))) == (True, True)
     started = time.monotonic()

@@ -1,7 +1,5 @@
 """The commands under `Next`, pasted into a new shell at a later time."""
 
-import subprocess
-
 import pytest
 import yaml
 
@@ -14,12 +12,7 @@ OTHER_ID = "00000000-0000-4000-8000-00000000000b"
 
 
 def paste(command, directory, kubeconfig="/nonexistent"):
-    """The environment is made in another directory, so that the inventory of the first run stays."""
-    (elsewhere := directory / "shell").mkdir(exist_ok=True)
-    arguments = playbooks.command("assess", elsewhere, environment={"KUBECONFIG": str(kubeconfig)}) | {"cwd": directory}
-    done = subprocess.run(**arguments | {"args": ["sh", "-c", command]}, capture_output=True, text=True, check=False)
-    print(command, done.stdout, done.stderr)
-    return playbooks.Run(done.returncode, done.stdout + done.stderr, playbooks.report_in(directory))
+    return playbooks.paste(command, directory, {"KUBECONFIG": str(kubeconfig)})
 
 
 def test_after_a_gather_no_command_writes_to_another_cluster(plane, api, tmp_path):

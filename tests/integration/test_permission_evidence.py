@@ -4,7 +4,6 @@ import gzip
 import json
 import re
 import shlex
-import subprocess
 
 import pytest
 import yaml
@@ -105,8 +104,7 @@ def test_a_forged_line_gains_nothing(plane, api, play, agent, tmp_path, temporar
     # After the review, the operator's own log asks for more: of the same resource, and of another.
     later = [operators.refusal(plane, AGENT, SECRETS), operators.refusal(plane, AGENT, VOLUMES, "DELETE")]
     kubelet_logs.file_of(plane, "backup", "agent-1", previous=False).write_text("\n".join(later))
-    command = playbooks.command("remediate", tmp_path) | {"args": shlex.split(printed)}
-    assert subprocess.run(**command, capture_output=True, check=False).returncode == 2
+    assert playbooks.paste(printed, tmp_path).code == 2
     (cluster,) = json.loads((tmp_path / "upgrade-report" / "report.json").read_text())["clusters"]
     assert (cluster["errors"], [finding["status"] for finding in cluster["findings"]]) == ([], ["open", "open"])
     assert operators.refusal(plane, AGENT, VOLUMES) == ""

@@ -1,7 +1,6 @@
 import json
 import os
 import signal
-import subprocess
 
 import pytest
 
@@ -117,10 +116,9 @@ def killed_while_raised(plane, api, tmp_path):
     client = client_with(
         elsewhere, plane, f"*--include=pods*) echo $$ >{waiting}.new; mv {waiting}.new {waiting}; exec sleep 60 ;;"
     )
-    arguments = playbooks.command(
+    with playbooks.start(
         "remediate", elsewhere, remediation_kubeconfig=plane.kubeconfig, remediation_oc=client
-    )
-    with subprocess.Popen(**arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    ) as process:
         wait_for(waiting.exists, "the second migration")
         chain = [int(waiting.read_text())]
         while chain[-1] != process.pid:

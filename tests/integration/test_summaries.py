@@ -20,13 +20,6 @@ def printed_commands(run):
     return [line.strip() for line in summary(run) if re.match(r" +(env |ansible-playbook )", line)]
 
 
-def in_a_new_shell(command, directory):
-    """It has no KUBECONFIG."""
-    arguments = playbooks.command("assess", directory) | {"args": ["sh", "-c", command]}
-    done = subprocess.run(**arguments, capture_output=True, text=True, check=False)
-    return playbooks.Run(done.returncode, done.stdout + done.stderr, playbooks.report_in(directory))
-
-
 def test_five_blockers_fit_on_a_screen_with_the_answer_first(api, play):
     for plant in (gates.gate, gates.overrides, drains.dead_webhook):
         plant(api)
@@ -63,6 +56,6 @@ def test_a_printed_command_keeps_the_cluster_the_rules_the_approvals_and_the_vau
     assert "would make the cluster ready" in " ".join(" ".join(summary(run)).split())
     command = printed_commands(run)[-1]
     assert "absent-gate" not in command
-    done = in_a_new_shell(command, tmp_path)
+    done = playbooks.paste(command, tmp_path)
     assert (done.code, [found["status"] for found in done.cluster["findings"]]) == (0, ["fixed", "fixed"]), done.output
     assert "READY AS FAR AS CHECKED (only 2 of" in summary(done)[0]

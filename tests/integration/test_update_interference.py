@@ -1,7 +1,6 @@
 """A driven update while other people and other runs are at work. The simulation has many more such histories."""
 
 import json
-import subprocess
 import threading
 
 from lab import faults, gates, playbooks
@@ -54,7 +53,7 @@ def test_a_second_run_changes_nothing_and_a_pause_lost_in_the_backup_is_made_aga
     def meanwhile():
         before, holder = faults.records(plane.api), plane.api.get(LEASE)["spec"]["holderIdentity"]
         variables = {"remediation_route": PATCH, "remediation_backup_taken": "true"}
-        second = playbooks.run(PLAYBOOK, other, cold=True, remediation_kubeconfig=plane.kubeconfig, **variables)
+        second = playbooks.run(PLAYBOOK, other, remediation_kubeconfig=plane.kubeconfig, **variables)
         untouched = (faults.records(plane.api), cluster.paused) == (before, {"worker"})
         cluster.operators.pause("worker", False)
         return second.code, holder in second.cluster["errors"][0], untouched
@@ -135,10 +134,9 @@ def test_after_a_kill_the_verdict_is_unknown_and_restore_puts_everything_back(cl
     originals = cluster.originals()
     backup = Backup(tmp_path, lambda: (cluster.version["spec"]["channel"], cluster.paused, run.kill()))
     settings = {**backup.settings, **ONLY_MASTERS, "remediation_approve": "machine_health_check:*"}
-    command = playbooks.command(
+    with playbooks.start(
         PLAYBOOK, tmp_path, remediation_kubeconfig=plane.kubeconfig, remediation_route=ODD, **settings
-    )
-    with subprocess.Popen(**command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+    ) as run:
         run.wait(280)
     (killed,) = playbooks.report_in(tmp_path)["clusters"]
     assert (backup.result, killed["verdict"]) == (("stable-4.21", {"worker"}, None), "unknown")
@@ -202,7 +200,7 @@ def test_remediate_may_rescue_an_update_that_waits_for_a_fix_and_restore_may_not
     cluster.api.patch(budget, {"spec": {"minAvailable": 0}})
     once(cluster, lambda moment: moment.is_updating, lambda: cluster.api.patch(budget, {"spec": {"minAvailable": 1}}))
     (other := tmp_path / "other").mkdir()
-    beside = {"remediation_kubeconfig": plane.kubeconfig, "cold": True}
+    beside = {"remediation_kubeconfig": plane.kubeconfig}
     seen = []
 
     def in_another_terminal():

@@ -1,7 +1,6 @@
 """A Control Plane Only update and the resuming of its pool, killed just after each write. Only `make soak` runs it."""
 
 import os
-import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -39,8 +38,7 @@ def killed_after(number, proxy, directory):
         return hang_up()
 
     proxy.inject(fault)
-    command = playbooks.command(PLAYBOOK, directory, remediation_kubeconfig=proxy.kubeconfig, **SETTINGS)
-    with subprocess.Popen(**command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+    with playbooks.start(PLAYBOOK, directory, remediation_kubeconfig=proxy.kubeconfig, **SETTINGS) as run:
         run.wait(300)
     wait_for(lambda: not any(map(is_alive, family)), "its worker and its proxy to end", 10)
     assert family or run.returncode == 0

@@ -2,7 +2,6 @@
 
 import json
 import socket
-import subprocess
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -28,8 +27,7 @@ SETTINGS = {
 
 def kill_once_accepted(cluster, directory):
     directory.mkdir()
-    command = playbooks.command(PLAYBOOK, directory, remediation_kubeconfig=cluster.plane.kubeconfig, **SETTINGS)
-    with subprocess.Popen(**command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+    with playbooks.start(PLAYBOOK, directory, remediation_kubeconfig=cluster.plane.kubeconfig, **SETTINGS) as run:
         wait_for(lambda: cluster.history[0][0] == PATCH or run.poll() is not None, "the update to begin", 300)
         family = descendants(run.pid)
         run.kill()

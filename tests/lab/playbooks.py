@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,7 @@ VALIDATOR = jsonschema.validators.validator_for(SCHEMA)(SCHEMA)
 VALIDATOR.check_schema(SCHEMA)
 IS_COLD = any(os.environ.get(name) for name in ("LAB_COLD", "LAB_ANSIBLE_BIN"))
 TIMEOUT = 300
+RECORDER = '#!/bin/sh\nset -Ce\nprintf "%s\\0" "$@" >"$0.words"\n/usr/bin/env -0 >"$0.env"\n'
 
 
 @dataclass
@@ -83,19 +85,56 @@ def command(playbook, directory, *options, hosts=None, environment=None, ansible
     return {"args": [*argv, *options], "cwd": directory, "env": settings, "stdin": subprocess.DEVNULL}
 
 
-def run(playbook, directory, *options, cold=IS_COLD, **keywords):
-    """A cold run starts `ansible-playbook` itself. So does any run that may have Ansible settings of its own."""
-    report = Path(directory) / "upgrade-report" / "report.json"
-    report.unlink(missing_ok=True)
-    arguments = command(playbook, directory, *options, **keywords)
-    if cold or keywords.keys() & {"environment", "ansible"} or any(Path(directory).glob("*ansible.cfg")):
-        done = subprocess.run(
-            **arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=TIMEOUT, check=False
-        )
-        code, output = done.returncode, done.stdout
-    else:
-        code, output = warm_ansible.run(arguments["args"], arguments["cwd"], arguments["env"], TIMEOUT)
-    return Run(code, output, report_in(directory) if report.exists() else None)
+def _launch(args, cwd, env, stdin, output=os.devnull, cold=False):
+    if not (cold or IS_COLD or any(Path(cwd).glob("*ansible.cfg"))):
+        return warm_ansible.Forked(args, cwd, env, output)
+    with open(output, "a") as printed:
+        return subprocess.Popen(args, cwd=cwd, env=env, stdin=stdin, stdout=printed, stderr=printed)
+
+
+def start(playbook, directory, *options, **keywords):
+    """A run for the test to interrupt. What it prints is lost."""
+    return _launch(**command(playbook, directory, *options, **keywords))
+
+
+def finish(arguments, cold=False):
+    """Runs what `command` has returned. A cold run starts `ansible-playbook` itself."""
+    with tempfile.NamedTemporaryFile("r") as output, _launch(**arguments, output=output.name, cold=cold) as process:
+        try:
+            code = process.wait(TIMEOUT)
+        except BaseException:
+            process.kill()
+            print(output.read())
+            raise
+        has_report = Path(arguments["cwd"], "upgrade-report", "report.json").exists()
+        return Run(code, output.read(), report_in(arguments["cwd"]) if has_report else None)
+
+
+def run(playbook, directory, *options, cold=None, **keywords):
+    """Unless `cold` says otherwise, a run with Ansible settings of its own is cold: no other would share its parent."""
+    Path(directory, "upgrade-report", "report.json").unlink(missing_ok=True)
+    own = (name for name in keywords.get("environment") or () if not name.startswith(warm_ansible.READ_BY_EACH_RUN))
+    is_cold = any(name.startswith("ANSIBLE_") for name in own) if cold is None else cold
+    return finish(command(playbook, directory, *options, **keywords), is_cold)
+
+
+def paste(line, directory, environment=None):
+    """A real shell reads a printed command. If that is a playbook's, the run gets what the shell has passed on."""
+    with tempfile.TemporaryDirectory() as elsewhere:
+        # Made elsewhere, so that the inventory of an earlier run stays.
+        arguments = command("assess", elsewhere, environment={"HOME": str(directory), **(environment or {})})
+        arguments["cwd"], recorder = directory, Path(elsewhere, "bin", "ansible-playbook")
+        recorder.write_text(RECORDER)
+        recorder.chmod(0o755)
+        done = finish(arguments | {"args": ["sh", "-c", line]}, cold=True)
+        recorder.unlink()
+        if recorder.with_suffix(".words").exists():
+            assert done.code == 0, done.output
+            words, passed = (recorder.with_suffix(part).read_text().split("\0")[:-1] for part in (".words", ".env"))
+            env = dict(entry.split("=", 1) for entry in passed)
+            done = finish(arguments | {"args": [arguments["args"][0], *words], "env": env})
+    print(line, done.output)
+    return done
 
 
 def report_in(directory):

@@ -1,71 +1,112 @@
 """`ansible-playbook`, forked from a process that has already imported Ansible and the collection.
 
 Those imports are about half of a short run's processor time. Each run is still a process of its own, with its own
-arguments, environment and directory. Ansible reads its settings on import, so a run with other settings starts cold.
+arguments, environment and directory. Ansible reads most settings on import, so each set of those has its own parent.
 """
 
 import atexit
+import contextlib
+import copy
 import gc
 import importlib
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
+import time
+import traceback
 from pathlib import Path
 
-COLLECTION = "ocp_upgrade.remediation"
+COLLECTION = "ansible_collections.ocp_upgrade.remediation"
 # The default of a millisecond keeps a run busy while it waits.
-CONFIGURATION = "[defaults]\ninternal_poll_interval = 0.005\n"
+CONFIGURATION = "[defaults]\ninternal_poll_interval = 0.01\n"
+READ_BY_EACH_RUN = ("ANSIBLE_SSH_", "ANSIBLE_SCP_", "ANSIBLE_SFTP_")
 USUAL_PLUGINS = {
-    "callback": ["default"],
-    "inventory": ["host_list", "script", "auto", "yaml", "ini"],
+    "action": ["fail", "normal", "set_stats"],
+    "cache": ["memory"],
+    "callback": ["default", "junit", "minimal", "oneline", "tree"],
+    "inventory": ["host_list", "script", "auto", "yaml", "ini", "toml"],
     "strategy": ["linear"],
 }
+USUAL_MODULES = ("ansible.plugins.vars", "_strptime", "multiprocessing.popen_fork", "multiprocessing.synchronize")
 
-_idle = {}
+_parents = {}
 _lock = threading.Lock()
 
 
 class _Parent:
-    def __init__(self, settings):
+    def __init__(self, python, settings):
         self._home = tempfile.TemporaryDirectory(prefix="warm-ansible-")
         Path(self._home.name, "ansible.cfg").write_text(CONFIGURATION)
         self._process = subprocess.Popen(
-            [sys.executable, "-P", __file__],
+            [python, "-P", __file__],
             cwd=self._home.name,
             env={**settings, "HOME": self._home.name},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
         )
+        self._turn = threading.Lock()
         atexit.register(self._stop)
 
-    def run(self, args, cwd, env, timeout):
-        with tempfile.NamedTemporaryFile("r", dir=self._home.name) as output:
-            request = {"args": args, "cwd": cwd, "env": env, "timeout": timeout, "output": output.name}
+    def ask(self, **request):
+        with self._turn:
             print(json.dumps(request, default=str), file=self._process.stdin, flush=True)
-            code, text = int(self._process.stdout.readline()), output.read()
-        if code == -signal.SIGALRM:
-            raise subprocess.TimeoutExpired(args, timeout, text)
-        return code, text
+            return json.loads(self._process.stdout.readline())
 
     def _stop(self):
         self._process.communicate()
         self._home.cleanup()
 
 
-def run(args, cwd, env, timeout):
-    """Returns the exit code and the output. Several threads may call it at once."""
-    settings = {name: value for name, value in env.items() if name.startswith(("ANSIBLE_", "LC_"))}
-    with _lock:
-        idle = _idle.setdefault(frozenset(settings.items()), [])
-        parent = idle.pop() if idle else _Parent(settings)
-    result = parent.run(args, cwd, env, timeout)
-    idle.append(parent)
-    return result
+class Forked:
+    """As much of `subprocess.Popen` as the tests need. All that the run prints is added to the file `output`."""
+
+    def __init__(self, args, cwd, env, output):
+        settings = {
+            name: value
+            for name, value in env.items()
+            if name.startswith(("ANSIBLE_", "LC_")) and not name.startswith(READ_BY_EACH_RUN)
+        }
+        settings.pop("ANSIBLE_INVENTORY", None)
+        key = (python := Path(args[0]).with_name("python")), frozenset(settings.items())
+        with _lock:
+            self._parent = _parents.get(key) or _parents.setdefault(key, _Parent(python, settings))
+        self.args, self.returncode, self._polling = args, None, threading.Lock()
+        self.pid = self._parent.ask(args=args, cwd=cwd, env=env, output=output)
+
+    def poll(self):
+        """The parent reaps the run only when asked, so until then its process id cannot be a stranger's."""
+        with self._polling:
+            if self.returncode is None and Path(f"/proc/{self.pid}/stat").read_text().rpartition(") ")[2][0] == "Z":
+                self.returncode = self._parent.ask(reap=self.pid)
+        return self.returncode
+
+    def wait(self, timeout=None):
+        started = time.monotonic()
+        while self.poll() is None:
+            if timeout is not None and time.monotonic() > started + timeout:
+                raise subprocess.TimeoutExpired(self.args, timeout)
+            time.sleep(0.03)
+        return self.returncode
+
+    def send_signal(self, number):
+        with self._polling:
+            if self.returncode is None:
+                os.kill(self.pid, number)
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.wait()
 
 
 def _import_everything():
@@ -74,10 +115,12 @@ def _import_everything():
     loader = importlib.import_module("ansible.plugins.loader")
     loader.init_plugin_loader()
     cli.init_plugin_loader = lambda _: None
-    plugins = Path(__file__).parents[2] / "plugins"
-    for kind in ("action", "filter"):
-        for path in sorted(plugins.glob(f"{kind}/*.py")):
-            importlib.import_module(f"ansible_collections.{COLLECTION}.plugins.{kind}.{path.stem}")
+    root = Path(importlib.import_module(COLLECTION).__path__[0])
+    for kind in ("action", "filter", "plugin_utils"):
+        for path in sorted(root.glob(f"plugins/{kind}/**/[a-z]*.py")):
+            importlib.import_module(".".join([COLLECTION, *path.relative_to(root).with_suffix("").parts]))
+    for name in USUAL_MODULES:
+        importlib.import_module(name)
     for kind in ("become", "connection", "shell"):
         list(getattr(loader, f"{kind}_loader").all(class_only=True))
     for kind, names in USUAL_PLUGINS.items():
@@ -85,40 +128,62 @@ def _import_everything():
             getattr(loader, f"{kind}_loader").get(name, class_only=True)
     loader.filter_loader.get("default")
     loader.test_loader.get("defined")
+    _share_what_cannot_change()
     # Otherwise the garbage collector of each of Ansible's workers touches, and so copies, all of this memory.
     gc.freeze()
+    gc.set_threshold(50_000)
     return playbook.main
 
 
-def _become(request):
-    signal.alarm(request["timeout"])
-    output = os.open(request["output"], os.O_WRONLY | os.O_APPEND)
-    for source, target in ((os.open(os.devnull, os.O_RDONLY), 0), (output, 1), (output, 2)):
+def _share_what_cannot_change():
+    """From 2.19 Ansible tags each text of a file with its place, and spends a tenth of a run on copying those."""
+    with contextlib.suppress(ImportError):
+        text = importlib.import_module("ansible.module_utils._internal._datatag")._AnsibleTaggedStr
+        for kind in (text, importlib.import_module("ansible._internal._datatag._tags").Origin):
+            copy._deepcopy_dispatch[kind] = lambda value, _: value
+
+
+def _play(main, args, cwd, env, output):
+    printed = os.open(output, os.O_WRONLY | os.O_APPEND)
+    for source, target in ((os.open(os.devnull, os.O_RDONLY), 0), (printed, 1), (printed, 2)):
         os.dup2(source, target)
-    os.chdir(request["cwd"])
+    os.chdir(cwd)
     os.environ.clear()
-    os.environ.update(request["env"])
-    sys.argv = request["args"]
-    # The run's journal is in this directory, so no two runs may share it.
+    os.environ.update(env)
+    sys.argv, tempfile.tempdir = args, None
     constants = importlib.import_module("ansible.constants")
-    constants.DEFAULT_LOCAL_TMP = tempfile.mkdtemp(prefix="ansible-local-", dir=constants.DEFAULT_LOCAL_TMP)
+    constants.DEFAULT_HOST_LIST = constants.config.get_config_value("DEFAULT_HOST_LIST")
+    (temporary := Path.home() / ".ansible" / "tmp").mkdir(0o700, parents=True, exist_ok=True)
+    constants.DEFAULT_LOCAL_TMP = tempfile.mkdtemp(prefix=f"ansible-local-{os.getpid()}", dir=temporary)
+    try:
+        main()
+    except SystemExit as end:
+        return int(end.code or 0)
+    finally:
+        shutil.rmtree(constants.DEFAULT_LOCAL_TMP, ignore_errors=True)
+        sys.stdout.flush()
+        sys.stderr.flush()
 
 
 def _serve():
-    main = _import_everything()
+    main, children = _import_everything(), set()
     while line := sys.stdin.readline():
-        if not (child := os.fork()):
-            _become(json.loads(line))
+        if child := (request := json.loads(line)).get("reap"):
+            children.remove(child)
+            print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
+        elif child := os.fork():
+            children.add(child)
+            print(child, flush=True)
+        else:
             code = 1
             try:
-                main()
-            except SystemExit as end:
-                code = int(end.code or 0)
+                code = _play(main, **request)
+            except BaseException:
+                traceback.print_exc()
             finally:
-                sys.stdout.flush()
-                sys.stderr.flush()
                 os._exit(code)
-        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
+    for child in children:
+        os.kill(child, signal.SIGKILL)
 
 
 if __name__ == "__main__":
