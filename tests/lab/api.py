@@ -6,6 +6,7 @@ import http.client
 import json
 import selectors
 import ssl
+import threading
 
 
 class ApiError(Exception):
@@ -14,8 +15,15 @@ class ApiError(Exception):
         self.code = code
 
 
+class _Informer(threading.local):
+    def __init__(self):
+        self.is_on, self.revision, self.replies = False, None, {}
+
+
 class Api:
-    def __init__(self, port, ca_file, token):
+    def __init__(self, port, ca_file, token, revision=None):
+        """`revision` returns something that changes with every write to the server."""
+        self._revision, self._informer = revision, _Informer()
         self._idle = collections.deque()
         self._port = port
         self._tls = ssl.create_default_context(cafile=ca_file)
@@ -51,9 +59,27 @@ class Api:
             self._idle.append(connection)
         return reply
 
+    @contextlib.contextmanager
+    def informed(self):
+        """For one pass of a stand-in, which as a real controller does asks nothing again until there is a change."""
+        informer = self._informer
+        if informer.revision != (revision := self._revision()):
+            informer.revision, informer.replies = revision, {}
+        informer.is_on = True
+        try:
+            yield
+        finally:
+            informer.is_on = False
+
     def request(self, method, path, body=None, content_type="application/json"):
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content_type}
-        code, kind, reply = self.exchange(method, path, None if body is None else json.dumps(body), headers)
+        if method != "GET":
+            self._informer.replies.clear()
+        known = self._informer.replies if self._informer.is_on and method == "GET" else {}
+        if path not in known:
+            known[path] = self.exchange(method, path, None if body is None else json.dumps(body), headers)
+        # A failure may pass with no write.
+        code, kind, reply = known[path] if known[path][0] in (200, 404) else known.pop(path)
         decoded = json.loads(reply) if "json" in kind else {"message": reply.decode()}
         if code >= 300:
             raise ApiError(code, decoded.get("message"))

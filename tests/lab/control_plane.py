@@ -10,7 +10,7 @@ from pathlib import Path
 
 from . import binaries
 from .api import Api, ApiError
-from .processes import ExitedError, Process, accepts, free_port, wait_for
+from .processes import THRIFT, ExitedError, Process, accepts, free_port, wait_for
 from .storage import Storage
 
 # "admin" runs the collection. It is not in system:masters, so RBAC really judges it.
@@ -21,11 +21,11 @@ READ_VERBS = {"get", "list", "watch"}
 
 @functools.cache
 def _certificates():
-    """One set serves every lab of this process, since RSA keys are slow to make."""
+    """One set serves every lab of this process."""
     import trustme  # The stand-in scripts open a lab, and never need it.
 
-    authority = trustme.CA(key_type=trustme.KeyType.RSA)
-    return authority, authority.issue_cert("127.0.0.1", key_type=trustme.KeyType.RSA)
+    authority = trustme.CA()
+    return authority, authority.issue_cert("127.0.0.1")
 
 
 class ControlPlane:
@@ -52,8 +52,11 @@ class ControlPlane:
     def api(self):
         if not self._api:
             state = self.state
-            self._api = Api(state["port"], self.ca_file, state["tokens"]["lab"])
+            self._api = Api(state["port"], self.ca_file, state["tokens"]["lab"], self._revision)
         return self._api
+
+    def _revision(self):
+        return self.storage.revision()
 
     @property
     def api_server(self):
@@ -105,6 +108,7 @@ class ControlPlane:
             f"--listen-peer-urls={peer}",
             f"--initial-advertise-peer-urls={peer}",
             f"--initial-cluster=default={peer}",
+            *(["--unsafe-no-fsync"] if self.minor >= 22 else []),
         )
         etcd.wait_for(lambda: accepts(etcd_port), "etcd")
         self._addresses = [f"--secure-port={port}", f"--etcd-servers={etcd_url}"]
@@ -139,6 +143,8 @@ class ControlPlane:
             "--service-account-key-file=signing.key",
             "--audit-policy-file=audit.json",
             "--audit-log-path=audit.log",
+            # These releases of etcd cannot serve a listing from it, and it takes a watch for every kind.
+            "--watch-cache=false",
             *self._flags,
         ]
         if self.minor == 9:
@@ -245,7 +251,7 @@ class ControlPlane:
         """Run a client as the administrator."""
         return subprocess.run(
             [client or binaries.oc(), *args],
-            env={"PATH": os.environ["PATH"], "HOME": str(self.directory), "KUBECONFIG": str(self.kubeconfig)},
+            env={"PATH": os.environ["PATH"], "HOME": str(self.directory), "KUBECONFIG": str(self.kubeconfig), **THRIFT},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

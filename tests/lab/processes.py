@@ -9,6 +9,8 @@ from pathlib import Path
 
 # The kernel then kills the child when the lab dies, even by SIGKILL. The setting survives exec.
 DIE_WITH_PARENT = "import ctypes, os, sys; ctypes.CDLL(None).prctl(1, 9); os.execv(sys.argv[1], sys.argv[1:])"
+# For programs in Go, which otherwise spend much of their time on collecting garbage and on waking threads.
+THRIFT = {"GOGC": "400", "GOMAXPROCS": "1"}
 
 
 def free_port():
@@ -62,8 +64,7 @@ class Process:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,
-                # Fewer garbage collections make the servers start sooner.
-                env={"PATH": "/usr/bin:/bin", "GOGC": "300"},
+                env={"PATH": "/usr/bin:/bin", **THRIFT},
                 cwd=self.log.parent,
             )
 

@@ -57,6 +57,9 @@ class Storage:
             self._call("txn", {"success": operations[start : start + BATCH]})
         return [_path_of(found[key]) for key in added if base64.b64decode(key).startswith(DEFINITIONS)]
 
+    def revision(self):
+        return self._call("range", {"key": OBJECTS["key"]})["header"]["revision"]
+
     def read(self):
         pairs = self._call("range", OBJECTS)["kvs"]
         return {

@@ -39,7 +39,7 @@ WATCHDOG = firing("Watchdog", namespace=NAMESPACE)
 
 
 class Monitoring:
-    def __init__(self, plane):
+    def __init__(self, plane, interval="200ms"):
         self._plane, self._lines = plane, [WATCHDOG]
         self.requests = []
         """The path and the token of each request to the route."""
@@ -47,12 +47,12 @@ class Monitoring:
         """A reply that the route gives, in Prometheus's place, to a user who is let in."""
         self._exporter = plane.own(HttpsServer(plane, self._export))
         self.port = free_port()
-        self._prometheus = plane.own(self._start())
+        self._prometheus = plane.own(self._start(interval))
         self.front = plane.own(HttpsServer(plane, self._guard))
         self.host = f"127.0.0.1:{self.front.port}"
         self._publish()
 
-    def _start(self):
+    def _start(self, interval):
         directory = self._plane.directory / "prometheus"
         directory.mkdir()
         rules = [
@@ -66,7 +66,10 @@ class Monitoring:
         ]
         scrape = {"job_name": "lab", "scheme": "https", "tls_config": {"ca_file": str(self._plane.ca_file)}}
         scrape |= {"honor_labels": True, "static_configs": [{"targets": [f"127.0.0.1:{self._exporter.port}"]}]}
-        config = {"global": {"scrape_interval": "200ms", "evaluation_interval": "200ms"}, "rule_files": ["rules.json"]}
+        config = {
+            "global": {"scrape_interval": interval, "evaluation_interval": interval},
+            "rule_files": ["rules.json"],
+        }
         (directory / "rules.json").write_text(json.dumps({"groups": [{"name": "lab", "rules": rules}]}))
         (directory / "config.json").write_text(json.dumps({**config, "scrape_configs": [scrape]}))
         flags = ["--config.file=config.json", f"--web.listen-address=127.0.0.1:{self.port}", "--web.enable-admin-api"]
@@ -127,6 +130,14 @@ class Monitoring:
         # A rate needs two samples, and an alert an evaluation after them.
         for _ in range(3):
             self._await_scrape()
+
+    def await_the_watchdog(self):
+        def fires():
+            with contextlib.suppress(OSError):
+                return b'"firing"' in self.exchange("/api/v1/alerts")[2]
+            return False
+
+        self._prometheus.wait_for(fires, "the first alert")
 
     def _await_scrape(self):
         def has_scraped():

@@ -9,6 +9,7 @@ import time
 
 from ..api import ApiError
 from ..gates import VERSION
+from ..loop import Loop
 from ..updating.controller import Controller, Delays, as_read, name_of, stamp
 from . import crds
 
@@ -61,23 +62,15 @@ class Olm(Controller):
         self.has_status_subresource = set()
         """The plurals that have one."""
         self.lock = threading.RLock()
-        self._thread, self._stopping = None, threading.Event()
 
     def start(self):
-        self._thread = threading.Thread(target=self._run, daemon=True)
-        self._thread.start()
-        return self
+        """Returns the loop, for its owner to stop."""
+        return Loop(self._pass, 0.2)
 
-    def stop(self):
-        self._stopping.set()
-        if self._thread:
-            self._thread.join()
-
-    def _run(self):
-        while not self._stopping.wait(0.2):
-            # As the real one does, it tries again after a conflict.
-            with self.lock, contextlib.suppress(ApiError):
-                self.step()
+    def _pass(self):
+        # As the real one does, it tries again after a conflict.
+        with self.lock, self.api.informed(), contextlib.suppress(ApiError):
+            self.step()
 
     def path(self, plural, name=""):
         return f"/apis/{GROUP}/namespaces/{self.namespace}/{plural}/{name}".rstrip("/")

@@ -1,8 +1,7 @@
 """The samples operator's behaviour on s390x and ppc64le. Its Deployment says which release is running."""
 
-import threading
-
 from ..api import ApiError
+from ..loop import Loop
 from . import crds
 
 CONFIG = f"{crds.SAMPLES_CONFIGS}/cluster"
@@ -50,25 +49,19 @@ def operator_status(release):
     return {"conditions": conditions, "versions": [{"name": "operator", "version": release}]}
 
 
-class SamplesOperator:
+class SamplesOperator(Loop):
     def __init__(self, api):
         self._api = api
-        self._stopped = threading.Event()
-        self._thread = threading.Thread(target=self._run, daemon=True)
-        self._thread.start()
+        super().__init__(self._step, 0.3)
 
-    def stop(self):
-        self._stopped.set()
-        self._thread.join()
-
-    def _run(self):
-        # One step a pass, so a deleted Config is seen terminating, then absent, then new.
-        while not self._stopped.wait(0.3):
-            try:
+    def _step(self):
+        """One step a pass, so a deleted Config is seen terminating, then absent, then new."""
+        try:
+            with self._api.informed():
                 self._reconcile()
-            except ApiError as error:
-                if error.code not in (404, 409):
-                    raise
+        except ApiError as error:
+            if error.code not in (404, 409):
+                raise
 
     def _reconcile(self):
         api = self._api

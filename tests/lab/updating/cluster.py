@@ -1,16 +1,16 @@
 """The stand-ins at work on a control plane, with a record of what was open at each moment."""
 
 import itertools
-import threading
 import time
 from typing import NamedTuple
 
 from .. import faults, gates
 from ..api import ApiError
+from ..loop import Loop
 from ..rollout import layout
 from ..rollout.cluster import BUDGETS, Cluster
 from ..standins import crds, kubelet_logs
-from ..standins.monitoring import WATCHDOG, Monitoring
+from ..standins.monitoring import Monitoring
 from .controller import Delays
 from .operators import Operators
 
@@ -55,12 +55,12 @@ class UpdatingCluster:
     def __init__(self, plane):
         self.plane, self.api = plane, plane.api
         gates.health_check(plane, "Ready")
-        self.monitoring = Monitoring(plane)
-        self.monitoring.expose([WATCHDOG])
+        self.monitoring = Monitoring(plane, interval="1s")
         self.rollout = Cluster(plane)
-        self._thread, self._stopping = None, threading.Event()
+        self._loop = None
         self._builds = itertools.count()
         plane.own(self)
+        self.monitoring.await_the_watchdog()
 
     def build(self, shape=None, edges=EDGES, channel="stable-4.20", start=START, delays=None, configs=()):
         """Afresh. `configs` are MachineConfigs that the nodes have already."""
@@ -79,15 +79,12 @@ class UpdatingCluster:
         self.moments, self.on_moment, self._log = [], lambda moment: None, None
         self.operators.install(start, channel, configs)
         self.tick()
-        self._stopping.clear()
-        self._thread = threading.Thread(target=self._run, daemon=True)
-        self._thread.start()
+        self._loop = Loop(self.tick, TICK)
         return self
 
     def stop(self):
-        self._stopping.set()
-        if self._thread:
-            self._thread.join()
+        if self._loop:
+            self._loop.stop()
 
     @property
     def version(self):
@@ -106,10 +103,6 @@ class UpdatingCluster:
         budgets = {budget["metadata"]["name"]: budget["spec"] for budget in self.api.items(BUDGETS)}
         return budgets, self.api.get(gates.HEALTH_CHECK)["metadata"].get("annotations") or {}
 
-    def _run(self):
-        while not self._stopping.wait(TICK):
-            self.tick()
-
     def serve_drain_log(self):
         """As the log of the controller's pod, on one more node that is in no pool."""
         kubelet_logs.start(self.plane)
@@ -123,6 +116,14 @@ class UpdatingCluster:
         self._log = kubelet_logs.file_of(self.plane, ITS_NAMESPACE, name, False)
 
     def tick(self):
+        with self.api.informed():
+            self._work()
+            moment = self._moment()
+        if moment not in self.moments[-1:]:
+            self.moments.append(moment)
+            self.on_moment(moment)
+
+    def _work(self):
         for controller in self.operators.controllers:
             try:
                 controller.step()
@@ -135,16 +136,13 @@ class UpdatingCluster:
             draft = self._log.with_suffix(".draft")
             draft.write_text("".join(f"{line}\n" for line in self.machines.log))
             draft.replace(self._log)
-        status = self.version["status"]
-        self._note(status["desired"]["version"], status["history"][0]["state"] == "Partial")
 
-    def _note(self, version, is_updating):
+    def _moment(self):
+        status = self.version["status"]
+        version, is_updating = status["desired"]["version"], status["history"][0]["state"] == "Partial"
         cordoned = (
             node["metadata"]["name"] for node in self.api.items("/api/v1/nodes") if node["spec"].get("unschedulable")
         )
         budgets, annotations = self.originals()
         relaxed = frozenset(name for name, spec in budgets.items() if spec.get("minAvailable") == 0)
-        moment = Moment(version, is_updating, frozenset(cordoned), relaxed, PAUSED in annotations)
-        if moment not in self.moments[-1:]:
-            self.moments.append(moment)
-            self.on_moment(moment)
+        return Moment(version, is_updating, frozenset(cordoned), relaxed, PAUSED in annotations)
