@@ -6,9 +6,11 @@ import pytest
 import yaml
 
 from plugins.plugin_utils.access.files.yaml_files import parse_yaml
-from plugins.plugin_utils.access.offline.trimming import trimmed
+from plugins.plugin_utils.access.offline.trimming import Wanted, trimmed
+from plugins.plugin_utils.base import selectors
 
 LABEL = "olm.copiedFrom"
+NO_COPIES = Wanted(absent_labels=(LABEL,))
 ENTRY = {"apiVersion": "v1", "fieldsV1": {"f:spec": {"f:a": {}}}, "manager": "argocd"}
 LOOK_ALIKE = yaml.safe_dump({"metadata": {"labels": {LABEL: "x"}, "managedFields": [ENTRY]}})
 
@@ -27,9 +29,9 @@ class AsOc(yaml.SafeDumper):
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
 
-def read(document, **style):
+def read(document, wanted=NO_COPIES, **style):
     text = "---\n" + yaml.dump(document, Dumper=AsOc, sort_keys=False, **style)
-    return parse_yaml("file", trimmed(text, [LABEL], keeps_field_sets=False))
+    return parse_yaml("file", trimmed(text, wanted))
 
 
 def without_field_sets(whole):
@@ -48,3 +50,36 @@ def test_only_labelled_objects_and_field_sets_go():
 @pytest.mark.parametrize("style", [{"indent": 4}, {"default_flow_style": True}])
 def test_another_layout_is_left_whole(style):
     assert read(item("original"), **style) == item("original")
+
+
+@pytest.mark.parametrize(
+    ("labels", "fields", "names"),
+    [
+        ("tier", "", ["first"]),
+        ("tier=web", "", ["first"]),
+        ("tier!=web", "", ["first", "second"]),
+        ("", "metadata.name=second", ["second"]),
+        ("", "metadata.name!=second", ["first", "second"]),
+        ("", "type!=Normal", ["second"]),
+    ],
+)
+def test_a_list_loses_only_what_the_selectors_rule_out(labels, fields, names):
+    items = [
+        item("first", tier="web") | {"type": "Normal"},
+        item("second") | {"note": "\n  type: Normal\ntype: Normal"},
+    ]
+    listed = read({"apiVersion": "v1", "items": items, "kind": "List"}, Wanted.by(selectors.parse(labels), fields))
+    assert [found["metadata"]["name"] for found in listed["items"]] == names
+
+
+def test_a_list_that_is_cut_short_in_an_unwanted_object_is_still_refused():
+    text = 'apiVersion: v1\nitems:\n- metadata:\n    name: "oth\n'
+    with pytest.raises(ValueError, match="not valid YAML"):
+        parse_yaml("file", trimmed(text, Wanted(words=("wanted",))))
+
+
+def test_the_counts_of_an_api_lose_only_their_verbs():
+    def counts(**more):
+        return {"apiVersion": "v1", "status": {"byUser": [{**more, "requestCount": 3, "username": "a"}] * 2}}
+
+    assert read(counts(byVerb=[{"requestCount": 3, "verb": "get"}] * 2), Wanted(verbs=False)) == counts()

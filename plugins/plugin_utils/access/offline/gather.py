@@ -19,7 +19,7 @@ from ...base.objects import Json, dig, is_platform, key_of, name_of
 from ...base.paths import Collection
 from ...base.text import timestamp
 from ..files import archives, user_files, yaml_files
-from .trimming import trimmed
+from .trimming import Wanted, trimmed
 
 CLUSTER_SCOPED, NAMESPACED = "cluster-scoped-resources", "namespaces"
 WHOLE = "all-"
@@ -50,6 +50,7 @@ ALWAYS_GATHERED = ("certificatesigningrequests", "persistentvolumes", "subscript
 WITH_FIELD_SETS = ("daemonsets", "deployments", "statefulsets")
 """The kinds of which a rule asks who owns which field."""
 ARCHIVE = re.compile(r"\.(tar|tgz|txz|zip|7z|rar|tar\.\w+)$", re.I)
+ALL_OBJECTS = Wanted()
 ONE_COLLECTION = timedelta(hours=6)
 TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)(?:\.\d+)? ([+-]\d{4})")
 
@@ -151,12 +152,17 @@ class Gather:
                 files.append(place.parent / "web_hooks" / f"{kind.plural}.yaml")  # Older must-gathers list them here.
             yield from (file for file in files if file.is_file() and file.stat().st_size)
 
-    def objects(self, kind: Collection, unwanted_labels: Sequence[str] = ()) -> Iterator[Json]:
+    def objects(self, kind: Collection, wanted: Wanted = ALL_OBJECTS) -> Iterator[Json]:
         """Each once, in its newest copy. Raises ValueError for a file that cannot be used."""
-        keeps_field_sets = kind.plural in WITH_FIELD_SETS or kind.plural in self.read_whole
+        is_whole = kind.plural in self.read_whole
+        wanted = wanted._replace(
+            field_sets=is_whole or kind.plural in WITH_FIELD_SETS, verbs=is_whole or kind.plural != "apirequestcounts"
+        )
         for namespace in [kind.namespace] if kind.namespace else sorted(self._places):
-            files = self._files(kind, namespace)
-            yield from _newest(item for file in files for item in _items(file, unwanted_labels, keeps_field_sets))
+            files = list(self._files(kind, namespace))
+            # A newer copy that has lost a label must still replace the older one.
+            own = wanted._replace(words=()) if any(file.stem == kind.plural for file in files[1:]) else wanted
+            yield from _newest(item for file in files for item in _items(file, own))
 
     def cluster_ids(self, kind: Collection) -> set[str]:
         return {str(dig(item, "spec", "clusterID")) for file in self._files(kind, "") for item in _items(file)}
@@ -280,8 +286,8 @@ def _beside(root: Path, name: str) -> list[str]:
     return user_files.decoded(file.read_bytes()).split() if root.name.startswith(WHOLE) and file.is_file() else []
 
 
-def _items(file: Path, unwanted_labels: Sequence[str] = (), keeps_field_sets: bool = False) -> list[Json]:
-    text = trimmed(user_files.read_text(str(file), MAX_FILE_MEGABYTES), unwanted_labels, keeps_field_sets)
+def _items(file: Path, wanted: Wanted = ALL_OBJECTS) -> list[Json]:
+    text = trimmed(user_files.read_text(str(file), MAX_FILE_MEGABYTES), wanted)
     document = yaml_files.parse_yaml(str(file), text) or {"items": []}
     items = (document["items"] or []) if isinstance(document, dict) and "items" in document else [document]
     if not isinstance(items, list) or not all(map(name_of, items)):

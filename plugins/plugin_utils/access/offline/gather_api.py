@@ -17,6 +17,7 @@ from ...base.paths import Collection
 from ..api import Api
 from ..files import yaml_files
 from .gather import MAX_FILE_MEGABYTES, WHOLE, Gather
+from .trimming import Wanted
 
 LACKING = 403
 
@@ -67,9 +68,8 @@ class GatherApi(Api):
 
     def items(self, collection: str, selector: str = "", fields: str = "") -> Iterator[Json]:
         requirements = selectors.parse(selector)
-        unwanted = [needed.key for needed in requirements if needed.operator == "DoesNotExist"]
         with _readable():
-            for item in self.gather.objects(self._served(collection), unwanted):
+            for item in self.gather.objects(self._served(collection), Wanted.by(requirements, fields)):
                 if selectors.selects(requirements, labels_of(item)):
                     yield item
 
