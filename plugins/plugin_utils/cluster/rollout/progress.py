@@ -58,7 +58,7 @@ def unfinished(snapshot: Snapshot) -> Iterator[str]:
 def until_upgraded(snapshot: Snapshot, change: Change) -> Change:
     """As a temporary change, which `restore` takes back only after the upgrade."""
     version = snapshot.upgrade.version
-    stood = _standing(snapshot) if version.release >= (4, 0) else {"from": str(version), "under_way": False}
+    stood = snapshot.derived(_standing) if version.release >= (4, 0) else {"from": str(version), "under_way": False}
     return replace(change, temporary=True, details=replace(cast(Patch | Remove, change.details), until_upgraded=stood))
 
 

@@ -11,7 +11,7 @@ from lab.rollout.drawing import DEDICATED, REQUIRED
 from lab.rollout.layout import CONFIG, HOST, ZONE, Node, Pool, node_terms
 from lab.schedules import schedule_of, snapshot_of
 from plugins.plugin_utils.base.errors import ApiError
-from plugins.plugin_utils.checks.drain.rehearsal.plays import Play
+from plugins.plugin_utils.checks.drain.rehearsal.plays import always_fit, outcome
 from plugins.plugin_utils.checks.drain.rehearsal.stage import stage_of
 from plugins.plugin_utils.checks.drain.rehearsal.verdicts import verdicts
 
@@ -192,4 +192,15 @@ def test_no_play_gets_through_where_a_stall_is_called_certain():
     stages = [stage_of(snapshot_of(drawn(seed), PATH, [RULE])) for seed in range(25)]
     certain = [stage for stage in stages if any(verdict.is_certain for verdict in verdicts(stage))]
     assert 5 <= len(certain) < len(stages)
-    assert all(Play(stage, seed).stalls() for stage in certain for seed in range(1000, 1100))
+    assert all(outcome(stage, seed).stalls for stage in certain for seed in range(1000, 1100))
+
+
+def test_no_pod_waits_in_any_play_of_a_cluster_that_is_not_played():
+    def roomier(seed):
+        objects = drawn(seed)
+        more = [Node(f"spare-{n}", zone="ab"[n % 2], cpus=4 + 4 * (n % 2)).body() for n in range(seed % 12)]
+        return stage_of(snapshot_of(objects | {"nodes": objects["nodes"] + more}, PATH, [RULE]))
+
+    spared = [stage for stage in map(roomier, range(72)) if always_fit(stage, stage.cohorts)]
+    assert 10 <= len(spared) < 60
+    assert all(outcome(stage, seed) == ([], set()) for stage in spared for seed in range(20))

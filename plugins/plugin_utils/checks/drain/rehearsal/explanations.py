@@ -1,6 +1,7 @@
 """Why a replacement fits nowhere, in the scheduler's words, and the least that would change that."""
 
 from collections import Counter
+from functools import cached_property
 
 from ....base.quantities import in_words
 from ....base.text import count, listing
@@ -8,7 +9,6 @@ from .cohorts import CORDONED, NO_ROOM, TAINTED, Cohort, Reason
 from .node_sets import NodeSet, members, set_of, union
 from .plays import Stall
 
-CONTROL_PLANE = {"node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane"}
 NODES_NAMED = 3
 
 
@@ -19,14 +19,14 @@ class Explanation:
         self.held = [cohort for cohort in cohorts if cohort.limit is stall.limit]
         """One for each pod."""
         self.replacement: Cohort = max(stall.missing, key=lambda cohort: bool(self._now.candidates(cohort)))
-        roomy = (node for node in range(len(self._now.free)) if self._now.has_room(self.replacement, node))
-        self._filters: list[tuple[Reason, NodeSet]] = sorted(
-            [
-                *self.replacement.admitted,
-                *self._now.relations(self.replacement),
-                (NO_ROOM, set_of(roomy)),
-            ]
-        )
+
+    @cached_property
+    def _filters(self) -> list[tuple[Reason, NodeSet]]:
+        free = self._now.free
+        roomy = list(range(len(free)))
+        for resource, amount in self.replacement.request:
+            roomy = [node for node in roomy if amount <= free[node][resource]]
+        return sorted([*self.replacement.admitted, *self._now.relations(self.replacement), (NO_ROOM, set_of(roomy))])
 
     def _names(self, nodes: NodeSet) -> str:
         return listing(sorted(map(self._stage.name, members(nodes))), NODES_NAMED)
@@ -117,11 +117,9 @@ class Explanation:
 
     def _constraint(self) -> str:
         """One that alone keeps the pod off a node. A taint is there on purpose, and the control plane's most of all."""
-        nodes = self._stage.turns.nodes
-        reserved = set_of(n for n, node in enumerate(nodes) if any(taint.key in CONTROL_PLANE for taint in node.taints))
         loose = [reason for reason, _ in self._filters if reason.constraint]
         for reason in sorted(loose, key=lambda reason: reason is TAINTED):
-            if opened := self._passing(but=(reason,)) & ~self._now.closed & ~reserved:
+            if opened := self._passing(but=(reason,)) & ~self._now.closed & ~self._stage.turns.reserved:
                 if reason is TAINTED:
                     return f"Let the pod tolerate the taints of {self._names(opened)}, where it would then fit."
                 return f"Loosen {reason.constraint}. Nothing else keeps the pod off {self._names(opened)}."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ....base.text import listing
 from .cohorts import WAITING, Cohort
 from .node_sets import members, set_of, union
-from .plays import Play
+from .plays import always_fit, outcome
 from .stage import Stage
 
 RUNS_ONCE = ("Job", "Build", "TaskRun", "Workflow")
@@ -18,8 +18,7 @@ Loss = tuple[str, str]
 
 def losses(stage: Stage) -> dict[str, list[Loss]]:
     """By namespace."""
-    play = Play(stage, 0, lifted=stage.limits)
-    play.stalls()
+    waited = _waited(stage)
     workloads: dict[tuple[str, ...], list[Cohort]] = {}
     for cohort in (c for c in stage.cohorts if not c.stays and c.pod.workload[0] != MIGRATES):
         workloads.setdefault((cohort.pod.namespace, cohort.title), []).append(cohort)
@@ -27,8 +26,15 @@ def losses(stage: Stage) -> dict[str, list[Loss]]:
     drained = stage.turns.drained
     for (namespace, _), cohorts in sorted(workloads.items()):
         if drained & set_of(home for cohort in cohorts for home in cohort.homes if home >= 0):
-            found.setdefault(namespace, []).extend(_of_workload(stage, cohorts, play.waited))
+            found.setdefault(namespace, []).extend(_of_workload(stage, cohorts, waited))
     return {namespace: sorted(own, key=lambda loss: KINDS.index(loss[0])) for namespace, own in found.items() if own}
+
+
+def _waited(stage: Stage) -> set[int]:
+    """A pod that may use no node at all is lost whatever the play."""
+    if always_fit(stage, [cohort for cohort in stage.cohorts if cohort.eligible]):
+        return set()
+    return outcome(stage, 0, lifted=stage.limits).waited
 
 
 def _of_workload(stage: Stage, cohorts: list[Cohort], waited: set[int]) -> Iterator[Loss]:

@@ -22,7 +22,7 @@ def members(nodes: NodeSet) -> Iterator[int]:
 
 
 def set_of(numbers: Iterable[int]) -> NodeSet:
-    return union(1 << number for number in numbers)
+    return union([1 << number for number in numbers])
 
 
 def union(sets: Iterable[NodeSet]) -> NodeSet:

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from bisect import bisect_right, insort
+from collections.abc import Collection, Iterator, Sequence
 from copy import copy
-from itertools import chain
+from functools import cache
+from itertools import accumulate
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from .cohorts import GONE, HELD_BACK, NO_COMPANY, SKEWED, WAITING, Cohort, Company, Limit, Reason, Spreading
-from .node_sets import NodeSet, members
+from .node_sets import NodeSet, members, union
 from .stage import Stage
-
-
-def _without(numbers: tuple[int, ...], number: int) -> tuple[int, ...]:
-    at = numbers.index(number)
-    return numbers[:at] + numbers[at + 1 :]
 
 
 class Moment:
@@ -71,48 +68,61 @@ class Moment:
         return cohort.limit is not None and self.healthy[cohort.limit.number] <= cohort.limit.needed
 
     def evict(self, cohort: Cohort, node: int) -> None:
-        before = cohort.line[: cohort.line.index(cohort.number)] if cohort.line else ()
-        is_held_back = any(self.places[other][0] < 0 for other in before)
-        self._leave(cohort, node, GONE if not cohort.eligible else HELD_BACK if is_held_back else WAITING)
+        line = cohort.line
+        is_held_back = line and any(self.places[other][0] < 0 for other in line[: line.index(cohort.number)])
+        self._move(cohort, node, GONE if not cohort.eligible else HELD_BACK if is_held_back else WAITING)
 
     def forget(self, cohort: Cohort, node: int) -> None:
-        self._leave(cohort, node, GONE)
-
-    def _leave(self, cohort: Cohort, node: int, state: int) -> None:
-        self._move(cohort, node, state)
-        if node >= 0:
-            self._count(cohort, node, -1)
-            self.movers[node] = self.movers[node] if cohort.stays else _without(self.movers[node], cohort.number)
+        self._move(cohort, node, GONE)
 
     def place(self, cohort: Cohort, node: int) -> None:
         self._move(cohort, WAITING, node)
-        self._count(cohort, node, 1)
-        self.movers[node] += (cohort.number,)
-        following = next((other for other in cohort.line if self.places[other][0] < 0), None)
-        if following is not None and self.places[following] == (HELD_BACK,):
-            self._move(self.stage.cohorts[following], HELD_BACK, WAITING)
+        for following in cohort.line:
+            if self.places[following][0] < 0:
+                if self.places[following] == (HELD_BACK,):
+                    self._move(self.stage.cohorts[following], HELD_BACK, WAITING)
+                break
 
     def _move(self, cohort: Cohort, source: int, target: int) -> None:
-        places = self.places[cohort.number] = tuple(sorted((*_without(self.places[cohort.number], source), target)))
-        (self.waiting.add if WAITING in places else self.waiting.discard)(cohort.number)
-
-    def _count(self, cohort: Cohort, node: int, pods: int) -> None:
+        """At most one of the two is a node. A large cluster's plays call this a hundred thousand times."""
+        number = cohort.number
+        places = list(self.places[number])
+        places.remove(source)
+        insort(places, target)
+        self.places[number] = tuple(places)
+        if target == WAITING:
+            self.waiting.add(number)
+        elif source == WAITING and WAITING not in places:
+            self.waiting.discard(number)
+        node, pods = (source, -1) if source >= 0 else (target, 1)
+        if node < 0:
+            return
         free = list(self.free[node])
         for resource, amount in cohort.request:
             free[resource] -= amount * pods
         self.free[node] = tuple(free)
         if cohort.limit:
             self.healthy[cohort.limit.number] += pods
+        if pods > 0:
+            self.movers[node] += (number,)
+        elif not cohort.stays:
+            movers = list(self.movers[node])
+            movers.remove(number)
+            self.movers[node] = tuple(movers)
 
     def has_room(self, cohort: Cohort, node: int) -> bool:
         free = self.free[node]
-        return all(amount <= free[resource] for resource, amount in cohort.request)
+        for resource, amount in cohort.request:  # noqa: SIM110 (`all` takes three times as long)
+            if amount > free[resource]:
+                return False
+        return True
 
     def candidates(self, cohort: Cohort) -> NodeSet:
         """The nodes that pass every filter but the one for room."""
         nodes = cohort.eligible & ~self.closed
-        for _, passing in self.relations(cohort) if nodes else ():
-            nodes &= passing
+        if nodes and (cohort.avoids or cohort.seeks or cohort.spreads):
+            for _, passing in self.relations(cohort):
+                nodes &= passing
         return nodes
 
     def relations(self, cohort: Cohort) -> Iterator[tuple[Reason, NodeSet]]:
@@ -183,9 +193,6 @@ class Play:
         self.waited: set[int] = set()
         """The cohorts of which a pod fitted nowhere while a node rebooted."""
 
-    def stalls(self) -> list[Stall]:
-        return [stall for stuck in self.steps() for stall in stuck]
-
     def steps(self) -> Iterator[list[Stall]]:
         """It pauses whenever nothing can move, with the stalls if no node is about to come back."""
         now = self._now
@@ -220,10 +227,9 @@ class Play:
         return has_evicted
 
     def _place_waiting(self) -> None:
-        while True:
-            waiting = sorted(self._now.waiting)
+        while waiting := [self._cohorts[number] for number in sorted(self._now.waiting)]:
             self._chance.shuffle(waiting)
-            if not sum(self._place(self._cohorts[number]) for number in waiting):
+            if not sum(map(self._place, waiting)):
                 return
 
     def _place(self, cohort: Cohort) -> bool:
@@ -236,14 +242,75 @@ class Play:
         nodes &= ~full
         favoured = nodes & now.updated if self._favours_updated else 0
         start = self._chance.randrange(len(now.free))
-        tries = (
-            part for some in (favoured, nodes ^ favoured) for part in (some >> start << start, some % (1 << start))
-        )
-        is_placed = False
-        for node in chain.from_iterable(map(members, tries)):
-            if is_placed := now.has_room(cohort, node):
+        # The favoured nodes are tried first, and each set from `start` round to the node before it.
+        while nodes:
+            some = favoured & nodes or nodes
+            some = some >> start << start or some
+            lowest = some & -some
+            if now.has_room(cohort, node := lowest.bit_length() - 1):
                 now.place(cohort, node)
                 break
-            full |= 1 << node
+            full |= lowest
+            nodes ^= lowest
         self._full[cohort.request] = full, now.updated
-        return is_placed
+        return bool(nodes)
+
+
+class Outcome(NamedTuple):
+    stalls: list[Stall]
+    waited: set[int]
+
+
+def outcome(stage: Stage, seed: int, lifted: Collection[Limit] = ()) -> Outcome:
+    """Of a play to the end. The rules and the schedule ask for some of the same."""
+    if (key := (*stage.turns.queues, seed, frozenset(lifted))) not in stage.played:
+        play = Play(stage, seed, lifted)
+        stage.played[key] = Outcome([stall for stuck in play.steps() for stall in stuck], play.waited)
+    return cast(Outcome, stage.played[key])
+
+
+def always_fit(stage: Stage, cohorts: Sequence[Cohort]) -> bool:
+    """Whether every replacement of these pods finds a node at once in any play, which then need not be played.
+
+    It does if it may use more nodes than can be closed, shunned and full at one time. False says nothing.
+    """
+    turns = stage.turns
+    cohorts = [cohort for cohort in cohorts if not cohort.stays]
+    numbers = {cohort.number for cohort in cohorts}
+    if any(cohort.seeks or cohort.spreads or not numbers.issuperset(cohort.line) for cohort in cohorts):
+        return False
+    largest: dict[int, int] = {}
+    for resource, amount in {entry for cohort in cohorts for entry in cohort.request}:
+        largest[resource] = max(amount, largest.get(resource, amount))
+    full = _most_full(stage, largest, union(cohort.eligible for cohort in cohorts)) if cohorts else 0
+
+    @cache
+    def shunned(company: Company) -> int:
+        pods = sum(len(stage.cohorts[number].homes) for number in company.cohorts)
+        return pods * max(map(int.bit_count, company.domains), default=0)
+
+    @cache
+    def always_open(eligible: NodeSet) -> int:
+        taken = sum(queue.slots for queue in turns.queues if queue.nodes & eligible)
+        return (eligible & ~turns.away & ~turns.draining).bit_count() - taken
+
+    return all(always_open(c.eligible) > full + sum(shunned(company) for _, company in c.avoids) for c in cohorts)
+
+
+def _most_full(stage: Stage, request: dict[int, int], nodes: NodeSet) -> int:
+    """How many of the nodes could lack room for the request at one time, if all the pods that move went there.
+
+    A pod weighs the largest share that it takes of any resource of the largest node.
+    """
+    scales = [max((1, *amounts)) for amounts in zip(*stage.allocatable, strict=True)]
+    rooms, weight = [list(room) for room in stage.allocatable], 0.0
+    for cohort in stage.cohorts if nodes else ():
+        if not cohort.stays:
+            weight += len(cohort.homes) * max(amount / scales[resource] for resource, amount in cohort.request)
+            continue
+        for node in (node for node in cohort.homes if node >= 0):
+            for resource, amount in cohort.request:
+                rooms[node][resource] -= amount
+    filling = (min((rooms[node][r] - amount) / scales[r] for r, amount in request.items()) for node in members(nodes))
+    # The margin is for rounding.
+    return bisect_right([*accumulate(sorted(max(0, share) for share in filling))], weight * 1.000001)

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ....cluster import daemon_pods
@@ -39,6 +39,8 @@ class Stage:
     limits: list[Limit]
     resources: list[str]
     allocatable: list[Room]
+    played: dict[object, Any] = field(default_factory=dict)
+    """What `plays.outcome` has worked out."""
 
     @property
     def all_nodes(self) -> int:

@@ -1,6 +1,7 @@
 """The nodes that are still to be drained, in the queues of their pools."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 
 from ....cluster.kinds.nodes import NODES, Node
@@ -10,6 +11,7 @@ from ....model.snapshot import Snapshot
 from .node_sets import NodeSet, set_of, union
 
 NO_POOL = ""
+CONTROL_PLANE = {"node-role.kubernetes.io/master", "node-role.kubernetes.io/control-plane"}
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,11 @@ class Turns:
     def drained(self) -> NodeSet:
         """At some time of the update."""
         return self.draining | union(queue.nodes for queue in self.queues)
+
+    @cached_property
+    def reserved(self) -> NodeSet:
+        """Those with the control plane's taint."""
+        return set_of(n for n, node in enumerate(self.nodes) if any(t.key in CONTROL_PLANE for t in node.taints))
 
     def with_max_unavailable(self, pool: str, number: int) -> "Turns":
         return replace(self, queues=[replace(q, max_unavailable=number) if q.pool == pool else q for q in self.queues])

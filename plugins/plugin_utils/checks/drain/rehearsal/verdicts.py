@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import starmap
 
 from . import doubts
 from .cohorts import Cohort, Limit
 from .node_sets import union
-from .plays import Play, Stall
+from .plays import Play, Stall, always_fit, outcome
 from .proofs import Effort, Proof, Search, circle_of
 from .stage import Stage
 
@@ -35,7 +36,9 @@ def plays_for(stage: Stage) -> int:
 
 
 def verdicts(stage: Stage) -> list[Verdict]:
-    return _Rehearsal(stage).verdicts() if stage.limits else []
+    """A budget runs out only while one of its pods has no node."""
+    guarded = [cohort for limit in stage.limits for cohort in limit.cohorts]
+    return [] if always_fit(stage, guarded) else _Rehearsal(stage).verdicts()
 
 
 class _Rehearsal:
@@ -58,7 +61,7 @@ class _Rehearsal:
         first: dict[Limit, Stall] = {}
         times, plays, has_clean_play = Counter[Limit](), plays_for(self._stage), False
         for seed in range(plays):
-            stalls = Play(self._stage, seed, self._certain).stalls()
+            stalls = outcome(self._stage, seed, self._certain).stalls
             if proved := {stall.limit: verdict for stall in stalls if (verdict := self._proved(stall))}:
                 self._certain |= proved
                 return [], False
@@ -130,12 +133,14 @@ def largest_clean(stage: Stage, pool: str) -> int | None:
     if not (nodes := union(queue.nodes for queue in stage.turns.queues if queue.pool == pool)):
         return None
 
-    def plays(number: int) -> list[Play]:
+    def plays(number: int) -> list[tuple[Stage, int]]:
         changed = replace(stage, turns=stage.turns.with_max_unavailable(pool, number))
-        return [Play(changed, seed) for seed in range(max(1, plays_for(stage) // 8))]
+        if always_fit(changed, stage.cohorts):
+            return []
+        return [(changed, seed) for seed in range(max(1, plays_for(stage) // 8))]
 
-    singly = plays(1)
-    anyway = [stall for play in singly for stall in play.stalls()]
+    singly = list(starmap(outcome, plays(1)))
+    anyway = [stall for play in singly for stall in play.stalls]
     if any(nodes >> stall.node & 1 for stall in anyway):
         return 0
     stalling, waiting = {stall.limit for stall in anyway}, {number for play in singly for number in play.waited}
@@ -146,5 +151,5 @@ def largest_clean(stage: Stage, pool: str) -> int | None:
     clean, too_many = 1, nodes.bit_count() + 1
     while too_many - clean > 1:
         number = (clean + too_many) // 2
-        clean, too_many = (number, too_many) if all(map(is_clean, plays(number))) else (clean, number)
+        clean, too_many = (number, too_many) if all(map(is_clean, starmap(Play, plays(number)))) else (clean, number)
     return clean
