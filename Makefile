@@ -44,10 +44,7 @@ soak: lab $(ANSIBLES)
 	$(VENV)/bin/python -m simulation 50000
 
 bench: lab
-	$(VENV)/bin/python -m benchmarks.assessment
-	$(VENV)/bin/python -m benchmarks.gathers
-	$(VENV)/bin/python -m benchmarks.denials
-	$(VENV)/bin/python -m benchmarks.rehearsal
+	$(VENV)/bin/python -m benchmarks
 
 generate: $(TOOLS)
 	$(VENV)/bin/python -m tools.generate

@@ -1,115 +1,107 @@
-"""`make bench`: what a full assessment costs, beside other ways of reading the same kinds."""
+"""What a full assessment of a live cluster costs, beside other ways of reading the same kinds."""
 
 import sys
-import tempfile
-import time
-from pathlib import Path
+from collections import Counter
+from contextlib import contextmanager
 
 from lab import binaries, clusters, playbooks
 from lab.fake_ssh import FakeSsh
-from lab.fault_proxy import FaultProxy
 from plugins.plugin_utils.base.paths import COLLECTION, Collection
 
 from . import big_cluster, floor
-from .measuring import in_turns, once
+from .measuring import Row, assess, empty_playbook, in_turns, once, ratio
 
-SIZES = (100, 1000)
-FLEET = 50
-NEED_EVERY_POD = (
-    "drain_stalls,drain_disrupts,pod_terminating,shared_process_namespace,short_image_names,"
-    "cluster_role,flexvolume_relabel,flexvolume_broken"
-)
-LATENCY = 0.05
-EMPTY, ASSESS, FLOOR = "An empty playbook", "`assess`", "A bare download and parse of the same lists"
-GET, SSH, MANY = "`oc get` of the same kinds", "`assess` over SSH", f"`assess` of {FLEET} clusters"
-NEAR, FAR = "`assess` through a relay", "The same, with 50 ms added to each request"
+SMALL, MEDIUM, LARGE = 200, 1000, 10_000
+FLEET = 15
 
 
-def lists_read(plane):
-    """By the audit log: the first page of each."""
+@contextmanager
+def _lab(directory):
+    plane = clusters.start("4.21", directory)
+    try:
+        yield plane
+    finally:
+        plane.stop()
+
+
+def _assess(plane, directory, **keywords):
+    return assess(directory, remediation_kubeconfig=plane.kubeconfig, **keywords)
+
+
+def _require_right(command, pods, all_stall=False):
+    """A run that is quick because it went wrong is no figure."""
+    tenants = pods // big_cluster.PODS_EACH
+    held = len(range(0, tenants, 100))
+    expected = +Counter(pdb_blocks_drain=held, drain_stalls=(tenants - held) * all_stall)
+    for cluster in playbooks.report_in(command["cwd"])["clusters"]:
+        found = Counter(f["rule"] for f in cluster["findings"] if f["blocking"] or f["rule"] == "drain_stalls")
+        assert found == expected, found
+
+
+def _lists_read(plane, command):
+    """By the audit log: the first page of each. This run also warms the server up."""
+    plane.mark()
+    once(command)
     return sorted({path for verb, path in plane.requests() if verb == "list" and "continue=" not in path})
 
 
-def kinds_served(plane, lists):
+def _download(plane, lists):
+    return {"args": [sys.executable, floor.__file__, plane.kubeconfig, *lists]}
+
+
+def _oc_get(plane, directory, lists):
     paths = {path.partition("?")[0] for path in lists}
     served = (path for path in paths if COLLECTION.fullmatch(path) and plane.api.find(f"{path}?limit=1"))
     # Copied CSVs would be most of what oc gets, and the assessment leaves them on the server.
-    return sorted({Collection.at(path).kind for path in served if "clusterserviceversions" not in path})
+    kinds = sorted({Collection.at(path).kind for path in served if "clusterserviceversions" not in path})
+    arguments = [binaries.oc(), "get", ",".join(kinds), "--all-namespaces", "--output=json"]
+    return {"args": arguments, "env": {"KUBECONFIG": str(plane.kubeconfig), "HOME": str(directory)}}
 
 
-def round_of(plane, directory, namespaces):
-    def assess(**keywords):
-        settings = {"remediation_kubeconfig": plane.kubeconfig, "remediation_fail_on_blockers": "false"}
-        return playbooks.command("assess", Path(tempfile.mkdtemp(dir=directory)), **settings | keywords)
-
-    def require_right(command):
-        for cluster in playbooks.report_in(command["cwd"])["clusters"]:
-            blockers = [finding["rule"] for finding in cluster["findings"] if finding["blocking"]]
-            assert blockers == ["pdb_blocks_drain"] * (namespaces // 100), blockers
-
-    (directory / "empty.yml").write_text('[{"hosts": "localhost", "gather_facts": false, "tasks": [{"debug": {}}]}]')
-    plane.mark()
-    once(assess())
-    lists, ssh = lists_read(plane), FakeSsh(directory)
-    get = [binaries.oc(), "get", ",".join(kinds_served(plane, lists)), "--all-namespaces", "--output=json"]
-    near, far = (FaultProxy(plane, directory / name) for name in ("near", "far"))
-    far.inject(lambda *_: time.sleep(LATENCY))
-    often = {
-        EMPTY: playbooks.command("empty.yml", directory),
-        FLOOR: {"args": [sys.executable, floor.__file__, plane.kubeconfig, *lists]},
-        ASSESS: assess(),
-        SSH: assess(hosts={"clusters": {"far": ssh.variables}}),
-        "`assess`, without the rules that need every pod": assess(remediation_skip=NEED_EVERY_POD),
-    }
-    seldom = {
-        GET: {"args": get, "env": {"KUBECONFIG": str(plane.kubeconfig), "HOME": str(directory)}},
-        NEAR: assess(remediation_kubeconfig=near.kubeconfig),
-        FAR: assess(remediation_kubeconfig=far.kubeconfig),
-    }
-    if namespaces == SIZES[0]:
-        seldom[MANY] = assess(hosts={"clusters": playbooks.local(**{f"c{number}": {} for number in range(FLEET)})})
-    try:
-        rows = in_turns(often, 3) | in_turns(seldom, 1)
-    finally:
-        near.stop()
-        far.stop()
-    for name in {ASSESS, SSH, FAR, MANY} & rows.keys():
-        require_right((often | seldom)[name])
-    return rows
+def small(plane, directory):
+    empty, local = in_turns(5, empty_playbook(directory), command := _assess(plane, directory))
+    _require_right(command, SMALL)
+    yield ratio(f"`assess` of {SMALL} pods, against an empty playbook", local.seconds, empty.seconds, 2.5)
 
 
-def ratios(small, large):
-    empty, assess = large[EMPTY].seconds, large[ASSESS].seconds
-    return {
-        "`assess` against an empty playbook": assess / empty,
-        "`assess` against an empty playbook and the bare download": assess / (empty + large[FLOOR].seconds),
-        "`oc get` against `assess`": large[GET].seconds / assess,
-        "SSH against local": large[SSH].seconds / assess,
-        "Ten times the pods and nodes: time": assess / small[ASSESS].seconds,
-        "Ten times the pods and nodes: memory": large[ASSESS].megabytes / small[ASSESS].megabytes,
-        "Each further cluster, in empty playbooks": (small[MANY].seconds - small[ASSESS].seconds)
-        / (FLEET - 1)
-        / small[EMPTY].seconds,
-    }
+def fleet(plane, directory):
+    hosts = {"clusters": playbooks.local(**{f"c{number}": {} for number in range(FLEET)})}
+    empty, one = in_turns(3, empty_playbook(directory), _assess(plane, directory))
+    many = once(command := _assess(plane, directory, hosts=hosts))
+    _require_right(command, MEDIUM)
+    name = f"Each further cluster of {MEDIUM:,} pods in a fleet, against an empty playbook"
+    yield ratio(name, (many.seconds - one.seconds) / (FLEET - 1), empty.seconds, 1)
 
 
-def main():
-    with tempfile.TemporaryDirectory(prefix="ocp-upgrade-bench-") as root:
-        plane = clusters.start("4.21", Path(root) / "lab")
-        try:
-            rounds = []
-            for start, size in zip((0, *SIZES), SIZES, strict=False):
-                print(f"Making {size * big_cluster.PODS_EACH} pods in {size} namespaces", flush=True)
-                big_cluster.grow(plane, start, size)
-                rounds.append(round_of(plane, Path(root), size))
-        finally:
-            plane.stop()
-    print("| |", " | ".join(f"{size * big_cluster.PODS_EACH:,} pods" for size in SIZES), "|\n|---|---|---|")
-    for name in rounds[0]:
-        print(f"| {name} |", " | ".join(str(rows.get(name, "")) for rows in rounds), "|")
-    for name, ratio in ratios(*rounds).items():
-        print(f"| {name} | {ratio:.1f} |")
+def large(plane, directory):
+    commands = [_assess(plane, directory, hosts=h) for h in (None, {"clusters": {"far": FakeSsh(directory).variables}})]
+    lists = _lists_read(plane, commands[0])
+    empty, download, local, far = in_turns(3, empty_playbook(directory), _download(plane, lists), *commands)
+    get = once(_oc_get(plane, directory, lists))
+    for command in commands:
+        _require_right(command, LARGE)
+    yield ratio(f"`assess` of {LARGE:,} pods, against the floor", local.seconds, empty.seconds + download.seconds, 1.3)
+    yield Row("Its memory", local.megabytes, 170, f"`oc get` takes {get.megabytes:,.0f} MB", unit=" MB", noise=1.1)
+    yield ratio(
+        "`oc get` of the same resource types, against that `assess`", get.seconds, local.seconds, 3, is_floor=True
+    )
+    yield ratio("That `assess` over SSH, against local", far.seconds, local.seconds, 1.3)
 
 
-if __name__ == "__main__":
-    main()
+def ownerless(plane, directory):
+    lists = _lists_read(plane, command := _assess(plane, directory))
+    empty, download, local = in_turns(3, empty_playbook(directory), _download(plane, lists), command)
+    _require_right(command, LARGE, all_stall=True)
+    name = f"`assess` of {LARGE:,} ownerless pods on 100 nodes with no platform, against the floor"
+    yield ratio(name, local.seconds, empty.seconds + download.seconds, 2)
+
+
+def rows(directory):
+    with _lab(directory / "usual") as plane:
+        cluster = big_cluster.Usual(plane)
+        for pods, measure in ((SMALL, small), (MEDIUM, fleet), (LARGE, large)):
+            cluster.grow(pods)
+            yield from measure(plane, directory)
+    with _lab(directory / "ownerless") as plane:
+        big_cluster.fill_with_ownerless_pods(plane, LARGE, 100)
+        yield from ownerless(plane, directory)

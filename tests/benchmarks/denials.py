@@ -1,13 +1,13 @@
-"""How long `rbac_denials` takes for 100 MB of each kind of log, and for a tenth of that. Run by `make bench`."""
+"""How long `rbac_denials` takes for each kind of log."""
 
 import json
-import sys
 import time
 
 from plugins.filter.denials import rbac_denials
 
-MEGABYTES = 100
-TARGET_SECONDS = 5
+from .measuring import ratio
+
+MEGABYTES = 20
 NAMESPACES = 500
 USER = "system:serviceaccount:tools:agent"
 DENIAL = f'pods is forbidden: User "{USER}" cannot list resource "pods" in API group "" in the namespace "team-N"'
@@ -53,33 +53,19 @@ HOSTILE = {
 }
 
 
-def seconds(block, megabytes, expected):
-    size = megabytes * 1_000_000
+def seconds(block, expected):
+    size = MEGABYTES * 1_000_000
     text = (block * (size // len(block) + 1))[:size]
-    started = time.perf_counter()
+    started = time.process_time()
     found = rbac_denials(text)
-    took = time.perf_counter() - started
-    if len(found) != expected:
-        sys.exit(f"Found {len(found)} denials, and not {expected}.")
-    return took
+    assert len(found) == expected
+    return time.process_time() - started
 
 
-def main():
-    print(f"{'rbac_denials':<48}{MEGABYTES // 10:>4} MB{MEGABYTES:>6} MB")
-    blocks = {
-        name: "".join(log.replace("team-N", f"team-{n}") for n in range(NAMESPACES)) for name, log in LOGS.items()
-    }
-    took = {}
-    for name, block in {**blocks, **HOSTILE}.items():
-        # The sentence in a cut event's status is still whole.
-        expected = NAMESPACES if name in LOGS else int(DENIAL.split()[-1].strip('"') in block)
-        small, took[name] = (seconds(block, size, expected) for size in (MEGABYTES // 10, MEGABYTES))
-        print(f"{name:<48}{small:>5.2f} s{took[name]:>7.2f} s", flush=True)
-    ordinary = took["one line in 20 is a denial"]
-    print(f"Open audit events take {took['open audit events'] / ordinary:.1f} times as long as the first log.")
-    slow = [name for name in LOGS if took[name] > TARGET_SECONDS]
-    sys.exit(f"Over {TARGET_SECONDS} s: {', '.join(slow)}" if slow else 0)
-
-
-if __name__ == "__main__":
-    main()
+def rows():
+    blocks = ("".join(log.replace("team-N", f"team-{n}") for n in range(NAMESPACES)) for log in LOGS.values())
+    ordinary, *others = (seconds(block, NAMESPACES) for block in blocks)
+    # The sentence in a cut event's status is still whole.
+    others += [seconds(block, int("team-N" in block)) for block in HOSTILE.values()]
+    name = f"`rbac_denials` on {MEGABYTES} MB of the slowest kind of log, against an ordinary log"
+    yield ratio(name, max(others), ordinary, 3)

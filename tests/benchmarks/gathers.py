@@ -1,7 +1,7 @@
-"""Gathers that are large in the ways that real ones are, laid out as `oc adm inspect` does. Run by `make bench`."""
+"""What assessing a gather costs: a real one, and generated ones that are laid out as `oc adm inspect` does."""
 
 import json
-import tempfile
+import os
 from pathlib import Path
 
 import yaml
@@ -11,9 +11,9 @@ from lab.gates import LONG_AGO
 from lab.rollout.layout import Node, Pool
 
 from . import objects
-from .measuring import once
+from .measuring import Row, assess, empty_playbook, in_turns, once, ratio
 
-NAMESPACES, WITH_COPIES = 3000, 1000
+REAL, REAL_TARGET = "BENCH_MUST_GATHER", 4.3
 MARK = "team-N"
 
 
@@ -73,45 +73,39 @@ def _write(directory, namespaces, files):
     return directory
 
 
-def of_many_namespaces(directory):
-    return _write(directory, NAMESPACES, _files_of_a_tenant())
-
-
-def with_copied_csvs(directory):
-    copies = (_stored(objects.service_version(operator, is_copy=True)) for operator in objects.OPERATORS)
-    files = {f"operators.coreos.com/clusterserviceversions/{c['metadata']['name']}.yaml": _text(c) for c in copies}
-    return _write(directory, WITH_COPIES, files)
-
-
-def with_blocking_budgets(directory, count):
+def _with_blocking_budgets(directory, count):
     spec = {"minAvailable": 3, "selector": {"matchLabels": {"app": "web"}}}
     status = {"currentHealthy": 3, "desiredHealthy": 3, "expectedPods": 3, "disruptionsAllowed": 0}
     budget = _stored({"metadata": {"name": "web"}, "spec": spec, "status": status})
     return _write(directory, count, _files_of_a_tenant() | {"policy/poddisruptionbudgets.yaml": _listed(budget)})
 
 
-def assessed(gather, *options, **variables):
-    settings = {"remediation_must_gather": gather, "remediation_fail_on_blockers": "false", **variables}
-    (directory := gather.with_suffix(".run")).mkdir()
-    cost = once(playbooks.command("assess", directory, *options, **settings))
-    size = sum(file.stat().st_size for file in directory.glob("upgrade-report/report.*")) / 1e6
-    return f"{cost}, {cost.cpu_seconds:.1f} CPU seconds, {size:.1f} MB of reports", playbooks.report_in(directory)
+def _seconds_for_budgets(directory, count):
+    approved = [f"pdb_blocks_drain:team-{number}/web" for number in range(0, count, 2)]
+    (variables := directory / "approved.json").write_text(json.dumps({"remediation_approve": approved}))
+    gather = _with_blocking_budgets(directory / f"budgets-{count}", count)
+    command = assess(
+        directory, "-e", f"@{variables}", remediation_must_gather=gather, remediation_only="pdb_blocks_drain"
+    )
+    seconds = once(command).seconds
+    findings = playbooks.report_in(command["cwd"])["clusters"][0]["findings"]
+    fixes = [finding["changes"][0]["status"] for finding in findings]
+    assert (fixes.count("planned"), fixes.count("proposed")) == (count // 2, count // 2)
+    return seconds
 
 
-def main():
-    with tempfile.TemporaryDirectory(prefix="ocp-upgrade-bench-") as name:
-        root = Path(name)
-        print(f"| {NAMESPACES} namespaces |", assessed(of_many_namespaces(root / "many"))[0], "|")
-        print(f"| Copied CSVs in {WITH_COPIES} |", assessed(with_copied_csvs(root / "copies"))[0], "|")
-        for count in (300, 3000):
-            approved = [f"pdb_blocks_drain:team-{number}/web" for number in range(0, count, 2)]
-            (root / "approved.json").write_text(json.dumps({"remediation_approve": approved}))
-            gather = with_blocking_budgets(root / f"budgets-{count}", count)
-            cost, report = assessed(gather, "-e", f"@{root}/approved.json", remediation_only="pdb_blocks_drain")
-            fixes = [finding["changes"][0]["status"] for finding in report["clusters"][0]["findings"]]
-            assert (fixes.count("planned"), fixes.count("proposed")) == (count // 2, count // 2)
-            print(f"| {count} findings, half of them approved by name | {cost} |")
+def real(directory):
+    name = "`assess` of a real must-gather of OpenShift 4.18, against an empty playbook"
+    if not (path := os.environ.get(REAL)):
+        return Row(name, None, REAL_TARGET, f"`{REAL}` names no must-gather")
+    command = assess(directory, remediation_must_gather=Path(path).absolute(), remediation_target_version="4.19")
+    empty, offline = in_turns(3, empty_playbook(directory), command)
+    (cluster,) = playbooks.report_in(command["cwd"])["clusters"]
+    assert not cluster["errors"], cluster["errors"]
+    return ratio(name, offline.seconds, empty.seconds, REAL_TARGET)
 
 
-if __name__ == "__main__":
-    main()
+def rows(directory):
+    yield real(directory)
+    few, many = (_seconds_for_budgets(directory, count) for count in (100, 1000))
+    yield ratio("A gather with 1,000 blocking budgets, half of them approved, against 100", many, few, 10)

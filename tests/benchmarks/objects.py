@@ -38,7 +38,7 @@ def owned_by(owner):
 
 
 def pod(name, node, owner):
-    made = template(owner["spec"]["selector"]["matchLabels"]["app"])
+    made = template(owner["spec"]["selector"]["matchLabels"]["app"] if owner else "web")
     made["metadata"] |= {"name": name, "annotations": {"openshift.io/scc": "restricted-v2"}, **owned_by(owner)}
     made["spec"]["nodeName"] = node
     return made

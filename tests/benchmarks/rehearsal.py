@@ -1,4 +1,4 @@
-"""`make bench`: the processor time of the rehearsal, from the decoded snapshot to the findings."""
+"""The processor time of the rehearsal, from the decoded snapshot to the findings."""
 
 import random
 import time
@@ -12,9 +12,9 @@ from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.schedule.forecast import forecast
 from plugins.plugin_utils.model.decisions import decision
 
-SIZES = (50, 500)
+from .measuring import ratio
+
 PODS_PER_NODE = 30
-MOST_SECONDS, MOST_GROWTH = 5, 15
 PARTS = ("drain_stalls", "drain_disrupts")
 
 
@@ -50,35 +50,23 @@ def big_cluster(size, stalling=0):
 
 
 def seconds_of(size, stalling):
-    """The best of three, for each rule and for the schedule with its largest maxUnavailable."""
-    objects, best = big_cluster(size, stalling), {}
-    for _ in range(3):
+    """The better of two, for both rules and the schedule with its largest maxUnavailable."""
+    objects, seconds = big_cluster(size, stalling), []
+    for _ in range(2):
         snapshot = snapshot_of(objects, PATH, PARTS)
-        for part in (*PARTS, "schedule"):
-            started = time.process_time()
-            answer = decision(RULES[part], snapshot) if part in RULES else forecast(snapshot)
-            best[part] = min(best.get(part, float("inf")), time.process_time() - started)
-            if part == "drain_stalls":
-                assert [finding.blocking for finding in answer.findings] == [True] * stalling
-            elif part == "schedule":
-                assert answer.pools[0].largest_clean is not None
-    return best
+        started = time.process_time()
+        (stalls, _), schedule = [decision(RULES[part], snapshot) for part in PARTS], forecast(snapshot)
+        seconds.append(time.process_time() - started)
+        assert [finding.blocking for finding in stalls.findings] == [True] * stalling
+        assert schedule.pools[0].largest_clean is not None
+    return min(seconds)
 
 
-def main():
-    print("| Cluster | `drain_stalls` | `drain_disrupts` | Largest `maxUnavailable` | In all |\n|---|---|---|---|---|")
-    totals = {}
-    for has_stalls in (False, True):
-        for size in SIZES:
-            stalling = size // 25 if has_stalls else 0
-            parts = [*seconds_of(size, stalling).values()]
-            totals[has_stalls, size] = sum(parts)
-            name = f"{size} nodes, {size * PODS_PER_NODE:,} pods, {stalling or 'no'} stalls"
-            print(f"| {name} |", " | ".join(f"{seconds:.2f} s" for seconds in (*parts, sum(parts))), "|", flush=True)
-    for has_stalls in (False, True):
-        small, large = (totals[has_stalls, size] for size in SIZES)
-        assert large <= min(MOST_SECONDS, MOST_GROWTH * small)
-
-
-if __name__ == "__main__":
-    main()
+def rows():
+    yield ratio("The rehearsal of 500 nodes, against 50", seconds_of(500, 0), seconds_of(50, 0), 12)
+    yield ratio(
+        "The rehearsal of 500 nodes with 250 stalling budgets, against 25",
+        seconds_of(500, 250),
+        seconds_of(500, 25),
+        1.5,
+    )

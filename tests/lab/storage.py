@@ -45,6 +45,10 @@ class Storage:
         """As a backup is restored: the object keeps the UID and the times that the API server would replace."""
         self._call("put", {"key": _encoded(_key_of(path)), "value": _encoded(json.dumps(item))})
 
+    def put_raw(self, values):
+        """By key, as read() returns them."""
+        self._call("txn", {"success": [{"request_put": {"key": key, "value": value}} for key, value in values.items()]})
+
     def restore(self, values):
         """Back to what read() returned. Returns the paths of the custom resource types that this has removed."""
         found = self.read()
