@@ -13,9 +13,7 @@ def parse(text: str) -> list[Denial]:
     text = escapes.without_colours(text)
     audited = list(dict.fromkeys(audit.find(text)))
     text = escapes.flattened(text)
-    worded = sorted(
-        (found for form in (sentences, sentences, escalations) for found in form.find(text)), key=itemgetter(0)
-    )
+    worded = sorted((*sentences.find(text), *sentences.find_traced(text), *escalations.find(text)), key=itemgetter(0))
     # The node authorizer uses RBAC's sentence, at times with no reason that would tell them apart.
     return [
         denial
