@@ -83,6 +83,7 @@ def test_a_window_that_has_passed_or_is_too_short_or_a_broken_hook_writes_nothin
     assert list(hooks.told()) == ["on_failure", "always"]
     run = update(remediation_window_end=stamp(time.time() + 3000))
     assert (run.code, "needs about 70 minutes" in run.cluster["errors"][0], stored_writes(plane)) == (2, True, [])
+    assert run.cluster["next"][0]["text"].startswith("The maintenance window is too short")
 
 
 def test_the_end_of_the_window_pauses_the_workers_and_the_next_night_carries_on(
@@ -108,6 +109,8 @@ def test_the_end_of_the_window_pauses_the_workers_and_the_next_night_carries_on(
     assert (cluster.history[0], sorted(cluster.machines.reboots)) == ((PATCH, DONE), ["master-1", "worker-1"])
     assert (cluster.paused, cluster.originals()) == ({"worker"}, originals)
     assert "shop/db" in hooks.told()["on_stall"]["message"]
+    assert ("STOPPED AT THE END OF THE WINDOW" in run.output, "Correct the error" in run.output) == (True, False)
+    assert "upgrade_control_plane" in run.cluster["next"][0]["command"]
 
     run = update(remediation_window_end=stamp(time.time() + 7000), **settings)
     assert (run.code, len(cluster.machines.reboots), cluster.paused) == (0, 3, set())

@@ -227,6 +227,8 @@ class UpdateRun(Event):
     """`not_started`, `planned` (check mode), `running`, `stopped`, `updated` or `nothing_to_do`."""
     paused_pools: list[str] = field(default_factory=list)
     """The pools whose nodes still have to be updated."""
+    window: Literal["ended", "too_short"] | None = None
+    """Null, unless the run stopped because the maintenance window had `ended`, or was `too_short` for the next step."""
 
 
 @dataclass(frozen=True)

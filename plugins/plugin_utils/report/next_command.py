@@ -21,13 +21,15 @@ from ..checks.catalogue import RULES
 from ..inputs.table import CLUSTER_ID, GATHER, NODE_PREFIX, RESTORE_NOW
 from ..journal.events import FindingName
 from ..model.approvals import APPROVE, APPROVE_ALSO, FIXES, entry
-from ..model.course import RESUME_POOLS
+from ..model.course import RESUME_POOLS, WINDOW_END
 from ..model.plans import PLAN
 from ..model.playbooks import Playbook
 from ..model.vaulted import SEAL
 
 PLAIN = re.compile(r"[\w.,:/@=+%*~-]+")
 URL = re.compile(r"""https?://[^\s"'\\]+""")
+NEXT_WINDOW_END = "YYYY-MM-DDTHH:MM+HH:MM"
+"""It is refused as it stands. With no end at all, the command would reboot workers at any hour."""
 LONG = 300
 """A longer `-e` goes in a file."""
 ONLY, SKIP = "remediation_only", "remediation_skip"
@@ -94,10 +96,12 @@ class CommandLine:
         resuming: Sequence[str] = (),
         fixes: Sequence[FindingName] = (),
         restoring: Collection[str] = (),
+        in_next_window: bool = False,
     ) -> str:
         """The same for another playbook. Approvals are added to the run's own, and a plan takes their place.
 
         It fixes the findings in `fixes` and no others. `restoring` are the rules whose changes it is to put back.
+        `in_next_window` it goes on with this run, and so keeps its plan and the pools to resume.
         """
         added: dict[str, Any] = {PLAN: plan} if plan else {}
         if self.cluster_ids and not plan and (playbook.writes or self.is_vague):
@@ -113,6 +117,8 @@ class CommandLine:
         # With remediation_only, restore would undo lasting fixes too, and leave other rules' temporary ones.
         unwanted = [*FOR_ONE_RUN, *[ONLY] * playbook.undoes]
         unwanted += [PLAN] if fixes or approvals or not (playbook.follows_plan or resuming) else []
+        if in_next_window:
+            added[WINDOW_END], unwanted = NEXT_WINDOW_END, []
         heeded = [name for name in unwanted if name not in added and _heeds(playbook, name)]
         added = {name: "" for name in heeded if self._would_linger(name)} | added
         dropped = {*added, *unwanted}

@@ -145,6 +145,10 @@ def _fixes(cluster: ClusterEntry, line: CommandLine, plan: str) -> Iterator[Next
 def _after_update(cluster: ClusterEntry, run: UpdateRun, line: CommandLine) -> Iterator[NextStep]:
     if run.status == "updated" and cluster.errors:
         yield NextStep("The update need not run again. Correct the error, then check:", line.running(ASSESS))
+    elif window := cluster.stopped_by_window:
+        why = "has ended" if window == "ended" else "is too short for the next step"
+        text = f"The maintenance window {why}. To go on, run this with the next window's end and your backup option:"
+        yield NextStep(text, line.running(UPGRADE, in_next_window=True))
     elif cluster.errors:
         yield NextStep("Correct the error, then run the same command again. It carries on where the cluster is.")
     elif run.status == "planned":

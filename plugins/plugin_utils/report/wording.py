@@ -39,6 +39,7 @@ NAMED_RESOURCES = 30
 VERDICTS = ("blocked", "unknown", "ready")
 HELD_UP = "updating with trouble"
 READY_IN_PART = "ready as far as checked"
+WINDOWS = {"ended": "stopped at the end of the window", "too_short": "stopped for a longer window"}
 OUTCOMES = {
     "blocks": "Found a blocker",
     "unknown": "Could not tell",
@@ -57,6 +58,8 @@ def headline(cluster: ClusterEntry) -> str:
     if (run := cluster.update_run) and run.status in ("updated", "nothing_to_do"):
         done = "already there" if run.status == "nothing_to_do" else "updated"
         return "updated with trouble" if cluster.errors else f"{done}, pools paused" if run.paused_pools else done
+    if cluster.stopped_by_window:
+        return WINDOWS[cluster.stopped_by_window]
     if not (update := cluster.running_update):
         return cluster.verdict
     if cluster.verdict != "ready":
@@ -83,6 +86,8 @@ def verdict(cluster: ClusterEntry) -> str:
         fixable = sum(finding.fix_suffices for finding in blockers)
         fix = f" The collection can fix {fixable if len(blockers) > 1 else 'it'}." if fixable else ""
         return f"The update is blocked by {count(len(blockers), 'finding')}.{fix}"
+    if cluster.stopped_by_window and not any(finding.is_in_doubt for finding in cluster.findings):
+        return "No blocker was found. The update needs another maintenance window."
     if cluster.verdict == "unknown":
         return "No blocker was found, but not everything could be checked, so the cluster does not count as ready."
     return f"The rules{' that ran' * bool(cluster.skipped_rules)} found nothing in the way of the update."

@@ -8,6 +8,9 @@ from . import steps
 from .state import State, Verdict
 from .steps import Note, Step
 
+ENDED, TOO_SHORT = "the window has ended", "the window is too short"
+"""The keys of the stops for which nothing is wrong with the cluster."""
+
 
 def has_ended(state: State) -> bool:
     return state.window_left is not None and state.window_left <= 0
@@ -50,7 +53,8 @@ def stop(state: State) -> Step | None:
         return None
     return steps.stop(
         f"The maintenance window has ended. This is left: {listing(left)}. "
-        f"Run the same command in the next window, with a new {WINDOW_END}."
+        f"Run the same command in the next window, with a new {WINDOW_END}.",
+        ENDED,
     )
 
 
@@ -62,5 +66,6 @@ def refuse_what_will_not_fit(state: State, verdict: Verdict, what: str) -> Step 
         f"The run has not begun {what}, which needs about {count(verdict.minutes, 'minute')}. The maintenance window "
         f"has {count(int(state.window_left // 60), 'minute')} left. Run the same command in a longer window."
         + f" With {CONTROL_PLANE_ONLY}, the other pools can be updated in later windows."
-        * is_whole
+        * is_whole,
+        TOO_SHORT,
     )

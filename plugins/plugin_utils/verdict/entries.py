@@ -352,6 +352,11 @@ class ClusterEntry:
         return bool(self.update_run and self.update_run.status in ("updated", "nothing_to_do") and not self.errors)
 
     @property
+    def stopped_by_window(self) -> str | None:
+        """The update's `window`, if that stop is the run's only error."""
+        return self.update_run.window if self.update_run and len(self.errors) == 1 else None
+
+    @property
     def blockers(self) -> list[FindingEntry]:
         return [finding for finding in self.findings if finding.blocking]
 

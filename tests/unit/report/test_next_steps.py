@@ -9,7 +9,7 @@ import pytest
 from lab.cases import CASES
 from lab.cases.objects import PATH
 from plugins.plugin_utils.checks.catalogue import RULES
-from plugins.plugin_utils.journal.events import Decided, FindingName, Opened
+from plugins.plugin_utils.journal.events import Decided, Failed, FindingName, Opened, UpdateRun
 from plugins.plugin_utils.model.decisions import decision
 from plugins.plugin_utils.model.findings import Approval, Command
 from plugins.plugin_utils.model.playbooks import ASSESS, REMEDIATE, RESTORE, UPGRADE
@@ -126,3 +126,28 @@ def test_the_command_of_a_note_is_a_step_once_the_cluster_is_ready(answer):
 def test_restore_does_not_skip_a_change_that_it_is_said_to_put_back():
     line = CommandLine({"extra_vars": ("remediation_skip=a,b",)}, [], REMEDIATE, skipped=["a", "b"])
     assert variables(line.running(RESTORE, restoring=["a"])) == {"remediation_skip": "b"}
+
+
+def after_a_window(*errors):
+    run = UpdateRun("4.18.1", ["4.18.2"], "stopped", window="ended")
+    cluster = assessment.cluster([Opened("c", "", None, {}), run, *map(Failed, errors)], UPGRADE)
+    typed = ["remediation_window_end=2027-03-31T05:00Z", "remediation_resume_pools=gpu remediation_plan=plan.json"]
+    next_steps.add(cluster, CommandLine({"extra_vars": typed}, [], UPGRADE, cluster_ids=["a"]), UPGRADE, "")
+    return cluster
+
+
+def test_the_end_of_a_window_is_nothing_to_correct():
+    cluster = after_a_window("The maintenance window has ended.")
+    text = short_summary.render(cluster, UPGRADE)
+    assert (cluster.verdict, text.split("\n")[0]) == ("unknown", "Cluster c: STOPPED AT THE END OF THE WINDOW")
+    assert ("The maintenance window has ended. To go on" in text, "Correct" in text) == (True, False)
+    assert cluster.next[0].command == (
+        "ansible-playbook ocp_upgrade.remediation.upgrade_control_plane "
+        "-e 'remediation_resume_pools=gpu remediation_plan=plan.json' -e remediation_cluster_id=a "
+        "-e remediation_window_end=YYYY-MM-DDTHH:MM+HH:MM"
+    )
+
+
+def test_an_error_after_the_end_of_a_window_is_still_one():
+    text = short_summary.render(after_a_window("The maintenance window has ended.", "The undo failed."), UPGRADE)
+    assert (text.split("\n")[0], "Correct the error" in text) == ("Cluster c: UNKNOWN", True)

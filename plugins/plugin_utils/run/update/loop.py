@@ -21,6 +21,7 @@ from ...journal.events import (
 )
 from ...journal.session import aim_of
 from ...model.course import COURSE
+from ...update import window
 from ...update.steps import ROUNDS, STARTS, Step
 from ...verdict import comparison
 from ...verdict.outcome import Outcome
@@ -156,6 +157,8 @@ def _act(drive: Drive, step: Step) -> None:
     elif step.action == "wait":
         _wait(drive, step)
     elif step.action == "stop" and not progress.effort.stopped_by:
+        if step.key in (window.ENDED, window.TOO_SHORT):
+            drive.set_status(replace(progress.run, window="ended" if step.key == window.ENDED else "too_short"))
         raise RemediationError(step.why, step.command)
     elif step.is_last:
         _conclude(drive, is_there=bool(step.aim))
