@@ -82,6 +82,16 @@ class PlanPart:
     steps: list[str] = field(default_factory=list)
     """What a driven update would do, for the reader. No run goes by them, so they are no part of the id."""
 
+    @property
+    def consent(self) -> list[str]:
+        """Its approvals. Up to 0.3.0, that of cloud_credentials could leave out the release, which the change names."""
+        rule = "cloud_credentials"
+        for mark in (mark for change in self.changes if change.rule == rule for mark in change.after.values()):
+            entry = f"{rule}:{'.'.join(mark.split('.')[:2])}"
+            if not {entry, f"{rule}:{mark}"}.intersection(self.approvals):
+                return [*(other for other in self.approvals if other != f"{rule}:cluster"), entry]
+        return self.approvals
+
 
 @dataclass(frozen=True)
 class Plan:

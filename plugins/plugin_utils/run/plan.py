@@ -42,7 +42,7 @@ def options_within(task: Task, options: Json, plan: Plan, part: PlanPart, is_beg
         task.warn(f"This run makes only the changes in {PLAN}, so these approvals do nothing: {listing(beside, 5)}.")
         beside = []
     allowance = replace(plan.allowance(part), is_begun=is_begun, beside=beside)
-    return {**options, APPROVE: [*part.approvals, *beside], PLAN: encode(allowance)}
+    return {**options, APPROVE: [*part.consent, *beside], PLAN: encode(allowance)}
 
 
 def _unsealed(task: Task, part: PlanPart, options: Json) -> tuple[PlanPart, Json]:

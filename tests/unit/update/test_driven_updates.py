@@ -100,17 +100,20 @@ def test_cloud_permissions_are_attested_for_one_release(ask, approved, is_made):
     assert [approval["entry"] for approval in finding["approvals"]] == ([] if is_made else ["cloud_credentials:4.17"])
 
 
-@pytest.mark.parametrize(("target", "is_made"), [("4.17.3", True), ("4.17.4", False)])
-def test_an_earlier_plan_that_names_no_release_approves_only_its_own_change(snapshot_for, target, is_made):
-    def decided(target, options):
-        snapshot = snapshot_for(["cloud_credentials"], ["4.16.9", target], options, **credentials({}))
-        (finding,) = RULES["cloud_credentials"].decide(snapshot)
-        return finding
-
-    (change,) = decided("4.17.3", {}).proposed
-    acts = {"cloud_credentials": {"cluster": [PlannedChange.of("cloud_credentials", "cluster", change).act]}}
-    options = {"remediation_approve": ["cloud_credentials:cluster"], "remediation_plan": {"id": "1", "acts": acts}}
-    assert bool(decided(target, options).changes) == is_made
+@pytest.mark.parametrize(
+    ("stored", "meant"),
+    [
+        (["cloud_credentials:cluster"], ["cloud_credentials:4.17"]),
+        (["*"], ["*", "cloud_credentials:4.17"]),
+        (["cloud_credentials:4.17.3"], ["cloud_credentials:4.17.3"]),
+    ],
+)
+def test_an_earlier_plan_approves_the_release_that_its_change_names(snapshot_for, stored, meant):
+    snapshot = snapshot_for(["cloud_credentials"], ["4.16.9", "4.17.3"], {}, **credentials({}))
+    (finding,) = RULES["cloud_credentials"].decide(snapshot)
+    changes = [PlannedChange.of("cloud_credentials", "cluster", change) for change in finding.proposed]
+    assert PlanPart("prod", "id", "server", "4.16.9", "4.17.3", stored, changes).consent == meant
+    assert PlanPart("prod", "id", "server", "4.16.9", "4.17.3", stored, []).consent == stored
 
 
 def test_a_pool_that_the_playbook_has_paused_is_not_unpaused_by_a_broad_approval(snapshot_for, canned):

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from ...model.edits import set_fields
-from ...model.plans import Allowance
 from ..toolkit import (
     Effect,
     Finding,
@@ -104,10 +102,9 @@ class CloudCredentials(Fixable):
                 f"You confirm that the cloud permissions for {release} are in place. Nothing checks that they are."
             )
             values: dict[tuple[str, ...], str] = {ANNOTATION: release}
-            if by_name := not self._is_in_an_earlier_plan(snapshot, item, values):
-                found = replace(found, approved_as=_named_release(snapshot, following))
+            found = replace(found, approved_as=_named_release(snapshot, following))
             offer = partial(self.offer_fields, snapshot, found, f"Set {MARK} to {release}", CREDENTIALS, item, values)
-            yield offer(caution, by_name=by_name) if upgrade.is_minor else found
+            yield offer(caution, by_name=True) if upgrade.is_minor else found
         if item.value(MODE) == "Manual" and upgrade.is_minor:
             for later in (release for release in upgrade.path[1:] if release >= ready_for):
                 entry = approvals.entry(self.id, release_name(upgrade.after(later)))
@@ -115,13 +112,6 @@ class CloudCredentials(Fixable):
                     f"The cloud credentials must be prepared again for the update from {upgrade.hop(later)}. "
                     f"To confirm in advance that they are ready, approve {entry}."
                 )
-
-    def _is_in_an_earlier_plan(self, snapshot: Snapshot, item: Editable, values: dict[tuple[str, ...], str]) -> bool:
-        """The approval in a plan of 0.2.0 or 0.3.0 may name no release. The change that was reviewed there does."""
-        if not (plan := Allowance.of(snapshot.options)) or not approvals.covers(snapshot, self.id, "cluster"):
-            return False
-        change = set_fields("fix", "", snapshot, CREDENTIALS, item.editable, values)
-        return not plan.unplanned(self, "cluster", [change])
 
 
 def _named_release(snapshot: Snapshot, release: Release) -> str:
