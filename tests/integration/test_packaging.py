@@ -97,9 +97,12 @@ def test_galaxy_imports_the_tarball(tarball, tmp_path, renders_docs):
     assert (done.returncode, re.findall(r"(?m)^(?:WARNING|ERROR).*", output)) == (0, []), output
     result = json.loads((tmp_path / "importer_result.json").read_text())
     assert result["metadata"]["repository"] == REPOSITORY
-    modules = [entry for entry in result["docs_blob"]["contents"] if entry["content_type"] == "module"]
-    documented = {entry["content_name"] for entry in modules if entry["doc_strings"] or not renders_docs}
-    assert documented == {path.stem for path in ROOT.glob("plugins/action/*.py")}
+    found = [entry["name"] for entry in result["contents"] if entry["content_type"] == "module"]
+    assert set(found) == {path.stem for path in ROOT.glob("plugins/action/*.py")}
+    if renders_docs:
+        assert set(found) <= {
+            entry["content_name"] for entry in result["docs_blob"]["contents"] if entry["doc_strings"]
+        }
 
 
 @pytest.mark.parametrize(
