@@ -23,6 +23,7 @@ TOKEN_EXPIRED = 410
 QUICK_FAILURE_SECONDS = 1
 GO_ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<>&\u2028\u2029"}
 DEEPEST = 100
+EARLY_TOKEN = re.compile(rb'[^\[]{0,300}"continue":"([\w=-]+)"')
 TEXT_OR_BRACKET = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}]')
 Replies = dict[str, Json | ApiError]
 """By path."""
@@ -35,6 +36,13 @@ def object_path(collection: str, name: str) -> str:
 def page_path(collection: str, selector: str = "", fields: str = "", token: str = "") -> str:
     query = {"limit": PAGE_SIZE, "labelSelector": selector, "fieldSelector": fields, "continue": token}
     return f"{collection}?{urlencode({key: value for key, value in query.items() if value})}"
+
+
+def following_page(path: str, reply: bytes) -> str:
+    """Its path, if the reply says so ahead of its items, as those of the built-in kinds do. Otherwise empty."""
+    if f"?limit={PAGE_SIZE}" not in path or not (token := EARLY_TOKEN.match(reply)):
+        return ""
+    return f"{path.partition('&continue=')[0]}&{urlencode({'continue': token[1]})}"
 
 
 def encode(body: Json | list[Json]) -> str:
@@ -180,8 +188,10 @@ class Api(ABC):
                 return
             with self.next_page(following := page_path(collection, selector, fields, token)):
                 yield page
+                del page  # Parsed, it is 20 MB.
                 page = self.get(following)
 
     def items(self, collection: str, selector: str = "", fields: str = "") -> Iterator[Json]:
         for page in self.pages(collection, selector, fields):
             yield from page["items"] or ()
+            del page

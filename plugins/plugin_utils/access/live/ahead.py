@@ -1,13 +1,17 @@
 """Reads that are on their way before their answers are wanted."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
 from ...base.errors import ApiError
+from ..api import following_page
 
 AT_ONCE = 6
 """As many as a browser sends. The server's priority and fairness rules count them against the user."""
+HEAD_START = 0.003
+"""The seconds in which a thread gets its request out. No other thread runs while a page is being parsed."""
 
 
 class ReadAhead:
@@ -37,9 +41,12 @@ class ReadAhead:
 
     def take(self, path: str) -> bytes:
         """Each reply once. A path that was not announced is read now."""
-        if (coming := self._coming.pop(path, None)) and (reply := coming.result()) is not None:
-            return reply
-        reply, self._is_failing = self._fetch(path), False
+        if not (coming := self._coming.pop(path, None)) or (reply := coming.result()) is None:
+            reply, self._is_failing = self._fetch(path), False
+        # A token names one state of the list, so a page that is left over can answer no other read.
+        if (following := following_page(path, reply)) and following not in self._coming:
+            self._coming[following] = self._pool.submit(self._try, following)
+            time.sleep(HEAD_START)
         return reply
 
     def drop(self) -> None:
