@@ -75,6 +75,22 @@ class Moment:
     def forget(self, cohort: Cohort, node: int) -> None:
         self._move(cohort, node, GONE)
 
+    def forget_movers(self, node: int, but: Collection[Cohort]) -> None:
+        """As `forget` of each, in one pass."""
+        free, kept = list(self.free[node]), []
+        for cohort in map(self.stage.cohorts.__getitem__, self.movers[node]):
+            if cohort in but:
+                kept.append(cohort.number)
+                continue
+            places = list(self.places[cohort.number])
+            places.remove(node)
+            self.places[cohort.number] = (GONE, *places)
+            for resource, amount in cohort.request:
+                free[resource] += amount
+            if cohort.limit:
+                self.healthy[cohort.limit.number] -= 1
+        self.free[node], self.movers[node] = tuple(free), tuple(kept)
+
     def place(self, cohort: Cohort, node: int) -> None:
         self._move(cohort, WAITING, node)
         for following in cohort.line:

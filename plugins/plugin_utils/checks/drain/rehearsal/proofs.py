@@ -219,9 +219,8 @@ class Search:
 
     def _cordoned(self, now: Moment, node: int) -> Moment:
         (after := now.copy()).cordon(node)
-        for other in map(self._stage.cohorts.__getitem__, now.movers[node]):
-            if self._circle is not None and other not in self._circle:
-                after.forget(other, node)
+        if self._circle is not None:
+            after.forget_movers(node, but=self._circle)
         return after
 
     def _steps(self, now: Moment) -> Iterator[Moment]:
