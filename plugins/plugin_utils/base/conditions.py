@@ -1,6 +1,7 @@
 """Status conditions."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from .excerpts import of_message
@@ -39,7 +40,13 @@ class Condition(NamedTuple):
 
 def conditions_in(status: Json | None) -> tuple[Condition, ...]:
     listed = dig(status, "conditions", default=())
-    return tuple(Condition._make([str(entry.get(field) or "") for field in API_FIELDS]) for entry in listed)
+    return tuple([_condition(*map(entry.get, API_FIELDS)) for entry in listed])
+
+
+@lru_cache(1024, typed=True)
+def _condition(*values: object) -> Condition:
+    """The pods of a workload often have the same, which they then share."""
+    return Condition._make([str(value or "") for value in values])
 
 
 def of_type(conditions: Iterable[Condition], wanted: str) -> Condition:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 Json = dict[str, Any]
@@ -42,6 +43,7 @@ def annotations_of(item: Json) -> dict[str, str]:
     return dict(dig(item, "metadata", "annotations", default={}))
 
 
+@lru_cache(4096)
 def parse_time(timestamp: str) -> datetime:
     return datetime.strptime(timestamp, "%Y-%m-%dT%H:%M:%S%z")
 

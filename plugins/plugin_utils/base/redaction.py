@@ -9,6 +9,7 @@ Each repeat that can fail after it has begun is bounded, so the time is linear i
 import re
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 HIDDEN = "[hidden]"
@@ -115,8 +116,13 @@ class EnvValue(NamedTuple):
     checksum: int
 
 
+@lru_cache(4096)
+def _shortest(name: str) -> int:
+    return SHORTEST_SECRET if re.search(SECRET_NAME, name) else SHORTEST_VALUE
+
+
 def env_values(name: str, value: str) -> Iterator[EnvValue]:
-    shortest = SHORTEST_SECRET if re.search(SECRET_NAME, name) else SHORTEST_VALUE
+    shortest = _shortest(name)
     lines = (line.strip().encode(errors="replace") for line in value.splitlines())
     return (EnvValue(name, len(line), zlib.crc32(line)) for line in lines if len(line) >= shortest)
 

@@ -10,6 +10,8 @@ TIME_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 def printable(text: str) -> str:
     """Spell out control characters, so that text cannot move the cursor or start a line of its own."""
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
 
 

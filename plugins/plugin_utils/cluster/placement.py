@@ -1,7 +1,8 @@
 """Which nodes a pod may run on: selectors, affinity and tolerations."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from ..base import selectors
 from ..base.objects import Json, dig
@@ -61,8 +62,18 @@ def required_terms(pod_spec: Json) -> tuple[AffinityTerm, ...] | None:
     return tuple(AffinityTerm(selectors.from_api(term), selectors.from_api(term, "matchFields")) for term in terms)
 
 
+def tolerations_of(pod_spec: Json) -> tuple[Toleration, ...]:
+    return tuple([_toleration(*map(entry.get, Toleration._fields)) for entry in pod_spec.get("tolerations") or ()])
+
+
+@lru_cache(1024, typed=True)
+def _toleration(*values: Any) -> Toleration:
+    """Nearly every pod has the same few."""
+    return Toleration._make(value or "" for value in values)
+
+
 def constraints_of(pod_spec: Json) -> Constraints:
-    listed = pod_spec.get("tolerations") or ()
-    tolerations = tuple(Toleration._make(entry.get(key) or "" for key in Toleration._fields) for entry in listed)
     node_selector = dict(pod_spec.get("nodeSelector") or {})
-    return Constraints(pod_spec.get("nodeName") or "", node_selector, required_terms(pod_spec), tolerations)
+    return Constraints(
+        pod_spec.get("nodeName") or "", node_selector, required_terms(pod_spec), tolerations_of(pod_spec)
+    )

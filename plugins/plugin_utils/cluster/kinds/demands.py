@@ -1,14 +1,13 @@
 """What the scheduler's hard filters go by in a pod. Every pod has this, so it is small and its defaults are common."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...base import selectors
 from ...base.objects import Json, dig
 from ...base.quantities import amount
 from ...base.selectors import Requirement, Selector
-from ..placement import AffinityTerm, Toleration, constraints_of
+from ..placement import AffinityTerm, Toleration, required_terms, tolerations_of
 
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
 CORDON = "node.kubernetes.io/unschedulable"
@@ -46,8 +45,7 @@ class HostPort(NamedTuple):
     address: str
 
 
-@dataclass(frozen=True)
-class Demands:
+class Demands(NamedTuple):
     requests: tuple[tuple[str, int], ...] = ()
     node_terms: tuple[AffinityTerm, ...] | None = None
     tolerations: tuple[Toleration, ...] = ()
@@ -76,8 +74,21 @@ def amounts(quantities: Json | None) -> dict[str, int]:
 
 
 def demands_of(spec: Json, namespace: str, labels: dict[str, str]) -> Demands:
-    constraints = constraints_of(spec)
+    demands = Demands(
+        requests=tuple(sorted([entry for entry in _requests(spec).items() if entry[1]])),
+        node_terms=required_terms(spec),
+        tolerations=tuple([t for t in tolerations_of(spec) if t.key == CORDON or not is_about_node_state(t.key)]),
+        host_ports=tuple(_host_ports(spec)),
+        priority=int(spec.get("priority") or 0),
+        may_preempt=spec.get("preemptionPolicy") != "Never",
+        scheduler=str(spec.get("schedulerName") or DEFAULT_SCHEDULER),
+        claims_devices=bool(spec.get("resourceClaims")),
+    )
+    has_terms = spec.get("affinity") or spec.get("topologySpreadConstraints")
+    return _with_terms(demands, spec, namespace, labels) if has_terms else demands
 
+
+def _with_terms(demands: Demands, spec: Json, namespace: str, labels: dict[str, str]) -> Demands:
     def terms(kind: str) -> list[PodTerm]:
         return list(dict.fromkeys(_term(term, namespace) for term in dig(spec, "affinity", kind, REQUIRED, default=())))
 
@@ -87,19 +98,11 @@ def demands_of(spec: Json, namespace: str, labels: dict[str, str]) -> Demands:
         _spread(found, namespace, labels) for found in listed if found.get("whenUnsatisfiable") == "DoNotSchedule"
     ]
     kinds = (sought, shunned, [spread.term for spread in spreads])
-    return Demands(
-        requests=tuple(sorted(entry for entry in _requests(spec).items() if entry[1])),
-        node_terms=constraints.required_terms,
-        tolerations=tuple(t for t in constraints.tolerations if t.key == CORDON or not is_about_node_state(t.key)),
+    return demands._replace(
         affinity=tuple(term for term in sought[:MOST_TERMS] if not term.is_huge),
         anti_affinity=tuple(term for term in shunned[:MOST_TERMS] if not term.is_huge),
         spreads=tuple(spread for spread in spreads[:MOST_TERMS] if not spread.term.is_huge),
         is_cut=any(len(kind) > MOST_TERMS or any(term.is_huge for term in kind) for kind in kinds if kind),
-        host_ports=tuple(_host_ports(spec)),
-        priority=int(spec.get("priority") or 0),
-        may_preempt=spec.get("preemptionPolicy") != "Never",
-        scheduler=str(spec.get("schedulerName") or DEFAULT_SCHEDULER),
-        claims_devices=bool(spec.get("resourceClaims")),
     )
 
 
@@ -118,6 +121,8 @@ def _requests(spec: Json) -> dict[str, int]:
                 peak[name] = max(peak.get(name, 0), total)
                 if key == "containers" or _is_sidecar(container):
                     running[name] = total
+    if "resources" not in spec and "overhead" not in spec:
+        return peak
     peak |= amounts(dig(spec, "resources", "requests"))
     return peak | {name: peak.get(name, 0) + number for name, number in amounts(spec.get("overhead")).items()}
 

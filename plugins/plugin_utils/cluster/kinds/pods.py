@@ -12,7 +12,6 @@ from ...base.excerpts import as_one_line
 from ...base.objects import Json, account_of, annotations_of, is_platform, name_of, namespace_of
 from ...base.redaction import EnvValue
 from ...model.reads import Log, Resource
-from .. import placement
 from .common import ApiObject, common_fields
 from .demands import NO_DEMANDS, Demands, demands_of
 from .pod_specs import Needs, environment_of, needs_of, short_images_of
@@ -41,8 +40,7 @@ class ContainerState(NamedTuple):
     """Only of a container that is not ready. A tenant's last output is left out."""
 
 
-@dataclass(frozen=True)
-class Container:
+class Container(NamedTuple):
     name: str
     is_init: bool = False
     is_ready: bool = False
@@ -141,8 +139,9 @@ def is_for_platform_pods(namespace: str) -> bool:
 
 def _pod(item: Json) -> Pod:
     spec, status, annotations = item.get("spec") or {}, item.get("status") or {}, annotations_of(item)
-    pins = (requirement for term in placement.required_terms(spec) or () for requirement in term.fields)
     common = common_fields(item)
+    demands, volumes = demands_of(spec, common["namespace"], common["labels"]), spec.get("volumes") or ()
+    pins = [name for term in demands.node_terms or () for requirement in term.fields for name in requirement.values]
     is_ours = is_for_platform_pods(common["namespace"])
     is_healthy = not common["deleted"] and of_type(common["conditions"], "Ready").is_true
     particulars = _particulars(item) if is_ours or not is_healthy else NO_PARTICULARS
@@ -163,19 +162,19 @@ def _pod(item: Json) -> Pod:
     return Pod(
         **common,
         particulars=particulars,
-        demands=demands_of(spec, common["namespace"], common["labels"]),
+        demands=demands,
         owners=tuple(map(_owner, owners)),
         daemon_set=next((str(owner.get("name")) for owner in owners if _is_controlling_daemon_set(owner)), ""),
-        creator=_creator(annotations.get("kubernetes.io/created-by")),
+        creator=_creator(noted) if (noted := annotations.get("kubernetes.io/created-by")) else None,
         generate_name=item["metadata"].get("generateName") or "",
         is_mirror="kubernetes.io/config.mirror" in annotations,
         phase=status.get("phase") or "",
         account=account_of(spec),
         short_images=short_images_of(spec),
         shares_processes=bool(spec.get("shareProcessNamespace")),
-        mounts_host=any(volume.get("hostPath") for volume in spec.get("volumes") or ()),
+        mounts_host=any(volume.get("hostPath") for volume in volumes),
         node=str(spec.get("nodeName") or ""),
-        pinned_to=next((name for requirement in pins for name in requirement.values), ""),
+        pinned_to=pins[0] if pins else "",
         node_selector=dict(spec.get("nodeSelector") or {}),
         containers=(
             *_containers(spec.get("initContainers"), status.get("initContainerStatuses"), True, message),
@@ -183,12 +182,12 @@ def _pod(item: Json) -> Pod:
         ),
         volumes=tuple(
             Volume(source.get("driver") or "", source.get("claimName") or "", bool(source.get("readOnly")))
-            for volume in spec.get("volumes") or ()
+            for volume in volumes
             if (source := volume.get("flexVolume") or volume.get("persistentVolumeClaim"))
         ),
         scratch=tuple(
             str(volume.get("name"))
-            for volume in spec.get("volumes") or ()
+            for volume in volumes
             if volume.get("emptyDir") is not None and volume["emptyDir"].get("medium") != "Memory"
         ),
     )
@@ -208,7 +207,7 @@ def _particulars(item: Json) -> Particulars:
 
 
 def _owner(reference: Json) -> Owner:
-    return Owner._make(str(reference.get(key) or "") for key in Owner._fields)
+    return Owner._make([str(reference.get(key) or "") for key in Owner._fields])
 
 
 def _is_controlling_daemon_set(reference: Json) -> bool:
@@ -217,21 +216,24 @@ def _is_controlling_daemon_set(reference: Json) -> bool:
     return is_stock and bool(reference.get("controller"))
 
 
-def _creator(annotation: str | None) -> Owner | None:
+def _creator(annotation: str) -> Owner | None:
     # A tenant can put anything there.
     with suppress(RecursionError, *MALFORMED):
-        return _owner(json.loads(annotation)["reference"]) if annotation else None
+        return _owner(json.loads(annotation)["reference"])
     return None
 
 
 def _containers(
     specs: list[Json] | None, statuses: list[Json] | None, is_init: bool, message: Quoting
 ) -> Iterator[Container]:
+    if not (specs or statuses):
+        return
     images = {container["name"]: str(container.get("image") or "") for container in specs or ()}
     by_name: dict[str, Json] = {name: {} for name in images}
     for name, status in (by_name | {status["name"]: status for status in statuses or ()}).items():
         is_ready = bool(status.get("ready"))
-        state, last_state = (_state(status.get(key), None if is_ready else message) for key in ("state", "lastState"))
+        quoting = None if is_ready else message
+        state, last_state = _state(status.get("state"), quoting), _state(status.get("lastState"), quoting)
         restarts, image = int(status.get("restartCount") or 0), "" if is_ready else images.get(name, "")
         yield Container(str(name), is_init, is_ready, restarts, state, last_state, image)
 
@@ -239,7 +241,7 @@ def _containers(
 def _state(states: Json | None, message: Quoting | None) -> ContainerState | None:
     for name, state in (states or {}).items():
         if state is not None:
-            reason, started, finished = (str(state.get(key) or "") for key in ("reason", "startedAt", "finishedAt"))
+            reason, started, finished = [str(state.get(key) or "") for key in ("reason", "startedAt", "finishedAt")]
             text = message(name, state["message"]) if message and state.get("message") else ""
             return ContainerState(name, reason, int(state.get("exitCode") or 0), started, finished, text)
     return None

@@ -61,7 +61,8 @@ def field_names(tree: dict[str, Any]) -> Iterator[str]:
     for key, branch in tree.items():
         if key.startswith("f:"):
             yield key[2:]
-        yield from field_names(branch)
+        if branch != {}:
+            yield from field_names(branch)
 
 
 def _deployment(item: Json) -> Workload:
