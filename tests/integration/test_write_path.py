@@ -234,7 +234,7 @@ def test_the_proxy_is_private_and_does_not_outlive_a_killed_run(plane, tmp_path)
         "shell = LocalShell({})\n"
         "api = proxy.ProxyApi(client.Client.locate(shell, *sys.argv[1:], '', 30), shell.environment)\n"
         "api.get('/version')\n"
-        "print(api._process.pid, api._directory, flush=True)\n"
+        "print(api.place.process, api.place.directory, flush=True)\n"
         "time.sleep(60)\n"
     )
     argv = [sys.executable, "-c", script, binaries.oc(), plane.kubeconfig]

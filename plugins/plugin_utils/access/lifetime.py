@@ -6,12 +6,14 @@ A lifeline is the reading end of a pipe. It reads as closed once the task or the
 
 import os
 import select
+import signal
 import subprocess
+import sys
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import parent_process
 from pathlib import Path
 
@@ -29,18 +31,18 @@ HOLDER = (
 NOWHERE = subprocess.DEVNULL
 
 
-def tied(argv: Sequence[str] = (), directory: str = "", signal: str = "KILL", group: str = "") -> list[str]:
+def tied(argv: Sequence[str] = (), directory: str = "", by: str = "KILL", group: str = "") -> list[str]:
     """A command for a new session, with a lifeline as its standard input.
 
-    When that closes, the directory is removed, and a process group gets the signal: by default, that of `argv`.
+    When that closes, the directory is removed, and a process group is ended by a signal: by default, that of `argv`.
     """
-    return ["/bin/sh", "-c", WATCHER, "watcher", directory, signal, group, *argv]
+    return ["/bin/sh", "-c", WATCHER, "watcher", directory, by, group, *argv]
 
 
 @contextmanager
 def ending_with_this_task(group: int) -> Iterator[None]:
     """The process group is asked to end if this process does, within the block."""
-    argv = tied(signal="TERM", group=str(group))
+    argv = tied(by="TERM", group=str(group))
     with subprocess.Popen(
         argv, stdin=subprocess.PIPE, stdout=NOWHERE, stderr=NOWHERE, start_new_session=True
     ) as watcher:
@@ -77,6 +79,17 @@ def lifeline_of_the_run(directory: Path) -> Iterator[int]:
         os.close(lifeline)
 
 
+@contextmanager
+def lifeline_until_closed(stack: ExitStack) -> Iterator[int]:
+    """One that lasts until the stack is closed, or this process ends."""
+    lifeline, own_end = os.pipe()
+    stack.callback(os.close, own_end)
+    try:
+        yield lifeline
+    finally:
+        os.close(lifeline)
+
+
 def closes_within(lifeline: int, seconds: float) -> bool:
     return bool(select.select([lifeline], [], [], seconds)[0])
 
@@ -98,6 +111,17 @@ def detach(work: Callable[[], None], lifeline: int) -> int:
         work()
     finally:
         os._exit(0)
+
+
+def exit_with(lifeline: int) -> None:
+    """For a detached copy: ends its commands, and itself by an exception, so that Ansible clears a password away."""
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os.killpg(os.getpid(), signal.SIGTERM)
+
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def end_with_the_run() -> None:

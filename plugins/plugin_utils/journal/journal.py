@@ -21,7 +21,7 @@ E = TypeVar("E", bound=Event)
 KINDS = {kind.__name__: kind for kind in Event.__subclasses__()}
 
 
-def _file_name(*parts: str) -> str:
+def digest(*parts: str) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
 
 
@@ -88,10 +88,10 @@ class Journal:
         return ""
 
     def save_node(self, host: str, inspection: InspectedNode) -> None:
-        write_atomically(self.directory / f"node-{_file_name(host)}", json.dumps(encode(inspection)))
+        write_atomically(self.directory / f"node-{digest(host)}", json.dumps(encode(inspection)))
 
     def node(self, host: str) -> InspectedNode:
-        path = self.directory / f"node-{_file_name(host)}"
+        path = self.directory / f"node-{digest(host)}"
         if not path.exists():
             return InspectedNode("no play reached it (--limit?)")
         return decode(InspectedNode, json.loads(path.read_text()))
@@ -115,13 +115,13 @@ class Workspace:
         (root / "hosts").mkdir(parents=True, exist_ok=True)
 
     def open(self, *identity: str) -> Journal:
-        return Journal(self.root / "clusters" / _file_name(*identity))
+        return Journal(self.root / "clusters" / digest(*identity))
 
     def assign(self, host: str, journal: Journal) -> None:
-        write_atomically(self.root / "hosts" / _file_name(host), str(journal.directory))
+        write_atomically(self.root / "hosts" / digest(host), str(journal.directory))
 
     def journal_of(self, host: str) -> Journal | None:
-        link = self.root / "hosts" / _file_name(host)
+        link = self.root / "hosts" / digest(host)
         return Journal(Path(link.read_text())) if link.exists() else None
 
     def journals(self) -> list[Journal]:
@@ -140,7 +140,7 @@ class Workspace:
 
     def once(self, purpose: str, make: Callable[[], str]) -> str:
         """What the first caller in the run has made. The others wait for it."""
-        path = self.root / _file_name(purpose)
+        path = self.root / digest(purpose)
         with path.with_suffix(".lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not path.exists():

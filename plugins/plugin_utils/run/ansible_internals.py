@@ -4,6 +4,7 @@ tests/integration/test_ansible_internals.py tries each part on the oldest, the p
 `quiet` and `ENCRYPTED` keep secrets out of the output, and would raise nothing if Ansible changed.
 """
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -57,6 +58,10 @@ class Internals:
         return bool(self._action._connection.transport == "local")
 
     @property
+    def is_openssh(self) -> bool:
+        return bool(self._action._connection.transport == "ssh")
+
+    @property
     def becomes(self) -> bool:
         return bool(self._action._connection.become)
 
@@ -84,7 +89,7 @@ class Internals:
         """Returns its path on the host. Ansible removes that directory when the task ends."""
         action, shell = self._action, self._action._connection._shell
         directory = shell.tmpdir or action._make_tmp_path()
-        path = action._transfer_data(shell.join_path(directory, "script"), script)
+        path = action._transfer_data(shell.join_path(directory, f"script-{os.getpid()}"), script)
         action._fixup_perms2((directory, path), execute=False)
         return str(path)
 

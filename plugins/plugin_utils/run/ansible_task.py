@@ -107,7 +107,15 @@ class AnsibleTask:
 
     @cached_property
     def host_shell(self) -> Shell:
+        return self.new_host_shell()
+
+    def new_host_shell(self) -> Shell:
         return HostShell(Transport(self._ansible, self.acting_host).execute)
+
+    @property
+    def can_keep_a_session(self) -> bool:
+        """Whether a copy of this process can use the connection, as it can where each command is a program."""
+        return self._ansible.is_local or self._ansible.is_openssh
 
     @cached_property
     def cluster_shell(self) -> Shell:

@@ -15,7 +15,8 @@ from ..access import lifetime
 from ..access.api import Api
 from ..access.live.client import Client
 from ..access.live.commands import CommandApi
-from ..access.live.proxy import ProxyApi
+from ..access.live.host_proxy import HostProxyApi, NoProxyError
+from ..access.live.proxy import ProxyApi, Sharing
 from ..access.offline.gather_api import GatherApi
 from ..access.shell import LocalShell
 from ..base.errors import DISK_FULL, RemediationError
@@ -24,7 +25,7 @@ from ..checks.catalogue import RULES
 from ..cluster.kinds.namespaces import owners_by
 from ..inputs import inventory, table
 from ..journal.events import Noted, Observed, RecordChanged, RecordsListed
-from ..journal.journal import Journal, Workspace
+from ..journal.journal import Journal, Workspace, digest
 from ..journal.session import Session
 from ..model.reads import Resource
 from ..model.records import RECORDS, Record
@@ -37,6 +38,8 @@ from ..write.writer import Writer
 from .ansible_task import AnsibleTask
 
 QUIET_SECONDS = 10
+MOST_PROXIES = 20
+"""That last for the whole run. Each takes about 30 MB."""
 
 
 class Task(AnsibleTask):
@@ -99,11 +102,33 @@ class Task(AnsibleTask):
         collections = (path for rule in own for resource in rule.all_resources for path in resource.collections)
         return GatherApi(Path(self.session.gather), collections)
 
-    def live_api(self) -> Api:
-        shell = self.client.shell
-        api = ProxyApi(self.client, shell.environment) if isinstance(shell, LocalShell) else CommandApi(self.client)
+    def live_api(self, is_shared: bool = True) -> Api:
+        """Without `is_shared` it does not depend on the run's proxy, and so still answers once the run has ended."""
+        shell, sharing = self.client.shell, self._sharing() if is_shared else None
+        api: Api = CommandApi(self.client)
+        if isinstance(shell, LocalShell):
+            api = ProxyApi(self.client, shell.environment, sharing)
+        elif is_shared and self.can_keep_a_session and not self.journal.recall(no_proxy := f"no-proxy-{self._place}"):
+            try:
+                api = HostProxyApi(self.client, self.new_host_shell, sharing)
+            except NoProxyError:
+                self.journal.remember(no_proxy, "tried")
         self.cleanup.callback(api.close)
         return api
+
+    @property
+    def _place(self) -> str:
+        return digest(self.journal.directory.name, self.acting_host)
+
+    def _sharing(self) -> Sharing | None:
+        """None where no later task needs the cluster, and for a large fleet's further clusters."""
+        is_last = self.playbook.saves_plan and not inventory.node_hosts(self.groups)
+        if is_last or not lifetime.is_in_a_run():
+            return None
+        (notes := self.workspace.root / "proxies").mkdir(exist_ok=True)
+        if not (note := notes / self._place).exists() and len(list(notes.iterdir())) >= MOST_PROXIES:
+            return None
+        return Sharing(note, digest(*map(repr, sorted(self.environment.items()))), self.run_lifeline)
 
     def lease(self, assists: bool = False) -> Lease:
         patience = self.session.access.timeout

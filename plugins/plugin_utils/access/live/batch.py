@@ -18,7 +18,7 @@ pack() { if command -v gzip >/dev/null; then gzip -1; else cat; fi | base64 | tr
 capture() { { errors=$("$@" 2>&1 >&3); code=$?; } 3>&1; printf '%s' "$marker$code$marker$errors"; }
 next_token() {
   word='"continue":"\([A-Za-z0-9_-]*\)"'
-  printf '%s' "$reply" | head -c 4000 | sed -n '1s/^{"kind":"[A-Za-z]*",[^{]*{[^}]*'"$word"'.*/\1/p' | grep . ||
+  printf '%s' "$reply" | head -c 4000 | sed -n 's/^{"kind":"[A-Za-z]*",[^{]*{[^}]*'"$word"'.*/\1/p' | grep . ||
     printf '%s' "$reply" | tail -c 4000 | sed -n 's/.*,"metadata":{'"$word"'[^{]*}}$/\1/p'
 }
 hung=
@@ -65,10 +65,15 @@ class Batch:
         return _key(arguments, body) in self._replies
 
     def take(self, arguments: tuple[str, ...], body: Json | None) -> Completed:
-        reply = base64.b64decode(self._replies.pop(_key(arguments, body)))
-        text = (gzip.decompress(reply) if reply.startswith(b"\x1f\x8b") else reply).decode(errors="replace")
+        text = unpacked(self._replies.pop(_key(arguments, body))).decode(errors="replace")
         stdout, code, stderr = text.split(self._marker)
         return Completed(int(code), stdout, stderr)
+
+
+def unpacked(packed: str) -> bytes:
+    """What the shell function `pack` was given."""
+    reply = base64.b64decode(packed)
+    return gzip.decompress(reply) if reply.startswith(b"\x1f\x8b") else reply
 
 
 def _key(arguments: tuple[str, ...], body: Json | None) -> str:

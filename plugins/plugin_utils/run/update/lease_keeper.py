@@ -32,7 +32,7 @@ def _keep(task: Task, lifeline: int) -> None:
     """Until the run gives the Lease up, or ends in any way."""
     # This task's way to a host can need a temporary directory there, which Ansible removes with the task.
     task.forget_remote_directory()
-    task.api = task.live_api()
+    task.api = task.live_api(is_shared=False)
     lease, identity, due = task.lease(), task.journal.leader, 0.0
     while task.journal.leader == identity:
         if time.monotonic() > due:
