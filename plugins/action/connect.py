@@ -1,5 +1,8 @@
 """See the module of this name for the documentation."""
 
+from functools import partial
+
+from ..filter.rules import decide
 from ..plugin_utils.run import start
 from ..plugin_utils.run.action import RemediationAction
 
@@ -10,4 +13,4 @@ class ActionModule(RemediationAction):
         "writes": {"type": "bool", "default": False},
         "reads": {"type": "bool", "default": False},
     }
-    perform = start.connect
+    perform = partial(start.connect, decide=decide)

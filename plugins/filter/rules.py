@@ -19,6 +19,8 @@ from ..plugin_utils.update.state import State
 
 
 def _load(snapshot: Any) -> Snapshot:
+    if isinstance(snapshot, Snapshot):  # From an action that has just read it.
+        return snapshot
     if not isinstance(snapshot, str):
         raise AnsibleFilterError(f"A snapshot is a path or one string, not {type(snapshot).__name__}.")
     try:
@@ -27,7 +29,7 @@ def _load(snapshot: Any) -> Snapshot:
         raise AnsibleFilterError(str(error)) from None
 
 
-def decide(snapshot: str) -> list[Json]:
+def decide(snapshot: str | Snapshot) -> list[Json]:
     loaded = _load(snapshot)
     rules = rules_with(loaded.options)
     return [encode(decision(rules[rule], loaded)) for rule in loaded.rules]

@@ -10,6 +10,8 @@ description:
   - Checks the C(remediation_*) variables, shows the server and its version, and opens the cluster for the tasks
     that follow on this host.
   - Of several hosts in the group C(masters), the first that answers leads. Use C(throttle) to keep their order.
+  - In the playbook and the role C(assess) it goes on as M(ocp_upgrade.remediation.assess) does, unless there are node
+    hosts to inspect first.
 options:
   rules:
     description: Rule ids. By default, all that are selected and apply.
@@ -20,7 +22,7 @@ options:
     type: bool
     default: false
   reads:
-    description: Take a snapshot too, unless there are node hosts to inspect first. It saves starting the client again.
+    description: Take a snapshot too, unless there are node hosts to inspect first.
     type: bool
     default: false
 extends_documentation_fragment: ocp_upgrade.remediation.attributes
@@ -52,6 +54,10 @@ snapshot:
   description: The path of the snapshot.
   type: str
   returned: if one was taken
+assessed:
+  description: Whether it has asked the rules too.
+  type: bool
+  returned: success
 only:
   description: Those of them that C(remediation_only) names.
   type: list

@@ -14,6 +14,10 @@ options:
     description: Run each driver's C(init) where C(flexvolume_run_init) is not set. Ignored in check mode.
     type: bool
     default: false
+  if_needed:
+    description: Do nothing unless the host is one of the inventory's nodes, and a rule that applies looks at nodes.
+    type: bool
+    default: false
 attributes:
   check_mode:
     description: Runs C(init) only where C(flexvolume_run_init) allows it.

@@ -18,6 +18,10 @@ options:
     description: The node hosts that count. By default, those of the inventory.
     type: list
     elements: str
+  if_needed:
+    description: Ask the rules at once, and write the file only if their roles have something to change, undo or verify.
+    type: bool
+    default: false
 extends_documentation_fragment: ocp_upgrade.remediation.attributes
 author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
 """
@@ -33,7 +37,7 @@ RETURN = """
 snapshot:
   description: The file's path, for P(ocp_upgrade.remediation.decide#filter).
   type: str
-  returned: success
+  returned: unless O(if_needed) finds no need
 leftovers:
   description: The rules whose temporary changes an interrupted run has left in place.
   type: list

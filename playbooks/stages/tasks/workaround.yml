@@ -2,7 +2,7 @@
 - name: Apply one workaround, whatever became of the others
   block:
     - name: Run the role {{ remediation_role }}
-      ansible.builtin.include_role:
+      ansible.builtin.import_role:
         name: ocp_upgrade.remediation.workaround
         tasks_from: apply
       vars:

@@ -39,7 +39,7 @@ class Session:
         """The built-in ones, and the user's own for this cluster."""
         return rules_with(self.options)
 
-    @property
+    @cached_property
     def applicable(self) -> list[str]:
         if self.upgrade.target.precedes(self.upgrade.version):
             return []

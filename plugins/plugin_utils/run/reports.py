@@ -56,11 +56,17 @@ def publish(task: Task, interim: bool) -> None:
     Display().display(f"\n{_summary(task, report, steps)}\n ")
     if playbook.concludes:
         task.workspace.clear()
+        _add_artifact(task, "remediation_verdicts", task.result["verdicts"])
         task.result["failure"] = printable(
             " ".join(dict.fromkeys(_problems(task, report.clusters, own_errors, is_strict)))
         )
     elif own_errors:
         task.result.update(failed=True, msg=printable(own_errors[0]))
+
+
+def _add_artifact(task: Task, name: str, value: object) -> None:
+    """As the module set_stats does."""
+    task.result.setdefault("ansible_stats", {"data": {}, "aggregate": False, "per_host": False})["data"][name] = value
 
 
 def hand_over(task: Task) -> None:
@@ -80,7 +86,7 @@ def _save(task: Task, report: Report, results: Results) -> list[NextStep]:
         plan = assessment.plan(events for _, events, _ in results)
         report.plan = PlanEntry(plan.id, plan_path := str(storage.save_plan(plan, root, mode)))
         # As text, because AWX hands an artifact to the next job as a variable, in which Ansible would find templates.
-        task.result["ansible_stats"] = {"data": {PLAN: storage.plan_text(plan)}, "aggregate": False, "per_host": False}
+        _add_artifact(task, PLAN, storage.plan_text(plan))
         if copy:
             storage.write(copy / "plan.json", storage.plan_text(plan), mode)
     steps = _add_next_steps(task, results, plan_path)

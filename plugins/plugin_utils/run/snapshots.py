@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
@@ -13,8 +14,21 @@ from ..base.text import listing, printable
 from ..checks.route import route
 from ..checks.schedule.forecast import forecast
 from ..cluster.rollout import standing
+from ..inputs import inventory
 from ..inputs.settings import NodeSettings
-from ..journal.events import Decided, Failed, Noted, Owned, Previewed, RecordsListed, Routed, Scheduled, UpdateSeen
+from ..journal.events import (
+    Changed,
+    Decided,
+    Failed,
+    Noted,
+    Owned,
+    Previewed,
+    RecordsListed,
+    Routed,
+    Scheduled,
+    Undone,
+    UpdateSeen,
+)
 from ..model.decisions import Decision
 from ..model.inspected_node import InspectedNode
 from ..model.rule import SHARED_ROLE
@@ -26,17 +40,54 @@ from . import slips
 from .task import Task
 
 T = TypeVar("T")
+Decide = Callable[[Snapshot], list[Json]]
+"""The filter `decide`, which the action plugins hand in."""
 
 
-def save_snapshot(task: Task, rules: list[str] | None, nodes: list[str] | None) -> None:
+def assess(task: Task, decide: Decide) -> None:
+    if (opened := task.journal.opened) and opened.session and opened.session.host == task.acting_host:
+        snapshot = task.take_snapshot()
+        _keep(task, snapshot, from_filter(list[Decision], decide(snapshot)))
+
+
+def save_snapshot(
+    task: Task, rules: list[str] | None, nodes: list[str] | None, if_needed: bool, decide: Decide
+) -> None:
     slips.require_known(rules or (), task.session.options)
-    task.result["snapshot"] = task.journal.save_snapshot(task.take_snapshot(rules, nodes).dumps())
+    snapshot = task.take_snapshot(rules, nodes)
     task.result["roles"] = {rule: task.session.rules[rule].role or SHARED_ROLE for rule in rules or ()}
     records = task.journal.current(RecordsListed)[-1].records
     task.result["leftovers"] = sorted({record.rule for record in records if record.temporary and not record.upgrade})
+    if if_needed and not {*(rules or snapshot.rules)} & {
+        *task.result["leftovers"],
+        *(rule for rule, _ in touched(task)),
+    }:
+        decisions = from_filter(list[Decision], decide(snapshot))
+        if not any(decision.steps for decision in decisions):
+            if not task.playbook.concludes:  # Otherwise the playbook reads everything again before it reports.
+                task.journal.add(Decided(decisions))
+                note_owners(task, snapshot, decisions)
+            return
+    task.result["snapshot"] = task.journal.save_snapshot(snapshot.dumps())
 
 
-def inspect_node(task: Task, run_init: bool) -> None:
+def touched(task: Task) -> set[tuple[str, str]]:
+    """The rules and the objects that this run has changed, or has changed back."""
+    attempts = [(event.finding.rule, event.finding.object, event.change) for event in task.journal.current(Changed)]
+    attempts += [(event.rule, event.object, event.change) for event in task.journal.current(Undone)]
+    return {(rule, subject) for rule, subject, change in attempts if change.status == "applied"}
+
+
+def _is_wanted_as_a_node(task: Task) -> bool:
+    session = opened.session if (opened := task.journal.opened) else None
+    if not session or session.gather or task.host not in inventory.node_hosts(task.groups):
+        return False
+    return any(session.rules[rule].on_nodes for rule in session.applicable)
+
+
+def inspect_node(task: Task, run_init: bool, if_needed: bool) -> None:
+    if if_needed and not _is_wanted_as_a_node(task):
+        return
     settings = NodeSettings.read(task.variables)
     try:
         inspection = inspect(task.host_shell, settings, init_by_default=run_init and not task.check_mode)
@@ -52,17 +103,22 @@ def inspect_node(task: Task, run_init: bool) -> None:
 
 def record(task: Task, decisions: list[Json] | None, error: str | None) -> None:
     if decisions is not None:
-        task.journal.add(Decided(decided := from_filter(list[Decision], decisions)))
+        decided, text = from_filter(list[Decision], decisions), task.journal.last_snapshot()
+        _keep(task, shared(text) if text else None, decided)
         task.result["decisions"] = decisions
-        if text := task.journal.last_snapshot():
-            note_update(task, snapshot := shared(text), decided)
-            note_owners(task, snapshot, decided)
     if error is not None:
         own = task.workspace.journal_of(task.host)
         for journal in [own] if own else task.workspace.journals():
             # A failure in a run_once task reaches the other hosts with no message.
             if error or not journal.current(Failed):
                 journal.fail(printable(error) or "A task failed: see above.")
+
+
+def _keep(task: Task, snapshot: Snapshot | None, decisions: list[Decision]) -> None:
+    task.journal.add(Decided(decisions))
+    if snapshot:
+        note_update(task, snapshot, decisions)
+        note_owners(task, snapshot, decisions)
 
 
 def note_update(task: Task, snapshot: Snapshot, decisions: list[Decision]) -> None:

@@ -23,7 +23,7 @@ from ..model.vaulted import VAULTED
 from ..model.waivers import WAIVERS
 from ..read.identity import own_name
 from ..write.writer import require_named
-from . import carried_variables, installer, reports, slips
+from . import carried_variables, installer, reports, slips, snapshots
 from .connection import (
     NO_CLIENT,
     find_client,
@@ -40,7 +40,7 @@ from .task import Task, room_on_disk
 from .update import preconditions
 
 
-def connect(task: Task, rules: list[str] | None, writes: bool, reads: bool) -> None:
+def connect(task: Task, rules: list[str] | None, writes: bool, reads: bool, decide: snapshots.Decide) -> None:
     host, batch = task.acting_host, list(task.task_vars["ansible_play_batch"])
     # The masters are one cluster, and the first that answers speaks for it.
     name, peers = host_label(task), [host]
@@ -51,7 +51,7 @@ def connect(task: Task, rules: list[str] | None, writes: bool, reads: bool) -> N
         task.workspace.assign(member, task.journal)
     if is_in_a_run():
         task.hold_the_lifeline()
-    task.result.update(lead="", leads=False, rules=[], roles=[], last_roles=[], only=[])
+    task.result.update(lead="", leads=False, assessed=False, rules=[], roles=[], last_roles=[], only=[])
 
     if not _is_open_already(task, peers):
         try:
@@ -68,10 +68,14 @@ def connect(task: Task, rules: list[str] | None, writes: bool, reads: bool) -> N
         # The strategy free lacks the module pause, which a hook may use.
         strategy = "ansible.builtin.free" if batch_size > 1 else "ansible.builtin.linear"
         task.result.update(updates_itself=True, batch=batch_size, strategy=strategy)
-    if (reads or task.playbook.saves_plan) and leads and not inventory.node_hosts(task.groups):
-        # If it fails, the task that would otherwise read meets the same error, and reports it.
-        with suppress(RemediationError):
-            task.result["snapshot"] = task.journal.save_snapshot(task.take_snapshot(rules, []).dumps())
+    if leads and not inventory.node_hosts(task.groups):
+        if reads:
+            # If it fails, the task that would otherwise read meets the same error, and reports it.
+            with suppress(RemediationError):
+                task.result["snapshot"] = task.journal.save_snapshot(task.take_snapshot(rules, []).dumps())
+        elif task.playbook.saves_plan:
+            snapshots.assess(task, decide)
+            task.result["assessed"] = True
     # A gather has no nodes to go to, and a run that has been halted changes none.
     if not (task.session.gather or task.journal.current(Halted)) if task.is_delegated else leads:
         known = task.session.rules

@@ -7,19 +7,17 @@ from typing import Any
 from ..access.waits import wait_until_clear
 from ..base.errors import RemediationError
 from ..base.text import listing
-from ..journal.events import Changed, Decided, StepsTaken, Undone
+from ..journal.events import Decided, StepsTaken
 from ..model.decisions import Decision, WeighedFinding, decision
 from ..model.reads import Resource
 from ..model.snapshot import Snapshot
 from ..read import reader
-from .snapshots import note_owners
+from . import snapshots
 from .task import Task
 
 
 def verify(task: Task, rules: list[str], nodes: list[str] | None, wait_option: str | None, every_step: bool) -> None:
-    attempts = [(event.finding.rule, event.finding.object, event.change) for event in task.journal.current(Changed)]
-    attempts += [(event.rule, event.object, event.change) for event in task.journal.current(Undone)]
-    touched = {(rule, subject) for rule, subject, change in attempts if change.status == "applied" and rule in rules}
+    touched = {(rule, subject) for rule, subject in snapshots.touched(task) if rule in rules}
     steps = [event for event in task.journal.current(StepsTaken) if event.rule in rules]
     if every_step and steps:
         _require_every_step(steps)
@@ -66,7 +64,7 @@ def await_cure(
     wait_until_clear(unfixed, max((task.session.options[name] for name in waits), default=0), task.progress)
     task.journal.add(Decided(decisions))
     if not task.playbook.concludes:
-        note_owners(task, snapshot, decisions)
+        snapshots.note_owners(task, snapshot, decisions)
     return decisions, left
 
 

@@ -12,7 +12,7 @@
       ansible.builtin.import_role:
         name: ocp_upgrade.remediation.workaround
         tasks_from: assess
-      when: workaround_cluster.leads
+      when: workaround_cluster.leads and not workaround_cluster.assessed
   always:
     - name: Report
       ansible.builtin.import_role:

@@ -7,3 +7,6 @@
   ocp_upgrade.remediation.snapshot:
     rules: ["{{ workaround_rule }}"]
   register: workaround_read
+
+- name: Make and verify the changes
+  ansible.builtin.import_tasks: fix.yml

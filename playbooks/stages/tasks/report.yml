@@ -1,0 +1,13 @@
+---
+- name: Write the summary and the reports
+  ocp_upgrade.remediation.report:
+  run_once: true  # noqa: run-once[task]
+  register: remediation_report
+
+# This task only sets the exit code. Ansible calls any exit code but 0 an error.
+# It is not a crash: the message gives the verdict, or what went wrong.
+- name: Verdict
+  ansible.builtin.fail:
+    msg: "{{ remediation_report.failure }}"
+  run_once: true  # noqa: run-once[task]
+  failed_when: remediation_report.failure | length > 0
