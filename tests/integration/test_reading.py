@@ -1,5 +1,7 @@
 """Reading little: each kind once, and SSH trips that do not grow with the cluster."""
 
+from contextlib import closing
+
 import pytest
 
 from lab import binaries, drains, faults, gates, operators
@@ -8,6 +10,7 @@ from lab.standins import crds, kubelet_logs
 from plugins.plugin_utils.access import api as requests
 from plugins.plugin_utils.access.live.client import Client
 from plugins.plugin_utils.access.live.commands import CommandApi
+from plugins.plugin_utils.access.live.host_proxy import HostProxyApi
 from plugins.plugin_utils.access.live.proxy import ProxyApi
 from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.versions import Upgrade
@@ -91,6 +94,17 @@ def test_every_page_of_a_listing_comes_in_one_trip(api, client, collection):
     with way.prefetch([requests.page_path(collection)]):
         names = [item["metadata"]["name"] for item in way.items(collection)]
     assert (names, client.shell.trips - before) == ([item["metadata"]["name"] for item in api.items(collection)], 1)
+    gates.clear(api)
+
+
+@pytest.mark.parametrize("collection", ["/api/v1/namespaces", crds.POOLS])
+def test_through_a_proxy_on_the_host_all_further_pages_come_in_one_trip(api, client, collection):
+    for number in range(7):
+        gates.pool(api, f"pool-{number}")
+    with closing(HostProxyApi(client, lambda: client.shell)) as way:
+        before = client.shell.trips
+        names = [item["metadata"]["name"] for item in way.items(collection)]
+        assert (names, client.shell.trips - before) == ([item["metadata"]["name"] for item in api.items(collection)], 2)
     gates.clear(api)
 
 

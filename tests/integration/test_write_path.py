@@ -17,6 +17,7 @@ from lab.processes import wait_for
 from lab.standins import crds, legacy_paths
 from plugins.plugin_utils.access.live.client import Client
 from plugins.plugin_utils.access.live.commands import CommandApi
+from plugins.plugin_utils.access.live.host_proxy import HostProxyApi
 from plugins.plugin_utils.access.live.proxy import ProxyApi
 from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.errors import ApiError, ConflictError, RemediationError
@@ -34,7 +35,7 @@ from plugins.plugin_utils.write.writer import Writer
 RELEASE = "3.6"
 ROLE = f"{RBAC}/clusterroles/subject"
 RULES = [{"apiGroups": [""], "resources": ["nodes"], "verbs": ["list"]}]
-WAYS = [("3.6", "proxy"), ("3.6", "old commands"), ("4.21", "proxy"), ("4.21", "commands")]
+WAYS = [("3.6", "proxy"), ("3.6", "old commands"), ("4.21", "proxy"), ("4.21", "commands"), ("4.21", "curl")]
 EVERY_WAY = pytest.mark.parametrize(("plane", "way"), WAYS, indirect=True)
 
 
@@ -44,7 +45,10 @@ def way(plane, tmp_path, request):
     shell = LocalShell({"HOME": str(tmp_path)})
     program = binaries.program("1.9", "kubectl") if kind == "old commands" else binaries.oc()
     client = Client.locate(shell, str(program), str(plane.kubeconfig), "lab", 30)
-    api = ProxyApi(client, shell.environment) if kind == "proxy" else CommandApi(client)
+    if kind == "curl":
+        api = HostProxyApi(client, lambda: shell)
+    else:
+        api = ProxyApi(client, shell.environment) if kind == "proxy" else CommandApi(client)
     yield api
     writer(api).lease.release()
     api.close()
