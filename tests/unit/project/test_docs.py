@@ -9,7 +9,7 @@ from lab.playbooks import ROOT
 from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.inputs.table import every_variable
 
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("roles/*/*.md")])
+PAGES = sorted(page for folder in (".", "docs", "roles/*", "tests") for page in ROOT.glob(f"{folder}/*.md"))
 MANUAL = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
 CODE = ROOT / "plugins" / "plugin_utils"
 

@@ -34,7 +34,7 @@ def test_the_lab_and_molecule_know_the_same_scenarios():
 )
 def test_a_role_with_a_fix_is_in_a_scenario(role):
     scenarios = [scenario for scenario in SCENARIOS if role in roles_of(scenario)]
-    assert scenarios, f"Add {role} to a scenario's converge.yml, as CONTRIBUTING.md describes."
+    assert scenarios, f"Add {role} to a scenario's converge.yml, as tests/README.md describes."
     for scenario in scenarios:
         steps = steps_of(scenario)
         assert {"check", "converge", "idempotence", "side_effect restore.yml"} <= set(steps)
