@@ -83,7 +83,7 @@ class Trial:
 
 
 def case(name):
-    return pytest.param(name, marks=[pytest.mark.older_release] if fixes.FIXES[name].release == "4.2" else [])
+    return pytest.param(name, marks=[pytest.mark.older_release] if fixes.FIXES[name].release != "4.21" else [])
 
 
 NAMES = fixes.FIXES if IS_SOAK else random.Random(SEED).sample(sorted(fixes.FIXES), SAMPLED_FIXES)
@@ -96,14 +96,18 @@ def test_a_new_run_converges_and_restore_gives_back_the_originals(name, untouche
     fix.start(plane)
     trial = Trial(fix, plane, tmp_path)
     trial.plant()
-    writes = [(book, *write) for book in ("remediate", "restore") for write in enumerate(trial.finish(book), 1)]
+    writes = [("remediate", *write) for write in enumerate(trial.finish("remediate"), 1)]
+    original, remediated = trial.original, plane.storage.read()
+    writes += [("restore", *write) for write in enumerate(trial.finish("restore"), 1)]
     points = list(product(writes, WAYS))
     points = points if IS_SOAK else [random.Random(SEED + name).choice(points)]
     for (playbook, number, write), way in points:
         print(f"LAB_SEED={SEED}: {playbook}, write {number}, {write}, {way}")
-        trial.plant()
-        if playbook == "restore":
-            trial.finish("remediate")
+        if playbook == "remediate":
+            trial.plant()
+        else:
+            plane.storage.restore(remediated)
+            trial.original = original
         trial.interrupt(playbook, number, way)
         if playbook == "remediate":
             trial.finish("remediate")

@@ -14,6 +14,7 @@ from lab.updating.cluster import EVEN, ODD, UpdatingCluster
 
 pytestmark = pytest.mark.skipif(not os.environ.get("LAB_SOAK"), reason="make soak runs it")
 PLAYBOOK = "upgrade_control_plane"
+SHARES = 3
 SETTINGS = {
     "remediation_route": f"{ODD},{EVEN}",
     "remediation_control_plane_only": "true",
@@ -45,7 +46,7 @@ def killed_after(number, proxy, directory):
     return bool(family)
 
 
-@pytest.mark.parametrize("first", [1, 2])
+@pytest.mark.parametrize("first", range(1, SHARES + 1))
 def test_the_same_command_from_another_machine_carries_on(first, untouched_plane, tmp_path, record_property):
     plane = untouched_plane("4.21")
     cluster, proxy = UpdatingCluster(plane), plane.own(FaultProxy(plane, tmp_path / "kubeconfig"))
@@ -62,6 +63,6 @@ def test_the_same_command_from_another_machine_carries_on(first, untouched_plane
         assert cluster.machines.reboots == ["master-1", "master-1", "worker-1", "worker-2"]
         assert (cluster.originals(), cluster.paused, cluster.machines.refused) == (originals, set(), set())
         assert (run.cluster["unrestored"], len(faults.records(plane.api))) == ([], 1), "only the channel's is left"
-        number += 2
+        number += SHARES
     assert number > 16
-    record_property("update interruption points", (number - first) // 2)
+    record_property("update interruption points", (number - first) // SHARES)

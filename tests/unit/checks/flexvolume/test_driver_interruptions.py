@@ -81,7 +81,8 @@ def test_the_driver_works_at_every_instant(tmp_path, fixture, state, way, record
         (tmp_path / command).write_text(SHIM.format(real=shutil.which(command)))
         (tmp_path / command).chmod(0o755)
     for point in itertools.count(1):
-        bring(node, "wrapped" if state == "untouched" else "untouched")
+        if state == "untouched":
+            bring(node, "wrapped")
         shell = Interrupting(tmp_path, point, way)
         with contextlib.suppress(RemediationError, KilledError):
             bring(node, state, shell)
