@@ -32,7 +32,6 @@ def test_its_unit_test_passes(collection):
     assert "1 passed" in done.stdout, done.stdout
 
 
-@pytest.mark.soak
 def test_it_waits_for_approval_and_for_the_upgrade(plane, api, play, temporary, collection, tmp_path):
     api.namespace("acme")
     template = {"metadata": {"labels": {"a": "b"}}, "spec": {"containers": [{"name": "c", "image": "i"}]}}

@@ -48,9 +48,7 @@ def test_the_credential_of_awx_wins_over_a_default_kubeconfig_and_its_token_is_k
     assert all(plane.state["tokens"]["admin"] not in text for text in (run.output, *(p.read_text() for p in left)))
 
 
-@pytest.mark.parametrize(
-    "source", ["KUBECONFIG", pytest.param("K8S_AUTH_KUBECONFIG", marks=pytest.mark.soak), "remediation_kubeconfig"]
-)
+@pytest.mark.parametrize("source", ["KUBECONFIG", "K8S_AUTH_KUBECONFIG", "remediation_kubeconfig"])
 def test_two_sources_that_name_different_servers_stop_the_run(plane, play, elsewhere, source):
     given = {source: str(elsewhere.kubeconfig)}
     variables, environment = (given, {}) if source.islower() else ({}, given)
@@ -60,7 +58,6 @@ def test_two_sources_that_name_different_servers_stop_the_run(plane, play, elsew
     assert "by K8S_AUTH_HOST" in run.cluster["errors"][0]
 
 
-@pytest.mark.soak
 def test_a_kubeconfig_and_a_context_from_the_environment(plane, play, elsewhere, tmp_path):
     config = json.loads(elsewhere.kubeconfig.read_text())
     config["clusters"].append({**json.loads(plane.kubeconfig.read_text())["clusters"][0], "name": "prod"})

@@ -3,8 +3,6 @@
 import os
 import subprocess
 
-import pytest
-
 from lab import binaries, playbooks
 
 RELEASE = "4.21"
@@ -20,7 +18,6 @@ def paste(run, plane, home):
     subprocess.run(entry["command"], shell=True, cwd="/", env=environment, check=True)
 
 
-@pytest.mark.soak
 def test_a_gather_that_lacks_something_is_collected_anew(plane, api, tmp_path):
     gather = tmp_path / "must gather"
     plane.oc("adm", "inspect", "clusterversions", f"--dest-dir={gather}/first-image")

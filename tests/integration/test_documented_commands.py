@@ -220,7 +220,6 @@ def reader(cluster, tmp_path):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_every_command_is_run_or_has_a_reason_why_not(page):
-    """This one is quick, so a new command fails `make test` even on a page that only `make soak` follows."""
     found, steps = to_run(page), STEPS.get(page, [])
     assert len(found) == len(steps), f"Add the new command to STEPS, or with its reason to NOT_RUN: {found}"
     assert [command for command, step in zip(found, steps, strict=True) if step.part not in command] == []
@@ -250,12 +249,10 @@ def test_the_runbook(reader, cluster):
     assert "node/master-1" in call
 
 
-@pytest.mark.soak
 def test_the_reference(reader):
     assert "ocp_upgrade.remediation.restore" in reader.follow("docs/reference.md")["ansible-doc"].output
 
 
-@pytest.mark.soak
 def test_getting_started(reader, cluster):
     originals = cluster.originals()
     runs = reader.follow("docs/getting-started.md")
@@ -265,7 +262,6 @@ def test_getting_started(reader, cluster):
     assert [waiver["object"] for waiver in runs["remediation_waivers"].cluster["waivers"]] == ["ci-*/*"]
 
 
-@pytest.mark.soak
 def test_stuck_updates(reader, cluster):
     cluster.plane.oc("adm", "upgrade", "--to", PATCH).check_returncode()
     wait_for(lambda: cluster.machines.refused, "the budget to refuse an eviction", 60)
@@ -290,7 +286,6 @@ def hub(cluster):
     server.stop()
 
 
-@pytest.mark.soak
 def test_fleets(reader, cluster, hub):
     """Every host is the one lab cluster, so the fix on staging makes them all ready."""
     address, asked = hub
@@ -306,7 +301,6 @@ def test_fleets(reader, cluster, hub):
     assert cluster.api.get(f"{crds.GROUPS}/ocp-upgrade-assess")["users"] == ["USER"]
 
 
-@pytest.mark.soak
 def test_disconnected_clusters(reader, cluster, request):
     for channel, edges in (("4.21", EDGES[:2]), ("4.22", EDGES)):
         reader.write(f"graph-stable-{channel}.json", json.dumps(graphs.graph(*edges)))
@@ -330,7 +324,6 @@ def test_disconnected_clusters(reader, cluster, request):
     assert runs["remediation_check_mirror"].statuses("release_not_mirrored")[f"{PATCH}/image"] == "open"
 
 
-@pytest.mark.soak
 def test_own_rules(reader, running, request):
     shape = shop()
     shape.workloads.clear()
@@ -344,7 +337,6 @@ def test_own_rules(reader, running, request):
     assert (running.history[0], api.get(exporter)["spec"]["replicas"]) == ((PATCH, "Completed"), 2)
 
 
-@pytest.mark.soak
 def test_the_forwarded_monitoring(reader, cluster):
     cluster.monitoring.requests.clear()
     runs = reader.follow("docs/how-rules-judge.md", {"127.0.0.1:9090": f"127.0.0.1:{cluster.monitoring.port}"})
@@ -352,7 +344,6 @@ def test_the_forwarded_monitoring(reader, cluster):
     assert cluster.monitoring.requests == []
 
 
-@pytest.mark.soak
 @pytest.mark.parametrize("plane", ["3.6"], indirect=True)
 def test_old_releases(plane, api, tmp_path):
     reader, node = Reader(plane, tmp_path), Node(tmp_path / "node1")

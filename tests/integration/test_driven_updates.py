@@ -4,8 +4,6 @@ import json
 import threading
 import time
 
-import pytest
-
 from lab import clusters, drains, faults, gates, playbooks
 from lab.cases import graphs
 from lab.driving import (
@@ -140,7 +138,6 @@ def test_the_update_of_a_hosted_or_managed_cluster_is_not_ours_to_start(cluster,
     assert ("HostedCluster" in update().cluster["errors"][0], stored_writes(plane)) == (True, [])
 
 
-@pytest.mark.soak
 def test_a_release_that_is_not_recommended_needs_a_waiver_for_each_risk(running, plane, update):
     cluster = running.build(edges=[(START, PATCH, graphs.risk("One"), graphs.risk("Two"))])
     waivers = [
@@ -152,7 +149,6 @@ def test_a_release_that_is_not_recommended_needs_a_waiver_for_each_risk(running,
     assert (update(remediation_waivers=waivers).code, cluster.history[0]) == (0, (PATCH, DONE))
 
 
-@pytest.mark.soak
 def test_a_failed_backup_stops_the_run_with_everything_as_it_was(cluster, update, plane):
     originals = cluster.originals()
     run = update(to=ODD, remediation_backup_command=["false"])
@@ -161,7 +157,6 @@ def test_a_failed_backup_stops_the_run_with_everything_as_it_was(cluster, update
     assert cluster.version["spec"]["channel"] == "stable-4.20"
 
 
-@pytest.mark.soak
 def test_the_approval_of_one_release_s_permissions_does_not_attest_the_next(cluster, update, plane):
     gates.manual_credentials(plane.api)
     crds.replace(
@@ -179,7 +174,6 @@ def test_the_approval_of_one_release_s_permissions_does_not_attest_the_next(clus
     assert (run.code, cluster.history[0], len(cluster.machines.reboots)) == (0, (EVEN, DONE), 6)
 
 
-@pytest.mark.soak
 def test_an_operator_that_is_down_is_diagnosed_at_once(cluster, update, tmp_path):
     def recover_once_it_is_named():
         report = tmp_path / "upgrade-report" / "report.json"
@@ -200,7 +194,6 @@ def test_an_operator_that_is_down_is_diagnosed_at_once(cluster, update, tmp_path
     )
 
 
-@pytest.mark.soak
 def test_a_fleet_stops_at_the_first_cluster_that_fails(cluster, update, plane):
     fleet = playbooks.local(
         first={"remediation_route": PATCH, "remediation_backup_command": ["false"]},
@@ -215,7 +208,6 @@ def test_a_fleet_stops_at_the_first_cluster_that_fails(cluster, update, plane):
     assert (run.code, cluster.history[0], len(cluster.machines.reboots)) == (0, (PATCH, DONE), 3)
 
 
-@pytest.mark.soak
 def test_a_batch_of_two_is_updated_at_the_same_time(cluster, update, plane, tmp_path, request):
     other_plane = clusters.start(RELEASE, tmp_path / "other")
     request.addfinalizer(other_plane.stop)
@@ -231,7 +223,6 @@ def test_a_batch_of_two_is_updated_at_the_same_time(cluster, update, plane, tmp_
     assert second[0] < first[-1]
 
 
-@pytest.mark.soak
 def test_a_pool_that_the_administrator_has_paused_is_resumed_by_name(cluster, update, plane):
     plane.api.patch(f"{crds.POOLS}/worker", {"spec": {"paused": True}})
     run = update()

@@ -38,7 +38,6 @@ def unrestored(directory):
     return [entry["object"] for entry in playbooks.report_in(directory)["clusters"][0]["unrestored"]]
 
 
-@pytest.mark.soak
 def test_restore_says_that_the_login_has_expired_and_takes_up_the_new_one(plane, api, play, tmp_path):
     assert play("remediate", **BUDGETS).code == 0
     crds.set_cluster_version(api, "4.21.3", updating_to="4.22.1")

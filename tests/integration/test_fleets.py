@@ -71,7 +71,6 @@ def test_the_canary_goes_first_and_its_failure_stops_the_rest(plane, api, play, 
     assert [cluster["findings"][0]["status"] for cluster in run.report["clusters"]] == ["fixed", "fixed"]
 
 
-@pytest.mark.soak
 def test_each_shipped_role_suffices(untouched_plane, tmp_path):
     plane = untouched_plane(RELEASE)
     api = plane.api

@@ -21,7 +21,7 @@ def restarts(tmp_path):
 # The molecule scenario default has this for 3.6.
 @pytest.mark.parametrize(
     "plane",
-    ["4.21", *(pytest.param(release, marks=pytest.mark.soak) for release in ("4.2", "4.9"))],
+    ["4.21", "4.2", "4.9"],
     indirect=True,
 )
 def test_the_real_parser_accepts_patched_drivers_with_attach_unchanged(plane, play_on_node, node):
@@ -107,7 +107,6 @@ def three_nodes(plane, tmp_path, temporary):
     return {"nodes": {node.name: node.variables for node in nodes}}
 
 
-@pytest.mark.soak
 def test_3_7_nodes_are_restarted_once_and_one_at_a_time(play_on_node, three_nodes, tmp_path):
     run = play_on_node("remediate", hosts=three_nodes)
     assert (run.code, list(run.statuses("flexvolume_relabel").values())) == (0, ["fixed"] * 6)
@@ -116,7 +115,6 @@ def test_3_7_nodes_are_restarted_once_and_one_at_a_time(play_on_node, three_node
     assert (play_on_node("restore", hosts=three_nodes).code, len(restarts(tmp_path))) == (0, 8)
 
 
-@pytest.mark.soak
 def test_a_failed_restart_stops_the_others_and_is_remembered(play_on_node, three_nodes, tmp_path):
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin" / "fail").touch()

@@ -16,7 +16,6 @@ def remote(tmp_path):
     return FakeSsh(tmp_path).variables
 
 
-@pytest.mark.soak
 def test_the_first_master_that_answers_does_the_work_with_its_own_old_client(plane, api, play, node, remote):
     faults.mutating_scc(api)
     node.install("lab.invalid/nfs", "shell.sh")

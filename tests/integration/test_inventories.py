@@ -53,7 +53,6 @@ def test_a_containerized_3_6_cluster_with_its_first_master_down(api, sshd, over_
     assert sshd.client_calls() == {"/usr/local/bin/oc" if sshd.is_private else str(sshd.directory / "bin" / "oc")}
 
 
-@pytest.mark.soak
 def test_a_3_11_cluster_on_rpms_through_sudo(plane, api, sshd, over_ssh):
     legacy_paths.set_release(plane, "v3.11.0+0cbc58b")
     node = node_with_a_driver(sshd, "compute1.lab.invalid")
@@ -80,7 +79,7 @@ def test_a_sudo_that_refuses_is_named_and_not_the_banner(sshd, over_ssh):
 
 
 @pytest.mark.parametrize("plane", ["4.21"], indirect=True)
-@pytest.mark.parametrize("group", ["all", pytest.param("workers", marks=pytest.mark.soak)])
+@pytest.mark.parametrize("group", ["all", "workers"])
 def test_a_4_cluster_is_worked_on_from_the_controller(plane, api, sshd, over_ssh, tmp_path, group):
     faults.acm_hub(api)
     node = node_with_a_driver(sshd, "rhel-3.lab.invalid")
@@ -135,7 +134,6 @@ def test_roles_in_a_users_playbook_leave_only_variables_of_their_own_names(api, 
     assert [name for name in after - before if not name.startswith(("workaround_", *roles))] == ["remediation_result"]
 
 
-@pytest.mark.soak
 def test_the_documented_node_hook_wraps_its_own_node_alone(plane, sshd, over_ssh, tmp_path):
     """The hook is run as the installer runs it: included for one node, with the control plane already upgraded."""
     legacy_paths.set_release(plane, "v3.11.0")

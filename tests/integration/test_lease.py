@@ -47,7 +47,6 @@ def test_a_second_run_names_the_holder_and_cannot_drop_its_record(plane, api, pl
     assert (first.code, is_fixed(api), len(faults.records(api)), api.find(LEASE)) == (0, True, 1, None)
 
 
-@pytest.mark.soak
 def test_the_lease_of_a_killed_run_keeps_restore_out_only_briefly(api, play, proxy, tmp_path):
     killed = []
 

@@ -39,6 +39,5 @@ def cost(plane, api, play, tmp_path):
     drains.clear(api)
 
 
-@pytest.mark.soak
 def test_the_cost_grows_no_faster_than_the_fixes(cost):
     assert max(many / few for few, many in zip(cost(FEW), cost(10 * FEW), strict=True)) <= 10

@@ -11,11 +11,9 @@ from lab.playbooks import ROOT
 
 BASE = ROOT / ".config" / "molecule" / "config.yml"
 SCENARIOS = sorted(path.parent.name for path in ROOT.glob("molecule/*/molecule.yml"))
-# test_upgrade_control_plane.py shows the same upgrade in less time.
-MARKS = {"upgrade_over_ssh": [pytest.mark.soak]}
 
 
-@pytest.mark.parametrize("scenario", [pytest.param(name, marks=MARKS.get(name, ())) for name in SCENARIOS])
+@pytest.mark.parametrize("scenario", SCENARIOS)
 def test_scenario(scenario, tmp_path):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST")}
     environment |= {

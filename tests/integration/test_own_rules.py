@@ -103,7 +103,6 @@ def test_a_plan_needs_the_file_and_restore_does_not(plane, api, play, switch, tm
     assert (run.code, plane.writes(), "has nothing to undo" in run.cluster["notes"][0]) == (0, [], True)
 
 
-@pytest.mark.soak
 def test_what_the_server_fills_in_is_undone_too_and_what_it_refuses_leaves_no_record(api, play, exporter, tmp_path):
     (example,), original = yaml.safe_load(EXAMPLE), api.get(EXPORTER)["spec"]
     containers = {"spec": {"template": {"spec": {"containers": [{"name": "idle", "image": "lab.invalid/idle"}]}}}}
@@ -172,7 +171,6 @@ def test_the_shared_role_takes_an_own_rule_and_refuses_an_unknown_one(play, swit
     assert (run.code, switch(), "unknown rule id, 'acme_x'" in run.output) == (2, "off", True)
 
 
-@pytest.mark.older_release
 @pytest.mark.parametrize("plane", ["3.6"], indirect=True)
 def test_on_openshift_3_a_temporary_change_stays_until_the_version_has_changed(plane, play, switch, tmp_path):
     (tmp_path / "switch.yml").write_text(yaml.safe_dump([SWITCH | {"fix": SWITCH["fix"] | {"temporary": True}}]))

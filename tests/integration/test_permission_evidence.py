@@ -43,7 +43,7 @@ def policy(api):
 
 @pytest.mark.parametrize(
     ("plane", "version"),
-    [("4.21", None), *(pytest.param("3.6", old, marks=pytest.mark.soak) for old in ("v3.9.0", "v3.5.5"))],
+    [("4.21", None), ("3.6", "v3.9.0"), ("3.6", "v3.5.5")],
     indirect=["plane"],
 )
 def test_real_denials_are_parsed_granted_and_gone(plane, api, play, agent, version):

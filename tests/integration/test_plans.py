@@ -57,7 +57,6 @@ def test_a_stale_plan_and_one_for_another_cluster_are_refused_with_no_write(plan
 
 
 @pytest.mark.parametrize("plane", ["3.6"], indirect=True)
-@pytest.mark.soak
 def test_a_plan_covers_drivers_and_what_follows_from_the_migration(plane, api, play, node):
     faults.mutating_scc(api)
     node.install("lab.invalid/nfs", "shell.sh")

@@ -133,7 +133,6 @@ def apply_and_undo(plane, way, fix, release):
     assert (fixes.state(plane.api, fix.touched), faults.records(plane.api)) == (original, [])
 
 
-@pytest.mark.soak
 @pytest.mark.parametrize("end", ["first", "last"])
 @pytest.mark.parametrize("name", TRIALS)
 def test_the_real_crd_takes_the_fix_and_its_undoing(name, end, request, record_property):
@@ -158,7 +157,6 @@ def test_the_real_crd_takes_the_fix_and_its_undoing(name, end, request, record_p
     pytest.fail(f"The fix is offered on none of {releases}, the releases that have a {kind}.yaml")
 
 
-@pytest.mark.soak
 @pytest.mark.parametrize("end", [0, -1], ids=["first", "last"])
 def test_the_real_crds_take_an_operators_update(end, request, tmp_path):
     if not all(releases := [real_crds.releases_with(kind) for kind in OF_OLM]):

@@ -53,7 +53,7 @@ def in_pages(forward):
     return code, kind, json.dumps({**json.loads(body), "metadata": {"continue": "expired"}}).encode()
 
 
-@pytest.mark.parametrize("way", ["locally", pytest.param("over SSH", marks=pytest.mark.soak)])
+@WAYS
 def test_passing_faults_are_retried(api, proxy, through, way):
     gates.manual_credentials(api)
     gates.pool(api, paused=True)
@@ -136,7 +136,6 @@ def test_a_kind_that_a_starting_server_has_yet_to_load_is_not_taken_for_absent(a
     assert through("assess", **CREDENTIALS).cluster["verdict"] == "unknown"
 
 
-@pytest.mark.soak
 def test_a_real_restart_of_the_api_server_between_the_record_and_the_write(untouched_plane, tmp_path):
     plane = untouched_plane(RELEASE)
     gates.manual_credentials(plane.api)
@@ -228,7 +227,7 @@ def test_a_tenant_cannot_make_restore_write(plane, api, play, proxy, temporary):
     assert "was changed by someone else, from 0 to 7" in run.cluster["errors"][0]
 
 
-@pytest.mark.parametrize("way", ["locally", pytest.param("over SSH", marks=pytest.mark.soak)])
+@WAYS
 def test_no_secret_reaches_the_output_a_file_or_an_argument(plane, api, proxy, through, temporary, tmp_path, way):
     kubelet_logs.start(plane)
     operators.denied_agent(plane)

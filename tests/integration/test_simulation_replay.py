@@ -8,12 +8,10 @@ from lab.driving import RELEASE, plane, running
 
 __all__ = ["RELEASE", "plane", "running"]
 BOTH = ("budget", "health check")
-QUICK = {
+HISTORIES = {
     "a pause is lost in the backup": History(
         "minor", True, "same", 2, faults=(*BOTH, "gate"), events=(Event("unpause", "worker", "back_up", delay=20),)
     ),
-}
-SLOW = {
     "two hops with a gate between": History("two minors", workers=2, faults=(*BOTH, "later gate", "overrides")),
     "from 4.14 with a canary": History("from 4.14", True, "same", 2, has_canary=True, faults=BOTH),
     "the release is refused": History("minor", True, faults=BOTH, events=(Event("fail_download", "unverified"),)),
@@ -29,7 +27,7 @@ SLOW = {
 }
 
 
-@pytest.mark.parametrize("name", [*QUICK, *(pytest.param(name, marks=pytest.mark.soak) for name in SLOW)])
+@pytest.mark.parametrize("name", HISTORIES)
 def test_the_real_playbook_does_what_the_simulated_run_does(name, running, plane, play, tmp_path):
-    history = (QUICK | SLOW)[name]
+    history = HISTORIES[name]
     assert replay.replayed(history, running, play, tmp_path) == replay.simulated(history)

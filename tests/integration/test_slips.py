@@ -50,7 +50,7 @@ def write(directory, files):
         (directory / name).write_text(text)
 
 
-@pytest.mark.parametrize("ansible", [{}, pytest.param({"ansible": OLDEST}, marks=pytest.mark.soak)], ids=["", "oldest"])
+@pytest.mark.parametrize("ansible", [{}, {"ansible": OLDEST}], ids=["", "oldest"])
 @pytest.mark.parametrize("slip", INVENTORIES)
 def test_an_inventory_that_is_not_read_whole_is_an_error(plane, ambient, tmp_path, slip, ansible):
     files, source, cause = INVENTORIES[slip]
@@ -80,7 +80,7 @@ def test_a_variable_that_would_leave_the_default_in_force(plane, ambient, extra,
     assert (run.code, cause in run.cluster["errors"][0], plane.requests()) == (2, True, [])
 
 
-@pytest.mark.parametrize("ansible", [{}, pytest.param({"ansible": OLDEST}, marks=pytest.mark.soak)], ids=["", "oldest"])
+@pytest.mark.parametrize("ansible", [{}, {"ansible": OLDEST}], ids=["", "oldest"])
 def test_a_forgotten_dash_among_the_waivers_of_a_variable_file(ambient, tmp_path, ansible):
     waiver = "rule: admin_ack\n    object: a\n    reason: r\n    expiry: 2099-01-01\n"
     write(tmp_path, {"vars.yml": f"remediation_waivers:\n  - {waiver}    {waiver}"})
@@ -104,7 +104,7 @@ def test_an_unknown_variable_is_a_warning_and_a_block_of_approvals_works(ambient
     assert run.cluster["findings"][0]["changes"][0]["status"] == "planned"
 
 
-@pytest.mark.parametrize("ansible", [{}, pytest.param({"ansible": OLDEST}, marks=pytest.mark.soak)], ids=["", "oldest"])
+@pytest.mark.parametrize("ansible", [{}, {"ansible": OLDEST}], ids=["", "oldest"])
 @pytest.mark.parametrize("options", [("--tags", RULE), ("--tags", "prechecks"), ("--skip-tags", RULE)])
 def test_tags_choose_no_rule(plane, ambient, options, ansible):
     run = ambient(*options, **ansible)

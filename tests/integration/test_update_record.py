@@ -4,8 +4,6 @@ import json
 import socket
 from datetime import UTC, datetime, timedelta
 
-import pytest
-
 from lab import playbooks
 from lab.driving import APPROVED, PLAYBOOK, RELEASE, cluster, plane, running, stored_writes
 from lab.faults import UPDATE_LOG
@@ -34,7 +32,6 @@ def kill_once_accepted(cluster, directory):
     wait_for(lambda: not any(map(is_alive, family)), "its workers to end", 30)
 
 
-@pytest.mark.soak
 def test_the_record_covers_a_killed_run_and_the_command_that_resumes_the_pools(cluster, plane, play, tmp_path):
     kill_once_accepted(cluster, tmp_path / "elsewhere")
     (stored,) = plane.api.items(UPDATE_LOG)

@@ -39,7 +39,6 @@ def test_the_installer_alone_fails_on_the_fault(settings):
     assert (done.returncode, "pod updates may not change fields" in done.stdout) == (2, True)
 
 
-@pytest.mark.soak
 def test_an_earlier_runs_migration_does_not_stand_in_for_the_installers(plane, api, play, settings, tmp_path):
     assert play("remediate", remediation_oc=plane.directory / "oc-3.6").code == 0
     (tmp_path / "checkout").mkdir()
@@ -63,7 +62,6 @@ def test_with_no_migration_of_ours_the_installer_keeps_its_own_and_fixes_stay(pl
     assert plane.oc("auth", "can-i", "list", "secrets", "--as=jo").stdout == "yes\n"
 
 
-@pytest.mark.soak
 def test_a_held_priority_goes_back_after_an_outage_at_the_sccs_new_path(plane, api, play, settings):
     legacy_paths.set_release(plane, "v3.5.5.31")
     run = play(PLAYBOOK, **HOLD, **settings("--to=v3.6.173", "--outage=6"))
