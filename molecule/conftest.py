@@ -6,6 +6,7 @@ import pytest
 
 from lab.control_plane import ControlPlane
 from lab.node import Node
+from lab.processes import THRIFT
 from lab.scenarios import SCENARIOS, rules_of
 
 LAB = Path(os.environ["MOLECULE_EPHEMERAL_DIRECTORY"]) / "lab"
@@ -74,9 +75,11 @@ def statuses(findings):
 def oc(host, plane):
     """The real client, run by testinfra as the administrator would run it."""
 
+    tuning = " ".join(map("=".join, THRIFT.items()))
+
     def run(arguments, program=LAB / "bin" / "oc"):
         return host.run(
-            f"HOME=%s KUBECONFIG=%s %s {arguments}",
+            f"{tuning} HOME=%s KUBECONFIG=%s %s {arguments}",
             *map(str, (plane.directory, plane.kubeconfig, plane.directory / program)),
         )
 

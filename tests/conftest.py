@@ -1,3 +1,4 @@
+import gc
 import re
 import signal
 
@@ -6,6 +7,7 @@ import pytest
 from lab import seeds
 
 OLDER_RELEASES = ("4.2", "4.9")
+FIXTURE_OF_A_ROLLOUT = "running"
 
 
 def pytest_configure():
@@ -21,23 +23,35 @@ def _turn(item):
     """When the test runs, and the group of tests that it shares a worker with."""
     module = item.path.stem
     if item.path.parent.name != "integration":
-        return 3, module
+        return 5, module
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
-    release = parameters.get("plane") or getattr(item.module, "RELEASE", None)
+    release = parameters.get("plane") or parameters.get("release") or getattr(item.module, "RELEASE", None)
+    if module in ("test_molecule", "test_update_interruptions"):
+        return 0, item.name
     if release in OLDER_RELEASES or item.get_closest_marker("older_release"):
-        return 2, "older_releases"
-    return (0, item.name) if module == "test_molecule" else (1, module)
+        return 1, "older_releases"
+    if release == "3.6":
+        return 2, f"{module}_on_3"
+    if module == "test_interruptions":
+        return 3, item.name
+    return 3 if FIXTURE_OF_A_ROLLOUT in item.fixturenames else 4, module
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """The long tests go first and the short ones last, so that the workers end together.
 
-    The few tests on older releases go late and to one worker, so that those servers start once and idle little.
+    The tests of a release stay together, so that its servers can stop afterwards. Those on 4.2 and 4.9 share a worker.
     """
     items.sort(key=lambda item: _turn(item)[0])
     for item in items:
         item.add_marker(pytest.mark.xdist_group(re.sub(r"\W+", "_", _turn(item)[1])))
+
+
+def pytest_collection_finish():
+    """Each full collection of garbage would otherwise walk through all the modules and the tests."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -9,29 +9,40 @@ from lab.control_plane import RBAC
 from lab.node import Node
 from lab.standins import crds, legacy_paths
 
+USUAL_RELEASE = "4.21"
+
+
+class Planes(dict):
+    """By release. Each starts when it is first asked for."""
+
+    def __init__(self, directories):
+        self._directories = directories
+
+    def __missing__(self, release):
+        self[release] = plane = clusters.start(release, self._directories.mktemp(f"lab-{release}-"))
+        plane.remember()
+        return plane
+
+    def stop_all_but(self, *releases):
+        for release in self.keys() - set(releases):
+            self.pop(release).stop()
+
 
 @pytest.fixture(scope="session")
 def running_planes(tmp_path_factory):
-    started = {}
-
-    def plane_of(release):
-        if release not in started:
-            plane = clusters.start(release, tmp_path_factory.mktemp(f"lab-{release}"))
-            plane.remember()
-            started[release] = plane
-        return started[release]
-
-    yield plane_of
-    for plane in started.values():
-        plane.stop()
+    yield (started := Planes(tmp_path_factory))
+    started.stop_all_but()
 
 
 @pytest.fixture(scope="module")
 def planes(running_planes):
     used = {}
-    yield lambda release: used.setdefault(release, running_planes(release))
+    yield lambda release: used.setdefault(release, running_planes[release])
     for release, plane in used.items():
         clusters.rewind(plane, release)
+    # The older releases' tests come first, and their servers are costly even when idle.
+    if used.keys() == {USUAL_RELEASE}:
+        running_planes.stop_all_but(USUAL_RELEASE)
 
 
 @pytest.fixture
@@ -39,7 +50,7 @@ def untouched_plane(running_planes, request):
     """A control plane as it was started, for one test. It would stop a controller that the test's module shares."""
 
     def plane_of(release):
-        plane = running_planes(release)
+        plane = running_planes[release]
         clusters.rewind(plane, release)
         request.addfinalizer(lambda: clusters.rewind(plane, release))
         return plane

@@ -1,7 +1,5 @@
 """The planner keeps its properties in random histories, and would not without each of its guards."""
 
-import gc
-
 import pytest
 from simulation.guards import GUARDS
 from simulation.history import Event, History, drawn, shrunk
@@ -141,14 +139,6 @@ AWKWARD = {
         "two minors", fetch=100, poll=40, events=(SLOW_DOWNLOAD._replace(cue="completed"),)
     ),
 }
-
-
-@pytest.fixture(autouse=True)
-def _rare_collections():
-    """Looking for garbage among all that pytest has loaded would take as long as the histories do."""
-    gc.freeze()
-    yield
-    gc.unfreeze()
 
 
 def test_random_histories_keep_the_properties(record_property):
