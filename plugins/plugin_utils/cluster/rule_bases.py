@@ -18,6 +18,7 @@ from . import offers
 from .diagnosis.admitters import HOOKS
 from .diagnosis.clues import CGROUP_MODE
 from .diagnosis.inquiry import Inquiry
+from .diagnosis.known_errors import concluded
 from .diagnosis.trace import Trace
 from .kinds.budgets import BUDGETS
 from .kinds.common import Editable
@@ -152,6 +153,7 @@ class Traced(Explained):
 
 
 def traced_finding(inquiry: Inquiry, subject: str, symptom: str, trace: Trace) -> Finding:
+    trace = concluded(trace)
     evidence = list(dict.fromkeys(trace.evidence))
     if unseen := inquiry.unseen():
         evidence.append(f"The cause may be in data that could not be read: {listing(unseen, 5)}.")

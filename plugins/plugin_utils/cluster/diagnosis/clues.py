@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from ...base.objects import Json, dig
@@ -11,87 +10,11 @@ from ...model.findings import Command
 from ...model.reads import Resource, existence
 from ..kinds.common import CONFIG_API
 from ..kinds.machine_configs import MACHINE_CONFIGS
-from . import admitters
+from . import admitters, known_errors
 from .inquiry import Inquiry
 from .trace import Scene, Trace, words_of
 
 NAME = r"[a-z0-9][a-z0-9.-]*"
-
-
-class Hint(NamedTuple):
-    """Words in a message that stand for one object, which the message does not name."""
-
-    pattern: str
-    evidence: str
-    cure: str | Command
-    cause: str = ""
-    cured_by: tuple[str, ...] = ()
-
-
-HINTS = (
-    Hint(
-        r"(?i)(?:global|cluster|parse|parsing|decode|invalid|merge)[\w ]{0,20} pull[ -]?secret",
-        "The global pull secret is the Secret openshift-config/pull-secret.",
-        "Correct the Secret's .dockerconfigjson, which must be valid JSON with auths as its only key.",
-        "The Secret openshift-config/pull-secret cannot be used.",
-    ),
-    Hint(
-        r"(?i)(?:pull|manifest|image)[^\n]{0,600}(?:unauthorized|authentication required|invalid username/password)",
-        "Nodes log in to registries with the Secret openshift-config/pull-secret.",
-        "Check that openshift-config/pull-secret has a valid login for the image's registry.",
-    ),
-    Hint(
-        r"Source image rejected|rejected by policy|is blocked in /etc/containers",
-        "The nodes' image policy comes from registrySources in images.config.openshift.io/cluster.",
-        Command.oc("Allow the image's registry", "edit images.config.openshift.io", "cluster"),
-        cured_by=("registry_policy:cluster",),
-    ),
-    Hint(
-        r"Mirrors also failed",
-        "The nodes' mirrors come from the ImageDigestMirrorSets and ImageContentSourcePolicies.",
-        "Copy the release's images to the mirror, and check that the nodes can reach and trust the mirror.",
-    ),
-    Hint(
-        r"proxyconnect|Proxy Authentication Required",
-        "The request went through the proxy that proxies.config.openshift.io/cluster names.",
-        Command.oc(
-            "Repair the proxy, or add the host that could not be reached to noProxy",
-            "edit proxies.config.openshift.io",
-            "cluster",
-        ),
-    ),
-    Hint(
-        r"cannot be verified",
-        "",
-        "Check the release's digest. On a disconnected cluster, apply the signature ConfigMap that mirroring wrote.",
-        "The cluster found no trusted signature of the release.",
-    ),
-    Hint(
-        r"unable to validate against any security context constraint",
-        "",
-        "Restore the default SCCs as OpenShift ships them, and the service account's permission to use them.",
-        "No SCC admits the pod.",
-    ),
-    Hint(
-        r"(?i)(?:user[ -]workload|uwm)[\w -]{0,40}config|user-workload-monitoring-config",
-        "The user workload monitoring configuration is in the ConfigMap "
-        "openshift-user-workload-monitoring/user-workload-monitoring-config.",
-        Command.oc(
-            "Correct the configuration",
-            "edit configmap",
-            "user-workload-monitoring-config",
-            "-n",
-            "openshift-user-workload-monitoring",
-        ),
-    ),
-    Hint(
-        r"(?i)cluster monitoring config|cluster-monitoring-config",
-        "The monitoring configuration is in the ConfigMap openshift-monitoring/cluster-monitoring-config.",
-        Command.oc(
-            "Correct the configuration", "edit configmap", "cluster-monitoring-config", "-n", "openshift-monitoring"
-        ),
-    ),
-)
 
 
 class Claim(NamedTuple):
@@ -124,12 +47,6 @@ def config_map(namespace: str, name: str) -> Resource[bool]:
 
 
 CGROUP_MODE = Resource("nodes.config", (f"{CONFIG_API}/nodes",), "cluster", optional=True, keep=_cgroup_mode)
-
-
-def _hints(_: Inquiry, scene: Scene) -> Iterator[Trace]:
-    for hint in (hint for hint in HINTS if scene.find(hint.pattern)):
-        found = Trace([hint.evidence] if hint.evidence else [], hint.cause, root=hint.cause, cured_by=hint.cured_by)
-        yield replace(found, remedy=hint.cure) if isinstance(hint.cure, str) else replace(found, commands=[hint.cure])
 
 
 def missing(_: Inquiry, scene: Scene) -> Iterator[Trace]:
@@ -260,11 +177,12 @@ CLUES: tuple[Callable[[Inquiry, Scene], Iterator[Trace]], ...] = (
     _claims,
     _field_managers,
     _bootstrap_marker,
-    _hints,
+    known_errors.certain,
     _machine_configs,
     _cgroups,
     admitters.scc,
     admitters.mutators,
+    known_errors.vague,
 )
 
 

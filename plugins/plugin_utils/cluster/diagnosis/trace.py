@@ -32,6 +32,8 @@ class Trace:
     is_about_configuration: bool = False
     """Its end is a machine configuration that cannot be rendered or applied."""
     names_machine_config: bool = False
+    decisive: str = ""
+    """The line of `evidence` that names the cause, if one is known to."""
 
     def with_cure_from(self, *traces: Trace) -> Trace:
         """The remedy and the commands of the first that has either."""
@@ -43,9 +45,9 @@ class Trace:
         end = deeper if deeper.cause else self
         evidence, cured_by = [*self.evidence, *deeper.evidence], self.cured_by + deeper.cured_by
         is_named = self.names_machine_config or deeper.names_machine_config
-        return replace(end, evidence=evidence, cured_by=cured_by, names_machine_config=is_named).with_cure_from(
-            end, deeper, self
-        )
+        decisive = end.decisive or ("" if deeper.cause else deeper.decisive)
+        joined = replace(end, evidence=evidence, cured_by=cured_by, names_machine_config=is_named, decisive=decisive)
+        return joined.with_cure_from(end, deeper, self)
 
     def explained_by(self, clues: Iterable[Trace]) -> Trace:
         """Its end stays, and the first clue that has a cause says why it is so."""
@@ -60,6 +62,7 @@ class Trace:
             faulty=(*self.faulty, self.root, *first.faulty),
             names_machine_config=any(trace.names_machine_config for trace in (self, *found)),
             may_pass=self.may_pass and not first.cause,
+            decisive=next((trace.decisive for trace in (first, *found) if trace.decisive), self.decisive),
         ).with_cure_from(first, *found)
 
 
@@ -74,6 +77,23 @@ class Scene(NamedTuple):
     """The messages and log lines of one link of a chain."""
     namespaces: tuple[str, ...] = ()
     pod: Pod | None = None
+    node: str = ""
+    """Where the text is a node's own, or its daemon's."""
+    operator: str = ""
+
+    @property
+    def about(self) -> str:
+        return "node" if self.node else "pod" if self.pod else ""
+
+    @property
+    def values(self) -> dict[str, str]:
+        """What a known error's texts may name, as far as it is known."""
+        found = {"node": self.node, "operator": self.operator}
+        if self.pod:
+            found |= {"pod": self.pod.name, "namespace": self.pod.namespace, "node": self.node or self.pod.node}
+        elif len(self.namespaces) == 1:
+            found["namespace"] = self.namespaces[0]
+        return {name: value for name, value in found.items() if value}
 
     def find(self, pattern: str, most: int = 3) -> list[str]:
         """The distinct matches, or their one group. Messages quote each other, so quotes may be escaped."""
