@@ -3,11 +3,12 @@
 import re
 from pathlib import Path
 
-from plugins.plugin_utils.base.versions import LAST_OF_4, Upgrade, Version
+from plugins.plugin_utils.base.releases import TABLE
+from plugins.plugin_utils.base.versions import Upgrade, Version, release_name
 from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model.rule import Rule
 
-RELEASES = [Version.parse(f"{major}.{n}") for major, last in ((3, 11), LAST_OF_4) for n in range(1, last + 1)]
+RELEASES = [Version.parse(release_name(release)) for release in (*((3, n) for n in range(1, 12)), *TABLE)]
 HEAD = """# The rules
 
 The table gives the releases on which each rule can run, and the usual [effect](how-rules-judge.md#effects) of its

@@ -115,6 +115,8 @@ class NoSuchRequestError(Exception):
 def kubernetes_minor(release):
     """OpenShift skipped Kubernetes 1.12 and 1.15."""
     major, minor = release
+    if major > 4:
+        return 36 + minor
     return minor if major == 3 else minor + (12 if minor < 3 else 13)
 
 

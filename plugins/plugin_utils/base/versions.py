@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-Release = tuple[int, int]
-LAST_OF_4 = (4, 22)
-# The path forks after 4.22. These two have the same Kubernetes, and both lead to 5.1.
-TWIN_OF_5_0 = (4, 23)
+from . import releases
+from .releases import Release as Release
+
+ASSUMED = "assumed "
 SPELLING = re.compile(
     r"v?(\d{1,2})\.(\d{1,3})(?:\.(?:(\d{1,4})(?:\.\d{1,4}){0,3}|[xz]))?(?:[-+][\w.+-]{0,80})?", re.A | re.I
 )
@@ -27,11 +27,8 @@ def release_name(release: Release) -> str:
 
 
 def kubernetes_minor(release: Release) -> int:
-    """The N of the Kubernetes 1.N in a release of OpenShift 4 or 5."""
-    major, minor = release
-    if major > 4:
-        return kubernetes_minor(TWIN_OF_5_0) + minor
-    return minor + (13 if minor >= 3 else 12)  # Kubernetes 1.15 was left out.
+    """The N of the Kubernetes 1.N in a release."""
+    return releases.facts(release).kubernetes
 
 
 @dataclass(frozen=True)
@@ -63,10 +60,11 @@ class Version:
         except ValueError:
             return None
 
-    def next_minor(self) -> Version:
+    def next_minor(self, named: Collection[Release] = ()) -> Version:
+        """Where the way forks, it takes the usual branch, unless only the other is `named`."""
         # 3.8 is only passed through, and 3.11 has no successor that it can upgrade to.
-        major, minor = self.release
-        following = {(3, 7): (3, 9), (3, 11): (3, 11), TWIN_OF_5_0: (5, 1)}.get(self.release, (major, minor + 1))
+        choice = {(3, 7): [(3, 9)], (3, 11): [(3, 11)]}.get(self.release) or releases.successors(self.release)
+        following = next((release for release in choice if release in named), choice[0])
         return replace(Version.parse(release_name(following)), is_assumed=True)
 
     @property
@@ -181,18 +179,18 @@ class Upgrade:
     @property
     def path(self) -> list[Release]:
         """The releases whose gates it meets, in order."""
-        releases = [self.start]
-        while (following := self.after(releases[-1])) < self.target.release:
-            releases.append(following)
-        return releases
+        passed = [self.start]
+        while (following := self.after(passed[-1])) < self.target.release:
+            passed.append(following)
+        return passed
 
     @property
     def outlook(self) -> list[Release]:
-        """The path, and then the releases whose gates later updates will meet, up to the fork after 4.22."""
-        releases = self.path
-        while (4, 0) <= releases[-1] < max(self.target.release, LAST_OF_4):
-            releases.append(self.after(releases[-1]))
-        return releases
+        """The path, and then the releases whose gates later updates will meet, on the way to the newest studied."""
+        passed, newest = self.path, releases.newest_studied()
+        while (last := passed[-1]) >= (4, 0) and (last < self.target.release or self.after(last) < newest):
+            passed.append(self.after(last))
+        return passed
 
     @property
     def next_stop(self) -> Version:
@@ -200,10 +198,12 @@ class Upgrade:
         return self.target if len(self.path) == 1 else Version.parse(release_name(self.path[1]))
 
     def after(self, release: Release) -> Release:
-        if release == TWIN_OF_5_0:
-            return 5, 1
-        is_last = release[0] < self.target.release[0] and (release >= LAST_OF_4 or release == (3, 11))
-        return (release[0] + 1, 0) if is_last else (release[0], release[1] + 1)
+        """Where the way forks, it takes the branch of the target."""
+        major, choice = self.target.release[0], releases.successors(release)
+        if release < self.target.release and (own := [following for following in choice if following[0] == major]):
+            return own[0]
+        is_last = release in ((3, 11), releases.newest_studied()) or not releases.is_studied(release)
+        return (release[0] + 1, 0) if is_last and release[0] < major else choice[0]
 
     def hop(self, release: Release) -> Hop:
         """The one that the gate out of this release stops."""
@@ -215,11 +215,16 @@ class Upgrade:
         return [Hop(*ends) for ends in pairwise((start, *between, self.target))]
 
     def to_json(self) -> list[str]:
-        """An assumed target is left empty."""
-        target = "" if self.target.is_assumed and self.target == self.version.next_minor() else str(self.target)
+        """An assumed target is left empty, if it is the usual one."""
+        target = str(self.target)
+        if self.target.is_assumed:
+            target = "" if self.target == self.version.next_minor() else ASSUMED + target
         return [str(self.version), target, *([str(self.in_progress)] if self.in_progress else [])]
 
     @classmethod
     def from_json(cls, texts: list[str]) -> Upgrade:
+        def parsed(text: str) -> Version:
+            return replace(Version.parse(text.removeprefix(ASSUMED)), is_assumed=text.startswith(ASSUMED))
+
         version = Version.parse(texts[0])
-        return cls(version, *(Version.parse(text) if text else version.next_minor() for text in texts[1:]))
+        return cls(version, *(parsed(text) if text else version.next_minor() for text in texts[1:]))

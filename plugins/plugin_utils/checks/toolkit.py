@@ -1,6 +1,6 @@
 """What rules are written with: their base classes, findings, changes, reads, and helpers for objects and text."""
 
-from ..base import selectors
+from ..base import releases, selectors
 from ..base.conditions import Condition, condition_of, conditions_in
 from ..base.errors import UnreadError
 from ..base.excerpts import as_one_line, of_message

@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 from ..access.api import Api
 from ..base.errors import MALFORMED, ApiError, InputError
 from ..base.objects import Json, dig
+from ..base.releases import successors
 from ..base.versions import Upgrade, Version
-from ..cluster.kinds.cluster_version import requested_in
+from ..cluster.kinds.cluster_version import offered_in, requested_in
 from ..cluster.kinds.common import CONFIG_API
 from ..cluster.kinds.nodes import NODES
 from ..cluster.kinds.pools import POOLS
@@ -43,7 +44,18 @@ def identify(api: Api, version: Version | None, target: Version | None) -> tuple
     cluster_id = dig(cluster_version, "spec", "clusterID") or dig(
         _find(api, "/api/v1/namespaces/kube-system", optional=True), "metadata", "uid", default=""
     )
-    return cluster_id, Upgrade(version, target or in_progress or version.next_minor(), in_progress)
+    return cluster_id, Upgrade(version, target or in_progress or _assumed(cluster_version, version), in_progress)
+
+
+def _assumed(cluster_version: Json | None, version: Version) -> Version:
+    """Where the way forks, the channel tells which branch the cluster is on, or else its offers do."""
+    if len(choice := successors(version.release)) == 1:
+        return version.next_minor()
+    channel = Version.find(str(dig(cluster_version, "spec", "channel")).rpartition("-")[2])
+    if channel and channel.release in choice:
+        return version.next_minor([channel.release])
+    offered = (Version.find(str(offer.get("version"))) for offer in offered_in(cluster_version or {}))
+    return version.next_minor([found.release for found in offered if found])
 
 
 def _find(api: Api, path: str, optional: bool) -> Json | None:

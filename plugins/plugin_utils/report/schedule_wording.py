@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ..base.releases import facts
 from ..base.text import count, duration, listing
 from ..base.versions import release_name
-from ..checks.route.channels import is_eus
 from ..checks.schedule import durations
 from ..checks.schedule.schedule import PoolSchedule, Schedule
 
@@ -139,11 +139,11 @@ def _faster(schedule: Schedule) -> Iterator[str]:
 def control_plane_only(schedule: Schedule) -> Iterator[str]:
     if (paired := schedule.control_plane_only) and schedule.reboots:
         ends = dict.fromkeys(hop.end.release for hop in schedule.hops[1:])
-        channels = listing(f"eus-{release_name(end)}" for end in ends if is_eus(end))
+        channels = listing(f"eus-{release_name(end)}" for end in ends if facts(end).is_eus)
         spared = count(schedule.reboots - paired.reboots, "reboot")
         yield (
             f"A Control Plane Only update would avoid {spared}, and take about {_hours(paired.minutes)}. "
-            f"It goes through the same releases, in {channels}, with the worker pools paused until each even release."
+            f"It goes through the same releases, in {channels}, with the worker pools paused until each EUS release."
         )
 
 

@@ -8,7 +8,7 @@ from ..toolkit import Condition, Finding, Fixable, Json, Note, Reads, Resource, 
 from ..views import VERSION, ClusterVersion, Editable, cluster_version, editable_fields
 from . import api_callers
 
-KEY = re.compile(r"ack-([45])\.(\d+)-[^-]")
+KEY = re.compile(r"ack-(\d)\.(\d+)-[^-]")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ...base.objects import Json, dig, is_payload, name_of
+from ...base.releases import TABLE, facts
 from ...base.text import first_line
 from ...base.versions import Release, kubernetes_minor
 from ...model.reads import Resource
@@ -23,8 +24,6 @@ BOOTSTRAP_AGENTS = re.compile(
     r"(kube-(controller-manager|scheduler)|cluster-(bootstrap|policy-controller|(version|etcd)-operator)"
     r"|cloud-credential-operator|openshift-install)/"
 )
-# The last releases to have some API. Where nothing was counted, only these make that a blind spot.
-LOSING_APIS = ((4, 8), (4, 11), (4, 12), (4, 13), (4, 15), (4, 18), (4, 19))
 
 
 class Usage(NamedTuple):
@@ -47,9 +46,8 @@ def _is_platform(username: str, agent: str) -> bool:
 
 
 def _removed_in(item: Json) -> int | None:
-    # OpenShift drops these a release before Kubernetes does.
-    if name_of(item).startswith("validatingadmissionpolic") and ".v1beta1." in name_of(item):
-        return kubernetes_minor((4, 20))
+    if dropped := [its.kubernetes for its in TABLE.values() if name_of(item) in its.drops_early]:
+        return dropped[0]
     removed = re.fullmatch(r"1\.(\d{1,3})", str(dig(item, "status", "removedInRelease")))
     return int(removed[1]) if removed else None
 
@@ -77,6 +75,11 @@ def _usage(item: Json) -> Usage | None:
 
 
 COUNTS = Resource("apirequestcounts", ("/apis/apiserver.openshift.io/v1/apirequestcounts",), optional=True, keep=_usage)
+
+
+def loses_apis(release: Release) -> bool:
+    """Whether it is the last to have some API. Where nothing was counted, only that makes a blind spot."""
+    return any(gate.topic == "apis" for gate in facts(release).admin_gates)
 
 
 def last_release(snapshot: Snapshot, usage: Usage) -> Release | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..toolkit import Explained, Finding, Snapshot, count
-from .api_callers import COUNTS, LOSING_APIS, last_release
+from .api_callers import COUNTS, last_release, loses_apis
 
 
 class RemovedApi(Explained):
@@ -18,7 +18,7 @@ class RemovedApi(Explained):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         upgrade = snapshot.upgrade
-        if upgrade.is_minor and not snapshot.is_served(COUNTS) and any(map(upgrade.meets_gate, LOSING_APIS)):
+        if upgrade.is_minor and not snapshot.is_served(COUNTS) and any(map(loses_apis, upgrade.path)):
             summary = "The update removes APIs, and the cluster has no APIRequestCounts to show who calls them."
             yield Finding(
                 object="cluster",

@@ -8,11 +8,12 @@ from typing import Literal
 import yaml
 
 from ...base.redaction import HIDDEN, without_secrets
+from ...base.releases import is_studied
 from ...base.text import first_line
 from ...base.versions import Release, release_name
 from ...model.details import Splice
 from . import yaml_text
-from .config_keys import ADDED_IN, Keys
+from .config_keys import Keys
 
 Topic = Literal["config", "label", "adapter"]
 """Each has a rule of its own."""
@@ -84,9 +85,11 @@ class _Walk:
             splice = yaml_text.removing(self.text, mapping, position)
             return Fault(topic, gate, evidence, f"remove {what}", {where: HIDDEN}, {}, splice)
 
-        known = [name for name in keys or () if ADDED_IN.get(name, self.release) <= self.release]
+        known = list(keys or ())
         name = next((name for name in known if name.lower() == key.value.lower()), "") if keys else key.value
         if keys and not name:
+            if not is_studied(self.release):
+                return  # The key may be new in that release.
             close = difflib.get_close_matches(key.value, known, n=1, cutoff=0.8)
             hint = (
                 f" If you meant {close[0]}, correct the key yourself, because the setting then takes effect."

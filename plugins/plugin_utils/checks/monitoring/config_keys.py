@@ -1,19 +1,11 @@
-"""The keys that the monitoring operator knows, as of pkg/manifests/types.go on its branches up to 4.22."""
+"""The keys that the monitoring operator knows: those of pkg/manifests/types.go in 4.17, and each later release's."""
 
 from typing import Any
 
-from ...base.versions import Release
+from ...base.releases import TABLE, Release
 
 Keys = dict[str, Any] | None
 """By key, the keys below it. A list has those of its entries. None stands for any keys."""
-
-LAST_RELEASE = (4, 22)
-ADDED_IN: dict[str, Release] = {
-    **dict.fromkeys(("userWorkload", "namespacesWithoutLabelEnforcement"), (4, 18)),
-    **dict.fromkeys(("scrapeInterval", "evaluationInterval"), (4, 18)),
-    "verbosity": (4, 20),
-    "ethtool": (4, 22),
-}
 
 
 def _keys(names: str = "", **nested: Keys) -> dict[str, Any]:
@@ -45,18 +37,18 @@ _PROMETHEUS = _ALERTING | _keys(
     ),
 )
 _COLLECTORS = {
-    **dict.fromkeys(_keys("buddyinfo cpufreq ethtool ksmd mountstats netdev processes tcpstat"), _SWITCH),
+    **dict.fromkeys(_keys("buddyinfo cpufreq ksmd mountstats netdev processes tcpstat"), _SWITCH),
     "netclass": _keys("enabled useNetlink"),
     "systemd": _keys("enabled units"),
 }
 
-CLUSTER = _keys(
+_CLUSTER = _keys(
     "enableUserWorkload",
     alertmanagerMain=_STATEFUL | _keys("enabled enableUserAlertmanagerConfig secrets"),
     http=_keys("httpProxy httpsProxy noProxy"),
     k8sPrometheusAdapter=_POD | _keys(audit=_AUDIT, dedicatedServiceMonitors=_SWITCH),
     kubeStateMetrics=_POD,
-    metricsServer=_POD | _keys("verbosity", audit=_AUDIT),
+    metricsServer=_POD | _keys(audit=_AUDIT),
     monitoringPlugin=_POD,
     nodeExporter=_keys("ignoredNetworkDevices maxProcs", collectors=_COLLECTORS, resources=_RESOURCES),
     openshiftStateMetrics=_POD,
@@ -65,16 +57,27 @@ CLUSTER = _keys(
     prometheusOperatorAdmissionWebhook=_SIZING,
     telemeterClient=_POD | _keys("clusterID enabled telemeterServerURL token"),
     thanosQuerier=_POD | _keys("enableCORS enableRequestLogging logLevel"),
-    userWorkload=_keys("rulesWithoutLabelEnforcementAllowed"),
 )
-USER_WORKLOAD = _keys(
-    "namespacesWithoutLabelEnforcement",
+_USER_WORKLOAD = _keys(
     alertmanager=_STATEFUL | _keys("enabled enableAlertmanagerConfig secrets"),
     prometheus=_PROMETHEUS
     | _keys(
         "enforcedLabelLimit enforcedLabelNameLengthLimit enforcedLabelValueLengthLimit enforcedSampleLimit "
-        "enforcedTargetLimit evaluationInterval scrapeInterval"
+        "enforcedTargetLimit"
     ),
     prometheusOperator=_POD | _keys("logLevel"),
-    thanosRuler=_ALERTING | _keys("evaluationInterval"),
+    thanosRuler=_ALERTING,
 )
+
+
+def _with(keys: Keys, path: str) -> dict[str, Any]:
+    name, _, rest = path.partition(".")
+    return {**(keys or {}), name: _with((keys or {}).get(name), rest) if rest else None}
+
+
+def known_in(release: Release, for_user_workload: bool) -> Keys:
+    keys = _USER_WORKLOAD if for_user_workload else _CLUSTER
+    for its in (its for known, its in TABLE.items() if known <= release):
+        for path in its.user_monitoring_keys if for_user_workload else its.monitoring_keys:
+            keys = _with(keys, path)
+    return keys

@@ -41,7 +41,7 @@ class Configuration(Editable):
 
 def _configuration(release: Release, item: Json) -> Configuration:
     text = str(dig(item, *TEXT, default=""))
-    keys = config_keys.CLUSTER if item["metadata"]["name"] == CLUSTER[1] else config_keys.USER_WORKLOAD
+    keys = config_keys.known_in(release, for_user_workload=item["metadata"]["name"] != CLUSTER[1])
     try:
         faults = faults_in(text, keys, release)
     except yaml.YAMLError as error:
@@ -74,11 +74,12 @@ def _in_use(snapshot: Snapshot) -> Iterator[Resource[Configuration]]:
 
 class MonitoringRule(Explained):
     since = (4, 12)
-    until = config_keys.LAST_RELEASE
     effect = "blocks_minor_update"
     resources = (_config_map(CLUSTER, FIRST_STRICT), _config_map(USER_WORKLOAD, FIRST_STRICT))
     topic: ClassVar[Topic]
     first_gate: ClassVar[Release]
+    is_fatal_later: ClassVar[bool] = True
+    """Otherwise each later release only refuses the next one."""
     summary: ClassVar[str]
     advice: ClassVar[str] = ""
 
@@ -117,8 +118,11 @@ class MonitoringRule(Explained):
             object=found.key, summary=summary, evidence=[fault.evidence for fault in faults], remedy=self.advice
         )
         # Past the gate, the operator stops at the fault, whatever the target.
+        is_past = snapshot.upgrade.start > gate and self.is_fatal_later
         finding = (
-            replace(finding, gate=gate) if snapshot.upgrade.start <= gate else replace(finding, effect="stalls_update")
+            replace(finding, effect="stalls_update")
+            if is_past
+            else replace(finding, gate=max(gate, snapshot.upgrade.start))
         )
         splices = [] if found.rewriter else found.splices[self.topic]
         cured = [fault for fault in faults if splices and fault.splice]

@@ -8,8 +8,9 @@ class MonitoringPrometheusAdapter(MonitoringRule, Fixable):
     id = "monitoring_prometheus_adapter"
     source = SOURCE.format("4.22")
     since = (4, 16)
-    gate = first_gate = (4, 22)
-    impact = "The monitoring operator of 4.22 refuses the next minor release while k8sPrometheusAdapter is set."
+    first_gate = (4, 22)
+    is_fatal_later = False
+    impact = "From 4.22 the monitoring operator refuses the next minor release while k8sPrometheusAdapter is set."
     role = SHARED_ROLE
     fix = "Removes k8sPrometheusAdapter and everything under it."
     writes = WRITES[:1]

@@ -5,7 +5,8 @@ import re
 from typing import NamedTuple
 
 from ...base.objects import Json, annotations_of, dig, key_of
-from ...base.versions import TWIN_OF_5_0, Release, Upgrade
+from ...base.releases import TABLE, twins
+from ...base.versions import Release, Upgrade
 from ...model.snapshot import Snapshot
 from ..permissions import csvs
 
@@ -43,7 +44,9 @@ def release_in(limits: list[str]) -> Release | None:
     if not (match := re.fullmatch(r"v?(\d{1,2})\.(\d{1,3})(\.0(\+[\w.-]+)?)?", " ".join(limits).strip())):
         return None
     limit = int(match[1]), int(match[2])
-    return (5, 0) if limit >= TWIN_OF_5_0 and limit[0] == 4 else limit
+    # A limit past the end of its major release, such as 4.99, counts as that end.
+    is_past_the_end = min(TABLE) < limit < max(TABLE)
+    return max(twins(max(known for known in TABLE if known <= limit) if is_past_the_end else limit))
 
 
 def allows(limits: list[str], release: Release) -> bool:

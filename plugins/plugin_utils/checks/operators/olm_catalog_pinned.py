@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..toolkit import Explained, Finding, Json, Snapshot, Upgrade, release_name
+from ..toolkit import Explained, Finding, Json, Snapshot, Upgrade, kubernetes_minor, release_name, releases
 from .subscriptions import CATALOG_SOURCES, CatalogSource
 
 DEFAULTS = ("redhat-operators", "certified-operators", "community-operators", "redhat-marketplace")
@@ -51,9 +51,11 @@ def _stays_behind(image: str, upgrade: Upgrade) -> bool:
     is_red_hats = bool(RED_HATS_INDEX.search(image))
     if not (tag := OF_A_RELEASE.search(image)):
         return is_red_hats and "@" in image
-    release, (major, minor) = (int(tag[1]), int(tag[2])), upgrade.start
+    release = int(tag[1]), int(tag[2])
+    is_openshifts = release in releases.TABLE or release > releases.newest_studied()
+    is_close = is_openshifts and kubernetes_minor(release) >= kubernetes_minor(upgrade.start) - 2
     # Another vendor's tag may be its product's version, unless it is close to the cluster's.
-    return release < upgrade.target.release and (is_red_hats or release >= (major, minor - 2))
+    return release < upgrade.target.release and (is_red_hats or is_close)
 
 
 RULE = OlmCatalogPinned()

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...cluster.kinds.mirrors import FIRST_WITH_SIGSTORE, covers, signed_in
+from ...base.releases import facts
+from ...cluster.kinds.mirrors import covers, signed_in
 from ..toolkit import (
     SHARED_ROLE,
     Command,
@@ -38,7 +39,6 @@ ALLOWED, BLOCKED = (("spec", "registrySources", key) for key in ("allowedRegistr
 PUBLISHERS = ("openshift-release-dev", "openshift", "okd")
 OWN_POLICY = "openshift"
 CATALOGS = "registry.redhat.io"
-FIRST_OKD_ON_SCOS = (4, 16)
 EDIT = Command.oc("To edit the list, run", "edit images.config.openshift.io", "cluster")
 
 
@@ -160,7 +160,7 @@ def _signed_in_target(snapshot: Snapshot) -> list[str]:
 
 
 def _has_policies(snapshot: Snapshot) -> bool:
-    return snapshot.upgrade.version.release >= FIRST_WITH_SIGSTORE
+    return bool(signed_in(snapshot.upgrade.version.release))
 
 
 def _release_scopes(snapshot: Snapshot) -> list[str]:
@@ -245,7 +245,7 @@ def _repositories(snapshot: Snapshot) -> tuple[list[str], str]:
     upgrade, version = snapshot.upgrade, cluster_version(snapshot)
     if not upgrade.is_okd:
         release, content = RELEASES, components_of(upgrade.target.release[0])
-    elif upgrade.target.release >= FIRST_OKD_ON_SCOS or "scos" in upgrade.version.text:
+    elif facts(upgrade.target.release).centos or "scos" in upgrade.version.text:
         release, content = "quay.io/okd/scos-release", "quay.io/okd/scos-content"
     else:
         release, content = "quay.io/openshift/okd", "quay.io/openshift/okd-content"

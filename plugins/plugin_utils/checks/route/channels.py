@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from ...base.releases import facts
 from ...base.versions import Release, Upgrade, release_name
 
 # The most cautious first. An EUS channel has the same releases as the stable one.
@@ -23,17 +24,11 @@ def is_bolder(channel: str, own: str) -> bool:
     return CAUTION[family(channel)] > CAUTION[family(own)]
 
 
-def is_eus(release: Release) -> bool:
-    """Every second release of 4, and every third from 5.2."""
-    major, minor = release
-    return minor % 2 == 0 if major == 4 else minor % 3 == 2
-
-
 def for_control_plane_only(own: str, having: Collection[str], upgrade: Upgrade) -> str:
     """The EUS channel that Red Hat's procedure asks for. `having` are those with the cluster's release, if known."""
     end = upgrade.target.release
     name = f"eus-{release_name(end)}"
-    is_due = is_eus(upgrade.start) and is_eus(end) and upgrade.is_minor and last_release(own) is not None
+    is_due = facts(upgrade.start).is_eus and facts(end).is_eus and upgrade.is_minor and last_release(own) is not None
     return name if is_due and not is_bolder(own, name) and name in (having or [name]) else ""
 
 
@@ -41,7 +36,8 @@ def of_release(own: str, release: Release) -> str:
     """The channel like the cluster's own that ends with this minor release."""
     if own and not last_release(own):
         return own
-    return f"{'stable' if family(own) == 'eus' and not is_eus(release) else family(own)}-{release_name(release)}"
+    kind = "stable" if family(own) == "eus" and not facts(release).is_eus else family(own)
+    return f"{kind}-{release_name(release)}"
 
 
 def leading_to(own: str, release: Release) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from ...base.objects import Json
 from ...base.versions import Version
 from ...cluster.kinds import mirrors
-from ...cluster.kinds.mirrors import FIRST_WITH_SIGNED_COMPONENTS, FIRST_WITH_SIGSTORE, MIRRORS, RELEASES
+from ...cluster.kinds.mirrors import MIRRORS, RELEASES
 from ...model import variables
 from ...model.reads import Images, Pulled, Reads, Resource
 from ...model.snapshot import Snapshot
@@ -66,6 +66,7 @@ class MirroredRelease:
         self.is_checked = bool(snapshot.options[CHECK])
         self.rules = [rule for kind in MIRRORS for rules in snapshot.items(kind) for rule in rules]
         self.components = mirrors.components_of(self.release.release[0])
+        self._signed = mirrors.signed_in(self.release.release)
         is_requested = self.release.covers(Version.find(self.version.requested))
         self.image = (self.version.requested_image if is_requested else "") or self.hop.image
         running = mirrors.repository_of(next((past.image for past in self.version.history), ""))
@@ -114,9 +115,9 @@ class MirroredRelease:
     @property
     def needs_sigstore(self) -> bool:
         """Whether the nodes would pull a signed image from a mirror. They then look for its signature there too."""
-        if self.release.release >= FIRST_WITH_SIGNED_COMPONENTS and mirrors.mirrors_of(self.rules, self.components):
+        if self.components in self._signed and mirrors.mirrors_of(self.rules, self.components):
             return True
-        return self.release.release >= FIRST_WITH_SIGSTORE and bool(self.repositories)
+        return RELEASES in self._signed and bool(self.repositories)
 
     @property
     def depends_on_mirror(self) -> bool:
@@ -149,7 +150,7 @@ class MirroredRelease:
 
     @property
     def _sigstore_tags(self) -> Images:
-        is_asked = self.pulled and self.release.release >= FIRST_WITH_SIGSTORE
+        is_asked = self.pulled and RELEASES in self._signed
         return self._images([_signature_tag(name, self.digest) for name in self.repositories if is_asked])
 
     def sigstore_answers(self) -> list[Pulled]:
@@ -167,7 +168,7 @@ class MirroredRelease:
 
     @cached_property
     def _signature_places(self) -> dict[str, list[str]]:
-        if self.release.release < FIRST_WITH_SIGNED_COMPONENTS:
+        if self.components not in self._signed:
             return {}
         return {name: [_signature_tag(*place.split("@")) for place in own] for name, own in self._places.items()}
 

@@ -6,11 +6,11 @@ It is no rule, and reads nothing: it makes do with what the selected rules have 
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise
 from statistics import median
 from typing import Any
 
-from ...base.versions import LAST_OF_4, Hop, Upgrade, Version
+from ...base.releases import facts, next_eus
+from ...base.versions import Hop, Upgrade, Version
 from ...cluster.kinds.cluster_version import VERSION, cluster_version
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
 from ...cluster.kinds.nodes import NODES, Node
@@ -21,7 +21,6 @@ from ...model.course import CONTROL_PLANE_ONLY
 from ...model.snapshot import Snapshot
 from ..drain.rehearsal.stage import is_stage_complete, stage_of
 from ..drain.rehearsal.verdicts import largest_clean
-from ..route import channels
 from ..route.route import Route
 from . import durations
 from .schedule import ARBITER, CONTROL_PLANE, LargerLimit, PoolSchedule, Schedule, Totals
@@ -176,16 +175,17 @@ def _limits_to_try(pool: PoolSchedule, largest: int | None) -> Iterator[int]:
 
 
 def _control_plane_only(upgrade: Upgrade, hops: int, pools: list[PoolSchedule], operators: int) -> Totals | None:
-    """With the other pools paused from each even release to the next, so that they reboot once for two hops."""
-    spans = ((start, upgrade.after(middle)) for start, middle in pairwise(upgrade.path))
-    pairs = sum(start >= FIRST_EUS and channels.is_eus(start) and end <= LAST_OF_4 for start, end in spans)
+    """With the other pools paused from each EUS release to the next, so that they reboot once for all its hops."""
+    path = upgrade.path
+    starts = [start for start in path if start >= FIRST_EUS and facts(start).is_eus]
+    ends = {start: next_eus(start) for start in starts if next_eus(start) <= upgrade.target.release}
+    joined = sum(start <= release < end for start, end in ends.items() for release in path)
     others = [pool for pool in pools if pool.waves and not pool.is_control_plane]
-    if not pairs or not others:
+    if not ends or not others:
         return None
     control_plane = max(operators, _end(pool for pool in pools if pool.is_control_plane))
-    pair_minutes = 2 * control_plane + max(pool.minutes for pool in others)
-    minutes = pairs * pair_minutes + (hops - 2 * pairs) * _end(pools)
-    return Totals(minutes, hops * _reboots(pools) - pairs * _reboots(others))
+    minutes = joined * control_plane + len(ends) * max(pool.minutes for pool in others) + (hops - joined) * _end(pools)
+    return Totals(minutes, hops * _reboots(pools) - (joined - len(ends)) * _reboots(others))
 
 
 def minutes_left(snapshot: Snapshot, update: Standing) -> int:

@@ -20,6 +20,7 @@ from ..toolkit import (
     final_target,
     listing,
     release_name,
+    releases,
 )
 from ..views import POOLS, VERSION, Editable, cluster_version, editable_fields
 
@@ -51,8 +52,8 @@ class VmWorkloadUpdates(Fixable):
     writes = ("get+patch:hyperconvergeds.hco.kubevirt.io",)
 
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
-        """Such an update starts from an even release."""
-        return super().applies(upgrade, options) and upgrade.is_minor and upgrade.start[1] % 2 == 0
+        """Such an update starts from an EUS release."""
+        return super().applies(upgrade, options) and upgrade.is_minor and releases.facts(upgrade.start).is_eus
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield INSTALLATIONS
@@ -79,9 +80,8 @@ class VmWorkloadUpdates(Fixable):
 
 
 def _end_of_update(snapshot: Snapshot) -> Release | None:
-    """Two releases on, if the target or the channel leads there. Otherwise the paused pool is a canary's."""
-    upgrade = snapshot.upgrade
-    end = upgrade.after(upgrade.after(upgrade.start))
+    """The next EUS release, if the target or the channel leads there. Otherwise the paused pool is a canary's."""
+    end = releases.next_eus(snapshot.upgrade.start)
     return (
         end
         if final_target(snapshot).release >= end or cluster_version(snapshot).channel == f"eus-{release_name(end)}"

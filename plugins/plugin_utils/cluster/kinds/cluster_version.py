@@ -161,7 +161,7 @@ def view_of(item: Json) -> ClusterVersion:
             str(offer.get("version")): Offer(
                 str(offer.get("image") or ""), tuple(map(str, offer.get("channels") or ()))
             )
-            for offer in _offered(item)
+            for offer in offered_in(item)
         },
         available_updates=tuple(str(update.get("version")) for update in status.get("availableUpdates") or ()),
         conditional_updates={
@@ -183,14 +183,14 @@ def requested_in(item: Json) -> str:
     return str(version or _version_of(image, item) or image or desired.get("version")) if is_pending else ""
 
 
-def _offered(item: Json) -> list[Json]:
+def offered_in(item: Json) -> list[Json]:
     conditional = (update.get("release") or {} for update in dig(item, "status", "conditionalUpdates", default=()))
     return [*dig(item, "status", "availableUpdates", default=()), *conditional]
 
 
 def _version_of(image: str | None, item: Json) -> str:
     """`oc adm upgrade --to-image` leaves the version empty."""
-    known = [(offer.get("version"), offer.get("image")) for offer in _offered(item)]
+    known = [(offer.get("version"), offer.get("image")) for offer in offered_in(item)]
     known.append(_release_in(condition_of(item, "ReleaseAccepted").message))
     tag = Version.find(str(image).rpartition(":")[2])
     return str(next((version for version, its_image in known if version and its_image == image), tag or ""))

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...base.objects import Json, dig
-from ...base.versions import Release
+from ...base.releases import Release, facts
 from ...model.reads import Resource
 from .common import CONFIG_API
 
-RELEASES = "quay.io/openshift-release-dev/ocp-release"
-FIRST_WITH_SIGSTORE, FIRST_WITH_SIGNED_COMPONENTS = (4, 21), (4, 22)
+PUBLISHER = "quay.io/openshift-release-dev"
+RELEASES = f"{PUBLISHER}/ocp-release"
 
 
 class MirrorRule(NamedTuple):
@@ -42,14 +42,12 @@ MIRRORS = tuple(
 
 
 def components_of(major: int) -> str:
-    return f"quay.io/openshift-release-dev/ocp-v{major}.0-art-dev"
+    return f"{PUBLISHER}/ocp-v{major}.0-art-dev"
 
 
 def signed_in(release: Release) -> list[str]:
     """The scopes of the ClusterImagePolicy that an OpenShift release brings. Their images must be signed."""
-    if release < FIRST_WITH_SIGNED_COMPONENTS:
-        return [RELEASES] if release >= FIRST_WITH_SIGSTORE else []
-    return [RELEASES, components_of(4), components_of(5)]
+    return [f"{PUBLISHER}/{name}" for name in facts(release).signed]
 
 
 def repository_of(image: str) -> str:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import cast
 
 from ...base.objects import Json
+from ...base.releases import facts, next_eus
 from ...base.text import listing
-from ...base.versions import Version, kubernetes_minor
+from ...base.versions import Version, kubernetes_minor, release_name
 from ...model.details import Patch, Remove
 from ...model.findings import Change
 from ...model.records import Record
@@ -114,13 +115,13 @@ def has_moved_since(snapshot: Snapshot, record: Record) -> bool:
 
 
 def _how_to_go_on(snapshot: Snapshot) -> str:
-    major, minor = snapshot.upgrade.version.release
-    before = (Version.find(past.version) for past in cluster_version(snapshot).history[1:])
-    if major == 4 and minor % 2 and any(found and found.release == (major, minor - 1) for found in before):
+    release = snapshot.upgrade.version.release
+    before = filter(None, (Version.find(past.version) for past in cluster_version(snapshot).history[1:]))
+    if any(facts(found.release).is_eus and found.release < release < next_eus(found.release) for found in before):
         return (
             "If this is a Control Plane Only update, keep the pool paused until the control plane runs "
-            f"4.{minor + 1}, because unpausing it now would reboot its nodes twice. Run restore once the pool's nodes "
-            "are updating."
+            f"{release_name(next_eus(release))}, because unpausing it now would reboot its nodes twice. "
+            "Run restore once the pool's nodes are updating."
         )
     return "Unpause the pool first."
 

@@ -83,6 +83,9 @@ def test_the_settings_that_count_survive_in_any_layout(fixed):
         ("HTTP: {}", TO_4_19, ("4.18 to 4.19", True)),
         ("userWorkload: {}", ["4.17.9", "4.18"], ("4.17 to 4.18", True)),
         (V1.format("v1"), ["4.18.9", "4.18.20"], ("4.18 to 4.19", False)),
+        ("grafana: {}", ["5.0.3", "5.0.4"], (None, True)),
+        ("nodeExporter: {collectors: {softirqs: {}}}", ["4.22.9", "5.0"], (None, True)),
+        ("nodeExporter: {collectors: {interrupts: {enabled: true}}}", ["5.0.3", ""], (None, True)),
     ],
 )
 def test_a_fault_blocks_from_the_release_that_rejects_it(one, text, versions, expected):
@@ -93,6 +96,32 @@ def test_a_fault_blocks_from_the_release_that_rejects_it(one, text, versions, ex
 @pytest.mark.parametrize("text", ["", "# Nothing.", "userWorkload: {}", "prometheusK8s: {nodeSelector: {A: a, a: b}}"])
 def test_a_valid_text_is_clear(ask, text):
     assert ask("monitoring_config", TO_4_19, **monitoring(text))["state"] == "clear"
+
+
+@pytest.mark.parametrize("version", ["4.23.1", "5.0.3"])
+def test_the_keys_that_are_new_after_4_22_are_valid(ask, version):
+    write = "{remoteWrite: [{url: u, messageVersion: V2.0}]}"
+    text = f"""
+        enableUserWorkload: true
+        prometheusK8s: {write}
+        kubeStateMetrics:
+          additionalResourceLabels: [{{resource: jobs, labels: [team]}}]
+        nodeExporter:
+          collectors:
+            {{interrupts: {{include: [LOC]}}, softirqs: {{}}, zoneinfo: {{}}, dmMultipath: {{}}, nvmeSubsystem: {{}}}}
+    """
+    assert ask("monitoring_config", [version, ""], **monitoring(text, f"prometheus: {write}"))["state"] == "clear"
+
+
+def test_a_release_that_was_not_studied_may_have_any_key_but_not_twice(ask, one):
+    assert ask("monitoring_config", ["5.9.1", ""], **monitoring("invented: {}"))["state"] == "clear"
+    assert one("monitoring_config", monitoring("http: {}\nhttp: {}"), ["5.9.1", ""])["blocking"]
+
+
+@pytest.mark.parametrize(("target", "blocks"), [("5.1", True), ("5.0.4", False)])
+def test_the_adapter_still_blocks_only_a_minor_update_on_5_0(one, target, blocks):
+    found = one("monitoring_prometheus_adapter", monitoring("k8sPrometheusAdapter: {}"), ["5.0.3", target])
+    assert (found["effect"], found["hop"], found["blocking"]) == ("blocks_minor_update", "5.0 to 5.1", blocks)
 
 
 def test_the_fix_is_offered_to_an_update_that_is_stuck_on_it(one):

@@ -174,6 +174,7 @@ def test_a_hosted_cluster_gets_its_node_pools_and_no_estimate(known):
         (["4.17.9", "4.20"], 3, {"minutes": 160 + 2 * 75 + 100, "reboots": 49}),
         (["4.16.9", "4.20"], 4, {"minutes": 4 * 75 + 200, "reboots": 52}),
         (["4.22.1", "5.1"], 2, None),
+        (["4.22.1", "5.2"], 3, {"minutes": 3 * 75 + 100, "reboots": 29}),
     ],
 )
 def test_each_hop_repeats_it_all(versions, hops, control_plane_only):
