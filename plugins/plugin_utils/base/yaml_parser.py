@@ -129,5 +129,15 @@ def typed_json(text: str) -> Any:
 
 
 def problem(error: Exception) -> str:
-    mark = getattr(error, "problem_mark", None)
-    return first_line(getattr(error, "problem", None) or str(error)) + (f", line {mark.line + 1}" if mark else "")
+    return first_line(getattr(error, "problem", None) or str(error)) + (f", {at}" if (at := place(error)) else "")
+
+
+def place(error: Exception) -> str:
+    """A bracket or a quote that is left open shows only later, even past the last line, so its own line counts too."""
+    if not isinstance(error, yaml.MarkedYAMLError) or not (mark := error.problem_mark):
+        return ""
+    first = last = mark.line + 1
+    if error.context_mark and re.search("flow|quoted scalar|simple key", error.context or ""):
+        last = max(1, last - (mark.column == 0))
+        first = min(last, error.context_mark.line + 1)
+    return f"line {last}" if first == last else f"lines {first} to {last}"

@@ -24,3 +24,21 @@ def test_a_cluster_service_version_has_the_same_guard(tmp_path):
     (tmp_path / "csv.yaml").write_text(ENDLESS)
     with pytest.raises(ValueError, match=r"csv\.yaml, which has YAML aliases that stand for more"):
         option_files._csvs_in(str(tmp_path / "csv.yaml"))
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("a: [", "line 1"),
+        ("a: [\n", "line 1"),
+        ("a: 1\nb: 'open\nc: 3\nd: 4\n", "lines 2 to 4"),
+        ("a: 1\nb: [x, y\nc: 3\n", "lines 2 to 3"),
+        ("a: 1\nno colon\nc: 3\n", "line 2"),
+        ("a: 1\nb:\n\tc: 3\n", "line 3"),
+        ("a:\n  b: 1\n c: 2\n", "line 3"),
+    ],
+)
+def test_a_syntax_error_names_lines_that_exist_and_hold_its_cause(text, place):
+    with pytest.raises(yaml.YAMLError) as caught:
+        yaml_parser.load(text)
+    assert yaml_parser.problem(caught.value).endswith(f", {place}")

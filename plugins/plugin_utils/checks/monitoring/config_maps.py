@@ -7,6 +7,7 @@ from typing import ClassVar, cast, get_args
 
 import yaml
 
+from ...base import yaml_parser
 from ...base.objects import Json, dig
 from ...base.text import listing
 from ...base.versions import Release, Upgrade, release_name
@@ -46,7 +47,7 @@ def _configuration(release: Release, item: Json) -> Configuration:
         faults = faults_in(text, keys, release)
     except yaml.YAMLError as error:
         # The parser's own message quotes the text.
-        where = f" at line {mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
+        where = f" at {place}" if (place := yaml_parser.place(error)) else ""
         return Configuration(**editable_fields(item), splices={}, error=f"config.yaml does not parse as YAML{where}.")
     root = yaml_text.parsed(text)
     pairs = root.value if isinstance(root, yaml.MappingNode) else ()
