@@ -86,6 +86,12 @@ rules:
     verbs:
       - get
   - apiGroups:
+      - acid.zalan.do
+    resources:
+      - postgresqls
+    verbs:
+      - list
+  - apiGroups:
       - admissionregistration.k8s.io
     resources:
       - mutatingwebhookconfigurations
@@ -570,6 +576,12 @@ rules:
       - list
   - apiGroups:
       - postgresql.cnpg.io
+    resources:
+      - clusters
+    verbs:
+      - list
+  - apiGroups:
+      - postgresql.k8s.enterprisedb.io
     resources:
       - clusters
     verbs:

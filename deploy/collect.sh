@@ -108,6 +108,7 @@ oc adm inspect clusterresourcequotas.quota.openshift.io --all-namespaces --dest-
 oc adm inspect clusterrolebindings.rbac.authorization.k8s.io --all-namespaces --dest-dir=all-clusterrolebindings.rbac.authorization.k8s.io || failed clusterrolebindings.rbac.authorization.k8s.io
 oc adm inspect clusterroles.rbac.authorization.k8s.io --all-namespaces --dest-dir=all-clusterroles.rbac.authorization.k8s.io || failed clusterroles.rbac.authorization.k8s.io
 oc adm inspect clusters.postgresql.cnpg.io --all-namespaces --dest-dir=all-clusters.postgresql.cnpg.io || failed clusters.postgresql.cnpg.io
+oc adm inspect clusters.postgresql.k8s.enterprisedb.io --all-namespaces --dest-dir=all-clusters.postgresql.k8s.enterprisedb.io || failed clusters.postgresql.k8s.enterprisedb.io
 oc adm inspect clusterserviceversions.operators.coreos.com --all-namespaces --dest-dir=all-clusterserviceversions.operators.coreos.com || failed clusterserviceversions.operators.coreos.com
 oc adm inspect clusterversions.config.openshift.io --all-namespaces --dest-dir=all-clusterversions.config.openshift.io || failed clusterversions.config.openshift.io
 oc adm inspect configs.imageregistry.operator.openshift.io --all-namespaces --dest-dir=all-configs.imageregistry.operator.openshift.io || failed configs.imageregistry.operator.openshift.io
@@ -153,6 +154,7 @@ oc adm inspect openshiftapiservers.operator.openshift.io --all-namespaces --dest
 oc adm inspect openshiftcontrollermanagers.operator.openshift.io --all-namespaces --dest-dir=all-openshiftcontrollermanagers.operator.openshift.io || failed openshiftcontrollermanagers.operator.openshift.io
 oc adm inspect performanceprofiles.performance.openshift.io --all-namespaces --dest-dir=all-performanceprofiles.performance.openshift.io || failed performanceprofiles.performance.openshift.io
 oc adm inspect persistentvolumes --all-namespaces --dest-dir=all-persistentvolumes || failed persistentvolumes
+oc adm inspect postgresqls.acid.zalan.do --all-namespaces --dest-dir=all-postgresqls.acid.zalan.do || failed postgresqls.acid.zalan.do
 oc adm inspect proxies.config.openshift.io --all-namespaces --dest-dir=all-proxies.config.openshift.io || failed proxies.config.openshift.io
 oc adm inspect resourcequotas --all-namespaces --dest-dir=all-resourcequotas || failed resourcequotas
 oc adm inspect rolebindings.rbac.authorization.k8s.io --all-namespaces --dest-dir=all-rolebindings.rbac.authorization.k8s.io || failed rolebindings.rbac.authorization.k8s.io

@@ -93,6 +93,12 @@ rules:
     verbs:
       - get
   - apiGroups:
+      - acid.zalan.do
+    resources:
+      - postgresqls
+    verbs:
+      - list
+  - apiGroups:
       - admissionregistration.k8s.io
     resources:
       - mutatingwebhookconfigurations
@@ -634,6 +640,12 @@ rules:
       - patch
   - apiGroups:
       - postgresql.cnpg.io
+    resources:
+      - clusters
+    verbs:
+      - list
+  - apiGroups:
+      - postgresql.k8s.enterprisedb.io
     resources:
       - clusters
     verbs:

@@ -52,7 +52,10 @@ route.openshift.io v1:6- | *routes
 security.openshift.io v1:6- | securitycontextconstraints
 user.openshift.io v1:6- | groups
 
+acid.zalan.do v1 | *postgresqls
+cluster.x-k8s.io v1beta1 v1beta2 | *machines
 hco.kubevirt.io v1beta1 | *hyperconvergeds
+hypershift.openshift.io v1beta1 | *hostedclusters *nodepools
 kafka.strimzi.io v1 v1beta2 | *kafkas
 kmm.sigs.x-k8s.io v1beta1 | *modules
 kubevirt.io v1 | *virtualmachines *virtualmachineinstances
@@ -63,6 +66,7 @@ operators.coreos.com v1 | *operatorgroups
 operators.coreos.com v1alpha1 | *catalogsources *clusterserviceversions *installplans *subscriptions
 performance.openshift.io v2 | performanceprofiles
 postgresql.cnpg.io v1 | *clusters
+postgresql.k8s.enterprisedb.io v1 | *clusters
 remediation.medik8s.io v1alpha1 | nodehealthchecks
 sriovnetwork.openshift.io v1 | *sriovnetworknodepolicies *sriovnetworknodestates
 """

@@ -7,14 +7,14 @@ operator's own object, which the server takes from nobody but the operator.
 from typing import Any, NamedTuple
 
 from ...base.objects import Json, dig, name_of
+from ...base.paths import Collection
 from ...cluster.kinds import webhooks
-from ...cluster.kinds.budgets import Budget
+from ...cluster.kinds.budgets import Budget, OwnerReference
 from ...cluster.kinds.pods import PODS, Pod
 from ...cluster.kinds.webhooks import CONFIGURATIONS, Hook
 from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
 
-POSTGRES_CLUSTER = "cnpg.io/cluster"
 KAFKA_CLUSTER = "strimzi.io/cluster"
 
 
@@ -25,6 +25,19 @@ class Tended(NamedTuple):
     primary: str
 
 
+class Roles(NamedTuple):
+    """The labels of a database's pods."""
+
+    cluster: str
+    role: tuple[str, ...]
+    """Older releases have only the later keys."""
+    primary: str = "primary"
+
+    def of(self, pod: Pod) -> str:
+        found = (pod.labels[key] for key in self.role if key in pod.labels)
+        return next(found, "") if self.cluster in pod.labels else ""
+
+
 class Operator(NamedTuple):
     name: str
     kind: str
@@ -33,6 +46,8 @@ class Operator(NamedTuple):
     """The API group of a webhook that the operator's own pods serve."""
     promise: str = ""
     """How it makes way, where that depends on a state that the budget does not show."""
+    roles: Roles | None = None
+    """For a database, whose primary makes way by a switchover."""
 
 
 def _tended(item: Json) -> Tended | None:
@@ -48,7 +63,26 @@ def _drain_cleaner(item: Json) -> bool | None:
     return any(hook["name"] == "strimzi-drain-cleaner.strimzi.io" for hook in item.get("webhooks") or ()) or None
 
 
-POSTGRES = Operator("CloudNativePG", "Cluster", _objects("clusters", "postgresql.cnpg.io", "v1"), "postgresql.cnpg.io")
+POSTGRES, EDB = (
+    Operator(
+        name,
+        "Cluster",
+        _objects("clusters", f"postgresql.{domain}", "v1"),
+        f"postgresql.{domain}",
+        roles=Roles(f"{domain}/cluster", (f"{domain}/instanceRole", "role")),
+    )
+    for name, domain in (("CloudNativePG", "cnpg.io"), ("EDB", "k8s.enterprisedb.io"))
+)
+ZALANDO = Operator(
+    "Zalando's operator",
+    "postgresql",
+    _objects("postgresqls", "acid.zalan.do", "v1"),
+    promise=(
+        "Zalando's operator switches over once the node is cordoned, unless the node keeps the operator's "
+        "node_readiness_label, or the database is outside its maintenanceWindows."
+    ),
+    roles=Roles("cluster-name", ("spilo-role",), "master"),
+)
 LONGHORN = Operator(
     "Longhorn",
     "InstanceManager",
@@ -64,7 +98,7 @@ STRIMZI = Operator(
 )
 DRAIN_CLEANERS = Resource(CONFIGURATIONS[1].label, CONFIGURATIONS[1].collections, keep=_drain_cleaner)
 RESOURCES: tuple[Resource[Any], ...] = (
-    *(operator.objects for operator in (POSTGRES, LONGHORN, STRIMZI)),
+    *(operator.objects for operator in (POSTGRES, EDB, ZALANDO, LONGHORN, STRIMZI)),
     DRAIN_CLEANERS,
     *CONFIGURATIONS,
 )
@@ -80,6 +114,10 @@ class Claim(NamedTuple):
     @property
     def objects(self) -> Resource[Tended]:
         return self.operator.objects.only_in([self.namespace])
+
+    @property
+    def reference(self) -> OwnerReference:
+        return OwnerReference(Collection.at(self.objects.collections[0]).group, self.operator.kind, self.tended.name)
 
     def is_confirmed(self, snapshot: Snapshot) -> bool:
         is_read = snapshot.has(self.objects) and not snapshot.failure(self.objects)
@@ -110,8 +148,11 @@ class Claim(NamedTuple):
 
 def claim_of(budget: Budget) -> Claim | None:
     labels, first = budget.match_labels, next(iter(budget.pods), None)
-    if first and list(map(_role, budget.pods)) == ["primary"]:
-        return Claim(POSTGRES, budget.namespace, Tended(first.labels[POSTGRES_CLUSTER], first.name))
+    for operator in (POSTGRES, EDB, ZALANDO):
+        if first and (roles := operator.roles) and list(map(roles.of, budget.pods)) == [roles.primary]:
+            # Zalando's status does not name the primary.
+            primary = "" if operator is ZALANDO else first.name
+            return Claim(operator, budget.namespace, Tended(first.labels[roles.cluster], primary))
     if first and len(budget.pods) == 1 and labels.get("longhorn.io/component") == "instance-manager":
         return Claim(LONGHORN, budget.namespace, Tended(first.name, ""))
     # The Drain Cleaner moves only brokers and ZooKeeper.
@@ -133,19 +174,14 @@ def reads(snapshot: Snapshot, budgets: list[Budget]) -> Reads:
             yield from webhooks.backend_reads(snapshot, claim.hooks(snapshot))
 
 
-def _role(pod: Pod) -> str:
-    """Of a CloudNativePG instance. Its older releases have only the second label."""
-    return pod.labels.get("cnpg.io/instanceRole", pod.labels.get("role", "")) if POSTGRES_CLUSTER in pod.labels else ""
-
-
-def standbys(snapshot: Snapshot, budget: Budget) -> list[Pod]:
-    """The replicas that CloudNativePG could promote when the node of the budget's primary is cordoned."""
+def standbys(snapshot: Snapshot, budget: Budget, roles: Roles) -> list[Pod]:
+    """The replicas that the operator could promote when the node of the budget's primary is cordoned."""
     (primary,) = budget.pods
     return [
         pod
         for pod in snapshot.items(PODS.only_in([budget.namespace]))
-        if _role(pod) == "replica"
-        and pod.labels[POSTGRES_CLUSTER] == primary.labels[POSTGRES_CLUSTER]
+        if roles.of(pod) == "replica"
+        and pod.labels[roles.cluster] == primary.labels[roles.cluster]
         and pod.node != primary.node
         and not pod.has_ended
     ]

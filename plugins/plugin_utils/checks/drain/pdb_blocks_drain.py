@@ -30,7 +30,7 @@ from ..toolkit import (
     unread,
 )
 from ..views import BUDGETS, DAEMON_SETS, MACHINES, NODES, PODS, Budget, Pod, budgets, webhooks
-from . import budget_operators, held_drains, relaxation
+from . import budget_operators, budget_owners, held_drains, relaxation
 
 BUDGETS_TRACED, SETS_SHOWN = 50, 5
 Shared = dict[tuple[str, ...], list[Pod]]
@@ -117,7 +117,9 @@ class PdbBlocksDrain(Fixable):
             if claim := budget_operators.claim_of(budget):
                 if not claim.is_confirmed(snapshot) and (missing := snapshot.missing(claim.objects)):
                     doubt = f"The budget allows no eviction unless {claim.operator.name} manages its pods."
-                    yield unread(budget.key, f"{doubt} Could not read {missing.label}: {missing.error}")
+                    yield _lone_primary(snapshot, budget, claim, evidence) or unread(
+                        budget.key, f"{doubt} Could not read {missing.label}: {missing.error}"
+                    )
                     return
                 if not (untrue := claim.why_untrue(snapshot)):
                     yield from _managed(snapshot, budget, claim, evidence)
@@ -212,9 +214,8 @@ def _managed(
 ) -> Iterator[Finding]:
     """For a budget that its operator holds at zero on purpose."""
     operator = claim.operator
-    standbys = budget_operators.standbys(snapshot, budget) if operator is budget_operators.POSTGRES else None
-    if standbys is not None and not any(pod.is_ready and not pod.deleted for pod in standbys):
-        yield _without_standby(snapshot, budget, standbys, evidence)
+    if lone := _lone_primary(snapshot, budget, claim, evidence):
+        yield lone
     elif node := _failed_drain(snapshot, budget):
         yield _not_lifted(budget, node, [*evidence, *filter(None, [operator.promise])])
     elif operator.promise or not claim.hooks(snapshot):
@@ -229,17 +230,21 @@ def _managed(
         )
 
 
-def _without_standby(snapshot: Snapshot, budget: Budget, standbys: list[Pod], evidence: list[str]) -> Finding:
+def _lone_primary(
+    snapshot: Snapshot, budget: Budget, claim: budget_operators.Claim, evidence: list[str]
+) -> Finding | None:
+    """For a database with no replica to switch over to."""
+    if not claim.operator.roles:
+        return None
+    standbys = budget_operators.standbys(snapshot, budget, claim.operator.roles)
+    if any(pod.is_ready and not pod.deleted for pod in standbys):
+        return None
     evidence = [*evidence, budget.why_never_allows, *(f"The replica {pod.name} is not ready." for pod in standbys)]
     if any(grace.may_recover(snapshot, [pod]) for pod in standbys):
         return _passing(budget, "The database's primary cannot be evicted until a replica has started.", evidence)
     summary = "The budget can never allow an eviction: the database has no ready replica on another node."
-    remedy = (
-        "CloudNativePG allows a drain only after it has promoted a replica. Repair a replica, or raise "
-        "spec.instances in the database's Cluster object. If the database may be down while its node is updated, set "
-        "spec.enablePDB to false in that object."
-    )
-    return Finding(object=budget.key, summary=summary, evidence=evidence, remedy=remedy, left_to_user=True)
+    finding = Finding(object=budget.key, summary=summary, evidence=evidence)
+    return budget_owners.with_its_cure(snapshot, budget, claim.reference, finding)
 
 
 def _failed_drain(snapshot: Snapshot, budget: Budget) -> str:

@@ -9,6 +9,7 @@ from ...cluster.rule_bases import Fixable
 from ...model import edits
 from ...model.findings import Finding
 from ...model.snapshot import Snapshot
+from . import budget_owners
 
 HAS_UNHEALTHY_POLICY = (4, 14)
 Values = dict[edits.Path, Any]
@@ -41,6 +42,8 @@ def offer(
         return replace(finding, remedy=remedy, left_to_user=True)
     if not values:
         return replace(finding, left_to_user=True)
+    if reference := budget_owners.reference_of(budget):
+        return budget_owners.with_its_cure(snapshot, budget, reference, finding)
     edit = " and ".join(f"{path[-1]} to {value}" for path, value in values.items() if value is not edits.ABSENT)
     change = edits.set_fields("fix", f"Set {edit} in {budget.key}", snapshot, BUDGETS, budget.editable, values)
     if MIN_AVAILABLE in values:

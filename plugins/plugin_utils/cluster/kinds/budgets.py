@@ -28,6 +28,12 @@ MOST_COMPARISONS = 200_000
 FEW = 20
 
 
+class OwnerReference(NamedTuple):
+    group: str
+    kind: str
+    name: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Budget(Editable):
     selector: Selector | None
@@ -40,6 +46,8 @@ class Budget(Editable):
     expected_pods: int
     healthy_pods: int
     needed_pods: int
+    owner: OwnerReference | None = None
+    """The custom resource that an operator has made it from."""
     pods: tuple[Pod, ...] = ()
     """Those whose eviction it can refuse. Set by `with_their_pods`, as is the next."""
     unhealthy: tuple[Pod, ...] = ()
@@ -136,6 +144,14 @@ def _amount(value: Any) -> int | str | None:
     return None if value is None else f"{int(value[:-1])}%" if isinstance(value, str) else int(value)
 
 
+def _owner(item: Json) -> OwnerReference | None:
+    for entry in sorted(dig(item, "metadata", "ownerReferences", default=()), key=lambda e: not e.get("controller")):
+        # The groups of Kubernetes's workloads have no dot.
+        if "." in (group := str(entry.get("apiVersion") or "").rpartition("/")[0]):
+            return OwnerReference(group, str(entry.get("kind") or ""), str(entry.get("name") or ""))
+    return None
+
+
 def _budget(item: Json) -> Budget:
     spec, status = item.get("spec") or {}, item.get("status") or {}
     return Budget(
@@ -150,6 +166,7 @@ def _budget(item: Json) -> Budget:
         expected_pods=int(status.get("expectedPods") or 0),
         healthy_pods=int(status.get("currentHealthy") or 0),
         needed_pods=int(status.get("desiredHealthy") or 0),
+        owner=_owner(item),
     )
 
 
