@@ -18,7 +18,7 @@ from .kinds.cluster_version import VERSION, cluster_version
 
 TARGET = "remediation_target_version"
 """As an option: a list with the target as the user gave it. With none, the snapshot's target is the request's."""
-READS: tuple[Resource[Any], ...] = (VERSION, managed.GUARD)
+READS: tuple[Resource[Any], ...] = (VERSION, *managed.READS)
 """A fix is still offered where these cannot be read."""
 
 
@@ -26,7 +26,7 @@ def offer(
     snapshot: Snapshot, rule: str, finding: Finding, changes: Sequence[Change], caution: str, by_name: bool
 ) -> Finding:
     every_change = [*changes, *finding.changes, *finding.proposed]
-    if remedy := _left_to_owner(finding, changes) or managed.left_to_provider(snapshot, every_change):
+    if remedy := managed.left_to_provider(snapshot, every_change) or _left_to_owner(finding, changes):
         return _withheld(finding, remedy)
     if changes:
         cautions = " ".join(filter(None, (caution, managed.caution(snapshot, every_change))))

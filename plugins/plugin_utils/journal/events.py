@@ -8,6 +8,7 @@ from typing import Any, Literal
 from ..base.objects import Json
 from ..checks.route.route import Route
 from ..checks.schedule.schedule import Schedule
+from ..cluster.managed import Service
 from ..cluster.rollout.standing import Standing
 from ..model.decisions import Decision, WeighedFinding
 from ..model.findings import Change
@@ -123,6 +124,11 @@ class RecordChanged(Event):
 
     record: Record
     is_there: bool
+
+
+@dataclass(frozen=True)
+class Recognised(Event):
+    service: Service
 
 
 @dataclass(frozen=True)

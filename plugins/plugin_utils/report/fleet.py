@@ -69,7 +69,10 @@ def rows(report: Report, hosts: Sequence[str], last_result: Callable[[str], Repo
 
 
 def versions(cluster: ClusterEntry) -> str:
-    return "" if not cluster.server else f"{cluster.version}" + f" to {cluster.target_version}" * (not cluster.is_there)
+    if not cluster.server:
+        return ""
+    marks = ", ".join(filter(None, (cluster.provider, "hosted" * cluster.hosted)))
+    return f"{cluster.version}" + f" to {cluster.target_version}" * (not cluster.is_there) + f" ({marks})" * bool(marks)
 
 
 def state(cluster: ClusterEntry) -> str:
@@ -98,7 +101,7 @@ def reasons(cluster: ClusterEntry) -> Iterator[str]:
     if update := cluster.running_update:
         yield update_status.brief(update)
     if cluster.verdict == "unknown":
-        yield from (entry.summary for entry in cluster.not_checked)
+        yield from (entry.summary for entry in cluster.unread)
     if len(cluster.route) > 1:
         yield f"The route goes through {listing(hop['to'] for hop in cluster.route[:-1])}."
     if cluster.unrestored:

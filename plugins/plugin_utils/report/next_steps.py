@@ -67,6 +67,7 @@ def _fixing(
 
 def _towards_ready(cluster: ClusterEntry, line: CommandLine, plan: str) -> Iterator[NextStep]:
     is_to_be_driven = bool(plan and cluster.schedule and cluster.schedule.held_pools and not line.is_offline)
+    is_to_be_driven &= not cluster.service.how_to_start
     if fixes := list((_towards_the_night if is_to_be_driven else _fixes)(cluster, line, plan)):
         yield from fixes
     elif cluster.verdict != "ready":
@@ -104,7 +105,7 @@ def _left_to_do(cluster: ClusterEntry) -> str:
     if blockers := in_order_of_work(cluster, cluster.blockers):
         several = f"Fix the {len(blockers)} blockers above, starting with {blockers[0].object}"
         return several if len(blockers) > 1 else "Fix the blocker above"
-    is_unread = cluster.not_checked and not cluster.doubts
+    is_unread = cluster.unread and not cluster.doubts
     return "Make the missing checks possible" if is_unread else "Settle what is unknown above"
 
 

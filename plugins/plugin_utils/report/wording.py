@@ -77,7 +77,12 @@ def title(cluster: ClusterEntry) -> str:
 
 
 def purpose(cluster: ClusterEntry) -> str:
-    return "Record of an OpenShift update" if cluster.is_updated else "Change request for an OpenShift upgrade"
+    what = "Record of an OpenShift update" if cluster.is_updated else "Change request for an OpenShift upgrade"
+    return what + _service(cluster)
+
+
+def _service(cluster: ClusterEntry) -> str:
+    return f" on {cluster.provider}" * bool(cluster.provider) + " with a hosted control plane" * cluster.hosted
 
 
 def verdict(cluster: ClusterEntry) -> str:
@@ -103,7 +108,7 @@ def gaps(cluster: ClusterEntry) -> Iterator[str]:
         yield "Nothing could be checked, because the cluster was not reached."
         return
     for entry in cluster.not_checked:
-        yield f"{entry.summary} That affects {count(len(entry.rules), 'rule')}."
+        yield entry.summary + f" That affects {count(len(entry.rules), 'rule')}." * bool(entry.rules)
     if doubts := [finding.object for finding in cluster.doubts]:
         yield f"It is unknown whether these are in the way: {listing(doubts, 4)}."
     if skipped := cluster.skipped_rules:
@@ -169,8 +174,10 @@ def run(report: Report) -> str:
 
 
 def upgrade(cluster: ClusterEntry) -> str:
-    if not cluster.server:
-        return "not reached"
+    return _releases(cluster) + _service(cluster) if cluster.server else "not reached"
+
+
+def _releases(cluster: ClusterEntry) -> str:
     if (run := cluster.update_run) and run.status in ("updated", "nothing_to_do"):
         start = (cluster.update_record or run).from_version
         return f"OpenShift {cluster.version}" + f", from {start}" * (start != cluster.version)
@@ -195,7 +202,7 @@ def unchecked(entry: NotCheckedEntry) -> Iterator[tuple[str, str]]:
         yield "Error", "There are more in report.json."
     for rule in entry.rules:
         yield "May miss", f"{rule.looks_for} ({rule.rule}{', advice only' if rule.only_advice else ''})"
-    if all(rule.only_advice for rule in entry.rules):
+    if entry.rules and all(rule.only_advice for rule in entry.rules):
         yield "Verdict", "These checks only give advice, so the verdict does not depend on them."
     yield "To do", entry.remedy
 

@@ -13,6 +13,7 @@ from ..base.objects import Json
 from ..base.text import listing, printable
 from ..checks.route import route
 from ..checks.schedule.forecast import forecast
+from ..cluster import managed
 from ..cluster.rollout import standing
 from ..inputs import inventory
 from ..inputs.settings import NodeSettings
@@ -23,6 +24,7 @@ from ..journal.events import (
     Noted,
     Owned,
     Previewed,
+    Recognised,
     RecordsListed,
     Routed,
     Scheduled,
@@ -140,7 +142,20 @@ def note_update(task: Task, snapshot: Snapshot, decisions: list[Decision]) -> No
             )
 
 
+def _note_service(task: Task, snapshot: Snapshot) -> None:
+    """A full assessment has read all that this takes."""
+    if snapshot.upgrade.version.release < (4, 0) or task.journal.current(Recognised):
+        return
+    with suppress(RemediationError):  # As on a node, which has no client.
+        # Each round may ask for more, once the last has been read.
+        while lacking := [read for read in managed.reads(snapshot) if not snapshot.has(read)]:
+            reader.fill(replace(snapshot, rules=[], odd={}), task.api, lacking)
+        task.journal.add(Recognised(managed.service_of(snapshot)))
+
+
 def note_owners(task: Task, snapshot: Snapshot, decisions: list[Decision]) -> None:
+    """Who runs the cluster, and who has the namespaces of the findings."""
+    _note_service(task, snapshot)
     if not (wanted := {name for answer in decisions for finding in answer.findings for name in finding.namespaces}):
         return
     with suppress(RemediationError):  # As on a node, which has no client.

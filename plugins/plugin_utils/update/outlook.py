@@ -48,7 +48,7 @@ def foreseen(
     if not route or any(map(snapshot.failure, drains.READS)):
         return []
     cluster = observation.cluster_of(snapshot)
-    if not cluster.pools or cluster.is_updating or managed.is_managed(snapshot):
+    if not cluster.pools or cluster.is_updating or managed.service_of(snapshot).how_to_start:
         return []
     records = [] if snapshot.failure(RECORDS) else snapshot.items(RECORDS)
     is_control_plane_only = bool(snapshot.options.get(CONTROL_PLANE_ONLY))

@@ -10,6 +10,7 @@ from ..base.command_lines import Aim, command_line
 from ..base.names import escaped_pattern
 from ..base.objects import Json
 from ..base.text import now
+from ..cluster import managed
 from ..cluster.rollout.standing import Standing
 from ..journal.events import (
     Compared,
@@ -173,10 +174,18 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         since_baseline=next(reversed(_all(Compared, events)), None),
         skip=session.skip if session else [],
         update_record=next((event.log for event in reversed(_all(Logged, events))), None),
+        provider=outcome.service.provider,
+        hosted=outcome.service.is_hosted,
     )
+    entry.not_checked += not_checked.of_control_plane(outcome.service)
     if entry.verdict == "ready" and not (entry.update_run or entry.running_update):
         commands = (command for decision in outcome.decisions.values() for command in decision.commands)
-        entry.next = [NextStep(f"{command.purpose}:", command_line(command.arguments, aim)) for command in commands]
+        entry.next = [
+            NextStep(f"{command.purpose}:", command_line(command.arguments, aim))
+            for command in commands
+            if managed.can_run(entry.service, command)
+        ]
+        entry.next += [NextStep(how)] if (how := entry.service.how_to_start) and not entry.is_there else []
     for recalled in _all(Recalled, events)[:1]:
         comparison.mark(entry, recalled)
     return concealed(entry, options)

@@ -12,6 +12,7 @@ from ..base.command_lines import Aim, command_line
 from ..base.errors import Cause
 from ..base.versions import Hop, Version
 from ..checks.schedule.schedule import Schedule
+from ..cluster.managed import Provider, Service
 from ..cluster.rollout.standing import Standing
 from ..journal.events import (
     ChangeOutcome,
@@ -205,8 +206,9 @@ class UncheckedRule:
 
 @dataclass
 class NotCheckedEntry:
-    cause: Cause
-    """`not_gathered`, `forbidden`, `logged_out`, `unanswered`, `monitoring` or `unusable`."""
+    cause: Literal[Cause, "hosted"]
+    """`not_gathered`, `forbidden`, `logged_out`, `unanswered`, `monitoring` or `unusable`. Or `hosted`, for a control
+    plane that runs on another cluster, which hinders no rule and leaves the verdict alone."""
     summary: str
     """The cause in a sentence."""
     resources: list[str]
@@ -345,6 +347,19 @@ class ClusterEntry:
     """The next steps."""
     update_record: UpdateLog | None = None
     """Null, or [the record of an update](#the-record-of-an-update) over all its runs."""
+    provider: Provider | None = None
+    """Null, or [who runs the cluster](hosted-and-managed.md): `ROSA`, `OSD`, `ROSA or OSD` or `ARO`."""
+    hosted: bool = False
+    """Whether the control plane runs on a management cluster."""
+
+    @property
+    def service(self) -> Service:
+        return Service(self.provider, self.hosted)
+
+    @property
+    def unread(self) -> list[NotCheckedEntry]:
+        """The entries of `not_checked` that can be cured."""
+        return [entry for entry in self.not_checked if entry.cause != "hosted"]
 
     @property
     def is_updated(self) -> bool:

@@ -14,6 +14,7 @@ from ..base.command_lines import command_line
 from ..base.errors import Cause, Missing
 from ..base.text import now
 from ..cluster import monitoring_stack
+from ..cluster.managed import Service
 from ..journal.session import Session
 from ..model.decisions import Decision, WeighedFinding
 from ..model.findings import Command
@@ -56,6 +57,14 @@ def by_cause(decisions: Collection[Decision], session: Session, playbook: Playbo
             )
         )
     return entries
+
+
+def of_control_plane(service: Service) -> list[NotCheckedEntry]:
+    """No permission shows a hosted one from inside its cluster."""
+    remedy = "Red Hat watches it." if service.is_dedicated else "To check it, assess the management cluster."
+    summary = "The control plane is hosted, and cannot be seen from inside this cluster."
+    parts = ["etcd", "the control plane's pods", "the HostedCluster", "the NodePools"]
+    return [NotCheckedEntry("hosted", summary, parts, [], [], remedy, None, None)] if service.is_hosted else []
 
 
 def with_its_cure(finding: WeighedFinding, missing: list[Missing]) -> WeighedFinding:

@@ -7,7 +7,8 @@ from typing import cast
 
 from ..base.command_lines import Aim
 from ..checks.catalogue import RULES
-from ..journal.events import Changed, ChangeOutcome, Decided, Event, Opened, Undone
+from ..cluster import managed
+from ..journal.events import Changed, ChangeOutcome, Decided, Event, Opened, Recognised, Undone
 from ..model.decisions import Decision, WeighedFinding
 from .entries import FindingEntry, RuleState, Status
 from .not_checked import with_its_cure
@@ -20,6 +21,7 @@ class Outcome:
     def __init__(self, events: list[Event]) -> None:
         self.states: dict[str, RuleState] = dict.fromkeys(RULES, "skipped")
         self.decisions: dict[str, Decision] = {}
+        self.service = managed.Service()
         self._last_changes: dict[Key, Changed] = {}
         self._attempts: dict[Key, list[ChangeOutcome]] = {}
         self._unverified: dict[str, set[str]] = {}
@@ -34,6 +36,8 @@ class Outcome:
             # After an update, a rule for the old release is not asked again.
             for rule in (rule for rule in self.decisions if event.states.get(rule) == "not_applicable"):
                 self.decisions[rule] = replace(self.decisions[rule], findings=[], notes=[])
+        elif isinstance(event, Recognised):
+            self.service = event.service
         elif isinstance(event, Decided):
             for decision in event.decisions:
                 self.decisions[decision.rule], self.states[decision.rule] = decision, decision.state
@@ -70,7 +74,7 @@ class Outcome:
         decision = self.decisions[finding.rule]
         if finding.is_unread and finding.status == "unknown":
             finding = with_its_cure(finding, decision.missing)
-        entry = FindingEntry.of(finding, finding.status, changes, aim)
+        entry = FindingEntry.of(managed.for_owner(self.service, finding), finding.status, changes, aim)
         if finding.status == "unknown" and not changes:
             cannot_block = decision.only_advises or (finding.effect == "advice" and finding.object != "cluster")
             entry.only_advice = finding.later or (finding.is_unread and cannot_block)

@@ -18,6 +18,7 @@ from ..toolkit import (
     Version,
     approvals,
     final_target,
+    managed,
     release_name,
 )
 from ..views import INFRASTRUCTURE, OPERATORS, VERSION, Editable, Infrastructure, editable_fields
@@ -105,7 +106,7 @@ class CloudCredentials(Fixable):
             found = replace(found, approved_as=_named_release(snapshot, following))
             offer = partial(self.offer_fields, snapshot, found, f"Set {MARK} to {release}", CREDENTIALS, item, values)
             yield offer(caution, by_name=True) if upgrade.is_minor else found
-        if item.value(MODE) == "Manual" and upgrade.is_minor:
+        if item.value(MODE) == "Manual" and upgrade.is_minor and not managed.service_of(snapshot).provider:
             for later in (release for release in upgrade.path[1:] if release >= ready_for):
                 entry = approvals.entry(self.id, release_name(upgrade.after(later)))
                 yield Note(

@@ -64,7 +64,7 @@ def _suspects(snapshot: Snapshot) -> Iterator[tuple[str, Configuration, Hook]]:
 
 
 def _is_the_platforms(snapshot: Snapshot, hook: Hook) -> bool:
-    is_red_hats = managed.is_managed(snapshot) and managed.SRE_NAMESPACES.fullmatch(hook.service_namespace)
+    is_red_hats = managed.is_red_hats(snapshot, hook.service_namespace)
     return is_payload(hook.service_namespace) or bool(is_red_hats)
 
 

@@ -13,6 +13,7 @@ from ..toolkit import (
     Upgrade,
     Version,
     listing,
+    managed,
     patches_of,
     release_name,
 )
@@ -34,10 +35,11 @@ class TargetNotOffered(Explained):
     judges_offers = True
     impact = "oc adm upgrade --to refuses a release that the update service does not offer to the cluster."
     options = {**graph_data.OPTION, **known_updates.OPTIONS}
-    resources = known_updates.RESOURCES
+    resources = (*known_updates.RESOURCES, *managed.READS)
     also_reads = known_updates.PERMISSIONS
 
     def reads(self, snapshot: Snapshot) -> Reads:
+        yield from managed.READS
         yield from known_updates.reads(snapshot)
         if _has_data(snapshot):
             yield graph_data.graph_of(snapshot)
@@ -89,10 +91,13 @@ def _judge(snapshot: Snapshot, updates: KnownUpdates, upgrade: Upgrade, route: R
             return
     if is_offered:
         return
-    if updates.has_graph:
+    service = managed.service_of(snapshot)
+    if updates.has_graph and not (service.how_to_start and stop.covers(Version.parse(route.hops[0].end))):
         yield _first_hop(version, upgrade, route)
-    elif graph and (too_old := graph_data.too_old(graph, upgrade)):
+    elif graph and not updates.has_graph and (too_old := graph_data.too_old(graph, upgrade)):
         yield too_old
+    elif service.how_to_start:
+        yield _started_elsewhere(service, version, upgrade, route)
     elif retrieved.is_true:
         yield _not_in_channel(version, upgrade, route)
     elif retrieved and graph:
@@ -115,6 +120,21 @@ def _judge(snapshot: Snapshot, updates: KnownUpdates, upgrade: Upgrade, route: R
             status="unknown",
             waivable=True,
         )
+
+
+def _started_elsewhere(
+    service: managed.Service, version: ClusterVersion, upgrade: Upgrade, route: Route
+) -> Finding | Note:
+    """HyperShift does not look at the offers, and Red Hat's service has a list of its own."""
+    if version.condition("RetrievedUpdates").is_true:
+        return replace(_not_in_channel(version, upgrade, route), effect="advice")
+    where = (
+        "OpenShift Cluster Manager lists the releases that it can take."
+        if service.is_dedicated
+        else "It needs none, since spec.release of its HostedCluster starts the update. To get them, set spec.channel "
+        "of the HostedCluster."
+    )
+    return Note(f"The cluster gets no offers from an update service, so {upgrade.next_stop} was not checked. {where}")
 
 
 def _no_route(updates: KnownUpdates, upgrade: Upgrade, route: Route) -> Finding:

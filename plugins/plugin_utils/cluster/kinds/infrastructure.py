@@ -13,6 +13,8 @@ class Infrastructure(NamedTuple):
     topology: str = ""
     """Of the control plane."""
     is_azure_stack: bool = False
+    managed_as: str = ""
+    """`rosa` or `osd`, where Red Hat has tagged the cluster's AWS resources."""
 
     @property
     def is_hosted(self) -> bool:
@@ -22,7 +24,11 @@ class Infrastructure(NamedTuple):
 def _infrastructure(item: Json) -> Infrastructure:
     platform = dig(item, "status", "platformStatus", "type") or dig(item, "status", "platform", default="")
     is_azure_stack = dig(item, "status", "platformStatus", "azure", "cloudName") == "AzureStackCloud"
-    return Infrastructure(str(platform), str(dig(item, "status", "controlPlaneTopology", default="")), is_azure_stack)
+    listed = dig(item, "status", "platformStatus", "aws", "resourceTags", default=())
+    tags = {str(tag.get("key")): str(tag.get("value")) for tag in listed}
+    managed_as = tags.get("red-hat-clustertype", "") if tags.get("red-hat-managed") == "true" else ""
+    topology = str(dig(item, "status", "controlPlaneTopology", default=""))
+    return Infrastructure(str(platform), topology, is_azure_stack, managed_as)
 
 
 INFRASTRUCTURE = Resource(

@@ -10,7 +10,6 @@ from ...base.text import did_you_mean, listing, timestamp
 from ...base.versions import Upgrade, Version, kubernetes_minor, release_name
 from ...cluster import managed
 from ...cluster.kinds.cluster_version import VERSION, cluster_version
-from ...cluster.kinds.infrastructure import INFRASTRUCTURE, is_hosted
 from ...cluster.kinds.nodes import last_release_for
 from ...cluster.kinds.pools import POOLS
 from ...inputs import table
@@ -46,7 +45,7 @@ def session_for_update(task: Task, name: str, session: Session, target: Version 
             f"{session.server} runs OpenShift {upgrade.version}, which has no installer to run. Remove "
             f"{table.INSTALLER_COMMAND}."
         )
-    snapshot = reader.fill(Snapshot(upgrade, []), task.api, (VERSION, POOLS, INFRASTRUCTURE, managed.GUARD))
+    snapshot = reader.fill(Snapshot(upgrade, []), task.api, (VERSION, POOLS, *managed.READS))
     if settings.window_end and settings.window_end <= (moment := task.api.now()):
         raise InputError(
             f"{WINDOW_END} is {timestamp(settings.window_end)}, which has passed: the cluster's clock says "
@@ -108,15 +107,14 @@ def asked(task: Task, seen: Glance) -> Asked:
 
 
 def _require_ours(snapshot: Snapshot) -> None:
-    if is_hosted(snapshot):
+    # A write must not go ahead on a guess, so either read that has failed stops the run.
+    for resource in managed.READS:
+        snapshot.items(resource)
+    if how := (service := managed.service_of(snapshot)).how_to_start:
+        what = f"is on {service.provider}" if service.is_dedicated else "has a hosted control plane"
         raise InputError(
-            "This cluster has a hosted control plane, so its update cannot be started from here. Set spec.release of "
-            "its HostedCluster and of each NodePool, on the management cluster. assess and remediate still work here."
-        )
-    if any(snapshot.items(managed.GUARD)):
-        raise InputError(
-            "This is a ROSA or OpenShift Dedicated cluster, whose updates Red Hat runs. Schedule the update in "
-            "OpenShift Cluster Manager. assess and remediate still work here."
+            f"This cluster {what}, so its update cannot be started from here. {how} assess and remediate still work "
+            "here."
         )
     if not cluster_version(snapshot).history:
         raise InputError("The cluster has no ClusterVersion with a history, so no update can be requested.")
