@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from datetime import datetime
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 from urllib.parse import quote, urlencode
 
 from ..base.errors import ApiError
@@ -27,6 +27,15 @@ EARLY_TOKEN = re.compile(rb'[^\[]{0,300}"continue":"([\w=-]+)"')
 TEXT_OR_BRACKET = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}]')
 Replies = dict[str, Json | ApiError]
 """By path."""
+
+
+class PodJob(NamedTuple):
+    namespace: str
+    container: str
+    prefix: Sequence[str]
+    """The words before the shell that runs the script."""
+    script: str
+    """It finds the seconds that it has in the variable `seconds`."""
 
 
 def object_path(collection: str, name: str) -> str:
@@ -80,6 +89,8 @@ def _flattened(reply: bytes) -> bytes:
 class Api(ABC):
     few_namespaces: ClassVar[float] = 200
     """Beyond so many, one listing of the whole cluster is cheaper than one for each."""
+    logs_at_once: ClassVar[int] = 1
+    """More only where threads may ask at the same time."""
     is_live: ClassVar[bool] = True
     program = ""
     """The client, whose name the server notes on what it writes."""
@@ -120,6 +131,14 @@ class Api(ABC):
     def ask_registry(self, arguments: Sequence[str]) -> str:
         """The output of a client command that talks to an image registry. Raises ApiError with its complaint."""
         raise ApiError(0, "an assessment of a gather runs no oc, so assess the live cluster for this")
+
+    def run_in_pods(self, job: PodJob, pods: Sequence[str]) -> dict[str, str | ApiError]:
+        """For a live cluster. By pod: what the job printed, or why it failed."""
+        raise NotImplementedError
+
+    def gathered(self, pattern: str, member: str, size: int) -> str | None:
+        """For a gather: the start of the last file that matches. None if it has none that can be used."""
+        return None
 
     def saved(self, names: Sequence[str]) -> Any:
         """For a gather: the first of these JSON files that it has."""

@@ -12,8 +12,18 @@ from .command_lines import Aim, command_line
 MALFORMED = (LookupError, TypeError, AttributeError, ValueError)
 LONGEST_RETRY_AFTER = 30
 
-Cause = Literal["not_gathered", "forbidden", "logged_out", "unanswered", "unusable", "monitoring"]
-"""Why a read failed. Each has a different cure."""
+Cause = Literal[
+    "not_gathered",
+    "forbidden",
+    "logged_out",
+    "unanswered",
+    "unusable",
+    "monitoring",
+    "inspection_forbidden",
+    "inspection_failed",
+    "not_inspected",
+]
+"""Why a read failed. Each has a different cure. The last is no failure: the user has not asked for that read."""
 
 
 @dataclass(frozen=True)

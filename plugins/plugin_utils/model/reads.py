@@ -8,12 +8,13 @@ import hashlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
-from types import FunctionType
+from types import FunctionType, GenericAlias
 from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
 
 from ..base.codec import encode
+from ..base.errors import Missing
 from ..base.objects import Json
 
 T = TypeVar("T")
@@ -111,6 +112,58 @@ class Log(Read[T]):
 
     def item_type(self) -> Any:
         return get_type_hints(self.keep)["return"]
+
+
+@dataclass(frozen=True)
+class OfNodes(Read[tuple[str, T | None, Missing | None]]):
+    """One question to many nodes. Each item has a node's name, and either its answer or why there is none."""
+
+    keep: Callable[[Any], T]
+    """What it is given may hold secrets."""
+
+    def _question(self) -> tuple[object, ...]:
+        return _identity(self.keep), {part.name: getattr(self, part.name) for part in fields(self)[2:]}
+
+    def item_type(self) -> Any:
+        return GenericAlias(tuple, (str, get_type_hints(self.keep)["return"] | None, Missing | None))
+
+
+@dataclass(frozen=True)
+class OfDaemons(OfNodes[T]):
+    """Through a container that runs on each node."""
+
+    namespace: str
+    container: str
+    pods: dict[str, str]
+    """By node."""
+
+
+@dataclass(frozen=True)
+class LogHeads(OfDaemons[T]):
+    """The start of each one's log, in whole lines."""
+
+    size: int
+
+
+@dataclass(frozen=True)
+class Script(OfDaemons[T]):
+    """What one of the scripts for nodes prints, by key. A gather does not serve it."""
+
+    name: str
+    arguments: tuple[str, ...]
+    prefix: tuple[str, ...]
+    """The words that lead from the container to the node."""
+
+
+@dataclass(frozen=True)
+class Gathered(OfNodes[T]):
+    """The start of a file that a must-gather has of each node. A node with no such file has no item."""
+
+    nodes: tuple[str, ...]
+    pattern: str
+    """A glob, with `{node}` for the node's name."""
+    member: str = ""
+    """The file to take out of it, if it is an archive."""
 
 
 @dataclass(frozen=True)

@@ -20,9 +20,9 @@ from ..checks.catalogue import rules_with
 from ..checks.permissions import reviews
 from ..cluster.kinds.pods import is_for_platform_pods
 from ..inputs import option_files
-from ..model.reads import Images, Log, Metrics, Provided, Read, Resource, Review
+from ..model.reads import Images, Log, Metrics, OfNodes, Provided, Read, Resource, Review
 from ..model.snapshot import EVERYWHERE, Entry, Snapshot, scopes_of
-from . import access_reviews, logs, registry
+from . import access_reviews, logs, nodes, registry
 from .monitoring import Monitoring
 
 LOG_FAILURES_PER_NODE = 2
@@ -236,6 +236,8 @@ class _Reader:
                 entry.error = str(error)
         elif isinstance(read, Images):
             entry.items[""] = registry.answers(self._api, read)
+        elif isinstance(read, OfNodes):
+            entry = nodes.answers(self._api, read, self._progress)
         elif isinstance(read, Review):
             entry.items[""] = [list(permission) for permission in access_reviews.denied_now(self._api, read.details)]
         elif isinstance(read, Log):

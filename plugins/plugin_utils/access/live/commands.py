@@ -11,9 +11,9 @@ from ...base.objects import NAMED_BY_TOKEN, Json
 from ...base.paths import Collection
 from ...base.redaction import without_secrets
 from ...base.text import first_line
-from ..api import Api, Replies, decode, object_path
+from ..api import Api, PodJob, Replies, decode, object_path
 from ..shell import TIMED_OUT
-from . import monitoring
+from . import monitoring, pod_exec
 from .batch import Batch, Request
 from .client import Client
 
@@ -69,6 +69,9 @@ class CommandApi(Api):
 
     def ask_registry(self, arguments: Sequence[str]) -> str:
         return self._client.output(*arguments)
+
+    def run_in_pods(self, job: PodJob, pods: Sequence[str]) -> dict[str, str | ApiError]:
+        return pod_exec.run(self._client, job, pods)
 
     def ask_monitoring(self, urls: Sequence[str], authority: str, paths: Sequence[str]) -> Replies:
         return monitoring.ask(self._client, CommandApi, urls, authority, paths)

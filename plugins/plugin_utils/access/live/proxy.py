@@ -30,10 +30,10 @@ from ...base.objects import Json
 from ...base.redaction import without_secrets
 from ...base.text import first_line
 from .. import lifetime
-from ..api import HEALTH, Api, Replies, decode, encode, object_path
+from ..api import HEALTH, Api, PodJob, Replies, decode, encode, object_path
 from ..waits import wait_until_clear
-from . import monitoring
-from .ahead import ReadAhead
+from . import monitoring, pod_exec
+from .ahead import AT_ONCE, ReadAhead
 from .client import Client
 
 SOCKET_DIRECTORY_LIMIT = 70  # A socket's whole path must fit in 104 bytes.
@@ -125,6 +125,9 @@ class ThroughProxy(Api):
 
     def ask_registry(self, arguments: Sequence[str]) -> str:
         return self._client.output(*arguments)
+
+    def run_in_pods(self, job: PodJob, pods: Sequence[str]) -> dict[str, str | ApiError]:
+        return pod_exec.run(self._client, job, pods)
 
     def ask_the_time(self) -> None:
         self._exchange("GET", "/version", None, ANYTHING)
@@ -260,6 +263,8 @@ class _Connection(http.client.HTTPConnection):
 
 class ProxyApi(ThroughProxy):
     """For a client on the controller."""
+
+    logs_at_once = AT_ONCE
 
     def __init__(self, client: Client, environment: Mapping[str, str], sharing: Sharing | None = None) -> None:
         self._environment = environment

@@ -45,7 +45,11 @@ SERVED, FAILURES, TRIMMED = "api-resources.txt", "failures.txt", "trimmed.txt"
 """deploy/collect.sh writes these beside its inspections."""
 LOGS = {which: (f"{which}.log", f"{which}.insecure.log") for which in ("current", "previous")}
 """oc writes the second where it could not verify the kubelet's certificate."""
-SAVED_REPLIES = ("rules.json", "alerts.json", "endpoint_status.json")
+SAVED_REPLIES = ("rules.json", "alerts.json", "endpoint_status.json", "node_metrics.json")
+OF_NODES = re.compile(
+    r"(^|/)(nodes/[^/]+/(dmesg|proc_cmdline|sysinfo\.tgz)|ostree-finalize-staged_service\.log"
+    r"|machine_config_termination_logs/.+\.log)$"
+)
 ALWAYS_GATHERED = ("certificatesigningrequests", "persistentvolumes", "subscriptions", "clusterserviceversions")
 WITH_FIELD_SETS = ("daemonsets", "deployments", "statefulsets")
 """The kinds of which a rule asks who owns which field."""
@@ -62,7 +66,8 @@ def directory_of(name: str, scratch: Path, megabytes: int) -> Path:
         inner.extend([str(path)] if ARCHIVE.search(path.name) else [])
         is_secret = path.name == "secrets.yaml" or path.parent.name == "secrets"
         others = ("timestamp", "version", LAST_WRITTEN, SERVED, FAILURES, TRIMMED, *LOGS["current"], *LOGS["previous"])
-        return (path.suffix == ".yaml" and not is_secret) or path.name in (*others, *SAVED_REPLIES)
+        is_named = path.name in (*others, *SAVED_REPLIES) or bool(OF_NODES.search(str(path)))
+        return (path.suffix == ".yaml" and not is_secret) or is_named
 
     path, inner = Path(os.path.expanduser(name)).absolute(), list[str]()
     try:
@@ -177,6 +182,10 @@ class Gather:
         """A request that failed leaves an empty file. deploy/collect.sh writes these beside its inspections."""
         places = (root.parent if root.name.startswith(WHOLE) else root for root in reversed(self.roots))
         files = (place / name for place in places for name in names)
+        return next((file for file in files if file.is_file() and file.stat().st_size), None)
+
+    def matching(self, pattern: str) -> Path | None:
+        files = (file for root in reversed(self.roots) for file in sorted(root.glob(pattern), reverse=True))
         return next((file for file in files if file.is_file() and file.stat().st_size), None)
 
     def serves(self, kind: Collection) -> bool:

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NoReturn
@@ -15,7 +15,7 @@ from ...base.errors import MALFORMED, ApiError, InputError, RemediationError
 from ...base.objects import Json, labels_of, name_of
 from ...base.paths import Collection
 from ..api import Api
-from ..files import yaml_files
+from ..files import archives, yaml_files
 from .gather import MAX_FILE_MEGABYTES, WHOLE, Gather
 from .trimming import Wanted
 
@@ -96,8 +96,23 @@ class GatherApi(Api):
         if not (log := logs["previous" if asked["previous"] == "true" else "current"]):
             return ""
         with log.open("rb") as file:
+            if "tailLines" not in asked:
+                return file.read(int(asked["limitBytes"])).decode(errors="replace")
             file.seek(max(0, log.stat().st_size - int(asked["limitBytes"]) + 1))
             return b"".join(deque(file, int(asked["tailLines"]))).decode(errors="replace")
+
+    def gathered(self, pattern: str, member: str, size: int) -> str | None:
+        if not (file := self.gather.matching(pattern)):
+            return None
+        # The must-gather's collectors often fail half way, and nothing rests on these files alone.
+        with suppress(ValueError, *archives.BROKEN):
+            if not member:
+                with file.open("rb") as whole:
+                    return whole.read(size).decode(errors="replace")
+            for path, entry in archives.members(file, MAX_FILE_MEGABYTES):
+                if str(path) == member and (content := entry.open()):
+                    return content.read(size).decode(errors="replace")
+        return None
 
     def saved(self, names: Sequence[str]) -> Any:
         if not (file := self.gather.saved(names)):
