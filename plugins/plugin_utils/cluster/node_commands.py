@@ -44,7 +44,7 @@ class NodeCommand:
         words = f"{self.purpose}, which {REBOOTS[self.reboot]}"
         if not self.undo:
             return [(f"{words} and {self.without_undo}", self.arguments)]
-        return [(words, self.arguments), ("Only if you want to undo that", self.undo)]
+        return [(words, self.arguments), ("Only if you want to undo the change", self.undo)]
 
 
 def look(purpose: str, node: str, *arguments: str) -> Command:
