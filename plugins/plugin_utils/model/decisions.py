@@ -63,7 +63,7 @@ class Decision:
     findings: list[WeighedFinding]
     notes: list[str]
     missing: list[Missing] = field(default_factory=list)
-    """The reads behind its unread findings."""
+    """The reads behind its unread findings, and those that it was not allowed to try."""
     only_advises: bool = False
     tested_risks: tuple[str, ...] = ()
     defect: str = ""
@@ -116,10 +116,12 @@ def decision(rule: Rule, snapshot: Snapshot) -> Decision:
         listed = Patterns(entries)
         findings = [_if_listed(finding, listed) for finding in findings]
     statuses = {finding.status for finding in findings}
-    notes = [note.text for note in output if isinstance(note, Note) and note is not NOT_APPLICABLE]
+    notes = [note.text for note in output if isinstance(note, Note) and note.text]
+    unchecked = [note.unchecked for note in output if isinstance(note, Note) and note.unchecked]
     unremarkable = "not_applicable" if NOT_APPLICABLE in output else "clear"
-    state: Any = "found" if statuses - {"unknown"} else "unknown" if statuses else unremarkable
+    state: Any = "found" if statuses - {"unknown"} else "unknown" if statuses or unchecked else unremarkable
     missing = _missing(rule, snapshot, stopped_at) if any(finding.is_unread for finding in findings) else []
+    missing += unchecked
     only_advises = rule.cannot_block(snapshot.upgrade)
     commands = [note.command for note in output if isinstance(note, Note) and note.command]
     return Decision(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ..base.command_lines import command_line, naming
+from ..base.errors import Missing
 from ..base.objects import Json
 from ..base.versions import Hop, Release
 from .details import Details
@@ -151,6 +152,8 @@ class Note:
     text: str
     command: Command | None = field(default=None, compare=False)
     """A next step, once the cluster is ready."""
+    unchecked: Missing | None = None
+    """In place of a text: what the rule could see only if the user allowed more. It leaves the verdict alone."""
 
 
 NOT_APPLICABLE = Note("")

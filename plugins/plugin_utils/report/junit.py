@@ -23,7 +23,8 @@ def render(report: Report) -> str:
         for rule in cluster.rules:
             own, outcome = [f for f in cluster.findings if f.rule == rule], wording.outcome(cluster, rule)
             lines = [line for finding in own for line in _lines(finding, cluster) if line[1]]
-            is_excused = outcome == "unknown" and own and not any(finding.is_in_doubt for finding in own)
+            is_listed = own or any(rule == each.rule for entry in cluster.not_checked for each in entry.rules)
+            is_excused = outcome == "unknown" and is_listed and not any(finding.is_in_doubt for finding in own)
             result = "skipped" if is_excused else RESULTS.get(outcome, "")
             _case(suite, rule, result, own[0].summary if len(own) == 1 else outcome, lines)
     for parent in (root, *root):

@@ -193,8 +193,9 @@ def _advice(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
 
 def _not_checked(cluster: ClusterEntry, detail: Detail) -> Iterator[str]:
     for entry in cluster.not_checked:
-        if not entry.rules:
-            yield from field("Not checked", f"{entry.summary} {entry.remedy}", detail.lines)
+        if entry not in cluster.unread:
+            if detail.is_roomy or not entry.rules:
+                yield from field("Not checked", f"{entry.summary} {entry.remedy}", detail.lines)
             continue
         harmless = ", which can only give advice" if all(rule.only_advice for rule in entry.rules) else ""
         lacking = f"{count(len(entry.rules), 'rule')}{harmless} could not read {listing(entry.resources, 3)}."

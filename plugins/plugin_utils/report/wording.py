@@ -200,9 +200,12 @@ def unchecked(entry: NotCheckedEntry) -> Iterator[tuple[str, str]]:
     yield from (("Error", error) for error in entry.errors[:NAMED_ERRORS])
     if len(entry.errors) > NAMED_ERRORS:
         yield "Error", "There are more in report.json."
+    is_optional = entry.cause == "not_inspected"
     for rule in entry.rules:
-        yield "May miss", f"{rule.looks_for} ({rule.rule}{', advice only' if rule.only_advice else ''})"
-    if entry.rules and all(rule.only_advice for rule in entry.rules):
+        yield "May miss", f"{rule.looks_for} ({rule.rule}{', advice only' * (rule.only_advice and not is_optional)})"
+    if is_optional:
+        yield "Verdict", "An inspection is optional, so the verdict does not depend on these checks."
+    elif entry.rules and all(rule.only_advice for rule in entry.rules):
         yield "Verdict", "These checks only give advice, so the verdict does not depend on them."
     yield "To do", entry.remedy
 

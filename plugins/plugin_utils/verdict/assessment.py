@@ -138,7 +138,9 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
     is_in_doubt = bool(errors or unlisted or (installer and installer.started and not opened.after_installer))
     undone = {(event.rule, event.object, event.change.description): event for event in _all(Undone, events)}
     records = _records(events)
-    unread = [outcome.decisions[rule] for rule in dict.fromkeys(f.rule for f in findings if f.not_checked)]
+    uninspected = [d.rule for d in outcome.decisions.values() if any(m.cause == "not_inspected" for m in d.missing)]
+    hindered = dict.fromkeys([*(finding.rule for finding in findings if finding.not_checked), *uninspected])
+    unread = [outcome.decisions[rule] for rule in hindered]
     way = next((event.route for event in reversed(_all(Routed, events))), None)
     entry = ClusterEntry(
         name=opened.name,
@@ -147,7 +149,7 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         version=str(session.upgrade.version) if session else None,
         target_version=str(session.upgrade.target) if session else None,
         gathered=session.gathered if session else None,
-        verdict=verdict(outcome.states, findings, is_in_doubt),
+        verdict=verdict(outcome.states, findings, is_in_doubt, uninspected),
         rules=outcome.states,
         findings=findings,
         approved=options.get(APPROVE, []),
@@ -191,10 +193,12 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
     return concealed(entry, options)
 
 
-def verdict(states: dict[str, RuleState], findings: list[FindingEntry], is_in_doubt: bool) -> Verdict:
+def verdict(
+    states: dict[str, RuleState], findings: list[FindingEntry], is_in_doubt: bool, uninspected: Iterable[str] = ()
+) -> Verdict:
     if any(finding.blocking for finding in findings):
         return "blocked"
-    excused = {finding.rule for finding in findings if finding.only_advice}
+    excused = {finding.rule for finding in findings if finding.only_advice}.union(uninspected)
     is_in_doubt |= any(state == "unknown" and rule not in excused for rule, state in states.items())
     return "unknown" if is_in_doubt or any(finding.is_in_doubt for finding in findings) else "ready"
 

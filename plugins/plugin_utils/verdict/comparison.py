@@ -85,6 +85,7 @@ def _settled_rules(cluster: ClusterEntry) -> set[str]:
     """Those that saw all there is. One that found only the symptom of another rule's finding still has its fault."""
     reporting = {finding.rule for finding in cluster.findings}
     in_doubt = {finding.rule for finding in cluster.findings if finding.status == "unknown"}
+    in_doubt |= {hindered.rule for entry in cluster.not_checked for hindered in entry.rules}
     ran = {rule for rule, state in cluster.rules.items() if state in ("clear", "not_applicable")}
     return (ran | {rule for rule in reporting if cluster.rules.get(rule) == "found"}) - in_doubt
 

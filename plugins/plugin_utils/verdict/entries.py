@@ -201,20 +201,21 @@ class UncheckedRule:
     looks_for: str
     """The fault that the rule looks for."""
     only_advice: bool
-    """Whether the rule can never block."""
+    """Whether the verdict does not depend on what the rule could not read."""
 
 
 @dataclass
 class NotCheckedEntry:
     cause: Literal[Cause, "hosted"]
-    """`not_gathered`, `forbidden`, `logged_out`, `unanswered`, `monitoring` or `unusable`. Or `hosted`, for a control
-    plane that runs on another cluster, which hinders no rule and leaves the verdict alone."""
+    """`not_gathered`, `forbidden`, `logged_out`, `unanswered`, `monitoring`, `unusable`, `inspection_forbidden` or
+    `inspection_failed`. Two more leave the verdict alone: `not_inspected`, and `hosted`, for a control plane that runs
+    on another cluster, which hinders no rule."""
     summary: str
     """The cause in a sentence."""
     resources: list[str]
     """What could not be read."""
     errors: list[str]
-    """The errors from the reads. Empty for `not_gathered` and `forbidden`."""
+    """The errors from the reads. Empty where they would only repeat the summary."""
     rules: list[UncheckedRule]
     """The rules that needed the data."""
     remedy: str
@@ -358,8 +359,8 @@ class ClusterEntry:
 
     @property
     def unread(self) -> list[NotCheckedEntry]:
-        """The entries of `not_checked` that can be cured."""
-        return [entry for entry in self.not_checked if entry.cause != "hosted"]
+        """The entries of `not_checked` that stand for failed reads."""
+        return [entry for entry in self.not_checked if entry.cause not in ("hosted", "not_inspected")]
 
     @property
     def is_updated(self) -> bool:

@@ -14,6 +14,7 @@ from ..base.command_lines import command_line
 from ..base.errors import Cause, Missing
 from ..base.text import now
 from ..cluster import monitoring_stack
+from ..cluster.inside import survey
 from ..cluster.managed import Service
 from ..journal.session import Session
 from ..model.decisions import Decision, WeighedFinding
@@ -29,7 +30,12 @@ SUMMARIES: dict[Cause, str] = {
     "unanswered": "The API server did not answer some requests.",
     "unusable": "Data that some checks need is missing or damaged.",
     "monitoring": "The cluster's monitoring could not be asked.",
+    "inspection_forbidden": "This user is not allowed to inspect the nodes.",
+    "inspection_failed": "Some nodes could not be inspected.",
+    "not_inspected": "Some faults show only inside a node.",
 }
+SAY_NO_MORE: tuple[Cause, ...] = ("not_gathered", "forbidden", "inspection_forbidden", "not_inspected")
+"""For these, each error says only what the summary and the resources do."""
 
 
 def by_cause(decisions: Collection[Decision], session: Session, playbook: Playbook) -> list[NotCheckedEntry]:
@@ -39,8 +45,7 @@ def by_cause(decisions: Collection[Decision], session: Session, playbook: Playbo
         if not hindered:
             continue
         missing = [read for decision in hindered for read in decision.missing if read.cause == cause]
-        # For these two, each error says only what the summary and the resources do.
-        errors = [] if cause in ("not_gathered", "forbidden") else [read.error for read in missing]
+        errors = [] if cause in SAY_NO_MORE else [read.error for read in missing]
         own = [decision for decision in hindered if session.rules[decision.rule].file]
         own_kinds = sorted({read.label for decision in own for read in decision.missing if read.cause == cause})
         remedy, command = _cure(cause, session, playbook, own_kinds, len(own) == len(hindered))
@@ -50,7 +55,10 @@ def by_cause(decisions: Collection[Decision], session: Session, playbook: Playbo
                 summary=SUMMARIES[cause],
                 resources=sorted({read.label for read in missing}),
                 errors=list(dict.fromkeys(errors)),
-                rules=[UncheckedRule(d.rule, session.rules[d.rule].looks_for(), d.only_advises) for d in hindered],
+                rules=[
+                    UncheckedRule(d.rule, session.rules[d.rule].looks_for(), d.only_advises or cause == "not_inspected")
+                    for d in hindered
+                ],
                 remedy=remedy,
                 command=command_line(command) if command else None,
                 gather=_new_gather(session) if cause == "not_gathered" else None,
@@ -122,6 +130,17 @@ def _cure(
             "To go on without these checks, run:"
         )
         return remedy, None  # The command repeats the run's own, and comes with the next steps.
+    if cause == "inspection_forbidden":
+        remedy = (
+            "Have a cluster administrator apply the role for that, which amounts to root on every node. "
+            "The user must be in the group ocp-upgrade-inspect-nodes."
+        )
+        return remedy, ["oc", "apply", f"--server={session.server}", "-f", str(DEPLOY / "inspect-nodes.yaml")]
+    if cause == "inspection_failed":
+        return f"Run again once those nodes answer. To go on without an inspection, unset {survey.INSPECT}.", None
+    if cause == "not_inspected":
+        where = "assess the live cluster with" if session.gathered is not None else "add"
+        return f"To run a read-only script on each node, {where} -e {survey.INSPECT}=true.", None
     if cause == "unanswered":
         return "Run again once the API server and the APIs behind it are healthy.", None
     return "Repair or replace what the error names, then run again.", None
