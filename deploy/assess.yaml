@@ -356,6 +356,12 @@ rules:
   - apiGroups:
       - machineconfiguration.openshift.io
     resources:
+      - machineconfignodes
+    verbs:
+      - list
+  - apiGroups:
+      - machineconfiguration.openshift.io
+    resources:
       - machineconfigpools
     verbs:
       - list
@@ -364,6 +370,7 @@ rules:
     resources:
       - machineconfigs
     verbs:
+      - get
       - list
   - apiGroups:
       - monitoring.coreos.com

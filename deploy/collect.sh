@@ -137,6 +137,7 @@ oc adm inspect kubecontrollermanagers.operator.openshift.io --all-namespaces --d
 oc adm inspect kubeschedulers.operator.openshift.io --all-namespaces --dest-dir=all-kubeschedulers.operator.openshift.io || failed kubeschedulers.operator.openshift.io
 oc adm inspect kubestorageversionmigrators.operator.openshift.io --all-namespaces --dest-dir=all-kubestorageversionmigrators.operator.openshift.io || failed kubestorageversionmigrators.operator.openshift.io
 oc adm inspect limitranges --all-namespaces --dest-dir=all-limitranges || failed limitranges
+oc adm inspect machineconfignodes.machineconfiguration.openshift.io --all-namespaces --dest-dir=all-machineconfignodes.machineconfiguration.openshift.io || failed machineconfignodes.machineconfiguration.openshift.io
 oc adm inspect machineconfigpools.machineconfiguration.openshift.io --all-namespaces --dest-dir=all-machineconfigpools.machineconfiguration.openshift.io || failed machineconfigpools.machineconfiguration.openshift.io
 oc adm inspect machineconfigs.machineconfiguration.openshift.io --all-namespaces --dest-dir=all-machineconfigs.machineconfiguration.openshift.io || failed machineconfigs.machineconfiguration.openshift.io
 oc adm inspect machineconfigurations.operator.openshift.io --all-namespaces --dest-dir=all-machineconfigurations.operator.openshift.io || failed machineconfigurations.operator.openshift.io
@@ -182,6 +183,8 @@ save() {
 }
 save monitoring/prometheus/rules.json openshift-monitoring prometheus=k8s prometheus \
   curl -sf 'http://localhost:9090/api/v1/rules?type=alert'
+save monitoring/node_metrics.json openshift-monitoring prometheus=k8s prometheus \
+  curl -sf http://localhost:9090/api/v1/query --data-urlencode 'query=label_replace(max by (instance, mountpoint) (node_filesystem_size_bytes{mountpoint=~"/boot|/sysroot"}), "fact", "fs_size", "", "") or label_replace(max by (instance, mountpoint) (node_filesystem_avail_bytes{mountpoint=~"/boot|/sysroot"}), "fact", "fs_free", "", "") or label_replace(max by (instance, model_name) (node_cpu_info), "fact", "cpu_model", "", "") or label_replace(max by (node) (mcd_local_unsupported_packages), "fact", "packages", "", "") or label_replace(max by (node) (mcd_config_drift), "fact", "drift", "", "")'
 save etcd_info/endpoint_status.json openshift-etcd app=etcd etcdctl etcdctl endpoint status -w json
 for kind in "$@"; do
   [ -d "all-$kind" ] || oc adm inspect "$kind" --all-namespaces "--dest-dir=all-$kind" || failed "$kind"

@@ -384,6 +384,12 @@ rules:
   - apiGroups:
       - machineconfiguration.openshift.io
     resources:
+      - machineconfignodes
+    verbs:
+      - list
+  - apiGroups:
+      - machineconfiguration.openshift.io
+    resources:
       - machineconfigpools
     verbs:
       - get

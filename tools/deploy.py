@@ -1,6 +1,7 @@
 """deploy/: the least that assessing and remediating need, and the script that collects it for an offline assessment."""
 
 import re
+import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.machines.runc_pinned import DROP_INS
 from plugins.plugin_utils.checks.permissions.permissions import Permission, as_rules, by_scope, narrowed
 from plugins.plugin_utils.checks.permissions.policy import GRANTING
+from plugins.plugin_utils.cluster.inside import inspection, traces
 from plugins.plugin_utils.model.records import NAMESPACE
 from plugins.plugin_utils.model.rule import Rule
 from plugins.plugin_utils.write import lease
@@ -88,6 +90,8 @@ COLLECTED = f"""save() {{
 }}
 save monitoring/prometheus/rules.json openshift-monitoring prometheus=k8s prometheus \\
   curl -sf 'http://localhost:9090/api/v1/rules?type=alert'
+save {traces.SAVED_METRICS} openshift-monitoring prometheus=k8s prometheus \\
+  curl -sf http://localhost:9090/api/v1/query --data-urlencode {shlex.quote(f"query={traces.QUERY}")}
 save etcd_info/endpoint_status.json openshift-etcd app=etcd etcdctl etcdctl endpoint status -w json
 for kind in "$@"; do
   [ -d "{WHOLE}$kind" ] || oc adm inspect "$kind" --all-namespaces "--dest-dir={WHOLE}$kind" || failed "$kind"
@@ -124,7 +128,8 @@ def _on_openshift_4(rule: Rule) -> bool:
 
 def _is_widened(permission: Permission) -> bool:
     """A cluster may lack a component's namespace. No Role can be made there, and a read would be refused, not empty."""
-    is_read = permission.verb in ("get", "list") and permission.resource != "secrets"
+    # Over a WebSocket, `get` is enough to run a command in a pod.
+    is_read = permission.verb in ("get", "list") and permission.resource not in ("secrets", "pods/exec")
     return permission.resource == "deployments" or (is_read and permission.namespace != NAMESPACE)
 
 
@@ -168,5 +173,6 @@ def files() -> dict[str, str]:
         "assess.yaml": _manifest("ocp-upgrade-assess", reads),
         "remediate.yaml": _manifest("ocp-upgrade-remediate", [*reads, *writes]),
         "grant.yaml": _manifest("ocp-upgrade-grant", grants),
+        "inspect-nodes.yaml": _manifest("ocp-upgrade-inspect-nodes", _declared(inspection.PERMISSIONS)),
         "collect.sh": COLLECT + "".join(inspections) + COLLECTED,
     }

@@ -47,6 +47,7 @@ imageregistry.operator.openshift.io v1 | configs imagepruners
 machine.openshift.io v1beta1 | *machines *machinehealthchecks *machinesets
 machineconfiguration.openshift.io v1 | containerruntimeconfigs controllerconfigs kubeletconfigs
 machineconfiguration.openshift.io v1 | machineconfigpools machineconfigs
+machineconfiguration.openshift.io v1:32- | machineconfignodes
 quota.openshift.io v1:6- | clusterresourcequotas
 route.openshift.io v1:6- | *routes
 security.openshift.io v1:6- | securitycontextconstraints

@@ -7,6 +7,7 @@ from lab import served
 from lab.cases import OPTIONS
 from lab.cases.objects import PATH
 from lab.cases.troubles import ago
+from lab.coreos import CoreOs
 from plugins.plugin_utils.access.api import Api
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import ApiError
@@ -34,7 +35,7 @@ class Canned(Api):
 
     def __init__(self, objects, release=None, selects_fields=True):
         self._objects, self._release, self._selects_fields = objects, release, selects_fields
-        self.asked, self.has_left_out_by_field = set(), False
+        self.asked, self.inspected, self.has_left_out_by_field = set(), [], False
 
     def _locate(self, path):
         kind, *place = served.locate(path)
@@ -61,6 +62,16 @@ class Canned(Api):
             "allowed", ()
         )
         return {"allowed": allowed, "status": {"allowed": allowed}}
+
+    def run_in_pods(self, job, pods):
+        """`insides` has the made-up node behind each pod, or what comes back in its place."""
+        replies = {pod: self._objects["insides"][pod] for pod in pods}
+        self.inspected += pods
+        script = f"seconds=30\n{job.script}".encode()
+        return {
+            pod: reply.run([*job.prefix, "sh", "-s"], script).stdout.decode() if isinstance(reply, CoreOs) else reply
+            for pod, reply in replies.items()
+        }
 
     def ask_monitoring(self, urls, authority, paths):
         """It has `alerts`, and `samples` for any query but those in `queries`. `monitoring` is a reply to anything."""

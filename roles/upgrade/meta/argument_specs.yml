@@ -55,6 +55,10 @@ argument_specs:
         description: The seconds to wait after each hop and each pool, before the health check.
         type: raw
         default: 0
+      remediation_inspect_nodes:
+        description: Run a read-only script on each node of OpenShift 4, through its machine-config-daemon pod.
+        type: raw
+        default: false
       remediation_kubeconfig:
         description: 'The cluster''s kubeconfig. Default: The first that names a cluster. Nothing is written
           to a cluster that only C(~/.kube/config) names.'

@@ -7,8 +7,11 @@ import importlib
 import pkgutil
 from pathlib import Path
 
+from . import nodes
+
 OPTIONS = {"olm_max_version": {"remediation_catalogs": {"4.19": [str(Path(__file__).with_name("catalog.json"))]}}}
-"""By rule: the variables without which it offers no fix."""
+OPTIONS |= dict.fromkeys(nodes.CASES, nodes.INSPECTING)
+"""By rule: the variables without which it offers no fix, or cannot see its fault."""
 
 CASES = {
     rule: case
