@@ -7,7 +7,10 @@ import threading
 
 class HttpsServer:
     def __init__(self, plane, respond):
-        """respond(method, path, headers, body) returns (code, content type, body), and may add headers."""
+        """respond(method, path, headers, body) returns (code, content type, body), and may add headers.
+
+        With the code 101, the body is a function that takes over the connection's two streams.
+        """
 
         class Handler(http.server.BaseHTTPRequestHandler):
             protocol_version = "HTTP/1.1"
@@ -16,11 +19,21 @@ class HttpsServer:
             def serve(self):
                 code, kind, reply, *more = respond(self.command, self.path, self.headers, self.read_body())
                 self.send_response_only(code)
+                if code == 101:
+                    self.switch_protocols(reply, *more)
+                    return
                 usual = {"Date": self.date_time_string(), "Content-Type": kind, "Content-Length": len(reply)}
                 for name, value in (usual | dict(*more)).items():
                     self.send_header(name, str(value))
                 self.end_headers()
                 self.wfile.write(reply)
+
+            def switch_protocols(self, converse, headers):
+                for name, value in headers.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.close_connection = True
+                converse(self.rfile, self.wfile)
 
             def read_body(self):
                 if self.headers.get("Transfer-Encoding") != "chunked":
