@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
-from ..access.api import Api, PodJob
+from ..access.api import Api, PodJob, object_path
 from ..access.node import node_scripts
 from ..access.waits import Progress, retried
 from ..base.errors import MALFORMED, ApiError, Cause, Missing
@@ -44,7 +44,8 @@ def _kept(read: OfNodes[Any], node: str, reply: Callable[[], Any], cause: Cause)
 
 def _log_heads(api: Api, read: LogHeads[Any], progress: Progress) -> Iterator[Answer]:
     query = urlencode({"container": read.container, "previous": "false", "limitBytes": read.size})
-    paths = [f"/api/v1/namespaces/{read.namespace}/pods/{quote(pod)}/log?{query}" for pod in read.pods.values()]
+    pods = f"/api/v1/namespaces/{read.namespace}/pods"
+    paths = [f"{object_path(pods, pod)}/log?{query}" for pod in read.pods.values()]
     failures: list[ApiError] = []
 
     def head(node: str, path: str) -> Answer:

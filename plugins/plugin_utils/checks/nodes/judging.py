@@ -12,6 +12,7 @@ from ...cluster.inside.facts import Inside
 from ...cluster.inside.survey import Source, Survey
 from ...cluster.kinds.nodes import kubelet_minor
 from ...cluster.node_commands import NodeCommand
+from ...model.findings import Effect
 from ..toolkit import (
     NOT_APPLICABLE,
     Command,
@@ -39,7 +40,7 @@ class Fault:
     summary: str
     evidence: list[str]
     remedy: str
-    blocks: bool = False
+    effect: Effect = "advice"
     gate: Release | None = None
     look: tuple[str, ...] = ()
     """A purpose, and then the arguments of a command that changes nothing."""
@@ -147,14 +148,14 @@ def fedora_gate(upgrade: Upgrade) -> Release | None:
 
 def _finding(node: Node, faults: list[Fault], upgrade: Upgrade) -> Finding:
     """One for all that a rule has against a node, so that a waiver needs only the node's name."""
-    faults = sorted(faults, key=lambda fault: not fault.blocks)
+    faults = sorted(faults, key=lambda fault: fault.effect == "advice")
     return Finding(
         object=node.name,
         summary=" ".join(fault.summary for fault in faults),
         evidence=[line for fault in faults for line in fault.evidence],
         remedy=" ".join(fault.remedy for fault in faults),
         commands=_commands(node, faults),
-        effect="stalls_update" if faults[0].blocks and not _is_done(node, upgrade) else "advice",
+        effect="advice" if _is_done(node, upgrade) else faults[0].effect,
         gate=faults[0].gate,
     )
 

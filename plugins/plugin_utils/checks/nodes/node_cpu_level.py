@@ -68,7 +68,7 @@ class NodeCpuLevel(OfInsides):
                 [evidence],
                 "For a virtual machine, choose a newer CPU model or compatibility mode in the hypervisor. Then drain "
                 "the node, and power it off and on. Other machines have to be replaced.",
-                blocks=cpu is not None,
+                effect="stalls_update" if cpu else "advice",
                 gate=gate_before(release, upgrade),
                 look=("To see the CPU's flags", "grep", "-m1", "^flags", "/proc/cpuinfo"),
             )

@@ -64,7 +64,7 @@ def _boot(inside: Inside, is_new: bool) -> Iterator[Fault]:
         f"/boot has {'too little' if blocks else 'little'} room for a new kernel.",
         evidence,
         UNPIN if facts.pinned else remedy,
-        blocks,
+        "stalls_update" if blocks else "advice",
         look=() if facts.pinned else ("To see what fills it", "sh", "-c", "du -ah /boot | sort -h; rpm-ostree status"),
         cures=tuple(_cleanup(inside)),
     )
@@ -84,7 +84,7 @@ def _sysroot(inside: Inside, is_new: bool) -> Iterator[Fault]:
         f"/sysroot has {'too little' if blocks else 'little'} room for a new operating system.",
         evidence,
         "Free some space, or give the node a larger disk. Unless /var is a file system of its own, it counts too.",
-        blocks,
+        "stalls_update" if blocks else "advice",
         look=("To see what fills it", "du", "-xh", "--max-depth=3", "--threshold=1G", "/var", "/sysroot/ostree"),
         cures=tuple(_cleanup(inside)),
     )

@@ -78,7 +78,7 @@ def _files(inside: Inside, expected: Rendered) -> Iterator[Fault]:
         f"Files differ from the node's MachineConfigs: {listing(differing, 3)}.",
         evidence,
         "Put each file back as it was. To keep a change, make it in a MachineConfig.",
-        blocks=True,
+        effect="stalls_update",
         cures=tuple(cures),
     )
 
@@ -115,7 +115,7 @@ def _arguments(inside: Inside, expected: Rendered) -> Iterator[Fault]:
         f"Kernel arguments of the node's MachineConfigs are missing: {listing(shown, 4)}.",
         [inside.says("kernel_arguments", f"rpm-ostree kargs lacks {listing(shown, 20)}")],
         f"Add the arguments again{how}. To do without one, remove it from its MachineConfig afterwards.",
-        blocks=True,
+        effect="stalls_update",
         cures=(NodeCommand("To add the arguments", append, "needed", delete),) * is_printable,
         then_reboot=is_printable,
     )

@@ -36,7 +36,7 @@ class NodeOkdBoot(OfInsides):
                 [inside.says("has_secure_boot", "the firmware has Secure Boot enabled")],
                 "Drain the node, power it off, turn Secure Boot off in its firmware or hypervisor, and start it again. "
                 "A disk whose key is bound to the TPM's Secure Boot state then no longer unlocks.",
-                blocks=True,
+                effect="stalls_update",
                 gate=gate,
             )
         if found := inside.facts.orphan_files:
@@ -45,7 +45,7 @@ class NodeOkdBoot(OfInsides):
                 [inside.says("orphan_files", f"{device} on {place} has orphan_file") for device, place in found],
                 "Clear the feature while the file system is unmounted. For that, drain the node and boot it with the "
                 "kernel argument rd.break. Check the device's name there, since it can change with a boot.",
-                blocks=True,
+                effect="stalls_update",
                 gate=gate,
                 cures=tuple(_without_the_feature(device) for device, _ in found),
                 at_console=True,

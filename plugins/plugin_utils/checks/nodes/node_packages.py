@@ -84,7 +84,7 @@ class NodePackages(OfInsides):
             f"Packages were layered or overridden by hand: {listing(dict.fromkeys(p.name for p in packages), 4)}.",
             evidence,
             remedy,
-            blocks,
+            "stalls_update" if blocks else "advice",
             fedora_gate(snapshot.upgrade) if blocks else None,
             cures=tuple(_cures(by_kind)),
             then_reboot=True,

@@ -60,7 +60,7 @@ class NodeSelinux(OfInsides):
             evidence,
             "If a MachineConfig turns it off, change that MachineConfig and run no command on the node. Files written "
             "meanwhile have no labels, so replace the node before you let SELinux enforce.",
-            blocks,
+            "stalls_update" if blocks else "advice",
             fedora_gate(upgrade) if blocks else None,
             cures=cures,
             then_reboot=bool(cures),
