@@ -72,7 +72,9 @@ class OfInsides(Explained):
 
     def _survey(self, snapshot: Snapshot) -> tuple[Survey, Reads]:
         upgrade, nodes = snapshot.upgrade, sorted(snapshot.items(NODES), key=lambda node: node.name)
-        found = Survey(snapshot, (node for node in nodes if survey.is_coreos(node) and self.concerns(node, upgrade)))
+        found = Survey(
+            snapshot, (node for node in nodes if survey.is_the_daemons(node) and self.concerns(node, upgrade))
+        )
         return found, found.reads(self.sources, lambda inside: self.knows(inside, upgrade))
 
     def reads(self, snapshot: Snapshot) -> Reads:

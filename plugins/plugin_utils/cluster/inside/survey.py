@@ -33,9 +33,9 @@ PERMISSIONS = ("get:pods/log", f"get:machineconfigs.{MACHINE_CONFIG_GROUP}", *mo
 SCRIPT = "the inspection of the node"
 
 
-def is_coreos(node: Node) -> bool:
-    """RHEL and Windows workers are updated by other means."""
-    return "CoreOS" in node.os_image
+def is_the_daemons(node: Node) -> bool:
+    """RHEL and Windows workers are updated by other means, and so is a NodePool of a hosted cluster."""
+    return "CoreOS" in node.os_image and "hypershift.openshift.io/nodePool" not in node.labels
 
 
 class Survey:
@@ -56,7 +56,7 @@ class Survey:
     def _inspect(self) -> Reads:
         """All nodes, whichever the rule is about, so that the rules share one run of the script."""
         snapshot = self.snapshot
-        nodes = [node for node in snapshot.items(NODES) if is_coreos(node)]
+        nodes = [node for node in snapshot.items(NODES) if is_the_daemons(node)]
         names = sorted({name for node in nodes if (name := node.machine_config.get("currentConfig"))})
         yield DAEMON_PODS
         yield from (wanted := list(map(inspection.rendered, names)))

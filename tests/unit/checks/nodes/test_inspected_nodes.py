@@ -158,9 +158,16 @@ def test_the_files_of_a_node_in_its_turn_or_already_degraded_are_not_judged(insp
     assert outcome(inspect("node_drift", EDITED, **noted)) == "not_applicable"
 
 
-@pytest.mark.parametrize("image", ["Red Hat Enterprise Linux 8.10 (Ootpa)", "Windows Server 2022 Datacenter"])
-def test_other_operating_systems_are_left_alone(inspect, image):
-    assert outcome(inspect("node_drift", EDITED, image=image)) == "not_applicable"
+@pytest.mark.parametrize(
+    "about",
+    [
+        {"image": "Red Hat Enterprise Linux 8.10 (Ootpa)"},
+        {"image": "Windows Server 2022 Datacenter"},
+        {"labels": {"hypershift.openshift.io/nodePool": "workers"}},
+    ],
+)
+def test_a_node_that_no_daemon_updates_is_left_alone(inspect, about):
+    assert outcome(inspect("node_drift", EDITED, **about)) == "not_applicable"
 
 
 @pytest.mark.parametrize(
