@@ -122,7 +122,7 @@ def test_no_other_file_reaches_into_an_action():
     private = re.compile(r"_(task|templar|connection|play_context|loader|low_level_\w+|ansible_\w+|data_source)")
     users = {
         path.name
-        for folder in ("action", "filter", "plugin_utils/run", "plugin_utils/inputs", "plugin_utils/report")
+        for folder in ("action", "callback", "filter", "plugin_utils/run", "plugin_utils/inputs", "plugin_utils/report")
         for path in (ROOT / "plugins" / folder).rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.Attribute) and private.fullmatch(node.attr)

@@ -97,6 +97,20 @@ class Internals:
         self._action._connection._shell.tmpdir = None
 
 
+class Outcome:
+    """What a callback is told of a task on a host. These have public names only since ansible-core 2.19."""
+
+    def __init__(self, result: Any) -> None:
+        self.task, self.values, self.host = result._task, result._result, str(result._host.get_name())
+
+    def show_warnings(self, callback: Any) -> None:
+        callback._handle_warnings(self.values)
+
+    @staticmethod
+    def task_of_include(included_file: Any) -> Any:
+        return included_file._task
+
+
 def file_of(value: Any) -> str:
     """The file that sets a list, by ansible-core's mark on it up to 2.18, or by its tag since."""
     tags = getattr(value, "_ansible_tags_mapping", {}).values()
