@@ -43,4 +43,8 @@ failure:
   description: Why the run is to fail. It is empty if the run is not.
   type: str
   returned: in the collection's playbooks
+is_only_verdict:
+  description: Whether RV(failure) only repeats a verdict that the summary has given.
+  type: bool
+  returned: in the collection's playbooks
 """

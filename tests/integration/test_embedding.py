@@ -50,7 +50,9 @@ def test_the_plan_goes_from_job_to_job_as_an_artifact(plane, api, tmp_path):
     plane.mark()
     rules = {"remediation_only": f"{RULE},admin_ack", "remediation_fail_on_blockers": False}
     code, artifacts, _ = job("assess", remediation_approve=f"{RULE}:*,admin_ack:*", **rules)
-    assert (code, sorted(artifacts), plane.writes()) == (0, ["remediation_plan", "remediation_verdicts"], [])
+    kinds = [name.partition("_of_")[0] for name in sorted(artifacts)]
+    assert (code, plane.writes()) == (0, [])
+    assert kinds == ["remediation_plan", "remediation_plan", "remediation_result", "remediation_verdicts"]
 
     code, _, cluster = job("remediate", **artifacts, **rules)
     assert (code, [(found["rule"], found["status"]) for found in cluster["findings"]]) == (0, [(RULE, "fixed")])

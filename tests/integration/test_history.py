@@ -50,7 +50,7 @@ def test_a_limit_does_not_shrink_the_fleets_page(plane, api, play, tmp_path):
     assert play("assess", "--limit", "spare", **fleet).cluster["name"] == "spare"
     page = (tmp_path / "upgrade-report" / "report.md").read_text()
     assert page.startswith("# Fleet: 1 blocked, 1 unknown")
-    assert "This is the result of" in next(line for line in page.split("\n") if "[prod]" in line)
+    assert "| Read 20" in next(line for line in page.split("\n") if "[prod]" in line)
 
 
 def test_a_team_gets_its_own_findings_and_nobody_elses(plane, api, play, tmp_path):

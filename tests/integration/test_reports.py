@@ -115,7 +115,7 @@ def test_a_large_fleet_has_one_row_for_each_cluster(reported, page, tmp_path, si
 
 @pytest.mark.parametrize(
     ("name", "title", "columns"),
-    [("report.md", "Fleet: 1 blocked, 1 unknown", 7), ("clusters/prod.md", "prod: BLOCKED", 3)],
+    [("report.md", "Fleet: 1 blocked, 1 unknown", 8), ("clusters/prod.md", "prod: BLOCKED", 3)],
 )
 def test_markdown(reported, name, title, columns):
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse((reported[1] / name).read_text())

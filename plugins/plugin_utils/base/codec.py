@@ -8,11 +8,12 @@ from collections.abc import Callable
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache, partial
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints, overload
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints, is_typeddict, overload
 
 T = TypeVar("T")
 Converter = Callable[[Any], Any]
-Mode = Literal["decode", "encode", "omit defaults"]
+Mode = Literal["decode", "check", "encode", "omit defaults"]
+DECODING = ("decode", "check")
 # It is a keyword, so no field has this name.
 TAG = "class"
 
@@ -33,6 +34,11 @@ def decode(hint: Any, data: Any) -> Any:
     return _converter(hint, "decode")(data)
 
 
+def decode_stored(hint: type[T], data: Any) -> T:
+    """For what a user may have edited, or a later release added to: values are checked, and unknown fields left out."""
+    return cast(T, _converter(cast(Any, hint), "check")(data))
+
+
 def _unchanged(value: Any) -> Any:
     return value
 
@@ -43,15 +49,34 @@ def _converter(hint: Any, mode: Mode) -> Converter:
     if origin in (Union, UnionType):
         return _union([member for member in arguments if member is not NoneType], mode)
     if hasattr(origin, "from_json"):
-        return cast(Converter, origin.from_json if mode == "decode" else origin.to_json)
+        return cast(Converter, origin.from_json if mode in DECODING else origin.to_json)
     if is_dataclass(origin):
-        return partial(_from_object, origin) if mode == "decode" else partial(_to_object, origin, mode)
+        return partial(_from_object, origin, mode) if mode in DECODING else partial(_to_object, origin, mode)
+    if mode == "check" and (check := _checker(origin, arguments)):
+        return check
     if origin is dict:
         convert = _converter(arguments[1] if arguments else Any, mode)
         return dict if convert is _unchanged else lambda value: {key: convert(item) for key, item in value.items()}
     if isinstance(origin, type) and issubclass(origin, list | tuple):
         return _sequence(origin, arguments, mode)
-    return partial(_by_value, mode) if hint is Any and mode != "decode" else _unchanged
+    return partial(_by_value, mode) if hint is Any and mode not in DECODING else _unchanged
+
+
+def _checker(origin: Any, arguments: tuple[Any, ...]) -> Converter | None:
+    if origin in (str, int, float, bool):
+        return partial(_one_of_kind, (int, float) if origin is float else origin)
+    if origin is Literal:
+        return lambda value: arguments[arguments.index(value)]
+    if is_typeddict(origin):
+        each = {name: _converter(hint, "check") for name, hint in get_type_hints(origin).items()}
+        return lambda value: {name: convert(value[name]) for name, convert in each.items()}
+    return None
+
+
+def _one_of_kind(kind: Any, value: Any) -> Any:
+    if not isinstance(value, kind):
+        raise TypeError
+    return value
 
 
 def _by_value(mode: Mode, value: Any) -> Any:
@@ -71,8 +96,8 @@ def _union(members: list[Any], mode: Mode) -> Converter:
     def tagged(value: Any) -> Any:
         if value is None:
             return None
-        if mode == "decode":
-            return _from_object(classes[value[TAG]], {key: item for key, item in value.items() if key != TAG})
+        if mode in DECODING:
+            return _from_object(classes[value[TAG]], mode, {key: item for key, item in value.items() if key != TAG})
         return {TAG: (name := type(value).__name__), **_to_object(classes[name], mode, value)}
 
     return tagged
@@ -80,13 +105,15 @@ def _union(members: list[Any], mode: Mode) -> Converter:
 
 def _sequence(origin: Any, arguments: tuple[Any, ...], mode: Mode) -> Converter:
     is_named = hasattr(origin, "_fields")
-    make: Converter = list if mode != "decode" else origin._make if is_named else origin
+    make: Converter = list if mode not in DECODING else origin._make if is_named else origin
     if is_named or (origin is tuple and arguments and arguments[-1] is not Ellipsis):
         each = [_converter(hint, mode) for hint in (get_type_hints(origin).values() if is_named else arguments)]
         if all(convert is _unchanged for convert in each):
             return make
         return lambda value: make([convert(item) for convert, item in zip(each, value, strict=True)])
     convert = _converter(arguments[0] if arguments else Any, mode)
+    if mode == "check":
+        return lambda value: make(map(convert, _one_of_kind(list, value)))
     return make if convert is _unchanged else lambda value: make(map(convert, value))
 
 
@@ -108,6 +135,6 @@ def _to_object(cls: Any, mode: Mode, value: Any) -> Any:
     }
 
 
-def _from_object(cls: Any, data: Any) -> Any:
-    known = _fields(cls, "decode")
-    return cls(**{name: known[name][0](item) for name, item in data.items()})
+def _from_object(cls: Any, mode: Mode, data: Any) -> Any:
+    known = _fields(cls, mode)
+    return cls(**{name: known[name][0](item) for name, item in data.items() if mode == "decode" or name in known})

@@ -219,6 +219,15 @@ BASELINE = Variable(
     if_unset="The last run on each cluster",
     is_lazy=True,
 )
+REPORTS: Variable[list[str]] = Variable(
+    "remediation_reports",
+    words,
+    [],
+    "For the playbook `report`: the `report.json` files to [merge](fleets.md#one-report-from-several-runs), as "
+    "paths, directories or globs",
+    "reports",
+    if_unset="Only the artifacts of earlier jobs",
+)
 OWNER_LABEL = Variable(
     "remediation_owner_label",
     parsers.label_key,

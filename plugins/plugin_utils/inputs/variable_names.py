@@ -7,6 +7,7 @@ from collections.abc import Collection
 from ..base.errors import InputError
 from ..base.text import listing
 from ..model.variables import boolean
+from . import artifacts
 from .table import every_variable
 
 PREFIX = "remediation_"
@@ -28,7 +29,8 @@ MODE = re.compile(r"(run|job)?(mode|type|action)")
 def warnings(defined: Collection[str], registered: Collection[str]) -> list[str]:
     """Raises InputError where going on would use a default in place of what the user gave."""
     unknown = []
-    for name in sorted(set(defined) - INPUTS - OUTPUTS - set(registered)):
+    handed_on = artifacts.among(defined, artifacts.PLAN, artifacts.RESULT)
+    for name in sorted(set(defined) - INPUTS - OUTPUTS - {*registered, *handed_on}):
         if name.lower().startswith((PREFIX, "flexvolume_")) and not name.islower():
             raise InputError(
                 f"The variable {name} would be ignored. Ansible minds letter case: name it {name.lower()}."

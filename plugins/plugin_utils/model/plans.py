@@ -131,6 +131,17 @@ class Plan:
 
 
 @dataclass(frozen=True)
+class PlanExcerpt(Plan):
+    """One cluster's part, under the id of the plan that was reviewed."""
+
+    whole: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.whole
+
+
+@dataclass(frozen=True)
 class Allowance:
     """What a run keeps of its plan, as its option `remediation_plan`."""
 

@@ -22,7 +22,8 @@ ASSESS = Playbook("assess", saves_plan=True)
 REMEDIATE = Playbook("remediate", writes=True, follows_plan=True)
 RESTORE = Playbook("restore", writes=True, undoes=True)
 UPGRADE = Playbook("upgrade_control_plane", writes=True, runs_installer=True)
+REPORT = Playbook("report")
 USERS_OWN = Playbook("", follows_plan=True, concludes=False)
-PLAYBOOKS = {playbook.name: playbook for playbook in (ASSESS, REMEDIATE, RESTORE, UPGRADE, USERS_OWN)}
+PLAYBOOKS = {playbook.name: playbook for playbook in (ASSESS, REMEDIATE, RESTORE, UPGRADE, REPORT, USERS_OWN)}
 # These roles do a playbook's work within a user's own.
 PLAYBOOKS |= {f"{whole.name} role": replace(whole, name="", concludes=False) for whole in (ASSESS, RESTORE, UPGRADE)}

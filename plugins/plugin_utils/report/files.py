@@ -22,7 +22,22 @@ def save(
 ) -> None:
     """`hosts` are the inventory's clusters. Those that this run left out keep their last result."""
     rows = fleet.rows(report, hosts, lambda host: _last_result(root, host))
-    files = dict(_files(report, rows, steps))
+    is_alone = len(rows) == 1 and report.clusters
+    manifests = (finding.manifest for cluster in report.clusters for finding in cluster.findings)
+    files = dict(_of_one(report) if is_alone else _of_fleet(report, rows, steps))
+    _write_all(report, rows, files | {each.path: each.text for each in manifests if each}, root, copy, mode)
+
+
+def save_merged(report: Report, rows: list[fleet.Row], root: Path, mode: int = PRIVATE) -> None:
+    """With no manifests: a file from elsewhere must not choose a path to write to."""
+    _write_all(report, rows, dict(_of_fleet(report, rows, [])), root, None, mode)
+
+
+def _write_all(
+    report: Report, rows: list[fleet.Row], own: dict[str, str], root: Path, copy: Path | None, mode: int
+) -> None:
+    of_teams = dict(teams.pages([row.cluster for row in rows if row.cluster]))
+    files = {"report.json": as_json(report), "report.xml": junit.render(report), **own, **of_teams}
     for name, content in files.items():
         for directory in filter(None, (root, copy)):
             write(directory / name, content, mode)
@@ -32,18 +47,14 @@ def save(
             write(earlier, None)
 
 
-def _files(report: Report, rows: list[fleet.Row], steps: list[NextStep]) -> Iterator[tuple[str, str]]:
-    yield "report.json", as_json(report)
-    yield "report.xml", junit.render(report)
-    if len(rows) == 1 and report.clusters:
-        yield from (("report.html", page.render(report)), ("report.md", markdown.render(report)))
-    else:
-        yield "report.html", page.of_fleet(report, rows, steps)
-        yield "report.md", markdown.of_fleet(report, rows, steps)
-        yield from (file for row in rows for file in _pages(row))
-    yield from teams.pages([row.cluster for row in rows if row.cluster])
-    manifests = (finding.manifest for cluster in report.clusters for finding in cluster.findings)
-    yield from ((manifest.path, manifest.text) for manifest in manifests if manifest)
+def _of_one(report: Report) -> Iterator[tuple[str, str]]:
+    yield from (("report.html", page.render(report)), ("report.md", markdown.render(report)))
+
+
+def _of_fleet(report: Report, rows: list[fleet.Row], steps: list[NextStep]) -> Iterator[tuple[str, str]]:
+    yield "report.html", page.of_fleet(report, rows, steps)
+    yield "report.md", markdown.of_fleet(report, rows, steps)
+    yield from (file for row in rows for file in _pages(row))
 
 
 def _pages(row: fleet.Row) -> Iterator[tuple[str, str]]:

@@ -8,13 +8,18 @@ from dataclasses import dataclass, replace
 from itertools import count as numbers
 
 from ..base.names import file_name
+from ..base.objects import parse_time
 from ..base.text import count, first_line, listing
-from ..verdict.entries import ClusterEntry, Report
+from ..journal.events import FindingName
+from ..verdict.entries import VERDICTS, ClusterEntry, Report
 from . import groups, update_record, update_status, wording
 
 COMMONEST = 10
 REASONS = 3
+NAMED_CHANGES = 5
+FRESH_DAYS = 7
 NOT_ASSESSED = "not assessed"
+WAS_READY = "ready in old data"
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,8 @@ class Row:
     """Of its pages, with no suffix."""
     report: Report | None
     """With this cluster alone."""
-    is_earlier: bool = False
+    days_old: int = 0
+    """Of its data."""
 
     @property
     def cluster(self) -> ClusterEntry | None:
@@ -32,11 +38,25 @@ class Row:
 
     @property
     def state(self) -> str:
-        return state(self.cluster) if self.cluster else NOT_ASSESSED
+        if not self.cluster:
+            return NOT_ASSESSED
+        return WAS_READY if self.is_outdated else state(self.cluster)
+
+    @property
+    def is_outdated(self) -> bool:
+        return bool(self.cluster and self.days_old > FRESH_DAYS and wording.headline(self.cluster) == "ready")
 
     @property
     def tone(self) -> str:
-        return update_record.tone(self.cluster) if self.cluster else "unknown"
+        return update_record.tone(self.cluster) if self.cluster and not self.is_outdated else "unknown"
+
+    @property
+    def data(self) -> str:
+        """Where it is from, and when."""
+        if not self.cluster:
+            return ""
+        age = f", {count(self.days_old, 'day')} old" * (self.days_old > 0)
+        return f"{'Gather of' if self.cluster.gathered else 'Read'} {self.cluster.as_of.partition('T')[0]}{age}"
 
     @property
     def versions(self) -> str:
@@ -46,26 +66,40 @@ class Row:
     def reasons(self) -> list[str]:
         if not self.cluster:
             return ["No run has included this cluster yet."]
-        shown, more = (said := list(reasons(self.cluster)))[:REASONS], len(said) - REASONS
-        return [
-            *shown,
-            *([f"Its page has {more} more."] * (more > 0)),
-            *([f"This is the result of {self.cluster.time}."] * self.is_earlier),
-        ]
+        shown, more = (said := self.all_reasons)[:REASONS], len(said) - REASONS
+        return [*shown, *([f"Its page has {more} more."] * (more > 0))]
+
+    @property
+    def all_reasons(self) -> list[str]:
+        outdated = [f"The data is {self.days_old} days old. Assess the cluster again, on new data."] * self.is_outdated
+        return [*outdated, *(reasons(self.cluster) if self.cluster else ())]
 
 
 def rows(report: Report, hosts: Sequence[str], last_result: Callable[[str], Report | None]) -> list[Row]:
-    """Those that need work come first."""
-    results = [(cluster.name, replace(report, clusters=[cluster]), False) for cluster in report.clusters]
+    """Of one run. The hosts that it left out keep their last result."""
     in_run = {cluster.host for cluster in report.clusters}
-    earlier = [(host, last_result(host), True) for host in hosts if host not in in_run]
+    earlier = {host: last_result(host) for host in hosts if host not in in_run}
+    results = [*(replace(report, clusters=[cluster]) for cluster in report.clusters), *filter(None, earlier.values())]
+    return rows_of(results, [host for host, result in earlier.items() if not result], report.time)
+
+
+def rows_of(results: Sequence[Report], missing: Sequence[str], time: str) -> list[Row]:
+    """Each result has one cluster. Those that need work come first."""
+    named = [*((result.clusters[0].name, result) for result in results), *((host, None) for host in missing)]
     found, taken = [], set[str]()
-    for name, result, is_earlier in sorted([*results, *earlier], key=lambda entry: entry[0]):
+    for name, result in sorted(named, key=lambda entry: entry[0]):
         # Two clusters can have one name, and some file systems ignore letter case.
         files = (file_name(name) + (f"-{number}" if number > 1 else "") for number in numbers(1))
         taken.add((file := next(file for file in files if file.lower() not in taken)).lower())
-        found.append(Row(name, file, result, is_earlier))
-    return sorted(found, key=lambda row: wording.VERDICTS.index(row.tone))
+        found.append(Row(name, file, result, _days_between(result.clusters[0].as_of, time) if result else 0))
+    return sorted(found, key=lambda row: VERDICTS.index(row.tone))
+
+
+def _days_between(earlier: str, later: str) -> int:
+    try:
+        return max(0, (parse_time(later) - parse_time(earlier)).days)
+    except ValueError:
+        return 0  # A gather need not say when it was collected.
 
 
 def versions(cluster: ClusterEntry) -> str:
@@ -121,8 +155,23 @@ def commonest(clusters: Sequence[ClusterEntry]) -> list[tuple[str, list[str]]]:
     return sorted(blocked.items(), key=lambda entry: -len(entry[1]))[:COMMONEST]
 
 
-def remarks(clusters: Sequence[ClusterEntry]) -> Iterator[str]:
+def changes(rows: Sequence[Row]) -> list[list[str]]:
+    """For each cluster on which something has changed: its name, since when, what is new and what is cured."""
+
+    def named(names: Sequence[FindingName]) -> str:
+        return listing((f"{name.object} ({name.rule})" for name in names), NAMED_CHANGES) if names else "Nothing"
+
+    compared = ((row.name, row.cluster.since_baseline) for row in rows if row.cluster)
+    return [
+        [name, since.time.partition("T")[0], named(since.new), named(since.gone)]
+        for name, since in compared
+        if since and since.time and (since.new or since.gone)
+    ]
+
+
+def remarks(report: Report, clusters: Sequence[ClusterEntry]) -> Iterator[str]:
     """What the user asked for and did not get, which a row has no room for."""
+    yield from report.notes
     yield from twins(clusters).values()
     if partial := [cluster.name for cluster in clusters if cluster.server and cluster.skipped_rules]:
         yield f"Only some of the rules ran on {listing(partial, 4)}."

@@ -27,6 +27,10 @@ def render(report: Report) -> str:
             is_excused = outcome == "unknown" and is_listed and not any(finding.is_in_doubt for finding in own)
             result = "skipped" if is_excused else RESULTS.get(outcome, "")
             _case(suite, rule, result, own[0].summary if len(own) == 1 else outcome, lines)
+    if report.errors or report.notes:
+        suite = ElementTree.SubElement(root, "testsuite", name="fleet", timestamp=report.time[:-1])
+        lines = [*(("Error", error) for error in report.errors), *(("Note", note) for note in report.notes)]
+        _case(suite, "merge", "error" if report.errors else "", "Not every report could be used.", lines)
     for parent in (root, *root):
         parent.attrib.update({name: str(len(list(parent.iter(tag)))) for name, tag in COUNTS.items()})
     ElementTree.indent(root)

@@ -24,15 +24,18 @@ def render(report: Report) -> str:
 def of_fleet(report: Report, rows: list[fleet.Row], steps: list[NextStep]) -> str:
     def cells(row: fleet.Row) -> list[str]:
         name = f"[{text(row.name)}](clusters/{quote(row.file)}.md)" if row.cluster else text(row.name)
-        return [name, text(row.versions), row.state, text(" ".join(row.reasons))]
+        return [name, text(row.versions), row.state, text(" ".join(row.reasons)), text(row.data)]
 
     clusters = [row.cluster for row in rows if row.cluster]
     common = [[text(fault), str(len(names)), text(listing(names, 5))] for fault, names in fleet.commonest(clusters)]
+    changes = [[*map(text, change)] for change in fleet.changes(rows)]
     blocks = [
         f"# Fleet: {fleet.tally([row.state for row in rows])}",
         f"{wording.run(report)}.",
-        labelled(("Note", remark) for remark in fleet.remarks(clusters)),
-        table(["Cluster", "Upgrade", "State", "Why"], *map(cells, rows)),
+        labelled(("Error", error) for error in report.errors),
+        labelled(("Note", remark) for remark in fleet.remarks(report, clusters)),
+        table(["Cluster", "Upgrade", "State", "Why", "Data"], *map(cells, rows)),
+        *(["## New and cured", table(["Cluster", "Since", "New", "Cured"], *changes)] if changes else []),
         *(["## The commonest blockers", table(["Blocker", "Clusters", "Which"], *common)] if common else []),
         *(["## Next", *_steps(steps)] if steps else []),
     ]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..base.text import count, first_line, listing, printable
 from ..model.playbooks import Playbook
-from ..verdict.entries import ClusterEntry, FindingEntry, NextStep
+from ..verdict.entries import ClusterEntry, FindingEntry, NextStep, Report
 from . import fleet, sections, update_record, wording
 from .groups import alike_in_short, counted, effect_of, in_the_way
 from .terminal import command, field, fields, headline, wrapped
@@ -211,15 +211,16 @@ def _other_sections(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
         yield "Compared", wording.comparison(cluster)
 
 
-def of_fleet(rows: list[fleet.Row], steps: list[NextStep]) -> str:
+def of_fleet(report: Report, rows: list[fleet.Row], steps: list[NextStep]) -> str:
     """One line for each cluster."""
     columns = [(row.name, row.versions, row.state) for row in rows]
     widths = [max(map(len, column)) for column in zip(*columns, strict=True)]
     lines = [f"Fleet: {fleet.tally([row.state for row in rows])}"]
     clusters = [row.cluster for row in rows if row.cluster]
-    for cluster, cells in zip(clusters, columns, strict=True):
-        reasons = list(fleet.reasons(cluster))
+    for row, cells in zip(rows, columns, strict=True):
+        reasons = row.all_reasons
         why = first_line("".join(reasons[:1]), FLEET_REASON) + f" ({len(reasons) - 1} more)" * (len(reasons) > 1)
-        lines.append(printable("  ".join(["", *map(str.ljust, cells, widths), why]).rstrip()))
-    remarks = _few((("Note", remark) for remark in fleet.remarks(clusters)), 2 * OF_A_KIND)
+        age = f"[{count(row.days_old, 'day')} old] " * (row.days_old > 0 and not row.is_outdated)
+        lines.append(printable("  ".join(["", *map(str.ljust, cells, widths), age + why]).rstrip()))
+    remarks = _few((("Note", remark) for remark in fleet.remarks(report, clusters)), 2 * OF_A_KIND)
     return "\n".join([*lines, *fields(remarks), *_steps(steps)])

@@ -36,7 +36,6 @@ INSTALLER_STATES = {
 WEB_ADDRESS = re.compile(r"https?://[^\s<>\"]+")
 NAMED_ERRORS = 5
 NAMED_RESOURCES = 30
-VERDICTS = ("blocked", "unknown", "ready")
 HELD_UP = "updating with trouble"
 READY_IN_PART = "ready as far as checked"
 WINDOWS = {"ended": "stopped at the end of the window", "too_short": "stopped for a longer window"}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ..base.codec import encode
@@ -12,11 +12,11 @@ from ..base.names import escaped, escaped_pattern
 from ..base.objects import Json
 from ..base.text import first_line, listing
 from ..cluster.offers import TARGET
-from ..inputs import inventory, plan_file, table
+from ..inputs import artifacts, inventory, plan_file, table
 from ..journal.events import Failed, Halted, Noted
 from ..journal.journal import Journal
 from ..model.decisions import WeighedFinding, decision
-from ..model.plans import AGAIN, PLAN, Allowance, Plan, PlanPart
+from ..model.plans import AGAIN, PLAN, Allowance, Plan, PlanExcerpt, PlanPart
 from ..model.records import RECORDS, records_of
 from ..model.rule import Rule
 from ..model.snapshot import APPROVE, Snapshot
@@ -27,9 +27,23 @@ from .task import Task
 
 def plan_of(task: Task) -> Plan | None:
     try:
-        return task.variables.value(table.PLAN)
+        plan = task.variables.value(table.PLAN)
+        return _of_own_slice(task, plan) if plan and task.variables.get(PLAN, plan_file.is_inline, False) else plan
     except InputError as error:
         raise PlanError(str(error)) from None
+
+
+def _of_own_slice(task: Task, plan: Plan) -> Plan:
+    """After a sliced job, the plan is that of the last slice. One that a user has edited has another id, and stands."""
+    parts = {name: task.available[name] for name in artifacts.among(task.available, artifacts.PLAN)}
+    own = artifacts.name_for(artifacts.PLAN, task.acting_host)
+    ids = {name: str(part.get("plan")) for name, part in parts.items() if isinstance(part, Mapping)}
+    if own not in parts or plan.id not in ids.values():
+        return plan
+    try:
+        return PlanExcerpt(clusters=plan_file.load(artifacts.unpack(parts[own])).clusters, whole=ids[own])
+    except ValueError as error:
+        raise InputError(f"The artifact {own} {error}. {AGAIN}") from None
 
 
 def options_within(task: Task, options: Json, plan: Plan, part: PlanPart, is_begun: bool = False) -> Json:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,8 +16,8 @@ from ..base.codec import decode, encode
 from ..base.errors import InputError
 from ..base.objects import Json
 from ..base.text import listing, printable
-from ..inputs import inventory, table
-from ..inputs.baseline_file import earlier_report
+from ..inputs import artifacts, inventory, table
+from ..inputs.report_files import earlier_report
 from ..journal.events import Opened, Recalled, Seen
 from ..journal.session import NO_ID
 from ..model.plans import PLAN
@@ -56,12 +57,23 @@ def publish(task: Task, interim: bool) -> None:
     Display().display(f"\n{_summary(task, report, steps)}\n ")
     if playbook.concludes:
         task.workspace.clear()
-        _add_artifact(task, "remediation_verdicts", task.result["verdicts"])
-        task.result["failure"] = printable(
-            " ".join(dict.fromkeys(_problems(task, report.clusters, own_errors, is_strict)))
-        )
+        for cluster in report.clusters:
+            alone = json.dumps(encode(replace(report, clusters=[cluster])))
+            name = artifacts.name_for(artifacts.RESULT, cluster.name)
+            _add_artifact(task, name, artifacts.pack(alone, verdict=cluster.verdict))
+        conclude(task, [*_problems(task, report.clusters), *own_errors], _judged(task, report.clusters, is_strict))
     elif own_errors:
         task.result.update(failed=True, msg=printable(own_errors[0]))
+
+
+def conclude(task: Task, problems: list[str], judged: Sequence[tuple[str, str]]) -> None:
+    """Says why the run is to fail, if it is. `judged` names each cluster that must be ready, with its verdict."""
+    _add_artifact(task, "remediation_verdicts", task.result["verdicts"])
+    names = {verdict: [name for name, own in judged if own == verdict] for verdict in ("blocked", "unknown")}
+    said = [f"The verdict is {verdict} for {listing(those, 5)}." for verdict, those in names.items() if those]
+    said += ["The run itself went well, and the summary above says what to do."] * bool(said)
+    failure = printable(" ".join(dict.fromkeys(problems or said)))
+    task.result.update(failure=failure, is_only_verdict=bool(said and not problems))
 
 
 def _add_artifact(task: Task, name: str, value: object) -> None:
@@ -87,6 +99,10 @@ def _save(task: Task, report: Report, results: Results) -> list[NextStep]:
         report.plan = PlanEntry(plan.id, plan_path := str(storage.save_plan(plan, root, mode)))
         # As text, because AWX hands an artifact to the next job as a variable, in which Ansible would find templates.
         _add_artifact(task, PLAN, storage.plan_text(plan))
+        for cluster in report.clusters:
+            alone = replace(plan, clusters=[part for part in plan.clusters if part.name == cluster.name])
+            name = artifacts.name_for(artifacts.PLAN, cluster.name)
+            _add_artifact(task, name, artifacts.pack(json.dumps(encode(alone)), plan=report.plan.id))
         if copy:
             storage.write(copy / "plan.json", storage.plan_text(plan), mode)
     steps = _add_next_steps(task, results, plan_path)
@@ -152,7 +168,7 @@ def _of_cluster(task: Task, cluster: ClusterEntry) -> str:
 def _summary(task: Task, report: Report, steps: list[NextStep]) -> str:
     is_fleet = len(report.clusters) > 1
     parts = [_of_cluster(task, cluster) for cluster in report.clusters if not is_fleet or Display().verbosity]
-    parts += [short_summary.of_fleet(fleet.rows(report, (), lambda _: None), steps)] if is_fleet else []
+    parts += [short_summary.of_fleet(report, fleet.rows(report, (), lambda _: None), steps)] if is_fleet else []
     lines = ["\n\n".join(parts)]
     if path := task.result.get("path"):
         hint = "" if Display().verbosity else ". Add -v to see it all here."
@@ -166,19 +182,18 @@ def _summary(task: Task, report: Report, steps: list[NextStep]) -> str:
     return "\n".join(lines)
 
 
-def _problems(task: Task, clusters: list[ClusterEntry], own_errors: list[str], is_strict: bool) -> list[str]:
-    problems = [f"{c.name}: {error}" if len(clusters) > 1 else error for c in clusters for error in c.errors]
+def _problems(task: Task, clusters: list[ClusterEntry]) -> list[str]:
     if not clusters:
-        problems.append(f"No cluster was looked at. --limit must include {inventory.cluster_hosts(task.groups)[0]}.")
+        return [f"No cluster was looked at. --limit must include {inventory.cluster_hosts(task.groups)[0]}."]
+    return [f"{c.name}: {error}" if len(clusters) > 1 else error for c in clusters for error in c.errors]
+
+
+def _judged(task: Task, clusters: list[ClusterEntry], is_strict: bool) -> list[tuple[str, str]]:
     # Whatever remediation_fail_on_blockers says, an upgrade that did not happen is no success.
     is_strict |= any(cluster.installer and cluster.installer.status == "not_started" for cluster in clusters)
-    if problems or own_errors or not is_strict or task.playbook.undoes:
-        return problems + own_errors
     # An update reports its own failures. A fault that has come back with its original is none.
-    judged = [cluster for cluster in clusters if not cluster.update_run]
-    names = {verdict: [c.name for c in judged if c.verdict == verdict] for verdict in ("blocked", "unknown")}
-    said = [f"The verdict is {verdict} for {listing(those, 5)}." for verdict, those in names.items() if those]
-    return [*said, "The run itself went well, and the summary above says what to do."] if said else []
+    counted = clusters if is_strict and not task.playbook.undoes else []
+    return [(cluster.name, cluster.verdict) for cluster in counted if not cluster.update_run]
 
 
 def baseline(task: Task) -> dict[str, Seen] | None:

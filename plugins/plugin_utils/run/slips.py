@@ -57,10 +57,15 @@ def require_no_dry_run(task: Task) -> None:
             )
 
 
-def _check_variables(task: Task) -> list[str]:
+def check_names(task: Task) -> list[str]:
+    """Of the variables. Returns the warnings."""
     given = task.available
     results = [name for name in given if name.startswith("r") and _is_result(given[name])]
-    warnings = variable_names.warnings(list(given), results)
+    return variable_names.warnings(list(given), results)
+
+
+def _check_variables(task: Task) -> list[str]:
+    given, warnings = task.available, check_names(task)
     is_offline = task.variables.get(GATHER.name, bool, False)
     if KUBECONFIG in given and not is_offline and not task.variables.get(KUBECONFIG, lambda v: str(v).strip(), ""):
         raise InputError(

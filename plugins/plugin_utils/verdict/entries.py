@@ -32,6 +32,8 @@ from .procedures import procedure_of
 
 SCHEMA: Final = 1
 Verdict = Literal["ready", "blocked", "unknown"]
+VERDICTS: tuple[Verdict, ...] = ("blocked", "unknown", "ready")
+"""The worst first."""
 RuleState = Literal["clear", "found", "not_applicable", "unknown", "skipped"]
 Status = Literal["open", "fixed", "waived", "unknown"]
 
@@ -363,6 +365,11 @@ class ClusterEntry:
         return [entry for entry in self.not_checked if entry.cause not in ("hosted", "not_inspected")]
 
     @property
+    def as_of(self) -> str:
+        """When its data was read."""
+        return self.gathered or self.time or ""
+
+    @property
     def is_updated(self) -> bool:
         """A driven update has gone as it was asked for. The findings and the verdict are then about the next one."""
         return bool(self.update_run and self.update_run.status in ("updated", "nothing_to_do") and not self.errors)
@@ -420,3 +427,7 @@ class Report:
     """Null, or the plan that was saved or followed."""
     clusters: list[ClusterEntry]
     """[One entry for each cluster](#a-cluster) in the run."""
+    notes: list[str] = field(default_factory=list)
+    """In a merged report, the clusters that were in several reports."""
+    errors: list[str] = field(default_factory=list)
+    """In a merged report, the files and artifacts that could not be used, and the clusters that none covers."""

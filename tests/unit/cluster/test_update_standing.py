@@ -179,7 +179,7 @@ def test_each_format_leads_with_the_standing_and_the_verdict_stays_one_of_three(
 
 def test_a_fleet_has_one_line_for_each_update():
     report = assessment.report([history("east", HEALTHY), history("west", None)], ASSESS, check_mode=False)
-    assert short_summary.of_fleet(fleet.rows(report, (), lambda _: None), []).split("\n") == [
+    assert short_summary.of_fleet(report, fleet.rows(report, (), lambda _: None), []).split("\n") == [
         "Fleet: 1 updating, 1 can go now",
         f"  east  {OLD} to {NEW}  updating    The control plane is 72% updated to {NEW} after 1 hour 5 minutes, "
         "waiting for the operator network.",
