@@ -60,6 +60,7 @@ STEPS = {
     "docs/getting-started.md": [
         Step("collection build"),
         Step("collection install"),
+        Step("export"),
         blocked(".assess"),
         blocked("remediation_approve"),
         blocked("--check"),
@@ -75,6 +76,7 @@ STEPS = {
     "docs/fleets.md": [
         blocked(".assess"),
         Step("--limit staging", "ready"),
+        Step("remediation_reports"),
         Step("remediation_owner_label", "ready"),
         Step("cp "),
         Step("remediation_baseline", "ready"),
