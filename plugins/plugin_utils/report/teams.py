@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from ..base.names import file_name
 from ..base.text import count, listing
 from ..verdict.entries import ClusterEntry, FindingEntry, NextStep
 from . import wording
+from .groups import grouped
 from .markdown import code, document, labelled, text
 
 MARK = "<!-- ocp_upgrade.remediation replaces or removes this page with each run. -->\n"
@@ -28,6 +30,21 @@ def pages(clusters: Sequence[ClusterEntry]) -> Iterator[tuple[str, str]]:
         yield f"teams/{file_name(owner)}.md", document(_page(owner, work, gaps)) + "\n" + MARK
 
 
+@dataclass(frozen=True)
+class Shown:
+    """A finding, with nothing of another team's left in it."""
+
+    cluster: str
+    rule: str
+    subject: str
+    summary: str
+    impact: str
+    steps: list[NextStep]
+    details: list[tuple[str, str]]
+    first_seen: str
+    procedure: str | None
+
+
 def _page(owner: str, work: Work, gaps: list[str]) -> Iterator[str]:
     blocking = [entry for entry in work if entry[1].blocking]
     yield f"# OpenShift upgrade: findings for {text(owner)}"
@@ -38,11 +55,41 @@ def _page(owner: str, work: Work, gaps: list[str]) -> Iterator[str]:
     others = [entry for entry in work if not entry[1].blocking]
     for title, entries in (("In the way of the upgrade", blocking), ("Worth doing", others)):
         yield f"## {title}" if entries else ""
-        for cluster, finding in entries:
-            yield from _finding(owner, cluster, finding)
+        shown = (_cleared(owner, cluster, finding) for cluster, finding in entries)
+        for alike in grouped(shown, lambda each: (each.rule, *(step.text for step in each.steps))).values():
+            yield from _with_one_cure(alike)
 
 
-def _finding(owner: str, cluster: ClusterEntry, finding: FindingEntry) -> Iterator[str]:
+def _with_one_cure(alike: list[Shown]) -> Iterator[str]:
+    first, clusters = alike[0], _clusters(alike)
+    place = clusters[0] if len(clusters) == 1 else count(len(clusters), "cluster")
+    yield f"### {text(place)}: {text(listing(dict.fromkeys(each.subject for each in alike), 3))}"
+    # A team's own change ends the fault. The administrators' workaround has to be made for every upgrade.
+    for position, step in enumerate(first.steps):
+        yield labelled([("What to do", step.text)])
+        commands = dict.fromkeys(filter(None, (each.steps[position].command for each in alike)))
+        yield code(commands, "sh") if commands else ""
+    yield labelled([("Why", first.impact)])
+    for same in grouped(alike, lambda each: (each.subject, each.summary)).values():
+        facts = [("Found", wording.about(same[0].subject, same[0].summary) if len(alike) > 1 else first.summary)]
+        facts += [("Clusters", ", ".join(_clusters(same)))] if len(clusters) > 1 else []
+        yield labelled([*facts, *_details(same), ("First seen", min(each.first_seen for each in same))])
+    yield f"Procedure: <{first.procedure}>" if wording.WEB_ADDRESS.fullmatch(first.procedure or "") else ""
+
+
+def _clusters(shown: list[Shown]) -> list[str]:
+    return list(dict.fromkeys(each.cluster for each in shown))
+
+
+def _details(same: list[Shown]) -> Iterator[tuple[str, str]]:
+    """A line that only some of the clusters have names them."""
+    having = grouped(((line, each) for each in same for line in dict.fromkeys(each.details)), lambda pair: pair[0])
+    for (label, line), pairs in having.items():
+        some = _clusters([each for _, each in pairs])
+        yield label, line if len(pairs) == len(same) else f"{line} (on {', '.join(some)})"
+
+
+def _cleared(owner: str, cluster: ClusterEntry, finding: FindingEntry) -> Shown:
     own = {name for name in finding.namespaces if cluster.owners.get(name) == owner}
     foreign = set(finding.namespaces) - own
 
@@ -52,19 +99,18 @@ def _finding(owner: str, cluster: ClusterEntry, finding: FindingEntry) -> Iterat
 
     shareable = (line for position, line in enumerate(finding.evidence) if position in finding.team_evidence)
     evidence = [line for line in shareable if is_theirs(line) and (not foreign or own & {*WORD.findall(line)})]
-    subject = finding.object if is_theirs(finding.object) else listing(sorted(own))
     steps = wording.to_do_with_own_login(cluster, finding) if is_theirs(finding.remedy) else []
-    yield f"### {text(cluster.name)}: {text(subject)}"
-    # A team's own change ends the fault. The administrators' workaround has to be made for every upgrade.
-    for step in steps or [NextStep("Agree on the fix with the cluster's administrators.")]:
-        yield labelled([("What to do", step.text)])
-        yield code([step.command], "sh") if step.command else ""
-    facts = [
-        ("Found", finding.summary if is_theirs(finding.summary) else wording.fault(finding)),
-        ("Why", finding.impact),
-    ]
-    facts += [("Evidence", line) for line in evidence]
     changes = (change for change in finding.changes if change.status != "failed" and not foreign)
-    facts += [("The administrators' workaround", wording.change(change)) for change in changes]
-    yield labelled([*facts, ("First seen", finding.first_seen or cluster.time or "")])
-    yield f"Procedure: <{finding.procedure}>" if finding.procedure else ""
+    details = [("Evidence", line) for line in evidence]
+    details += [("The administrators' workaround", wording.change(change)) for change in changes]
+    return Shown(
+        cluster.name,
+        finding.rule,
+        finding.object if is_theirs(finding.object) else listing(sorted(own)),
+        finding.summary if is_theirs(finding.summary) else wording.fault(finding),
+        finding.impact,
+        steps or [NextStep("Agree on the fix with the cluster's administrators.")],
+        details,
+        finding.first_seen or cluster.time or "",
+        finding.procedure,
+    )

@@ -16,9 +16,8 @@ LABELS = {
     "erased": "losing emptyDir data",
 }
 REMEDY = (
-    "Tell the namespace's owners when the update will run. To avoid the disruption, they need a second replica on "
-    "another node with a PodDisruptionBudget, a controller for each pod, and a persistent volume for data that "
-    "matters."
+    "Plan for the disruption on the day of the update. To avoid it, a workload needs a second replica on another "
+    "node with a PodDisruptionBudget, a controller for each pod, and a persistent volume for data that matters."
 )
 
 
