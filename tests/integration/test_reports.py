@@ -121,9 +121,11 @@ def test_markdown(reported, name, title, columns):
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse((reported[1] / name).read_text())
     inline = [child for token in tokens for child in token.children or ()]
     assert (tokens[0].tag, tokens[1].content) == ("h1", title)
-    assert any(SHOWN in child.content for child in inline) == (name != "report.md")
+    lines = ["".join(child.content for child in token.children or ()) for token in tokens]
+    assert any(SHOWN in line for line in lines) == (name != "report.md")
     assert any("<b>x|y</b>" in child.content for child in inline)
-    assert {child.type for child in inline} == {"text", "strong_open", "strong_close", "link_open", "link_close"}
+    kinds = {child.type for child in inline} - {"code_inline"}
+    assert kinds == {"text", "strong_open", "strong_close", "link_open", "link_close"}
     assert {child.attrs["href"][:8] for child in inline if child.type == "link_open"} <= {"https://", "clusters"}
     assert [token.type for token in tokens].count("th_open") == columns
 

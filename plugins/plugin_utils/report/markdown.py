@@ -96,12 +96,26 @@ def _steps(steps: list[NextStep]) -> Iterator[str]:
 
 # With what makes a link, a mention, an emoji or a formula on the usual sites. An underscore within a word is inert.
 MARKUP = re.compile(
-    r"[\\`*{}\[\]<>|&#~$!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)", re.I
+    r"[*\[\]#~$@]|(?<![^\W_])_|_(?![^\W_])|://|(?:mailto|xmpp):|www\.|:(?!\d\d:)[\w+-]+:|&\w+;|!\d|\{[{%]", re.I
 )
+UNSAFE_AS_CODE = re.compile(r"[`|<\\]")
+"""These end a code span or a table's cell, or are HTML to a careless renderer."""
+SIGN = re.compile(r"[\\`*{}\[\]<>|&#~$!@_:]|(?<=www)\.", re.I)
+STARTS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=>]))")
 
 
 def text(plain: str) -> str:
-    return MARKUP.sub(lambda match: f"\\{match[0]}", printable(plain).strip())
+    """A word that would be markup is set as code, which also reads well where the file is not rendered."""
+    return STARTS_A_BLOCK.sub(r"\1\\", re.sub(r"[^ ]+", _word, printable(plain).strip()))
+
+
+def _word(match: re.Match[str]) -> str:
+    if UNSAFE_AS_CODE.search(word := match[0]):
+        return SIGN.sub(r"\\\g<0>", word)
+    if not MARKUP.search(word):
+        return word
+    start, end = len(word) - len(word.lstrip("(\"'")), len(word.rstrip(".,)\"'"))
+    return f"{word[:start]}`{word[start:end]}`{word[end:]}"
 
 
 def code(lines: Iterable[str], language: str) -> str:
