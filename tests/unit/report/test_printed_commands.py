@@ -125,7 +125,7 @@ def printed(report):
         "markdown": fenced(markdown.render(report)),
         "page": [*map(html.unescape, blocks)],
         "junit": re.findall(r"^Command: (.*)", cases, re.M),
-        "team": [line for _, text in teams.pages([cluster]) for line in fenced(text)],
+        "team": [line for _, text in teams.pages([cluster]) for block in fenced(text) for line in block.split("\n")],
     }
 
 

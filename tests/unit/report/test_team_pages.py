@@ -49,4 +49,4 @@ def test_a_finding_that_many_clusters_have_is_given_once_with_each_clusters_comm
     ((_, page),) = teams.pages(clusters)
     assert [page.count(part) for part in ("### 29 clusters: shop/db", "Add a replica", "no disruption")] == [1, 1, 1]
     assert f"**Clusters:** {', '.join(cluster.name for cluster in clusters)}" in page
-    assert (page.count("oc "), "It covers no pod. (on site-0)" in page) == (29, True)
+    assert (page.count("deployment/db"), "It covers no pod. (on site-0)" in page) == (29, True)
