@@ -100,6 +100,12 @@ rules:
   - apiGroups:
       - admissionregistration.k8s.io
     resources:
+      - validatingadmissionpolicies
+    verbs:
+      - list
+  - apiGroups:
+      - admissionregistration.k8s.io
+    resources:
       - validatingwebhookconfigurations
     verbs:
       - list
@@ -189,6 +195,12 @@ rules:
       - certificates.k8s.io
     resources:
       - certificatesigningrequests
+    verbs:
+      - list
+  - apiGroups:
+      - cluster.x-k8s.io
+    resources:
+      - machines
     verbs:
       - list
   - apiGroups:
@@ -287,6 +299,18 @@ rules:
       - hco.kubevirt.io
     resources:
       - hyperconvergeds
+    verbs:
+      - list
+  - apiGroups:
+      - hypershift.openshift.io
+    resources:
+      - hostedclusters
+    verbs:
+      - list
+  - apiGroups:
+      - hypershift.openshift.io
+    resources:
+      - nodepools
     verbs:
       - list
   - apiGroups:

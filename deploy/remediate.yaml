@@ -109,6 +109,12 @@ rules:
   - apiGroups:
       - admissionregistration.k8s.io
     resources:
+      - validatingadmissionpolicies
+    verbs:
+      - list
+  - apiGroups:
+      - admissionregistration.k8s.io
+    resources:
       - validatingwebhookconfigurations
     verbs:
       - get
@@ -204,6 +210,12 @@ rules:
       - certificates.k8s.io
     resources:
       - certificatesigningrequests
+    verbs:
+      - list
+  - apiGroups:
+      - cluster.x-k8s.io
+    resources:
+      - machines
     verbs:
       - list
   - apiGroups:
@@ -312,6 +324,18 @@ rules:
       - get
       - list
       - patch
+  - apiGroups:
+      - hypershift.openshift.io
+    resources:
+      - hostedclusters
+    verbs:
+      - list
+  - apiGroups:
+      - hypershift.openshift.io
+    resources:
+      - nodepools
+    verbs:
+      - list
   - apiGroups:
       - imageregistry.operator.openshift.io
     resources:

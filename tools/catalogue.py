@@ -15,7 +15,15 @@ The table gives the releases on which each rule can run, and the usual [effect](
 findings. Some rules run only for certain targets, and a single finding may have a different effect. `make generate`
 writes this page from the rules, so do not edit it.
 """
-MANUALS = ("fixes.md", "old-releases.md", "how-rules-judge.md", "stuck-updates.md", "disconnected.md", "nodes.md")
+MANUALS = (
+    "fixes.md",
+    "old-releases.md",
+    "how-rules-judge.md",
+    "stuck-updates.md",
+    "disconnected.md",
+    "nodes.md",
+    "hosted-and-managed.md",
+)
 
 
 def page(docs: Path) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..verdict.entries import ClusterEntry
-from . import change_request, groups, route, schedule_wording, update_record, wording
+from . import change_request, groups, hosted_clusters, route, schedule_wording, update_record, wording
 from .blocks import Block, Facts, Findings, Heading, Paragraph, Steps, Table
 
 Labelled = Iterable[tuple[str, str]]
@@ -110,7 +110,7 @@ SECTIONS = (
     Section("remarks", lambda cluster: _list("Remarks", wording.all_remarks(cluster))),
     Section("next-update", _next_update),
     Section("record", _open_record),
-    Section("findings", _findings),
+    Section("findings", _findings, hosted_clusters.in_short),
     Section("new-and-gone", lambda cluster: _list("New and gone", wording.differences(cluster))),
     Section("timeline", lambda cluster: _list("Timeline", wording.timeline(cluster))),
     Section("steps", lambda cluster: _list("The steps of upgrade_control_plane", change_request.steps(cluster))),

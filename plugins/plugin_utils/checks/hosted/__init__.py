@@ -1,0 +1,1 @@
+"""The hosted clusters of a management cluster, and what a provider forbids."""
