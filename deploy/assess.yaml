@@ -85,6 +85,7 @@ rules:
       - services
     verbs:
       - get
+      - list
   - apiGroups:
       - acid.zalan.do
     resources:

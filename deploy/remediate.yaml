@@ -92,6 +92,7 @@ rules:
       - services
     verbs:
       - get
+      - list
   - apiGroups:
       - acid.zalan.do
     resources:

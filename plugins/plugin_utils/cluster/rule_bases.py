@@ -15,12 +15,16 @@ from ..model.reads import Reads, Resource
 from ..model.rule import Rule
 from ..model.snapshot import Snapshot
 from . import offers
+from .diagnosis import accepted_risks
 from .diagnosis.admitters import HOOKS
 from .diagnosis.clues import CGROUP_MODE
+from .diagnosis.culprits import ROUTERS
 from .diagnosis.inquiry import Inquiry
 from .diagnosis.known_errors import concluded
 from .diagnosis.trace import Trace
+from .kinds import scc_grants
 from .kinds.budgets import BUDGETS
+from .kinds.cluster_operators import SETTINGS
 from .kinds.common import Editable
 from .kinds.events import EVENTS
 from .kinds.machine_configs import MACHINE_CONFIGS
@@ -28,6 +32,7 @@ from .kinds.namespaces import NAMESPACES
 from .kinds.nodes import NODES, REQUESTS
 from .kinds.pods import PODS
 from .kinds.pools import POOLS
+from .kinds.services import SERVICES
 from .kinds.workloads import WORKLOADS
 
 
@@ -122,6 +127,7 @@ class OfTarget(Explained):
 
 OF_NODES: tuple[Resource[Any], ...] = (NODES, POOLS, BUDGETS, MACHINE_CONFIGS, CGROUP_MODE, REQUESTS)
 OF_PODS: tuple[Resource[Any], ...] = (PODS, EVENTS, NAMESPACES, *WORKLOADS, *HOOKS.values())
+OF_PODS += (SERVICES, ROUTERS, *scc_grants.READS)
 FOLLOWED_BY_NAME = (
     "get:pods/log",
     "get:configmaps",
@@ -137,7 +143,7 @@ class Traced(Explained):
 
     @property
     def all_resources(self) -> tuple[Resource[Any], ...]:
-        return (*self.resources, *OF_NODES, *OF_PODS)
+        return (*self.resources, *OF_NODES, *OF_PODS, *SETTINGS.values(), accepted_risks.ACCEPTED)
 
     @abstractmethod
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding | Note]: ...
@@ -153,7 +159,7 @@ class Traced(Explained):
 
 
 def traced_finding(inquiry: Inquiry, subject: str, symptom: str, trace: Trace) -> Finding:
-    trace = concluded(trace)
+    trace = concluded(accepted_risks.with_them(inquiry, trace))
     evidence = list(dict.fromkeys(trace.evidence))
     if unseen := inquiry.unseen():
         evidence.append(f"The cause may be in data that could not be read: {listing(unseen, 5)}.")

@@ -11,14 +11,14 @@ from plugins.plugin_utils.cluster.diagnosis.known_errors import KnownError, Step
 from plugins.plugin_utils.cluster.diagnosis.trace import Scene, Trace
 
 NODE = SimpleNamespace(name="n1", is_never_drained=False, is_cordoned=False)
-INQUIRY = SimpleNamespace(node=lambda _: NODE)
-POD = SimpleNamespace(name="dns-1", namespace="openshift-dns", node="n1")
+INQUIRY = SimpleNamespace(node=lambda _: NODE, snapshot=SimpleNamespace(time="2026-01-15T12:00:00Z"))
+POD = SimpleNamespace(name="dns-1", namespace="openshift-dns", node="n1", workload=("Deployment", "dns"))
 
 
 def scene_of(error):
     if error.about == "node":
         return Scene(error.example, node="n1")
-    return Scene(error.example, pod=POD, operator="dns")
+    return Scene(error.example, pod=POD, operator="etcd", container="main")
 
 
 @pytest.mark.parametrize("error", known_errors.table(), ids=lambda error: error.example[:50])

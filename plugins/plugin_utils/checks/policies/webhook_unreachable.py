@@ -2,14 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
+from ...base.objects import NAMESPACE_NAME
+from ...cluster.diagnosis import workloads
 from ..toolkit import (
+    FOLLOWED_BY_NAME,
+    OF_NODES,
+    OF_PODS,
     Finding,
     Fixable,
+    Inquiry,
     Note,
     Reads,
     Resource,
     Snapshot,
+    Trace,
     edits,
     grace,
     listing,
@@ -20,6 +28,7 @@ from ..views import NAMESPACES, NODES, PODS, Configuration, Hook, webhooks
 from . import webhook_calls
 from .webhook_calls import Record
 
+WEBHOOKS_TRACED = 10
 Dead = tuple[Resource[Configuration], Configuration, list[tuple[Hook, Record]]]
 """A kind, one configuration of it, and its dead hooks."""
 
@@ -37,8 +46,8 @@ class WebhookUnreachable(Fixable):
     rescues = True
     options = {**Fixable.options, **monitoring_stack.OPTION}
     resources = (*webhooks.CONFIGURATIONS, NAMESPACES, NODES, PODS, *progress.READS)
-    resources += (webhook_calls.FAILED_CREATES, *monitoring_stack.RESOURCES)
-    also_reads = (*webhooks.BACKEND_READS, *monitoring_stack.PERMISSIONS)
+    resources += (webhook_calls.FAILED_CREATES, *monitoring_stack.RESOURCES, *OF_PODS, *OF_NODES)
+    also_reads = (*FOLLOWED_BY_NAME, *webhooks.BACKEND_READS, *monitoring_stack.PERMISSIONS)
     writes = tuple(f"get+patch:{kind.label}.admissionregistration.k8s.io" for kind in webhooks.CONFIGURATIONS)
 
     def reads(self, snapshot: Snapshot) -> Reads:
@@ -50,9 +59,12 @@ class WebhookUnreachable(Fixable):
             yield from (read for hook in hooks for read in webhooks.pod_reads(snapshot, hook))
             if any(webhooks.servers(snapshot, hook) for hook in hooks):
                 yield NODES
+            _why_down(inquiry := Inquiry(snapshot))
+            yield from inquiry.wanted
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         yield from _not_judged(snapshot)
+        traces = _why_down(inquiry := Inquiry(snapshot))
         for name, dead in _dead(snapshot).items():
             hooks, records = zip(*(entry for _, _, found in dead for entry in found), strict=True)
             refused = [(hook, webhooks.what_it_refuses(snapshot, hook)) for hook in hooks]
@@ -80,6 +92,8 @@ class WebhookUnreachable(Fixable):
                 remedy=remedy,
                 namespaces=homes,
             )
+            if (trace := traces.get(name, Trace())).cause:
+                finding = _with_cause(finding, trace, inquiry)
             harmful = [hook for hook, what in refused if what]
             lasting = [hook for hook in harmful if not _is_restarting(snapshot, hook)]
             if not harmful:
@@ -89,11 +103,11 @@ class WebhookUnreachable(Fixable):
                     "The webhook's pods were restarted recently, so the problem should clear by itself. "
                     "Assess again in a few minutes."
                 )
-                yield replace(finding, remedy=remedy, status="unknown", waivable=True)
+                yield replace(finding, remedy=remedy, commands=[], status="unknown", waivable=True)
                 continue
             elif all(hook.conditions for hook in lasting):
                 check = "If the webhook's matchConditions exclude all of these requests, waive this finding."
-                finding = replace(finding, remedy=f"{remedy} {check}", status="unknown", waivable=True)
+                finding = replace(finding, remedy=f"{check} {finding.remedy}", status="unknown", waivable=True)
             yield self._with_fix(snapshot, finding, dead)
 
     def _with_fix(self, snapshot: Snapshot, finding: Finding, dead: list[Dead]) -> Finding:
@@ -116,6 +130,30 @@ class WebhookUnreachable(Fixable):
         if is_hearsay := any(record.is_hearsay for _, _, found in dead for _, record in found):
             caution += " The only evidence is an event that a tenant can write, so check the webhook's server first."
         return self.offer(snapshot, finding, changes, caution, by_name=is_hearsay)
+
+
+def _why_down(inquiry: Inquiry) -> dict[str, Trace]:
+    """By configuration: what is wrong behind the Service of its first dead hook."""
+    first = {name: dead[0][2][0][0] for name, dead in islice(_dead(inquiry.snapshot).items(), WEBHOOKS_TRACED)}
+    served = {
+        name: hook
+        for name, hook in first.items()
+        if hook.service_name and NAMESPACE_NAME.fullmatch(hook.service_namespace)
+    }
+    return {name: workloads.behind(inquiry, hook.service_namespace, hook.service_name) for name, hook in served.items()}
+
+
+def _with_cause(finding: Finding, trace: Trace, inquiry: Inquiry) -> Finding:
+    """A repair keeps the control in force, which the fix does not."""
+    repair = f"Repair the webhook's server, and bypass the webhook only if that cannot be done. {trace.remedy}"
+    return replace(
+        finding,
+        summary=f"{finding.summary} {trace.cause}",
+        evidence=[*finding.evidence, *trace.evidence],
+        platform_evidence=inquiry.from_logs(trace.evidence),
+        remedy=repair.strip(),
+        commands=trace.commands,
+    )
 
 
 def _is_restarting(snapshot: Snapshot, hook: Hook) -> bool:

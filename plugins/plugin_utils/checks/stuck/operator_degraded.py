@@ -1,12 +1,13 @@
 """A ClusterOperator is degraded or unavailable, or the cluster version is failing."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 
 from ...cluster.diagnosis import operators
 from ...cluster.diagnosis.trace import words_of
-from ..toolkit import Command, Condition, Finding, Inquiry, Trace, Traced, traced_finding
+from ..toolkit import Condition, Finding, Inquiry, Trace, Traced, traced_finding
 from ..views import OPERATORS, VERSION, Operator, cluster_version
 
 MAY_PASS_WITHIN = timedelta(minutes=5)
@@ -62,22 +63,21 @@ def _weighed(inquiry: Inquiry, operator: Operator, failing: Condition) -> Findin
 
 def _failing(inquiry: Inquiry, failing: Condition, of_operators: list[Finding]) -> Finding:
     said = failing.as_evidence()
-    head = Trace(
-        said,
-        remedy="Fix the problem that the ClusterVersion's message describes.",
-        commands=[Command.oc("To see the message, run", "adm upgrade")],
-    )
+    head = Trace(said, decisive="".join(said[:1]))
     blamed = [found for found in of_operators if found.object in words_of(said)]
     if is_about_operators := failing.reason.startswith("ClusterOperator"):
         degraded = (f"operator_degraded:{found.object}" for found in blamed or of_operators)
         late = (f"update_stuck:{op.name}" for op in operators.awaited(inquiry) if op.name in words_of(said))
-        trace = replace(head, cured_by=(*late, *degraded))
+        remedy = "Cure the operator that the message names. If that is healthy again, this clears within minutes."
+        trace = replace(head, remedy=remedy, cured_by=(*late, *degraded))
     else:
         trace = head.then(operators.of_refusal(inquiry, failing))
+        crds = re.findall(r'Could not update customresourcedefinition "([^"]+)"', failing.message)
+        trace = replace(trace, cured_by=(*trace.cured_by, *(f"stored_version:{name}" for name in crds)))
     found = traced_finding(inquiry, "version", "The cluster version is failing.", trace)
     if not inquiry.snapshot.upgrade.in_progress:
         return replace(found, effect="blocks_update")
-    is_passing = inquiry.age(failing.since) < MAY_PASS_WITHIN and not trace.cause
+    is_passing = inquiry.age(failing.since) < MAY_PASS_WITHIN and (not trace.cause or trace.is_vague)
     if is_about_operators and blamed:
         is_passing = all(other.effect == "advice" for other in blamed)
     return replace(found, effect="advice", remedy=USUAL_IN_UPDATE, commands=[]) if is_passing else found

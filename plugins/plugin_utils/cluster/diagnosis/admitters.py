@@ -9,6 +9,7 @@ from ...base.objects import Json, dig, name_of
 from ...base.selectors import Selector, selects
 from ...model.findings import Command
 from ...model.reads import Resource
+from ..kinds import scc_grants
 from ..kinds.namespaces import NAMESPACES
 from ..kinds.pods import Pod, is_for_platform_pods
 from .inquiry import Inquiry
@@ -36,6 +37,7 @@ class Scc(NamedTuple):
     priority: int
     has_read_only_root: bool
     user_strategy: str
+    groups: list[str]
 
 
 def _hooks(item: Json) -> list[Hook]:
@@ -55,7 +57,8 @@ def _hook(configuration: str, hook: Json) -> Hook:
 
 def _scc(item: Json) -> Scc:
     strategy = str(dig(item, "runAsUser", "type"))
-    return Scc(int(item.get("priority") or 0), bool(item.get("readOnlyRootFilesystem")), strategy)
+    groups = [*map(str, item.get("groups") or ())]
+    return Scc(int(item.get("priority") or 0), bool(item.get("readOnlyRootFilesystem")), strategy, groups)
 
 
 HOOKS = {
@@ -72,9 +75,10 @@ def named_webhooks(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
         found = [(kind, h) for kind, all_of in HOOKS.items() for hooks in inquiry.look(all_of) for h in hooks]
         if not (own := [(kind, hook) for kind, hook in found if hook.name == name]):
             find = Command.oc(
-                "Find the webhook's configuration", "get mutatingwebhookconfigurations,validatingwebhookconfigurations"
+                "To find its configuration, run", "get mutatingwebhookconfigurations,validatingwebhookconfigurations"
             )
-            yield Trace([], f"The webhook {name} {fault}.", root=f"webhook {name}", commands=[find])
+            remedy = "Repair the webhook's server." if is_dead else "Exempt the platform from the webhook's policy."
+            yield Trace([], f"The webhook {name} {fault}.", remedy, f"webhook {name}", commands=[find])
         for kind, hook in own:
             cure = f"Repair {hook.backend}" if is_dead else "Exempt the platform's namespaces from the webhook's policy"
             yield Trace(
@@ -121,7 +125,8 @@ def scc(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
         return
     collection = "/apis/security.openshift.io/v1/securitycontextconstraints"
     evidence = [f"The pod was admitted under the SCC {name}{', which OpenShift does not ship' if is_foreign else ''}."]
-    for found in inquiry.look(Resource(f"the SCC {name}", (collection,), name, optional=True, keep=_scc)):
+    own = inquiry.look(Resource(f"the SCC {name}", (collection,), name, optional=True, keep=_scc))
+    for found in own:
         root = (
             "makes the root file system read-only"
             if found.has_read_only_root
@@ -130,8 +135,11 @@ def scc(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
         evidence.append(
             f"The SCC {name} has the priority {found.priority} and runAsUser {found.user_strategy}, and {root}."
         )
+    grants = [*scc_grants.to_everybody(name, [group for found in own for group in found.groups], inquiry.look)]
+    # Everybody is meant to have these.
+    evidence += [grant.sentence for grant in grants if not name.startswith("restricted")]
     if not is_foreign:
-        yield Trace(evidence)
+        yield Trace(evidence).then(_misfit(scene, pod, name, own, grants))
         return
     edit = Command.oc(
         "Change the SCC so that it does not match the platform's pods, then delete the pod", "edit scc", name
@@ -143,3 +151,23 @@ def scc(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
         cured_by=(f"custom_scc:{name}",),
         commands=[edit],
     )
+
+
+def _misfit(scene: Scene, pod: Pod, name: str, own: list[Scc], grants: list[scc_grants.Grant]) -> Trace:
+    """One of OpenShift's own SCCs has taken a pod that counts on the user ID which the restricted one gives it."""
+    if not (line := scene.line(r"runAsNonRoot and image")):
+        return Trace()
+    again = Command.oc("Then, to have the pod admitted again, run", "delete pod", pod.name, "-n", pod.namespace)
+    cause = f"The pod must not run as root, and the SCC {name} has given it no user ID."
+    if name.startswith("restricted") or (name != "anyuid" and not grants and any(found.priority for found in own)):
+        field = "runAsUser.type to MustRunAsRange" if name.startswith("restricted") else "priority to null"
+        edit = Command.oc(f"The SCC has been edited. To set its {field} again, run", "edit scc", name)
+        return Trace([], cause, root=f"scc {name}", commands=[edit, again], decisive=line)
+    if not grants:
+        who = ("use", "scc", name, "-n", pod.namespace)
+        remedy = f"Take the SCC from the service account {pod.account}, or from the group that gives it to the account."
+        find = Command.oc("To see who may use the SCC, run", "adm policy who-can", (), *who)
+        return Trace([], cause, remedy, f"scc {name}", commands=[find, again], decisive=line)
+    grant = grants[0]
+    cause = f"{cause} {grant.sentence}"
+    return Trace([], cause, grant.remedy, grant.title, commands=[grant.revocation, again], decisive=line)

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from ...base.objects import Json, dig
+from ...base.objects import Json, dig, is_payload
 from ...base.text import listing
 from ...model.findings import Command
 from ...model.reads import Resource, existence
 from ..kinds.common import CONFIG_API
 from ..kinds.machine_configs import MACHINE_CONFIGS
-from . import admitters, known_errors
+from ..kinds.services import PREFIXES, SERVICES
+from . import admitters, culprits, known_errors
 from .inquiry import Inquiry
-from .trace import Scene, Trace, words_of
+from .trace import NAME, Scene, Trace, words_of
 
-NAME = r"[a-z0-9][a-z0-9.-]*"
+SERVICE_CA = "openshift-service-ca"
 
 
 class Claim(NamedTuple):
@@ -49,15 +51,43 @@ def config_map(namespace: str, name: str) -> Resource[bool]:
 CGROUP_MODE = Resource("nodes.config", (f"{CONFIG_API}/nodes",), "cluster", optional=True, keep=_cgroup_mode)
 
 
-def missing(_: Inquiry, scene: Scene) -> Iterator[Trace]:
+def missing(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
     """Only a pod's own message says in which namespace. No Secret is read to make sure."""
-    prefix = f"{scene.namespaces[0]}/" if scene.pod or len(scene.namespaces) == 1 else ""
+    namespace = scene.namespaces[0] if scene.pod or len(scene.namespaces) == 1 else ""
     for kind in ("ConfigMap", "Secret", "ServiceAccount"):
-        for name in scene.find(rf'(?i)\b{kind}s? "({NAME})" not found'):
-            title = f"{kind} {prefix}{name}"
-            yield Trace(
-                [], f"The {title} does not exist.", f"Create the {title}, or remove the reference to it.", title
-            )
+        for name in scene.find(pattern := rf'(?i)\b{kind}s? "({NAME})" not found'):
+            title = f"{kind} {namespace}/{name}" if namespace else f"{kind} {name}"
+            remedy = f"Create the {title}, or remove the reference to it."
+            if is_payload(namespace):
+                remedy = (
+                    f"If your own configuration names the {title}, create it again or take the reference out. "
+                    "Otherwise the component's operator makes it, so restart that operator."
+                )
+            found = Trace([], f"The {title} does not exist.", remedy, title, decisive=scene.line(pattern))
+            yield _unsigned(inquiry, scene, name, found) if kind == "Secret" else found
+
+
+def _unsigned(inquiry: Inquiry, scene: Scene, secret: str, found: Trace) -> Trace:
+    """Nobody creates by hand the Secret of a Service's serving certificate."""
+    services = inquiry.look(SERVICES.only_in(scene.namespaces)) if scene.namespaces else []
+    if not (service := next((service for service in services if service.serving_secret == secret), None)):
+        return found
+    evidence = [f"The Service {service.key} asks for that Secret with the annotation serving-cert-secret-name."]
+    cure = Command.oc("To restart service-ca, run", "delete pods", (), "-n", SERVICE_CA, "-l", "app=service-ca")
+    if service.signing_error:
+        evidence.append(f"service-ca has noted on the Service: {service.signing_error}")
+        marks = (f"{prefix}/serving-cert-generation-error{end}-" for prefix in PREFIXES for end in ("", "-num"))
+        purpose = "It gives up after ten errors. To have it try again, run"
+        cure = Command.oc(purpose, "annotate service", service.name, "-n", service.namespace, *marks)
+    return replace(
+        found,
+        evidence=evidence,
+        cause=f"{found.cause} service-ca should have made it for the Service {service.key}.",
+        remedy="Do not create the Secret by hand.",
+        commands=[cure],
+        cured_by=("operator_degraded:service-ca", "update_stuck:service-ca"),
+        leads_to=SERVICE_CA,
+    )
 
 
 def _quotas(_: Inquiry, scene: Scene) -> Iterator[Trace]:
@@ -66,7 +96,8 @@ def _quotas(_: Inquiry, scene: Scene) -> Iterator[Trace]:
         title = f"quota {where}/{name}" if where else f"quota {name}"
         remedy = f"Raise or remove the ResourceQuota, or ClusterResourceQuota, named {name}."
         cures = tuple(f"platform_quota:{prefix}{name}" for prefix in (*(f"{one}/" for one in scene.namespaces), ""))
-        yield Trace([], f"The {title} refuses the pod.", remedy, title, cures)
+        edit = [Command.oc("If it is the namespace's own, run", "edit resourcequota", name, "-n", where)] * bool(where)
+        yield Trace([], f"The {title} refuses the pod.", remedy, title, cures, commands=edit)
 
 
 def _claims(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
@@ -81,10 +112,17 @@ def _claims(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
         for found in inquiry.look(resource):
             facts = f"StorageClass {found.storage_class}, volume {found.volume}, {listing(found.modes)}"
             evidence = [f"The pod's {title} is {'being deleted' if found.is_deleted else found.phase} ({facts})."]
-            look = Command.oc("Read the reason in the claim's events", "describe pvc", name, "-n", pod.namespace)
-            is_sound = found.phase == "Bound" and not found.is_deleted
-            cause = f"The {title} has no usable volume."
-            yield Trace(evidence) if is_sound else Trace(evidence, cause, root=title, commands=[look])
+            if found.phase == "Bound" and not found.is_deleted:
+                yield Trace(evidence)
+                continue
+            remedy = (
+                "Delete the pod, so that the claim can go, and then create the claim again. Save its data first."
+                if found.is_deleted
+                else f"Provide a volume for the claim: repair the provisioner of the StorageClass {found.storage_class}"
+                ", or delete the claim and create it with a StorageClass that exists."
+            )
+            look = Command.oc("To see the claim's events, run", "describe pvc", name, "-n", pod.namespace)
+            yield Trace(evidence, f"The {title} has no usable volume.", remedy, title, commands=[look])
 
 
 def _field_managers(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
@@ -173,11 +211,12 @@ def _machine_configs(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
 CLUES: tuple[Callable[[Inquiry, Scene], Iterator[Trace]], ...] = (
     admitters.named_webhooks,
     _quotas,
-    missing,
+    culprits.in_scene,
     _claims,
     _field_managers,
     _bootstrap_marker,
     known_errors.certain,
+    missing,
     _machine_configs,
     _cgroups,
     admitters.scc,
@@ -188,3 +227,8 @@ CLUES: tuple[Callable[[Inquiry, Scene], Iterator[Trace]], ...] = (
 
 def in_scene(inquiry: Inquiry, scene: Scene) -> list[Trace]:
     return [trace for clue in CLUES for trace in clue(inquiry, scene)]
+
+
+def for_certain(inquiry: Inquiry, scene: Scene) -> list[Trace]:
+    """Where there is more to search, which a vague clue must not cut short."""
+    return [trace for trace in in_scene(inquiry, scene) if not trace.is_vague]

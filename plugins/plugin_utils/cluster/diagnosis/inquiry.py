@@ -50,7 +50,10 @@ class Inquiry:
 
     def lacks(self, resource: Resource[Any]) -> bool:
         """Whether it is certain that there is no such object."""
-        return not self.look(resource) and self.snapshot.has(resource) and not self.snapshot.missing(resource)
+        return not self.look(resource) and self.has_all_of(resource)
+
+    def has_all_of(self, resource: Resource[Any]) -> bool:
+        return self.snapshot.has(resource) and not self.snapshot.missing(resource)
 
     def unseen(self) -> list[str]:
         """What could not be read since this was last asked."""

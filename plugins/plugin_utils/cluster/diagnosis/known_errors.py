@@ -4,7 +4,8 @@ import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
+from itertools import islice
 from pathlib import Path
 from string import Template
 from typing import Literal
@@ -58,15 +59,15 @@ class Step:
 
 @dataclass(frozen=True, kw_only=True)
 class KnownError:
-    """In its texts, `$name` is a group of `match` or `also`, or one of `Scene.values`."""
+    """In its texts, `$name` is a group of `match` or `also`, one of `Scene.values`, or `$now`."""
 
     match: str
     """A regular expression for one line. Case is ignored, and `<name>` stands for an object's name."""
     also: str = ""
     """It must match too, anywhere in the same link of the chain."""
     unless: str = ""
-    about: Literal["any", "pod", "node"] = "any"
-    """Whose message it has to be."""
+    about: Literal["any", "pod", "node", "platform"] = "any"
+    """Whose message it has to be. `platform` is an operator, or a pod in a namespace that no tenant can write to."""
     example: str
     """A message that a test must trace to this entry."""
     evidence: str = ""
@@ -79,22 +80,25 @@ class KnownError:
     rules: list[str] = field(default_factory=list)
     """The findings that foresee it, and have the better cure if they exist. As `Trace.cured_by`."""
     is_vague: bool = False
-    """Many faults give this message, so any other clue comes first."""
+    """Many faults give this message, so any other clue comes first. Of these entries, only the first match counts."""
 
     def trace(self, inquiry: Inquiry, scene: Scene) -> Trace | None:
-        if self.about not in ("any", scene.about) or (self.unless and _last(self.unless, scene)):
+        if self.about not in scene.speakers or not (found := _last(self.match, scene.text)):
             return None
-        if not (found := _last(self.match, scene)) or not (also := _last(self.also or self.match, scene)):
+        if not (also := _last(self.also or self.match, scene.text)) or (self.unless and _last(self.unless, scene.text)):
             return None
         groups = also[1].groupdict() | {name: value for name, value in found[1].groupdict().items() if value}
-        values = scene.values | {name: value for name, value in groups.items() if value}
+        values = (
+            scene.values | {"now": inquiry.snapshot.time} | {name: value for name, value in groups.items() if value}
+        )
         try:
             evidence, cause, cure, root = (_text(t, values) for t in (self.evidence, self.cause, self.cure, self.root))
         except KeyError:
             return None
         rules = tuple(Template(entry).safe_substitute(values) for entry in self.rules)
         commands = [command for step in self.steps for command in _if_complete(step, inquiry, values)]
-        return Trace([evidence] * bool(evidence), cause, cure, root, rules, commands=commands, decisive=found[0])
+        lines = [evidence] * bool(evidence)
+        return Trace(lines, cause, cure, root, rules, commands=commands, decisive=found[0], is_vague=self.is_vague)
 
 
 @cache
@@ -111,12 +115,12 @@ def certain(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
 
 
 def vague(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
-    yield from filter(None, (error.trace(inquiry, scene) for error in table() if error.is_vague))
+    yield from islice(filter(None, (error.trace(inquiry, scene) for error in table() if error.is_vague)), 1)
 
 
 def concluded(trace: Trace) -> Trace:
     """The end of every diagnosis. One without a cure says so, and its evidence ends with the decisive message."""
-    if trace.remedy or trace.commands:
+    if trace.has_cure:
         return trace
     errors = [line for line in trace.evidence if ERROR.search(line)]
     decisive = trace.decisive or "".join((errors or trace.evidence)[-1:])
@@ -130,9 +134,10 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(re.sub(r"(?<!\?P)<name>", NAME, pattern), re.IGNORECASE)
 
 
-def _last(pattern: str, scene: Scene) -> tuple[str, re.Match[str]] | None:
+@lru_cache(16384)
+def _last(pattern: str, text: str) -> tuple[str, re.Match[str]] | None:
     """The line as it is shown, and the match. Messages quote each other, so quotes may be escaped."""
-    searched = ((line, _compiled(pattern).search(line.replace("\\", ""))) for line in reversed(scene.text.split("\n")))
+    searched = ((line, _compiled(pattern).search(line.replace("\\", ""))) for line in reversed(text.split("\n")))
     return next(((line, found) for line, found in searched if found), None)
 
 

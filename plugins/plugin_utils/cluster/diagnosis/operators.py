@@ -7,13 +7,12 @@ from datetime import timedelta
 
 from ...base.conditions import Condition
 from ...base.objects import is_payload
-from ...model.findings import Command
 from ..kinds.cluster_operators import OPERATORS, Operator
 from ..kinds.cluster_version import ClusterVersion, cluster_version
 from ..kinds.nodes import NODES
 from ..kinds.pods import Pod
 from ..kinds.pools import POOLS
-from . import clues, nodes, pools, workloads
+from . import clues, conditions, known_errors, nodes, pools, workloads
 from .inquiry import Inquiry
 from .trace import Scene, Trace, likeliest, words_of
 from .workloads import VERSION_NAMESPACE
@@ -28,6 +27,7 @@ AWAITED = re.compile(
     r"(?i)(?:waiting (?:up to \d+ minutes )?on|operators?:?) (?!\S+ (?:cannot|should not) be up)([a-z0-9, -]+)"
 )
 LOGGED_ERROR = r'^E\d{4} |\bERROR\b|level=error|"level":"error"'
+KLOG_HEAD = re.compile(r"^E\d{4} [\d:.]+ +\d+ ")
 # Many operators list these, and run nothing in them.
 SHARED_NAMESPACES = {"openshift", "openshift-config", "openshift-config-managed", "kube-system", "default"}
 BY_REASON = {
@@ -101,22 +101,48 @@ def is_past_patience(inquiry: Inquiry, operator: Operator) -> bool:
 
 def trace(inquiry: Inquiry, operator: Operator) -> Trace:
     faults, progressing = faults_of(inquiry, operator), operator.condition("Progressing")
-    conditions = [*filter(None, faults.values()), *[progressing] * progressing.is_true]
-    said = [line for condition in conditions for line in condition.as_evidence()]
-    head = Trace([f"{operator.name}: {line}" for line in said])
-    leads = [*_pools(inquiry, operator, said), *_control_plane_nodes(inquiry, operator)]
-    found = likeliest([*leads, workloads.trace(inquiry, namespaces_of(operator), said)])
+    reported = [*filter(None, faults.values()), *[progressing] * progressing.is_true]
+    said = [f"{operator.name}: {line}" for condition in reported for line in condition.as_evidence()]
+    lines = [line.removeprefix(f"{operator.name}: ") for line in said]
+    leads = [*_pools(inquiry, operator, lines), *_control_plane_nodes(inquiry, operator)]
+    found = likeliest([*leads, workloads.trace(inquiry, namespaces_of(operator), lines, operator.name)])
+    # The clues were looked for in the message as the operator wrote it.
+    found = replace(found, decisive=dict(zip(lines, said, strict=True)).get(found.decisive, found.decisive))
     if not found.cause:
-        text = "\n".join(said)
-        needed = tuple(entry for words, entry in BY_WORDS.items() if re.search(words, text))
-        found = found.then(_own_pod(inquiry, operator)).then(Trace(cured_by=(*_by_reason(faults), *needed)))
+        needed = tuple(entry for words, entry in BY_WORDS.items() if re.search(words, "\n".join(lines)))
+        found = _without_failing_pod(inquiry, operator, found, [*filter(None, faults.values())] or reported, said)
+        found = found.then(Trace(cured_by=(*_by_reason(faults), *needed)))
     elif any("ImagePruner" in condition.reason for condition in faults.values()):
         found = replace(found, cured_by=(*found.cured_by, *_by_reason(faults)))
     if all(by_fault := [reported_causes(operator.name, condition) for condition in faults.values()]):
         found = replace(found, cured_by=(*(entry for entries in by_fault for entry in entries), *found.cured_by))
-    collect = Command.oc("To collect the operator's logs, run", "adm inspect", f"co/{operator.name}")
-    last_resort = Trace(remedy="Fix the problem that the operator's message describes.", commands=[collect])
-    return head.then(found.with_cure_from(found, last_resort))
+    return Trace(said, decisive="".join(said[:1])).then(found)
+
+
+def _without_failing_pod(
+    inquiry: Inquiry, operator: Operator, found: Trace, reported: list[Condition], said: list[str]
+) -> Trace:
+    """From the best evidence down: a known error, a condition that is left over, and a message that is only typical."""
+    scopes, pod = namespaces_of(operator), _own_pod(inquiry, operator)
+    logged = own_log(inquiry, pod, operator.name)
+    if (found := found.then(logged)).cause or found.has_cure:
+        return found
+    is_silent = not any(condition.message.strip() for condition in reported)
+    silence = conditions.without_reason(inquiry, operator, pod) if is_silent else Trace()
+    stale = conditions.left_over(inquiry, operator, pod, reported, scopes) if pod else Trace()
+    if stale.cause and not stale.is_vague:
+        return found.then(stale)
+    found = found.then(Trace(silence.evidence))
+    typical, in_log = (
+        _typical(inquiry, lines, operator.name) for lines in ([*said, *silence.evidence], logged.evidence)
+    )
+    if in_log.cause:
+        in_log = replace(in_log, cause=f"Its log suggests a cause. {in_log.cause}")
+    return found.then(next((lead for lead in (typical, stale, in_log) if lead.has_cure), replace(silence, evidence=[])))
+
+
+def _typical(inquiry: Inquiry, lines: list[str], operator: str) -> Trace:
+    return next(known_errors.vague(inquiry, Scene("\n".join(lines), operator=operator)), Trace())
 
 
 def _pools(inquiry: Inquiry, operator: Operator, said: list[str]) -> Iterator[Trace]:
@@ -144,25 +170,38 @@ def _by_reason(faults: dict[str, Condition]) -> tuple[str, ...]:
     return known[0] if len(set(known)) == 1 else ()
 
 
-def _own_pod(inquiry: Inquiry, operator: Operator) -> Trace:
+def _own_pod(inquiry: Inquiry, operator: Operator) -> Pod | None:
     own = [pod for pod in inquiry.pods(namespaces_of(operator)) if pod.workload[1].endswith("operator")]
-    return own_log(inquiry, sorted(own, key=lambda pod: operator.name not in pod.name))
+    return _running(sorted(own, key=lambda pod: operator.name not in pod.name))
+
+
+def _running(pods: list[Pod]) -> Pod | None:
+    return next((pod for pod in pods if pod.containers and not pod.has_ended), None)
 
 
 def of_version_operator(inquiry: Inquiry, said: list[str]) -> Trace:
-    found = workloads.trace(inquiry, [VERSION_NAMESPACE], said)
+    if (found := workloads.trace(inquiry, [VERSION_NAMESPACE], said)).cause:
+        return found
     own = [pod for pod in inquiry.pods([VERSION_NAMESPACE]) if pod.name.startswith("cluster-version-operator")]
-    return found if found.cause else found.then(own_log(inquiry, own))
+    if (found := found.then(own_log(inquiry, _running(own), "version"))).cause or found.has_cure:
+        return found
+    # Its status blames the object that it could not write, and only its log has the server's reason.
+    blamed = [name for line in said for name in re.findall(r'Could not update \w+ "([^"]+)"', line)]
+    logged = [line for line in found.evidence if any(name in line for name in blamed)]
+    typical = _typical(inquiry, [*said, *logged], "version")
+    return found.then(replace(typical, decisive="".join(logged[-1:]) or typical.decisive))
 
 
-def own_log(inquiry: Inquiry, pods: list[Pod]) -> Trace:
+def own_log(inquiry: Inquiry, pod: Pod | None, operator: str) -> Trace:
     """Where no pod is failing, the errors in an operator's own log are the next place to look."""
-    if not (pod := next((pod for pod in pods if pod.containers and not pod.has_ended), None)):
+    if not pod:
         return Trace()
-    container = next((c.name for c in pod.containers if "operator" in c.name), pod.containers[-1].name)
-    lines = [f"Log of {container}: {line}" for line in inquiry.log(pod, container, only=LOGGED_ERROR)]
+    container = conditions.own_container(pod)
+    # A retry logs the same error again, with another time in front.
+    errors = {KLOG_HEAD.sub("", line): line for line in inquiry.log(pod, container, only=LOGGED_ERROR)}
+    lines = [f"Log of {container}: {line}" for line in errors.values()]
     found = Trace([f"No failing pod explains the problem. The operator runs as the pod {pod.key}.", *lines])
-    return found.explained_by(clues.in_scene(inquiry, Scene("\n".join(lines))))
+    return found.explained_by(clues.for_certain(inquiry, Scene("\n".join(lines), operator=operator)))
 
 
 def is_rolling(inquiry: Inquiry, operator: Operator) -> bool:
@@ -183,7 +222,8 @@ GATES = {
 def of_refusal(inquiry: Inquiry, refusal: Condition) -> Trace:
     """It is ReleaseAccepted=False, or up to 4.9 Failing=True."""
     if "Precondition" in refusal.reason:
-        return Trace(cured_by=tuple(rule for words, rule in GATES.items() if words in refusal.message))
+        gates = tuple(rule for words, rule in GATES.items() if words in refusal.message)
+        return Trace(cured_by=gates).then(_typical(inquiry, refusal.as_evidence(), "version"))
     return of_version_operator(inquiry, refusal.as_evidence())
 
 

@@ -3,21 +3,27 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from ...base.excerpts import as_one_line
+from ...base.excerpts import ERROR, FATAL, as_one_line
 from ...base.redaction import without_environment
 from ...base.text import count
 from ...model.findings import Command
-from ..kinds.pods import Container, Pod
+from ..kinds.pods import Container, Pod, is_for_platform_pods
 from . import clues
 from .inquiry import Inquiry
 from .trace import Scene, Trace
 
 TIME_TO_START = timedelta(minutes=10)
+# A pod that a drain has just moved may crash once or twice, or wait for a node, before what it needs is there.
+TIME_TO_SETTLE = timedelta(minutes=5)
 EVENTS_SHOWN = 3
 PULL_FAILURES = ("ImagePullBackOff", "ErrImagePull", "InvalidImageName", "ImageInspectError", "ErrImageNeverPull")
 STARTING = ("", "ContainerCreating", "PodInitializing")
 ON_TERMINATION = (
     "Repair the pod's storage, or the controller that handles its finalizer. A forced deletion can lose data."
+)
+OF_AN_APPLICATION = (
+    "No cure is known for an application's own error. Have the pod's owner repair it, or roll its workload back to "
+    "the last version that started."
 )
 BY_EVENT = {
     "FailedCreatePodSandBox": "cannot get a sandbox",
@@ -53,7 +59,11 @@ def is_in_trouble(inquiry: Inquiry, pod: Pod) -> bool:
 
 
 def is_starting(inquiry: Inquiry, pod: Pod) -> bool:
-    return not pod.deleted and not fault_of(pod).is_definite and inquiry.age(since(pod)) < TIME_TO_START
+    if pod.deleted:
+        return False
+    if fault_of(pod).is_definite:
+        return not pod.has_ended and inquiry.age(pod.created) < TIME_TO_SETTLE
+    return inquiry.age(since(pod)) < TIME_TO_START
 
 
 def _crashes(container: Container) -> bool:
@@ -98,16 +108,37 @@ def trace(inquiry: Inquiry, pod: Pod) -> Trace:
         lines = (previous and inquiry.log(pod, container.name, previous)) or inquiry.log(pod, container.name)
         said += [f"Log of {container.name}: {line}" for line in lines if not any(line in other for other in said)]
         look = ["logs", pod.name, "-n", pod.namespace, "-c", container.name, *["--previous"] * previous]
+    evidence = [f"The pod {pod.key}{where} {fault.words}{f', since {since(pod)}' if since(pod) else ''}.", *said]
     found = Trace(
-        [f"The pod {pod.key}{where} {fault.words}{f', since {since(pod)}' if since(pod) else ''}.", *said],
+        evidence,
         f"The pod {pod.key} {fault.words}.",
-        ON_TERMINATION if pod.deleted else "Fix the problem that the pod reports.",
-        f"pod {pod.key}",
-        commands=[Command.oc("For details, run", *look)],
+        root=f"pod {pod.key}",
         since=since(pod),
         may_pass=is_starting(inquiry, pod),
+        decisive=_decisive(said),
     )
-    return found.explained_by(clues.in_scene(inquiry, Scene("\n".join(said), (pod.namespace,), pod)))
+    scene = Scene("\n".join(evidence), (pod.namespace,), pod, container=container.name if container else "")
+    found = found.explained_by(clues.in_scene(inquiry, scene))
+    return found.with_cure_from(found, _last_resort(pod, found, Command.oc("For details, run", *look)))
+
+
+def _decisive(said: list[str]) -> str:
+    """The container's own last word, or else what the kubelet or the scheduler says."""
+    quoted = [line for line in said if line.startswith(("Log of", "The container's last output"))]
+    reported = [
+        line for line in said if line.startswith(("Event", "The scheduler", "The kubelet")) or "Error: " in line
+    ]
+    errors = [line for line in quoted if FATAL.search(line.partition(": ")[2])] or [*filter(ERROR.search, quoted)]
+    return "".join(errors[-1:] or reported[:1] or quoted[-1:])
+
+
+def _last_resort(pod: Pod, found: Trace, look: Command) -> Trace:
+    """A platform's pod gets none, so that its diagnosis says that no cure is known."""
+    if pod.deleted:
+        return Trace(remedy=ON_TERMINATION, commands=[look])
+    if found.may_pass:
+        return Trace(remedy="The pod is new. Give it ten minutes to start, and assess again.")
+    return Trace() if is_for_platform_pods(pod.namespace) else Trace(remedy=OF_AN_APPLICATION, commands=[look])
 
 
 def _status(pod: Pod, fault: Fault) -> list[str]:

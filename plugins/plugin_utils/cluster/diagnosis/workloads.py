@@ -9,8 +9,9 @@ from ...base.redaction import without_environment
 from ...base.text import listing
 from ...model.findings import Command
 from ..kinds.nodes import NODES
-from ..kinds.pods import Pod
-from ..kinds.workloads import Workload
+from ..kinds.pods import PODS, Pod
+from ..kinds.services import SERVICES
+from ..kinds.workloads import WORKLOADS, Workload
 from . import clues, nodes, pod_faults
 from .inquiry import Inquiry
 from .trace import Scene, Trace, likeliest, words_of
@@ -34,6 +35,9 @@ def trace_pod(inquiry: Inquiry, pod: Pod) -> Trace:
     if _is_guard(pod) and (failing := [peer for peer in guarded if pod_faults.is_in_trouble(inquiry, peer)]):
         return Trace([f"The guard pod {pod.key} is not ready."]).then(pod_faults.trace(inquiry, failing[0]))
     found = pod_faults.trace(inquiry, pod)
+    if found.leads_to not in ("", pod.namespace):
+        failing = [peer for peer in inquiry.pods([found.leads_to]) if pod_faults.is_in_trouble(inquiry, peer)]
+        return found.then(pod_faults.trace(inquiry, failing[0])) if failing else found
     scene = Scene("\n".join(found.evidence[1:]))
     if scene.find(nodes.NO_NETWORK) and pod.phase == "Pending":
         return found.then(next(iter(nodes.network_of(inquiry, pod.node, but=pod)), Trace()))
@@ -86,14 +90,14 @@ def trace_pods(inquiry: Inquiry, pods: list[Pod], words: set[str]) -> Trace:
     return replace(found, evidence=[*found.evidence, *lines])
 
 
-def trace(inquiry: Inquiry, namespaces: list[str], said: list[str]) -> Trace:
+def trace(inquiry: Inquiry, namespaces: list[str], said: list[str], operator: str = "version") -> Trace:
     """`said` is what an operator says of them. What it names counts for more than what else is amiss there."""
     words = words_of(said)
     mentioned = MENTIONED.findall(" ".join(said))
     scopes = tuple(dict.fromkeys([*namespaces, *map("".join, mentioned)]))
     pods = inquiry.pods(scopes)
     pods = [pod for pod in pods if not pod.has_ended or _is_last_attempt(pod, pods, words)]
-    hinted = Trace().explained_by(clues.in_scene(inquiry, Scene("\n".join(said), scopes)))
+    hinted = Trace().explained_by(clues.for_certain(inquiry, Scene("\n".join(said), scopes, operator=operator)))
     held = [(w.name in words, found) for w in inquiry.workloads(scopes) for found in held_back(inquiry, w)]
     unnamed = trace_pods(inquiry, [pod for pod in pods if pod.namespace in namespaces], words)
     leads = [
@@ -109,7 +113,7 @@ def trace(inquiry: Inquiry, namespaces: list[str], said: list[str]) -> Trace:
         # The message may be wrong about the cause, so a pod that fails there is not left out.
         found = hinted.then(Trace([] if unnamed.may_pass else unnamed.evidence))
     else:
-        found = Trace(hinted.evidence, cured_by=hinted.cured_by).then(best)
+        found = Trace(hinted.evidence, cured_by=hinted.cured_by).then(best).with_cure_from(best, hinted)
     return _behind_service(inquiry, found, [*said, *found.evidence], namespaces)
 
 
@@ -118,15 +122,49 @@ def _behind_service(inquiry: Inquiry, found: Trace, lines: list[str], searched: 
     calls = (call for call in SERVICE.findall(" ".join(lines)) if call[1] not in (*searched, "default"))
     if not (call := next(calls, None)):
         return found
-    service, namespace = call
-    pods = [pod for pod in inquiry.pods([namespace]) if not pod.has_ended]
-    words = {pod.workload[1] for pod in pods if service.startswith(pod.workload[1]) or pod.name.startswith(service)}
-    if not (behind := trace_pods(inquiry, pods, words)).cause or behind.may_pass:
+    if not (link := behind(inquiry, call[1], call[0])).cause or link.may_pass:
         return found
-    link = Trace(
-        [f"The message names the Service {namespace}/{service}, and a pod in that Service's namespace is failing."]
-    ).then(behind)
-    return found.then(Trace(link.evidence) if found.cause else link)
+    if not found.cause:
+        return found.then(link)
+    if not found.root.startswith("webhook ") or "cannot be called" not in found.cause:
+        return found.then(Trace(link.evidence))
+    # The repair comes first, and the way round the webhook after it.
+    repair = replace(link, commands=[*link.commands, *found.commands]) if link.has_cure else found
+    return replace(found.explained_by([link]), root=found.root).with_cure_from(repair)
+
+
+def behind(inquiry: Inquiry, namespace: str, name: str) -> Trace:
+    """Why nothing answers at a Service. Without the Service's selector, a workload of a like name stands in."""
+    services, key = SERVICES.only_in([namespace]), f"{namespace}/{name}"
+    service = next((found for found in inquiry.look(services) if found.name == name), None)
+    selector = service.selector if service else {}
+
+    def serves(labels: dict[str, str], workload: str) -> bool:
+        return (
+            selector.items() <= labels.items() if selector else name.startswith(workload) or workload.startswith(name)
+        )
+
+    pods = [pod for pod in inquiry.pods([namespace]) if not pod.has_ended and serves(pod.labels, pod.workload[1])]
+    owners = [workload for workload in inquiry.workloads([namespace]) if serves(workload.pod_labels, workload.name)]
+    stopped = (
+        _scaled_to_zero(workload)
+        for workload in owners
+        if not (workload.wanted or pods or workload.kind == "DaemonSet")
+    )
+    refused = (found for workload in owners for found in held_back(inquiry, workload))
+    if (found := likeliest([trace_pods(inquiry, pods, set()), *refused, *stopped, Trace()])).cause:
+        return Trace([f"The Service {key} leads to {listing(w.title for w in owners) or 'a failing pod'}."]).then(found)
+    is_known = service and all(inquiry.has_all_of(kind.only_in([namespace])) for kind in WORKLOADS)
+    if selector and is_known and inquiry.has_all_of(PODS.only_in([namespace])) and not pods and not owners:
+        remedy = "Install the product again. If it was uninstalled on purpose, remove what it has left behind."
+        return Trace([], f"No workload is left behind the Service {key}.", remedy, f"Service {key}")
+    return Trace()
+
+
+def _scaled_to_zero(workload: Workload) -> Trace:
+    where = (f"scale {workload.kind.lower()}", workload.name, "-n", workload.namespace)
+    start = Command.oc("To start it again, run", *where, "--replicas=1")
+    return Trace([], f"The {workload.title} is scaled to zero.", root=workload.title, commands=[start])
 
 
 def _is_last_attempt(pod: Pod, pods: list[Pod], words: set[str]) -> bool:
@@ -148,8 +186,7 @@ def held_back(inquiry: Inquiry, workload: Workload) -> Iterator[Trace]:
         resume = Command.oc("Resume the rollout", f"rollout resume {where[0]}", *where[1:])
         yield Trace([], f"The {workload.title} is paused.", faulty=(workload.title,), commands=[resume])
     elif not workload.wanted and workload.name.endswith("-operator") and is_platform(workload.namespace):
-        start = Command.oc("Start the operator again", f"scale {where[0]}", *where[1:], "--replicas=1")
-        yield Trace([], f"The {workload.title} is scaled to zero.", root=workload.title, commands=[start])
+        yield _scaled_to_zero(workload)
     elif workload.is_short and (message := _refusal_of(inquiry, workload)):
         counts = f"The {workload.title} has {workload.ready} of {workload.wanted} pods ready."
         found = _refusal(inquiry, workload.title, where, without_environment(message, workload.environment))
@@ -178,11 +215,8 @@ def _refused_job(inquiry: Inquiry, namespaces: list[str]) -> Iterator[Trace]:
 
 
 def _refusal(inquiry: Inquiry, title: str, where: tuple[str, ...], message: str) -> Trace:
-    remedy = "Fix the reason why the pods are refused."
-    look = Command.oc("To see the reason, run", f"describe {where[0]}", *where[1:])
     cured_by = (f"daemonset_pods:{where[-1]}/{where[1]}",) if where[0] == "daemonset" else ()
     cause = f"The {title} cannot create its pods."
-    found = Trace(
-        [f"The new pods of the {title} are refused: {message}"], cause, remedy, title, cured_by, commands=[look]
-    )
-    return found.explained_by(clues.in_scene(inquiry, Scene(message, where[-1:])))
+    line = f"The new pods of the {title} are refused: {message}"
+    found = Trace([line], cause, root=title, cured_by=cured_by, decisive=line)
+    return found.explained_by(clues.in_scene(inquiry, Scene(line, where[-1:])))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...base.objects import Json, dig
 from ...model.reads import Resource
-from .common import CONFIG_API, ApiObject, common_fields
+from .common import CONFIG_API, ApiObject, api_object, common_fields
 
 
 class Related(NamedTuple):
@@ -32,3 +32,17 @@ def _operator(item: Json) -> Operator:
 
 
 OPERATORS = Resource("clusteroperators", (f"{CONFIG_API}/clusteroperators",), optional=True, keep=_operator)
+
+# Each of these builds its conditions from those of a resource of its own.
+_WITH_SETTINGS = """
+    authentication console csi-snapshot-controller etcd kube-apiserver kube-controller-manager kube-scheduler
+    kube-storage-version-migrator openshift-apiserver openshift-controller-manager service-ca storage
+"""
+
+
+def _settings(plural: str) -> Resource[ApiObject]:
+    collection = f"/apis/operator.openshift.io/v1/{plural}"
+    return Resource(f"{plural}.operator.openshift.io", (collection,), "cluster", optional=True, keep=api_object)
+
+
+SETTINGS = {name: _settings(f"{name.replace('-', '')}s") for name in _WITH_SETTINGS.split()}

@@ -1,10 +1,10 @@
 """Deployments, StatefulSets and DaemonSets, as far as they are alike."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from ...base.objects import Json, dig, name_of, namespace_of
+from ...base.objects import Json, dig, name_of, namespace_of, text_map
 from ...base.redaction import EnvValue
 from ...model.reads import Resource
 from .common import ApiObject, common_fields
@@ -28,6 +28,7 @@ class Workload(ApiObject):
     """A StatefulSet that makes a pod only when those before it are ready."""
     revision: str = ""
     """Of a StatefulSet's template."""
+    pod_labels: dict[str, str] = field(default_factory=dict)
 
     @property
     def title(self) -> str:
@@ -54,6 +55,7 @@ def _workload(item: Json, kind: str, wanted: int, ready: str, updated: str) -> W
         names_node=bool(spec.get("nodeName")),
         is_ordered=kind == "StatefulSet" and dig(item, "spec", "podManagementPolicy") != "Parallel",
         revision=str(dig(item, "status", "updateRevision", default="")),
+        pod_labels=text_map(dig(item, "spec", "template", "metadata", "labels")),
     )
 
 
