@@ -33,6 +33,7 @@ from ..views import NODES, Node
 
 LAST_ON_FEDORA = max(release for release, row in releases.TABLE.items() if not row.centos)
 """Of OKD."""
+IN_TURN = "Take one node at a time. The report has the commands for each."
 
 
 @dataclass(frozen=True)
@@ -89,9 +90,12 @@ class OfInsides(Explained):
             return
         for _ in reads:
             pass
-        for inside in found.insides.values():
-            if faults := list(self.faults(inside, snapshot)):
-                yield _finding(inside.node, faults, snapshot.upgrade)
+        faulty = [(i.node, faults) for i in found.insides.values() if (faults := list(self.faults(i, snapshot)))]
+        for node, faults in faulty:
+            finding = _finding(node, faults, snapshot.upgrade)
+            # A summary shows alike findings once, with the commands of the first.
+            is_one_of_several = len(faulty) > 1 and any(fault.cures for fault in faults)
+            yield replace(finding, remedy=f"{finding.remedy} {IN_TURN}") if is_one_of_several else finding
         yield from self._unchecked(found, [i for i in found.insides.values() if not self.knows(i, snapshot.upgrade)])
 
     def _unchecked(self, found: Survey, unknown: list[Inside]) -> Iterator[Note]:

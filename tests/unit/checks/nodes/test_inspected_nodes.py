@@ -120,6 +120,15 @@ def test_a_cure_names_each_package_and_its_undo_comes_after_the_reboot(inspect):
     assert "To remove the packages, which takes effect at the next reboot" in answer["findings"][0]["remedy"]
 
 
+def test_each_node_has_its_own_commands_and_several_are_cured_in_turn(ask):
+    def findings(*insides):
+        return ask("node_drift", MINOR, INSPECTING, **cluster(*insides))["findings"]
+
+    both = findings(CoreOs(**EDITED), CoreOs(**EDITED))
+    assert [(f["object"], f["commands"][0]["arguments"][2]) for f in both] == [("n1", "node/n1"), ("n2", "node/n2")]
+    assert ["one node at a time" in f["remedy"] for f in (*both, *findings(CoreOs(**EDITED)))] == [True, True, False]
+
+
 def test_a_single_node_is_not_drained(inspect):
     answer = inspect("node_packages", layered("htop"), controlPlaneTopology="SingleReplica")
     assert commands(answer)[:2] == ["rpm-ostree uninstall htop", "systemctl reboot"]

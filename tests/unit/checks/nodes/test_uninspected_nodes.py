@@ -9,6 +9,7 @@ import pytest
 from lab import coreos
 from lab.cases.nodes import OFF_FEDORA, ON_FEDORA, TO_NEW_KEY, TO_RHEL_9, TO_STREAM_10, cluster
 from lab.coreos import GB, MB, daemon_log
+from plugins.plugin_utils.access.offline.gather import directory_of
 from plugins.plugin_utils.access.offline.gather_api import GatherApi
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.versions import Upgrade
@@ -140,12 +141,18 @@ def test_a_cpus_model_is_only_a_hint_and_labels_are_proof(ask):
     assert blocking("AVX2", "FMA3") == blocking(model="Intel(R) Xeon(R) CPU E5-2670 v3 @ 2.30GHz") == []
 
 
-def cpu_archive(flags):
-    packed, text = io.BytesIO(), f"processor : 0\nflags\t: {flags}\n".encode()
-    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
-        (member := tarfile.TarInfo("proc/cpuinfo")).size = len(text)
-        archive.addfile(member, io.BytesIO(text))
+def archive(files):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as whole:
+        for path, content in files.items():
+            data = content if isinstance(content, bytes) else content.encode()
+            (member := tarfile.TarInfo(path)).size = len(data)
+            whole.addfile(member, io.BytesIO(data))
     return packed.getvalue()
+
+
+def cpu_archive(flags):
+    return archive({"proc/cpuinfo": f"processor : 0\nflags\t: {flags}\n"})
 
 
 SECURE = "[    0.000000] secureboot: Secure boot enabled\n"
@@ -175,7 +182,7 @@ FULL = "Oct 24 13:00:00.1 n1 ostree[12]: error: Installing kernel: No space left
     ],
 )
 def test_the_files_of_a_must_gather(tmp_path, rule, versions, files, state):
-    """Whatever it lacks is only not checked."""
+    """It comes as an archive, of which only some files are unpacked. Whatever it lacks is only not checked."""
     node = {"apiVersion": "v1", "kind": "Node", **coreos.node_object("n1", kubelet=25)}
     monitoring = {"apiVersion": "config.openshift.io/v1", "kind": "ClusterOperator", "metadata": {"name": "monitoring"}}
     usual = {
@@ -184,9 +191,9 @@ def test_the_files_of_a_must_gather(tmp_path, rule, versions, files, state):
         f"namespaces/{coreos.NAMESPACE}/{coreos.NAMESPACE}.yaml": json.dumps({"metadata": {"name": coreos.NAMESPACE}}),
         f"namespaces/{coreos.NAMESPACE}/core/pods.yaml": "apiVersion: v1\nkind: List\nitems: []\n",
     }
-    for path, content in (usual | files).items():
-        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / path).write_bytes(content if isinstance(content, bytes) else content.encode())
-    snapshot = reader.fill(Snapshot(Upgrade.from_json(versions), [rule]), GatherApi(tmp_path))
+    (packed := tmp_path / "gather.tgz").write_bytes(archive({f"gather/{p}": c for p, c in (usual | files).items()}))
+    (scratch := tmp_path / "scratch").mkdir()
+    api = GatherApi(directory_of(str(packed), scratch, 10))
+    snapshot = reader.fill(Snapshot(Upgrade.from_json(versions), [rule]), api)
     decided = decision(RULES[rule], Snapshot.loads(snapshot.dumps()))
     assert (decided.state, decided.complete) == (state, True)
