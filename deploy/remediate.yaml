@@ -126,6 +126,7 @@ rules:
     resources:
       - customresourcedefinitions
     verbs:
+      - get
       - list
   - apiGroups:
       - apiregistration.k8s.io

@@ -30,6 +30,8 @@ class Facts:
     """Those that guard the way out of this release."""
     drops_early: tuple[str, ...] = ()
     """The APIs that this release is the first to lack, although their APIRequestCounts name a later one."""
+    drops_stored: tuple[tuple[str, str], ...] = ()
+    """The CRDs that lose a version in which an earlier release stored objects, each with that version."""
     signed: tuple[str, ...] = ()
     """The scopes of the release's ClusterImagePolicy, below quay.io/openshift-release-dev."""
     oldest_boot_image: tuple[Release, tuple[int, int]] | None = None
@@ -108,6 +110,7 @@ TABLE: dict[Release, Facts] = {
         rhel=9,
         centos=10,
         admin_gates=(AdminGate("ack-4.21-boot-image-opt-out-in-4.22", "own_rule"),),
+        drops_stored=(("consoleplugins.console.openshift.io", "v1alpha1"),),
         signed=("ocp-release",),
     ),
     (4, 22): Facts(

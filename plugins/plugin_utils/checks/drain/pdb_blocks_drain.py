@@ -86,6 +86,8 @@ class PdbBlocksDrain(Fixable):
             causes = finding.symptom_of or (f"drain_stalls:{finding.object}",)
             traced = replace(finding, summary=summary, evidence=[*finding.evidence, *trace.evidence], symptom_of=causes)
             traced = replace(traced, platform_evidence=inquiry.from_logs(trace.evidence))
+            if trace.has_cure and not trace.may_pass and finding.status == "open" and not finding.commands:
+                traced = replace(traced, remedy=f"{finding.remedy} {trace.remedy}".strip(), commands=trace.commands)
             budget = by_key[finding.object]
             yield held_drains.placed(
                 snapshot, traced, held_drains.by_node(shared.get(budget.key) or budget.held), budget.hosts

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...cluster.diagnosis.admitters import STOCK_SCC
+from ...cluster.kinds.scc_grants import EVERY_ACCOUNT
 from ..toolkit import (
     SHARED_ROLE,
     Backport,
@@ -33,7 +34,6 @@ NAMES_ITS_SCC = {
     (4, 17): Backport(21),
 }
 PRIORITY_OF_ANYUID = 10
-EVERY_ACCOUNT = {"system:authenticated", "system:serviceaccounts"}
 
 
 class CustomScc(Fixable):

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from ...base import selectors
 from ...base.objects import Json, annotations_of, dig, is_payload, key_of, labels_of, name_of, namespace_of, text_map
-from ...base.quantities import amount, scaled
+from ...base.quantities import scaled
 from ...base.selectors import Selector, selects
 from ...base.text import listing
 from ...cluster import removals
 from ...cluster.kinds.pod_specs import containers_of
+from ...cluster.kinds.quota_terms import SPELLINGS, Cap, caps_of, is_scoped, sizes_of
 from ...model.reads import Resource
 
 LABEL_SELECTOR = ("spec", "selector", "labels")
@@ -20,16 +21,7 @@ NAME_LABEL = "kubernetes.io/metadata.name"
 WITHOUT_WORKLOADS = re.compile(r"openshift-(host-network|config(-managed)?|console-user-settings|node|(.+-)?infra)")
 # An update makes none of these. ROSA and OSD cap them in every namespace.
 UNTOUCHED = re.compile(r"(.+/)?(requests\.storage|persistentvolumeclaims)|services\.\w+")
-SPELLINGS = {"cpu": "requests.cpu", "memory": "requests.memory", "count/pods": "pods"}
 DEMANDED = ("requests.cpu", "requests.memory", "limits.cpu", "limits.memory")
-SCOPES_OF_PLATFORM_PODS = {"NotTerminating", "NotBestEffort"}
-
-
-class Cap(NamedTuple):
-    resource: str
-    hard: str
-    used: str
-    room: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,25 +62,15 @@ def _quota(item: Json) -> Quota | None:
     namespace = namespace_of(item)
     if (namespace and not _has_workloads(namespace)) or dig(item, "metadata", "deletionTimestamp"):
         return None
-    spec = item["spec"] if namespace else item["spec"]["quota"]
-    status = item.get("status") if namespace else dig(item, "status", "total")
-    used = dict(dig(status, "used", default={}))
-    hard = {key: value for key, value in dig(spec, "hard", default={}).items() if not UNTOUCHED.fullmatch(key)}
-    caps = [_cap(key, str(value), str(used.get(key, 0))) for key, value in hard.items()]
-    chosen = (entry["scopeName"] for entry in dig(spec, "scopeSelector", "matchExpressions", default=()))
+    caps = [cap for cap in caps_of(item) if not UNTOUCHED.fullmatch(cap.resource)]
     found = Quota(
         **removals.removable_fields(item, LABEL_SELECTOR),
         caps=caps,
-        is_scoped=not {*dig(spec, "scopes", default=()), *chosen} <= SCOPES_OF_PLATFORM_PODS,
+        is_scoped=is_scoped(item),
         by_labels=selectors.from_api(dig(item, *LABEL_SELECTOR, default={})),
         by_annotations=selectors.from_api({"matchLabels": dig(item, "spec", "selector", "annotations")}),
     )
     return found if caps and found.rewriter != "the cluster version operator" else None
-
-
-def _cap(key: str, hard: str, used: str) -> Cap:
-    resource = key.rpartition(".")[2]
-    return Cap(key, hard, used, amount(resource, hard) - amount(resource, used))
 
 
 def _space(item: Json) -> Space | None:
@@ -106,14 +88,8 @@ def _defaults(item: Json) -> list[str]:
     return [*(f"limits.{name}" for name in limits), *(f"requests.{name}" for name in (*limits, *requests))]
 
 
-def _sizes(container: Json) -> dict[str, int]:
-    limits, requests = (dict(dig(container, "resources", part, default={})) for part in ("limits", "requests"))
-    parts = {"limits": limits, "requests": limits | requests}
-    return {f"{part}.{name}": amount(name, str(size)) for part in parts for name, size in parts[part].items()}
-
-
 def _demand(title: str, spec: Json, needs_spare: bool = False) -> Demand:
-    every, running = list(map(_sizes, containers_of(spec))), list(map(_sizes, spec.get("containers") or ()))
+    every, running = list(map(sizes_of, containers_of(spec))), list(map(sizes_of, spec.get("containers") or ()))
     unset = [key for key in DEMANDED if any(key not in sizes for sizes in every)]
     sums = {key: sum(sizes.get(key, 0) for sizes in running) for key in DEMANDED}
     return Demand(title, unset, sums | {"pods": 1}, needs_spare)

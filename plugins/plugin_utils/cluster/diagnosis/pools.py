@@ -174,13 +174,14 @@ def _drain(inquiry: Inquiry, node: Node, reason: str = "") -> Trace:
     evidence = [f"These pods are still on the node: {listing((pod.key for pod in left), 6)}."] if left else []
     found = Trace(evidence, f"The node {node.name} does not drain.", root=f"node {node.name}", commands=[log])
     leads = [said, *clues.in_scene(inquiry, Scene(reason)), *islice(_holds(inquiry, left), HOLDS_TRACED)]
-    found = found.explained_by(leads)
+    migrating = (pod.namespace for pod in left if pod.workload[0] == "VirtualMachineInstance")
+    found = found.explained_by([*leads, Trace(cured_by=tuple(f"vm_migration_quota:{name}" for name in migrating))])
     if any(lead.cause for lead in leads):
         return found
     # A virtual machine has no budget, and a webhook that refuses evictions leaves no mark on the pod.
     owners = ((pod.namespace, *pod.workload) for pod in left)
     machines = [f"vm_blocks_drain:{where}/{name}" for where, kind, name in owners if kind == "VirtualMachineInstance"]
-    return replace(found, cured_by=(*machines, *(["webhook_unreachable"] if left else DRAIN_RULES)))
+    return replace(found, cured_by=(*found.cured_by, *machines, *(["webhook_unreachable"] if left else DRAIN_RULES)))
 
 
 def _holds(inquiry: Inquiry, left: list[Pod]) -> Iterator[Trace]:
