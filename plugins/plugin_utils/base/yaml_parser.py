@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +13,7 @@ from .text import first_line
 
 MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 100_000
-TEXT, LIST, MAPPING = (f"tag:yaml.org,2002:{name}" for name in ("str", "seq", "map"))
+TEXT, RESOLVER = "tag:yaml.org,2002:str", yaml.resolver.Resolver()
 # Each starts with a fixed character, which makes the search many times faster.
 HAZARDS = [re.compile(r"&(?<![\w&]&)[\w-]+[\s,\[{\]}]"), *(re.compile(rf"{c} +(?:[-?] +){{48}}") for c in ("-", r"\?"))]
 
@@ -21,21 +22,15 @@ class LimitError(ValueError):
     """Worded to follow the name of a file."""
 
 
+class _NotPlainError(Exception):
+    """The text has an anchor, an alias, a tag, a key that is no scalar, or deep nesting."""
+
+
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
     """Dates stay as they were written, as in JSON."""
 
-    resolve = staticmethod(lru_cache(8192)(yaml.resolver.Resolver().resolve))
-
     def construct_document(self, node: yaml.Node) -> Any:
-        """PyYAML allows for a cycle at every node, which takes most of its time. The guard has ruled that out."""
-        plain = self.construct_document
-        if node.tag == TEXT and isinstance(node, yaml.ScalarNode):
-            return node.value
-        if node.tag == LIST and isinstance(node, yaml.SequenceNode):
-            return list(map(plain, node.value))
-        is_mapping = node.tag == MAPPING and isinstance(node, yaml.MappingNode)
-        if is_mapping and all(key.tag == TEXT and isinstance(key, yaml.ScalarNode) for key, _ in node.value):
-            return {key.value: plain(value) for key, value in node.value}
+        """By recursion, so that a value which is too deep to be used fails here."""
         return self.construct_object(node, deep=True)
 
 
@@ -45,7 +40,41 @@ for _tag in ("timestamp", "value"):
 
 def load(text: str, allows_aliases: bool = False) -> Any:
     """Like the other functions here, it raises LimitError, yaml.YAMLError or RecursionError."""
+    with suppress(_NotPlainError, yaml.YAMLError):
+        next_event = _Loader(text).get_event
+        if isinstance((next_event(), next_event())[1], yaml.DocumentStartEvent):
+            value = _plain(next_event(), next_event, MAX_DEPTH)
+            if isinstance((next_event(), next_event())[1], yaml.StreamEndEvent):
+                return value
     return value_of(compose(text, allows_aliases))
+
+
+def _plain(event: Any, next_event: Callable[[], Any], depth: int) -> Any:
+    """The value that starts with this event. PyYAML builds a graph of nodes first, which takes twice as long."""
+    kind = type(event)
+    if event.anchor or event.tag or not depth:
+        raise _NotPlainError
+    if kind is yaml.ScalarEvent:
+        return _unquoted(event.value) if event.implicit[0] else event.value
+    if kind is yaml.SequenceStartEvent:
+        entries = []
+        while type(entry := next_event()) is not yaml.SequenceEndEvent:
+            entries.append(_plain(entry, next_event, depth - 1))
+        return entries
+    mapping = {}
+    while type(key := next_event()) is yaml.ScalarEvent:
+        name = _plain(key, next_event, depth)
+        mapping[name] = _plain(next_event(), next_event, depth - 1)
+    if type(key) is not yaml.MappingEndEvent:
+        raise _NotPlainError
+    return mapping
+
+
+@lru_cache(8192)
+def _unquoted(text: str) -> Any:
+    """Raises yaml.YAMLError for the key of a merge."""
+    tag = RESOLVER.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
+    return text if tag == TEXT else value_of(yaml.ScalarNode(tag, text))
 
 
 def load_as_text(text: str) -> Any:

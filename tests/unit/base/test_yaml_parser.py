@@ -14,6 +14,28 @@ def test_aliases_and_merges_mean_what_they_do_in_pyyaml():
         yaml_parser.load(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "# only a comment\n",
+        "a:\n- 1\n- '1'\n- [0x1f, 010, 1_0, 1e3, 1.5e+3, .inf, yes, No, ~, null, '', {}]\nb:\n7: |\n  true\n'8': >\n  9\n",
+        "a: 1\na: 2\n",
+        "a: !!str 1\n!!str 2: !!float 3\nb: !!set {c}\n",
+        "a: {<<: {b: 1}, '<<': 2}\n",
+        "[" * 120 + "]" * 120,
+    ],
+)
+def test_values_are_those_of_pyyaml(text):
+    assert repr(yaml_parser.load(text)) == repr(yaml.safe_load(text))
+
+
+@pytest.mark.parametrize("text", ["a: 1\n---\nb: 2\n", "[a]: 1\n", "a: !other 1\n", "a: <<\n"])
+def test_what_pyyaml_refuses_is_refused(text):
+    with pytest.raises(yaml.YAMLError):
+        yaml_parser.load(text)
+
+
 @pytest.mark.parametrize("text", ["&a [*a]", "&a {k: [*a]}", ENDLESS], ids=["list", "mapping", "merges"])
 def test_aliases_that_stand_for_too_much_are_refused(text):
     with pytest.raises(yaml_parser.LimitError, match="more than 100000 values"):

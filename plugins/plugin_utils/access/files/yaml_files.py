@@ -23,8 +23,10 @@ def parse_yaml(name: str, text: str, is_typed: bool = False) -> Any:
     with suppress(ValueError, RecursionError):
         return yaml_parser.typed_json(text) if is_typed else json.loads(text)
     with parsing(name):
+        if not is_typed:
+            return yaml_parser.load(text)
         root = yaml_parser.compose(text)
-        if is_typed and (repeat := _first_repeat(yaml_parser.mappings_in(root))):
+        if repeat := _first_repeat(yaml_parser.mappings_in(root)):
             raise yaml.YAMLError(repeat)
         return yaml_parser.value_of(root)
 
