@@ -25,7 +25,8 @@ def _built_in() -> Iterator[Rule]:
             yield rule
     for file in DECLARED:
         document = yaml_parser.load(file.read_text("utf-8"), allows_aliases=True)
-        yield from map(rule_of, parser.definitions(document))
+        # The tests check it. A run compiles only the expressions that an object of its cluster gets to.
+        yield from map(rule_of, parser.definitions(document, checks_jinja=False))
 
 
 RULES: dict[str, Rule] = {rule.id: rule for rule in sorted(_built_in(), key=lambda rule: rule.id)}

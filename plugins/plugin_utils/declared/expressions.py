@@ -117,7 +117,7 @@ def _text(source: str) -> nodes.Template:
 
 
 @cache
-def compiled(source: str, is_text: bool = False) -> Template:
+def compiled(source: str, is_text: bool) -> Template:
     """Raises ValueError, worded to follow the key's name."""
     try:
         tree = _text(source) if is_text else _expression(source)
@@ -165,7 +165,7 @@ def _explained(source: str, variables: Json) -> Iterator[None]:
 
 def holds(condition: str, variables: Json) -> bool:
     with _explained(condition, variables):
-        result = vars(compiled(condition).make_module(variables))["result"]
+        result = vars(compiled(condition, False).make_module(variables))["result"]
         if isinstance(result, Undefined):
             result._fail_with_undefined_error()
     if not isinstance(result, bool):
@@ -176,7 +176,7 @@ def holds(condition: str, variables: Json) -> bool:
 
 def rendered(text: str, variables: Json) -> str:
     with _explained(text, variables):
-        return compiled(text, is_text=True).render(variables)
+        return compiled(text, True).render(variables)
 
 
 SECONDS = 5.0

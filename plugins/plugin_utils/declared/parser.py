@@ -34,8 +34,8 @@ class KeyMistakeError(ValueError):
         self.key, self.problem = key, problem
 
 
-def definitions(document: Any, file: str = "") -> Iterator[Definition]:
-    """Raises ValueError, worded to follow "in which"."""
+def definitions(document: Any, file: str = "", checks_jinja: bool = True) -> Iterator[Definition]:
+    """Raises ValueError, worded to follow "in which". To check an expression is to compile it, which is slow."""
     if isinstance(document, Mapping) and "id" not in document:
         if document.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
             raise KeyMistakeError("format", f"is {document['format']}, and this release reads format {FORMAT}")
@@ -44,7 +44,10 @@ def definitions(document: Any, file: str = "") -> Iterator[Definition]:
         raise ValueError('there is no list of rules. Each rule starts with "- id:"')
     for number, entry in enumerate(document, 1):
         try:
-            yield replace(_consistent(_built(Definition, RULE_KEYS, entry)), file=file)
+            rule = _built(Definition, RULE_KEYS, entry)
+            if checks_jinja:
+                _compile(rule)
+            yield replace(_consistent(rule), file=file)
         except ValueError as error:
             where = f"the rule {first_line(str(dig(entry, 'id', default=f'number {number}')), 80)}"
             raise ValueError(f"{where} has a mistake: {'' if hasattr(error, 'key') else 'it '}{error}") from None
@@ -75,6 +78,17 @@ def _built(kind: type[T], parsers: Mapping[str, Parser], given: Any) -> T:
         if field.default is MISSING and field.name not in values:
             raise KeyMistakeError(field.name, "is missing")
     return kind(**values)
+
+
+def _compile(rule: Definition) -> None:
+    conditions = {"when": rule.when, "only_with.when": rule.only_with.when if rule.only_with else ()}
+    texts = {"summary": (rule.summary,), "evidence": rule.evidence, "remedy": (rule.remedy,)}
+    for key, sources in (conditions | texts).items():
+        try:
+            for source in sources:
+                expressions.compiled(source, key in texts)
+        except ValueError as error:
+            raise KeyMistakeError(key, str(error)) from None
 
 
 def _consistent(rule: Definition) -> Definition:
@@ -151,13 +165,7 @@ def _selector(value: Any) -> str:
 
 
 def _condition(value: Any) -> str:
-    expressions.compiled(source := str(value) if isinstance(value, bool) else _text(value))
-    return source
-
-
-def _template(value: Any) -> str:
-    expressions.compiled(source := _sentence(value), is_text=True)
-    return source
+    return str(value) if isinstance(value, bool) else _text(value)
 
 
 def _release(value: Any) -> Release:
@@ -240,9 +248,9 @@ RULE_KEYS: dict[str, Parser] = {
     "id": _spelled(r"[a-z]([a-z0-9_-]{0,61}[a-z0-9])?", "a word of at most 63 small letters, digits, _ and -"),
     **QUERY_KEYS,
     "effect": _one_of(*get_args(Effect)),
-    "summary": _template,
-    "evidence": _each(_template),
-    "remedy": _template,
+    "summary": _sentence,
+    "evidence": _each(_sentence),
+    "remedy": _sentence,
     "title": _sentence,
     "impact": _sentence,
     "source": _spelled(r"https?://[^\s<>\"]+", "an address that starts with https:// or http://"),
