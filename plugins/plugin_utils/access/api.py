@@ -27,6 +27,8 @@ EARLY_TOKEN = re.compile(rb'[^\[]{0,300}"continue":"([\w=-]+)"')
 TEXT_OR_BRACKET = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}]')
 Replies = dict[str, Json | ApiError]
 """By path."""
+Signs = tuple[str, ...]
+"""Words of which each wanted object has one in its text. A gather need not parse the others."""
 
 
 class PodJob(NamedTuple):
@@ -210,7 +212,7 @@ class Api(ABC):
                 del page  # Parsed, it is 20 MB.
                 page = self.get(following)
 
-    def items(self, collection: str, selector: str = "", fields: str = "") -> Iterator[Json]:
+    def items(self, collection: str, selector: str = "", fields: str = "", signs: Signs = ()) -> Iterator[Json]:
         for page in self.pages(collection, selector, fields):
             yield from page["items"] or ()
             del page

@@ -67,6 +67,8 @@ class Resource(Read[T]):
     selector: str = ""
     fields: str = ""
     """A field selector. It only saves reading: `keep` must not count on it."""
+    signs: tuple[str, ...] = ()
+    """`keep` drops an object that has none of these words anywhere, so a gather leaves such objects unparsed."""
     optional: bool = False
     """A cluster that does not serve them has none. Otherwise they count as unread."""
     large: bool = False
@@ -78,7 +80,7 @@ class Resource(Read[T]):
 
     @property
     def request(self) -> tuple[object, ...]:
-        return self.collections, self.name, self.selector, self.fields, self.optional
+        return self.collections, self.name, self.selector, self.fields, self.optional, *self.signs
 
     def only_in(self, namespaces: Iterable[str]) -> "Resource[T]":
         return replace(self, within=tuple(sorted(set(namespaces))))

@@ -211,7 +211,7 @@ class _Reader:
             listed = (
                 (scope, item)
                 for scope in listing.scopes
-                for item in api.items(within(scope, collection), first.selector, first.fields)
+                for item in api.items(within(scope, collection), first.selector, first.fields, first.signs)
             )
             for scope, item in [("", api.get(object_path(collection, first.name)))] if first.name else listed:
                 self._progress(f"Reading {first.label}")

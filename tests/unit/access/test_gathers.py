@@ -126,6 +126,12 @@ def test_a_gather_needs_virtual_machines_only_if_a_node_can_run_them(tmp_path, l
     assert [finding["status"] for finding in ask(api, "vm_blocks_drain")] == statuses
 
 
+def test_a_newer_copy_that_has_lost_its_sign_still_replaces_the_older_one(tmp_path):
+    path, text = "cluster-scoped-resources/core/nodes/a.yaml", "apiVersion: v1\nmetadata:\n  name: a\nnote: {}\n"
+    api = write(tmp_path, {f"1/{path}": text.format("sign"), f"2/{path}": text.format("none")})
+    assert [item["note"] for item in api.items("/api/v1/nodes", signs=("sign",))] == ["none"]
+
+
 def test_an_older_must_gather_lists_its_webhooks_in_a_folder_of_their_own(tmp_path):
     lists = {f"web_hooks/{kind}webhookconfigurations.yaml": {"items": []} for kind in ("mutating", "validating")}
     assert ask(write(tmp_path, inspected("default") | lists), "webhook_unreachable") == []

@@ -72,6 +72,14 @@ def test_a_list_loses_only_what_the_selectors_rule_out(labels, fields, names):
     assert [found["metadata"]["name"] for found in listed["items"]] == names
 
 
+def test_an_object_with_none_of_the_signs_goes_unless_its_file_is_cut_short():
+    wanted, kept, other = Wanted(signs=("gone", "tier"), field_sets=True), item("kept", tier="web"), item("other")
+    assert (read(kept, wanted), read(other, wanted)) == (kept, None)
+    assert read({"apiVersion": "v1", "items": [other, kept, other], "kind": "List"}, wanted)["items"] == [kept]
+    with pytest.raises(ValueError, match="not valid YAML"):
+        parse_yaml("file", trimmed('apiVersion: v1\nmetadata:\n  name: "oth', wanted))
+
+
 def test_a_list_that_is_cut_short_in_an_unwanted_object_is_still_refused():
     text = 'apiVersion: v1\nitems:\n- metadata:\n    name: "oth\n'
     with pytest.raises(ValueError, match="not valid YAML"):

@@ -28,7 +28,7 @@ class Server(GatherApi):
     def __init__(self, *keys):
         self.keys, self.listed = list(keys), []
 
-    def items(self, collection, selector="", fields=""):
+    def items(self, collection, selector="", fields="", signs=()):
         self.listed.append(wanted := Collection.at(collection).namespace)
         if self.keys is None:
             raise ApiError(403, "no")

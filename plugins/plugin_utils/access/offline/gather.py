@@ -167,6 +167,8 @@ class Gather:
             files = list(self._files(kind, namespace))
             # A newer copy that has lost a label must still replace the older one.
             own = wanted._replace(words=()) if any(file.stem == kind.plural for file in files[1:]) else wanted
+            if 1 < len(files) > len({file.stem for file in files} - {kind.plural}):
+                own = own._replace(signs=())
             yield from _newest(item for file in files for item in _items(file, own))
 
     def cluster_ids(self, kind: Collection) -> set[str]:

@@ -14,7 +14,7 @@ from ...base.command_lines import command_line
 from ...base.errors import MALFORMED, ApiError, InputError, RemediationError
 from ...base.objects import Json, labels_of, name_of
 from ...base.paths import Collection
-from ..api import Api
+from ..api import Api, Signs
 from ..files import archives, yaml_files
 from .gather import MAX_FILE_MEGABYTES, WHOLE, Gather
 from .trimming import Wanted
@@ -66,10 +66,10 @@ class GatherApi(Api):
             raise ApiError(LACKING if gap else 404, gap or f"{name} not found")
         return found
 
-    def items(self, collection: str, selector: str = "", fields: str = "") -> Iterator[Json]:
+    def items(self, collection: str, selector: str = "", fields: str = "", signs: Signs = ()) -> Iterator[Json]:
         requirements = selectors.parse(selector)
         with _readable():
-            for item in self.gather.objects(self._served(collection), Wanted.by(requirements, fields)):
+            for item in self.gather.objects(self._served(collection), Wanted.by(requirements, fields, signs)):
                 if selectors.selects(requirements, labels_of(item)):
                     yield item
 

@@ -20,6 +20,8 @@ class Wanted(NamedTuple):
     absent_labels: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
     """Each is somewhere in the text of a wanted object."""
+    signs: tuple[str, ...] = ()
+    """If there are any, one of them is."""
     absent_end: str = ""
     """No wanted object ends with it. oc sorts the fields, so an event's type comes last."""
     field_sets: bool = False
@@ -27,12 +29,13 @@ class Wanted(NamedTuple):
     verbs: bool = True
 
     @classmethod
-    def by(cls, labels: Selector, fields: str) -> "Wanted":
+    def by(cls, labels: Selector, fields: str, signs: tuple[str, ...] = ()) -> "Wanted":
         """From the selectors of a request."""
         absent = tuple(found.key for found in labels if found.operator == "DoesNotExist")
         words = [found.key for found in labels if found.operator in ("Exists", "In")]
         words += re.findall(r"^metadata\.name=([\w.:-]+)$", fields)
-        return cls(absent, tuple(words), fields.replace("!=", ": ") if re.fullmatch(r"\w+!=\w+", fields) else "")
+        end = fields.replace("!=", ": ") if re.fullmatch(r"\w+!=\w+", fields) else ""
+        return cls(absent, tuple(words), signs, end)
 
 
 def trimmed(text: str, wanted: Wanted) -> str:
@@ -40,7 +43,9 @@ def trimmed(text: str, wanted: Wanted) -> str:
         return text
     listed = LIST.search(text)
     indent = "  " if listed else ""
-    if listed and (wanted.words or wanted.absent_end):
+    if not listed and text.endswith("\n") and not _has_a_sign(wanted, text):
+        return ""
+    if listed and (wanted.words or wanted.signs or wanted.absent_end):
         # The last part stays, so that a file which is cut short fails as it would whole.
         *parts, last = ITEM.split(text)
         text = "\n".join([*(part for part in parts if part[:2] != "- " or _may_be(wanted, part)), last])
@@ -60,7 +65,11 @@ def trimmed(text: str, wanted: Wanted) -> str:
 
 def _may_be(wanted: Wanted, item: str) -> bool:
     is_ruled_out = wanted.absent_end and item.endswith(f"\n  {wanted.absent_end}")
-    return not is_ruled_out and all(word in item for word in wanted.words)
+    return not is_ruled_out and all(word in item for word in wanted.words) and _has_a_sign(wanted, item)
+
+
+def _has_a_sign(wanted: Wanted, item: str) -> bool:
+    return not wanted.signs or any(sign in item for sign in wanted.signs)
 
 
 def _labelled(indent: str, label: str) -> re.Pattern[str]:

@@ -74,7 +74,13 @@ def _usage(item: Json) -> Usage | None:
     return usage if calls or platform_calls or usage.unnamed_calls else None
 
 
-COUNTS = Resource("apirequestcounts", ("/apis/apiserver.openshift.io/v1/apirequestcounts",), optional=True, keep=_usage)
+COUNTS = Resource(
+    "apirequestcounts",
+    ("/apis/apiserver.openshift.io/v1/apirequestcounts",),
+    signs=("removedInRelease", *sorted(api for its in TABLE.values() for api in its.drops_early)),
+    optional=True,
+    keep=_usage,
+)
 
 
 def loses_apis(release: Release) -> bool:
