@@ -32,6 +32,8 @@ additional_build_files:
   - {src: playbooks/stages, dest: collection/playbooks/stages}
 additional_build_steps:
   append_final:
+    # Each job starts from the image, and would otherwise compile the collection anew.
+    - RUN /usr/bin/python3 -m compileall -q /usr/share/ansible/collections/ansible_collections/ocp_upgrade
     # The mirror has a directory for each architecture.
     - ARG OC_URL
     - >-

@@ -2,7 +2,13 @@
 
 import sys
 from collections.abc import Sequence
+from functools import cache
 from importlib.machinery import SOURCE_SUFFIXES, FileFinder, ModuleSpec, SourceFileLoader
+
+
+@cache
+def _finder(directory: str) -> FileFinder:
+    return FileFinder(directory, (SourceFileLoader, SOURCE_SUFFIXES))
 
 
 class _WithBytecode:
@@ -11,7 +17,7 @@ class _WithBytecode:
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, _target: object = None) -> ModuleSpec | None:
         is_ours = name.startswith(f"{__name__}.")
-        return FileFinder(path[0], (SourceFileLoader, SOURCE_SUFFIXES)).find_spec(name) if is_ours and path else None
+        return _finder(path[0]).find_spec(name) if is_ours and path else None
 
 
 sys.meta_path.insert(0, _WithBytecode)

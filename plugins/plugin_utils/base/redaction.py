@@ -9,7 +9,7 @@ Each repeat that can fail after it has begun is bounded, so the time is linear i
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 HIDDEN = "[hidden]"
@@ -88,7 +88,7 @@ PREFIXES = (
 )
 # Most messages have none of these places. Each group is tried only if its sign, which is quick to find, is there.
 PLACES = [
-    (re.compile(sign.lower()), list(map(re.compile, places)))
+    (re.compile(sign.lower()), places)
     for sign, places in (
         ("authorization|bearer|basic|cookie", IN_HEADERS),
         ("[@?&]|data:", IN_URLS),
@@ -127,10 +127,15 @@ def env_values(name: str, value: str) -> Iterator[EnvValue]:
     return (EnvValue(name, len(line), zlib.crc32(line)) for line in lines if len(line) >= shortest)
 
 
+@cache
+def _compiled(place: str) -> re.Pattern[str]:
+    return re.compile(place)
+
+
 def without_secrets(text: str) -> str:
     lowered = text.lower()
     for place in (place for sign, places in PLACES if sign.search(lowered) for place in places):
-        text = place.sub(rf"\1{HIDDEN}", text)
+        text = _compiled(place).sub(rf"\1{HIDDEN}", text)
     return text
 
 

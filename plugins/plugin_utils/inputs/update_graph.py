@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from ..access import update_service
 from ..access.files import user_files
 from ..base.errors import MALFORMED
 from ..base.objects import Json, dig
@@ -56,6 +55,8 @@ def _graphs(source: str, channels: list[str], architecture: str) -> Iterator[Upd
     if not is_url(source):
         yield _parsed(source, user_files.read_text(source, MAX_MEGABYTES))
         return
+    from ..access import update_service  # Few runs need urllib's client, which is slow to load.
+
     url = urlsplit(source)
     given = dict(parse_qsl(url.query))
     for channel in [given["channel"]] if "channel" in given else channels:

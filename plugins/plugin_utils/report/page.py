@@ -1,16 +1,31 @@
 """The HTML pages. Each is one file, with no script and nothing to fetch."""
 
+import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 
 from ..base.text import listing, printable
 from ..verdict.entries import NextStep, Report
 from . import finding_parts, fleet, schedule_chart, schedule_wording, sections, update_record, wording
 
 TEMPLATES = Path(__file__).with_name("templates")
+
+
+class _Bytecode(jinja2.FileSystemBytecodeCache):
+    """Beside Python's own, and on the same terms. Compiling the templates takes longer than rendering them."""
+
+    def get_source_checksum(self, source: str) -> str:
+        return super().get_source_checksum(f"{jinja2.__version__} {Path(__file__).stat().st_mtime} {source}")
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        if not sys.dont_write_bytecode:
+            with suppress(OSError):
+                super().dump_bytecode(bucket)
 
 
 def render(report: Report, is_in_fleet: bool = False) -> str:
@@ -31,6 +46,7 @@ def _templates() -> jinja2.Environment:
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
+        bytecode_cache=_Bytecode(str(TEMPLATES.with_name("__pycache__"))),
         autoescape=True,
         finalize=shown,
         undefined=jinja2.StrictUndefined,

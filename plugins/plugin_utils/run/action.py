@@ -16,6 +16,9 @@ from ..base.text import printable
 from .ansible_internals import NOT_PRINTED, CheckModeAction
 from .task import Task, room_on_disk
 
+# Ansible loads an action in its own process. What is loaded lasts, so no search for garbage need go through it.
+gc.freeze()
+
 
 class RemediationAction(CheckModeAction):
     argument_spec: ClassVar[Json] = {}

@@ -29,7 +29,6 @@ from ..model.plans import PLAN, PlanPart
 from ..model.snapshot import APPROVE
 from ..model.vaulted import VAULTED
 from ..model.waivers import WAIVERS
-from ..write.record_store import RecordStore
 from .task import Task
 
 KUBECONFIG = "remediation_kubeconfig"
@@ -187,6 +186,8 @@ def check_against_records(task: Task, settings: Settings) -> None:
     named = dict.fromkeys(settings.only, "remediation_only") | dict.fromkeys(settings.skip, "remediation_skip")
     if named.keys() <= rules.keys():
         return
+    from ..write.record_store import RecordStore  # An assessment loads no write path.
+
     recorded = {record.rule for record in RecordStore(task.api).newest_first()} - rules.keys()
     known = [*rules, *sorted(recorded)]
     for rule in (rule for rule in named if rule not in known):

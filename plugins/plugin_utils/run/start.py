@@ -22,8 +22,7 @@ from ..model.rule import INSTALLER_HOLDS, Rule
 from ..model.vaulted import VAULTED
 from ..model.waivers import WAIVERS
 from ..read.identity import own_name
-from ..write.writer import require_named
-from . import carried_variables, installer, reports, slips, snapshots
+from . import carried_variables, reports, slips, snapshots
 from .connection import (
     NO_CLIENT,
     find_client,
@@ -37,7 +36,6 @@ from .connection import (
 )
 from .plan import options_within, plan_of
 from .task import Task, room_on_disk
-from .update import preconditions
 
 
 def connect(task: Task, rules: list[str] | None, writes: bool, reads: bool, decide: snapshots.Decide) -> None:
@@ -193,11 +191,15 @@ def _live_session(task: Task, name: str, settings: Settings, writes: bool) -> Se
     plan = plan_of(task) if writes and playbook.follows_plan else None
     if approvals.FIXES in options and (plan or (playbook.runs_installer and plan_of(task))):
         raise InputError(f"{PLAN} and {approvals.FIXES} both say which fixes to make. Remove one of them.")
+    if playbook.runs_installer:
+        # They bring the write path, which an assessment goes without.
+        from . import installer
+        from .update import preconditions
     if playbook.runs_installer and playbook.concludes and installer.is_expected(task):
         installer.check_settings(task)
     access = find_client(task, settings, writes)
     if writes and not task.check_mode:
-        require_named(access)
+        access.require_named()
         slips.require_no_dry_run(task)
     if options.get(WAIVERS):
         options = waiver_list.as_of(options, task.api.now())

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ansible import constants
 from ansible.utils.display import Display
@@ -33,9 +34,11 @@ from ..model.snapshot import Snapshot
 from ..read import reader
 from ..report import history, storage
 from ..verdict import assessment
-from ..write.lease import Lease
-from ..write.writer import Writer
 from .ansible_task import AnsibleTask
+
+if TYPE_CHECKING:  # The write path is loaded where it is used, so that an assessment goes without it.
+    from ..write.lease import Lease
+    from ..write.writer import Writer
 
 QUIET_SECONDS = 10
 MOST_PROXIES = 20
@@ -131,11 +134,15 @@ class Task(AnsibleTask):
         return Sharing(note, digest(*map(repr, sorted(self.environment.items()))), self.run_lifeline)
 
     def lease(self, assists: bool = False) -> Lease:
+        from ..write.lease import Lease
+
         patience = self.session.access.timeout
         return Lease(lambda: self.api, patience, self.progress, self.warn, self.journal.leader, assists)
 
     @contextmanager
     def writing(self) -> Iterator[Writer]:
+        from ..write.writer import Writer
+
         writer = Writer(self, self.session.access, self.check_mode, self.lease(assists=not self.playbook.undoes))
         try:
             yield writer

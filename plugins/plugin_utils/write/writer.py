@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 from ..access.api import object_path
 from ..access.live.client import Access
 from ..base.command_lines import Aim
-from ..base.errors import ApiError, ConflictError, InputError, RemediationError
+from ..base.errors import ApiError, ConflictError, RemediationError
 from ..base.objects import Json
 from ..cluster.kinds.cluster_version import VERSION, view_of
 from ..model.course import OWN_CHANGES
@@ -23,21 +22,12 @@ from .lease import Lease
 from .record_store import RecordStore
 
 
-def require_named(access: Access) -> None:
-    if not access.named:
-        option = shlex.quote(f"remediation_context={access.context_in_use}")
-        raise InputError(
-            f"{access.server} is only the client's current cluster, and nothing is written to a cluster that was not "
-            f"named. Set remediation_kubeconfig. Or, if you do mean this cluster, add -e {option}"
-        )
-
-
 class Writer:
     def __init__(
         self, surroundings: Surroundings, access: Access, check_mode: bool, lease: Lease | None = None
     ) -> None:
         if not check_mode:
-            require_named(access)
+            access.require_named()
         self._surroundings, self._check_mode = surroundings, check_mode
         self.lease = lease or Lease(lambda: surroundings.api, access.timeout, surroundings.progress, surroundings.warn)
 

@@ -19,7 +19,8 @@ def test_aliases_and_merges_mean_what_they_do_in_pyyaml():
     [
         "",
         "# only a comment\n",
-        "a:\n- 1\n- '1'\n- [0x1f, 010, 1_0, 1e3, 1.5e+3, .inf, yes, No, ~, null, '', {}]\nb:\n7: |\n  true\n'8': >\n  9\n",
+        "a:\n- 1\n- '1'\n- [0x1f, 010, 1_0, 1e3, 1.5e+3, .inf, yes, No, ~, null, '', {}]\n",
+        "b:\n7: |\n  true\n'8': >\n  9\n",
         "a: 1\na: 2\n",
         "a: !!str 1\n!!str 2: !!float 3\nb: !!set {c}\n",
         "a: {<<: {b: 1}, '<<': 2}\n",

@@ -47,6 +47,14 @@ class Access:
         """A gateway tells its clusters apart by the server's path, which raw requests and the proxy would drop."""
         return urlsplit(self.server).path.rstrip("/")
 
+    def require_named(self) -> None:
+        if not self.named:
+            option = shlex.quote(f"remediation_context={self.context_in_use}")
+            raise InputError(
+                f"{self.server} is only the client's current cluster, and nothing is written to a cluster that was not "
+                f"named. Set remediation_kubeconfig. Or, if you do mean this cluster, add -e {option}"
+            )
+
 
 class Client:
     def __init__(self, shell: Shell, access: Access, flags: tuple[str, ...] = ()) -> None:
