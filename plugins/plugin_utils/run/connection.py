@@ -47,10 +47,15 @@ def _workers_kubeconfig(task: Task) -> str:
 
 def find_client(task: Task, settings: Settings, writes: bool = True) -> Access:
     try:
-        task.client = choose_client(task, settings, writes)
+        task.client = _choose_client(task, settings, writes)
         is_secret = any(task.variables.is_secret(f"remediation_{name}") for name in ("kubeconfig", "context"))
         task.client.access = replace(task.client.access, is_secret=is_secret)
-        task.api = task.live_api()
+        # The client is slow to start, so where nothing is written, the proxy starts while it names the server.
+        starts_early = task.is_only_reader and isinstance(task.cluster_shell, LocalShell)
+        early = task.live_api() if starts_early else None
+        if not task.client.access.server:
+            task.client.pin_server()
+        task.api = early or task.live_api()
     except InputError as error:
         where = "" if isinstance(task.cluster_shell, LocalShell) else f"On {task.acting_host}: "
         raise RemediationError(f"{where}{error}") from None
@@ -121,22 +126,24 @@ def open_session(
         task.save_provisional_report()
 
 
-def choose_client(task: Task, settings: Settings, writes: bool) -> Client:
-    """By the collection's variables, else by K8S_AUTH_*, else by the client's settings."""
+def _choose_client(task: Task, settings: Settings, writes: bool) -> Client:
+    """By the collection's variables, else by K8S_AUTH_*, else by the client's settings. It may not know its server yet."""
     shell = task.cluster_shell
     # A master is its cluster, whatever the controller's environment is meant for.
     is_master = inventory.is_master(task.acting_host, task.groups)
     auth = K8sAuth() if is_master else K8sAuth.of(task.environment)
 
+    def located(kubeconfig: str, context: str) -> Client:
+        return Client.locate(shell, settings.oc, kubeconfig, context, settings.request_timeout, settings.preferred_oc)
+
     def on(kubeconfig: str, context: str) -> Client:
-        client = Client.locate(shell, settings.oc, kubeconfig, context, settings.request_timeout, settings.preferred_oc)
-        client.pin_server()
+        (client := located(kubeconfig, context)).pin_server()
         return client
 
     is_local = isinstance(shell, LocalShell)
     kubeconfig = settings.kubeconfig or (auth.kubeconfig if is_local else "")
     if auth == K8sAuth():
-        return on(kubeconfig, settings.context)
+        return located(kubeconfig, settings.context)
     if settings.kubeconfig or settings.context or not is_local:
         client = on(kubeconfig, settings.context or (auth.context if is_local and not auth.kubeconfig else ""))
         servers = {f"{PREFIX}HOST": auth.host}

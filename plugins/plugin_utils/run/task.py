@@ -123,10 +123,14 @@ class Task(AnsibleTask):
     def _place(self) -> str:
         return digest(self.journal.directory.name, self.acting_host)
 
+    @property
+    def is_only_reader(self) -> bool:
+        """No other task of the run needs the cluster, and this one writes nothing."""
+        return self.playbook.saves_plan and not inventory.node_hosts(self.groups)
+
     def _sharing(self) -> Sharing | None:
         """None where no later task needs the cluster, and for a large fleet's further clusters."""
-        is_last = self.playbook.saves_plan and not inventory.node_hosts(self.groups)
-        if is_last or not lifetime.is_in_a_run():
+        if self.is_only_reader or not lifetime.is_in_a_run():
             return None
         (notes := self.workspace.root / "proxies").mkdir(exist_ok=True)
         if not (note := notes / self._place).exists() and len(list(notes.iterdir())) >= MOST_PROXIES:

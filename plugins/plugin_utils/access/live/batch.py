@@ -16,10 +16,11 @@ Request = tuple[tuple[str, ...], Json | None]
 FUNCTIONS = r"""
 pack() { if command -v gzip >/dev/null; then gzip -1; else cat; fi | base64 | tr -d '\n'; }
 capture() { { errors=$("$@" 2>&1 >&3); code=$?; } 3>&1; printf '%s' "$marker$code$marker$errors"; }
+page() { printf '%s' "$reply"; }
 next_token() {
   word='"continue":"\([A-Za-z0-9_-]*\)"'
-  printf '%s' "$reply" | head -c 4000 | sed -n 's/^{"kind":"[A-Za-z]*",[^{]*{[^}]*'"$word"'.*/\1/p' | grep . ||
-    printf '%s' "$reply" | tail -c 4000 | sed -n 's/.*,"metadata":{'"$word"'[^{]*}}$/\1/p'
+  page | head -c 4000 | sed -n 's/^{"kind":"[A-Za-z]*",[^{]*{[^}]*'"$word"'.*/\1/p' | grep . ||
+    page | tail -c 4000 | sed -n 's/.*,"metadata":{'"$word"'[^{]*}}$/\1/p'
 }
 hung=
 ask() {

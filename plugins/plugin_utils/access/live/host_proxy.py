@@ -62,14 +62,18 @@ ASK = rf"""
 send() {{
   curl -q --silent --raw --include --globoff --path-as-is --fail-early --noproxy '*' --max-time "$seconds" \
     --unix-socket "$directory/api" --header User-Agent: --header Expect: --header 'Accept: {ANYTHING}' \
-    --write-out "$marker%{{size_request}} %{{time_total}}$marker" --config - "$@"
+    --header 'Accept-Encoding: gzip' --write-out "$marker%{{size_request}} %{{time_total}}$marker" --config - "$@"
 }}
 urls() {{ printf 'url = "http://localhost%s"\n' "$@"; }}
 """
+# HTTP 1.0 has no chunks, so what follows the headers is the page as the server has packed it.
 FOLLOW = """
+page() {
+  echo "$packed" | base64 -d | gzip -dcf | { while read -r header && [ ${#header} -gt 1 ]; do :; done; gzip -dcf; }
+}
 while [ -n "$token" ]; do
-  reply=$(urls "$listing$token" | send)
-  echo "$token $(printf '%s' "$reply" | pack)"
+  packed=$(urls "$listing$token" | send --http1.0 | pack)
+  echo "$token $packed"
   previous=$token
   token=$(next_token 2>/dev/null)
   [ "$token" != "$previous" ] || break

@@ -7,6 +7,7 @@ the controller, and what it has in common with one on another host.
 from __future__ import annotations
 
 import fcntl
+import gzip
 import http.client
 import json
 import os
@@ -18,6 +19,7 @@ import subprocess
 import tempfile
 import threading
 import time
+import zlib
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
@@ -175,6 +177,11 @@ class ThroughProxy(Api):
         self._has_answered = True
         if response.status < 500:  # The proxy dates its own failures by its host's clock.
             self.clock.note(response.getheader("Date", ""), sent)
+        if response.getheader("Content-Encoding") == "gzip":
+            try:
+                reply = gzip.decompress(reply)
+            except (OSError, EOFError, zlib.error):
+                raise ApiError(0, "the server's reply is cut short") from None
         if response.status < 300:
             return reply
         try:
@@ -237,10 +244,6 @@ class _Connection(http.client.HTTPConnection):
         if not (connected := _connected(self._directory, self.timeout)):
             raise ConnectionRefusedError
         self.sock = connected
-
-    def putrequest(self, method: str, url: str, skip_host: bool = False, skip_accept_encoding: bool = False) -> None:
-        # With no encoding named, the proxy asks the server for gzip, and unpacks the reply itself.
-        super().putrequest(method, url, skip_host, skip_accept_encoding=True)
 
     def reply(self) -> tuple[http.client.HTTPResponse, bytes]:
         """Within the timeout as a whole. The socket's own starts anew with every byte."""
@@ -350,7 +353,7 @@ class ProxyApi(ThroughProxy):
         )
         sent = time.time()
         try:
-            headers = {"Accept": accepted, "Content-Type": content_type(method)}
+            headers = {"Accept": accepted, "Accept-Encoding": "gzip", "Content-Type": content_type(method)}
             content = None if body is None else encode(body).encode()
             connection.request(method, self._client.access.prefix + path, content, headers)
             response, reply = connection.reply()
