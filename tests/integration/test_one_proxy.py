@@ -25,7 +25,7 @@ class NotingClient:
     def __init__(self, directory):
         self.program, self._log = directory / "oc", directory / "oc.log"
         self._log.touch()
-        self.program.write_text(f'#!/bin/sh\necho "$$ $*" >>{self._log}\nexec {binaries.oc()} "$@"\n')
+        self.program.write_text(f'#!/bin/sh\nprintf "%s\\n" "$$ $*" >>{self._log}\nexec {binaries.oc()} "$@"\n')
         self.program.chmod(0o755)
 
     def calls(self, command):
