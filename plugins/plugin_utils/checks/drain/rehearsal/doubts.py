@@ -31,22 +31,22 @@ READS: tuple[Resource[Any], ...] = (INFRASTRUCTURE, AUTOSCALERS)
 
 
 def about_pod(cohort: Cohort) -> str:
-    demands, title = cohort.pod.demands, cohort.title
+    demands = cohort.pod.demands
     if cohort.stays:
         return ""
     if cohort.may_end:
-        return f"The pods of {title} may finish by themselves."
+        return f"The pods of {cohort.title} may finish by themselves."
     if cohort.pod.workload[0] not in KNOWN_CONTROLLERS:
-        return f"The operator of {title} may move or replace its pods in a way of its own."
+        return f"The operator of {cohort.title} may move or replace its pods in a way of its own."
     if demands.scheduler != DEFAULT_SCHEDULER:
-        return f"The pods of {title} are placed by the scheduler {demands.scheduler}, whose rules may differ."
+        return f"The pods of {cohort.title} are placed by the scheduler {demands.scheduler}, whose rules may differ."
     if demands.claims_devices:
-        return f"The pods of {title} have resource claims, which the drain simulation does not cover."
-    can_return = tolerate(demands.tolerations, [Taint(CORDON, "NoSchedule", "")])
-    if cohort.pod.owners and (can_return or (cohort.template and cohort.template.names_node)):
-        return f"The pods of {title} can start on a cordoned node, so a replacement may run there again."
+        return f"The pods of {cohort.title} have resource claims, which the drain simulation does not cover."
+    names_node = cohort.template and cohort.template.names_node
+    if cohort.pod.owners and (names_node or tolerate(demands.tolerations, [Taint(CORDON, "NoSchedule", "")])):
+        return f"The pods of {cohort.title} can start on a cordoned node, so a replacement may run there again."
     if _has_changed(cohort):
-        return f"The template of {title} differs from its running pods, so a replacement may fit elsewhere."
+        return f"The template of {cohort.title} differs from its running pods, so a replacement may fit elsewhere."
     return ""
 
 

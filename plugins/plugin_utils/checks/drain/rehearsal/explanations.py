@@ -6,8 +6,8 @@ from functools import cached_property
 from ....base.quantities import in_words
 from ....base.text import count, listing
 from .cohorts import CORDONED, NO_ROOM, TAINTED, Cohort, Reason
-from .node_sets import NodeSet, members, set_of, union
-from .plays import Stall
+from .node_sets import NodeSet, members, union
+from .plays import Stall, with_room
 
 NODES_NAMED = 3
 
@@ -15,21 +15,20 @@ NODES_NAMED = 3
 class Explanation:
     def __init__(self, stall: Stall) -> None:
         self._stall, self._now, self._stage = stall, stall.moment, stall.moment.stage
-        cohorts = map(self._stage.cohorts.__getitem__, self._now.movers[stall.node])
-        self.held = [cohort for cohort in cohorts if cohort.limit is stall.limit]
+        own = {cohort.number: cohort for cohort in stall.limit.cohorts}
+        self.held = [own[number] for number in self._now.movers[stall.node] if number in own]
         """One for each pod."""
         self.replacement: Cohort = max(stall.missing, key=lambda cohort: bool(self._now.candidates(cohort)))
 
     @cached_property
     def _filters(self) -> list[tuple[Reason, NodeSet]]:
-        free = self._now.free
-        roomy = list(range(len(free)))
-        for resource, amount in self.replacement.request:
-            roomy = [node for node in roomy if amount <= free[node][resource]]
-        return sorted([*self.replacement.admitted, *self._now.relations(self.replacement), (NO_ROOM, set_of(roomy))])
+        roomy = with_room(self._now, self.replacement.request)
+        return sorted([*self.replacement.admitted, *self._now.relations(self.replacement), (NO_ROOM, roomy)])
 
     def _names(self, nodes: NodeSet) -> str:
-        return listing(sorted(map(self._stage.name, members(nodes))), NODES_NAMED)
+        if nodes not in self._stage.named:
+            self._stage.named[nodes] = listing(sorted(map(self._stage.name, members(nodes))), NODES_NAMED)
+        return self._stage.named[nodes]
 
     def scheduler_says(self) -> str:
         """As in the pod's condition, where each node counts under the first filter that it fails."""

@@ -5,13 +5,13 @@ from __future__ import annotations
 from bisect import bisect_right, insort
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple, cast
 
 from .cohorts import GONE, HELD_BACK, NO_COMPANY, SKEWED, WAITING, Cohort, Company, Limit, Reason, Spreading
-from .node_sets import NodeSet, members, union
+from .node_sets import NodeSet, members, set_of, union
 from .stage import Stage
 
 
@@ -74,22 +74,6 @@ class Moment:
 
     def forget(self, cohort: Cohort, node: int) -> None:
         self._move(cohort, node, GONE)
-
-    def forget_movers(self, node: int, but: Collection[Cohort]) -> None:
-        """As `forget` of each, in one pass."""
-        free, kept = list(self.free[node]), []
-        for cohort in map(self.stage.cohorts.__getitem__, self.movers[node]):
-            if cohort in but:
-                kept.append(cohort.number)
-                continue
-            places = list(self.places[cohort.number])
-            places.remove(node)
-            self.places[cohort.number] = (GONE, *places)
-            for resource, amount in cohort.request:
-                free[resource] += amount
-            if cohort.limit:
-                self.healthy[cohort.limit.number] -= 1
-        self.free[node], self.movers[node] = tuple(free), tuple(kept)
 
     def place(self, cohort: Cohort, node: int) -> None:
         self._move(cohort, WAITING, node)
@@ -172,6 +156,15 @@ class Moment:
         has_empty_domain = counted & ~sum(counts) or len(counts) < rule.min_domains
         most = (0 if has_empty_domain else min(counts.values())) + rule.max_skew - (cohort.number in company.cohorts)
         return counted & ~sum(domain for domain, count in counts.items() if count > most)
+
+
+@lru_cache(64)
+def with_room(moment: Moment, request: tuple[tuple[int, int], ...]) -> NodeSet:
+    """For a moment that no longer changes. The budgets that stall at one moment share it."""
+    nodes: Sequence[int] = range(len(moment.free))
+    for resource, amount in request:
+        nodes = [node for node in nodes if amount <= moment.free[node][resource]]
+    return set_of(nodes)
 
 
 class Stall(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from operator import add
 from typing import NamedTuple
 
 from .cohorts import Cohort, Limit, Spreading
@@ -186,6 +187,7 @@ class Search:
     def __init__(self, stage: Stage, enforced: Collection[Limit], circle: Collection[Cohort] | None = None) -> None:
         self._stage, self._enforced, self._circle = stage, enforced, circle
         self._followed = sorted(cohort.number for cohort in (stage.cohorts if circle is None else circle))
+        self._vacated: dict[int, list[int]] = {}
 
     def goes_through(self, effort: Effort) -> bool | None:
         """Whether some course reaches the end. None if there were too many to try."""
@@ -215,12 +217,26 @@ class Search:
                     is_drained = node >= 0 and now.draining >> node & 1 and not other.stays
                     if node < 0 or is_drained or other.may_end or strongest.outranks(other):
                         now.forget(other, node)
+            self._set_bystanders_aside(now, self._circle)
         return now
+
+    def _set_bystanders_aside(self, now: Moment, circle: Collection[Cohort]) -> None:
+        """Of the pods that the circle does not shun, only the room matters that they leave on a drained node."""
+        watched = {*self._followed}.union(*(company.cohorts for cohort in circle for _, company in cohort.avoids))
+        for node, movers in enumerate(now.movers):
+            self._vacated[node] = room = [0] * len(self._stage.resources)
+            for number in (number for number in movers if number not in watched):
+                for resource, amount in self._stage.cohorts[number].request:
+                    room[resource] += amount
+            now.movers[node] = tuple(filter(watched.__contains__, movers))
 
     def _cordoned(self, now: Moment, node: int) -> Moment:
         (after := now.copy()).cordon(node)
         if self._circle is not None:
-            after.forget_movers(node, but=self._circle)
+            after.free[node] = tuple(map(add, after.free[node], self._vacated[node]))
+            for cohort in map(self._stage.cohorts.__getitem__, now.movers[node]):
+                if cohort not in self._circle:
+                    after.forget(cohort, node)
         return after
 
     def _steps(self, now: Moment) -> Iterator[Moment]:

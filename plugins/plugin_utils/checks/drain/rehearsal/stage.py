@@ -41,6 +41,8 @@ class Stage:
     allocatable: list[Room]
     played: dict[object, Any] = field(default_factory=dict)
     """What `plays.outcome` has worked out."""
+    named: dict[int, str] = field(default_factory=dict)
+    """By set of nodes: how a message lists them. Many budgets that stall name the same."""
 
     @property
     def all_nodes(self) -> int:
