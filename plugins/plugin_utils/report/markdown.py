@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from urllib.parse import quote
 
 from ..base.text import listing, printable
@@ -104,9 +105,13 @@ SIGN = re.compile(r"[\\`*{}\[\]<>|&#~$!@_:]|(?<=www)\.", re.I)
 STARTS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=>]))")
 
 
+@lru_cache(1024)  # A rule's findings share most of their sentences.
 def text(plain: str) -> str:
     """A word that would be markup is set as code, which also reads well where the file is not rendered."""
-    return STARTS_A_BLOCK.sub(r"\1\\", re.sub(r"[^ ]+", _word, printable(plain).strip()))
+    line = printable(plain).strip()
+    if UNSAFE_AS_CODE.search(line) or MARKUP.search(line):
+        line = re.sub(r"[^ ]+", _word, line)
+    return STARTS_A_BLOCK.sub(r"\1\\", line)
 
 
 def _word(match: re.Match[str]) -> str:

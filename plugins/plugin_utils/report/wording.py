@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from ..base.command_lines import Aim, command_line
@@ -239,13 +240,19 @@ def change(made: ChangeOutcome) -> str:
 
 
 def diff(made: ChangeOutcome) -> list[str]:
+    return list(_diff(json.dumps([made.before, made.after])))
+
+
+@lru_cache(256)  # Many objects get the same change, and each is shown in several formats.
+def _diff(both: str) -> list[str]:
     def lines(value: Any) -> list[str]:
         if not isinstance(value, dict):
             return [] if value is None else [json.dumps(value)]
         texts = (f"{key}: {json.dumps(field, indent=2, ensure_ascii=False)}" for key, field in value.items())
         return [line for text in texts for line in text.split("\n")]
 
-    compared = list(difflib.unified_diff(lines(made.before), lines(made.after), lineterm=""))[3:]
+    before, after = map(lines, json.loads(both))
+    compared = list(difflib.unified_diff(before, after, lineterm=""))[3:]
     return [" ..." if line.startswith("@@") else line for line in compared]
 
 
