@@ -7,8 +7,6 @@ from typing import NamedTuple
 from .excerpts import of_message
 from .objects import Json, dig
 
-API_FIELDS = ("type", "status", "reason", "message", "lastTransitionTime")
-
 
 class Condition(NamedTuple):
     """The empty one stands for a condition that the object does not have, and is false."""
@@ -39,8 +37,10 @@ class Condition(NamedTuple):
 
 
 def conditions_in(status: Json | None) -> tuple[Condition, ...]:
-    listed = dig(status, "conditions", default=())
-    return tuple([_condition(*map(entry.get, API_FIELDS)) for entry in listed])
+    getters = [entry.get for entry in dig(status, "conditions", default=())]
+    return tuple(
+        [_condition(of("type"), of("status"), of("reason"), of("message"), of("lastTransitionTime")) for of in getters]
+    )
 
 
 @lru_cache(1024, typed=True)

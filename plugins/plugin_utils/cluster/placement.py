@@ -63,7 +63,8 @@ def required_terms(pod_spec: Json) -> tuple[AffinityTerm, ...] | None:
 
 
 def tolerations_of(pod_spec: Json) -> tuple[Toleration, ...]:
-    return tuple([_toleration(*map(entry.get, Toleration._fields)) for entry in pod_spec.get("tolerations") or ()])
+    getters = [entry.get for entry in pod_spec.get("tolerations") or ()]
+    return tuple([_toleration(of("key"), of("effect"), of("operator"), of("value")) for of in getters])
 
 
 @lru_cache(1024, typed=True)

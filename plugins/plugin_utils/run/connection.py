@@ -127,7 +127,7 @@ def open_session(
 
 
 def _choose_client(task: Task, settings: Settings, writes: bool) -> Client:
-    """By the collection's variables, else by K8S_AUTH_*, else by the client's settings. It may not know its server yet."""
+    """By the collection's variables, else by K8S_AUTH_*, else by the client's settings. It may be unpinned."""
     shell = task.cluster_shell
     # A master is its cluster, whatever the controller's environment is meant for.
     is_master = inventory.is_master(task.acting_host, task.groups)

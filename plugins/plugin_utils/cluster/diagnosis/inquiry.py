@@ -37,6 +37,7 @@ class Inquiry:
         self._unseen: dict[str, None] = {}
         self._logs: set[str] = set()
         self._quoted: set[str] = set()
+        self._nodes: dict[str, Node] = {}
         self._pods_by_node: dict[str, list[Pod]] | None = None
 
     def look(self, read: Read[T]) -> list[T]:
@@ -64,7 +65,9 @@ class Inquiry:
         return age(timestamp, self.snapshot.time)
 
     def node(self, name: str) -> Node | None:
-        return next((node for node in self.look(NODES) if node.name == name), None)
+        if not self._nodes:
+            self._nodes = {node.name: node for node in self.look(NODES)}
+        return self._nodes.get(name)
 
     def pods(self, namespaces: Iterable[str]) -> list[Pod]:
         return self.look(PODS.only_in(namespaces))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ...base.objects import Json, dig
 from ...base.redaction import EnvValue, env_values
@@ -24,8 +25,13 @@ def containers_of(spec: Json) -> list[Json]:
 
 def short_images_of(spec: Json) -> tuple[str, ...]:
     """A container that never pulls does not search for its image."""
-    images = {str(c.get("image") or "") for c in containers_of(spec) if c.get("imagePullPolicy") != "Never"}
-    return tuple(sorted(image for image in images if image and not REGISTRY.match(image)))
+    images = [str(c.get("image") or "") for c in containers_of(spec) if c.get("imagePullPolicy") != "Never"]
+    return _short(*images)
+
+
+@lru_cache(1024)
+def _short(*images: str) -> tuple[str, ...]:
+    return tuple(sorted({image for image in images if image and not REGISTRY.match(image)}))
 
 
 def _variables(spec: Json) -> list[Json]:

@@ -207,7 +207,7 @@ def _particulars(item: Json) -> Particulars:
 
 
 def _owner(reference: Json) -> Owner:
-    return Owner._make([str(reference.get(key) or "") for key in Owner._fields])
+    return Owner(str(reference.get("kind") or ""), str(reference.get("name") or ""), str(reference.get("uid") or ""))
 
 
 def _is_controlling_daemon_set(reference: Json) -> bool:
