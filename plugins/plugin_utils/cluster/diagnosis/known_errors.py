@@ -102,11 +102,9 @@ class KnownError:
 
 
 @cache
-def table() -> tuple[KnownError, ...]:
+def table(files: str = "*.yml") -> tuple[KnownError, ...]:
     """Read only once there is a fault to explain."""
-    documents = (
-        yaml_parser.load(file.read_text("utf-8"), allows_aliases=True) for file in sorted(TABLES.glob("*.yml"))
-    )
+    documents = (yaml_parser.load(file.read_text("utf-8"), allows_aliases=True) for file in sorted(TABLES.glob(files)))
     return tuple(error for document in documents for error in decode(list[KnownError], document))
 
 

@@ -11,6 +11,8 @@ from .common import CONFIG_API
 
 PUBLISHER = "quay.io/openshift-release-dev"
 RELEASES = f"{PUBLISHER}/ocp-release"
+# Azure Red Hat OpenShift pulls from a mirror that Microsoft fills.
+PROVIDERS_MIRROR = re.compile(r"arosvc[\w.-]*\.azurecr\.(io|us)(/|$)")
 
 
 class MirrorRule(NamedTuple):
