@@ -399,6 +399,12 @@ rules:
       - get
       - list
   - apiGroups:
+      - metal3.io
+    resources:
+      - provisionings
+    verbs:
+      - list
+  - apiGroups:
       - monitoring.coreos.com
     resources:
       - prometheuses/api

@@ -159,6 +159,7 @@ oc adm inspect openshiftcontrollermanagers.operator.openshift.io --all-namespace
 oc adm inspect performanceprofiles.performance.openshift.io --all-namespaces --dest-dir=all-performanceprofiles.performance.openshift.io || failed performanceprofiles.performance.openshift.io
 oc adm inspect persistentvolumes --all-namespaces --dest-dir=all-persistentvolumes || failed persistentvolumes
 oc adm inspect postgresqls.acid.zalan.do --all-namespaces --dest-dir=all-postgresqls.acid.zalan.do || failed postgresqls.acid.zalan.do
+oc adm inspect provisionings.metal3.io --all-namespaces --dest-dir=all-provisionings.metal3.io || failed provisionings.metal3.io
 oc adm inspect proxies.config.openshift.io --all-namespaces --dest-dir=all-proxies.config.openshift.io || failed proxies.config.openshift.io
 oc adm inspect resourcequotas --all-namespaces --dest-dir=all-resourcequotas || failed resourcequotas
 oc adm inspect rolebindings.rbac.authorization.k8s.io --all-namespaces --dest-dir=all-rolebindings.rbac.authorization.k8s.io || failed rolebindings.rbac.authorization.k8s.io

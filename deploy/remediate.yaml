@@ -432,6 +432,12 @@ rules:
       - list
       - patch
   - apiGroups:
+      - metal3.io
+    resources:
+      - provisionings
+    verbs:
+      - list
+  - apiGroups:
       - monitoring.coreos.com
     resources:
       - prometheuses/api

@@ -16,6 +16,7 @@ from lab.driving import (
     running,
     stored_writes,
     temporary_records,
+    timeline,
     update,
 )
 from lab.fault_proxy import FaultProxy, status
@@ -147,6 +148,12 @@ def test_a_release_that_is_not_recommended_needs_a_waiver_for_each_risk(running,
     run = update(remediation_waivers=waivers[:1], remediation_skip="known_risk")
     assert (run.code, run.cluster["errors"][0].endswith(f": {PATCH}/Two"), stored_writes(plane)) == (2, True, [])
     assert (update(remediation_waivers=waivers).code, cluster.history[0]) == (0, (PATCH, DONE))
+
+
+def test_a_route_past_the_newest_known_release_says_so_before_its_first_step(cluster, update):
+    run = update("--check", to=f"{ODD},{EVEN},5.0.1,5.1.1,5.2.1")
+    assert "knows OpenShift up to" in timeline(run)[0]
+    assert (run.cluster["unstudied"][-1], run.cluster["notes"][0]) == ("5.2", timeline(run)[0])
 
 
 def test_a_failed_backup_stops_the_run_with_everything_as_it_was(cluster, update, plane):

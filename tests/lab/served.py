@@ -60,6 +60,7 @@ hypershift.openshift.io v1beta1 | *hostedclusters *nodepools
 kafka.strimzi.io v1 v1beta2 | *kafkas
 kmm.sigs.x-k8s.io v1beta1 | *modules
 kubevirt.io v1 | *virtualmachines *virtualmachineinstances
+metal3.io v1alpha1 | provisionings
 longhorn.io v1beta2 | *instancemanagers
 olm.operatorframework.io v1 | clusterextensions
 operator.open-cluster-management.io v1 | *multiclusterhubs

@@ -89,6 +89,10 @@ class Version:
         return self.text == f"{release_name(self.release)}.{self.patch}"
 
     @property
+    def is_preview(self) -> bool:
+        return bool(PREVIEW.search(self.text))
+
+    @property
     def order(self) -> tuple[Release, int, tuple[int, ...], tuple[int, int]]:
         """Sorts the oldest first. A preview comes before its release, and a version with no patch counts as patch 0."""
         preview = PREVIEW.search(self.text)

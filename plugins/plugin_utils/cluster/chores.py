@@ -65,7 +65,7 @@ PLATFORM = Chore(
     f"Microsoft and Red Hat run this cluster's platform. Unless the cause is something of your own, {AZURE_SUPPORT}.",
     rules=(
         *("operator_degraded", "operator_not_upgradeable", "pool_degraded", "update_refused", "update_stuck"),
-        *("csr_pending", "etcd_unhealthy", "node_not_ready"),
+        *("boot_image_skew", "csr_pending", "etcd_unhealthy", "node_not_ready"),
     ),
 )
 CHORES = (

@@ -11,7 +11,7 @@ from ..base.errors import Missing, UnreadError, describe_defect
 from ..base.names import Patterns, escaped
 from ..base.objects import NAMESPACE_NAME
 from ..base.paths import Collection
-from ..base.versions import Upgrade
+from ..base.versions import Hop, Upgrade
 from .approvals import FIXES
 from .findings import NOT_APPLICABLE, Command, Effect, Finding, LeadTime, Note, unread
 from .plans import AGAIN, Allowance
@@ -70,6 +70,8 @@ class Decision:
     """The exception that the rule raised, and where."""
     commands: list[Command] = field(default_factory=list)
     """Those of its notes."""
+    before_hops: list[tuple[Hop, str]] = field(default_factory=list)
+    """What its notes and its advice say about a hop."""
 
     @property
     def unread(self) -> list[str]:
@@ -124,9 +126,22 @@ def decision(rule: Rule, snapshot: Snapshot) -> Decision:
     missing += unchecked
     only_advises = rule.cannot_block(snapshot.upgrade)
     commands = [note.command for note in output if isinstance(note, Note) and note.command]
-    return Decision(
+    decided = Decision(
         rule.id, state, not blind_spots, findings, notes, missing, only_advises, rule.tested_risks, defect, commands
     )
+    return replace(decided, before_hops=list(_before_hops(rule, snapshot.upgrade, output, findings)))
+
+
+def _before_hops(
+    rule: Rule, upgrade: Upgrade, output: list[Finding | Note], findings: list[WeighedFinding]
+) -> Iterator[tuple[Hop, str]]:
+    advice = {finding.object for finding in findings if finding.effect == "advice" and finding.status == "open"}
+    for item in output:
+        if isinstance(item, Note) and item.gate:
+            yield upgrade.hop(item.gate), item.text
+        elif isinstance(item, Finding) and item.object in advice and (gate := item.gate or rule.gate):
+            subject = "" if item.object == "cluster" else f"{item.object}: "
+            yield upgrade.hop(gate), f"{subject}{item.summary} See the advice of the rule {rule.id}."
 
 
 def _if_listed(finding: WeighedFinding, listed: Patterns) -> WeighedFinding:

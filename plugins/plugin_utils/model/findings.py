@@ -154,6 +154,8 @@ class Note:
     """A next step, once the cluster is ready."""
     unchecked: Missing | None = None
     """In place of a text: what the rule could see only if the user allowed more. It leaves the verdict alone."""
+    gate: Release | None = None
+    """The route shows it before the hop out of this release."""
 
 
 NOT_APPLICABLE = Note("")

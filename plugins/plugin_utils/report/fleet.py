@@ -10,7 +10,9 @@ from itertools import count as numbers
 from ..base.names import file_name
 from ..base.objects import parse_time
 from ..base.text import count, first_line, listing
+from ..base.versions import newness
 from ..journal.events import FindingName
+from ..verdict import unstudied
 from ..verdict.entries import VERDICTS, ClusterEntry, Report
 from . import groups, update_record, update_status, wording
 
@@ -172,6 +174,9 @@ def changes(rows: Sequence[Row]) -> list[list[str]]:
 def remarks(report: Report, clusters: Sequence[ClusterEntry]) -> Iterator[str]:
     """What the user asked for and did not get, which a row has no room for."""
     yield from report.notes
+    if too_new := [cluster for cluster in clusters if cluster.unstudied]:
+        names = sorted({name for cluster in too_new for name in cluster.unstudied}, key=newness)
+        yield f"{unstudied.note(names)} That concerns {listing((cluster.name for cluster in too_new), 4)}."
     yield from twins(clusters).values()
     if partial := [cluster.name for cluster in clusters if cluster.server and cluster.skipped_rules]:
         yield f"Only some of the rules ran on {listing(partial, 4)}."

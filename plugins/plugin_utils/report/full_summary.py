@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..base.text import count, listing, printable
 from ..model.playbooks import Playbook
 from ..verdict.entries import ClusterEntry, FindingEntry, NotCheckedEntry
-from . import finding_parts, groups, schedule_wording, sections, update_record, wording
+from . import finding_parts, groups, route, schedule_wording, sections, update_record, wording
 from .blocks import Block, Facts, Paragraph, Steps, Table
 from .finding_parts import Line
 from .terminal import command, field, fields, headline
@@ -42,7 +42,7 @@ def render(cluster: ClusterEntry, playbook: Playbook) -> str:
     closing = [("Advice", f"{each.sentence} The report lists them ({each.rule}).") for each in groups.counted(cluster)]
     closing += [("Later", _later(alike)) for alike in groups.alike_in_full(later)]
     closing += [("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored]
-    closing += wording.remarks(cluster)
+    closing += route.without_its_notes(cluster, wording.remarks(cluster))
     closing += [("Compared", compared)] if (compared := wording.comparison(cluster)) else []
     # A playbook ends by failing with its errors, right below.
     closing += [] if playbook.concludes else [("Error", error) for error in cluster.errors]

@@ -107,7 +107,9 @@ SECTIONS = (
     Section("request", _request),
     Section("record", lambda cluster: _record(cluster) if cluster.is_updated else []),
     Section("next", lambda cluster: [Heading("Next"), Steps(cluster.next)] if cluster.next else []),
-    Section("remarks", lambda cluster: _list("Remarks", wording.all_remarks(cluster))),
+    Section(
+        "remarks", lambda cluster: _list("Remarks", route.without_its_notes(cluster, wording.all_remarks(cluster)))
+    ),
     Section("next-update", _next_update),
     Section("record", _open_record),
     Section("findings", _findings, hosted_clusters.in_short),

@@ -25,7 +25,7 @@ def pages(clusters: Sequence[ClusterEntry]) -> Iterator[tuple[str, str]]:
         for finding in (f for f in cluster.findings if f.status != "fixed" and not f.not_checked):
             for owner in finding.owners:
                 by_owner.setdefault(owner, []).append((cluster, finding))
-    gaps = [c.name for c in clusters if c.errors or c.unread or c.skipped_rules]
+    gaps = [c.name for c in clusters if c.errors or c.unread or c.skipped_rules or c.unstudied]
     for owner, work in by_owner.items():
         yield f"teams/{file_name(owner)}.md", document(_page(owner, work, gaps)) + "\n" + MARK
 

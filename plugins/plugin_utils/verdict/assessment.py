@@ -45,7 +45,7 @@ from ..model.records import Record
 from ..model.snapshot import APPROVE
 from ..model.waivers import Waiver
 from ..update.preview import Foreseen
-from . import comparison, hops, not_checked, unused_approvals
+from . import comparison, hops, not_checked, unstudied, unused_approvals
 from .entries import (
     SCHEMA,
     ClusterEntry,
@@ -129,7 +129,10 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
     errors = [failure.message for failure in _all(Failed, events)]
     if not opened.after_installer:
         errors += [silence.message for silence in _all(Unreached, events)[-1:]]
-    notes = [note.text for note in _all(Noted, events)]
+    too_new = unstudied.among(session.upgrade, options.get(ROUTE) or ()) if session else []
+    # First, because a short summary shows only the first notes.
+    notes = [unstudied.note(too_new)] if too_new else []
+    notes += [note.text for note in _all(Noted, events)]
     notes += [note for decision in outcome.decisions.values() for note in decision.notes]
     if unlisted := "".join(listed.error for listed in _all(RecordsListed, events)[-1:]):
         notes.append(f"The undo records could not be read, so a change may be unrestored: {unlisted}")
@@ -163,7 +166,7 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         not_checked=not_checked.by_cause(unread, session, playbook) if session else [],
         update=_update(events, session),
         schedule=next((event.schedule for event in reversed(_all(Scheduled, events))), None),
-        route=hops.entries(way, findings),
+        route=hops.entries(way, findings, [said for one in outcome.decisions.values() for said in one.before_hops]),
         route_advice=hops.remarks(way, str(session.upgrade.target)) if session else [],
         host=opened.host,
         time=now(),
@@ -174,6 +177,7 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         steps=_steps(events),
         timeline=_all(Happened, events),
         since_baseline=next(reversed(_all(Compared, events)), None),
+        unstudied=too_new,
         skip=session.skip if session else [],
         update_record=next((event.log for event in reversed(_all(Logged, events))), None),
         provider=outcome.service.provider,

@@ -256,7 +256,11 @@ class Work(TypedDict):
 _From = TypedDict("_From", {"from": Annotated[str, "The release at the hop's start."]})
 
 
-class HopEntry(_From):
+class _Added(TypedDict, total=False):
+    notes: Annotated[list[str], "The notes and the advice that concern this hop."]
+
+
+class HopEntry(_From, _Added):
     """Not a dataclass, because `from` is a keyword."""
 
     to: str
@@ -344,6 +348,8 @@ class ClusterEntry:
     """The steps that this run of `upgrade_control_plane` took on OpenShift 4."""
     since_baseline: Compared | None = None
     """What has changed since an earlier run."""
+    unstudied: list[str] = field(default_factory=list)
+    """The minor releases on the way that are newer than the collection's knowledge. The first note says so."""
     skip: list[str] = field(default_factory=list)
     """The entries of `remediation_skip`."""
     next: list[NextStep] = field(default_factory=list)

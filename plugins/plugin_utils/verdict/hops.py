@@ -1,16 +1,21 @@
 """The route as report.json has it: each hop, with the work that must precede it."""
 
+from collections.abc import Collection
 from typing import get_args
 
+from ..base.versions import Hop
 from ..checks.route.route import Route, RouteHop
 from ..checks.route.update_graph import UPDATE_GRAPH
 from ..model.findings import LeadTime
 from .entries import FindingEntry, HopEntry, NextStep
 
 LEAD_TIMES = get_args(LeadTime)
+MOST_NOTES = 8
 
 
-def entries(route: Route | None, findings: list[FindingEntry]) -> list[HopEntry]:
+def entries(
+    route: Route | None, findings: list[FindingEntry], said: Collection[tuple[Hop, str]] = ()
+) -> list[HopEntry]:
     if not route:
         return []
     work = [found for found in findings if (found.blocking or found.is_in_doubt) and not found.not_checked]
@@ -31,9 +36,15 @@ def entries(route: Route | None, findings: list[FindingEntry]) -> list[HopEntry]
                 for found in work
                 if _hop_of(found, route.hops) is hop
             ],
+            "notes": _few([text for about, text in said if about.covers(hop.ends)]),
         }
         for hop, before in zip(route.hops, present, strict=False)
     ]
+
+
+def _few(texts: list[str]) -> list[str]:
+    more = len(texts) - MOST_NOTES
+    return [*texts[:MOST_NOTES], f"The report has {more} more notes and findings of advice."] if more > 1 else texts
 
 
 def _hop_of(finding: FindingEntry, hops: list[RouteHop]) -> RouteHop:

@@ -35,7 +35,7 @@ class Outcome:
             self.states = cast(dict[str, RuleState], states)
             # After an update, a rule for the old release is not asked again.
             for rule in (rule for rule in self.decisions if event.states.get(rule) == "not_applicable"):
-                self.decisions[rule] = replace(self.decisions[rule], findings=[], notes=[])
+                self.decisions[rule] = replace(self.decisions[rule], findings=[], notes=[], before_hops=[])
         elif isinstance(event, Recognised):
             self.service = event.service
         elif isinstance(event, Decided):

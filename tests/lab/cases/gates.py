@@ -6,6 +6,7 @@ from lab.gates import condition
 
 MARK = "cloudcredential.openshift.io/upgradeable-to"
 API_GATE = "ack-4.18-kube-1.32-api-removals-in-4.19"
+ARM_GATE, SIGSTORE_GATE = "ack-4.18-aarch64-bootloader-4.19", "ack-4.20-sigstore-in-4.21"
 COLLECTOR = "system:serviceaccount:kube-system:generic-garbage-collector"
 
 
@@ -19,6 +20,20 @@ def credentials(mark):
 
 def platform(kind, **status):
     return {"infrastructures": [item("cluster", status={"platformStatus": {"type": kind}, **status})]}
+
+
+def arm_node(architecture="arm64"):
+    return {"api_nodes": [item("n1", status={"nodeInfo": {"architecture": architecture}})]}
+
+
+def mirror_rules(source="quay.io/openshift-release-dev/ocp-release", mirror="mirror.example.com/release"):
+    rules = [(source, mirror), (supply.COMPONENTS, "mirror.example.com/components")]
+    spec = {"imageDigestMirrors": [{"source": source, "mirrors": [mirror]} for source, mirror in rules]}
+    return {"imagedigestmirrorsets": [item("mirrors", spec=spec)]}
+
+
+def installed_at(release):
+    return version(history=[{"version": name, "state": "Completed"} for name in ("4.20.33", release)])
 
 
 def counts(user, total=7, removed="1.32", agent="old/1"):
@@ -100,6 +115,12 @@ CASES = {
         "4.18 to 4.19",
         node(image="Red Hat Enterprise Linux 8.10"),
         node(labels={"node.openshift.io/os_id": "rhel"}),
+    ),
+    "boot_image_skew": (
+        "4.22 to 5.0",
+        installed_at("4.12.9") | platform("None"),
+        installed_at("4.12.9") | platform("AWS"),
+        ["4.20.33", "5.0"],
     ),
     "known_risk": ("blocks_update", risk(False), risk(True)),
 }

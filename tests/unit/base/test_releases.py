@@ -6,7 +6,7 @@ import pytest
 
 from lab.cases import graphs
 from lab.cases.configuration import monitoring
-from lab.cases.gates import counts
+from lab.cases.gates import counts, installed_at, platform
 from plugins.plugin_utils.base import releases
 from plugins.plugin_utils.base.releases import TABLE, AdminGate, facts
 from plugins.plugin_utils.base.versions import Upgrade, Version, release_name
@@ -14,6 +14,7 @@ from plugins.plugin_utils.checks.route import channels
 from plugins.plugin_utils.cluster.kinds.mirrors import signed_in
 from plugins.plugin_utils.cluster.kinds.nodes import last_release_for
 from plugins.plugin_utils.read.identity import identify
+from plugins.plugin_utils.verdict import unstudied
 
 NEWEST = releases.newest_studied()
 MADE_UP, BEYOND = (NEWEST[0] + 1, 0), (NEWEST[0] + 1, 1)
@@ -66,6 +67,17 @@ def test_a_new_row_tells_the_monitoring_keys(made_up, ask):
         return ask("monitoring_config", [f"{release}.1", ""], **monitoring(text))["state"]
 
     assert [state(OLD, "fans"), state(NEW, "fans"), state(NEW, "pumps")] == ["found", "clear", "found"]
+
+
+def test_a_new_row_tells_the_gates_and_the_oldest_boot_image(made_up, ask, one):
+    versions = [f"{OLD}.3", NEXT]
+    assert made_up.admin_gates[0].name in " ".join(ask("admin_ack", versions)["notes"])
+    found = one("boot_image_skew", installed_at("4.18.2") | platform("None"), versions)
+    assert (found["hop"], "older than 4.19" in found["summary"]) == (f"{NEW} to {NEXT}", True)
+
+
+def test_a_new_row_ends_the_note_that_the_release_is_not_known(made_up):
+    assert unstudied.among(Upgrade.from_json([f"{OLD}.3", NEXT])) == [NEXT]
 
 
 def test_each_row_leads_to_the_next_kubernetes():

@@ -16,7 +16,7 @@ def page_of(finding, monkeypatch):
     entry = FindingEntry.of(replace(finding, namespaces=("shop",)), "open", [])
     entry.owners = ["web"]
     assert LOGGED in "".join(entry.evidence)
-    unchecked = {"errors": [], "unread": [], "skipped_rules": []}
+    unchecked = {"errors": [], "unread": [], "skipped_rules": [], "unstudied": []}
     cluster = SimpleNamespace(name="prod", time="", owners={"shop": "web"}, findings=[entry], **unchecked)
     ((_, page),) = teams.pages([cluster])
     return page

@@ -1,29 +1,26 @@
-"""A gate of this release waits for an administrator's acknowledgement."""
+"""A gate of this release, or of one on the way, waits for an administrator's acknowledgement."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from ..toolkit import Condition, Finding, Fixable, Json, Note, Reads, Resource, Snapshot, first_line, text_map
-from ..views import VERSION, ClusterVersion, Editable, cluster_version, editable_fields
-from . import api_callers
+from ..toolkit import (
+    Condition,
+    Finding,
+    Fixable,
+    Note,
+    Reads,
+    Release,
+    Snapshot,
+    approvals,
+    first_line,
+    release_name,
+)
+from ..views import VERSION, ClusterVersion, cluster_version
+from . import admin_gates, api_callers
+from .admin_gates import ACKS, GATES
 
 KEY = re.compile(r"ack-(\d)\.(\d+)-[^-]")
-
-
-@dataclass(frozen=True, kw_only=True)
-class ConfigMap(Editable):
-    data: dict[str, str]
-
-
-def _config_map(item: Json) -> ConfigMap:
-    return ConfigMap(**editable_fields(item, ("data",)), data=text_map(item.get("data")))
-
-
-GATES, ACKS = (
-    Resource(name, (f"/api/v1/namespaces/{namespace}/configmaps",), name, optional=True, keep=_config_map)
-    for namespace, name in (("openshift-config-managed", "admin-gates"), ("openshift-config", "admin-acks"))
-)
 
 
 class AdminAck(Fixable):
@@ -33,13 +30,15 @@ class AdminAck(Fixable):
     impact = "The cluster refuses the next minor release until an administrator has acknowledged each gate."
     fix = "Acknowledges a gate that you approve by name. You cannot take that back once the update has begun."
     since = (4, 8)
-    resources = (GATES, ACKS, VERSION, api_callers.COUNTS)
+    resources = (GATES, ACKS, VERSION, api_callers.COUNTS, *admin_gates.READS["arm64"], *admin_gates.READS["mirrors"])
     writes = ("patch:configmaps=admin-acks@openshift-config",)
 
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from (GATES, ACKS, VERSION)
         if any(map(_is_about_apis, _open_gates(snapshot))):
             yield api_callers.COUNTS
+        for _, gate in admin_gates.ahead(snapshot):
+            yield from admin_gates.READS.get(gate.topic, ())
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         upgrade = snapshot.upgrade
@@ -66,8 +65,8 @@ class AdminAck(Fixable):
             else:
                 caution = (
                     "You confirm that you have done what the gate asks. "
-                    "You cannot take that back once the update begins."
-                )
+                    f"You cannot take that back once the update begins. {admin_gates.work_for(key, upgrade.start)}"
+                ).strip()
                 description = f"Acknowledge {key}"
                 yield self.offer_fields(
                     snapshot, finding, description, ACKS, acks, {("data", key): "true"}, caution, by_name=True
@@ -83,11 +82,23 @@ class AdminAck(Fixable):
                 changes=[],
                 remedy=remedy,
             )
-        if len(upgrade.path) > 1:
-            yield Note(
-                "The gates of a release appear only once the cluster runs that release. "
-                "Assess again before each update."
-            )
+        for release, coming in admin_gates.foreseen(snapshot):
+            yield _for_later(snapshot, release, coming)
+
+
+def _for_later(snapshot: Snapshot, release: Release, coming: Finding) -> Finding | Note:
+    """It can be acknowledged only on that release, so until then an approval is all that can settle it."""
+    name, stop = coming.object, release_name(release)
+    entry = approvals.entry(AdminAck.id, name)
+    if snapshot.approved.names(entry) and not snapshot.upgrade.is_later(release):
+        summary = f"The cluster will get this gate on {stop}, and you have approved its acknowledgement."
+        fixes = ((release, f"Acknowledge {name}"),)
+        return replace(coming, summary=summary, effect="advice", approved_as=name, later_fixes=fixes)
+    if coming.effect == "advice":
+        return Note(
+            f"On {stop} the cluster gets an admin gate. To have it acknowledged, approve {entry}.", gate=release
+        )
+    return replace(coming, remedy=f"{coming.remedy} Then approve {entry}, to have the gate acknowledged on {stop}.")
 
 
 def _is_about_apis(key: str) -> bool:
@@ -98,7 +109,7 @@ def _open_gates(snapshot: Snapshot) -> dict[str, str]:
     def is_open(key: str, text: str) -> bool:
         if not (match := KEY.match(key)):
             return True
-        is_acknowledged = (acks := snapshot.one(ACKS)) and acks.data.get(key) == "true"
+        is_acknowledged = admin_gates.is_acknowledged(snapshot, key)
         return (int(match[1]), int(match[2])) == snapshot.upgrade.start and not (text and is_acknowledged)
 
     gates = snapshot.one(GATES)

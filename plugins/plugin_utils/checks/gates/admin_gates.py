@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ...base.objects import Json, text_map
 from ...base.releases import AdminGate, Release, facts
@@ -28,7 +29,10 @@ GATES, ACKS = (
     Resource(name, (f"/api/v1/namespaces/{namespace}/configmaps",), name, optional=True, keep=_config_map)
     for namespace, name in (("openshift-config-managed", "admin-gates"), ("openshift-config", "admin-acks"))
 )
-READS = {"arm64": (INFRASTRUCTURE, NODES), "mirrors": (INFRASTRUCTURE, *mirrors.MIRRORS)}
+READS: dict[str, tuple[Resource[Any], ...]] = {
+    "arm64": (INFRASTRUCTURE, NODES),
+    "mirrors": (INFRASTRUCTURE, *mirrors.MIRRORS),
+}
 """By topic, what tells whether a cluster gets the gate."""
 WORK = {
     "arm64": (

@@ -111,7 +111,8 @@ class CloudCredentials(Fixable):
                 entry = approvals.entry(self.id, release_name(upgrade.after(later)))
                 yield Note(
                     f"The cloud credentials must be prepared again for the update from {upgrade.hop(later)}. "
-                    f"To confirm in advance that they are ready, approve {entry}."
+                    f"To confirm in advance that they are ready, approve {entry}.",
+                    gate=later,
                 )
 
 

@@ -72,7 +72,9 @@ class KnownUpdates:
     def release(self, name: str) -> Offer:
         listed = self.graph.releases.get(name, Offer())
         offered = self.offers.get(name, Offer(channels=self.version.channels if name == self.start else ()))
-        return Offer(offered.image or listed.image, offered.channels or listed.channels)
+        # A release joins more channels as it ages. But the cluster takes only one that it lists for its own release.
+        joined = (*offered.channels, *(listed.channels if name != self.start or not offered.channels else ()))
+        return Offer(offered.image or listed.image, tuple(dict.fromkeys(joined)))
 
     def is_offered(self, start: str, end: str) -> bool:
         return start == self.start and end in self.offers

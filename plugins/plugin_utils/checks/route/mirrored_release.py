@@ -7,7 +7,7 @@ from typing import Any
 from ...base.objects import Json
 from ...base.versions import Version
 from ...cluster.kinds import mirrors
-from ...cluster.kinds.mirrors import MIRRORS, RELEASES
+from ...cluster.kinds.mirrors import MIRRORS, PROVIDERS_MIRROR, RELEASES
 from ...model import variables
 from ...model.reads import Images, Pulled, Reads, Resource
 from ...model.snapshot import Snapshot
@@ -34,8 +34,6 @@ SIGNATURE_LABEL = "release.openshift.io/verification-signatures"
 # The reasons of RetrievedUpdates=False that say that the update service was asked, and gave no usable answer.
 UNANSWERED = ("RemoteFailed", "ResponseFailed", "ResponseInvalid")
 IN_TAGS = {"amd64": "x86_64", "arm64": "aarch64"}
-# Azure Red Hat OpenShift pulls from a mirror that Microsoft fills.
-PROVIDERS_MIRROR = re.compile(r"arosvc[\w.-]*\.azurecr\.(io|us)(/|$)")
 
 
 def _signed(config_map: Json) -> list[str] | None:
@@ -61,7 +59,8 @@ def _signature_tag(repository: str, digest: str) -> str:
 class MirroredRelease:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, updates = snapshot, KnownUpdates(snapshot)
-        self.version, self.hop = updates.version, route_of(snapshot, updates).hops[0]
+        self.version = updates.version
+        self.hop, *self.later_hops = route_of(snapshot, updates).hops
         self.release = Version.parse(self.hop.end)
         self.is_checked = bool(snapshot.options[CHECK])
         self.rules = [rule for kind in MIRRORS for rules in snapshot.items(kind) for rule in rules]

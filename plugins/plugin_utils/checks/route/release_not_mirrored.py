@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...cluster.kinds.mirrors import signed_in
 from ...model.reads import Pulled
 from ..toolkit import NOT_APPLICABLE, Explained, Finding, Note, Reads, Snapshot, count, listing
-from ..views import INFRASTRUCTURE, MIRRORS, RELEASES, is_hosted, mirrors_of
+from ..views import INFRASTRUCTURE, MIRRORS, RELEASES, components_of, is_hosted, mirrors_of
 from . import known_updates, mirrored_release, route
 from .mirrored_release import CHECK, PULL_SECRET, SIGNATURES, MirroredRelease
 from .update_graph import UPDATE_GRAPH
@@ -46,8 +47,10 @@ class ReleaseNotMirrored(Explained):
             signature = () if mirrored.reaches_red_hat else _signature(snapshot, mirrored)
             yield from (_if_disconnected(mirrored, found) for found in (*_rules(mirrored), *signature))
             yield from _in_the_mirror(mirrored) if mirrored.is_checked else _not_asked(mirrored)
+            yield from _for_later_hops(mirrored)
         elif mirrored and mirrored.has_mirror and mirrored.needs_sigstore:
             yield from _not_asked(mirrored)
+            yield from _for_later_hops(mirrored)
         elif mirrored and (retrieved := mirrored.version.condition("RetrievedUpdates")).reason == "RemoteFailed":
             summary = "The cluster cannot reach its update service, and no mirror rule covers the release."
             remedy = (
@@ -139,6 +142,18 @@ def _signature(snapshot: Snapshot, mirrored: MirroredRelease) -> Iterator[Findin
             status="unknown",
             waivable=True,
         )
+
+
+def _for_later_hops(mirrored: MirroredRelease) -> Iterator[Note]:
+    for hop in mirrored.later_hops:
+        start, end = hop.ends.start.release, hop.ends.end.release
+        components, signed = components_of(end[0]), signed_in(end)
+        whose = " of the release and of its components" if components in signed else " of the release"
+        text = f"Mirror {hop.end} before the update to it" + f", with the Sigstore signatures{whose}" * bool(signed)
+        if not mirrors_of(mirrored.rules, components):
+            text += f". Its components are in {components}, which no mirror rule covers yet"
+        if start != end:
+            yield Note(f"{text}.", gate=start)
 
 
 def _not_asked(mirrored: MirroredRelease) -> Iterator[Finding | Note]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...model.course import ROUTE
 from ..toolkit import (
     Command,
     Explained,
@@ -59,10 +60,30 @@ class TargetNotOffered(Explained):
         route = route_of(snapshot, updates)
         for found in _judge(snapshot, updates, upgrade, route):
             yield _as_advice(found, upgrade) if upgrade.target.is_assumed else found
+        yield from _off_the_usual_way(snapshot, route)
         if len(hops := route.hops) > 1:
             yield Note(
                 f"The way to {upgrade.target} takes {len(hops)} updates, and the first goes to {hops[0].end}. "
                 "The cluster is offered only one update at a time, so assess again before each update."
+            )
+
+
+def _off_the_usual_way(snapshot: Snapshot, route: Route) -> Iterator[Finding | Note]:
+    """The graph may have no other way yet than one that the cluster's own kind of channel lacks."""
+    named = (str(snapshot.upgrade.target), *(snapshot.options.get(ROUTE) or ()))
+    for hop in (hop for hop in route.hops if channels.is_bolder(hop.channel, route.channel)):
+        start, end = hop.ends.start, hop.ends.end
+        if start.release != end.release:
+            text = f"The channel {hop.channel}, which {hop.end} needs, is less cautious than the cluster's."
+            yield Note(text, gate=start.release)
+        if end.is_preview and hop.end not in named and not snapshot.upgrade.target.is_assumed:
+            yield Finding(
+                object=hop.end,
+                summary="The route goes to a preview, which Red Hat does not support.",
+                remedy=f"Stop at {hop.start} until {release_name(end.release)} is released, then save the graph again.",
+                status="unknown",
+                waivable=True,
+                hop=hop.ends,
             )
 
 

@@ -23,7 +23,7 @@ from ...journal.session import aim_of
 from ...model.course import COURSE
 from ...update import window
 from ...update.steps import ROUNDS, STARTS, Step
-from ...verdict import comparison
+from ...verdict import comparison, unstudied
 from ...verdict.outcome import Outcome
 from ...write.lease import LeaseError
 from .. import health
@@ -71,6 +71,8 @@ def _begin(task: Task) -> Drive:
     window_end = UpdateSettings.read(task.variables).window_end
     drive = Drive(task, Progress(asked, run, window_end.timestamp() if window_end else None))
     drive.set_status(run)
+    if too_new := unstudied.among(task.session.upgrade, asked.route):
+        drive.note(unstudied.note(too_new))
     if task.check_mode:
         foresight.check(drive)
         drive.progress.is_over = True
