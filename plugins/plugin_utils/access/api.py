@@ -18,6 +18,8 @@ from .waits import retried
 
 PAGE_SIZE = 500
 HEALTH = "/healthz"
+FIELD_MANAGER = "ocp-upgrade-remediation"
+"""Of a patch. Flux takes away the fields of any manager whose name starts with kubectl."""
 TOKEN_EXPIRED = 410
 """The status of a listing's next page, once it has to be begun again."""
 QUICK_FAILURE_SECONDS = 1

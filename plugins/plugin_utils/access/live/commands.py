@@ -11,7 +11,7 @@ from ...base.objects import NAMED_BY_TOKEN, Json
 from ...base.paths import Collection
 from ...base.redaction import without_secrets
 from ...base.text import first_line
-from ..api import Api, PodJob, Replies, decode, object_path
+from ..api import FIELD_MANAGER, Api, PodJob, Replies, decode, object_path
 from ..shell import TIMED_OUT
 from . import monitoring, pod_exec
 from .batch import Batch, Request
@@ -108,7 +108,8 @@ class CommandApi(Api):
         return decode(self._run("replace", "--raw", self._prefix + object_path(collection, name), "-f", "-", body=body))
 
     def patch(self, collection: str, name: str, operations: list[Json]) -> None:
-        self._run("patch", *_addressed(collection, name), "--type=json", f"--patch={json.dumps(operations)}")
+        manager = [f"--field-manager={FIELD_MANAGER}"] * self._client.has_flag("--field-manager", "patch")
+        self._run("patch", *_addressed(collection, name), "--type=json", *manager, f"--patch={json.dumps(operations)}")
 
     def delete(self, collection: str, name: str, options: Json) -> None:
         if self._client.has_flag("--raw", "delete"):

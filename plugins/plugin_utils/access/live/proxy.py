@@ -32,7 +32,7 @@ from ...base.objects import Json
 from ...base.redaction import without_secrets
 from ...base.text import first_line
 from .. import lifetime
-from ..api import HEALTH, Api, PodJob, Replies, decode, encode, object_path
+from ..api import FIELD_MANAGER, HEALTH, Api, PodJob, Replies, decode, encode, object_path
 from ..waits import wait_until_clear
 from . import monitoring, pod_exec
 from .ahead import AT_ONCE, ReadAhead
@@ -147,7 +147,7 @@ class ThroughProxy(Api):
         return self._request("PUT", object_path(collection, name), body)
 
     def patch(self, collection: str, name: str, operations: list[Json]) -> None:
-        self._request("PATCH", object_path(collection, name), operations)
+        self._request("PATCH", f"{object_path(collection, name)}?fieldManager={FIELD_MANAGER}", operations)
 
     def delete(self, collection: str, name: str, options: Json) -> None:
         self._request("DELETE", object_path(collection, name), options)
