@@ -162,6 +162,12 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - argoproj.io
+    resources:
+      - applications
+    verbs:
+      - list
+  - apiGroups:
       - authorization.k8s.io
     resources:
       - subjectaccessreviews
@@ -304,6 +310,12 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - helm.toolkit.fluxcd.io
+    resources:
+      - helmreleases
+    verbs:
+      - list
+  - apiGroups:
       - hypershift.openshift.io
     resources:
       - hostedclusters
@@ -353,6 +365,12 @@ rules:
       - kubevirt.io
     resources:
       - virtualmachines
+    verbs:
+      - list
+  - apiGroups:
+      - kustomize.toolkit.fluxcd.io
+    resources:
+      - kustomizations
     verbs:
       - list
   - apiGroups:
@@ -614,6 +632,12 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - policy.open-cluster-management.io
+    resources:
+      - configurationpolicies
+    verbs:
+      - list
+  - apiGroups:
       - postgresql.cnpg.io
     resources:
       - clusters
@@ -689,6 +713,12 @@ rules:
       - securitycontextconstraints
     verbs:
       - get
+      - list
+  - apiGroups:
+      - source.toolkit.fluxcd.io
+    resources:
+      - gitrepositories
+    verbs:
       - list
   - apiGroups:
       - sriovnetwork.openshift.io

@@ -175,6 +175,12 @@ rules:
     verbs:
       - list
   - apiGroups:
+      - argoproj.io
+    resources:
+      - applications
+    verbs:
+      - list
+  - apiGroups:
       - authorization.k8s.io
     resources:
       - subjectaccessreviews
@@ -327,6 +333,12 @@ rules:
       - list
       - patch
   - apiGroups:
+      - helm.toolkit.fluxcd.io
+    resources:
+      - helmreleases
+    verbs:
+      - list
+  - apiGroups:
       - hypershift.openshift.io
     resources:
       - hostedclusters
@@ -382,6 +394,12 @@ rules:
       - get
       - list
       - patch
+  - apiGroups:
+      - kustomize.toolkit.fluxcd.io
+    resources:
+      - kustomizations
+    verbs:
+      - list
   - apiGroups:
       - longhorn.io
     resources:
@@ -677,6 +695,12 @@ rules:
       - list
       - patch
   - apiGroups:
+      - policy.open-cluster-management.io
+    resources:
+      - configurationpolicies
+    verbs:
+      - list
+  - apiGroups:
       - postgresql.cnpg.io
     resources:
       - clusters
@@ -760,6 +784,12 @@ rules:
       - get
       - list
       - patch
+  - apiGroups:
+      - source.toolkit.fluxcd.io
+    resources:
+      - gitrepositories
+    verbs:
+      - list
   - apiGroups:
       - sriovnetwork.openshift.io
     resources:

@@ -111,8 +111,8 @@ def _declared(declarations: Iterable[str]) -> Iterator[Permission]:
         yield from (Permission(verb, group, plural + subresource, name, "", namespace) for verb in verbs.split("+"))
 
 
-def reading(rule: Rule) -> Iterator[Permission]:
-    for resource in rule.all_resources:
+def reading(rule: Rule, for_fixes: bool = True) -> Iterator[Permission]:
+    for resource in (*rule.all_resources, *rule.resources_for_fixes * for_fixes):
         kind = Collection.at(resource.collections[0])
         yield Permission("get" if resource.name else "list", kind.group, kind.plural, resource.name, "", kind.namespace)
     yield from _declared(rule.also_reads)
@@ -166,7 +166,9 @@ def files() -> dict[str, str]:
     reads = [*_declared(EVERY_RUN_READS), *(permission for rule in rules for permission in reading(rule))]
     grants = set(_declared(GRANTING))
     writes = {*_declared(EVERY_RUN_WRITES), *(permission for rule in rules for permission in writing(rule))} - grants
-    listed = (p for p in reads if p.verb != "create" and "/" not in p.resource and p.resource not in WITH_NAMESPACES)
+    # The objects of Argo CD, Flux and ACM can hold any credential, and no verdict needs them.
+    needed = [*_declared(EVERY_RUN_READS), *(permission for rule in rules for permission in reading(rule, False))]
+    listed = (p for p in needed if p.verb != "create" and "/" not in p.resource and p.resource not in WITH_NAMESPACES)
     kinds = sorted({Collection(p.group, "", "", p.resource).kind for p in listed})
     inspections = (f"{command_for(kind)} || failed {kind}\n" for kind in ("namespaces", *kinds))
     return {

@@ -73,7 +73,7 @@ def test_what_relaxing_cannot_help_or_would_not_last_is_only_explained(plane, ap
     found = play("remediate", **BUDGET | {"remediation_approve": "*"}).findings("pdb_blocks_drain")
     assert (set(found), plane.writes()) == ({"shop/db", "shop/git", "shop/rook-ceph-osd"}, [])
     assert found["shop/db"]["evidence"] == ["The budgets db and db-too cover db-1, db-2."]
-    assert found["shop/git"]["remedy"].endswith('Patch its source with: {"spec":{"minAvailable":0}}')
+    assert found["shop/git"]["component"].startswith("gitops/poddisruptionbudget-shop-git-")
 
 
 def test_pods_are_refused_then_admitted_then_refused_again(plane, api, play):

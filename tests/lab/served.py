@@ -55,6 +55,11 @@ user.openshift.io v1:6- | groups
 
 acid.zalan.do v1 | *postgresqls
 cluster.x-k8s.io v1beta1 v1beta2 | *machines
+argoproj.io v1alpha1 | *applications
+helm.toolkit.fluxcd.io v2 v2beta2 | *helmreleases
+kustomize.toolkit.fluxcd.io v1 v1beta2 | *kustomizations
+source.toolkit.fluxcd.io v1 v1beta2 | *gitrepositories
+policy.open-cluster-management.io v1 | *configurationpolicies
 hco.kubevirt.io v1beta1 | *hyperconvergeds
 hypershift.openshift.io v1beta1 | *hostedclusters *nodepools
 kafka.strimzi.io v1 v1beta2 | *kafkas

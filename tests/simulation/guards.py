@@ -2,7 +2,18 @@
 
 from dataclasses import replace
 
-from plugins.plugin_utils.update import cleanup, fixes, hooks, hops, pauses, planner, requests, rollouts, window
+from plugins.plugin_utils.update import (
+    cleanup,
+    fixes,
+    from_git,
+    hooks,
+    hops,
+    pauses,
+    planner,
+    requests,
+    rollouts,
+    window,
+)
 
 from .run import Run
 
@@ -64,6 +75,8 @@ GUARDS = {
     "the control plane's rollouts are awaited": (hops, "_await_the_control_plane", _never),
     "the release is offered": (hops, "_reach_the_offer", _never),
     "the pools are paused": (pauses, "hold", _never),
+    "no hop starts on what Git would undo": (from_git, "refuse_a_hop", _never),
+    "no pool is resumed that Git would pause again": (from_git, "refuse_a_pool", _never),
     "a lost pause is made again": (pauses, "hold_again", _never),
     "a node that escaped a pause is reported": (pauses, "_escaped_nodes", lambda state: []),
     "someone else's pause is reported": (pauses, "_foreign_pauses", lambda state, found: []),

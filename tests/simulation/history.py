@@ -59,6 +59,8 @@ class History:
     database_on: str = "worker"
     budget_is: str = "approved"
     """Or "unapproved", or "waived"."""
+    from_git: tuple = ()
+    """Which of "channel", "request" and "pause" Git sets."""
     has_backup_command: bool = True
     has_hooks: bool = False
     soak: int = 0
@@ -145,7 +147,8 @@ def drawn(seed):
     for at in range(1, len(events)):
         if dice.random() < 0.35:
             events[at] = events[at]._replace(cue=events[at - 1].cue, count=events[at - 1].count)
-    return replace(history, events=tuple(events))
+    from_git = tuple(field for field in ("channel", "request", "pause") if dice.random() < 0.1)
+    return replace(history, events=tuple(events), from_git=from_git)
 
 
 def _event(dice, history):

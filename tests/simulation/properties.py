@@ -110,8 +110,12 @@ class Judge:
         is_foreign = world.waiting_request and world.requester == "someone"
         require(not is_foreign or self._is_fresh("request"), 2, f"{what} while someone else's request is waiting")
 
+    def _lasts(self, field):
+        require(field not in self._world.from_git, 6, f"a run writes the {field} that Git would undo")
+
     def _before_request(self, run, release):
         world = self._world
+        self._lasts("request")
         require(not world.waiting_request, 2, "someone else's request is overwritten")
         self._withdrawn_by = None
         self._ours["request", ""] = "request", ""
@@ -214,6 +218,7 @@ class Judge:
 
     def _before_channel(self, run, _):
         self._sets_off_nothing("the channel is changed")
+        self._lasts("channel")
         self._ours["channel", ""] = "channel", ""
 
     def _before_unchannel(self, run, _):
@@ -224,6 +229,9 @@ class Judge:
 
     def _before_pause(self, run, pool):
         require(pool != "master", 8, "the control plane is interrupted")
+        # Once someone else has set nodes moving, a pause that may not last is better than none.
+        if not self._world.touched and pool not in self._world.history.paused:
+            self._lasts("pause")
         if not self._world.is_paused(pool):
             self._ours["pause", pool] = "pause", pool
             self._ever_paused.add(pool)
@@ -240,6 +248,8 @@ class Judge:
         is_asked = pool in run.asked.resume_pools and not world.ahead
         require(is_asked or self._is_paused_for_the_night(run, pool), 6, "a pool is resumed too early")
         self._may_start(run, "pool", pool)
+        if pool in world.history.paused:
+            self._lasts("pause")
         if world.is_behind(pool) and not self._is_unseen_drain(pool, VERDICT_TO_WRITE):
             self._fixes_are_in_place([pool], "a pool's update")
         self.disown(("pause", pool))

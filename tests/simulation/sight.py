@@ -1,6 +1,7 @@
 """What a run sees. The cluster goes through the collection's own reading, and the rules' verdict is a model."""
 
 import functools
+from dataclasses import replace
 
 from lab.cases import graphs
 from lab.updating.controller import minor
@@ -12,6 +13,7 @@ from plugins.plugin_utils.cluster.kinds.nodes import NODES
 from plugins.plugin_utils.cluster.kinds.pools import POOLS
 from plugins.plugin_utils.cluster.rollout import drains
 from plugins.plugin_utils.model.course import CONTROL_PLANE_ONLY, Course
+from plugins.plugin_utils.model.handovers import Handover
 from plugins.plugin_utils.model.snapshot import EVERYWHERE, Entry, Snapshot
 from plugins.plugin_utils.update import observation
 from plugins.plugin_utils.update.state import Fault, Kept, Verdict
@@ -107,7 +109,25 @@ class Sight:
         names = tuple(f"{fault.rule}:{fault.object}" for fault in faults)
         is_a_hop = aim.target != aim.version and not aim.is_in_progress
         offered = self._offer(aim.target, asked) if is_a_hop else {}
-        return Verdict(aim, faults, names, minutes=world.history.estimate if is_a_hop or aim.pool else 0, **offered)
+        verdict = Verdict(aim, faults, names, minutes=world.history.estimate if is_a_hop or aim.pool else 0, **offered)
+        return replace(verdict, left_to_git=self._left_to_git(verdict)) if world.from_git else verdict
+
+    def _left_to_git(self, verdict):
+        history = self._world.history
+        of_pools = (
+            f"{change} {pool}"
+            for pool in history.pools[1:]
+            for change in (("resume",) if pool in history.paused else ("pause", "window"))
+        )
+        changes = {"request": ["request"], "channel": ["channel"] * bool(verdict.channel), "pause": of_pools}
+        words = {"channel": f"channel {verdict.channel}"}
+        return {
+            change: Handover(
+                name="", subject="", description="", applier="", instruction=f"<{words.get(change, change)}>"
+            )
+            for field in self._world.from_git
+            for change in changes[field]
+        }
 
     def _budget(self, aim, asked, budget_is):
         if not self._world.has("budget") or not (pools := self._database_pools()):

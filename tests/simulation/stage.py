@@ -182,7 +182,10 @@ class Stage:
         del self._lives[run], self._turns[run]
         self.tell(f"run {self.runs.index(run) + 1} exits {run.code}")
         self.judge.ended(run)
-        if run.code == 0 and self._commands[:1] == [run.asked.resume_pools]:
+        if run.code and "Git would undo" in run.said[0]:
+            self.world.commit(run.said[0])
+            self._tries -= 1
+        elif run.code == 0 and self._commands[:1] == [run.asked.resume_pools]:
             del self._commands[0]
         elif run.code and not self.happened and self.budget_is == "approved":
             is_expected = "needs an etcd backup" in run.said[0] or "maintenance window" in run.said[0]

@@ -1,6 +1,7 @@
 """The cluster of a history, and the truth about it. Nothing here asks the collection's code."""
 
 import math
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -50,6 +51,7 @@ class World(Operators):
         """The run that holds it."""
         self.requester = ""
         """Who wrote the request that is in the spec: "us" or "someone"."""
+        self.from_git = set(history.from_git)
         self.touched = {}
         """When someone else last changed each thing."""
         self.paused_at = {}
@@ -78,6 +80,14 @@ class World(Operators):
                 self.components.gates[history.releases[1]] = faults.gate_of(history.releases[1])
             else:
                 faults.FIXABLE[fault].plant(self)
+
+    def commit(self, said):
+        """What a run has asked for. Git gets the channel, and lets go of the other fields."""
+        for field, channel in re.findall(r"<(\w+) ?([\w.-]*)>", said):
+            if field == "channel":
+                self.api.patch(gates.VERSION, {"spec": {"channel": channel}})
+            else:
+                self.from_git.discard("request" if field == "request" else "pause")
 
     @property
     def cluster_version(self):

@@ -8,6 +8,13 @@ from typing import Any
 Json = dict[str, Any]
 # On OpenShift 3 the name of such an object is the bearer token itself.
 NAMED_BY_TOKEN = ("oauthaccesstokens", "oauthauthorizetokens")
+GIT_MANAGERS = (
+    ("argocd-controller", "argocd-application-controller"),
+    ("kustomize-controller",),
+    ("helm-controller",),
+    ("helm",),
+)
+"""The field managers of Argo CD, of Flux's two controllers and of Helm."""
 NAMESPACE_NAME = re.compile(r"[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?")
 
 

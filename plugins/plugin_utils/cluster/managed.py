@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeVar
 
-from ..base.objects import Json, name_of
+from ..base.objects import Json, dig, name_of
 from ..base.paths import Collection
 from ..model.decisions import WeighedFinding
 from ..model.details import OnObject
+from ..model.edits import REWRITER
 from ..model.findings import Change, Command
 from ..model.reads import Reads, Resource
 from ..model.snapshot import Snapshot
@@ -106,7 +107,7 @@ def left_to_provider(snapshot: Snapshot, changes: list[Change]) -> str:
     """What to do in place of changes that are refused or overwritten here. Empty if they are the owner's to make."""
     service = service_of(snapshot)
     candidates = [c for kind, name in _written(changes) for c in chores.of_write(kind.kind, name, kind.namespace)]
-    if service.is_dedicated and any(change.rewriter == "Hive" for change in changes):
+    if service.is_dedicated and any(dig(change.item, REWRITER) == "Hive" for change in changes):
         candidates.append(Chore(dedicated=f"Red Hat manages the object, through Hive. {chores.SUPPORT}"))
     if not (chore := service.chore_among(candidates)):
         return ""

@@ -22,6 +22,7 @@ from .diagnosis.culprits import ROUTERS
 from .diagnosis.inquiry import Inquiry
 from .diagnosis.known_errors import concluded
 from .diagnosis.trace import Trace
+from .gitops import appliers
 from .kinds import scc_grants
 from .kinds.budgets import BUDGETS
 from .kinds.cluster_operators import SETTINGS
@@ -83,6 +84,7 @@ class WithFix(Rule):
         changes: Sequence[Change] = (),
         caution: str = "",
         by_name: bool = False,
+        in_turn: bool = False,
     ) -> Finding:
         """`changes` wait for the approval of the finding's object, which with `by_name` no glob gives.
 
@@ -90,7 +92,7 @@ class WithFix(Rule):
         """
         # A broad approval must not reboot nodes for a hop that lies beyond the target.
         by_name |= self.rollout == "reboot" and bool(self.gate and snapshot.upgrade.is_later(self.gate))
-        return offers.offer(snapshot, self.id, finding, changes, caution, by_name)
+        return offers.offer(snapshot, self.id, finding, changes, caution, by_name, in_turn)
 
     def offer_fields(
         self,
@@ -112,6 +114,7 @@ class Fixable(WithFix, Explained):
     """A rule of OpenShift 4, all of whose changes need approval."""
 
     needs_approval = True
+    resources_for_fixes = appliers.READS
     options = approvals.OPTION
 
 

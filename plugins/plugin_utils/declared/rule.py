@@ -217,16 +217,16 @@ class Declared(Explained):
         description = fix.description or _described(judged)
         change = edits.set_fields("fix", description, snapshot, resource, judged.target.editable, values, fix.temporary)
         if fix.despite_owner:
-            change = replace(change, rewriter="")
-        if change.rewriter:
-            anyway = " To change the object anyway, add despite_owner: true to the fix." * bool(self.file)
-            return _left(finding, self._offered(snapshot, finding, fix, change).remedy + anyway)
+            change = replace(change, item=None)
         if fix.temporary:
             try:
                 change = progress.until_upgraded(snapshot, change)
             except UnreadError:
                 return _left(finding, "The fix is offered once the ClusterVersion and the pools can be read.")
-        return self._offered(snapshot, finding, fix, change)
+        if (offered := self._offered(snapshot, finding, fix, change)).rewriter and self.file:
+            anyway = "To have the object changed whoever owns it, add despite_owner: true to the fix."
+            return replace(offered, evidence=[*offered.evidence, anyway])
+        return offered
 
     def _offered(self, snapshot: Snapshot, finding: Finding, fix: Fix, change: Change) -> Finding:
         return cast(Fixable, self).offer(snapshot, finding, [change], fix.caution)

@@ -12,6 +12,7 @@ from ..cluster.managed import Service
 from ..cluster.rollout.standing import Standing
 from ..model.decisions import Decision, WeighedFinding
 from ..model.findings import Change
+from ..model.handovers import Handover, Tracked
 from ..model.records import Record
 from ..model.update_log import UpdateLog
 from ..update.preview import Foreseen
@@ -219,6 +220,20 @@ class Recalled(Event):
     last: Seen
     baseline: Seen | None = None
     """The one that the user named."""
+
+
+@dataclass(frozen=True)
+class HandedOver(Event):
+    """An update has stopped, and leaves these changes of its own to Git."""
+
+    handovers: list[Handover]
+
+
+@dataclass(frozen=True)
+class Followed(Event):
+    """The changes that earlier runs have left to Git, as last seen."""
+
+    tracked: list[Tracked]
 
 
 @dataclass(frozen=True)

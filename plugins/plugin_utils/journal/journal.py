@@ -50,6 +50,11 @@ class Journal:
         """Since the cluster was last opened."""
         return self.since(Opened, kind)
 
+    def last(self, kind: type[E]) -> E | None:
+        """However often the cluster has been opened since."""
+        texts = [text for name, text in self._lines() if name == kind.__name__]
+        return decode(kind, json.loads(texts[-1])) if texts else None
+
     def since(self, last: type[Event], kind: type[E]) -> list[E]:
         lines = self._lines()
         start = max((index for index, (name, _) in enumerate(lines) if name == last.__name__), default=0)

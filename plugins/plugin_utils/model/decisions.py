@@ -49,9 +49,15 @@ class WeighedFinding(Finding):
         return replace(self, evidence=[*self.evidence, *lines])
 
     def withheld(self, remedy: str) -> WeighedFinding:
-        return replace(
-            self, changes=[], proposed=[], approvals=[], cautions=[], remedy=remedy, commands=[], left_to_user=True
-        )
+        bare = replace(self, changes=[], proposed=[], approvals=[], cautions=[], handover=None, commands=[])
+        return replace(bare, remedy=remedy, left_to_user=True)
+
+    def with_its_handover(self) -> WeighedFinding:
+        """The remedy so far is the lasting cure. A rule may add to it until the last moment."""
+        if not self.handover:
+            return self
+        handover = replace(self.handover, fault=self.summary, cure=self.remedy)
+        return replace(self, handover=handover, remedy=f"{self.remedy} {handover.instruction}".strip())
 
 
 @dataclass(frozen=True)
@@ -202,13 +208,13 @@ def _weighed(
             return replace(finding.withheld(remedy), status="waived", blocking=False)
         finding = finding.with_evidence(f"The waiver for this finding ended on {waiver.expiry}: {waiver.reason}")
     # A broad approval must not make a change that only a far release needs.
-    if finding.later and finding.gate != upgrade.start and (found.changes or found.proposed):
+    if finding.later and finding.gate != upgrade.start and found.has_fix:
         remedy = f"The fix is offered once your target lies past this hop. {found.remedy}".strip()
         return replace(finding.withheld(remedy), commands=found.commands)
     is_a_rescue = rule.rescues and finding.effect == "stalls_update"
-    if upgrade.in_progress and (found.changes or found.proposed) and not is_a_rescue:
+    if upgrade.in_progress and found.has_fix and not is_a_rescue:
         again = f"Run again once {upgrade.in_progress} is complete."
         return finding.withheld(f"The fix is not made during an update. {again}")
     if allowed and not allowed.allows(rule, found):
         return finding.withheld(f"The fix is not in the plan. {AGAIN}")
-    return finding
+    return finding.with_its_handover()

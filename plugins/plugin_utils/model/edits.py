@@ -18,7 +18,8 @@ ENTRY = "entry="
 ABSENT = object()
 """As a new value: take the field out."""
 REWRITER = "rewriter"
-"""The key under which an item says who would write it again. Each change to the item then says so too."""
+MARKS = "marks"
+"""The keys under which an item says who would write it again, and has the marks of a tool that applies it."""
 
 
 def state_of(item: Json, path: Path | list[str]) -> Json:
@@ -73,10 +74,10 @@ def operations(item: Json, wanted: Mapping[Path, Json]) -> list[Json]:
             for parent in (path[:length] for length in range(1, len(path))):
                 if parent not in added and state_of(item, parent).get("value") is None:
                     added.add(parent)
-                    patch.append({"op": "add", "path": _pointer(item, parent), "value": {}})
-            patch.append({"op": "add", "path": _pointer(item, path), "value": state["value"]})
+                    patch.append({"op": "add", "path": pointer(item, parent), "value": {}})
+            patch.append({"op": "add", "path": pointer(item, path), "value": state["value"]})
         elif state_of(item, path):
-            patch.append({"op": "remove", "path": _pointer(item, path)})
+            patch.append({"op": "remove", "path": pointer(item, path)})
     return patch
 
 
@@ -87,7 +88,7 @@ def _for_an_entry(item: Json, path: Path, state: Json) -> list[Json]:
     return operations(item, {path[:-1]: {"value": entries} if entries else {}})[1:]
 
 
-def _pointer(item: Json, path: Path) -> str:
+def pointer(item: Json, path: Path) -> str:
     places = ((_place(state_of(item, path[:depth]).get("value"), key), key) for depth, key in enumerate(path))
     keys = (key if place is None else str(place) for place, key in places)
     return "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in keys)
@@ -120,7 +121,7 @@ def set_fields(
         before={".".join(path): state["value"] for path in values if (state := state_of(item, path))},
         after={".".join(path): value for path, value in values.items() if value is not ABSENT},
         temporary=temporary,
-        rewriter=item.get(REWRITER, ""),
+        item=item,
     )
 
 
@@ -135,7 +136,7 @@ def rewrite(
 ) -> Change:
     """For a field whose value must not be shown, and still has this digest."""
     details = Rewrite(*_target(snapshot, resource, item), path, digest, splices)
-    return Change("fix", description, details, {".".join(path): HIDDEN}, {}, rewriter=item.get(REWRITER, ""))
+    return Change("fix", description, details, {".".join(path): HIDDEN}, {}, item=item)
 
 
 def create(step: str, description: str, collections: list[str], body: Json) -> Change:
@@ -149,9 +150,7 @@ def delete(step: str, description: str, snapshot: Snapshot, resource: Resource[A
 
 def remove(step: str, description: str, snapshot: Snapshot, resource: Resource[Any], item: Json, digest: str) -> Change:
     """Delete an object whose content still has this digest. Undoing the change creates it again."""
-    return Change(
-        step, description, Remove(*_target(snapshot, resource, item), digest), rewriter=item.get(REWRITER, "")
-    )
+    return Change(step, description, Remove(*_target(snapshot, resource, item), digest), item=item)
 
 
 def why_not_removable(item: Json) -> str:

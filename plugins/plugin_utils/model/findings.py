@@ -11,6 +11,7 @@ from ..base.errors import Missing
 from ..base.objects import Json
 from ..base.versions import Hop, Release
 from .details import Details
+from .handovers import Handover
 
 Effect = Literal["blocks_update", "blocks_minor_update", "stalls_update", "advice"]
 LeadTime = Literal["weeks", "days", "hours", "minutes"]
@@ -34,15 +35,13 @@ class Change:
     """Where several findings need the same change: the object that its one undo record is filed under."""
     sets_off: str = ""
     """The release of a waiting request that it may start, and that the user has named."""
-    rewriter: str = field(default="", compare=False)
-    """Who would write its object again. This and `obstacle` are for the offer to weigh, and are not stored."""
+    item: Json | None = field(default=None, compare=False)
+    """Its object as read, with who else writes it. This and `obstacle` are for the offer, and are not stored."""
     obstacle: str = field(default="", compare=False)
     """Why a deletion could not be undone."""
 
     def to_json(self) -> Json:
-        return Details.flattened(
-            {key: value for key, value in vars(self).items() if key not in ("rewriter", "obstacle")}
-        )
+        return Details.flattened({key: value for key, value in vars(self).items() if key not in ("item", "obstacle")})
 
     @classmethod
     def from_json(cls, stored: Json) -> Change:
@@ -117,6 +116,12 @@ class Finding:
     answers_to: tuple[str, ...] = ()
     """Other entries of `remediation_approve` that have a bearing on it."""
     manifest: Manifest | None = None
+    rewriter: str = ""
+    """Who would undo its fix, which is therefore not offered."""
+    handover: Handover | None = None
+    """Its fix, to be made in Git."""
+    appliers: tuple[str, ...] = ()
+    """The tools whose own objects can tell whether its fix would last."""
     left_to_user: bool = False
     """What remains is nothing that a change was meant to fix, so it is no failure of one."""
     hop: Hop | None = None
@@ -133,6 +138,10 @@ class Finding:
     """By default an open finding can be waived, and an unknown one cannot."""
     is_unread: bool = False
     """It is unknown because a read failed."""
+
+    @property
+    def has_fix(self) -> bool:
+        return bool(self.changes or self.proposed or self.handover)
 
     @property
     def to_do(self) -> str:

@@ -127,6 +127,15 @@ class Rule(ABC):
     def all_reads(self, snapshot: Snapshot) -> Reads:
         return self.reads(snapshot)
 
+    resources_for_fixes: ClassVar[tuple[Resource[Any], ...]] = ()
+    """Read only once there is a fix to offer, and then only those of its `appliers`. None makes the rule unknown."""
+
+    def appliers(self, snapshot: Snapshot) -> set[str]:
+        """The tools whose own objects can tell whether the rule's fixes would last."""
+        if not self.resources_for_fixes:
+            return set()
+        return {tool for found in self.decide(snapshot) if isinstance(found, Finding) for tool in found.appliers}
+
     @abstractmethod
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]: ...
 

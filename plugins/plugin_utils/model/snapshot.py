@@ -43,6 +43,8 @@ class Entry:
     """By namespace and key: what is wrong with the tenants' objects that are left out of the items."""
     is_encoded: bool = False
     """The items are still plain JSON. Only the read knows their type."""
+    is_for_fixes: bool = False
+    """It was read only to weigh a fix, so nothing that is `derived` rests on it."""
 
 
 @contextmanager
@@ -78,7 +80,8 @@ class Snapshot:
 
     def derived(self, make: Callable[[Snapshot], T]) -> T:
         """Worked out once for all the rules, and again after any new read."""
-        basis, known = list(self.resources.values()), vars(self).setdefault("_derived", {})
+        basis = [entry for entry in self.resources.values() if not entry.is_for_fixes]
+        known = vars(self).setdefault("_derived", {})
         earlier = known.get(make, ((), None))[0]
         if make not in known or len(earlier) != len(basis) or any(map(is_not, earlier, basis)):
             known[make] = basis, make(self)

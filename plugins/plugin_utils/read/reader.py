@@ -18,6 +18,7 @@ from ..base.text import timestamp
 from ..base.versions import Upgrade
 from ..checks.catalogue import rules_with
 from ..checks.permissions import reviews
+from ..cluster.gitops import appliers
 from ..cluster.kinds.pods import is_for_platform_pods
 from ..inputs import option_files
 from ..model.reads import Images, Log, Metrics, OfNodes, Provided, Read, Resource, Review
@@ -67,6 +68,11 @@ def refresh(
     return snapshot
 
 
+def fill_appliers(snapshot: Snapshot, api: Api, tools: Collection[str]) -> None:
+    """Reads what can tell whether these tools would undo a change that no rule has planned."""
+    _Reader(api, snapshot, lambda _: None).read_appliers(tools)
+
+
 def read(api: Api, resource: Resource[Any]) -> Entry:
     """One resource, as its entry in a snapshot."""
     any_upgrade = Upgrade.from_json(["4.1", "4.1"])  # No rule is asked.
@@ -95,22 +101,37 @@ class _Listing(NamedTuple):
 
 class _Reader:
     def __init__(self, api: Api, snapshot: Snapshot, progress: Progress) -> None:
-        self._api, self._progress = api, progress
+        self._api, self._progress, self._whole = api, progress, snapshot
         self._snapshot = _Filling(**{part.name: getattr(snapshot, part.name) for part in fields(Snapshot)})
         self._rules = rules_with(snapshot.options)
         self._outage, self._monitoring = "", Monitoring(api)
         self._failed_logs: dict[str, list[Cause]] = {}
 
     def fill(self, wanted: list[Read[Any]]) -> None:
-        waiting = self._snapshot.rules
+        waiting, asking = self._snapshot.rules, set[str]()
         while True:
             by_rule = {rule: lacking for rule in waiting if (lacking := self._lacking(rule))}
-            waiting = list(by_rule)
+            asking.update(waiting := list(by_rule))
             if not (wanted := [*wanted, *(read for lacking in by_rule.values() for read in lacking)]):
                 self._assign_odd_objects()
+                self._read_for_fixes(asking)
                 return
             self.read([read for read in wanted if not (isinstance(read, Resource) and read.large)] or wanted)
             wanted = [read for read in wanted if not self._snapshot.has(read)]
+
+    def read_appliers(self, tools: Collection[str]) -> None:
+        for read in appliers.reads(self._whole, tools):
+            if not self._whole.has(read):
+                self.read([read])
+                self._whole.resources[read.key].is_for_fixes = True
+
+    def _read_for_fixes(self, rules: Iterable[str]) -> None:
+        """It takes a decision to know of a fix. What the rules derive on the way serves for the real one too."""
+        tools: set[str] = set()
+        for rule in rules:
+            with suppress(Exception):  # The rule meets the same error when it decides.
+                tools |= self._rules[rule].appliers(self._whole)
+        self.read_appliers(tools)
 
     def _assign_odd_objects(self) -> None:
         """Each goes to one rule, so that one waiver is enough. That is a rule that can block, if any reads it."""

@@ -24,9 +24,10 @@ from .storage import write
 
 FORMAT = 1
 RUN = re.compile(r"(\d{8}T\d{6}Z)(?:-(\d+))?")
+COMPONENT = re.compile(r"[a-z0-9-]+-[0-9a-f]{8}")
 EARLIER_FILES = ("report.json", "report.html", "report.md", "report.xml", "plan.json")
 OWN_FILES = (*EARLIER_FILES, "report.schema.json")
-OWN_FOLDERS = ("approvals", "clusters", "grants", "history", "plans", "seen", "teams")
+OWN_FOLDERS = ("approvals", "clusters", "gitops", "grants", "history", "plans", "seen", "teams")
 ALWAYS_PRIVATE = (".log", ".lock", ".secret")
 
 
@@ -101,6 +102,8 @@ def apply_mode(root: Path, mode: int) -> None:
     else:
         paths = [root / name for name in OWN_FILES]
         paths += [path for folder in ("approvals", "plans", "seen") for path in root.glob(f"{folder}/*.json")]
+        ours = (path for path in root.glob("gitops/*/kustomization.yaml") if COMPONENT.fullmatch(path.parent.name))
+        paths += [path for file in ours for path in (file.parent, file, *file.parent.glob("object-*.yaml"))]
         paths += [path for run in runs(root) for path in (run.parent, run, *run.rglob("*"))]
     for path in (path for path in paths if path.suffix not in ALWAYS_PRIVATE):
         set_mode(path, mode)

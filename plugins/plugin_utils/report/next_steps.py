@@ -8,6 +8,7 @@ from ..base.text import count, listing
 from ..journal.events import UpdateRun
 from ..model.playbooks import ASSESS, REMEDIATE, RESTORE, UPGRADE, Playbook
 from ..verdict.entries import ClusterEntry, FindingEntry, NextStep
+from . import git_changes
 from .groups import grouped, in_order_of_work
 from .next_command import CommandLine
 from .update_status import is_held_up
@@ -16,7 +17,7 @@ from .wording import about
 
 def add(cluster: ClusterEntry, line: CommandLine, playbook: Playbook, plan: str) -> None:
     """The steps that the cluster has already are those of the rules' notes, for when nothing is left to fix."""
-    cluster.next = list(_steps(cluster, line, playbook, plan))
+    cluster.next = [*git_changes.steps(cluster), *_steps(cluster, line, playbook, plan)]
     for entry in (entry for entry in cluster.not_checked if entry.cause == "monitoring"):
         entry.command = line.running(ASSESS, skipping=[unchecked.rule for unchecked in entry.rules])
     for finding in cluster.findings:
@@ -40,7 +41,9 @@ def _steps(cluster: ClusterEntry, line: CommandLine, playbook: Playbook, plan: s
         yield NextStep("Put the temporary changes back:", restore)
     else:
         if playbook.undoes and not unrestored:
-            yield NextStep("No temporary change is left. Before another upgrade:", line.running(ASSESS))
+            is_in_git = any(one.temporary and one.status in ("arrived", "take_out") for one in cluster.gitops)
+            text = f"No temporary change is left{', except in Git' * is_in_git}. Before another upgrade:"
+            yield NextStep(text, line.running(ASSESS))
         elif playbook.runs_installer:
             yield NextStep(_after_installer(installer, cluster.verdict))
         else:

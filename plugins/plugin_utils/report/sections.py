@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..verdict.entries import ClusterEntry
-from . import change_request, groups, hosted_clusters, route, schedule_wording, update_record, wording
+from . import change_request, git_changes, groups, hosted_clusters, route, schedule_wording, update_record, wording
 from .blocks import Block, Facts, Findings, Heading, Paragraph, Steps, Table
 
 Labelled = Iterable[tuple[str, str]]
@@ -73,6 +73,12 @@ def _findings(cluster: ClusterEntry) -> Iterator[Block]:
         yield from cluster.not_checked
 
 
+def _in_git(cluster: ClusterEntry) -> Iterator[Block]:
+    if rows := git_changes.rows(cluster):
+        yield Heading("Changes in Git")
+        yield Table(["Change", "State", "Applied by", "Component"], rows, long_columns=(0, 2, 3))
+
+
 def _route(cluster: ClusterEntry) -> Iterator[Block]:
     if cluster.route and not cluster.is_updated:
         yield from (*_list("Route", route.lines(cluster)), Steps(cluster.route_advice))
@@ -113,6 +119,7 @@ SECTIONS = (
     Section("next-update", _next_update),
     Section("record", _open_record),
     Section("findings", _findings, hosted_clusters.in_short),
+    Section("gitops", _in_git),
     Section("new-and-gone", lambda cluster: _list("New and gone", wording.differences(cluster))),
     Section("timeline", lambda cluster: _list("Timeline", wording.timeline(cluster))),
     Section("steps", lambda cluster: _list("The steps of upgrade_control_plane", change_request.steps(cluster))),

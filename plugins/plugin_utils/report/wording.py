@@ -23,7 +23,7 @@ from ..verdict.entries import (
     UnusedApproval,
     WaiverEntry,
 )
-from . import update_status
+from . import git_changes, update_status
 
 CHANGE_LABELS = {"applied": "Done", "planned": "Would do", "failed": "Failed", "proposed": "Proposed"}
 INSTALLER_STATES = {
@@ -271,6 +271,7 @@ def remarks(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
     yield from (("Approval", unused_approval(approval)) for approval in cluster.unused_approvals)
     for name in cluster.since_baseline.new if cluster.since_baseline and cluster.update_run else ():
         yield "New", f"The rule {name.rule} reports {name.object}, which it did not before the update."
+    yield from git_changes.remarks(cluster)
     yield from (("Note", note) for note in cluster.notes)
     if started := cluster.installer:
         yield "Installer", " ".join(_installer(started, cluster.version))

@@ -25,7 +25,7 @@ from ..report import files, fleet, full_summary, history, next_command, next_ste
 from ..report.next_command import CommandLine
 from ..verdict import assessment, comparison
 from ..verdict.entries import ClusterEntry, NextStep, PlanEntry, Report
-from . import carried_variables
+from . import carried_variables, handovers
 from .task import Task
 
 RESULT = "result.json"
@@ -110,6 +110,7 @@ def _save(task: Task, report: Report, results: Results) -> list[NextStep]:
     task.result["path"] = str(root / "report.json")
     for place, events, cluster in results:
         remember(root, cluster, [event for event in events if isinstance(event, Recalled)], mode)
+        handovers.save(root, cluster, events, mode)
         if not task.playbook.concludes:
             storage.write(place / RESULT, json.dumps(encode(cluster)))
     if kept:
@@ -221,6 +222,7 @@ def recall(task: Task, root: Path, earlier: dict[str, Seen] | None) -> None:
     if earlier is not None and key not in earlier:
         task.warn(f"{table.BASELINE} has no result for this cluster, so there is nothing to compare it with.")
     task.journal.add(Recalled(last, None if earlier is None else earlier.get(key, Seen())))
+    handovers.recall(task, root, key)
 
 
 def remember(root: Path, cluster: ClusterEntry, recalled: list[Recalled], mode: int = PRIVATE) -> None:

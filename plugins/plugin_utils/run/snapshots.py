@@ -38,7 +38,7 @@ from ..model.snapshot import Snapshot, shared
 from ..read import reader
 from ..read.inspection import inspect
 from ..update import outlook
-from . import slips
+from . import handovers, slips
 from .task import Task
 
 T = TypeVar("T")
@@ -129,6 +129,7 @@ def note_update(task: Task, snapshot: Snapshot, decisions: list[Decision]) -> No
         with suppress(RemediationError):  # As on a node, which has no client. The standing is then less complete.
             reader.fill(snapshot, task.api, lacking)
     task.journal.add(UpdateSeen(standing.standing(snapshot)))
+    handovers.follow(task, snapshot)
     if not task.playbook.undoes:
         try:
             task.journal.add(Routed(way := route.planned(snapshot)))

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from ..base.text import listing
 from ..cluster.rollout.drains import PoolState
 from ..model.course import BACKUP_COMMAND, BACKUP_TAKEN
-from . import cleanup, fixes, pauses, requests, window
+from . import cleanup, fixes, from_git, pauses, requests, window
 from .state import Aim, Fault, State, Verdict
 from .steps import ROUNDS, Note, Step, assess, named, stop, wait
 
@@ -27,7 +27,8 @@ def hop(state: State) -> Step:
         state, verdict, f"the update to {target}", state.hop_pools, fixes.in_the_way(verdict, state.hop_pools)
     )
     return (
-        preparation.hopeless()
+        from_git.refuse_a_hop(state, verdict)
+        or preparation.hopeless()
         or _lack_of_a_backup(state)
         or window.refuse_what_will_not_fit(state, verdict, preparation.what)
         or _reach_the_offer(state, verdict)
@@ -48,6 +49,8 @@ def pool(state: State, paused: PoolState) -> Step:
         return step
     if not (verdict := state.verdict_on(aim := Aim(version, version, pool=name))):
         return assess(aim)
+    if refusal := from_git.refuse_a_pool(verdict):
+        return refusal
     if not paused.is_behind:
         return pauses.resume(state, paused, aim)
     # What would only refuse a new update does not stop a pool. Unpausing it can even be the cure.

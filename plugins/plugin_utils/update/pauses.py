@@ -27,13 +27,13 @@ def _held(state: State) -> dict[str, dict[str, str]]:
     return dict(found.facts.get("held", {})) if (found := baseline(state)) else {}
 
 
-def _to_hold(state: State) -> list[PoolState]:
+def to_hold(state: State) -> list[PoolState]:
     is_hop_left = state.asked.control_plane_only and bool(state.ahead)
     return [pool for pool in state.cluster.pools if (is_hop_left and not pool.is_required) or pool.name in _held(state)]
 
 
 def hold(state: State, aim: Aim | None = None) -> Step | None:
-    if not (loose := [pool.name for pool in _to_hold(state) if not pool.is_paused]):
+    if not (loose := [pool.name for pool in to_hold(state) if not pool.is_paused]):
         return None
     key, names = f"pause {state.cluster.version}", listing(loose)
     if not state.cluster.is_updating and state.tries(key) > ROUNDS:
@@ -45,7 +45,7 @@ def hold(state: State, aim: Aim | None = None) -> Step | None:
 
 def hold_again(state: State) -> Step | None:
     """Before all else, because the pool takes its first node within seconds."""
-    was_held = any(state.find("pause", pool.name) and state.opening for pool in _to_hold(state))
+    was_held = any(state.find("pause", pool.name) and state.opening for pool in to_hold(state))
     is_running = state.cluster.updating_to in state.ahead or state.own_request
     return hold(state) if was_held or is_running or baseline(state) else None
 
@@ -109,7 +109,7 @@ def _escaped_nodes(state: State) -> list[str]:
 
 
 def _foreign_pauses(state: State, found: Kept) -> list[str]:
-    known = {*found.facts.get("paused", ()), *state.asked.resume_pools, *(pool.name for pool in _to_hold(state))}
+    known = {*found.facts.get("paused", ()), *state.asked.resume_pools, *(pool.name for pool in to_hold(state))}
     known.update(window.paused_pools(state))
     new = [pool for pool in state.cluster.pools if pool.is_paused and pool.nodes and pool.name not in known]
     names = [pool.name for pool in new if pool.is_behind or state.ahead]

@@ -11,6 +11,7 @@ from ..base.versions import Version
 from ..cluster.kinds.cluster_version import Refusal
 from ..cluster.rollout.drains import PoolState, drained_by_a_hop, draining
 from ..model.course import stops_ahead
+from ..model.handovers import Handover
 from ..model.rule import Rollout
 
 Event = Literal[
@@ -131,6 +132,7 @@ class Fault:
     may_pass: bool = False
     judges_offers: bool = False
     awaits_approval: bool = False
+    """Or a commit, for a fix that is left to Git."""
     is_unread: bool = False
     is_new: bool = False
     """Since before the update."""
@@ -162,6 +164,8 @@ class Verdict:
     """Why the hop must not be requested, whichever rules were skipped."""
     minutes: int = 0
     """How long the hop or the pool is expected to take."""
+    left_to_git: dict[str, Handover] = field(default_factory=dict)
+    """Our own changes that Git would undo: `channel`, `request`, or `pause`, `window` or `resume` and a pool."""
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ class Step:
     subject: str = ""
     """The channel, rule, pool, release or event."""
     objects: tuple[str, ...] = ()
-    """What a workaround fixes, the pools to pause, the records to undo, or what a hook is about."""
+    """What a workaround fixes, the pools to pause, the records to undo, a hook's subject, or what is left to Git."""
     image: str = ""
     aim: Aim | None = None
     """What the rules judge: for this step, or for a stall during this wait."""

@@ -45,7 +45,7 @@ from ..model.records import Record
 from ..model.snapshot import APPROVE
 from ..model.waivers import Waiver
 from ..update.preview import Foreseen
-from . import comparison, hops, not_checked, unstudied, unused_approvals
+from . import comparison, handovers, hops, not_checked, unstudied, unused_approvals
 from .entries import (
     SCHEMA,
     ClusterEntry,
@@ -184,6 +184,8 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         hosted=outcome.service.is_hosted,
     )
     entry.not_checked += not_checked.of_control_plane(outcome.service)
+    left_to_git = handovers.tracked(events, handovers.asked(events, outcome, findings), entry.version or "")
+    entry.gitops = list(handovers.entries(left_to_git, findings))
     if entry.verdict == "ready" and not (entry.update_run or entry.running_update):
         commands = (command for decision in outcome.decisions.values() for command in decision.commands)
         entry.next = [

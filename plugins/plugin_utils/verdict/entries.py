@@ -23,6 +23,7 @@ from ..journal.events import (
     InstallerRun,
     UpdateRun,
 )
+from ..model import handovers
 from ..model.decisions import WeighedFinding
 from ..model.findings import Approval, Effect, LeadTime, Manifest
 from ..model.records import Record
@@ -111,6 +112,8 @@ class FindingEntry:
     """What to know before the planned changes are made. The cautions of proposed changes are in `approvals`."""
     team_evidence: list[int] = field(default_factory=list)
     """The positions in `evidence`, from 0, of the lines that a team's page may show."""
+    component: str | None = None
+    """Null, or the directory of the fix as a [kustomize component](gitops.md), within the report directory."""
 
     @property
     def name(self) -> FindingName:
@@ -146,6 +149,7 @@ class FindingEntry:
         changes = [replace(change, back_out=_back_out(found.rule, change)) for change in changes]
         entry = cls(found.rule, found.object, status, found.effect, *what, changes, *extras, later=found.later)
         entry.lead_time, entry.risks, entry.namespaces = found.lead_time, found.risks, found.namespaces
+        entry.component = found.handover.path if found.handover else None
         entry.instructions, entry.cautions = found.remedy, found.cautions
         entry.commands = [CommandEntry(c.purpose, c.arguments, command_line(c.arguments, aim)) for c in found.commands]
         withheld = set(found.platform_evidence)
@@ -185,6 +189,26 @@ class RestoredEntry:
     description: str
     status: ChangeStatus
     """`planned`, `applied` or `failed`."""
+
+
+@dataclass(frozen=True)
+class GitChange:
+    rule: str
+    object: str
+    description: str
+    path: str | None
+    """Null, or the component's directory."""
+    applier: str
+    """The application, release or policy that applies the object."""
+    origin: dict[str, str]
+    """Its `repository`, `revision`, `path`, `chart` or `policy`, where the cluster knows them."""
+    temporary: bool
+    on_removal: str
+    """What to know before the change is taken out."""
+    status: handovers.Status
+    """`to_commit`, `waiting` (asked for earlier, and not on the cluster), `arrived`, `take_out` or `taken_out`."""
+    blocking: bool
+    """Whether the update has to wait for the commit."""
 
 
 @dataclass(frozen=True)
@@ -360,6 +384,8 @@ class ClusterEntry:
     """Null, or [who runs the cluster](hosted-and-managed.md): `ROSA`, `OSD`, `ROSA or OSD` or `ARO`."""
     hosted: bool = False
     """Whether the control plane runs on a management cluster."""
+    gitops: list[GitChange] = field(default_factory=list)
+    """The changes that are [left to Git](gitops.md), by this run or an earlier one."""
 
     @property
     def service(self) -> Service:

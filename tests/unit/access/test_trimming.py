@@ -11,7 +11,7 @@ from plugins.plugin_utils.base import selectors
 
 LABEL = "olm.copiedFrom"
 NO_COPIES = Wanted(absent_labels=(LABEL,))
-ENTRY = {"apiVersion": "v1", "fieldsV1": {"f:spec": {"f:a": {}}}, "manager": "argocd"}
+ENTRY = {"apiVersion": "v1", "fieldsV1": {"f:spec": {"f:a": {}}}, "manager": "kubelet"}
 LOOK_ALIKE = yaml.safe_dump({"metadata": {"labels": {LABEL: "x"}, "managedFields": [ENTRY]}})
 
 
@@ -45,6 +45,15 @@ def test_only_labelled_objects_and_field_sets_go():
     assert (read(original), read(duplicate)) == (without_field_sets(original), None)
     listed = read({"apiVersion": "v1", "items": [duplicate, original, duplicate], "kind": "List"})
     assert listed == {"apiVersion": "v1", "items": [without_field_sets(original)], "kind": "List"}
+
+
+def test_the_field_set_that_tells_what_git_sets_stays():
+    synced, expected = item("synced"), item("synced")
+    of_git = {**ENTRY, "manager": "argocd-controller", "operation": "Apply"}
+    synced["metadata"]["managedFields"] = [ENTRY, of_git, ENTRY]
+    bare = {"apiVersion": "v1", "manager": "kubelet"}
+    expected["metadata"]["managedFields"] = [bare, of_git, bare]
+    assert (read(synced), read({"apiVersion": "v1", "items": [synced]})["items"]) == (expected, [expected])
 
 
 @pytest.mark.parametrize("style", [{"indent": 4}, {"default_flow_style": True}])

@@ -270,7 +270,7 @@ def test_a_fix_is_a_merge_patch_of_just_the_fields_that_differ(assess, fix, befo
 def test_an_object_that_argo_cd_owns_is_changed_only_if_the_rule_says_so(assess):
     owned = [exporter(metadata={"labels": {"argocd.argoproj.io/instance": "a"}}, replicas=1)]
     (finding,) = assess(deployments=owned).findings
-    assert (finding.changes, '{"spec":{"replicas":0}' in finding.remedy) == ([], True)
+    assert (finding.changes, finding.component.startswith("gitops/deployment-")) == ([], True)
     assert assess(changed(fix=RULE["fix"] | {"despite_owner": True}), deployments=owned).findings[0].changes
 
 

@@ -19,6 +19,11 @@ WITNESSES = {
     ),
     "the release is offered": (7, History("minor")),
     "the pools are paused": (1, History(control_plane_only=True)),
+    "no hop starts on what Git would undo": (6, History("two minors", True, from_git=("channel", "request", "pause"))),
+    "no pool is resumed that Git would pause again": (
+        6,
+        History(paused=("worker",), resume="same", from_git=("pause",)),
+    ),
     "a lost pause is made again": (
         6,
         History(control_plane_only=True, events=(Event("unpause", "worker", "request", delay=8),)),
@@ -87,6 +92,8 @@ WITNESSES = {
     "a write is conditional": (2, History(events=(Event("request", "next", "request", delay=1.5),))),
 }
 AWKWARD = {
+    "Git has the channel of each hop": History("two minors", from_git=("channel",)),
+    "Git would undo the pause at the window's end": History(workers=2, window=200, from_git=("pause",)),
     "a second pool escapes its pause while the run stops for the first": History(
         "from 4.14",
         control_plane_only=True,

@@ -6,10 +6,12 @@ It goes by the indentation that oc writes. Text inside a value is indented furth
 import re
 from typing import NamedTuple
 
+from ...base.objects import GIT_MANAGERS
 from ...base.selectors import Selector
 
 LIST = re.compile(r"^items:\n(?=- )", re.M)
 ITEM = re.compile(r"\n(?=[^ \n])")
+OF_GIT = f"manager: (?:{'|'.join(name for names in GIT_MANAGERS for name in names)})\n"
 # The calls of each user by verb are half of an APIRequestCount.
 BY_VERB = re.compile(r"\n( +)- byVerb:(?:\n\1  [- ] .*)+\n\1 (?= \w)")
 
@@ -25,7 +27,7 @@ class Wanted(NamedTuple):
     absent_end: str = ""
     """No wanted object ends with it. oc sorts the fields, so an event's type comes last."""
     field_sets: bool = False
-    """Those in managedFields."""
+    """All those in managedFields. Those that tell what Git sets stay anyway."""
     verbs: bool = True
 
     @classmethod
@@ -59,7 +61,7 @@ def trimmed(text: str, wanted: Wanted) -> str:
         text = BY_VERB.sub(r"\n\1-", text)
     if wanted.field_sets:
         return text
-    field_set = re.compile(rf"\n{indent}    fieldsV1:(?:\n{indent}      .*)+")
+    field_set = re.compile(rf"\n{indent}    fieldsV1:(?:\n{indent}      .*)+(?!.*\n{indent}(?:      |    {OF_GIT}))")
     return re.sub(rf"\n{indent}  managedFields:(?:\n{indent}  [- ] .*)+", lambda m: field_set.sub("", m[0]), text)
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...cluster import offers
+from ...cluster.gitops import appliers
 from ...cluster.kinds.daemon_sets import RETRY_MARK
 from ..permissions.policy import GRANTING, READING, Policy
 from ..toolkit import (
@@ -64,6 +66,7 @@ class DaemonSetPods(WithFix):
     options = {**by_name(TIMEOUT), **project_selector.OPTIONS, **approvals.OPTION}
     settling = Settling(TIMEOUT.name, (DAEMON_SETS, PODS, EVENTS))
     resources = (DAEMON_SETS, NODES, NAMESPACES, RECORDS, SCHEDULER, PODS, EVENTS)
+    resources_for_fixes = appliers.READS
     also_reads = (*READING, "get:serviceaccounts")
     writes = (*GRANTING, "get+patch:daemonsets.apps", "get+patch:namespaces")
 
@@ -99,7 +102,7 @@ class DaemonSetPods(WithFix):
         }
         for placement, causes in diagnoses:
             if causes:
-                finding = _finding(snapshot, placement.daemon_set.key, causes, consented, placement)
+                finding = _within_our_reach(snapshot, placement, causes, consented)
                 finding = finding if role.is_among(causes) else _weighed(snapshot, placement, finding, causes)
                 yield self.offer(snapshot, finding)
             elif placement.selected and not placement.wanted and not placement.pods:
@@ -110,6 +113,17 @@ class DaemonSetPods(WithFix):
         if role.lacks_vital and not any(role.is_among(causes) for _, causes in diagnoses):
             consented = {role.name} if approvals.covers(snapshot, ID, role.name) else set()
             yield self.offer(snapshot, _finding(snapshot, role.name, [role.cause], consented, None))
+
+
+def _within_our_reach(snapshot: Snapshot, placement: Placement, causes: list[Cause], consented: set[str]) -> Finding:
+    """A namespace's selector may be its owner's to change. The controller's role is repaired all the same."""
+    key, name = placement.daemon_set.key, placement.namespace.name
+    if not (selector := next((cause for cause in causes if cause.consent_for == name), None)):
+        return _finding(snapshot, key, causes, consented, placement)
+    if offers.rewriter_of(snapshot, selector.changes[0]):
+        causes = [replace(cause, changes=[], consent_for="") if cause is selector else cause for cause in causes]
+    finding = _finding(snapshot, key, causes, consented, placement)
+    return offers.left_to_owner(snapshot, finding, selector.changes, selector.caution)
 
 
 def _weighed(snapshot: Snapshot, placement: Placement, finding: Finding, causes: list[Cause]) -> Finding:

@@ -37,7 +37,7 @@ class DrainStalls(Fixable):
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         if not snapshot.items(BUDGETS):
             return
-        found = verdicts(stage := snapshot.derived(stage_of))
+        stage, found = snapshot.derived(stage_of), snapshot.derived(_verdicts)
         cut = {limit for limit in stage.limits if any(cohort.is_cut for cohort in limit.cohorts)}
         cut -= {verdict.stall.limit for verdict in found if verdict.is_certain}
         yield from _past_the_limits(snapshot, stage, cut)
@@ -60,6 +60,10 @@ class DrainStalls(Fixable):
             values = relaxation.to_zero(budget) | relaxation.for_unready_pods(snapshot, budget)
             finding = relaxation.offer(self, snapshot, budget, finding, values, MAY_NOT_BE_NEEDED if doubt else "")
             yield _placed(snapshot, stall, replace(finding, remedy=f"{why.cure()} {finding.remedy}".strip()))
+
+
+def _verdicts(snapshot: Snapshot) -> list[Verdict]:
+    return verdicts(snapshot.derived(stage_of))
 
 
 def _placed(snapshot: Snapshot, stall: Stall, finding: Finding) -> Finding:

@@ -11,6 +11,7 @@ from ...base import yaml_parser
 from ...base.objects import Json, dig
 from ...base.text import listing
 from ...base.versions import Release, Upgrade, release_name
+from ...cluster import offers
 from ...cluster.kinds.common import Editable, editable_fields
 from ...cluster.rule_bases import Explained, Fixable
 from ...model import edits
@@ -125,15 +126,16 @@ class MonitoringRule(Explained):
             if is_past
             else replace(finding, gate=max(gate, snapshot.upgrade.start))
         )
-        splices = [] if found.rewriter else found.splices[self.topic]
+        splices = found.splices[self.topic]
+        everything = f"In config.yaml, {listing(fault.cure for fault in faults)}"
+        whole = edits.rewrite(everything, snapshot, resource, found.editable, TEXT, found.digest, splices)
+        if (owned := offers.left_to_owner(snapshot, finding, [whole])).rewriter:
+            return owned
+        finding = replace(finding, appliers=owned.appliers)
         cured = [fault for fault in faults if splices and fault.splice]
         if rest := [fault.cure for fault in faults if fault not in cured]:
-            how = (
-                f"Make the change in the ConfigMap's source, because {found.rewriter} would overwrite a direct edit."
-                * bool(found.rewriter)
-            )
-            steps = f"In config.yaml, {listing(rest)}. {self.advice} {how}"
-            commands = [] if how else [_editing("To edit the ConfigMap, run", found)]
+            steps = f"In config.yaml, {listing(rest)}. {self.advice}"
+            commands = [_editing("To edit the ConfigMap, run", found)]
             finding = replace(finding, remedy=" ".join(steps.split()), commands=commands, left_to_user=not cured)
         if not cured:
             return finding

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...cluster import offers
 from ...model.reads import Provided
 from ..toolkit import (
     Finding,
@@ -146,7 +147,7 @@ class OlmMaxVersion(Fixable):
         finding = replace(finding, remedy=fix.rest or finding.remedy)
         if not fix.changes:
             return replace(finding, left_to_user=True)
-        return self.offer(snapshot, finding, fix.changes, fix.caution, by_name=True)
+        return self.offer(snapshot, finding, fix.changes, fix.caution, by_name=True, in_turn=True)
 
 
 def _with_evidence(finding: Finding, *lines: str) -> Finding:
@@ -171,8 +172,14 @@ def _with_later_legs(
         )
     if way.dead_end or any(leg.early_exit for leg in legs):
         return finding
-    if own.rewriter and any(leg.steps[-1].channel != leg.start.channel for leg in legs):
-        return _with_evidence(finding, f"Before a later hop, you have to change the channel in {own.rewriter}.")
+    for leg in (leg for leg in legs if leg.steps[-1].channel != leg.start.channel):
+        switch = operator_updates.switch(snapshot, own, leg.start.csv, leg.steps[-1].channel)
+        weighed = offers.left_to_owner(snapshot, finding, [switch])
+        finding = replace(finding, appliers=weighed.appliers)
+        if who := weighed.rewriter:
+            return _with_evidence(
+                finding, f"Before a later hop, you have to change the channel, because {who} sets it."
+            )
     fixes = tuple((leg.running, f"Update the operator of {own.key} {leg.in_words}") for leg in legs)
     return replace(finding, later_fixes=fixes)
 

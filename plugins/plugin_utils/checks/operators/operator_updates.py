@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from ...base.paths import within
 from ...base.text import count, listing
 from ...base.versions import Release, Upgrade, kubernetes_minor, release_name
-from ...cluster import ownership
 from ...cluster.rollout import progress
 from ...model import edits
 from ...model.details import SwitchChannel, UpdateOperator
@@ -175,8 +174,8 @@ FOR_GOOD = (
     "their data, so read its release notes and back that data up first."
 )
 HELD = (
-    "Until restore, no operator in the namespace is updated automatically. An InstallPlan that OLM makes meanwhile "
-    "still needs your approval afterwards."
+    "While the approval is manual, no operator in the namespace is updated automatically. An InstallPlan that OLM "
+    "makes meanwhile still needs your approval afterwards."
 )
 
 
@@ -200,20 +199,13 @@ def fix_for(snapshot: Snapshot, own: Subscription, leg: Leg, approved: list[str]
     is_held = any(other.is_manual for other in snapshot.items(SUBSCRIPTIONS) if other.namespace == own.namespace)
     changes, cautions = list[Change](), [FOR_GOOD]
     if not is_held:
-        if own.rewriter:
-            return Fix([], rest=_at_the_source(own, {APPROVAL: "Manual"}, "Run this again once it has."))
         if any(snapshot.failure(read) for read in READS):
             return Fix([], rest="The fix is offered once the ClusterVersion, the pools and the nodes can be read.")
         changes.append(_hold(snapshot, own))
         cautions.append(HELD)
     for here, following in leg.moves:
         if following.channel != here.channel:
-            if own.rewriter:
-                when = f"Do that once {here.csv} is installed, and then run this again."
-                return Fix(changes, rest=_at_the_source(own, {CHANNEL: following.channel}, when))
-            changes.append(_switch(snapshot, own, here.csv, following.channel))
-            if own.installer:
-                cautions.append(f"Set the new channel in {own.installer} too, or its next run puts the old one back.")
+            changes.append(switch(snapshot, own, here.csv, following.channel))
         changes.append(step(snapshot, own, here.csv, following.csv, approved))
     return Fix(changes, " ".join(cautions))
 
@@ -230,16 +222,12 @@ def _hold(snapshot: Snapshot, own: Subscription) -> Change:
     return replace(progress.until_upgraded(snapshot, change), shared_as=own.key)
 
 
-def _switch(snapshot: Snapshot, own: Subscription, installed: str, channel: str) -> Change:
+def switch(snapshot: Snapshot, own: Subscription, installed: str, channel: str) -> Change:
     details, field = SwitchChannel(*_target(snapshot, own), installed, own.channel, channel), ".".join(CHANNEL)
     before = {field: own.channel} if own.channel else {}
     description = f"Change the channel of the Subscription {own.key} to {channel}"
-    return Change("update", description, details, before, {field: channel})
+    return Change("update", description, details, before, {field: channel}, item=own.editable)
 
 
 def _target(snapshot: Snapshot, own: Subscription) -> tuple[list[str], str, str]:
     return [within(own.namespace, snapshot.collection(SUBSCRIPTIONS))], own.name, own.uid
-
-
-def _at_the_source(own: Subscription, values: dict[edits.Path, Any], then: str) -> str:
-    return f"The Subscription {own.key} has to change. {then} {ownership.at_the_source(own.rewriter, values)}"

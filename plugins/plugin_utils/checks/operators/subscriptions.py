@@ -26,14 +26,12 @@ class Subscription(Editable):
     wanted: str
     plan: str
     is_manual: bool
-    installer: str = ""
-    """Who would write it again when someone next runs them, such as Helm."""
 
 
 def _without_olms_marks(item: Json) -> Json:
     """OLM labels every Subscription, and never writes its spec again."""
     marks = {"labels": labels_of(item), "annotations": annotations_of(item)}
-    olms = ownership.REWRITERS["OLM"]
+    olms = ownership.OPERATORS["OLM"]
     others = {part: {k: v for k, v in own.items() if not k.startswith(olms)} for part, own in marks.items()}
     return {**item, "metadata": {**item["metadata"], **others}}
 
@@ -42,10 +40,8 @@ def subscription_of(item: Json) -> Subscription:
     def keyed(name: str, namespace: str = "") -> str:
         return f"{namespace or namespace_of(item)}/{name}" if name else ""
 
-    unmarked = _without_olms_marks(item)
     return Subscription(
-        **editable_fields(unmarked, APPROVAL),
-        installer=ownership.rewriter(unmarked, is_for_good=True),
+        **editable_fields(_without_olms_marks(item), APPROVAL),
         package=_text(item, "spec", "name"),
         channel=_text(item, *CHANNEL),
         catalog=keyed(_text(item, "spec", "source"), _text(item, "spec", "sourceNamespace")),

@@ -95,7 +95,7 @@ def _rewriter(role: Json) -> str:
         return "the aggregation controller"
     if name_of(role).startswith("system:") or name_of(role) == "cluster-admin":
         return "the platform"
-    return ownership.rewriter(role, is_for_good=True)
+    return ownership.rewriter_for_good(role)
 
 
 def role_view(item: Json) -> Role:

@@ -87,9 +87,7 @@ class CustomScc(Fixable):
         if not harmless or replace(scc, priority=0).rank < harmless.rank:
             return replace(finding, commands=[edit])
         change = edits.set_fields("fix", "Clear its priority", snapshot, SCCS, scc.editable, {PRIORITY: None})
-        caution = (
-            "Until you run restore, new pods of the applications that need this SCC may be admitted under another SCC."
-        )
+        caution = "Meanwhile, new pods of the applications that need this SCC may be admitted under another SCC."
         return self.offer(snapshot, finding, [progress.until_upgraded(snapshot, change)], caution)
 
 

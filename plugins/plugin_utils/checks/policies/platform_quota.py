@@ -67,7 +67,7 @@ class PlatformQuota(Fixable):
 
     def _with_cure(self, snapshot: Snapshot, finding: Finding, quota: Quota, namespaces: list[str]) -> Finding:
         def offer(change: Change) -> Finding:
-            caution = "When you run restore, the quota comes back unchanged and can refuse the platform's pods again."
+            caution = "Once the fix is undone, the quota is back unchanged and can refuse the platform's pods again."
             # Without a sign of harm, a broad approval must not lift a limit that someone chose.
             by_name = finding.effect == "advice"
             return self.offer(snapshot, finding, [progress.until_upgraded(snapshot, change)], caution, by_name)

@@ -124,7 +124,7 @@ class WebhookUnreachable(Fixable):
                 )
             )
         caution = (
-            "A control is off until you run restore: requests that the webhook would have refused or changed are "
+            "A control is off until the fix is undone: requests that the webhook would have refused or changed are "
             "admitted unchanged."
         )
         if is_hearsay := any(record.is_hearsay for _, _, found in dead for _, record in found):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...base.codec import encode
 from ...base.conditions import Condition, conditions_in, of_type
 from ...base.objects import Json, dig, text_map
 from ...model import edits
@@ -40,7 +41,7 @@ class Editable(ApiObject):
 
     @property
     def rewriter(self) -> str:
-        """Who would write the object again over a change."""
+        """Who would write some of the object again. `offers` judges whether that goes for a given field."""
         return str(self.editable.get(edits.REWRITER, ""))
 
     def value(self, path: edits.Path) -> Any:
@@ -71,7 +72,10 @@ def editable_fields(item: Json, *paths: edits.Path) -> dict[str, Any]:
             for key in path[:-1]:
                 place = place.setdefault(key, {})
             place[path[-1]] = state["value"]
-    return {**common, "editable": editable | {edits.REWRITER: ownership.rewriter(item)}}
+    editable[edits.REWRITER], marks = ownership.writers(item, max(map(len, paths), default=0))
+    if marks:
+        editable[edits.MARKS] = encode(marks, omit_defaults=True)
+    return {**common, "editable": editable}
 
 
 def api_object(item: Json) -> ApiObject:

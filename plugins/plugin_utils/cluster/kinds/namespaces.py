@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ...base.objects import Json, annotations_of, dig, labels_of, name_of
+from ...model.edits import MARKS, REWRITER
 from ...model.reads import Resource
 from .common import CONFIG_API, Editable, editable_fields
 
@@ -19,9 +20,15 @@ class Namespace(Editable):
 
 
 def _namespace(item: Json) -> Namespace:
+    fields = editable_fields(item, ("metadata", "annotations", PROJECT_SELECTOR))
+    selector, editable = annotations_of(item).get(PROJECT_SELECTOR), fields["editable"]
+    # Operators leave other annotations of their namespaces alone, and OLM only labels each namespace that it serves.
+    for place, key in ((editable, REWRITER), (editable.get(MARKS, {}), "operator")):
+        if key in place and (selector is None or place[key] == "OLM"):
+            place[key] = ""
     return Namespace(
-        **editable_fields(item, ("metadata", "annotations", PROJECT_SELECTOR)),
-        project_selector=annotations_of(item).get(PROJECT_SELECTOR),
+        **fields,
+        project_selector=selector,
         kube_selector=annotations_of(item).get(KUBE_SELECTOR, ""),
     )
 

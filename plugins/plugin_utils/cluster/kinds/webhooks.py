@@ -107,7 +107,7 @@ def _configuration(item: Json) -> Configuration | None:
     # The API server's own Service has just answered.
     if not (hooks := [h for h in closed if (h.service_namespace, h.service_name) != ("default", "kubernetes")]):
         return None
-    policies = {**item, "webhooks": [{"name": hook.name, "failurePolicy": "Fail"} for hook in hooks]}
+    policies = {**item, "webhooks": [{k: hook.get(k) for k in ("name", "failurePolicy")} for hook in item["webhooks"]]}
     return Configuration(
         **editable_fields(policies, ("webhooks",)),
         hooks=[hook for hook in hooks if hook.service_name],

@@ -16,9 +16,12 @@ from .progress import until_upgraded
 KEY = "before_pools"
 
 
-def held_until(snapshot: Snapshot, change: Change, release: Release) -> Change:
+def held_until(snapshot: Snapshot, change: Change, release: Release | Version) -> Change:
     details = cast(Patch, (held := until_upgraded(snapshot, change)).details)
-    stood = {**(details.until_upgraded or {}), KEY: release_name(release)}
+    stood = {
+        **(details.until_upgraded or {}),
+        KEY: str(release) if isinstance(release, Version) else release_name(release),
+    }
     return replace(held, details=replace(details, until_upgraded=stood))
 
 

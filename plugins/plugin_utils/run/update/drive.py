@@ -15,13 +15,13 @@ from ...base.text import timestamp
 from ...base.versions import Upgrade, Version
 from ...checks.route import known_updates
 from ...cluster.rollout import drains
-from ...journal.events import Decided, Happened, Opened, Undone, UpdateRun
+from ...journal.events import Decided, HandedOver, Happened, Opened, Undone, UpdateRun
 from ...model.course import ROUTE, Course
 from ...model.decisions import Decision, WeighedFinding, decision
 from ...model.plans import PLAN, Allowance
 from ...model.snapshot import Snapshot
 from ...read import reader
-from ...update import observation
+from ...update import from_git, observation
 from ...update.planner import next_step
 from ...update.state import PATIENCE, Aim, Asked, Cluster, Effort, State, Verdict
 from ...update.steps import Step
@@ -180,12 +180,19 @@ class Drive:
             verdict = replace(
                 verdict, minutes=observation.minutes_for(aim, reader.fill(snapshot, task.api, drains.READS))
             )
-        if aim.is_in_progress or aim.target == aim.version:
+        if aim.is_in_progress or (aim.target == aim.version and not aim.pool):
             return verdict
-        _read_the_offers(task, snapshot)
-        return observation.with_the_offer(
-            verdict, snapshot, snapshot.options.get(PLANNED_CHANNELS, {}).get(aim.target, "")
-        )
+        if not aim.pool:
+            _read_the_offers(task, snapshot)
+            planned = snapshot.options.get(PLANNED_CHANNELS, {}).get(aim.target, "")
+            verdict = observation.with_the_offer(verdict, snapshot, planned)
+        reader.fill_appliers(snapshot, task.api, from_git.tools(snapshot))
+        return replace(verdict, left_to_git=from_git.left_to_git(snapshot, verdict))
+
+    def hand_over(self, stop: Step, verdict: Verdict | None) -> None:
+        """The report then has the components that the stop names."""
+        if stop.key == from_git.KEY and verdict:
+            self.task.journal.add(HandedOver([verdict.left_to_git[change] for change in stop.objects]))
 
     def _known_before(self) -> set[str] | None:
         """A fault that has come back with its original is not new."""

@@ -8,8 +8,11 @@ from dataclasses import replace
 from ...base.errors import RemediationError
 from ...base.versions import Hop
 from ...checks.route import route
+from ...cluster.gitops import handing_over
 from ...journal.events import Previewed
-from ...update import outlook
+from ...model.snapshot import Snapshot
+from ...read import reader
+from ...update import from_git, outlook
 from ...update.preview import Foreseen, preview
 from ...update.state import Aim, Verdict
 from ...update.steps import Step, named
@@ -41,6 +44,7 @@ def check(drive: Drive) -> None:
     for step, foreseen in preview(drive.state, judge):
         if step.action == "stop":
             if not any(earlier.action == "request" for earlier in steps):
+                drive.hand_over(step, next(iter(verdicts.values()), None))
                 raise RemediationError(step.why, step.command)
             task.warn(f"A real run would stop part of the way. {step.why}")
         if foreseen:
@@ -88,4 +92,18 @@ def look_ahead(drive: Drive) -> dict[str, Verdict]:
     if left := [f for f in faults if f.blocks and (f.rule, f.object) in far and not (f.fix or f.judges_offers)]:
         task.warn(f"The run will stop before a later hop, unless this is put right by then: {named(left)}")
     way = route.planned(snapshot)
-    return outlook.by_hop(snapshot, task.session.rules, findings, way) if way else {}
+    hops = outlook.by_hop(snapshot, task.session.rules, findings, way) if way else {}
+    _warn_of_later_channels(drive, snapshot, list(hops.values())[1:])
+    return hops
+
+
+def _warn_of_later_channels(drive: Drive, snapshot: Snapshot, hops: list[Verdict]) -> None:
+    """Git cannot have such a channel beforehand, because it lacks the cluster's present release."""
+    for hop in [hop for hop in hops if hop.channel][:1]:
+        change = from_git.new_channel(snapshot, hop.channel)
+        reader.fill_appliers(snapshot, drive.task.api, handing_over.tools_for([change]))
+        if owner := from_git.owner_of(snapshot, change):
+            drive.task.warn(
+                f"The run will stop at {hop.aim.version} until Git has the channel {hop.channel}. "
+                f"{handing_over.claim(owner)}"
+            )

@@ -161,6 +161,7 @@ def _act(drive: Drive, step: Step) -> None:
     elif step.action == "stop" and not progress.effort.stopped_by:
         if step.key in (window.ENDED, window.TOO_SHORT):
             drive.set_status(replace(progress.run, window="ended" if step.key == window.ENDED else "too_short"))
+        drive.hand_over(step, drive.verdict)
         raise RemediationError(step.why, step.command)
     elif step.is_last:
         _conclude(drive, is_there=bool(step.aim))

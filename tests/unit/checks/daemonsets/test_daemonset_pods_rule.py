@@ -295,3 +295,18 @@ def test_its_fix_is_weighed_against_the_provider_and_a_waiting_request(decide):
         (finding,) = decide(**fault, **cluster)["findings"]
         assert (finding["changes"], finding["proposed"]) == ([], [])
         assert why in finding["remedy"]
+
+
+@pytest.mark.parametrize(
+    ("marks", "offered"),
+    [
+        ({"argocd.argoproj.io/tracking-id": "a:/Namespace:argo/openshift-dns"}, ""),
+        ({"include.release.openshift.io/self-managed-high-availability": "true"}, ""),
+        ({"olm.operatorgroup.uid/1": "", "argocd.argoproj.io/managed-by": "openshift-gitops"}, " selector retry"),
+    ],
+)
+def test_a_namespaces_selector_is_left_to_whoever_would_put_it_back(decide, marks, offered):
+    answer = decide(selector={SELECTOR: "region=none", **marks}, options=APPROVED)
+    (found,) = answer["findings"]
+    assert (brief(answer), found["approvals"]) == (f"stalls_update{offered}", [])
+    assert bool(found["handover"]) == ("argocd.argoproj.io/tracking-id" in marks)

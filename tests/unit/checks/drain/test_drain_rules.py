@@ -257,8 +257,7 @@ def test_budgets_that_sit_at_zero_by_design_are_no_blockers(ask, one):
     ("metadata", "who"),
     [
         ({"ownerReferences": [{"kind": "Postgres", "name": "db"}]}, "The operator of Postgres db"),
-        ({"labels": {"app.kubernetes.io/instance": "shop"}}, "Argo CD"),
-        ({"managedFields": [{"manager": "config-policy-controller"}]}, "ACM"),
+        ({"managedFields": [{"manager": "work-agent"}]}, "ACM"),
         ({"labels": {"app.kubernetes.io/instance": "shop", "app.kubernetes.io/managed-by": "Helm"}}, None),
     ],
 )

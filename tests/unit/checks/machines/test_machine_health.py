@@ -31,12 +31,10 @@ def test_a_request_without_a_signer_goes_by_its_requester(ask, spec, state):
 RULE, OURS = "olm_max_version", node_health.OURS
 
 
-ARGO = {"annotations": {"argocd.argoproj.io/tracking-id": "db:operators.coreos.com/Subscription:ledger/db"}}
+ARGO = {"annotations": {"argocd.argoproj.io/tracking-id": "nodes:remediation.medik8s.io/NodeHealthCheck:argo/workers"}}
 
 
-def test_a_node_health_check_from_git_gets_the_whole_list_to_commit(one):
+def test_a_node_health_check_from_git_gets_an_entry_added_and_keeps_its_others(one):
     found = one("node_health_check", {"nodehealthchecks": [node_health.check("other", **ARGO)]})
-    assert (found["proposed"], found["remedy"].rpartition(" ")[2]) == (
-        [],
-        f'{{"spec":{{"pauseRequests":["other","{OURS}"]}}}}',
-    )
+    (patch,) = found["handover"]["patches"]
+    assert (found["proposed"], patch["patch"]) == ([], [{"op": "add", "path": "/spec/pauseRequests/-", "value": OURS}])

@@ -145,7 +145,7 @@ def test_a_request_for_runc_is_one_finding_with_or_without_its_machine_config(on
     ("versions", "objects", "words"),
     [
         ([OKD_4_19, OKD_4_20], pinned(runtime(name="50-ours")), "oc edit machineconfig 50-ours"),
-        ([OKD_4_19, OKD_4_20], pinned(runtime(**ARGO)), "Argo CD would create it again"),
+        ([OKD_4_19, OKD_4_20], pinned(runtime(**ARGO)), "Argo CD would create the object again"),
         ([OKD_4_19, OKD_4_20], pinned(**rolling()), "wait until the pools have finished"),
         ([OKD_4_19, OKD_4_20, OKD_4_20], pinned(), "open its console"),
         (["4.17.0-okd-scos.2", OKD_4_20], pinned(), "once the cluster runs 4.18"),

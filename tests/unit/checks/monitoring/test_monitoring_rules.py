@@ -149,10 +149,9 @@ def test_a_config_map_that_argo_cd_writes_is_left_alone(one):
     objects["configmaps"][0]["metadata"]["annotations"] = {"argocd.argoproj.io/tracking-id": "a"}
     found = one("monitoring_config", objects, TO_4_19)
     assert found["proposed"] == []
-    assert (
-        found["remedy"] == "In config.yaml, remove grafana. Make the change in the ConfigMap's source, "
-        "because Argo CD would overwrite a direct edit."
-    )
+    assert found["remedy"].startswith("Argo CD is taken to own data.config.yaml, because ")
+    assert found["remedy"].endswith("in the object's manifest in Git: In config.yaml, remove grafana.")
+    assert found["handover"]["patches"] == []
 
 
 def test_a_misspelt_key_is_removed_and_never_corrected(one, fixed):

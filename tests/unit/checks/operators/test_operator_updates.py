@@ -309,9 +309,9 @@ def test_a_channel_is_left_only_at_its_head(bench, last, installed):
 def test_a_subscription_from_git_gets_its_plans_approved_and_is_never_edited(bench):
     (found,) = bench.plant(**ARGO).findings()
     bench.make([found])
-    assert (bench.writes, found.is_partial_fix) == (["install-1"], True)
+    assert (bench.writes, found.is_partial_fix, found.handover) == (["install-1"], True, None)
     (found,) = bench.findings()
-    assert (found.changes, found.remedy.rpartition(" ")[2]) == ([], '{"spec":{"channel":"stable-2"}}')
+    assert (found.changes, found.handover.patches[0]["patch"]["spec"]) == ([], {"channel": "stable-2"})
     bench.store.patch(capped.SUBSCRIPTION, {"spec": {"channel": "stable-2"}})
     bench.fix()
     assert (bench.writes, bench.olm.installed) == (["install-1", "install-2"], STEPS)
@@ -319,12 +319,19 @@ def test_a_subscription_from_git_gets_its_plans_approved_and_is_never_edited(ben
 
 def test_an_automatic_subscription_from_git_is_left_to_its_owner(bench):
     (found,) = bench.plant("Automatic", **ARGO).findings()
-    assert (found.changes, found.proposed, "Argo CD" in found.remedy, "Manual" in found.remedy) == ([], [], True, True)
+    assert (found.changes, found.proposed, "Argo CD" in found.remedy) == ([], [], True)
+    assert found.handover.patches[0]["patch"]["spec"] == {"installPlanApproval": "Manual"}
+
+
+def test_a_subscription_is_held_directly_where_git_sets_only_its_channel(bench):
+    applied = {"kubectl.kubernetes.io/last-applied-configuration": '{"spec":{"channel":"stable"}}'}
+    (found,) = bench.plant("Automatic", annotations=ARGO["annotations"] | applied).findings()
+    assert ([change.step for change in found.changes], found.is_partial_fix) == (["hold"], True)
 
 
 def test_helm_is_named_in_the_caution(bench):
     (found,) = bench.plant(labels={"app.kubernetes.io/managed-by": "Helm"}).findings()
-    assert (len(found.changes), "Set the new channel in Helm too" in found.cautions[0]) == (3, True)
+    assert (len(found.changes), "Helm release would undo the fix" in found.cautions[0]) == (3, True)
 
 
 def test_the_steps_of_a_later_hop_wait_for_its_release(bench):
@@ -341,7 +348,7 @@ def test_the_steps_of_a_later_hop_wait_for_its_release(bench):
 def test_no_later_fix_is_promised_where_git_has_to_change_the_channel(bench):
     bench.serve(capped.catalog("4.21"))
     (found,) = bench.plant(**ARGO).findings(versions=("4.20.8", "4.22"))
-    assert (found.later_fixes, found.evidence[-1].endswith("change the channel in Argo CD.")) == ((), True)
+    assert (found.later_fixes, found.evidence[-1].endswith("because the Argo CD application db sets it.")) == ((), True)
 
 
 @pytest.mark.parametrize("versions", [("4.20.8", "4.20.9"), ("4.19.8", "4.20")])

@@ -109,7 +109,7 @@ def test_the_priority_is_cleared_only_where_that_cures_it(one):
     first_anyway = one("custom_scc", sccs(NOT_ROOT | {"priority": 20}), approve=["*"])
     assert (first_anyway["changes"], "oc edit scc agent" in first_anyway["remedy"]) == ([], True)
     synced = one("custom_scc", sccs(policy.agent(metadata=ARGO)), approve=["*"])
-    assert (synced["changes"], synced["remedy"].endswith('{"priority":null}')) == ([], True)
+    assert (synced["changes"], synced["handover"]["patches"][0]["patch"]["priority"] is None) == ([], True)
 
 
 def under_scc(key, container=None):
