@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from . import blockers, drain, openshift_3, permissions, route, samples, whole_update
+from . import blockers, drain, gitops, openshift_3, permissions, route, samples, whole_update
 from .stage import REPORTS, Stage, stage
 
 # Each act has a control plane of its own: its release, its title, and the scenes that are played on it.
@@ -17,6 +17,7 @@ ACTS: list[tuple[str, str, list[Callable[[Stage], None]]]] = [
         "a drain that hangs, then a budget, a dead webhook and an admin gate",
         [drain.hidden_deadlock, blockers.current_blockers],
     ),
+    ("4.21", "a budget that Git owns", [gitops.budget_from_git]),
     ("4.21", "a route over two hops that steps around a known risk", [route.two_hops]),
     (
         "3.6",
