@@ -10,7 +10,7 @@ from ..base.patch_ranges import Patches, exposure, in_words
 from ..base.text import listing
 from ..base.versions import Release, Upgrade
 from ..model import approvals, edits
-from ..model.findings import Change, Finding, Note
+from ..model.findings import Change, Command, Finding, Note
 from ..model.reads import Reads, Resource
 from ..model.rule import Rule
 from ..model.snapshot import Snapshot
@@ -62,7 +62,14 @@ class Explained(Rule):
     def by_exposure(self, finding: Finding, upgrade: Upgrade) -> Finding:
         evidence = [*finding.evidence, *in_words(self.targets, upgrade)]
         is_certain = exposure(self.targets, upgrade) == "certain"
-        return replace(finding, evidence=evidence, effect=None if is_certain else "advice")
+        found = replace(finding, evidence=evidence, effect=None if is_certain else "advice")
+        running = upgrade.in_progress
+        fixes = [patches.fix for patches in self.targets if running and patches.fixed_in and patches.has(running)]
+        if not fixes or not is_certain:
+            return found
+        purpose = f"The update is under way and cannot go back. To move it on to {fixes[0]}, or a later patch, run"
+        onward = Command.oc(purpose, "adm upgrade", (), "--allow-upgrade-with-warnings", f"--to={fixes[0]}")
+        return replace(found, commands=[*found.commands, onward])
 
 
 class WithFix(Rule):

@@ -94,7 +94,7 @@ def _finding(grant: Grant, pods: list[Pod]) -> Finding:
     else:
         sign = "No pod of the platform was found that counts on a user ID from its SCC."
     is_harmful = bool(failing or (restricted and not spared))
-    harm = ", and the platform's pods do not start under it" if is_harmful else ""
+    harm = ", and the platform's pods cannot start under it" if is_harmful else ""
     return Finding(
         object=grant.binding or grant.scc,
         summary=f"Every service account may use the SCC {grant.scc}{harm}.",

@@ -9,6 +9,7 @@ from ...base.text import listing
 from ...model.findings import Command
 from ...model.reads import Resource
 from ..kinds.namespaces import NAMESPACES
+from ..kinds.nodes import NODES
 from ..kinds.services import SERVICES
 from .inquiry import Inquiry
 from .trace import NAME, Scene, Trace
@@ -76,17 +77,19 @@ def _default_certificate(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
 
 
 def _port_holder(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
-    """A DaemonSet's pod that finds its port taken is not scheduled. One that declares no port crashes."""
+    """A pod that declares a port which is taken is not scheduled. One that does not declare it crashes."""
     if not (pod := scene.pod) or not (line := scene.line(rf"{PORT_TAKEN}|didn't have free ports")):
         return
     ports = {*map(int, scene.find(PORT_TAKEN))} or {port.number for port in pod.demands.host_ports}
-    for other in inquiry.pods_on(node) if (node := pod.node or pod.pinned_to) else ():
+    selects = pod.particulars.needs.constraints.selects
+    nodes = [own] if (own := pod.node or pod.pinned_to) else [n.name for n in inquiry.look(NODES) if selects(n.name, n.labels)]
+    for other in (other for node in nodes if ports for other in inquiry.pods_on(node)):
         shared = ports & {port.number for port in other.demands.host_ports}
         if shared and not other.has_ended and (other.namespace, other.workload) != (pod.namespace, pod.workload):
             kind, name = other.workload
             yield Trace(
                 [],
-                f"The pod {other.key} holds the port {min(shared)} on {node}.",
+                f"The pod {other.key} holds the port {min(shared)} on {other.node}.",
                 f"Give the {kind or 'pod'} {other.namespace}/{name} another port, or keep it off the node.",
                 f"{kind or 'pod'} {other.namespace}/{name}",
                 commands=[

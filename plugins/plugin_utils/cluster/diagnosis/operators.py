@@ -45,6 +45,17 @@ BY_WORDS = {
     r"unable to handle the request \([^)]*\.openshift\.io": "operator_degraded:openshift-apiserver",
     r"(?i)replicas (?:are )?(?:un)?available|unavailable replicas|awaiting \d+ nodes": "webhook_unreachable",
 }
+# By operator: the rules that foresee a stall of it. If one has a finding, it explains an error that is not known.
+FORESEEN = {
+    "authentication": ("identity_provider_name",),
+    "cloud-controller-manager": ("aws_cloud_conf",),
+    "cluster-autoscaler": ("machineset_labels",),
+    "console": ("console_plugin_missing",),
+    "ingress": ("gateway_api_crds", "ingress_certificate", "route_certificate"),
+    "machine-config": ("control_plane_label", "runtime_config_finalizer", "wasm_extension"),
+    "network": ("whereabouts_shim", "ovn_cluster_networks", "ovn_transit_subnet", "ipsec_paused_pool"),
+    "storage": ("vsphere_csi_driver",),
+}
 
 
 def namespaces_of(operator: Operator) -> list[str]:
@@ -116,6 +127,8 @@ def trace(inquiry: Inquiry, operator: Operator) -> Trace:
         found = replace(found, cured_by=(*found.cured_by, *_by_reason(faults)))
     if all(by_fault := [reported_causes(operator.name, condition) for condition in faults.values()]):
         found = replace(found, cured_by=(*(entry for entries in by_fault for entry in entries), *found.cured_by))
+    if not found.has_cure:
+        found = replace(found, cured_by=(*found.cured_by, *FORESEEN.get(operator.name, ())))
     return Trace(said, decisive="".join(said[:1])).then(found)
 
 

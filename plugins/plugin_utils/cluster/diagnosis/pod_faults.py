@@ -62,7 +62,9 @@ def is_starting(inquiry: Inquiry, pod: Pod) -> bool:
     if pod.deleted:
         return False
     if fault_of(pod).is_definite:
-        return not pod.has_ended and inquiry.age(pod.created) < TIME_TO_SETTLE
+        # A Job that keeps failing always has a new pod.
+        is_lasting = pod.workload[0] in ("Deployment", "StatefulSet", "DaemonSet") and not pod.has_ended
+        return is_lasting and inquiry.age(pod.created) < TIME_TO_SETTLE
     return inquiry.age(since(pod)) < TIME_TO_START
 
 

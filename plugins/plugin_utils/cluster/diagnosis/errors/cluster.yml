@@ -151,6 +151,26 @@
   cure: Correct or remove the setting that the message names.
   steps: [{to: To edit the configuration, oc: edit configmap cluster-monitoring-config -n openshift-monitoring}]
 
+- match: configmap "(?P<bundle>openshift-service-ca\.crt|kube-root-ca\.crt)" not found
+  about: pod
+  example: 'MountVolume.SetUp failed for volume "kube-api-access-a" : configmap "kube-root-ca.crt" not found'
+  cause: The ConfigMap $namespace/$bundle does not exist. kube-controller-manager should put it in every namespace.
+  root: ConfigMap $namespace/$bundle
+  cure: >-
+    Repair kube-controller-manager, or exempt it from the quota or the policy that refuses the ConfigMap. If its own
+    operator is what cannot start, create the ConfigMap by hand, as a copy of that in another namespace.
+  steps: [{to: To see which namespaces have it, oc: get configmaps --all-namespaces --field-selector=metadata.name=$bundle}]
+
+- match: (?:non-existent config key|couldn't find key).{0,80}(?:ca-bundle|service-ca)\.crt|trusted CA bundle.{0,120}(?:not (?:yet )?injected|key missing)
+  about: platform
+  example: 'MountVolume.SetUp failed for volume "trusted-ca" : configmap references non-existent config key: ca-bundle.crt'
+  cause: A CA bundle has not been injected into the component's ConfigMap.
+  cure: >-
+    The network operator injects ca-bundle.crt, once the ConfigMap that spec.trustedCA of
+    proxies.config.openshift.io/cluster names is valid. service-ca injects service-ca.crt. Repair that operator.
+  steps: [{to: To see how both are, oc: get clusteroperators network service-ca}]
+  rules: ["trusted_ca:proxy", "operator_degraded:service-ca"]
+
 - match: secrets? "(?P<secret>[a-z0-9-]{0,60}cloud-credentials|cloud-credential-operator-iam-ro-creds)" not found
   about: platform
   example: 'MountVolume.SetUp failed for volume "a" : secret "ebs-cloud-credentials" not found'

@@ -100,6 +100,44 @@
   cure: Give that IngressController nodes that match its placement, or delete it if it is no longer used.
   steps: [{to: To see the IngressControllers, oc: describe ingresscontrollers -n openshift-ingress-operator}]
 
+- match: 'parsing "/(?:login|oauth2callback)/(?P<provider>[^"]{1,200})".{0,80}invalid method'
+  about: platform
+  example: 'panic: parsing "/login/Corp LDAP": at offset 0: invalid method "/login/Corp"'
+  cause: The OAuth server of this release crashes on the space in the name of the identity provider $provider.
+  cure: Move the update on to a patch that has the fix. Do not rename the provider, because its users' identities carry its name.
+  rules: [identity_provider_name]
+
+- match: Unmanaged Gateway API CRDs found
+  about: platform
+  example: "Degraded=True (GatewayAPICRDsDegraded): Unmanaged Gateway API CRDs found: tcproutes.gateway.networking.k8s.io."
+  cause: The ingress operator now owns the Gateway API, and accepts only the CRDs of its standard channel.
+  cure: Move off the CRDs that the message names, back up their objects, and delete those CRDs, which deletes the objects.
+  rules: [gateway_api_crds]
+
+- match: OAuthServerServiceEndpoint\w+:.{0,400}(?:timeout|deadline exceeded|no route to host)
+  about: platform
+  is_vague: true
+  example: 'OAuthServerServiceEndpointAccessibleControllerDegraded: Get "https://172.30.1.1:443/healthz": context deadline exceeded'
+  cause: The authentication operator cannot reach the OAuth server's pods.
+  cure: &pod_network >-
+    Check that the nodes reach each other on UDP 6081 (4789 with OpenShift SDN), and restart the network pod of the
+    node that fails. On vSphere, a card with hardware offload can drop these packets. Remove any NetworkPolicy that
+    was added to the server's namespace.
+  rules: ["operator_degraded:network"]
+
+- match: StorageVersionMigration\w*.{0,300}(?:forbidden|not found|failed)
+  also: "^console: "
+  about: platform
+  is_vague: true
+  example: "console: Degraded=True (StorageVersionMigration_FailedCheckCRDStoredVersions): failed to get the CRD"
+  cause: The console operator cannot finish taking v1alpha1 out of the stored versions of the ConsolePlugin CRD.
+  cure: >-
+    If the CRD's status.storedVersions has only v1, the work is done and the condition is left over. Remove the
+    condition StorageVersionMigrationDegraded from the status of consoles.operator.openshift.io/cluster.
+  steps:
+    - {to: To see the list, oc: "get crd consoleplugins.console.openshift.io -o jsonpath={.status.storedVersions}"}
+    - {to: To remove the condition, oc: edit consoles.operator.openshift.io/cluster --subresource=status}
+
 - match: OAuthServerConfigObservationDegraded.{0,200}(?:IDP|identity provider) "?(?P<provider>[\w.-]+)
   about: platform
   is_vague: true
@@ -188,6 +226,32 @@
       oc: >-
         patch $settings cluster --type=merge -p '{"spec":{"forceRedeploymentReason":"retry-$now"}}'
 
+- match: Missing operand on node (?P<host><name>)
+  about: platform
+  is_vague: true
+  example: "GuardControllerDegraded: Missing operand on node m1"
+  cause: The component's static pod does not run on the node $host.
+  root: node $host
+  cure: Restart the kubelet on that node. If the pod stays away, have a new revision rolled out.
+  steps: [*new_revision]
+  rules: ["node_not_ready:$host"]
+
+- match: missing required resources
+  about: platform
+  is_vague: true
+  example: "InstallerControllerDegraded: missing required resources: configmaps: config-7"
+  cause: A revision of the static pod lacks some of its ConfigMaps or Secrets.
+  cure: Exempt the component's namespace from any tool that prunes objects, and have a new revision rolled out.
+  steps: [*new_revision]
+
+- match: \d of \d requested instances are unavailable
+  about: platform
+  is_vague: true
+  example: "APIServerDeploymentDegraded: 1 of 3 requested instances are unavailable for apiserver.openshift-apiserver ()"
+  cure: The component needs one pod on each control plane node. Bring back, or uncordon, the node that has none.
+  steps: [{to: To see those nodes, oc: get nodes -l node-role.kubernetes.io/master}]
+  rules: ["pool_degraded:master", "update_stuck:master"]
+
 - match: GarbageCollectorDegraded.{0,200}(?:error fetching rules|error querying alerts)
   about: platform
   is_vague: true
@@ -205,15 +269,12 @@
   cure: Repair the server of the APIService that is not available. If its product was uninstalled, delete the APIService.
   steps: [&api_services {to: To see which APIs are available, oc: get apiservices}]
 
-- match: APIServicesAvailable.{0,300}(?:not ready|not available|50[34])|failing or missing response from
+- match: APIServicesAvailable.{0,300}(?:not ready|not available|50[34])|failing or missing response from|currently unable to handle the request \(
   about: platform
   is_vague: true
   example: 'APIServicesAvailable: "apps.openshift.io.v1" is not ready: an attempt failed with statusCode = 503'
   cause: The kube-apiservers cannot reach the pods that serve an aggregated API.
-  cure: >-
-    Check that the nodes reach each other on UDP 6081 (4789 with OpenShift SDN), and restart the network pod of the
-    node that fails. On vSphere, a card with hardware offload can drop these packets. Remove any NetworkPolicy that
-    was added to the server's namespace.
+  cure: *pod_network
   steps: [*api_services]
   rules: ["operator_degraded:network"]
 
@@ -381,6 +442,35 @@
     interface's NetworkManager profile, whose device may have a new name, and reboot the node.
   steps: [{to: To see why the unit failed, look: journalctl -b -u ovs-configuration --no-pager}]
 
+- match: failed to find kubelet cgroup path
+  about: platform
+  is_vague: true
+  example: "failed to start default node network controller: failed to find kubelet cgroup path"
+  cause: This release's OVN-Kubernetes does not find the kubelet's cgroup, as on a node that still has cgroup v1.
+  cure: >-
+    Set cgroupMode to v2, and remove any MachineConfig with the kernel argument systemd.unified_cgroup_hierarchy=0.
+    That reboots every node.
+  steps: [{to: To change the mode, oc: edit nodes.config.openshift.io cluster}]
+  rules: [cgroup_v1]
+
+- match: (?:db\.sock|br-int\.mgmt).{0,80}(?:connection failed|No such file|refused)|ovs-vswitchd.{0,80}not running
+  about: platform
+  is_vague: true
+  example: "ovs-vsctl: unix:/var/run/openvswitch/db.sock: database connection failed (No such file or directory)"
+  cause: Open vSwitch does not run on the node $node.
+  cure: >-
+    After a change of the operating system, the files under /etc/openvswitch often have the wrong owner. Give them to
+    the user openvswitch, or clear the error that the unit gives, and reboot the node.
+  steps: [{to: To see why the units have failed, look: systemctl status ovsdb-server ovs-vswitchd --no-pager}]
+
+- match: (?:can't initialize ip6?tables table|Module \S+ not found in directory)
+  about: platform
+  is_vague: true
+  example: "iptables v1.8.8 (legacy): can't initialize iptables table `nat': Table does not exist"
+  cause: The node's new kernel lacks a module that the pod needs.
+  cure: Update the product to a version that supports this release's operating system, or set it to use nftables.
+  rules: [kernel_module]
+
 - match: ovsdb.{0,200}(?:syntax error|I/O error|cannot identify file type|unexpected file format)|ovn[ns]b_db\.db.{0,200}(?:corrupt|error)
   about: platform
   is_vague: true
@@ -412,6 +502,22 @@
     - {to: To save it as a file, oc: extract secret/alertmanager-main -n openshift-monitoring --to=.}
     - to: Once you have corrected the file
       oc: set data secret/alertmanager-main -n openshift-monitoring --from-file=alertmanager.yaml
+
+- match: reserved label|externalLabels.{0,120}(?:reserved|not allowed|cannot be)
+  about: platform
+  is_vague: true
+  example: 'externalLabels: reserved label "prometheus" may not be set'
+  cause: The monitoring configuration sets an external label that is reserved.
+  cure: Give the label another name.
+  steps: [{to: To edit the configuration, oc: edit configmap cluster-monitoring-config -n openshift-monitoring}]
+  rules: [monitoring_reserved_label]
+
+- match: Forbidden.{1,3}updates to statefulset spec
+  about: platform
+  is_vague: true
+  example: "spec: Forbidden: updates to statefulset spec for fields other than 'replicas' are forbidden"
+  cause: A StatefulSet needs a change that the API server allows only for a new one.
+  cure: Delete the StatefulSet with --cascade=orphan, which keeps its pods and claims. Its operator then creates it again.
 
 - match: opening storage failed|(?:WAL|block|chunk).{0,80}corrupt|queries\.active.{0,80}permission denied|Unable to create mmap-ed active query log
   about: platform

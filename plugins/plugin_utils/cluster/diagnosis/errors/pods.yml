@@ -69,6 +69,22 @@
     disconnected cluster, mirror the image.
   rules: [release_not_mirrored]
 
+- match: pull(?:ing)? image.{0,900}(?:Forbidden|\b403\b)
+  about: pod
+  is_vague: true
+  example: 'Failed to pull image "quay.io/a/b": parsing image configuration: Get "https://cdn.example.com/a": Forbidden'
+  cause: A proxy or a firewall forbids a host that the pull needs.
+  cure: Allow the host in the message. A registry serves its layers from other hosts than its own.
+
+- match: cannot pull the image of its container
+  about: pod
+  is_vague: true
+  example: The pod openshift-dns/dns-1 on n1 cannot pull the image of its container dns.
+  cure: >-
+    Check the image's name, the login for its registry, and the way
+    from the node to the registry. Deleting the pod makes the node try again at once.
+  steps: [{to: To delete the pod, oc: delete pod $pod -n $namespace}]
+
 - match: 'whereabouts.{0,200}node-slice-controller.{0,200}no such file'
   about: platform
   example: 'exec: "/usr/src/whereabouts/bin/node-slice-controller": stat: no such file or directory'
@@ -189,8 +205,8 @@
   example: 'Multus: error getting k8s client: host must be a URL or a host:port pair: "https://[api-int.example.com]:6443"'
   cause: The new Multus refuses the brackets around the API server's name in the kubeconfig that the old one wrote.
   cure: >-
-    Move the update on to a patch that has the fix. To get a node's pods going meanwhile, take the brackets out of
-    the server line in /etc/kubernetes/cni/net.d/multus.d/multus.kubeconfig on that node.
+    Move the update on to a patch that has the fix. Meanwhile it may help to take the brackets out of
+    the server line in /etc/kubernetes/cni/net.d/multus.d/multus.kubeconfig on the node.
   steps: [*list_updates]
 
 - match: Multus.{0,400}(?:Unauthorized|certificate has expired|asked for the client to provide credentials)
@@ -221,6 +237,31 @@
     - &restart_ovn
       to: To restart it
       oc: delete pods -n openshift-ovn-kubernetes -l app=ovnkube-node --field-selector=spec.nodeName=$node
+
+- match: still waiting for readinessindicatorfile|No CNI configuration file|CNI request failed.{0,300}(?:connection refused|no such file)
+  about: pod
+  is_vague: true
+  example: "Multus: have you checked that your default network is ready? still waiting for readinessindicatorfile"
+  cause: The pod network is not up on the node $node.
+  cure: Restart the node's network pod, which is ovnkube-node or sdn unless the cluster has another vendor's plugin.
+  steps: [*pods_of_node]
+
+- match: /usr/bin/(?:runc|crun)\W{1,4}(?:not found|no such file)|failed to find runtime handler|RuntimeHandler "[\w-]+" not supported
+  about: pod
+  is_vague: true
+  example: "failed to find runtime handler kata from runtime list"
+  cause: The node $node lacks the container runtime that the pod or the node's configuration asks for.
+  cure: Remove the ContainerRuntimeConfig or the RuntimeClass that names it, or install the runtime for this release.
+  steps: [{to: To list both kinds, oc: "get containerruntimeconfigs,runtimeclasses"}]
+  rules: [runc_pinned]
+
+- match: "The kubelet says: (?:OutOf\\w+|UnexpectedAdmissionError|NodeAffinity|Evicted)"
+  about: pod
+  is_vague: true
+  example: "The kubelet says: OutOfcpu: Pod was rejected: Node didn't have enough resource: cpu"
+  cause: The kubelet on $node has refused or evicted the pod.
+  cure: Make room on the node for what the message names, and delete the failed pod.
+  steps: [*delete_pod]
 
 - match: failed to find plugin "(?P<plugin>[\w.-]+)" in path
   about: pod

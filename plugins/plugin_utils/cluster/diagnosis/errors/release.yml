@@ -95,6 +95,33 @@
   cause: Another controller keeps writing the $kind $object.
   cure: Take the $kind out of the GitOps application or the policy that manages it. Its managedFields name that tool.
 
+- match: Default SecurityContextConstraints object\(s\) have mutated \[(?P<sccs>[a-z0-9 -]+)\]
+  about: platform
+  is_vague: true
+  example: Default SecurityContextConstraints object(s) have mutated [anyuid privileged]
+  cause: "These default SCCs have been edited: $sccs."
+  cure: >-
+    Give the workloads that need the edits an SCC of their own, or grant the default one through a role. Then put each
+    default SCC back as the release has it.
+  steps: [{to: To edit them, oc: edit scc $sccs...}]
+  rules: [default_scc_edited]
+
+- match: deployment (?P<space><name>)/(?P<deployment><name>) is being deleted
+  about: platform
+  is_vague: true
+  example: deployment openshift-dns-operator/dns-operator is being deleted
+  cause: The Deployment $space/$deployment is being deleted, and a finalizer holds it.
+  cure: Repair the controller that handles the finalizer. The cluster creates the Deployment again once it has gone.
+  steps: [{to: To see the finalizer, oc: "get deployment $deployment -n $space -o jsonpath={.metadata.finalizers}"}]
+
+- match: Could not update \w+ ".{0,300}(?:server is overloaded|the server is busy)|control plane is overloaded
+  about: platform
+  is_vague: true
+  example: 'Could not update role "a/b" (5 of 900): the server is overloaded and is not accepting updates'
+  cause: The API server is too busy to take the release's objects.
+  cure: Scale down the client that makes the most requests, or give the control plane nodes more CPU and memory.
+  steps: [{to: To see the most used APIs, oc: get apirequestcounts --sort-by=.status.requestCount}]
+
 - match: Precondition "(?:ClusterVersionUpgradeable|ClusterVersionGiantHop)"|Precondition\w* .{0,300}(?:should not be upgraded|cannot be upgraded)
   about: platform
   is_vague: true

@@ -66,6 +66,20 @@
     If the component is an add-on, update it to a version that supports this release. If the CRD is OpenShift's, remove
     the product or the override that has replaced it.
 
+- match: (?:unknown flag|flag provided but not defined|unrecognized feature gate|unknown field).{0,200}
+  also: keeps crashing
+  unless: Warning.{1,3}unknown field|W\d{4} .{0,80}(?:unknown field|unrecognized feature gate)
+  about: platform
+  is_vague: true
+  example: |-
+    The pod openshift-dns/dns-1 on n1 keeps crashing in its container dns.
+    Log of dns: Error: unknown flag: --logtostderr
+  cause: The container is given a setting that its program does not know.
+  cure: >-
+    Remove the setting from the operator's unsupportedConfigOverrides, or from the workload if it was edited by hand.
+    If the container runs an image that was pinned or overridden, take that back.
+  rules: [unsupported_overrides, cluster_version_overrides]
+
 - match: (?:Log of|last output).{0,900}(?:permission denied|read-only file system|operation not permitted)
   about: platform
   is_vague: true
