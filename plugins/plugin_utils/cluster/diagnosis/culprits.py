@@ -82,7 +82,11 @@ def _port_holder(inquiry: Inquiry, scene: Scene) -> Iterator[Trace]:
         return
     ports = {*map(int, scene.find(PORT_TAKEN))} or {port.number for port in pod.demands.host_ports}
     selects = pod.particulars.needs.constraints.selects
-    nodes = [own] if (own := pod.node or pod.pinned_to) else [n.name for n in inquiry.look(NODES) if selects(n.name, n.labels)]
+    nodes = (
+        [own]
+        if (own := pod.node or pod.pinned_to)
+        else [n.name for n in inquiry.look(NODES) if selects(n.name, n.labels)]
+    )
     for other in (other for node in nodes if ports for other in inquiry.pods_on(node)):
         shared = ports & {port.number for port in other.demands.host_ports}
         if shared and not other.has_ended and (other.namespace, other.workload) != (pod.namespace, pod.workload):
