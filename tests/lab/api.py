@@ -4,6 +4,7 @@ import collections
 import contextlib
 import http.client
 import json
+import re
 import selectors
 import ssl
 import threading
@@ -17,13 +18,18 @@ class ApiError(Exception):
 
 class _Informer(threading.local):
     def __init__(self):
-        self.is_on, self.revision, self.replies = False, None, {}
+        self.is_on, self.mark, self.replies = False, None, {}
+
+    def forget(self, words):
+        """The replies whose paths have any of these words. None stands for all."""
+        kept = () if words is None else self.replies.items()
+        self.replies = {path: reply for path, reply in kept if words.isdisjoint(re.split("[/?]", path))}
 
 
 class Api:
-    def __init__(self, port, ca_file, token, revision=None):
-        """`revision` returns something that changes with every write to the server."""
-        self._revision, self._informer = revision, _Informer()
+    def __init__(self, port, ca_file, token, changes=None):
+        """`changes` is `Storage.changes`, for a stand-in."""
+        self._changes, self._informer = changes, _Informer()
         self._idle = collections.deque()
         self._port = port
         self._tls = ssl.create_default_context(cafile=ca_file)
@@ -63,8 +69,8 @@ class Api:
     def informed(self):
         """For one pass of a stand-in, which as a real controller does asks nothing again until there is a change."""
         informer = self._informer
-        if informer.revision != (revision := self._revision()):
-            informer.revision, informer.replies = revision, {}
+        informer.mark, plurals = self._changes(informer.mark)
+        informer.forget(plurals)
         informer.is_on = True
         try:
             yield
@@ -74,7 +80,8 @@ class Api:
     def request(self, method, path, body=None, content_type="application/json"):
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content_type}
         if method != "GET":
-            self._informer.replies.clear()
+            # Unlike an eviction, a patch changes no other kind.
+            self._informer.forget(set(path.removesuffix("/status").split("/")[-2:]) if method == "PATCH" else None)
         known = self._informer.replies if self._informer.is_on and method == "GET" else {}
         if path not in known:
             known[path] = self.exchange(method, path, None if body is None else json.dumps(body), headers)

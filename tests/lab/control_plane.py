@@ -52,11 +52,11 @@ class ControlPlane:
     def api(self):
         if not self._api:
             state = self.state
-            self._api = Api(state["port"], self.ca_file, state["tokens"]["lab"], self._revision)
+            self._api = Api(state["port"], self.ca_file, state["tokens"]["lab"], self._changes)
         return self._api
 
-    def _revision(self):
-        return self.storage.revision()
+    def _changes(self, mark):
+        return self.storage.changes(mark)
 
     @property
     def api_server(self):
@@ -156,7 +156,7 @@ class ControlPlane:
             flags.append("--disable-admission-plugins=ServiceAccount")
         if self.minor <= 16:
             return [*flags, "--insecure-port=0"]
-        flags.append("--client-ca-file=ca.pem")
+        flags += ["--client-ca-file=ca.pem", "--enable-priority-and-fairness=false"]
         return [*flags, "--service-account-issuer=https://127.0.0.1", "--service-account-signing-key-file=signing.key"]
 
     def _ready(self):

@@ -61,8 +61,19 @@ class Storage:
             self._call("txn", {"success": operations[start : start + BATCH]})
         return [_path_of(found[key]) for key in added if base64.b64decode(key).startswith(DEFINITIONS)]
 
-    def revision(self):
-        return self._call("range", {"key": OBJECTS["key"]})["header"]["revision"]
+    def changes(self, mark):
+        """A new mark, and the plurals that have been written since this one. None stands for any of them."""
+        revision, count = mark or (0, 0)
+        if int(self._call("range", {"key": OBJECTS["key"]})["header"]["revision"]) == revision:
+            return mark, set()
+        reply = self._call("range", {**OBJECTS, "keys_only": True, "min_mod_revision": revision + 1})
+        written, new = reply.get("kvs", ()), (int(reply["header"]["revision"]), int(reply["count"]))
+        # A deletion shows only in the count.
+        if new[1] != count + sum(int(pair["create_revision"]) > revision for pair in written):
+            return new, None
+        keys = (base64.b64decode(pair["key"]).decode().replace("/minions/", "/nodes/").split("/") for pair in written)
+        plurals = {words[3] if "." in words[2] else words[2] for words in keys}
+        return new, None if "customresourcedefinitions" in plurals else plurals
 
     def read(self):
         pairs = self._call("range", OBJECTS)["kvs"]

@@ -190,7 +190,8 @@ class Cluster:
     def _until(self, condition, what):
         def checked():
             assert all(server.running() for server in self._servers), [s.output()[-2000:] for s in self._servers]
-            return condition()
+            with self.api.informed():
+                return condition()
 
         return wait_for(checked, what, pause=PAUSE)
 
