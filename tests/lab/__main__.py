@@ -69,7 +69,7 @@ def start(scenario, directory):
     with (path / "lab.log").open("w") as log:
         argv = [sys.executable, "-m", "lab", "serve", scenario, directory]
         server = subprocess.Popen(argv, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
-    wait_for(lambda: (path / "ready").exists() or server.poll() is not None, "the lab", timeout=240)
+    wait_for(lambda: (path / "ready").exists() or server.poll() is not None, "the lab", timeout=LIFETIME_SECONDS)
     if server.poll() is not None:
         sys.exit((path / "lab.log").read_text())
 

@@ -11,6 +11,8 @@ from pathlib import Path
 DIE_WITH_PARENT = "import ctypes, os, sys; ctypes.CDLL(None).prctl(1, 9); os.execv(sys.argv[1], sys.argv[1:])"
 # For programs in Go, which otherwise spend much of their time on collecting garbage and on waking threads.
 THRIFT = {"GOGC": "400", "GOMAXPROCS": "1"}
+# Only a failure waits so long. On a machine that is busy with other work, an API server can take minutes to start.
+PATIENCE = 300
 
 
 def free_port():
@@ -42,7 +44,7 @@ def descendants(pid):
     return family[1:]
 
 
-def wait_for(condition, what, timeout=60, pause=0.1):
+def wait_for(condition, what, timeout=PATIENCE, pause=0.1):
     deadline = time.monotonic() + timeout
     while not (result := condition()):
         if time.monotonic() > deadline:
@@ -74,7 +76,7 @@ class Process:
     def running(self):
         return self._child.poll() is None
 
-    def wait_for(self, condition, what, timeout=90):
+    def wait_for(self, condition, what, timeout=PATIENCE):
         def checked():
             if not self.running():
                 raise ExitedError(f"Exit {self._child.returncode} before {what}:\n{self.output()[-2000:]}")
