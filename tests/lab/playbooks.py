@@ -87,7 +87,7 @@ def command(playbook, directory, *options, hosts=None, environment=None, ansible
 
 def _launch(args, cwd, env, stdin, output=os.devnull, cold=False):
     if not (cold or IS_COLD or any(Path(cwd).glob("*ansible.cfg"))):
-        return warm_ansible.Forked(args, cwd, env, output)
+        return warm_ansible.Forked(args, cwd, env, output, output)
     with open(output, "a") as printed:
         return subprocess.Popen(args, cwd=cwd, env=env, stdin=stdin, stdout=printed, stderr=printed)
 

@@ -64,9 +64,9 @@ class _Parent:
 
 
 class Forked:
-    """As much of `subprocess.Popen` as the tests need. All that the run prints is added to the file `output`."""
+    """As much of `subprocess.Popen` as the tests need. What the run prints is added to the named files."""
 
-    def __init__(self, args, cwd, env, output):
+    def __init__(self, args, cwd, env, stdout, stderr):
         settings = {
             name: value
             for name, value in env.items()
@@ -77,7 +77,7 @@ class Forked:
         with _lock:
             self._parent = _parents.get(key) or _parents.setdefault(key, _Parent(python, settings))
         self.args, self.returncode, self._polling = args, None, threading.Lock()
-        self.pid = self._parent.ask(args=args, cwd=cwd, env=env, output=output)
+        self.pid = self._parent.ask(args=args, cwd=cwd, env=env, stdout=stdout, stderr=stderr)
 
     def poll(self):
         """The parent reaps the run only when asked, so until then its process id cannot be a stranger's."""
@@ -143,10 +143,10 @@ def _share_what_cannot_change():
             copy._deepcopy_dispatch[kind] = lambda value, _: value
 
 
-def _play(main, args, cwd, env, output):
-    printed = os.open(output, os.O_WRONLY | os.O_APPEND)
-    for source, target in ((os.open(os.devnull, os.O_RDONLY), 0), (printed, 1), (printed, 2)):
-        os.dup2(source, target)
+def _play(main, args, cwd, env, stdout, stderr):
+    for target, path in enumerate((os.devnull, stdout, stderr)):
+        os.dup2(source := os.open(path, os.O_WRONLY | os.O_APPEND if target else os.O_RDONLY), target)
+        os.close(source)
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)

@@ -1,0 +1,48 @@
+"""python -m lab.warm_path COMMAND...: runs a tool, and forks each `ansible-playbook` that it starts."""
+
+import json
+import os
+import socketserver
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+from .warm_ansible import Forked
+
+PROGRAM = """#!/bin/sh
+exec "$LAB_PYTHON" -ISc '
+import json, os, socket, sys
+server = socket.socket(socket.AF_UNIX)
+server.connect(sys.argv[1])
+server.sendall(json.dumps([os.getpid(), sys.argv[2:], os.getcwd(), dict(os.environ)]).encode() + b"\\n")
+sys.exit(int(server.recv(16)))
+' "${0%/*}/socket" "$@"
+"""
+
+
+class _Handler(socketserver.StreamRequestHandler):
+    def handle(self):
+        caller, words, cwd, env = json.loads(self.rfile.readline())
+        args = [Path(sys.executable).with_name("ansible-playbook"), *words]
+        self.wfile.write(b"%d" % Forked(args, cwd, env, f"/proc/{caller}/fd/1", f"/proc/{caller}/fd/2").wait())
+
+
+def main(*command):
+    # A socket's whole path must fit in 104 bytes.
+    with (
+        tempfile.TemporaryDirectory(dir="/tmp") as directory,
+        socketserver.ThreadingUnixStreamServer(f"{directory}/socket", _Handler) as server,
+    ):
+        (program := Path(directory, "ansible-playbook")).write_text(PROGRAM)
+        program.chmod(0o755)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        settings = {"PATH": f"{directory}:{os.environ['PATH']}", "LAB_PYTHON": sys.executable}
+        code = subprocess.run(command, env=os.environ | settings, check=False).returncode
+        server.shutdown()
+    return code
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
