@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from lab import clusters, drains, faults, gates, playbooks
+from lab import clusters, drains, faults, gates, in_process, playbooks
 from lab.control_plane import RBAC
 from lab.node import Node
 from lab.standins import crds, legacy_paths
@@ -112,10 +112,16 @@ def temporary(api):
 
 
 @pytest.fixture
-def play(plane, tmp_path):
+def play(plane, tmp_path, request):
+    """In a test that is marked `in_process`, only the runs that need something of Ansible's go through it."""
+
     def run(playbook, *options, **keywords):
+        keywords = {"remediation_kubeconfig": plane.kubeconfig, **keywords}
         plane.mark()
-        done = playbooks.run(playbook, tmp_path, *options, **{"remediation_kubeconfig": plane.kubeconfig, **keywords})
+        if request.node.get_closest_marker("in_process") and in_process.can_run(playbook, options, keywords):
+            done = in_process.run(plane, playbook, tmp_path, *options, **keywords)
+        else:
+            done = playbooks.run(playbook, tmp_path, *options, **keywords)
         print(done.output)
         assert "Traceback" not in done.output
         return done

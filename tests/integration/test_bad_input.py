@@ -25,7 +25,7 @@ def refused(plane, play):
         assert (run.code, run.cluster["verdict"], plane.writes()) == (2, "unknown", [])
         (error,) = run.cluster["errors"]
         assert expected in error
-        assert run.output.count("fatal:") == 1
+        assert run.output.count("fatal:") == run.output.count("PLAY RECAP")
 
     return check
 
@@ -50,6 +50,7 @@ def refused(plane, play):
         ({"cluster_role_grants": [{"subject": "me"}]}, "entry 1: it lacks rules"),
     ],
 )
+@pytest.mark.in_process
 def test_a_wrong_variable(refused, variables, expected):
     refused(expected, **variables)
 
@@ -78,11 +79,13 @@ def test_an_inventory_with_crlf_or_as_yaml_with_a_bom(play, tmp_path):
     assert {cluster["name"]: cluster["verdict"] for cluster in clusters} == {"prod": "blocked", "test": "blocked"}
 
 
+@pytest.mark.in_process
 def test_no_client_on_the_path(refused, tmp_path):
     (tmp_path / "empty").mkdir()
     refused("No oc or kubectl is on the PATH", environment={"PATH": str(tmp_path / "empty")})
 
 
+@pytest.mark.in_process
 def test_an_expired_token(plane, refused, tmp_path):
     refused(
         "they are expired or wrong", remediation_kubeconfig=plane.write_kubeconfig(tmp_path / "old", token="expired")
@@ -90,6 +93,7 @@ def test_an_expired_token(plane, refused, tmp_path):
 
 
 @pytest.mark.parametrize("content", ["", "{not: [yaml"])
+@pytest.mark.in_process
 def test_a_kubeconfig_that_names_no_server(refused, tmp_path, content):
     (tmp_path / "config").write_text(content)
     refused("config cannot be used", remediation_kubeconfig="config")
@@ -99,6 +103,7 @@ def test_a_server_that_is_down(plane, refused, tmp_path):
     refused("connection refused", remediation_kubeconfig=plane.write_kubeconfig(tmp_path / "down", port=free_port()))
 
 
+@pytest.mark.in_process
 def test_a_server_that_never_answers(plane, refused, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         kubeconfig = plane.write_kubeconfig(tmp_path / "hung", port=silent.getsockname()[1])
@@ -113,11 +118,13 @@ def test_a_server_that_never_answers(plane, refused, tmp_path):
         (r'"token": "\w+"', "", 'User "system:anonymous" cannot get'),
     ],
 )
+@pytest.mark.in_process
 def test_a_kubeconfig_that_is_wrong_for_its_server(plane, refused, tmp_path, pattern, replacement, expected):
     (tmp_path / "config").write_text(re.sub(pattern, replacement, plane.kubeconfig.read_text()))
     refused(expected, remediation_kubeconfig="config")
 
 
+@pytest.mark.in_process
 def test_a_server_that_is_not_openshift(api, refused):
     api.delete(f"{crds.CLUSTER_VERSIONS}/version")
     refused("Set remediation_cluster_version")
@@ -137,6 +144,7 @@ def test_a_report_that_cannot_be_written_stops_the_run_before_any_write(plane, p
     assert "remediation_report_dir" in run.output
 
 
+@pytest.mark.in_process
 def test_what_cannot_be_read_is_unknown(plane, play, tmp_path):
     guest = plane.write_kubeconfig(tmp_path / "guest", user="guest")
     run = play("remediate", remediation_kubeconfig=guest, remediation_cluster_version="4.21")

@@ -17,6 +17,7 @@ from lab.standins.monitoring import WATCHDOG, Monitoring
 from plugins.plugin_utils.base.text import now
 
 DATA = Path(__file__).parent / "cluster-data"
+pytestmark = pytest.mark.in_process
 KINDS = {"cv": crds.CLUSTER_VERSIONS, "co": crds.CLUSTER_OPERATORS, "mcp": crds.POOLS, "node": "/api/v1/nodes"}
 CUSTOM = (
     crds.CLUSTER_VERSIONS,

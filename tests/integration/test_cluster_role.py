@@ -5,6 +5,7 @@ from lab.control_plane import RBAC
 from lab.standins import crds, legacy_paths
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 ADDED = "ocp-upgrade:serviceaccount:hub:assisted-service"
 NODES = {"apiGroups": [""], "resources": ["nodes"], "verbs": ["list"]}
 VOLUMES = {"apiGroups": [""], "resources": ["persistentvolumes"], "verbs": ["list", "get"]}

@@ -141,6 +141,7 @@ def test_a_selector_is_cleared_only_with_approval_and_comes_back_as_it_was(plane
 
 
 @pytest.mark.parametrize("plane", ["4.21", "3.6"], indirect=True)
+@pytest.mark.in_process
 def test_the_eligible_nodes_are_those_that_the_real_controller_picks(plane, api, play, controller):
     taints = {
         "gpu": ("dedicated", "NoSchedule"),
@@ -222,6 +223,7 @@ def test_the_printed_commands_cure_what_real_admission_refuses(tmp_path):
 
 @pytest.mark.parametrize("plane", ["3.6"], indirect=True)
 @pytest.mark.usefixtures("controller")
+@pytest.mark.in_process
 def test_a_build_with_no_controller_is_told_to_upgrade(plane, api, play):
     legacy_paths.set_release(plane, "v1.1.1-21-gbc1a879")
     daemonsets.create(api, **LABELLED)

@@ -6,7 +6,7 @@ from lab import drains, faults
 from lab.standins import crds
 
 RELEASE = "4.21"
-pytestmark = pytest.mark.usefixtures("cleared_afterwards")
+pytestmark = [pytest.mark.usefixtures("cleared_afterwards"), pytest.mark.in_process]
 DAEMON_SETS = "/apis/apps/v1/namespaces/shop/daemonsets"
 DATABASES = "/apis/postgresql.cnpg.io/v1/clusters"
 POSTGRES = {"cnpg.io/cluster": "db"}

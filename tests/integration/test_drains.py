@@ -10,7 +10,7 @@ from lab.standins import crds
 from lab.standins.image_pruner import ImagePruner
 
 RELEASE = "4.21"
-pytestmark = pytest.mark.usefixtures("cleared_afterwards")
+pytestmark = [pytest.mark.usefixtures("cleared_afterwards"), pytest.mark.in_process]
 BUDGET = {"remediation_only": "pdb_blocks_drain", "remediation_approve": "pdb_blocks_drain:shop/db"}
 DB = f"{drains.BUDGETS}/db"
 REFUSED = "429: Cannot evict pod as it would violate the pod's disruption budget."

@@ -9,6 +9,7 @@ from lab import drains, faults, gates, playbooks, stored
 from lab.standins import samples_operator
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 STORED = Path(__file__).parent / "made-by-0.2.0"
 PATCHED = ("cloud_credentials", "cluster_version_overrides", "pdb_blocks_drain", "webhook_unreachable")
 RULES = sorted([*PATCHED, "cluster_role"])

@@ -197,6 +197,7 @@ def test_a_rolled_back_driver_fails_the_run_and_the_others_are_still_fixed(play_
     assert (counting.read_text(), len(run.cluster["errors"])) == (text, 1)
 
 
+@pytest.mark.in_process
 def test_without_node_hosts_the_api_decides(api, play, temporary):
     only = {"remediation_only": "flexvolume_relabel,flexvolume_broken"}
     assert play("assess", **only).cluster["verdict"] == "ready"

@@ -8,6 +8,7 @@ from lab.fault_proxy import FaultProxy, status
 from lab.standins import kubelet_logs
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 FIX = fixes.FIXES["added_role"]
 ADDED = f"{RBAC}/clusterroles/ocp-upgrade:serviceaccount:backup:agent"
 

@@ -7,7 +7,7 @@ from lab.standins import crds
 from lab.standins.image_pruner import ImagePruner
 
 RELEASE = "4.21"
-pytestmark = pytest.mark.usefixtures("cleared_afterwards")
+pytestmark = [pytest.mark.usefixtures("cleared_afterwards"), pytest.mark.in_process]
 MARK = "cloudcredential.openshift.io/upgradeable-to"
 
 

@@ -9,7 +9,7 @@ from lab import drains, gates, playbooks
 from lab.processes import free_port
 
 RELEASE = "4.21"
-pytestmark = pytest.mark.usefixtures("cleared_afterwards")
+pytestmark = [pytest.mark.usefixtures("cleared_afterwards"), pytest.mark.in_process]
 RULES = {"remediation_only": "admin_ack,cluster_version_overrides"}
 
 

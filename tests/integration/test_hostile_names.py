@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from lab import drains, faults, gates, playbooks
 
 RELEASE = "4.21"
-pytestmark = pytest.mark.usefixtures("cleared_afterwards")
+pytestmark = [pytest.mark.usefixtures("cleared_afterwards"), pytest.mark.in_process]
 RULES = {"remediation_only": "pdb_blocks_drain,cloud_credentials"}
 TRAP = "{{ lookup('pipe','touch sprung') }}"
 PIECES = (TRAP, "{#", "*", "?", "[a-z]", ",", ",*", " ", "'", '"', "\\", "$(touch sprung)", "\n", ":", "=", "#")

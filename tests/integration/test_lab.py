@@ -1,17 +1,23 @@
-"""The lab's two short cuts must not show: a control plane that is used again, and a run that is forked."""
+"""The lab's short cuts must not show: a control plane used again, a run forked or in process, and a kept reply."""
 
+import functools
+import json
 import re
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lab import clusters, faults, fixes, playbooks, served
+from lab import clusters, drains, faults, fixes, gates, in_process, playbooks, served
 from lab.control_plane import RBAC
 from lab.processes import wait_for
 
 RELEASE = "4.21"
 
 
-@pytest.mark.parametrize("release", ["3.6", "4.21", pytest.param("4.2", marks=pytest.mark.older_release)])
+@pytest.mark.parametrize("release", ["3.6", "4.21", "4.2"])
 def test_a_rewound_control_plane_keeps_nothing_of_a_test(untouched_plane, release):
     plane = untouched_plane(release)
     api, paths = plane.api, ("/api/v1/namespaces", "/api/v1/serviceaccounts", *fixes.GRANTS)
@@ -39,6 +45,63 @@ def test_a_forked_run_says_and_reads_what_a_cold_one_does(plane, api, tmp_path):
     assert [finding["rule"] for finding in cold[2]] == ["cluster_role"]
     # Twice, since the second fork must inherit nothing from the first.
     assert [outcome(cold=False), outcome(cold=False)] == [cold, cold]
+
+
+@pytest.mark.skipif(playbooks.IS_COLD, reason="every run is then one of Ansible's")
+def test_a_run_in_process_asks_writes_and_reports_what_the_playbook_does(plane, api, tmp_path):
+    def outcomes(run):
+        plane.storage.restore(planted)
+        (directory := tmp_path / "run").mkdir()
+        for playbook, variables in steps:
+            plane.mark()
+            done = run(playbook, directory, remediation_kubeconfig=plane.kubeconfig, **variables)
+            # A run asks for the server's time once in each task, and writes to the Lease by the clock.
+            asked = sorted(request for request in plane.requests() if not re.search("/version$|/leases", request[1]))
+            yield done.code, asked, re.sub(r"\d{4}-\d\d-\d\dT[\d:]+Z", "", json.dumps(done.cluster))
+        shutil.rmtree(directory)
+
+    gates.overrides(api)
+    drains.dead_webhook(api)
+    planted = plane.storage.read()
+    steps = [
+        ("assess", {"remediation_approve": "*"}),
+        ("remediate", {"remediation_plan": "upgrade-report/plan.json"}),
+        ("restore", {}),
+        ("restore", {"remediation_restore_now": "true"}),
+    ]
+    real = list(outcomes(playbooks.run))
+    assert [code for code, *_ in real] == [2, 0, 2, 0]
+    assert list(outcomes(functools.partial(in_process.run, plane))) == real
+    drains.clear(api)
+
+
+def test_the_forked_syntax_check_of_the_linter_still_fails(tmp_path):
+    (tmp_path / "bad.yml").write_text("- hosts: localhost\n  tasks: [{debgu: {}}]\n")
+    command = playbooks.command("bad.yml", tmp_path)
+    command["args"] = [sys.executable, "-m", "lab.warm_path", "ansible-playbook", "--syntax-check", "bad.yml"]
+    command["env"]["PYTHONPATH"] = str(playbooks.ROOT / "tests")
+    done = subprocess.run(**command, capture_output=True, text=True, check=False)
+    assert (done.returncode, "debgu" in done.stderr, done.stdout) == (4, True, "")
+
+
+@pytest.mark.parametrize("plane", ["3.6", "4.21"], indirect=True)
+def test_a_stand_in_sees_every_write_though_it_does_not_ask_twice(api):
+    def seen():
+        with api.informed():
+            return api.find(node), api.items(f"{RBAC}/clusterroles")
+
+    node = "/api/v1/nodes/seen"
+    writes = [
+        lambda: api.create("/api/v1/nodes", {"metadata": {"name": "seen"}}),
+        lambda: api.patch(node, {"spec": {"unschedulable": True}}),
+        lambda: (api.delete(node), faults.cluster_role(api, "seen", [])),
+        lambda: api.delete(f"{RBAC}/clusterroles/seen"),
+    ]
+    seen()
+    with ThreadPoolExecutor(1) as someone_else:
+        for write in writes:
+            someone_else.submit(write).result()
+            assert seen() == (api.find(node), api.items(f"{RBAC}/clusterroles"))
 
 
 @pytest.mark.parametrize("plane", ["3.6", "4.2", "4.9", "4.21"], indirect=True)

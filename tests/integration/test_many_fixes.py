@@ -7,6 +7,7 @@ from lab.fault_proxy import FaultProxy
 from lab.standins import crds
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 FEW = 8
 
 

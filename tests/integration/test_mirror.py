@@ -8,6 +8,7 @@ from lab.standins import crds
 from lab.standins.registry import COMPONENT_PATH, COMPONENTS, LOGIN, RELEASE_PATH, Registry
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 RULE, TARGET = "release_not_mirrored", "4.22.9"
 MIRROR_SETS = "/apis/config.openshift.io/v1/imagedigestmirrorsets"
 SIGNATURES = "/api/v1/namespaces/openshift-config-managed/configmaps/signatures"

@@ -14,6 +14,7 @@ from lab.standins.https import HttpsServer
 from lab.standins.monitoring import ACCOUNT, INGRESS_CA, NAMESPACE, WATCHDOG, Monitoring, firing, series
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 RULES = "alert_firing,etcd_unhealthy"
 GIB = 2**30
 

@@ -6,7 +6,7 @@ import yaml
 from lab import drains, faults, gates, playbooks
 
 RELEASE = "4.21"
-pytestmark = pytest.mark.usefixtures("cleared_afterwards")
+pytestmark = [pytest.mark.usefixtures("cleared_afterwards"), pytest.mark.in_process]
 RULE = "cluster_version_overrides"
 OTHER_ID = "00000000-0000-4000-8000-00000000000b"
 

@@ -1,8 +1,11 @@
 """Pods that are absurd, and that the real server takes."""
 
+import pytest
+
 from lab import faults
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 
 
 def test_a_tenants_absurd_pods_do_not_change_the_verdict(plane, api, play, tmp_path, request):

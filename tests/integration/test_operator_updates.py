@@ -2,11 +2,14 @@
 
 import json
 
+import pytest
+
 from lab import capped, faults
 from lab.processes import wait_for
 from lab.shipped_roles import guest_with
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 
 
 def test_the_update_is_previewed_reviewed_made_and_never_taken_back(plane, api, play, tmp_path):

@@ -4,11 +4,14 @@ import json
 import shlex
 import subprocess
 
+import pytest
+
 from lab import binaries
 from lab.cases import supply
 from lab.standins import crds
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 OLM = "/apis/operators.coreos.com/v1alpha1"
 OBJECTS = {
     "CatalogSource": supply.catalog_source(),

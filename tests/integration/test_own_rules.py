@@ -14,6 +14,7 @@ from lab.processes import wait_for
 from lab.standins import crds, legacy_paths
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 PAGE = (playbooks.ROOT / "docs" / "own-rules.md").read_text()
 EXAMPLE, COMMANDS = (re.search(rf"```{language}\n(.*?)```", PAGE, re.S)[1] for language in ("yaml", "sh"))
 DEPLOYMENTS = "/apis/apps/v1/namespaces/acme/deployments"

@@ -15,6 +15,7 @@ from lab.processes import free_port, wait_for
 from lab.standins import crds, kubelet_logs, legacy_paths
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 ONLY = {"remediation_only": "cluster_role"}
 VOLUMES, SECRETS = "/api/v1/persistentvolumes", "/api/v1/secrets"
 SETTINGS = "/api/v1/namespaces/shop/configmaps/settings"

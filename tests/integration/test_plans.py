@@ -9,6 +9,7 @@ import pytest
 from lab import faults, gates
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 APPROVED = "cluster_version_overrides:*,cloud_credentials:4.22"
 
 

@@ -21,6 +21,7 @@ from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 
 
 class CountingShell(LocalShell):

@@ -23,6 +23,7 @@ from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 # A budget that allows no eviction from the start is the second rule's to report.
 PREDICTORS = ("drain_stalls", "pdb_blocks_drain")
 SEEDS = os.environ.get("LAB_CLUSTERS") or ("1-200" if os.environ.get("LAB_SOAK") else "1-5")

@@ -16,6 +16,7 @@ from lab.standins.monitoring import Monitoring
 from plugins.plugin_utils.inputs import graph_data, update_graph
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 PATH = "/api/upgrades_info/v1/graph"
 
 

@@ -1,3 +1,5 @@
+import pytest
+
 from lab import faults
 from lab.processes import wait_for
 from lab.standins import samples_operator
@@ -42,6 +44,7 @@ def test_the_settings_outlive_an_operator_that_is_too_slow(api, play):
     }
 
 
+@pytest.mark.in_process
 def test_a_fixed_release_is_left_alone(plane, api, play):
     faults.samples_on_4_2(api)
     run = play("remediate", remediation_target_version="4.3.26")

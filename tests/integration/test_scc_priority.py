@@ -160,6 +160,7 @@ def test_restore_reports_a_later_edit_and_leaves_it(api, play):
     assert "changed by someone else, from 21 to 99" in run.cluster["errors"][0]
 
 
+@pytest.mark.in_process
 def test_3_9_is_left_alone(plane, api, play):
     legacy_paths.set_release(plane, "v3.9.41")
     run = play("remediate")

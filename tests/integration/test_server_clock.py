@@ -14,6 +14,7 @@ from plugins.plugin_utils.access.live.proxy import ProxyApi
 from plugins.plugin_utils.access.shell import HostShell, LocalShell
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 HOUR = 3600
 
 

@@ -84,6 +84,7 @@ def test_passing_faults_are_retried(api, proxy, through, way):
     assert (run.code, pending, asked_at[1] - asked_at[0] >= 2) == (0, {}, True)
 
 
+@pytest.mark.in_process
 def test_a_lasting_fault_in_one_kind_makes_only_its_rule_unknown(proxy, through):
     replies = {
         "certificatesigningrequests": lambda _: status(403),
@@ -128,6 +129,7 @@ def test_a_server_that_stops_serving_in_mid_run(proxy, through, way, fault, told
     assert fault != "hangs" or next(served) < 20
 
 
+@pytest.mark.in_process
 def test_a_kind_that_a_starting_server_has_yet_to_load_is_not_taken_for_absent(api, proxy, through):
     gates.manual_credentials(api)
     proxy.inject(
@@ -162,6 +164,7 @@ def test_a_real_restart_of_the_api_server_between_the_record_and_the_write(untou
 
 
 @WAYS
+@pytest.mark.in_process
 def test_one_really_broken_aggregated_api_stops_no_fix(api, through, temporary, way):
     spec = {"group": "broken.lab.invalid", "version": "v1", "groupPriorityMinimum": 1, "versionPriority": 1}
     spec |= {"service": {"namespace": "policy", "name": "gone"}, "insecureSkipTLSVerify": True}
@@ -203,6 +206,7 @@ def test_two_runs_at_once_lose_nothing_even_with_no_lease(plane, api, play, prox
     assert ("annotations" in api.get(gates.CREDENTIALS)["metadata"], faults.records(api)) == (False, [])
 
 
+@pytest.mark.in_process
 def test_a_tenant_cannot_make_restore_write(plane, api, play, proxy, temporary):
     controller = drains.start_controller(plane)
     for name in ("db", "web"):

@@ -88,6 +88,7 @@ def test_a_forgotten_dash_among_the_waivers_of_a_variable_file(ambient, tmp_path
     assert ("vars.yml has a fault" in error, "the key rule twice" in error, "line 6" in error) == (True, True, True)
 
 
+@pytest.mark.in_process
 def test_a_variable_that_asks_for_a_dry_run_stops_a_run_that_would_write(api, play):
     gates.overrides(api)
     asked = {"remediation_only": RULE, "remediation_approve": f"{RULE}:version", "remediation_dry_run": "true"}
@@ -97,6 +98,7 @@ def test_a_variable_that_asks_for_a_dry_run_stops_a_run_that_would_write(api, pl
     assert api.get(gates.VERSION)["spec"]["overrides"]
 
 
+@pytest.mark.in_process
 def test_an_unknown_variable_is_a_warning_and_a_block_of_approvals_works(ambient):
     run = ambient(remediation_ticket="CHG1", remediation_approve=f"{RULE}:*\nadmin_ack:ack-1 # gone\n")
     assert "no variable named remediation_ticket" in run.cluster["notes"][0]
@@ -147,11 +149,13 @@ def test_a_fleets_summary_names_twins_unused_approvals_and_clusters_past_the_tar
         assert [words for words in said if words not in text] == []
 
 
+@pytest.mark.in_process
 def test_a_kubeconfig_with_a_colon_in_its_path(plane, play, tmp_path):
     run = play("assess", remediation_kubeconfig=plane.write_kubeconfig(tmp_path / "api:6443"))
     assert "has a colon" in run.cluster["errors"][0]
 
 
+@pytest.mark.in_process
 def test_a_login_plugins_own_words_are_shown(plane, play, tmp_path):
     config = json.loads(plane.kubeconfig.read_text())
     plugin = {"apiVersion": "client.authentication.k8s.io/v1beta1", "command": "/bin/sh"}

@@ -9,6 +9,7 @@ from lab.processes import wait_for
 from lab.standins import crds, kubelet_logs
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 CORE = f"/api/v1/namespaces/{troubles.DNS}"
 DEPLOYMENTS = f"/apis/apps/v1/namespaces/{troubles.DNS}/deployments"
 REPLICA_SETS = f"/apis/apps/v1/namespaces/{troubles.DNS}/replicasets"

@@ -7,7 +7,7 @@ from lab.processes import free_port, wait_for
 from lab.standins.monitoring import Monitoring
 
 RELEASE = "4.21"
-pytestmark = pytest.mark.usefixtures("cleared_afterwards")
+pytestmark = [pytest.mark.usefixtures("cleared_afterwards"), pytest.mark.in_process]
 ONLY = {"remediation_only": "webhook_unreachable"}
 EVENTS = "/api/v1/namespaces/shop/events"
 
