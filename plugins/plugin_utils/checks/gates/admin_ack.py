@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..toolkit import (
+    Command,
     Condition,
     Finding,
     Fixable,
@@ -42,6 +43,17 @@ class AdminAck(Fixable):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         upgrade = snapshot.upgrade
+        # What the ClusterVersion says counts even where the gates cannot be read.
+        is_unseen = any(map(snapshot.failure, (GATES, ACKS))) or not snapshot.one(GATES)
+        if is_unseen and (refusal := _refusal(cluster_version(snapshot))):
+            where = ("admin-gates", "-n", "openshift-config-managed")
+            yield Finding(
+                object="admin-gates",
+                summary="The cluster asks for an acknowledgement.",
+                evidence=refusal.as_evidence(),
+                remedy="The collection could not see the gates. Do what each gate asks, and acknowledge it.",
+                commands=[Command.oc("To see the gates, run", "describe configmap", *where)],
+            )
         for key, text in _open_gates(snapshot).items():
             finding = Finding(
                 object=key, summary="This gate has not been acknowledged.", evidence=[first_line(text, 1000)]
@@ -71,17 +83,6 @@ class AdminAck(Fixable):
                 yield self.offer_fields(
                     snapshot, finding, description, ACKS, acks, {("data", key): "true"}, caution, by_name=True
                 )
-        if not snapshot.one(GATES) and (refusal := _refusal(cluster_version(snapshot))):
-            remedy = (
-                "The gates could not be found. Look for them in the ConfigMap openshift-config-managed/admin-gates."
-            )
-            yield Finding(
-                object="admin-gates",
-                summary="The cluster asks for an acknowledgement.",
-                evidence=refusal.as_evidence(),
-                changes=[],
-                remedy=remedy,
-            )
         for release, coming in admin_gates.foreseen(snapshot):
             yield _for_later(snapshot, release, coming)
 

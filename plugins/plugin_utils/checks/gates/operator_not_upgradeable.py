@@ -46,12 +46,14 @@ class OperatorNotUpgradeable(Explained):
             yield GATES
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        for operator in snapshot.items(OPERATORS):
+        for operator in [] if snapshot.failure(OPERATORS) else snapshot.items(OPERATORS):
             # By its status alone: real operators say False with the reason AsExpected.
             if (found := operator.condition("Upgradeable")).is_false:
                 yield _of_operator(snapshot, operator, found)
         if own := version_refusals.own(snapshot):
             yield _of_version(snapshot, own)
+        # Unread operators make the rule unknown only now, so that the ClusterVersion's own word counts.
+        snapshot.items(OPERATORS)
 
 
 def _of_operator(snapshot: Snapshot, operator: Operator, found: Condition) -> Finding:

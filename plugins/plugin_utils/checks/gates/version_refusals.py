@@ -36,7 +36,8 @@ def needs_gates(snapshot: Snapshot) -> bool:
 
 
 def own(snapshot: Snapshot) -> list[Condition]:
-    of_operators = [found for one in snapshot.items(OPERATORS) if (found := one.condition("Upgradeable")).is_false]
+    operators = [] if snapshot.failure(OPERATORS) else snapshot.items(OPERATORS)
+    of_operators = [found for one in operators if (found := one.condition("Upgradeable")).is_false]
     refusals = _refusals(cluster_version(snapshot))
     if needs_gates(snapshot):
         gates = None if snapshot.failure(GATES) else snapshot.one(GATES)
