@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from ...base.versions import Version
+from ...base.versions import Version, newness
 from ...cluster import monitoring_stack
 from ...cluster.kinds.cluster_version import VERSION, Offer, Risk, cluster_version
 from ...cluster.kinds.nodes import NODES
@@ -91,6 +91,13 @@ class KnownUpdates:
         is_told = self.version.condition("RetrievedUpdates").is_true
         elsewhere = (end for end in listed if not (is_told and self.version.channel in self.release(end).channels))
         return [*{*self.offers, *elsewhere}]
+
+    @property
+    def withheld(self) -> list[str]:
+        """The graph's updates from the cluster's release that the cluster's own offers overrule."""
+        return sorted(
+            set(self.graph.edges.get(self.start, {})) - set(self._ends(self.start)), key=newness, reverse=True
+        )
 
     def _verdict(self, start: str, end: str) -> bool | None:
         """Whether the cluster recommends the update, where it has made up its mind."""

@@ -177,6 +177,19 @@ def _no_route(updates: KnownUpdates, upgrade: Upgrade, route: Route) -> Finding:
             status="unknown",
             waivable=True,
         )
+    if updates.withheld and not updates.offers:
+        return Finding(
+            object=target,
+            summary=f"The cluster is offered no update from {updates.start}, which overrules the update graph.",
+            evidence=[
+                _channel(updates.version),
+                f"The graph has updates to {listing(updates.withheld, 5)} in that channel.",
+            ],
+            remedy=(
+                "If the cluster was read before those updates were published, as in an old gather, assess it as it is "
+                "now. Otherwise they have been withdrawn, or the cluster's update service is out of date."
+            ),
+        )
     evidence = [f"For that minor release, the graph has {listing(patches_of(upgrade.target.release, releases))}."]
     remedy = (
         f"Go to {route.nearest_clean}, the nearest release with no risk that applies to this cluster."

@@ -136,6 +136,12 @@ def test_the_clusters_own_offers_outrank_an_older_graph(plan):
     assert (planned.stops, planned.found) == (["4.17.5", "4.18.3"], [])
 
 
+def test_a_cluster_with_no_offers_is_told_that_they_overrule_the_graph(plan):
+    (found,) = plan("4.18", two_hops(), version=cluster_version(START, "stable-4.18")).findings
+    assert found.summary == f"The cluster is offered no update from {START}, which overrules the update graph."
+    assert ("4.17.9" in found.evidence[-1], "old gather" in found.remedy) == (True, True)
+
+
 def test_a_route_in_another_channel_names_the_command(plan):
     (found,) = plan("4.18", two_hops(), version=cluster_version(START, "stable-4.16", "4.16.20")).findings
     assert found.to_do.endswith("oc adm upgrade channel stable-4.18")
