@@ -12,6 +12,10 @@ class AdminGate(NamedTuple):
     """Every cluster gets a gate about `apis`. `own_rule` stands for one that a rule of its own foresees."""
 
 
+CPU_LEVELS = {9: 2, 10: 3}
+"""Of x86-64, by the major version of RHEL or CentOS Stream that needs it."""
+
+
 @dataclass(frozen=True)
 class Facts:
     kubernetes: int

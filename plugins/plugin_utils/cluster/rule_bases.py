@@ -20,7 +20,7 @@ from .diagnosis.admitters import HOOKS
 from .diagnosis.clues import CGROUP_MODE
 from .diagnosis.culprits import ROUTERS
 from .diagnosis.inquiry import Inquiry
-from .diagnosis.known_errors import concluded
+from .diagnosis.known_errors import concluded, last_error
 from .diagnosis.trace import Trace
 from .gitops import appliers
 from .kinds import scc_grants
@@ -179,6 +179,7 @@ def traced_finding(inquiry: Inquiry, subject: str, symptom: str, trace: Trace) -
         summary=summary,
         evidence=evidence,
         platform_evidence=inquiry.from_logs(evidence),
+        decisive=trace.decisive or last_error(trace.evidence),
         changes=[],
         remedy=trace.remedy,
         commands=trace.commands,

@@ -88,6 +88,8 @@ class Finding:
     evidence: list[str] = field(default_factory=list)
     platform_evidence: list[str] = field(default_factory=list)
     """The lines of `evidence` that no team's page shows, such as quotes from the platform's logs."""
+    decisive: str = ""
+    """The line of `evidence` that names the cause. The summary never cuts it, nor what the finding says to do."""
     changes: list[Change] = field(default_factory=list)
     remedy: str = ""
     """What the administrator has to do, where the changes are not enough."""
@@ -132,6 +134,8 @@ class Finding:
     """The findings that, if there are any, have the cause of this one: each a rule's id, or `rule:object`."""
     root: str = ""
     """What its chain of evidence ends at. Findings with the same root are one fault."""
+    explains_all: bool = False
+    """Every other blocker is a symptom of it."""
     risks: tuple[str, ...] = ()
     """For a warning of the update graph's: the names of the risks that it rests on."""
     waivable: bool | None = None

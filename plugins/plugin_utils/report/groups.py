@@ -45,7 +45,8 @@ def alike_in_full(findings: list[FindingEntry]) -> list[list[FindingEntry]]:
 
 def alike_in_short(findings: list[FindingEntry]) -> list[list[FindingEntry]]:
     def said(finding: FindingEntry) -> Hashable:
-        cause = finding.evidence[-1] if finding.evidence and not finding.changes and len(findings) <= TOLD_APART else ""
+        is_told_apart = finding.evidence and not finding.changes and len(findings) <= TOLD_APART
+        cause = finding.evidence[-1 if finding.decisive is None else finding.decisive] if is_told_apart else ""
         fixes = frozenset(change.status for change in finding.pending_changes)
         return finding.rule, finding.status, finding.summary, finding.hop or "", cause, fixes
 

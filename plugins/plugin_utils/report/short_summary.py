@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
@@ -19,13 +20,14 @@ ROOM = 36
 INDENT = 7
 OF_A_KIND = 4
 FLEET_REASON = 110
+LOG_TIME = re.compile(r"\b[IWEF]\d{4} [\d:.]+")
 
 
 class Detail(NamedTuple):
     """How much is said of each finding."""
 
     evidence: int
-    """The last lines, which name the cause."""
+    """The last lines, which are nearest to the cause. The decisive line is always shown."""
     every_remedy: bool
     """Also of a finding that the collection can fix."""
     lines: int
@@ -44,6 +46,7 @@ DETAILS = (
     Detail(0, False, 2, 8, is_roomy=False),
     Detail(0, False, 2, is_roomy=False),
     Detail(0, False, 1, is_roomy=False),
+    Detail(0, False, 1, 3, is_roomy=False),
 )
 
 
@@ -65,7 +68,7 @@ def _lines(
 ) -> Iterator[str]:
     yield headline(cluster)
     yield from fields(("Error", error) for error in cluster.errors if not playbook.concludes)
-    yield from fields(wording.standing(cluster), detail.lines)
+    yield from fields(wording.standing(cluster), max(2, detail.lines))
     shown = groups[: detail.findings]
     if cluster.blockers:
         order = " Work through them in this order:" if len(cluster.blockers) > 1 and len(groups) > 1 else ""
@@ -113,13 +116,24 @@ def _after_an_update(cluster: ClusterEntry, groups: list[list[FindingEntry]], de
 
 
 def _numbered(groups: list[list[FindingEntry]], detail: Detail) -> Iterator[str]:
+    cures: dict[tuple[str, ...], int] = {}
+    causes: set[str] = set()
     for number, alike in enumerate(groups[: detail.findings], 1):
-        yield from _finding(number, alike, detail)
+        # One fault of the nodes shows once in each pool, and a cure on a node takes half a screen.
+        first, is_tight = alike[0], detail != DETAILS[0]
+        cause = "" if first.decisive is None else first.evidence[first.decisive]
+        earlier = cures.setdefault((first.instructions, *(step.purpose for step in first.commands)), number)
+        yield from _finding(number, alike, detail, cause if cause in causes else "")
+        causes.add(cause)
+        if is_tight and cause and earlier != number and len(first.commands) > 1:
+            yield from wrapped("", f"To do: The same as for {earlier}. The report has this one's commands.", INDENT)
+        elif detail.every_remedy or not first.fix_suffices:
+            yield from _to_do(first, detail)
     if hidden := [found.object for alike in groups[detail.findings :] for found in alike]:
         yield from wrapped("", f"The report has {len(hidden)} more: {listing(hidden, 3)}.", INDENT, 1)
 
 
-def _finding(number: int, alike: list[FindingEntry], detail: Detail) -> Iterator[str]:
+def _finding(number: int, alike: list[FindingEntry], detail: Detail, already_said: str) -> Iterator[str]:
     def line(text: str, most: int | None = detail.lines) -> list[str]:
         return wrapped("", text, INDENT, most)
 
@@ -127,18 +141,26 @@ def _finding(number: int, alike: list[FindingEntry], detail: Detail) -> Iterator
     subject = ("Unknown: " if first.status == "unknown" else "") + ("" if objects == "cluster" else f"{objects}: ")
     hop = f" It {wording.effect(first)}." if first.hop else ""
     lead = f" Allow {first.lead_time}." if first.blocking and first.lead_time in ("weeks", "days") else ""
-    yield from wrapped(f"  {number:>2}. ", f"{subject}{first.summary}{hop}{lead}", INDENT, detail.lines + 1)
+    most = detail.lines + 1 if first.decisive is None else None
+    yield from wrapped(f"  {number:>2}. ", f"{subject}{first.summary}{hop}{lead}", INDENT, most)
     fixes = first.pending_changes
     # The summary of a finding with a fix says enough.
-    if detail.evidence and (detail.every_remedy or not fixes):
-        yield from (part for text in first.evidence[-detail.evidence :] for part in line(text, 2 * detail.lines))
+    last = len(first.evidence) - (detail.evidence if detail.every_remedy or not fixes else 0)
+    # A retry logs the same error again, with only another time.
+    latest = {LOG_TIME.sub("", text): position for position, text in enumerate(first.evidence) if position >= last}
+    for position, text in enumerate(first.evidence):
+        if (position == first.decisive or position in latest.values()) and text != already_said:
+            yield from line(text, None if position == first.decisive else 2 * detail.lines)
     if fixes:
         yield from line(f"Fix{', if you approve' * (fixes[0].status == 'proposed')}: {_fix(alike, detail)}")
     yield from (part for caution in _cautions(alike)[:OF_A_KIND] for part in line(f"Caution: {caution}", None))
-    for index, step in enumerate(wording.to_do(first) if detail.every_remedy or not first.fix_suffices else ()):
+
+
+def _to_do(finding: FindingEntry, detail: Detail) -> Iterator[str]:
+    for index, step in enumerate(wording.to_do(finding)):
         # The words before a command say when not to run it, so they are never cut.
-        yield from line("To do: " * (not index) + step.text, None if step.command else detail.lines)
-        yield from command(step.command, INDENT)
+        most = None if step.command or finding.decisive is not None else detail.lines
+        yield from (*wrapped("", "To do: " * (not index) + step.text, INDENT, most), *command(step.command, INDENT))
 
 
 def _cautions(findings: list[FindingEntry]) -> list[str]:

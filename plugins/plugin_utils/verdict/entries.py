@@ -114,6 +114,8 @@ class FindingEntry:
     """The positions in `evidence`, from 0, of the lines that a team's page may show."""
     component: str | None = None
     """Null, or the directory of the fix as a [kustomize component](gitops.md), within the report directory."""
+    decisive: int | None = None
+    """For a stall that was followed to its cause, the position in `evidence` of the line that names the cause."""
 
     @property
     def name(self) -> FindingName:
@@ -154,6 +156,7 @@ class FindingEntry:
         entry.commands = [CommandEntry(c.purpose, c.arguments, command_line(c.arguments, aim)) for c in found.commands]
         withheld = set(found.platform_evidence)
         entry.team_evidence = [n for n, line in enumerate(found.evidence) if found.namespaces and line not in withheld]
+        entry.decisive = found.evidence.index(found.decisive) if found.decisive in found.evidence else None
         entry.procedure = procedure_of(found.rule, found.source)
         has_fix = found.proposed or (found.changes and not found.left_to_user)
         entry.fix_suffices = status == "open" and bool(has_fix) and not found.is_partial_fix

@@ -56,7 +56,7 @@ class Outcome:
 
     def findings(self, aim: Aim | None = None) -> list[FindingEntry]:
         entries, attempts = [], dict(self._attempts)
-        for finding in by_root_cause(with_their_tests(self.decisions.values())):
+        for finding in (roots := by_root_cause(with_their_tests(self.decisions.values()))):
             made = attempts.pop((finding.rule, finding.object), [])
             failed = {attempt.description for attempt in made if attempt.status == "failed"}
             planned = [ChangeOutcome.of(c, "planned") for c in finding.changes if c.description not in failed]
@@ -68,7 +68,11 @@ class Outcome:
             entries.append(FindingEntry.of(self._last_changes[key].finding, status, made, aim))
         # What holds a drain at this moment comes before what would hold a later one.
         holding = {(f.rule, f.object) for found in self.decisions.values() for f in found.findings if f.held_nodes}
-        return sorted(entries, key=lambda entry: ((entry.rule, entry.object) not in holding, entry.rule))
+        # And what is known to cause other findings comes before what may be one more symptom.
+        causes = {(f.rule, f.object) for f in roots if f.decisive and f.symptoms}
+        return sorted(
+            entries, key=lambda e: (*((e.rule, e.object) not in first for first in (holding, causes)), e.rule)
+        )
 
     def _entry(self, finding: WeighedFinding, changes: list[ChangeOutcome], aim: Aim | None) -> FindingEntry:
         decision = self.decisions[finding.rule]

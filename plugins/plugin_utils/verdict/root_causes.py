@@ -17,8 +17,11 @@ def by_root_cause(findings: list[WeighedFinding]) -> list[WeighedFinding]:
     def first_fit(symptom: WeighedFinding, causes: Iterable[WeighedFinding]) -> WeighedFinding | None:
         return next((c for c in causes if c is not symptom and (c.blocking or not symptom.blocking)), None)
 
+    of_all = [finding for finding in findings if finding.explains_all and finding.status == "open"]
+
     def named_cause(symptom: WeighedFinding) -> WeighedFinding | None:
-        return first_fit(symptom, (other for entry in symptom.symptom_of for other in open_by_entry.get(entry, ())))
+        named = (other for entry in symptom.symptom_of for other in open_by_entry.get(entry, ()))
+        return first_fit(symptom, of_all if of_all and symptom.blocking and symptom.status == "open" else named)
 
     # Of those that end at one object, the one with the fullest chain tells it.
     teller: dict[str, list[WeighedFinding]] = {}
@@ -58,7 +61,10 @@ def _with_symptoms(root: WeighedFinding, symptoms: list[tuple[int, WeighedFindin
     is_refused = any(symptom.blocking and symptom.effect == "blocks_update" for _, symptom in symptoms)
     effect = "blocks_update" if is_refused and root.effect == "stalls_update" else root.effect
     # The symptoms are the platform's, or another team's.
-    root = replace(root, platform_evidence=[*lines, *root.platform_evidence])
+    root = replace(root, platform_evidence=[*lines, *root.platform_evidence], symptoms=len(symptoms))
+    if not (root.decisive or root.changes or root.proposed or root.explains_all):
+        # A rule that foresees a fault does not quote the error in which the fault has come true.
+        root = replace(root, decisive=min(symptoms, key=lambda entry: entry[0])[1].decisive)
     return replace(root, evidence=[*dict.fromkeys(lines), *root.evidence], effect=effect)
 
 

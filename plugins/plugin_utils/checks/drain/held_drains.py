@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ...base.text import listing
-from ...cluster.kinds.nodes import NODES, Node
+from ...cluster.kinds.nodes import NODES
 from ...cluster.kinds.pods import Pod
 from ...cluster.rollout import drains
 from ...model.findings import Finding
@@ -13,16 +13,8 @@ from ...model.snapshot import Snapshot
 READS = drains.READS
 
 
-def _is_being_drained(node: Node) -> bool:
-    """The daemon asks for the drain, and the controller notes when it is done."""
-    asked, done = map(node.machine_config.get, ("desiredDrain", "lastAppliedDrain"))
-    if asked is None:
-        return node.is_cordoned and node.is_updating
-    return asked.startswith("drain") and asked != done
-
-
 def _being_drained(snapshot: Snapshot) -> set[str]:
-    return {node.name for node in snapshot.items(NODES) if _is_being_drained(node)}
+    return {node.name for node in snapshot.items(NODES) if node.is_being_drained}
 
 
 def by_node(pods: Sequence[Pod]) -> dict[str, list[str]]:

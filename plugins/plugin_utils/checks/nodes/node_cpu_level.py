@@ -9,8 +9,6 @@ from ..toolkit import Json, Release, Snapshot, Upgrade, kubernetes_minor, releas
 from ..views import Node
 from .judging import Fault, OfInsides, gate_before, is_before
 
-LEVELS = {9: 2, 10: 3}
-"""Of x86-64, by the major version of RHEL or CentOS Stream that needs it."""
 LAG = 2
 """How many releases a paused pool can be behind."""
 # A hypervisor can add flags to a model, so its name is only a hint.
@@ -24,7 +22,7 @@ def _steps(upgrade: Upgrade) -> dict[int, Release]:
     """By level: the first release that needs it."""
     rows = sorted(releases.TABLE.items(), reverse=True)
     bases = ((release, row.centos if upgrade.is_okd else row.rhel) for release, row in rows)
-    return dict(sorted({LEVELS[base]: release for release, base in bases if base in LEVELS}.items()))
+    return dict(sorted({level: release for release, base in bases if (level := releases.CPU_LEVELS.get(base))}.items()))
 
 
 def _ahead(node: Node, upgrade: Upgrade) -> dict[int, Release]:

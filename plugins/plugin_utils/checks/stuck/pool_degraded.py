@@ -1,13 +1,10 @@
 """A MachineConfigPool is degraded, or is in the middle of a rollout."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ...cluster.diagnosis import pools
 from ..toolkit import Finding, Inquiry, Note, Traced, traced_finding
 from ..views import NODES, POOLS
-
-READ_THE_DAEMON = "Read the log of the node's machine-config-daemon, in openshift-machine-config-operator."
 
 
 class PoolDegraded(Traced):
@@ -22,10 +19,9 @@ class PoolDegraded(Traced):
         upgrade = inquiry.snapshot.upgrade
         for pool in inquiry.snapshot.items(POOLS):
             if pools.is_degraded(pool):
-                found = traced_finding(
+                yield traced_finding(
                     inquiry, pool.name, f"The pool {pool.name} is degraded.", pools.trace(inquiry, pool)
                 )
-                yield found if found.to_do else replace(found, remedy=READ_THE_DAEMON)
             elif not pool.is_behind or pool.is_paused or pool.is_only_stale:
                 continue
             elif upgrade.in_progress or upgrade.target == upgrade.version:

@@ -1,9 +1,12 @@
 """The cluster is still applying another release than the target."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
-from ..toolkit import Command, Explained, Finding, Snapshot, Version
-from ..views import VERSION, cluster_version
+from ..toolkit import Command, Explained, Finding, Snapshot, Version, age
+from ..views import VERSION, ClusterVersion, cluster_version
+
+LONGEST_INSTALLATION = timedelta(hours=2)
 
 
 class UpdateInProgress(Explained):
@@ -18,7 +21,9 @@ class UpdateInProgress(Explained):
         version, upgrade = cluster_version(snapshot), snapshot.upgrade
         progressing = version.condition("Progressing")
         unfinished = [Version.find(u.version) for u in version.history[:1] if progressing.is_true or not u.is_complete]
-        if (applying := upgrade.in_progress or next(iter(unfinished), None)) and not upgrade.target.covers(applying):
+        if version.is_installing:
+            yield _installing(snapshot, version)
+        elif (applying := upgrade.in_progress or next(iter(unfinished), None)) and not upgrade.target.covers(applying):
             yield Finding(
                 object="version",
                 summary=(
@@ -30,6 +35,23 @@ class UpdateInProgress(Explained):
                 remedy=f"Wait until {applying} is complete, then assess again.",
                 commands=[Command.oc("To follow the update, run", "adm upgrade")],
             )
+
+
+def _installing(snapshot: Snapshot, version: ClusterVersion) -> Finding:
+    """While it is young, its operators fail as they wait for each other. Later their faults are the news."""
+    first, progressing = version.history[0], version.condition("Progressing")
+    is_young = age(first.started, snapshot.time) < LONGEST_INSTALLATION
+    remedy = "Wait until the installation is complete, then assess again. Operators fail meanwhile, which is normal."
+    return Finding(
+        object="version",
+        summary=f"The cluster is still being installed with {first.version}, so it cannot be updated yet.",
+        evidence=progressing.as_evidence() if progressing else ["The ClusterVersion's history has nothing Completed."],
+        remedy=remedy
+        if is_young
+        else "The installation is overdue. Cure the other findings, and it completes by itself.",
+        commands=[Command.oc("To see which operators it waits for, run", "get clusteroperators")],
+        explains_all=is_young,
+    )
 
 
 RULE = UpdateInProgress()

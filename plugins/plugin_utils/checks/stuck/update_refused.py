@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...cluster.diagnosis import operators, workloads
 from ...cluster.diagnosis.operators import PATIENCE
-from ..toolkit import Command, Finding, Inquiry, Trace, Traced, traced_finding
+from ..toolkit import Command, Condition, Finding, Inquiry, Trace, Traced, traced_finding
 from ..views import VERSION, cluster_version
 
 STARTS_BY_ITSELF = "The update starts by itself once the cause is gone."
@@ -40,8 +40,7 @@ class UpdateRefused(Traced):
                 status="unknown",
             )
         elif (accepted := version.condition("ReleaseAccepted")).is_false:
-            head = Trace(accepted.as_evidence(), remedy="Fix the problem that the ClusterVersion's message describes.")
-            trace = head.then(operators.of_refusal(inquiry, accepted))
+            trace = Trace(accepted.as_evidence()).then(_why(inquiry, accepted))
             found = traced_finding(inquiry, "version", f"The cluster refuses {request}.", trace)
             withdraw = Command("To withdraw the request, run", CLEAR)
             yield replace(found, evidence=[*found.evidence, STARTS_BY_ITSELF], commands=[*found.commands, withdraw])
@@ -51,6 +50,17 @@ class UpdateRefused(Traced):
                 yield traced_finding(
                     inquiry, "version", f"The cluster has not answered the request for {request}.", trace
                 )
+
+
+def _why(inquiry: Inquiry, refusal: Condition) -> Trace:
+    if "LowDesiredVersion" in refusal.message:
+        remedy = "Withdraw the request, and do not force it. To go back, restore an etcd backup with Red Hat's support."
+        return Trace([], "The request is a rollback to an older release, which OpenShift does not support.", remedy)
+    found = operators.of_refusal(inquiry, refusal)
+    if "Precondition" not in refusal.reason:
+        return found
+    remedy = "Meet the precondition that the message names. Forcing the update would skip every other check too."
+    return found.with_cure_from(found, Trace(remedy=remedy))
 
 
 RULE = UpdateRefused()

@@ -120,11 +120,15 @@ def concluded(trace: Trace) -> Trace:
     """The end of every diagnosis. One without a cure says so, and its evidence ends with the decisive message."""
     if trace.has_cure:
         return trace
-    errors = [line for line in trace.evidence if ERROR.search(line)]
-    decisive = trace.decisive or "".join((errors or trace.evidence)[-1:])
+    decisive = trace.decisive or last_error(trace.evidence)
     evidence = [*(line for line in trace.evidence if line != decisive), *[decisive] * bool(decisive)]
     cure = Trace(remedy=NO_CURE, commands=[MUST_GATHER])
     return replace(trace, evidence=evidence, decisive=decisive).with_cure_from(cure)
+
+
+def last_error(evidence: list[str]) -> str:
+    """Where no line is known to be the decisive one."""
+    return "".join(([line for line in evidence if ERROR.search(line)] or evidence)[-1:])
 
 
 @cache

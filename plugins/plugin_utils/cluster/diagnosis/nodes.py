@@ -1,18 +1,20 @@
 """Why a node is unavailable."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import timedelta
 
 from ...base.selectors import selects
 from ...base.text import listing
 from ...model.findings import Command
 from ..kinds.machine_configs import MACHINE_CONFIGS, MachineConfig
-from ..kinds.nodes import BOOTSTRAPPER, REQUESTS, Node
+from ..kinds.nodes import BOOTSTRAPPER, NODES, REQUESTS, Node
 from ..kinds.pods import Pod
 from ..kinds.pools import POOLS, Pool, of_pool
-from . import clues, pod_faults
+from . import clues, lost_nodes, pod_faults
 from .inquiry import Inquiry
-from .trace import Scene, Trace
+from .trace import Scene, Trace, words_of
 
 LONGEST_REBOOT = timedelta(hours=1)
 CONFIGS_SHOWN = 6
@@ -21,6 +23,18 @@ NETWORK_NAMESPACES = ("openshift-ovn-kubernetes", "openshift-sdn", "openshift-mu
 OTHER_NETWORKS = ("calico-node", "cilium", "antrea-agent", "nsx-node-agent", "aci-containers", "kuryr-cni")
 NO_NETWORK = r"NetworkPluginNotReady|NetworkUnavailable|(?i:\bcni\b|multus|network sandbox|pod network)"
 WORDS = {"Ready": "is not ready", "DiskPressure": "is short of disk space", "NetworkUnavailable": "has no network"}
+REPORTED_UNREADY = re.compile(
+    r'node "([a-z0-9][a-z0-9.-]*)" not ready since [^"\n]{0,60}? because (.*?)(?=, node "|$)', re.M
+)
+MISSING_INSTANCES = re.compile(r"\b(\d{1,3}) of \d+ requested instances are unavailable")
+SILENT = (
+    "The node's kubelet does not report. Check that the machine is on and can reach the API server, and restart it "
+    "if it hangs. A worker that is gone for good is removed by deleting its Machine, or else its Node."
+)
+READ_THE_KUBELET = Command(
+    "To see why the kubelet is silent, run this at the machine's console",
+    ["journalctl", "-b", "-u", "kubelet", "-u", "crio"],
+)
 
 
 def is_rebooting(inquiry: Inquiry, node: Node) -> bool:
@@ -31,33 +45,80 @@ def trace(inquiry: Inquiry, node: Node) -> Trace:
     """For a node that has faults."""
     fault = node.faults[0]
     evidence = [f"{node.name}: {line}" for found in node.faults for line in found.as_evidence()]
-    is_silent = fault.type == "Ready" and not fault.is_false
-    is_lost_in_update = is_silent and node.is_updating
-    words = "has not come back from its reboot" if is_lost_in_update else WORDS[fault.type]
-    remedy, look = (
-        "Repair the node, or remove it from the cluster.",
-        Command.oc("Start with", "describe node", node.name),
-    )
-    if is_silent:
-        remedy = "The node's kubelet does not report."
-        look = Command("Open the machine's console, and run", ["journalctl", "-b", "-u", "kubelet", "-u", "crio"])
     found = Trace(
         evidence,
-        f"The node {node.name} {words}.",
-        remedy,
-        f"node {node.name}",
-        (f"node_not_ready:{node.name}",),
-        fault.since,
-        is_rebooting(inquiry, node),
-        [look],
+        f"The node {node.name} {WORDS[fault.type]}.",
+        root=f"node {node.name}",
+        cured_by=(f"node_not_ready:{node.name}",),
+        since=fault.since,
+        may_pass=is_rebooting(inquiry, node),
+        decisive=evidence[0],
     )
-    scene = Scene("\n".join(evidence))
     if found.may_pass:
+        return replace(found, cause=f"The node {node.name} is rebooting.", remedy="Wait until the node is back.")
+    if fault.type == "Ready" and not fault.is_false:
+        return _silent(inquiry, node, found)
+    scene = Scene("\n".join(evidence), node=node.name)
+    failing = network_of(inquiry, node.name) if scene.find(NO_NETWORK) else []
+    return found.explained_by(failing or clues.in_scene(inquiry, scene))
+
+
+def _silent(inquiry: Inquiry, node: Node, found: Trace) -> Trace:
+    if not lost_nodes.is_lost(node):
+        return replace(found, remedy=SILENT, commands=[READ_THE_KUBELET]).explained_by(_certificates(inquiry, node))
+    lost = lost_nodes.trace(inquiry, node, lambda other: not is_rebooting(inquiry, other))
+    found = found.then(replace(lost, root=found.root, since=found.since, decisive=lost.decisive or found.decisive))
+    return found.explained_by([*_certificates(inquiry, node), _customisations(inquiry, node)])
+
+
+def findings_about(inquiry: Inquiry, node: Node) -> tuple[str, ...]:
+    """As `cured_by`, for what waits for this node. Its pool's finding says why its turn does not end."""
+    pools = [pool.name for pool in _pools_of(inquiry, node)]
+    rules = ["pool_degraded"] * node.is_degraded + ["update_stuck"] * node.is_updating
+    return (f"node_not_ready:{node.name}", *(f"{rule}:{pool}" for rule in rules for pool in pools))
+
+
+def named_in(inquiry: Inquiry, said: list[str]) -> Iterator[Trace]:
+    """The nodes that an operator's message is about."""
+    words, text, nodes = words_of(said), "\n".join(said), inquiry.look(NODES)
+    yield from (trace(inquiry, node) for node in nodes if node.faults and node.name in words)
+    for name, why in dict(REPORTED_UNREADY.findall(text)).items():
+        if not inquiry.node(name):
+            yield _only_reported(inquiry, name, why, is_gone=bool(nodes))
+    away = [node for node in nodes if _is_of_the_control_plane(node) and (node.is_cordoned or node.faults)]
+    # The API servers have one pod on each control plane node, which fits on no other.
+    if away and (missing := MISSING_INSTANCES.findall(text)) and max(map(int, missing)) <= len(away):
+        yield Trace(
+            [],
+            f"The control plane node {away[0].name} cannot take its pod.",
+            "Get the node back into service. The operator then recovers by itself.",
+            f"node {away[0].name}",
+            tuple(entry for node in away for entry in findings_about(inquiry, node)),
+            may_pass=all(_is_in_its_turn(inquiry, node) for node in away),
+        )
+
+
+def _is_of_the_control_plane(node: Node) -> bool:
+    return any(f"node-role.kubernetes.io/{role}" in node.labels for role in ("master", "control-plane"))
+
+
+def _is_in_its_turn(inquiry: Inquiry, node: Node) -> bool:
+    is_overdue = bool(node.cordoned_since) and inquiry.age(node.cordoned_since) > LONGEST_REBOOT
+    return is_rebooting(inquiry, node) and not (node.is_degraded or is_overdue)
+
+
+def _only_reported(inquiry: Inquiry, name: str, why: str, is_gone: bool) -> Trace:
+    """The operators' word is all that there is of this node."""
+    line = f"{name}: The operator reports the node as not ready, because {why}"
+    found = Trace([line], f"The node {name} is not ready.", root=f"node {name}", decisive=line)
+    found = found.explained_by(clues.in_scene(inquiry, Scene(line, node=name)))
+    if not is_gone:
         return found
-    if scene.find(NO_NETWORK):
-        return found.explained_by(network_of(inquiry, node.name))
-    leads = [*clues.in_scene(inquiry, scene), *(_certificates(inquiry, node) if is_silent else ())]
-    return found.explained_by([*leads, _customisations(inquiry, node)] if is_lost_in_update else leads)
+    gone = (
+        "The cluster lists no node of that name. If you have removed the machine, finish Red Hat's procedure for "
+        "replacing an unhealthy etcd member. Otherwise:"
+    )
+    return replace(found, remedy=f"{gone} {found.remedy or SILENT}")
 
 
 def _certificates(inquiry: Inquiry, node: Node) -> Iterator[Trace]:
@@ -70,8 +131,12 @@ def _certificates(inquiry: Inquiry, node: Node) -> Iterator[Trace]:
                 f"{listing(names, 4)}."
             ],
             "A kubelet's certificate request waits for approval, and may come from this node.",
-            "If the request comes from this machine, approve it.",
-            commands=[Command.oc("To see the request's subject, run", "describe csr", names[-1])],
+            "If the request comes from this machine, approve it. If the subject has another name than the node, "
+            "correct the machine's host name first.",
+            commands=[
+                Command.oc("To see the request's subject, run", "describe csr", names[-1]),
+                Command.oc("To approve it, which cannot be undone, run", "adm certificate approve", names[-1]),
+            ],
         )
 
 
@@ -91,11 +156,14 @@ def _is_of_the_network(pod: Pod) -> bool:
 
 def _customisations(inquiry: Inquiry, node: Node) -> Trace:
     """The node cannot be asked. What sets it apart from one that the release was tested on is its own configuration."""
-    pools = [pool for pool in inquiry.look(POOLS) if of_pool([node], pool, inquiry.look(POOLS))]
+    pools = _pools_of(inquiry, node)
     # Before that release, a pin is a fault of a later hop, and not the reason for this one.
     pins = _own_configs(inquiry, pools) if inquiry.snapshot.upgrade.start >= FIRST_OKD_WITHOUT_RUNC else []
-    evidence = [f"The node was moving to the configuration {node.machine_config.get('desiredConfig')}."]
-    return Trace(evidence, cured_by=tuple(f"runc_pinned:{pin.name}" for pin in pins)).then(suspects(inquiry, pools))
+    return Trace(cured_by=tuple(f"runc_pinned:{pin.name}" for pin in pins)).then(suspects(inquiry, pools))
+
+
+def _pools_of(inquiry: Inquiry, node: Node) -> list[Pool]:
+    return [pool for pool in inquiry.look(POOLS) if of_pool([node], pool, inquiry.look(POOLS))]
 
 
 def _own_configs(inquiry: Inquiry, pools: list[Pool]) -> list[MachineConfig]:

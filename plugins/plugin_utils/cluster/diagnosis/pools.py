@@ -10,23 +10,29 @@ from ...base.selectors import Selector, selects
 from ...base.text import listing
 from ...model.findings import Command
 from ...model.waivers import Waiver, waiver_of
+from .. import node_commands
 from ..kinds.budgets import BUDGETS, with_pods
 from ..kinds.nodes import NODES, Node
 from ..kinds.pods import Pod
 from ..kinds.pools import POOLS, Pool, of_pool
-from . import clues, nodes, pod_faults, workloads
+from . import clues, contradictions, known_errors, nodes, pod_faults, workloads
+from .contradictions import CONTROLLER, DAEMON, NAMESPACE, RESTART_CONTROLLER, restart_daemon
 from .inquiry import Inquiry
 from .trace import Scene, Trace, words_of
 
-NAMESPACE = "openshift-machine-config-operator"
-DAEMON, CONTROLLER = "machine-config-daemon", "machine-config-controller"
 DEGRADED = ("RenderDegraded", "NodeDegraded", "Degraded")
 # The machine config operator gives a drain an hour, and a reboot of bare metal can take half as long.
 LONGEST_TURN, USUAL_TURN = timedelta(minutes=90), timedelta(minutes=30)
 NODES_TRACED, HOLDS_TRACED = 3, 10
+STATUS_LAG = timedelta(minutes=10)
+EXIT_STATUS = re.compile(r"\W*exit status \d+\W*")
 ERRORS = r"^E\d{4} |(?i:error|failed)"
 BUDGET_RULES = ("pdb_blocks_drain", "drain_stalls")
 DRAIN_RULES = (*BUDGET_RULES, "vm_blocks_drain", "webhook_unreachable")
+UNEXPLAINED_DRAIN = (
+    "A pod refuses its eviction, most often because of a PodDisruptionBudget. Loosen that budget, or scale its "
+    "workload up. The drain is retried by itself, and the node then reboots."
+)
 
 
 def is_degraded(pool: Pool) -> bool:
@@ -48,37 +54,61 @@ def _trace(inquiry: Inquiry, pool: Pool) -> Trace:
     own = members(inquiry, pool)
     head = Trace([pool.progress] if pool.is_behind else [])
     if (render := pool.condition("RenderDegraded")).is_true:
-        remedy = "Correct or remove the MachineConfig that the message names."
         cause = f"The configuration of the pool {pool.name} cannot be rendered."
-        found = Trace(render.as_evidence(), cause, remedy, f"pool {pool.name}", is_about_configuration=True)
-        return head.then(_with_clues(inquiry, found))
+        found = Trace(render.as_evidence(), cause, root=f"pool {pool.name}", is_about_configuration=True)
+        remedy = "Correct or remove the MachineConfig at fault. The pool then renders again, and may reboot its nodes."
+        found = _with_clues(inquiry, found)
+        return head.then(found.with_cure_from(found, Trace(remedy=remedy)))
     if degraded := [node for node in own if node.is_degraded]:
-        traces = [_degraded(inquiry, node, node.machine_config.get("reason", "")) for node in degraded[:NODES_TRACED]]
-        rest = [f"{node.name}: {node.machine_config.get('reason', '')}" for node in degraded[NODES_TRACED:]]
-        more = [*(line for other in traces[1:] for line in other.evidence), *rest]
-        # It is one of another rule's faults only if every node's is.
-        cured_by = traces[0].cured_by if all(other.cured_by for other in traces) else ()
-        return head.then(replace(traces[0], cured_by=cured_by)).then(Trace(more))
+        return head.then(_of_degraded_nodes(inquiry, pool, degraded))
     if is_degraded(pool):
         return head.then(_by_conditions(inquiry, pool, own))
     if pool.is_paused:
-        cause = f"The pool {pool.name} is paused."
-        return head.then(
-            Trace([], cause, f"Unpause the pool {pool.name}.", f"pool {pool.name}", (f"pool_paused:{pool.name}",))
+        unpause = Command.oc(
+            "To unpause it, which lets its nodes reboot, run",
+            "patch machineconfigpool",
+            pool.name,
+            *("--type=merge", "-p", '{"spec":{"paused":false}}'),
         )
+        found = Trace([], f"The pool {pool.name} is paused.", root=f"pool {pool.name}", commands=[unpause])
+        return head.then(replace(found, cured_by=(f"pool_paused:{pool.name}",)))
     return head.then(_behind(inquiry, pool, own))
+
+
+def _of_degraded_nodes(inquiry: Inquiry, pool: Pool, degraded: list[Node]) -> Trace:
+    first, *others = (_degraded(inquiry, node, pool, _errors_of(node)) for node in degraded[:NODES_TRACED])
+    rest = [line for node in degraded[NODES_TRACED:] for line in _errors_of(node)[-1:]]
+    if others:
+        also = f"Also degraded: {listing((node.name for node in degraded[1:]), 2)}."
+        first = replace(first, cause=f"{first.cause} {also}")
+    # It is one of another rule's faults only if every node's is.
+    cured_by = first.cured_by if all(other.cured_by for other in others) else ()
+    more = [*(line for other in others for line in other.evidence), *rest]
+    return Trace(more).then(replace(first, cured_by=cured_by))
+
+
+def _errors_of(node: Node) -> list[str]:
+    """A failure to finish the new deployment at shutdown shows only as the wrong system after the reboot."""
+    reason = node.machine_config.get("reason", "")
+    at_shutdown = node.machine_config.get("ostree-finalize-staged-failure", "") if "osImageURL" in reason else ""
+    lines = dict.fromkeys([*reason.splitlines(), *(line for line in at_shutdown.splitlines() if line not in reason)])
+    said = [f"{node.name}: {line}" for line in lines if not EXIT_STATUS.fullmatch(line)]
+    return said or [f"{node.name}: The node is {node.machine_config.get('state')}, and gives no reason."]
 
 
 def _by_conditions(inquiry: Inquiry, pool: Pool, own: list[Node]) -> Trace:
     """A pool repeats its nodes' reasons, and can be ahead of their annotations."""
-    said = [line for found in map(pool.condition, DEGRADED) if found.is_true for line in found.as_evidence()]
+    conditions = [found for found in map(pool.condition, DEGRADED) if found.is_true]
+    said = [line for found in conditions for line in found.as_evidence()]
     if node := next((node for node in own if node.name in words_of(said)), None):
-        return _degraded(inquiry, node, " ".join(said))
-    return _with_clues(inquiry, Trace(said, cured_by=DRAIN_RULES if "failed to drain" in "".join(said) else ()))
+        return _degraded(inquiry, node, pool, said)
+    found = _with_clues(inquiry, Trace(said, cured_by=DRAIN_RULES if "failed to drain" in "".join(said) else ()))
+    is_lasting = any(inquiry.age(condition.since) > STATUS_LAG for condition in conditions)
+    return found.then(contradictions.of_pool(pool, own)) if is_lasting and not found.cause else found
 
 
-def _with_clues(inquiry: Inquiry, found: Trace) -> Trace:
-    return found.explained_by(clues.in_scene(inquiry, Scene("\n".join(found.evidence))))
+def _with_clues(inquiry: Inquiry, found: Trace, node: str = "") -> Trace:
+    return found.explained_by(clues.in_scene(inquiry, Scene("\n".join(found.evidence), node=node)))
 
 
 def _behind(inquiry: Inquiry, pool: Pool, own: list[Node]) -> Trace:
@@ -90,9 +120,10 @@ def _behind(inquiry: Inquiry, pool: Pool, own: list[Node]) -> Trace:
         if node.faults and not nodes.is_rebooting(inquiry, node):
             return nodes.trace(inquiry, node)
         if not node.faults and (inquiry.age(node.cordoned_since) > LONGEST_TURN if node.cordoned_since else is_late):
-            return _overdue(inquiry, node)
+            return _overdue(inquiry, node, pool)
     if working:
-        return Trace([], f"The pool {pool.name} is updating {listing(n.name for n in working)}.", may_pass=True)
+        cause = f"The pool {pool.name} is updating {listing(n.name for n in working)}."
+        return Trace([], cause, "Wait until the pool is done.", may_pass=True)
     if away := [node for node in own if node.faults or node.is_cordoned]:
         line = (
             "No node is being updated, because these nodes count against maxUnavailable: "
@@ -103,62 +134,81 @@ def _behind(inquiry: Inquiry, pool: Pool, own: list[Node]) -> Trace:
             [line], f"The pool {pool.name} waits for unavailable nodes.", "Repair or uncordon the unavailable nodes."
         )
         return replace(found, cured_by=cured_by, may_pass=not is_late)
-    log = Command.oc("Read the machine config controller's log", "logs", f"deployment/{CONTROLLER}", "-n", NAMESPACE)
     idle = Trace(
-        [], f"The pool {pool.name} does not start to update its next node.", root=f"pool {pool.name}", commands=[log]
+        [],
+        f"The pool {pool.name} does not start to update its next node.",
+        "Nothing holds the pool back, so the machine config controller has probably hung.",
+        f"pool {pool.name}",
+        commands=[RESTART_CONTROLLER],
     )
-    return idle.then(_helper(inquiry, CONTROLLER, "", ERRORS)) if is_late else replace(idle, may_pass=True)
+    if not is_late:
+        return replace(idle, may_pass=True)
+    return idle.then(contradictions.of_pool(pool, own)).then(_helper(inquiry, CONTROLLER, "", ERRORS))
 
 
-def _overdue(inquiry: Inquiry, node: Node) -> Trace:
+def _overdue(inquiry: Inquiry, node: Node, pool: Pool) -> Trace:
     noted = node.machine_config.get
     line = f"The node {node.name} is in the state {noted('state')}, on its way to {noted('desiredConfig')}."
-    cordon = f" The node has been cordoned since {node.cordoned_since}." if node.cordoned_since else ""
-    is_drained = noted("desiredDrain") is not None and noted("desiredDrain") == noted("lastAppliedDrain")
-    if node.is_cordoned and not is_drained and not noted("desiredDrain", "").startswith("uncordon"):
-        return Trace([line + cordon]).then(_drain(inquiry, node))
-    cause = f"The node {node.name} does not finish its update."
-    found = Trace([line + cordon], cause, root=f"node {node.name}").with_cure_from(_read_daemon(node))
-    found = found.then(_helper(inquiry, DAEMON, node.name, ERRORS))
-    return found if is_drained else found.then(_helper(inquiry, CONTROLLER, "", _errors_about(node)))
-
-
-def _degraded(inquiry: Inquiry, node: Node, reason: str) -> Trace:
-    head = Trace([f"{node.name}: {reason}"])
-    if re.search(r"failed to drain|error when evicting", reason):
-        return head.then(_drain(inquiry, node, reason))
-    if re.search(r"content mismatch|mode mismatch|could not stat file|state mismatch", reason):
-        cause = f"The files on the node {node.name} have drifted from its configuration."
-        remedy = (
-            "Restore the changed file on the node. Or create /run/machine-config-daemon-force on the node, which "
-            "rewrites the node's files and reboots the node."
-        )
-        return _with_clues(inquiry, replace(head, cause=cause, remedy=remedy, root=f"node {node.name}"))
-    cause = f"The node {node.name} cannot apply its configuration."
-    found = replace(head, cause=cause, root=f"node {node.name}", is_about_configuration=True)
-    found = _with_clues(inquiry, found.with_cure_from(_read_daemon(node)))
-    return found.then(Trace(_helper(inquiry, DAEMON, node.name, ERRORS).evidence))
-
-
-def _read_daemon(node: Node) -> Trace:
-    find = Command.oc(
-        "To find that pod, run", "get pods", (), "-n", NAMESPACE, f"--field-selector=spec.nodeName={node.name}"
+    head = Trace([line + (f" The node has been cordoned since {node.cordoned_since}." if node.cordoned_since else "")])
+    is_left_over = noted("state") == "Done" and noted("currentConfig") == noted("desiredConfig")
+    if node.is_cordoned and node.is_being_drained and not is_left_over:
+        return head.then(_drain(inquiry, node))
+    hung = Trace(
+        [],
+        f"The node {node.name} does not finish its update.",
+        "The node's daemon reports no failure, so it or rpm-ostree has probably hung, as in a pull that never ends.",
+        f"node {node.name}",
+        commands=[
+            node_commands.look("To see whether rpm-ostree is busy", node.name, "rpm-ostree", "status"),
+            restart_daemon(node),
+        ],
     )
-    return Trace(remedy=f"Read the log of the node's {DAEMON} pod.", commands=[find])
+    found = head.then(hung).then(contradictions.of_node(inquiry, node, pool))
+    found = found.then(_helper(inquiry, DAEMON, node.name, ERRORS))
+    is_unanswered = noted("desiredDrain") is None or noted("desiredDrain") != noted("lastAppliedDrain")
+    return found.then(_helper(inquiry, CONTROLLER, "", _errors_about(node))) if is_unanswered else found
+
+
+def _degraded(inquiry: Inquiry, node: Node, pool: Pool, said: list[str]) -> Trace:
+    reason, root = "\n".join(said), f"node {node.name}"
+    if re.search(r"failed to drain|error when evicting|drain exceeded timeout", reason):
+        return Trace(said).then(_drain(inquiry, node, reason))
+    if "not found" in reason and (missing := contradictions.missing_config(inquiry, node, pool)).cause:
+        return Trace(said).then(missing)
+    cause = f"The node {node.name} cannot apply its configuration."
+    found = Trace(said, cause, root=root, decisive=known_errors.last_error(said))
+    # Some releases leave the cause out of the reason. The log can have older errors too, so it comes second.
+    if not any(known.cause for known in known_errors.certain(inquiry, Scene(reason, node=node.name))):
+        logged = [line for line in _log(inquiry, DAEMON, node.name, ERRORS) if not _repeats(line, said)]
+        found = replace(found, evidence=[*said, *logged])
+    found = _with_clues(inquiry, found, node.name)
+    # An error that is understood is no reason to suspect every MachineConfig.
+    return replace(found, is_about_configuration=found.cause == cause)
+
+
+def _repeats(line: str, said: list[str]) -> bool:
+    return any(own.partition(": ")[2] in line for own in said)
 
 
 def _errors_about(node: Node) -> str:
     return rf"{re.escape(node.name)}\b.*(?i:error|failed)"
 
 
+def _pods(inquiry: Inquiry, name: str, node: str) -> list[Pod]:
+    pods = (pod for pod in inquiry.pods([NAMESPACE]) if pod.name.startswith(name) and node in ("", pod.node))
+    return [pod for pod in pods if not pod.has_ended]
+
+
+def _log(inquiry: Inquiry, name: str, node: str, lines_wanted: str) -> list[str]:
+    pods = _pods(inquiry, name, node)[:1]
+    return [f"Log of {pod.name}: {line}" for pod in pods for line in inquiry.log(pod, name, only=lines_wanted)]
+
+
 def _helper(inquiry: Inquiry, name: str, node: str, lines_wanted: str) -> Trace:
     """One of the operator's own pods: why it is down, or else what it says."""
-    pods = [pod for pod in inquiry.pods([NAMESPACE]) if pod.name.startswith(name) and node in ("", pod.node)]
-    pods = [pod for pod in pods if not pod.has_ended]
-    if (down := workloads.trace_pods(inquiry, pods, set())).cause and not down.may_pass:
+    if (down := workloads.trace_pods(inquiry, _pods(inquiry, name, node), set())).cause and not down.may_pass:
         return down
-    lines = [f"Log of {pod.name}: {line}" for pod in pods[:1] for line in inquiry.log(pod, name, only=lines_wanted)]
-    return _with_clues(inquiry, Trace(lines))
+    return _with_clues(inquiry, Trace(_log(inquiry, name, node, lines_wanted)), node)
 
 
 def _drain(inquiry: Inquiry, node: Node, reason: str = "") -> Trace:
@@ -168,11 +218,13 @@ def _drain(inquiry: Inquiry, node: Node, reason: str = "") -> Trace:
     said = _helper(inquiry, CONTROLLER, "", _errors_about(node) + (f"|(?i:error).*(?:{names})" if left else ""))
     words = words_of([reason, *said.evidence])
     left.sort(key=lambda pod: pod.name not in words)
-    log = Command.oc(
-        "Read the reason in the machine config controller's log", "logs", f"deployment/{CONTROLLER}", "-n", NAMESPACE
-    )
     evidence = [f"These pods are still on the node: {listing((pod.key for pod in left), 6)}."] if left else []
-    found = Trace(evidence, f"The node {node.name} does not drain.", root=f"node {node.name}", commands=[log])
+    found = Trace(evidence, f"The node {node.name} does not drain.", UNEXPLAINED_DRAIN, f"node {node.name}")
+    rehearse = ("--ignore-daemonsets", "--delete-emptydir-data", "--force", "--dry-run=server", "--timeout=30s")
+    asking = Command.oc(
+        "To see which evictions are refused, without evicting anything, run", "adm drain", node.name, *rehearse
+    )
+    found = replace(found, commands=[asking])
     leads = [said, *clues.in_scene(inquiry, Scene(reason)), *islice(_holds(inquiry, left), HOLDS_TRACED)]
     migrating = (pod.namespace for pod in left if pod.workload[0] == "VirtualMachineInstance")
     found = found.explained_by([*leads, Trace(cured_by=tuple(f"vm_migration_quota:{name}" for name in migrating))])
@@ -208,4 +260,4 @@ def _held_by(inquiry: Inquiry, pod: Pod, budget: str, selector: Selector) -> Tra
     peers = [peer for peer in inquiry.pods([pod.namespace]) if selects(selector, peer.labels) and not peer.has_ended]
     unhealthy = workloads.trace_pods(inquiry, peers, set())
     found = Trace([cause, *unhealthy.evidence], f"{cause} {unhealthy.cause}".strip(), remedy, f"budget {budget}")
-    return replace(found, cured_by=tuple(f"{rule}:{budget}" for rule in BUDGET_RULES), commands=[look])
+    return replace(found, cured_by=tuple(f"{rule}:{budget}" for rule in BUDGET_RULES), commands=[look], decisive=cause)

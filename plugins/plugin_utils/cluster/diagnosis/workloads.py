@@ -61,7 +61,7 @@ def _short_of_nodes(inquiry: Inquiry, found: Trace, pod: Pod) -> Trace:
             *found.evidence,
             f"Of the nodes that the pod may use, {listing(n.name for n in away)} cannot take pods.",
         ],
-        cured_by=(*found.cured_by, *(f"node_not_ready:{node.name}" for node in away)),
+        cured_by=(*found.cured_by, *(entry for node in away for entry in nodes.findings_about(inquiry, node))),
         may_pass=all(nodes.is_rebooting(inquiry, node) and not node.is_degraded for node in away)
         and inquiry.age(found.since) < nodes.LONGEST_REBOOT,
     )
@@ -103,7 +103,7 @@ def trace(inquiry: Inquiry, namespaces: list[str], said: list[str], operator: st
     leads = [
         trace_pods(inquiry, [pod for pod in pods if {pod.name, pod.workload[1]} & words], words),
         *(found for is_named, found in held if is_named),
-        *_named_nodes(inquiry, words),
+        *nodes.named_in(inquiry, said),
         hinted,
         *(found for _, found in held),
         *_refused_job(inquiry, namespaces),
@@ -173,10 +173,6 @@ def _is_last_attempt(pod: Pod, pods: list[Pod], words: set[str]) -> bool:
     kin = (other for other in pods if other.namespace == pod.namespace and other.name.startswith(f"{stem}-"))
     is_relevant = stem in ("installer", "version") or pod.workload[1].rstrip("0123456789").rstrip("-") in words
     return pod.name in words or (is_relevant and all(other.created <= pod.created for other in kin))
-
-
-def _named_nodes(inquiry: Inquiry, words: set[str]) -> Iterator[Trace]:
-    yield from (nodes.trace(inquiry, node) for node in inquiry.look(NODES) if node.faults and node.name in words)
 
 
 def held_back(inquiry: Inquiry, workload: Workload) -> Iterator[Trace]:

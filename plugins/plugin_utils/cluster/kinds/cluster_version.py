@@ -100,6 +100,18 @@ class ClusterVersion(Editable):
         return any(not update.is_complete for update in self.history[:1])
 
     @property
+    def is_installing(self) -> bool:
+        """A cluster that was updated before its installation had completed has a second entry."""
+        return len(self.history) == 1 and self.is_updating
+
+    @property
+    def rolled_back_from(self) -> PastUpdate | None:
+        """The newer release that the cluster ran, or had begun to run, before its latest entry."""
+        versions = [Version.find(past.version) for past in self.history[:2]]
+        latest, before = (*versions, None, None)[:2]
+        return self.history[1] if latest and before and latest.precedes(before) else None
+
+    @property
     def has_accepted(self) -> bool:
         """The request, a few seconds before the history shows it. The condition was True for the old release too."""
         accepted = self.condition("ReleaseAccepted")

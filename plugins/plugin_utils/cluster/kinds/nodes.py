@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...base.conditions import Condition
-from ...base.excerpts import as_one_line
+from ...base.excerpts import of_message
 from ...base.objects import Json, annotations_of, dig, name_of
 from ...base.releases import facts
 from ...base.versions import Release, Upgrade, kubernetes_minor
@@ -13,6 +13,9 @@ from ...model.reads import Resource
 from ..placement import Taint
 from .common import MACHINE_CONFIG_GROUP, ApiObject, common_fields
 from .demands import CORDON, amounts
+
+ERRORS = ("/reason", "/ostree-finalize-staged-failure")
+"""The annotations in which the machine config daemon quotes an error, which can have several lines."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +37,14 @@ class Node(ApiObject):
         noted = self.machine_config.get
         is_behind = noted("currentConfig") != noted("desiredConfig")
         return is_behind or noted("state") == "Working" or noted("desiredDrain") != noted("lastAppliedDrain")
+
+    @property
+    def is_being_drained(self) -> bool:
+        """The daemon asks for the drain, and the controller notes when it is done."""
+        asked, done = map(self.machine_config.get, ("desiredDrain", "lastAppliedDrain"))
+        if asked is None:
+            return self.is_cordoned and self.is_updating
+        return asked.startswith("drain") and asked != done
 
     @property
     def is_degraded(self) -> bool:
@@ -70,7 +81,7 @@ def _node(item: Json) -> Node:
         architecture=str(info.get("architecture") or ""),
         kubelet_version=str(info.get("kubeletVersion") or ""),
         machine_config={
-            key.removeprefix(prefix): as_one_line(value) if key.endswith("/reason") else str(value)[:300]
+            key.removeprefix(prefix): "\n".join(of_message(value)) if key.endswith(ERRORS) else str(value)[:300]
             for key, value in annotations_of(item).items()
             if key.startswith(prefix)
         },

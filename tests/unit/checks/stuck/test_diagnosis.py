@@ -335,7 +335,8 @@ def test_a_rebooting_control_plane_node_excuses_the_operators_that_miss_it(diagn
 
     assert blocked(45) == []
     (found,) = blocked(75)
-    assert (found.rule, found.summary) == ("node_not_ready", "The node n1 has not come back from its reboot.")
+    assert found.rule == "node_not_ready"
+    assert found.summary == "The node n1 has not come back from its reboot into the new operating system."
     assert ("50-nic" in text_of(found), "00-master" in text_of(found)) == (True, False)
     assert "Cluster operator etcd is degraded" in text_of(found)
 
