@@ -11,7 +11,6 @@ from ..base.releases import successors
 from ..base.versions import Upgrade, Version
 from ..cluster.kinds.cluster_version import offered_in, requested_in
 from ..cluster.kinds.common import CONFIG_API
-from ..cluster.kinds.nodes import NODES
 from ..cluster.kinds.pools import POOLS
 from ..cluster.rollout import standing
 from ..model.snapshot import Snapshot
@@ -94,7 +93,7 @@ def _workers_are_updating(api: Api, version: Version) -> bool:
     """The ClusterVersion calls an update complete while the workers are still being drained."""
     snapshot = reader.fill(Snapshot(Upgrade(version, version), []), api, [POOLS])
     if more := standing.reads(snapshot):
-        reader.fill(snapshot, api, [*more, NODES])
+        reader.fill(snapshot, api, more)
     update = standing.standing(snapshot)
     return update is not None and update.is_update
 

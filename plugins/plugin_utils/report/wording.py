@@ -62,9 +62,10 @@ def headline(cluster: ClusterEntry) -> str:
         return WINDOWS[cluster.stopped_by_window]
     if not (update := cluster.running_update):
         return cluster.verdict
+    doing = "installing" if update.kind == "installation" else "updating"
     if cluster.verdict != "ready":
-        return f"{cluster.verdict} while updating"
-    return HELD_UP if update_status.is_held_up(update) else "updating"
+        return f"{cluster.verdict} while {doing}"
+    return HELD_UP if update_status.is_held_up(update) else doing
 
 
 def title(cluster: ClusterEntry) -> str:
@@ -183,6 +184,10 @@ def _releases(cluster: ClusterEntry) -> str:
         return f"OpenShift {cluster.version}" + f", from {start}" * (start != cluster.version)
     if cluster.is_there and not cluster.installer:
         return f"OpenShift {cluster.version}, already at or past {cluster.target_version}"
+    if (update := cluster.running_update) and (
+        aside := update_status.in_place_of_a_target(update, cluster.target_version)
+    ):
+        return aside
     is_there = cluster.installer and cluster.installer.status == "succeeded"
     return f"OpenShift {cluster.version} " + ("after the installer" if is_there else f"to {cluster.target_version}")
 

@@ -13,6 +13,7 @@ from ..base.objects import Json
 from ..base.text import listing, printable
 from ..checks.route import route
 from ..checks.schedule.forecast import forecast
+from ..checks.schedule.pace import paced
 from ..cluster import managed
 from ..cluster.rollout import standing
 from ..inputs import inventory
@@ -128,14 +129,14 @@ def note_update(task: Task, snapshot: Snapshot, decisions: list[Decision]) -> No
     if lacking := [read for read in standing.reads(snapshot) if not snapshot.has(read)]:
         with suppress(RemediationError):  # As on a node, which has no client. The standing is then less complete.
             reader.fill(snapshot, task.api, lacking)
-    task.journal.add(UpdateSeen(standing.standing(snapshot)))
+    findings = [finding for answer in decisions for finding in answer.findings]
+    task.journal.add(UpdateSeen(paced(snapshot, findings)))
     handovers.follow(task, snapshot)
     if not task.playbook.undoes:
         try:
             task.journal.add(Routed(way := route.planned(snapshot)))
             task.journal.add(Scheduled(forecast(snapshot, way)))
             if task.playbook.saves_plan:
-                findings = [finding for answer in decisions for finding in answer.findings]
                 task.journal.add(Previewed(outlook.foreseen(snapshot, task.session.rules, findings, way)))
         except Exception as error:  # An estimate must not cost the verdict.
             task.journal.add(

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...cluster.rollout import new_alerts
 from ..toolkit import (
     NOT_APPLICABLE,
     Explained,
@@ -133,6 +134,8 @@ class AlertFiring(Explained):
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from monitoring_stack.RESOURCES
         yield _alerts(snapshot)
+        if (upgrade := snapshot.upgrade).in_progress or upgrade.target == upgrade.version:
+            yield new_alerts.read(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         if (alerts := monitoring_stack.answer(snapshot, _alerts(snapshot))) is None:

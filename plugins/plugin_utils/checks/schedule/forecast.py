@@ -189,25 +189,30 @@ def _control_plane_only(upgrade: Upgrade, hops: int, pools: list[PoolSchedule], 
 
 
 def minutes_left(snapshot: Snapshot, update: Standing) -> int:
-    """Until the hop's last node, so that it falls steadily. Zero once the operators have taken longer than expected."""
+    """Until the hop's last node, so that it falls steadily. Zero if it is overdue, and nothing tells what is left."""
     pools = snapshot.items(POOLS)
     rolling = [minutes_of_pool_alone(snapshot, pool) for pool in rolling_pools(snapshot)]
-    if update.phase != "control_plane" or _has_reached_the_nodes(pools, update):
+    if update.phase != "control_plane" or _has_reached_the_nodes(pools, update, snapshot.time):
         return max(rolling, default=int(update.phase == "control_plane"))
     is_minor = (Version.find(update.version) or snapshot.upgrade.version).release != snapshot.upgrade.version.release
     earlier = [past.minutes for past in durations.earlier_updates(cluster_version(snapshot).history, is_minor)]
     whole = {pool.name: _minutes(snapshot, pool, 0) for pool in pools if pool.machines and not pool.is_paused}
     reboots = max((whole.get(pool.name, 0) for pool in pools if pool.is_required), default=0)
     operators = max(0, median(earlier) - reboots) if earlier else durations.OPERATORS
-    left = round(operators - (update.seconds or 0) / 60)
+    # Once the usual time is over, the operators that are left still need some. The first ones are the slowest.
+    share = 1 - (update.operators_updated or 0) / update.operators if update.operators else 0
+    left = max(round(operators - (update.seconds or 0) / 60), math.ceil(operators * share / 2))
     return left + max(whole.values(), default=0) if left > 0 else 0
 
 
-def _has_reached_the_nodes(pools: list[Pool], update: Standing) -> bool:
-    def has_finished(pool: Pool) -> bool:
-        return (updated := pool.condition("Updated")).is_true and "" < (update.started or "") <= updated.since
+def _has_reached_the_nodes(pools: list[Pool], update: Standing, now: str) -> bool:
+    """The machine config operator comes last. Before that, a pool's conditions move only for other reasons."""
 
-    return any(pool.is_required and (pool.is_behind or has_finished(pool)) for pool in pools)
+    def has_finished(pool: Pool) -> bool:
+        return (updated := pool.condition("Updated")).is_true and "" < (update.started or "") <= updated.since <= now
+
+    is_early = bool(update.operators) and 4 * (update.operators_updated or 0) < 3 * ((update.operators or 0) - 1)
+    return not is_early and any(pool.is_required and (pool.is_behind or has_finished(pool)) for pool in pools)
 
 
 def minutes_of_pool_alone(snapshot: Snapshot, pool: Pool) -> int:

@@ -8,17 +8,25 @@ from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Any, Literal, TypeVar
 
+from ...base.excerpts import of_message
 from ...base.objects import age
 from ...base.text import first_line
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
+from ..grace import NODE_UPDATE_TIME
 from ..kinds.cluster_operators import OPERATORS, Operator
 from ..kinds.cluster_version import VERSION, ClusterVersion
-from ..kinds.nodes import NODES
+from ..kinds.nodes import NODES, Node
 from ..kinds.pools import POOLS, Pool
+from . import new_alerts
+from .new_alerts import NewAlert
 
 T = TypeVar("T")
+Kind = Literal["update", "installation", "multi_architecture", "rollback"]
+Pace = Literal["progressing", "slow", "stalled"]
+NodeState = Literal["degraded", "unavailable", "draining", "updating", "rebooting"]
 CONTROL_PLANE_POOL = "master"
+FAILURE_LENGTH = 1000
 PERCENT = re.compile(r"\b(\d{1,3})% complete")
 # The cluster-version operator's ways to name operators, in the messages of Progressing and Failing.
 NAMED = re.compile(
@@ -34,6 +42,14 @@ class PoolProgress:
     updated: int
     degraded: int
     paused: bool
+
+
+@dataclass(frozen=True)
+class BusyNode:
+    name: str
+    state: NodeState
+    """`draining`, `updating` or `rebooting` in its turn. `degraded` if its update fails. `unavailable` if it is
+    cordoned or not ready outside its turn, or has not come back from its reboot."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +78,28 @@ class Standing:
     """The pools, with their numbers of nodes."""
     failure: str | None = None
     """The message of the ClusterVersion's `Failing` condition, unless that condition is false."""
+    kind: Kind = "update"
+    """`update`, `installation`, `multi_architecture` for a move to that image of the same release, or `rollback`."""
+    previous: str | None = None
+    """The release that the cluster was applying or running before."""
+    last_completed: str | None = None
+    """Set only if the update to `previous` never completed: the last release that did, or an empty text."""
+    pace: Pace | None = None
+    """[`progressing`, `slow` or `stalled`](stuck-updates.md#the-status-of-an-update)."""
+    quiet_seconds: int | None = None
+    """How long ago an operator or a node was last seen to move on."""
+    minutes_left: int | None = None
+    """An estimate, up to the last node that is not paused. Null for an update that is stalled or overdue."""
+    operators_updating: list[str] = field(default_factory=list)
+    """The operators that are on their way to the new version."""
+    operators_unavailable: list[str] = field(default_factory=list)
+    """The operators that are not available."""
+    operators_degraded: list[str] = field(default_factory=list)
+    """The operators that are available but degraded."""
+    nodes: list[BusyNode] = field(default_factory=list)
+    """The nodes that are taking their turn, or are in the way."""
+    alerts: list[NewAlert] = field(default_factory=list)
+    """Up to 50 alerts that began to fire during the update."""
 
     @property
     def is_update(self) -> bool:
@@ -71,8 +109,8 @@ class Standing:
 def reads(snapshot: Snapshot) -> tuple[Resource[Any], ...]:
     """Nothing, unless what is already known shows that something is rolling out."""
     if snapshot.upgrade.in_progress:
-        return VERSION, OPERATORS, POOLS
-    return (VERSION,) if _rolling(snapshot) else ()
+        return VERSION, OPERATORS, POOLS, NODES
+    return (VERSION, NODES) if _rolling(snapshot) else ()
 
 
 def standing(snapshot: Snapshot) -> Standing | None:
@@ -80,20 +118,59 @@ def standing(snapshot: Snapshot) -> Standing | None:
     version = next(iter(_known(snapshot, VERSION)), None)
     if not version or not version.history:
         return Standing(str(snapshot.upgrade.in_progress)) if snapshot.upgrade.in_progress else None
-    latest, failing = version.history[0], version.condition("Failing")
+    (latest, *earlier), failing, operators = version.history, version.condition("Failing"), operators_of(snapshot)
+    down = [operator.name for operator in operators if operator.condition("Available").is_false]
+    completed = next((past.version for past in earlier if past.is_complete), "")
+    said = " ".join(of_message(failing.message or failing.reason))
     common = Standing(
         latest.version or latest.image,
         started=latest.started or None,
         seconds=_seconds(snapshot, latest.started),
         pools=[_progress(pool) for pool in _known(snapshot, POOLS) if pool.machines],
         # Unknown is how it says that an operator is slow.
-        failure=first_line(failing.message or failing.reason) or None if not failing.is_false else None,
+        failure=first_line(said, FAILURE_LENGTH) or None if not failing.is_false else None,
+        kind=_kind(version),
+        previous=earlier[0].version if earlier else None,
+        last_completed=completed if earlier and not earlier[0].is_complete else None,
+        operators_unavailable=down,
+        operators_degraded=[op.name for op in operators if op.condition("Degraded").is_true and op.name not in down],
+        nodes=[BusyNode(node.name, state) for node in _known(snapshot, NODES) if (state := _state(snapshot, node))],
     )
-    return _nodes(snapshot, version, common) if latest.is_complete else _control_plane(snapshot, version, common)
+    found = _nodes(snapshot, version, common) if latest.is_complete else _control_plane(snapshot, version, common)
+    return found and replace(found, alerts=new_alerts.since(snapshot, found.started or ""))
+
+
+def operators_of(snapshot: Snapshot) -> list[Operator]:
+    """Those that an update updates. An add-on's operator keeps a version of its own."""
+    releases = {"", *(past.version for version in _known(snapshot, VERSION) for past in version.history)}
+    operators = _known(snapshot, OPERATORS)
+    return [operator for operator in operators if operator.version in releases] or operators
+
+
+def _kind(version: ClusterVersion) -> Kind:
+    latest, *earlier = version.history
+    if version.is_installing:
+        return "installation"
+    if version.rolled_back_from:
+        return "rollback"
+    is_same = bool(earlier) and earlier[0].version == latest.version
+    return "multi_architecture" if is_same and version.architecture == "multi" else "update"
+
+
+def _state(snapshot: Snapshot, node: Node) -> NodeState | None:
+    if node.is_degraded:
+        return "degraded"
+    if not node.is_updating or any(age(fault.since, snapshot.time) > NODE_UPDATE_TIME for fault in node.faults):
+        return "unavailable" if node.faults or node.is_cordoned else None
+    noted = node.machine_config.get
+    is_about_to_drain = noted("state") == "Done" and noted("currentConfig") != noted("desiredConfig")
+    if node.faults or "Rebooting" in (noted("state"), noted("post-config-action")):
+        return "rebooting"
+    return "draining" if (node.is_being_drained or is_about_to_drain) and not node.is_never_drained else "updating"
 
 
 def _control_plane(snapshot: Snapshot, version: ClusterVersion, common: Standing) -> Standing:
-    operators, message = _known(snapshot, OPERATORS), version.condition("Progressing").message
+    operators, message = operators_of(snapshot), version.condition("Progressing").message
     behind = [operator for operator in operators if operator.version != common.version]
     # Its message loses the names for a moment at each retry.
     awaited = _named(message) or _named(common.failure or "") or [op.name for op in behind if _is_busy(op)]
@@ -101,14 +178,17 @@ def _control_plane(snapshot: Snapshot, version: ClusterVersion, common: Standing
     begun = [op.condition("Progressing") for op in operators if op.name in awaited]
     waits = [_seconds(snapshot, busy.since) for busy in begun if busy.is_true and busy.since >= (common.started or "")]
     stated, updated = PERCENT.search(message), len(operators) - len(behind)
+    # While it is failing it states no percentage, and after its own restart it counts again from the first operator.
+    share, done = _percent(updated, len(operators)) if behind else None, {op.name for op in operators}
+    is_recounting = bool(awaited and behind) and done.difference(op.name for op in behind).issuperset(awaited)
     return replace(
         common,
-        # While it is failing it states no percentage.
-        percent=int(stated[1]) if stated else _percent(updated, len(operators)) if behind else None,
+        percent=max(int(stated[1]), (share or 0) * is_recounting) if stated else share,
         waiting_for=awaited,
         waiting_seconds=max(filter(None, waits), default=None),
         operators=len(operators) or None,
         operators_updated=updated if operators else None,
+        operators_updating=[op.name for op in behind if op.condition("Progressing").is_true],
     )
 
 
@@ -122,7 +202,7 @@ def _nodes(snapshot: Snapshot, version: ClusterVersion, common: Standing) -> Sta
     workers = [pool for pool in common.pools if pool.name != CONTROL_PLANE_POOL and not pool.paused]
     counted = workers if is_update else [pool for pool in common.pools if pool.name in names]
     return replace(
-        common if is_update else replace(common, started=None, seconds=None),
+        common if is_update else replace(common, started=None, seconds=None, kind="update", last_completed=None),
         phase="workers" if is_update else "configuration",
         percent=_percent(sum(pool.updated for pool in counted), sum(pool.nodes for pool in counted)),
         waiting_for=names,
@@ -154,7 +234,7 @@ def _progress(pool: Pool) -> PoolProgress:
 
 
 def _named(message: str) -> list[str]:
-    return list(dict.fromkeys(name for names in NAMED.findall(first_line(message)) for name in names.split(", ")))
+    return list(dict.fromkeys(name for names in NAMED.findall(message) for name in names.split(", ")))
 
 
 def _is_busy(operator: Operator) -> bool:
