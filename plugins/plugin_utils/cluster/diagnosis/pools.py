@@ -143,7 +143,7 @@ def _behind(inquiry: Inquiry, pool: Pool, own: list[Node]) -> Trace:
     )
     if not is_late:
         return replace(idle, may_pass=True)
-    return idle.then(contradictions.of_pool(pool, own)).then(_helper(inquiry, CONTROLLER, "", ERRORS))
+    return _explained(idle.then(contradictions.of_pool(pool, own)), [_helper(inquiry, CONTROLLER, "", ERRORS)])
 
 
 def _overdue(inquiry: Inquiry, node: Node, pool: Pool) -> Trace:
@@ -164,9 +164,14 @@ def _overdue(inquiry: Inquiry, node: Node, pool: Pool) -> Trace:
         ],
     )
     found = head.then(hung).then(contradictions.of_node(inquiry, node, pool))
-    found = found.then(_helper(inquiry, DAEMON, node.name, ERRORS))
     is_unanswered = noted("desiredDrain") is None or noted("desiredDrain") != noted("lastAppliedDrain")
-    return found.then(_helper(inquiry, CONTROLLER, "", _errors_about(node))) if is_unanswered else found
+    asked = [(DAEMON, node.name, ERRORS), *[(CONTROLLER, "", _errors_about(node))] * is_unanswered]
+    return _explained(found, [_helper(inquiry, *whom) for whom in asked])
+
+
+def _explained(found: Trace, leads: list[Trace]) -> Trace:
+    """It keeps the time at which the cause began, which an operator's finding goes by."""
+    return replace(found.explained_by(leads), since=next((lead.since for lead in leads if lead.cause), ""))
 
 
 def _degraded(inquiry: Inquiry, node: Node, pool: Pool, said: list[str]) -> Trace:
@@ -208,7 +213,8 @@ def _helper(inquiry: Inquiry, name: str, node: str, lines_wanted: str) -> Trace:
     """One of the operator's own pods: why it is down, or else what it says."""
     if (down := workloads.trace_pods(inquiry, _pods(inquiry, name, node), set())).cause and not down.may_pass:
         return down
-    return _with_clues(inquiry, Trace(_log(inquiry, name, node, lines_wanted)), node)
+    lines = _log(inquiry, name, node, lines_wanted)
+    return Trace(lines).explained_by(clues.for_certain(inquiry, Scene("\n".join(lines), node=node)))
 
 
 def _drain(inquiry: Inquiry, node: Node, reason: str = "") -> Trace:
@@ -225,7 +231,7 @@ def _drain(inquiry: Inquiry, node: Node, reason: str = "") -> Trace:
         "To see which evictions are refused, without evicting anything, run", "adm drain", node.name, *rehearse
     )
     found = replace(found, commands=[asking])
-    leads = [said, *clues.in_scene(inquiry, Scene(reason)), *islice(_holds(inquiry, left), HOLDS_TRACED)]
+    leads = [said, *clues.for_certain(inquiry, Scene(reason)), *islice(_holds(inquiry, left), HOLDS_TRACED)]
     migrating = (pod.namespace for pod in left if pod.workload[0] == "VirtualMachineInstance")
     found = found.explained_by([*leads, Trace(cured_by=tuple(f"vm_migration_quota:{name}" for name in migrating))])
     if any(lead.cause for lead in leads):
