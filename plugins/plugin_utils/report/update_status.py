@@ -101,8 +101,8 @@ def _progress(update: Standing) -> str:
 def _times(update: Standing) -> Iterator[str]:
     if update.seconds is not None:
         yield f"{'The update' if update.phase == 'workers' else 'It'} began {duration(update.seconds)} ago."
-    if update.pace != "progressing" and (update.quiet_seconds or 0) >= WORTH_TELLING:
-        yield f"Nothing has moved for {duration(update.quiet_seconds)}."
+    if update.pace != "progressing" and (quiet := update.quiet_seconds or 0) >= WORTH_TELLING:
+        yield f"Nothing has moved for {duration(quiet)}."
     if update.pace in ("progressing", "slow"):
         yield left(update.minutes_left or 0)
 

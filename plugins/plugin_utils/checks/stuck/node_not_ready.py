@@ -53,7 +53,8 @@ def _cordoned(node: Node) -> Finding:
 
 def _with_room_to_spare(inquiry: Inquiry) -> dict[str, str]:
     """By node, why its pool goes on without it."""
-    found, pools = {}, inquiry.look(POOLS)
+    found: dict[str, str] = {}
+    pools = inquiry.look(POOLS)
     for pool in (pool for pool in pools if not pool.is_required):
         own = of_pool(inquiry.snapshot.items(NODES), pool, pools)
         away = (node for node in own if node.faults or node.is_cordoned)

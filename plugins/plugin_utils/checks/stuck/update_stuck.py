@@ -34,8 +34,8 @@ class UpdateStuck(Traced):
                 yield traced_finding(inquiry, pool.name, f"The rollout of the pool {pool.name} is stuck.", trace)
         if version.is_updating and (newer := version.rolled_back_from):
             yield from _rollback(inquiry, version, newer)
-        elif inquiry.snapshot.upgrade.in_progress and (trace := _version_operator(inquiry, version)):
-            yield traced_finding(inquiry, "version", "The update is stuck in the cluster version operator.", trace)
+        elif inquiry.snapshot.upgrade.in_progress and (own := _version_operator(inquiry, version)):
+            yield traced_finding(inquiry, "version", "The update is stuck in the cluster version operator.", own)
         elif not version.is_updating:
             yield from _left_behind(inquiry, version)
 
