@@ -24,6 +24,8 @@ from ..toolkit import (
 from ..views import INFRASTRUCTURE, OPERATORS, VERSION, Infrastructure, cluster_version
 
 FIELD = "spec.bootImageSkewEnforcement"
+IN_SIGHT_FROM = (4, 16)
+"""An older cluster is told only if its target lies past the check."""
 # 9.6.20250523-0, or the older 412.86.202301311551-0, which is RHEL 8.6.
 RHCOS = re.compile(r"(\d{1,2})\.(\d{1,2})\.\d{8}-|\d+\.(\d)(\d{1,2})\.\d{12}-")
 
@@ -71,6 +73,9 @@ class BootImageSkew(Explained):
     impact = "The cluster refuses the next minor release, because a node that boots from such an image may not join it."
     since = (4, 12)
     resources = (VERSION, OPERATORS, INFRASTRUCTURE, SETTINGS, PROVISIONED_FROM_URL)
+
+    def applies(self, upgrade: Upgrade, options: Json) -> bool:
+        return super().applies(upgrade, options) and (upgrade.start >= IN_SIGHT_FROM or not self.cannot_block(upgrade))
 
     def cannot_block(self, upgrade: Upgrade) -> bool:
         return all(map(upgrade.is_later, _limits(upgrade)))
@@ -144,7 +149,7 @@ def _is_checked(snapshot: Snapshot) -> bool:
     cluster, settings = _infrastructure(snapshot), _settings_of(snapshot)
     if settings.mode:
         return settings.mode == "Manual"
-    if cluster.is_hosted or cluster.topology == "SingleReplica":
+    if not cluster.platform or cluster.is_hosted or cluster.topology == "SingleReplica":
         return False
     if cluster.platform == "BareMetal":
         return bool(snapshot.items(PROVISIONED_FROM_URL))

@@ -96,6 +96,7 @@ def provisioning(url):
         (platform("OpenStack"), True),
         (platform("None", controlPlaneTopology="SingleReplica"), False),
         (platform("KubeVirt", controlPlaneTopology="External"), False),
+        ({}, False),
         (platform("AWS"), False),
         (platform("VSphere") | managers("All"), False),
         (platform("AWS") | managers(), True),
@@ -142,6 +143,11 @@ def test_old_boot_images_stop_each_hop_from_4_22(ask, versions, hop, blocks):
     assert gates(ask("boot_image_skew", versions, **installed_at("4.10.3") | platform("None"))) == [
         ("cluster", hop, blocks)
     ]
+
+
+@pytest.mark.parametrize(("target", "state"), [("4.13", "not_applicable"), ("5.0", "found")])
+def test_a_cluster_that_is_far_from_4_22_is_told_only_on_its_way_there(ask, target, state):
+    assert ask("boot_image_skew", ["4.12.9", target], **installed_at("4.10.3") | platform("None"))["state"] == state
 
 
 def test_a_young_cluster_needs_no_further_read(ask):
