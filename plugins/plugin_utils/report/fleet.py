@@ -10,7 +10,6 @@ from itertools import count as numbers
 from ..base.names import file_name
 from ..base.objects import parse_time
 from ..base.text import count, first_line, listing
-from ..base.versions import newness
 from ..journal.events import FindingName
 from ..verdict import unstudied
 from ..verdict.entries import VERDICTS, ClusterEntry, Report
@@ -175,7 +174,7 @@ def remarks(report: Report, clusters: Sequence[ClusterEntry]) -> Iterator[str]:
     """What the user asked for and did not get, which a row has no room for."""
     yield from report.notes
     if too_new := [cluster for cluster in clusters if cluster.unstudied]:
-        names = sorted({name for cluster in too_new for name in cluster.unstudied}, key=newness)
+        names = list(dict.fromkeys(name for cluster in too_new for name in cluster.unstudied))
         yield f"{unstudied.note(names)} That concerns {listing((cluster.name for cluster in too_new), 4)}."
     yield from twins(clusters).values()
     if partial := [cluster.name for cluster in clusters if cluster.server and cluster.skipped_rules]:

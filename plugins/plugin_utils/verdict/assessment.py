@@ -115,7 +115,9 @@ def _steps(events: History) -> list[Foreseen]:
 
 def _planned_route(events: History, session: Session) -> list[PlannedHop]:
     way = next((event.route for event in reversed(_all(Routed, events))), None)
-    is_exact = way and (way.is_known or session.options.get(ROUTE))
+    is_exact = way and (
+        session.options.get(ROUTE) or (way.is_known and not way.to_previews([str(session.upgrade.target)]))
+    )
     return [PlannedHop(hop.end, hop.channel) for hop in way.hops] if way and is_exact else []
 
 
@@ -133,7 +135,9 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
     # First, because a short summary shows only the first notes.
     notes = [unstudied.note(too_new)] if too_new else []
     notes += [note.text for note in _all(Noted, events)]
-    notes += [note for decision in outcome.decisions.values() for note in decision.notes]
+    before_hops = [said for decision in outcome.decisions.values() for said in decision.before_hops]
+    for_later = {text for _, text in before_hops}
+    notes += sorted((note for one in outcome.decisions.values() for note in one.notes), key=for_later.__contains__)
     if unlisted := "".join(listed.error for listed in _all(RecordsListed, events)[-1:]):
         notes.append(f"The undo records could not be read, so a change may be unrestored: {unlisted}")
     installer = next(reversed(_all(InstallerRun, events)), None)
@@ -166,7 +170,7 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         not_checked=not_checked.by_cause(unread, session, playbook) if session else [],
         update=_update(events, session),
         schedule=next((event.schedule for event in reversed(_all(Scheduled, events))), None),
-        route=hops.entries(way, findings, [said for one in outcome.decisions.values() for said in one.before_hops]),
+        route=hops.entries(way, findings, before_hops),
         route_advice=hops.remarks(way, str(session.upgrade.target)) if session else [],
         host=opened.host,
         time=now(),

@@ -1,5 +1,6 @@
 """The releases that the cluster goes through on its way to the target."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from urllib.parse import urlencode
@@ -47,6 +48,11 @@ class Route:
     @property
     def is_known(self) -> bool:
         return all(hop.is_known for hop in self.hops)
+
+    def to_previews(self, named: Collection[str]) -> list[RouteHop]:
+        """The hops that lead to a preview for which neither the cluster's channel nor the user has asked."""
+        bold = (hop for hop in self.hops if channels.is_bolder(hop.channel, self.channel))
+        return [hop for hop in bold if hop.ends.end.is_preview and hop.end not in named]
 
 
 def lies_ahead(upgrade: Upgrade) -> bool:

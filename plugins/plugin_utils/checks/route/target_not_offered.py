@@ -76,7 +76,7 @@ def _off_the_usual_way(snapshot: Snapshot, route: Route) -> Iterator[Finding | N
         if start.release != end.release:
             text = f"The channel {hop.channel}, which {hop.end} needs, is less cautious than the cluster's."
             yield Note(text, gate=start.release)
-        if end.is_preview and hop.end not in named and not snapshot.upgrade.target.is_assumed:
+        if hop in route.to_previews(named) and not snapshot.upgrade.target.is_assumed:
             yield Finding(
                 object=hop.end,
                 summary="The route goes to a preview, which Red Hat does not support.",

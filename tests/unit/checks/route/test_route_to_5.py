@@ -53,21 +53,22 @@ def cluster_with_work():
     return objects | csv('"4.21"') | credentials({MARK: "4.21"}) | mirror_rules() | platform("Nutanix")
 
 
-def report_of(upgrade, *events, options=None):
+def report_of(upgrade, *events, options=None, fold=None):
     access = Access("oc", "", "", named=True, timeout=1)
     session = Session("prod", access, "https://lab.invalid", "id", upgrade, [], [], [], options or {})
-    return assessment.report([[Opened("prod", "", session, {}), *events]], ASSESS, check_mode=False)
+    histories = [[Opened("prod", "", session, {}), *events]]
+    return fold(histories) if fold else assessment.report(histories, ASSESS, check_mode=False)
 
 
 @pytest.fixture
 def assessed(snapshot_for, tmp_path):
-    def report(end, target="5.0", **changed):
+    def report(end, target="5.0", fold=None, **changed):
         (file := tmp_path / "graph.json").write_text(json.dumps(graph_to(end)))
         upgrade, options = Upgrade.from_json([START, target]), {"remediation_update_graph": [str(file)]}
         rules = [rule.id for rule in RULES.values() if not rule.on_nodes and rule.applies(upgrade, {})]
         snapshot = snapshot_for(rules, [START, target], options, **cluster_with_work() | changed)
         decided = Decided([decision(RULES[rule], snapshot) for rule in rules])
-        return report_of(upgrade, decided, Routed(route.planned(snapshot)))
+        return report_of(upgrade, decided, Routed(route.planned(snapshot)), fold=fold)
 
     return report
 
@@ -105,6 +106,12 @@ def test_a_preview_is_no_end_of_a_route_unless_it_is_named(assessed, target, in_
     assert "is less cautious" in " ".join(last["notes"])
 
 
+@pytest.mark.parametrize(("target", "stops"), [("5.0", []), (PREVIEW, [FIRST, SECOND, PREVIEW])])
+def test_a_plan_leads_to_a_preview_only_if_it_is_named(assessed, target, stops):
+    (part,) = assessed(PREVIEW, target, fold=assessment.plan).clusters
+    assert [hop.to for hop in part.route] == stops
+
+
 NEWEST = release_name(newest_studied())
 BEYOND = f"{newest_studied()[0]}.{newest_studied()[1] + 1}"
 
@@ -131,8 +138,7 @@ def test_every_format_tells_of_a_release_that_was_not_studied(versions, stops, u
     texts = [
         *(layout.render(report) for layout in (page, markdown, junit)),
         *(layout.render(cluster, ASSESS) for layout in (short_summary, full_summary)),
-        *(layout.of_fleet(two, rows, []) for layout in (page, markdown)),
-        short_summary.of_fleet(rows, []),
+        *(layout.of_fleet(two, rows, []) for layout in (page, markdown, short_summary)),
         json.dumps(encode(report)),
     ]
     assert cluster.unstudied == unstudied
