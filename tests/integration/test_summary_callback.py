@@ -60,4 +60,5 @@ def test_diffs_and_a_users_own_tasks_and_failures_are_shown(api, play, tmp_path,
     assert (mine, of_diff.startswith("ocp_upgrade"), last) == (["Mine before", "Mine skipped"], True, "Mine after")
     shown = ("PLAY [My play]", "first item", "skipping", "+++ after", "my own failure", "PLAY RECAP")
     assert (run.code, [part for part in shown if part not in run.output]) == (2, [])
-    assert "DEPRECATION" not in run.output
+    # ansible-core 2.16 warns of the task with which it checks any role's arguments.
+    assert run.output.count("DEPRECATION") == run.output.count("Using a mapping for `action`")
