@@ -82,8 +82,9 @@ def test_files_of_this_release_and_of_earlier_ones_are_merged_and_the_bad_ones_n
     run = playbooks.run("report", tmp_path, remediation_reports=sources, remediation_fail_on_blockers="false")
     assert run.code == 2
     assert assessed.cluster in run.report["clusters"]
-    assert len(run.report["clusters"]) == 1 + len(list(playbooks.ROOT.glob("tests/integration/made-by-*/report.json")))
-    assert [("a.json" in note, "b.json" in note) for note in run.report["notes"]] == [(True, True)]
+    assert [cluster["name"] for cluster in run.report["clusters"]] == ["lab", "localhost"]
+    (note,) = run.report["notes"]
+    assert all(source in note for source in ("a.json", "b.json", "made-by-0.3.0"))
     damaged, absent = run.report["errors"]
     assert ("c.json is not a report.json" in damaged, "names absent, but there is no report" in absent) == (True, True)
     assert all("c.json" in (tmp_path / "upgrade-report" / f"report.{end}").read_text() for end in ("html", "md", "xml"))

@@ -79,8 +79,11 @@ class UpdatingCluster:
         self.moments, self.on_moment, self._log = [], lambda moment: None, None
         self.operators.install(start, channel, configs)
         self.tick()
-        self._loop = Loop(self.tick, TICK)
+        self.go_on()
         return self
+
+    def go_on(self):
+        self._loop = Loop(self.tick, TICK)
 
     def stop(self):
         if self._loop:

@@ -1,0 +1,1 @@
+- {rule: pdb_blocks_drain, object: shop/*, reason: It is deleted first, expiry: 2099-01-01, owner: shop}
