@@ -59,8 +59,12 @@ def _words(text: str) -> set[str]:
     return {word.removesuffix("s") for word in words} - {*COMMON.split()}
 
 
-def _fits(risk: AcceptedRisk, said: set[str]) -> bool:
-    return len(_words(f"{risk.name} {risk.message}") & said) >= 2 or bool(_words(risk.name) & said)
+def _fits(risk: AcceptedRisk, trace: Trace) -> bool:
+    """One word of its name is enough only where there is no other cure."""
+    said = _words(" ".join([trace.cause, *trace.evidence]))
+    return len(_words(f"{risk.name} {risk.message}") & said) >= 2 or bool(
+        _words(risk.name) & said and not trace.has_cure
+    )
 
 
 def with_them(inquiry: Inquiry, trace: Trace) -> Trace:
@@ -68,10 +72,10 @@ def with_them(inquiry: Inquiry, trace: Trace) -> Trace:
     every = (risk for risks in inquiry.look(ACCEPTED) for risk in risks)
     risks = [risk for risk in every if not risk.completed or inquiry.age(risk.completed) < AFTERMATH]
     lines = [f"This {risk.title} was accepted for the update: {risk.message} {risk.url}" for risk in risks]
-    found, said = replace(trace, evidence=[*lines, *trace.evidence]), _words(" ".join([trace.cause, *trace.evidence]))
-    if not (risk := next((risk for risk in risks if _fits(risk, said)), None)):
+    found = replace(trace, evidence=[*lines, *trace.evidence])
+    if not (risk := next((risk for risk in risks if _fits(risk, trace)), None)):
         return found
-    cause = f"{trace.cause} This fits the known {risk.title} that was accepted for the update.".strip()
+    cause = f"{trace.cause} This is probably the known {risk.title} that was accepted for the update.".strip()
     cure = trace.remedy or "Move the update on to a patch that has the fix."
     remedy = f"{cure} The page {risk.url} tells of the fix, and of any workaround."
     offers = Command.oc("To list the releases that the cluster can move on to, run", "adm upgrade")

@@ -218,6 +218,11 @@ def test_a_short_image_name_is_cured_with_its_registry_and_not_a_login(blocker):
     assert f"oc set image deployment/dns main=docker.io/a/b:1 -n {DNS}" in found.to_do
 
 
+def test_a_refusal_by_the_api_server_is_not_taken_for_a_registrys(blocker):
+    found = blocker(**crash("image-registry: failed to list configmaps: Unauthorized"))
+    assert "pull-secret" not in found.to_do
+
+
 @pytest.mark.parametrize(("minutes", "is_stuck"), [(2, False), (20, True)])
 def test_a_pod_that_has_just_moved_gets_time_to_start(diagnose, minutes, is_stuck):
     moved = pod(container=crashing("dial tcp 172.30.0.1:443: i/o timeout"), minutes=minutes)

@@ -55,7 +55,7 @@
   steps: [{to: To see the mirrors, oc: "get imagedigestmirrorsets,imagecontentsourcepolicies -o yaml"}]
   rules: [release_not_mirrored]
 
-- match: (?:pull|manifest|pinging container registry|docker://).{0,600}x509
+- match: (?:pull(?:ing)? image|ErrImagePull|reading manifest|pinging container registry|auth token|docker://).{0,600}x509
   example: "pinging container registry mirror.example.com: x509: certificate signed by unknown authority"
   cause: The node does not trust the registry's certificate.
   cure: >-
@@ -63,7 +63,7 @@
     that spec.additionalTrustedCA of images.config.openshift.io/cluster names.
   steps: [{to: To see which ConfigMap that is, oc: get images.config.openshift.io cluster -o yaml}]
 
-- match: (?:pull|manifest|image).{0,600}(?:unauthorized|authentication required|invalid username/password)
+- match: (?:pull(?:ing)? image|ErrImagePull|reading manifest|pinging container registry|auth token|docker://).{0,600}(?:unauthorized|authentication required|invalid username/password)
   unless: ^The pod (?!openshift-|kube-)\S+/
   example: "reading manifest sha256:0a in quay.io/a/b: unauthorized"
   evidence: Nodes log in to registries with the Secret openshift-config/pull-secret.

@@ -304,6 +304,16 @@
     can reach the API server, and then have a new revision rolled out.
   steps: [*new_revision]
 
+- match: NodeInstallerProgressing.{0,300}achieved new revision
+  unless: Degraded=True|Available=False
+  about: platform
+  is_vague: true
+  example: "NodeInstallerProgressing: 3 nodes are at revision 8; 0 nodes have achieved new revision 10"
+  cure: >-
+    The new revision of the static pod is not being installed. If its number keeps rising, stop the tool that keeps
+    changing the cluster's configuration or certificates. If it stands still, have a new revision rolled out.
+  steps: [*new_revision]
+
 # Machines, clouds and storage.
 - match: Cannot complete login due to an incorrect user name or password|vsphere.{0,200}(?:NotAuthenticated|incorrect user name)
   about: platform

@@ -1,6 +1,6 @@
 # Why a pod does not start. Most give way to a webhook or an SCC that had a hand in the pod.
 ---
-- match: (?:pull|manifest|image).{0,600}(?:unauthorized|authentication required|invalid username/password|access .{0,30}denied)
+- match: (?:pull(?:ing)? image|ErrImagePull|reading manifest|pinging container registry|auth token|docker://).{0,600}(?:unauthorized|authentication required|invalid username/password|access .{0,30}denied)
   about: pod
   is_vague: true
   example: |-

@@ -129,6 +129,15 @@
   steps: [{to: To list the node's pods, oc: get pods --all-namespaces --field-selector=spec.nodeName=$node}]
   rules: ["operator_degraded:network"]
 
+- match: api-int\.<name>:6443.{0,600}(?:connection refused|i/o timeout|no route to host|EOF)
+  about: platform
+  is_vague: true
+  example: 'Patch "https://api-int.prod.example.com:6443/apis": dial tcp 10.0.0.9:6443: connect: connection refused'
+  cause: The component cannot reach the API server through its internal load balancer.
+  cure: >-
+    Check that the load balancer sends port 6443 to every control plane node that answers on /readyz. On a single
+    node, this is usual for some minutes while the API server restarts.
+
 - match: 'etcdserver: (?:request timed out|leader changed)|leaderelection lost|leader election lost|failed to renew lease'
   about: platform
   is_vague: true
