@@ -20,6 +20,8 @@ from plugins.plugin_utils.read import inspection
 
 DRIVER = "lab.invalid/nfs"
 SHELL = LocalShell({})
+IS_SOAK = bool(os.environ.get("LAB_SOAK"))
+WAYS = ("fails", "loses its reply", "is killed")
 COMMANDS = ("chmod", "chown", "cp", "dd", "ln", "mkdir", "mv", "rm", "rmdir")
 SHIM = """#!/bin/sh
 echo >>"$COUNTER"
@@ -67,20 +69,19 @@ def bring(node, state, shell=SHELL):
         wrapping.unwrap(driver, shell)
 
 
-@pytest.mark.parametrize("way", ["fails", "loses its reply", "is killed"])
+@pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("state", ["wrapped", "untouched"])
-@pytest.mark.parametrize(
-    "fixture",
-    ["shell.sh", "python.py", "compiled.c", "symlinked.sh"] if os.environ.get("LAB_SOAK") else ["symlinked.sh"],
-)
+@pytest.mark.parametrize("fixture", ["symlinked.sh", *["shell.sh", "python.py", "compiled.c"] * IS_SOAK])
 def test_the_driver_works_at_every_instant(tmp_path, fixture, state, way, record_property):
+    """`make test` takes each point in one of the ways, and `make soak` in all."""
+    first, stride = (1, 1) if IS_SOAK else (WAYS.index(way) + 1, len(WAYS))
     node = Node(tmp_path / "node")
     node.install(DRIVER, fixture)
     files, behaviour = node.files(), node.call(DRIVER, "describe", "x")
     for command in COMMANDS:
         (tmp_path / command).write_text(SHIM.format(real=shutil.which(command)))
         (tmp_path / command).chmod(0o755)
-    for point in itertools.count(1):
+    for point in itertools.count(first, stride):
         if state == "untouched":
             bring(node, "wrapped")
         shell = Interrupting(tmp_path, point, way)
@@ -93,8 +94,8 @@ def test_the_driver_works_at_every_instant(tmp_path, fixture, state, way, record
         assert (faults.capabilities(node, DRIVER).get("selinuxRelabel") is False) == (state == "wrapped")
         bring(node, "untouched")
         assert node.files() == files, point
-    assert point > 2
-    record_property("interruption points on nodes", point - 1)
+    assert point > max(2, first)
+    record_property("interruption points on nodes", (point - first) // stride)
 
 
 def fill_up(directory):
