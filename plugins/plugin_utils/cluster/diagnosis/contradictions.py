@@ -92,6 +92,17 @@ def missing_config(inquiry: Inquiry, node: Node, pool: Pool) -> Trace:
     return replace(found, remedy=remedy, commands=[*commands, *FORCE.on(node.name)])
 
 
+def with_superseded_config(found: Trace, node: Node, pool: Pool) -> Trace:
+    """A degraded node takes up its pool's allowance, so the controller does not give it a corrected configuration."""
+    current, desired = map(node.machine_config.get, ("currentConfig", "desiredConfig"))
+    if not pool.configuration or desired in (current, pool.configuration):
+        return found
+    purpose = "If that corrects the fault, to give it to the node, which then reboots"
+    stale = f"The node still tries {desired}, though its pool has moved on to {pool.configuration}."
+    retarget = _annotate(f"The pool has a newer configuration. {purpose}", node, "desiredConfig", pool.configuration)
+    return replace(found, cause=f"{found.cause} {stale}", commands=[*found.commands, retarget])
+
+
 def of_pool(pool: Pool, own: list[Node]) -> Trace:
     """For a pool that has long been degraded or behind, with no node that is."""
     is_done = all(node.machine_config.get("currentConfig") == pool.configuration for node in own)

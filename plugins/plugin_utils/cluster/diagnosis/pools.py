@@ -188,7 +188,8 @@ def _degraded(inquiry: Inquiry, node: Node, pool: Pool, said: list[str]) -> Trac
         found = replace(found, evidence=[*said, *logged])
     found = _with_clues(inquiry, found, node.name)
     # An error that is understood is no reason to suspect every MachineConfig.
-    return replace(found, is_about_configuration=found.cause == cause)
+    found = replace(found, is_about_configuration=found.cause == cause)
+    return contradictions.with_superseded_config(found, node, pool)
 
 
 def _repeats(line: str, said: list[str]) -> bool:

@@ -515,7 +515,7 @@
       oc: delete pod -n openshift-machine-config-operator -l k8s-app=machine-config-daemon --field-selector=spec.nodeName=$node
 
 - match: >-
-    failed to update OS|failed to execute rpm-ostree|error running rpm-ostree|error (?:pulling|extracting)
+    error running chcon|failed to update OS|failed to execute rpm-ostree|error running rpm-ostree|error (?:pulling|extracting)
     .{0,30}image|failed to run command nice
   about: node
   example: "failed to update OS to quay.io/a@sha256:1 after retries: timed out waiting for the condition"

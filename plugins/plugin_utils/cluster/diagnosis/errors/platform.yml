@@ -250,7 +250,6 @@
   example: "APIServerDeploymentDegraded: 1 of 3 requested instances are unavailable for apiserver.openshift-apiserver ()"
   cure: The component needs one pod on each control plane node. Bring back, or uncordon, the node that has none.
   steps: [{to: To see those nodes, oc: get nodes -l node-role.kubernetes.io/master}]
-  rules: ["pool_degraded:master", "update_stuck:master"]
 
 - match: GarbageCollectorDegraded.{0,200}(?:error fetching rules|error querying alerts)
   about: platform
