@@ -31,8 +31,8 @@ class WeighedFinding(Finding):
     later: bool = False
     """It stops only a hop beyond the target."""
     lead_time: LeadTime = "hours"
-    symptoms: int = 0
-    """How many other findings have been folded into it."""
+    explains_stalls: bool = False
+    """Other findings, which were followed to it, have been folded into it."""
 
     @classmethod
     def of(cls, rule: Rule, found: Finding, upgrade: Upgrade) -> WeighedFinding:

@@ -69,7 +69,7 @@ class Outcome:
         # What holds a drain at this moment comes before what would hold a later one.
         holding = {(f.rule, f.object) for found in self.decisions.values() for f in found.findings if f.held_nodes}
         # And what is known to cause other findings comes before what may be one more symptom.
-        causes = {(f.rule, f.object) for f in roots if f.decisive and f.symptoms}
+        causes = {(f.rule, f.object) for f in roots if f.explains_stalls}
         return sorted(
             entries, key=lambda e: (*((e.rule, e.object) not in first for first in (holding, causes)), e.rule)
         )

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from ..base.excerpts import ERROR
 from ..model.decisions import Decision, WeighedFinding
 
 
@@ -61,10 +62,12 @@ def _with_symptoms(root: WeighedFinding, symptoms: list[tuple[int, WeighedFindin
     is_refused = any(symptom.blocking and symptom.effect == "blocks_update" for _, symptom in symptoms)
     effect = "blocks_update" if is_refused and root.effect == "stalls_update" else root.effect
     # The symptoms are the platform's, or another team's.
-    root = replace(root, platform_evidence=[*lines, *root.platform_evidence], symptoms=len(symptoms))
-    if not (root.decisive or root.changes or root.proposed or root.explains_all):
+    root = replace(root, platform_evidence=[*lines, *root.platform_evidence])
+    nearest = min(symptoms, key=lambda entry: entry[0])[1]
+    root = replace(root, explains_stalls=bool(root.decisive or nearest.decisive))
+    if ERROR.search(nearest.decisive) and not (root.decisive or root.changes or root.proposed or root.explains_all):
         # A rule that foresees a fault does not quote the error in which the fault has come true.
-        root = replace(root, decisive=min(symptoms, key=lambda entry: entry[0])[1].decisive)
+        root = replace(root, decisive=nearest.decisive)
     return replace(root, evidence=[*dict.fromkeys(lines), *root.evidence], effect=effect)
 
 

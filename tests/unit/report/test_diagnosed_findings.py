@@ -7,7 +7,7 @@ from plugins.plugin_utils.model.playbooks import ASSESS
 from plugins.plugin_utils.report import short_summary
 from plugins.plugin_utils.verdict import assessment
 
-CAUSE = f"The scheduler says: {'one node is taken, ' * 30}and the last has a taint."
+CAUSE = f"The scheduler says: {'one node is taken, ' * 30}and the last failed."
 
 
 def finding(rule, name, **fields):

@@ -85,7 +85,7 @@ class PdbBlocksDrain(Fixable):
             summary = f"{finding.summary} {trace.cause}" if trace.cause and not trace.may_pass else finding.summary
             causes = finding.symptom_of or (f"drain_stalls:{finding.object}",)
             traced = replace(finding, summary=summary, evidence=[*finding.evidence, *trace.evidence], symptom_of=causes)
-            traced = replace(traced, platform_evidence=inquiry.from_logs(trace.evidence))
+            traced = replace(traced, platform_evidence=inquiry.from_logs(trace.evidence), decisive=trace.decisive)
             if trace.has_cure and not trace.may_pass and finding.status == "open" and not finding.commands:
                 traced = replace(traced, remedy=f"{finding.remedy} {trace.remedy}".strip(), commands=trace.commands)
             budget = by_key[finding.object]

@@ -39,7 +39,8 @@ def paced(snapshot: Snapshot, findings: Sequence[WeighedFinding] = ()) -> Standi
 
 def _pace(snapshot: Snapshot, update: Standing, quiet: timedelta, blockers: list[WeighedFinding]) -> Pace:
     is_failing = cluster_version(snapshot).condition("Failing").is_true
-    is_diagnosed = any(finding.decisive for finding in blockers)
+    # A fault in a namespace, such as a budget's, can lie ahead of an update that is still moving.
+    is_diagnosed = any(finding.decisive and "/" not in finding.object for finding in blockers)
     moving = [node for pool in snapshot.items(POOLS) if not pool.is_paused for node in _members(snapshot, pool)]
     if any(node.is_degraded for node in moving) or any(finding.held_nodes for finding in blockers):
         return "stalled"

@@ -21,6 +21,7 @@ from lab.cases.troubles import (
     unschedulable,
     updating,
     waiting,
+    webhook,
 )
 from lab.cases.workloads import budget
 from plugins.plugin_utils.base.errors import ApiError
@@ -259,6 +260,11 @@ CONTRADICTIONS = {
         "refers to the MachineConfig bad, which does not exist",
         "machineconfiguration.openshift.io/desiredConfig=new",
     ),
+    "its target is superseded": (
+        {"desiredConfig": "bad", "state": "Degraded", "reason": "mkdir /home/core/a: not a directory"},
+        "still tries bad, though its pool has moved on to new",
+        "machineconfiguration.openshift.io/desiredConfig=new",
+    ),
     "its origin is gone": (
         {"currentConfig": "bad", "desiredConfig": "new", "state": "Degraded", "reason": '"bad" not found'},
         "refers to the MachineConfig bad",
@@ -351,6 +357,14 @@ def test_a_pod_that_a_drain_has_just_moved_gets_time_to_start(ask, container, mi
     nodes = [node(), node("n9", desiredConfig="new" if is_updating else "old")]
     (found,) = ask("pdb_blocks_drain", AT_REST, api_nodes=nodes, **objects)["findings"]
     assert found["status"] == status
+
+
+def test_the_schedulers_reason_is_the_decisive_line_of_a_budget(ask):
+    objects = budget(healthy=1, minAvailable=1)
+    objects["poddisruptionbudgets"][0]["status"]["expectedPods"] = 2
+    objects["pods"].append(unschedulable(APART, "shop/db-2", metadata={"labels": {"app": "db"}}))
+    (found,) = ask("pdb_blocks_drain", AT_REST, mutatingwebhookconfigurations=[webhook()], **objects)["findings"]
+    assert found["decisive"] == f"The scheduler says: {APART}"
 
 
 GATE = since(60, "Upgradeable", False, "AdminAckRequired", "Kubernetes 1.32 removes APIs.")
