@@ -130,13 +130,17 @@ def test_nothing_is_written_while_a_fix_awaits_approval_or_another_request_is_wa
 
 
 def test_the_update_of_a_hosted_or_managed_cluster_is_not_ours_to_start(cluster, update, plane, temporary):
-    temporary(drains.HOOKS, {"metadata": {"name": "sre-regular-user-validation"}})
-    assert ("OpenShift Cluster Manager" in update().cluster["errors"][0], stored_writes(plane)) == (True, [])
     infrastructures = "/apis/config.openshift.io/v1/infrastructures"
     crds.install(plane, infrastructures, kinds={infrastructures: "Infrastructure"})
     head = {"apiVersion": "config.openshift.io/v1", "kind": "Infrastructure", "metadata": {"name": "cluster"}}
     temporary(infrastructures, {**head, "status": {"controlPlaneTopology": "External"}})
     assert ("HostedCluster" in update().cluster["errors"][0], stored_writes(plane)) == (True, [])
+    temporary(drains.HOOKS, {"metadata": {"name": "sre-regular-user-validation"}})
+    on_rosa = update().cluster
+    assert ("OpenShift Cluster Manager" in on_rosa["errors"][0], stored_writes(plane)) == (True, [])
+    assert [step["text"].split(",")[0] for step in on_rosa["next"]] == [
+        "Schedule the update in OpenShift Cluster Manager"
+    ]
 
 
 def test_a_release_that_is_not_recommended_needs_a_waiver_for_each_risk(running, plane, update):

@@ -16,8 +16,13 @@ SRE_NAMESPACES = re.compile(
     r"|openshift-(addon|aws-vpce|backplane|cloud-ingress|custom-domains|deployment-validation|managed|must-gather"
     r"|observability|ocm-agent|osd|rbac-permissions|route-monitor|security|splunk-forwarder|sre|validation|velero)(-.+)?"
 )
-CUSTOMERS_OWN = ("user-workload-monitoring-config",)
-HOSTED_NAMESPACES = ("openshift-cluster-version", "openshift-machine-config-operator")
+CUSTOMERS_OWN = re.compile(r"configmaps?/user-workload-monitoring-config|ingresscontrollers?\b.*")
+"""As `kind/name`, in Red Hat's namespaces."""
+HOSTED_NAMESPACES = re.compile(
+    r"openshift-(cluster-version|machine-config-operator|operator-lifecycle-manager|cloud-credential-operator)"
+)
+"""A hosted cluster has them, but their pods are on the management cluster."""
+WITH_A_SUBCOMMAND = ("set", "rollout", "policy", "certificate")
 LOOKING = ("get", "describe", "logs", "inspect", "must-gather", "whoami", "top", "release")
 THERE = "on the management cluster"
 MANAGER = "OpenShift Cluster Manager"
@@ -58,7 +63,7 @@ NODES = Chore(
     aro=f"Microsoft and Red Hat run the nodes of this cluster. For any work on a node, {AZURE_SUPPORT}.",
     kinds="nodes",
 )
-CONTROL_PLANE = Chore(f"That component runs {THERE}, in the namespace of the hosted control plane. Look there.")
+CONTROL_PLANE = Chore(f"That component runs {THERE}, in the namespace of the hosted control plane. Do it there.")
 PLATFORM = Chore(
     f"The control plane and many operators run {THERE}. If nothing here explains the fault, assess that cluster.",
     "Red Hat runs this cluster's platform. Unless the cause is something of your own, open a support case.",
@@ -126,6 +131,10 @@ ADMIN_ACKS = Chore(
     "schedule the update.",
     is_whole=True,
 )
+PULL_SECRET = Chore(
+    f"The pull secret is a copy. Change the Secret that spec.pullSecret of the HostedCluster names, {THERE}."
+)
+IN_OPENSHIFT_CONFIG = {"admin-acks": ADMIN_ACKS, "pull-secret": PULL_SECRET}
 NOT_THE_CUSTOMERS = "Red Hat runs the HostedCluster and the NodePools that set this. " + SUPPORT
 """On ROSA with a hosted control plane, in place of a text that sends the owner to the management cluster."""
 
@@ -140,9 +149,9 @@ def channel(name: str) -> Chore:
 def of_write(kind: str, name: str, namespace: str) -> list[Chore]:
     """The more particular come first."""
     found = [chore for chore in CHORES if re.fullmatch(chore.kinds, kind.lower()) and kind]
-    if (namespace, name) == ("openshift-config", "admin-acks"):
-        found.append(ADMIN_ACKS)
-    if (is_payload(namespace) or SRE_NAMESPACES.fullmatch(namespace)) and name not in CUSTOMERS_OWN:
+    if namespace == "openshift-config" and name in IN_OPENSHIFT_CONFIG:
+        found.append(IN_OPENSHIFT_CONFIG[name])
+    if (is_payload(namespace) or SRE_NAMESPACES.fullmatch(namespace)) and not CUSTOMERS_OWN.fullmatch(f"{kind}/{name}"):
         found.append(Chore(dedicated=f"Red Hat manages the namespace {namespace}. {SUPPORT}"))
     return found
 
@@ -161,11 +170,13 @@ def of_command(arguments: Sequence[str]) -> list[Chore]:
         return [WITHDRAW] if "--clear" in rest else [START] if any(w.startswith("--to") for w in rest) else []
     if verb in ("debug", "drain"):
         return [NODES]
+    kind, _, name = "/".join(operands[verb in WITH_A_SUBCOMMAND :]).partition("/")
+    is_about_pods = verb == "logs" or kind in ("pod", "pods", "deployment", "deployments")
+    elsewhere = [CONTROL_PLANE] if is_about_pods and HOSTED_NAMESPACES.fullmatch(namespace) else []
     if verb in LOOKING:
-        return [CONTROL_PLANE] if namespace in HOSTED_NAMESPACES else []
-    kind, _, name = "/".join(operands).partition("/")
+        return elsewhere
     # Customers do keep workloads in `default`, and Red Hat's webhooks let them.
-    return of_write(kind, name, "" if namespace == "default" else namespace)
+    return [*elsewhere, *of_write(kind, name, "" if namespace == "default" else namespace)]
 
 
 def of_rule(rule: str) -> list[Chore]:

@@ -149,5 +149,5 @@ def for_owner(service: Service, finding: WeighedFinding) -> WeighedFinding:
 
 def _cure_in(command: Command, chore: Chore) -> list[str]:
     """Some purposes are the cure itself, as in `Allow the image's registry`. The others only lead up to the command."""
-    is_cure = not (chore.is_whole or chore is chores.NODES or re.search(r"\b[Rr]un\b", command.purpose))
+    is_cure = not (chore.is_whole or chore is chores.NODES or re.search(r"^To |\b[Rr]un\b", command.purpose))
     return [f"{command.purpose}."] * is_cure

@@ -33,6 +33,8 @@ def _steps(cluster: ClusterEntry, line: CommandLine, playbook: Playbook, plan: s
         yield from _after_update(cluster, cluster.update_run, line)
     elif cluster.errors and installer == "succeeded":
         yield NextStep("The installer need not run again. Correct the error, then:", restore)
+    elif playbook.runs_installer and (how := cluster.service.how_to_start):
+        yield NextStep(f"{how} To check the cluster before that, run:", line.running(ASSESS))
     elif cluster.errors:
         yield NextStep("Correct the error, then run the same command again.")
         if unrestored:

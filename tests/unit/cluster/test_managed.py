@@ -92,7 +92,8 @@ def test_a_hosted_control_plane_is_not_checked_and_the_cluster_can_still_be_read
 
 REFUSED_IF_HOSTED = r"adm upgrade (channel|--)|(edit|patch) (images|prox|machineconfig|containerruntime|nodes\.config)"
 ON_A_NODE = r"oc debug|journalctl|adm drain"
-REFUSED_ON_ROSA = rf"adm upgrade (channel|--)|{ON_A_NODE}|(edit|patch|delete) (prox|kubeapi|.* -n openshift-(?!user-))"
+RED_HATS = r"prox|kubeapi|.* -n openshift-(?!user-|ingress-operator)"
+REFUSED_ON_ROSA = rf"adm upgrade (channel|--)|{ON_A_NODE}|(edit|patch|delete) ({RED_HATS})"
 REFUSED = {
     "hosted": REFUSED_IF_HOSTED,
     "rosa": f"{REFUSED_ON_ROSA}|ccoctl",
@@ -128,6 +129,9 @@ def test_no_rule_sends_the_owner_where_the_provider_refuses(reported, service):
         ("oc logs deployment/a -n openshift-cluster-version", "management cluster", "", ""),
         ("oc edit configmap user-workload-monitoring-config -n openshift-user-workload-monitoring", "", "", ""),
         ("oc delete pod proxy -n default", "", "", ""),
+        ("oc set data secret/pull-secret -n openshift-config --from-file=a", "spec.pullSecret", "the namespace", ""),
+        ("oc delete pods -n openshift-operator-lifecycle-manager -l a=b", "management cluster", "the namespace", ""),
+        ("oc edit ingresscontroller default -n openshift-ingress-operator", "", "", ""),
         ("virtctl stop a -n vms", "", "", ""),
     ],
 )

@@ -15,6 +15,7 @@ from ...cluster.kinds.pools import POOLS
 from ...inputs import table
 from ...inputs.parsers import EVERY_HOP
 from ...inputs.settings import UpdateSettings
+from ...journal.events import Recognised
 from ...journal.session import Session
 from ...model.course import (
     BACKUP_COMMAND,
@@ -51,7 +52,7 @@ def session_for_update(task: Task, name: str, session: Session, target: Version 
             f"{WINDOW_END} is {timestamp(settings.window_end)}, which has passed: the cluster's clock says "
             f"{timestamp(moment)}. Set it to the end of this window."
         )
-    _require_ours(snapshot)
+    _require_ours(task, snapshot)
     _require_pools(snapshot, settings.resume_pools)
     part = plan.part_for(name, session.cluster_id, upgrade, target, is_driven=True) if plan else None
     route = route_from(options.get(ROUTE) or [], target, part, settings)
@@ -106,11 +107,12 @@ def asked(task: Task, seen: Glance) -> Asked:
     )
 
 
-def _require_ours(snapshot: Snapshot) -> None:
+def _require_ours(task: Task, snapshot: Snapshot) -> None:
     # A write must not go ahead on a guess, so either read that has failed stops the run.
     for resource in managed.READS:
         snapshot.items(resource)
     if how := (service := managed.service_of(snapshot)).how_to_start:
+        task.journal.add(Recognised(service))
         what = f"is on {service.provider}" if service.is_dedicated else "has a hosted control plane"
         raise InputError(
             f"This cluster {what}, so its update cannot be started from here. {how} assess and remediate still work "
