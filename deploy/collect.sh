@@ -191,6 +191,9 @@ save monitoring/prometheus/rules.json openshift-monitoring prometheus=k8s promet
 save monitoring/node_metrics.json openshift-monitoring prometheus=k8s prometheus \
   curl -sf http://localhost:9090/api/v1/query --data-urlencode 'query=label_replace(max by (instance, mountpoint) (node_filesystem_size_bytes{mountpoint=~"/boot|/sysroot"}), "fact", "fs_size", "", "") or label_replace(max by (instance, mountpoint) (node_filesystem_avail_bytes{mountpoint=~"/boot|/sysroot"}), "fact", "fs_free", "", "") or label_replace(max by (instance, model_name) (node_cpu_info), "fact", "cpu_model", "", "") or label_replace(max by (node) (mcd_local_unsupported_packages), "fact", "packages", "", "") or label_replace(max by (node) (mcd_config_drift), "fact", "drift", "", "")'
 save etcd_info/endpoint_status.json openshift-etcd app=etcd etcdctl etcdctl endpoint status -w json
+save etcd_info/endpoint_health.json openshift-etcd app=etcd etcdctl etcdctl endpoint health -w json
+save etcd_info/member_list.json openshift-etcd app=etcd etcdctl etcdctl member list -w json
+save etcd_info/alarm_list.json openshift-etcd app=etcd etcdctl etcdctl alarm list -w json
 for kind in "$@"; do
   [ -d "all-$kind" ] || oc adm inspect "$kind" --all-namespaces "--dest-dir=all-$kind" || failed "$kind"
 done

@@ -93,6 +93,9 @@ save monitoring/prometheus/rules.json openshift-monitoring prometheus=k8s promet
 save {traces.SAVED_METRICS} openshift-monitoring prometheus=k8s prometheus \\
   curl -sf http://localhost:9090/api/v1/query --data-urlencode {shlex.quote(f"query={traces.QUERY}")}
 save etcd_info/endpoint_status.json openshift-etcd app=etcd etcdctl etcdctl endpoint status -w json
+save etcd_info/endpoint_health.json openshift-etcd app=etcd etcdctl etcdctl endpoint health -w json
+save etcd_info/member_list.json openshift-etcd app=etcd etcdctl etcdctl member list -w json
+save etcd_info/alarm_list.json openshift-etcd app=etcd etcdctl etcdctl alarm list -w json
 for kind in "$@"; do
   [ -d "{WHOLE}$kind" ] || oc adm inspect "$kind" --all-namespaces "--dest-dir={WHOLE}$kind" || failed "$kind"
 done

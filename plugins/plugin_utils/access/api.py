@@ -152,6 +152,10 @@ class Api(ABC):
         """Why a listing of this namespace (if empty, of the cluster) may be incomplete. A server's never is."""
         return ""
 
+    def has_platform(self, collection: str) -> bool:
+        """For a gather that has a gap: whether that leaves the platform's own namespaces whole."""
+        return False
+
     @cached_property
     def clock(self) -> ServerClock:
         return ServerClock()

@@ -37,6 +37,8 @@ class Missing:
     """As `oc` takes it, for a list or an object."""
     namespace: str = ""
     """For a log."""
+    spares_platform: bool = False
+    """Only applications' objects are missing, and the rule has gone on without them."""
 
 
 class RemediationError(Exception):

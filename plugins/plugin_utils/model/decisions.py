@@ -9,13 +9,13 @@ from typing import Any, Literal
 
 from ..base.errors import Missing, UnreadError, describe_defect
 from ..base.names import Patterns, escaped
-from ..base.objects import NAMESPACE_NAME
+from ..base.objects import NAMESPACE_NAME, is_platform
 from ..base.paths import Collection
 from ..base.versions import Hop, Upgrade
 from .approvals import FIXES
 from .findings import NOT_APPLICABLE, Command, Effect, Finding, LeadTime, Note, unread
 from .plans import AGAIN, Allowance
-from .reads import Log, Resource
+from .reads import Log, Read, Resource
 from .rule import Rule
 from .snapshot import Snapshot
 from .waivers import Waiver, waiver_of
@@ -165,11 +165,22 @@ def _missing(rule: Rule, snapshot: Snapshot, stopped_at: Missing | None) -> list
         for read in rule.all_reads(snapshot):
             if missing := snapshot.missing(read):
                 kind = Collection.at(read.collections[0]).kind if isinstance(read, Resource) else ""
-                found.append(replace(missing, kind=kind, namespace=read.namespace if isinstance(read, Log) else ""))
+                namespace = read.namespace if isinstance(read, Log) else ""
+                has_stopped = stopped_at is not None and missing.label == stopped_at.label
+                spares = not has_stopped and (missing.spares_platform or _is_of_applications(read))
+                found.append(replace(missing, kind=kind, namespace=namespace, spares_platform=spares))
     found.sort(key=lambda missing: not stopped_at or missing.label != stopped_at.label)
     if stopped_at and not any(missing.label == stopped_at.label for missing in found):
-        found.insert(0, stopped_at)
+        found.insert(0, replace(stopped_at, spares_platform=False))
     return list(dict.fromkeys(found))
+
+
+def _is_of_applications(read: Read[Any]) -> bool:
+    """Whether it asks only in namespaces that are not the platform's."""
+    if isinstance(read, Resource):
+        namespaces = read.within or (Collection.at(read.collections[0]).namespace,)
+        return all(name and not is_platform(name) for name in namespaces)
+    return isinstance(read, Log) and not is_platform(read.namespace)
 
 
 def _defect(description: str) -> Finding:

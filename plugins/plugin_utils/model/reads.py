@@ -85,6 +85,10 @@ class Resource(Read[T]):
     def only_in(self, namespaces: Iterable[str]) -> "Resource[T]":
         return replace(self, within=tuple(sorted(set(namespaces))))
 
+    def in_part(self) -> "Resource[T]":
+        """For a rule that judges each object by itself."""
+        return replace(self, usable_in_part=True)
+
     def in_full(self) -> "Resource[T]":
         """For a rule that draws a conclusion from an object's absence."""
         return replace(self, usable_in_part=False)

@@ -39,6 +39,8 @@ class Entry:
     cause: Cause = "unusable"
     """Of the error."""
     is_served: bool = True
+    has_platform: bool = False
+    """The items may not be all, but those in the platform's own namespaces are."""
     odd: dict[str, dict[str, str]] = field(default_factory=dict)
     """By namespace and key: what is wrong with the tenants' objects that are left out of the items."""
     is_encoded: bool = False
@@ -124,7 +126,14 @@ class Snapshot:
         """What was asked for and is not all there, with the cause."""
         if (entry := self.resources.get(read.key)) and entry.error:
             return Missing(read.label, entry.cause, entry.error)
-        return Missing(read.label, "not_gathered", gap) if (gap := self.gap(read)) else None
+        if entry and (gap := self.gap(read)):
+            return Missing(read.label, "not_gathered", gap, spares_platform=entry.has_platform)
+        return None
+
+    def is_ungathered(self, read: Read[Any]) -> bool:
+        """Whether it failed only because a gather lacks it."""
+        missing = self.missing(read) if self.failure(read) else None
+        return missing is not None and missing.cause == "not_gathered"
 
     def has(self, read: Read[Any]) -> bool:
         """Whether it has been asked in all its namespaces, with whatever outcome."""

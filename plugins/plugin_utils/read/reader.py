@@ -246,6 +246,8 @@ class _Reader:
         for resource in listing.resources:
             for scope in {*listing.scopes, *scopes_of(resource)}:
                 entries[resource.key].scopes[scope] = "" if first.name else api.gap(collection, scope)
+            entry = entries[resource.key]
+            entry.has_platform = any(entry.scopes.values()) and api.has_platform(collection)
         return entries
 
     def _answer(self, read: Read[Any]) -> dict[str, Entry]:

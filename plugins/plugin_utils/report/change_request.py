@@ -21,6 +21,7 @@ def facts(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
     yield "Cluster", identity(cluster)
     yield "Route", _route(cluster)
     yield "Verdict", wording.verdict(cluster)
+    yield from wording.two_parts(cluster)
     blockers = groups.in_order_of_work(cluster, cluster.blockers)
     yield from (("Blocked by", first_line(wording.about(f.object, f.summary), 170)) for f in blockers[:BLOCKERS])
     if len(blockers) > BLOCKERS:

@@ -136,7 +136,8 @@ def reasons(cluster: ClusterEntry) -> Iterator[str]:
     if update := cluster.running_update:
         yield update_status.brief(update)
     if cluster.verdict == "unknown":
-        yield from (entry.summary for entry in cluster.unread)
+        yield from (summary for _, summary in wording.two_parts(cluster))
+        yield from (e.summary for e in cluster.unread if not (cluster.coverage and e.cause == "not_gathered"))
     if len(cluster.route) > 1:
         yield f"The route goes through {listing(hop['to'] for hop in cluster.route[:-1])}."
     if cluster.unrestored:

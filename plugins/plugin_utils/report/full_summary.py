@@ -24,7 +24,7 @@ PARTS = ("found", "why", "links", "evidence", "changes", "cautions", "approvals"
 
 
 def render(cluster: ClusterEntry, playbook: Playbook) -> str:
-    lines = [headline(cluster)]
+    lines = [headline(cluster), *fields(wording.two_parts(cluster))]
     lines += fields(wording.standing(cluster))
     lines += (line for _, blocks in sections.of(cluster, without=NOT_AS_BLOCKS) for b in blocks for line in _block(b))
     explained: set[str] = set()

@@ -15,7 +15,7 @@ def render(report: Report) -> str:
     root = ElementTree.Element("testsuites", name="ocp_upgrade.remediation")
     for cluster in report.clusters:
         suite = ElementTree.SubElement(root, "testsuite", name=printable(cluster.name), timestamp=report.time[:-1])
-        remarks = [*wording.standing(cluster), *wording.remarks(cluster)]
+        remarks = [*wording.two_parts(cluster), *wording.standing(cluster), *wording.remarks(cluster)]
         remarks += [("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored]
         is_in_doubt = cluster.errors or cluster.verdict == "unknown"
         errors = [("Error", error) for error in cluster.errors]

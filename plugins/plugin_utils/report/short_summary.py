@@ -67,6 +67,7 @@ def _lines(
     cluster: ClusterEntry, playbook: Playbook, groups: list[list[FindingEntry]], detail: Detail
 ) -> Iterator[str]:
     yield headline(cluster)
+    yield from fields(wording.two_parts(cluster), max(2, detail.lines))
     yield from fields(("Error", error) for error in cluster.errors if not playbook.concludes)
     yield from fields(wording.standing(cluster), max(2, detail.lines))
     shown = groups[: detail.findings]
@@ -221,7 +222,8 @@ def _not_checked(cluster: ClusterEntry, detail: Detail) -> Iterator[str]:
             continue
         harmless = ", which can only give advice" if all(rule.only_advice for rule in entry.rules) else ""
         lacking = f"{count(len(entry.rules), 'rule')}{harmless} could not read {listing(entry.resources, 3)}."
-        yield from field("Not checked", f"{entry.summary} {lacking}", detail.lines)
+        is_told_above = cluster.coverage and entry.cause == "not_gathered"
+        yield from field("Not checked", entry.summary if is_told_above else f"{entry.summary} {lacking}", detail.lines)
         if detail.is_roomy or (not harmless and not cluster.blockers):
             yield from (line for error in entry.errors[:2] for line in field("", error, detail.lines))
             yield from (*field("", entry.remedy), *command(entry.command))

@@ -104,6 +104,12 @@ def change_labels(cluster: ClusterEntry) -> dict[str, str]:
     return CHANGE_LABELS | {"planned": "Approved fix"} if cluster.is_updated else CHANGE_LABELS
 
 
+def two_parts(cluster: ClusterEntry) -> list[tuple[str, str]]:
+    """For a gather that lacks data."""
+    parts = cluster.coverage
+    return [("Platform", parts.platform.summary), ("Workloads", parts.applications.summary)] if parts else []
+
+
 def gaps(cluster: ClusterEntry) -> Iterator[str]:
     if not cluster.server:
         yield "Nothing could be checked, because the cluster was not reached."

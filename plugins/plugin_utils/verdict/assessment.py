@@ -45,7 +45,7 @@ from ..model.records import Record
 from ..model.snapshot import APPROVE
 from ..model.waivers import Waiver
 from ..update.preview import Foreseen
-from . import comparison, handovers, hops, not_checked, unstudied, unused_approvals
+from . import comparison, coverage, handovers, hops, not_checked, unstudied, unused_approvals
 from .entries import (
     SCHEMA,
     ClusterEntry,
@@ -187,6 +187,7 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         provider=outcome.service.provider,
         hosted=outcome.service.is_hosted,
     )
+    entry.coverage = coverage.of(entry, outcome.decisions)
     entry.not_checked += not_checked.of_control_plane(outcome.service)
     left_to_git = handovers.tracked(events, handovers.asked(events, outcome, findings), entry.version or "")
     entry.gitops = list(handovers.entries(left_to_git, findings))

@@ -32,6 +32,7 @@ from ..update.preview import Foreseen
 from .procedures import procedure_of
 
 SCHEMA: Final = 1
+PartState = Literal["blocked", "in_doubt", "incomplete", "nothing_found"]
 Verdict = Literal["ready", "blocked", "unknown"]
 VERDICTS: tuple[Verdict, ...] = ("blocked", "unknown", "ready")
 """The worst first."""
@@ -256,6 +257,29 @@ class NotCheckedEntry:
 
 
 @dataclass(frozen=True)
+class CoveragePart:
+    state: PartState
+    """`blocked` if one of this part's findings is `blocking`, or else `in_doubt` if one is `unknown`. With no such
+    finding it is `incomplete` if any rule lacked data on this part, and otherwise `nothing_found`."""
+    summary: str
+    """The answer for this part, in a few sentences."""
+    unchecked: list[str]
+    """The rules that lacked data on this part."""
+    resources: list[str]
+    """What they lacked."""
+
+
+@dataclass(frozen=True)
+class Coverage:
+    checked: list[str]
+    """The rules that had all their data on the platform, whatever they lacked of the applications."""
+    platform: CoveragePart
+    """What is known of OpenShift itself."""
+    applications: CoveragePart
+    """What is known of the workloads in other namespaces."""
+
+
+@dataclass(frozen=True)
 class UnusedApproval:
     entry: str
     nearest: str | None
@@ -389,6 +413,8 @@ class ClusterEntry:
     """Whether the control plane runs on a management cluster."""
     gitops: list[GitChange] = field(default_factory=list)
     """The changes that are [left to Git](gitops.md), by this run or an earlier one."""
+    coverage: Coverage | None = None
+    """Null, or [the answer in two parts](#the-two-parts-of-a-gathers-answer) for a gather that lacks data."""
 
     @property
     def service(self) -> Service:

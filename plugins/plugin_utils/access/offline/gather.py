@@ -19,6 +19,7 @@ from ...base.objects import Json, dig, is_platform, key_of, name_of
 from ...base.paths import Collection
 from ...base.text import timestamp
 from ..files import archives, user_files, yaml_files
+from . import requested
 from .trimming import Wanted, trimmed
 
 CLUSTER_SCOPED, NAMESPACED = "cluster-scoped-resources", "namespaces"
@@ -29,6 +30,9 @@ MAX_FILE_MEGABYTES = 256
 BYSTANDERS = {"kube-public", "kube-node-lease"}
 API_SERVICES = Collection("apiregistration.k8s.io", "v1", "", "apiservices")
 DEFINITIONS = Collection("apiextensions.k8s.io", "v1", "", "customresourcedefinitions")
+VERSIONS = Collection("config.openshift.io", "v1", "", "clusterversions")
+OPERATORS = VERSIONS._replace(plural="clusteroperators")
+NAMESPACES, PODS = Collection("", "v1", "", NAMESPACED), Collection("", "v1", "", "pods")
 BYSTANDER_OF_GROUP = {
     "rbac.authorization.k8s.io": "system:basic-user",
     API_SERVICES.group: "v1.apps",
@@ -45,12 +49,15 @@ SERVED, FAILURES, TRIMMED = "api-resources.txt", "failures.txt", "trimmed.txt"
 """deploy/collect.sh writes these beside its inspections."""
 LOGS = {which: (f"{which}.log", f"{which}.insecure.log") for which in ("current", "previous")}
 """oc writes the second where it could not verify the kubelet's certificate."""
-SAVED_REPLIES = ("rules.json", "alerts.json", "endpoint_status.json", "node_metrics.json")
+OWN_LOG = "gather.logs"
+SAVED_REPLIES = (
+    *("rules.json", "alerts.json", "node_metrics.json"),
+    *("endpoint_status.json", "endpoint_health.json", "member_list.json", "alarm_list.json"),
+)
 OF_NODES = re.compile(
     r"(^|/)(nodes/[^/]+/(dmesg|proc_cmdline|sysinfo\.tgz)|ostree-finalize-staged_service\.log"
     r"|machine_config_termination_logs/.+\.log)$"
 )
-ALWAYS_GATHERED = ("certificatesigningrequests", "persistentvolumes", "subscriptions", "clusterserviceversions")
 WITH_FIELD_SETS = ("daemonsets", "deployments", "statefulsets")
 """The kinds of which a rule asks who owns which field."""
 ARCHIVE = re.compile(r"\.(tar|tgz|txz|zip|7z|rar|tar\.\w+)$", re.I)
@@ -66,7 +73,7 @@ def directory_of(name: str, scratch: Path, megabytes: int) -> Path:
         inner.extend([str(path)] if ARCHIVE.search(path.name) else [])
         is_secret = path.name == "secrets.yaml" or path.parent.name == "secrets"
         others = ("timestamp", "version", LAST_WRITTEN, SERVED, FAILURES, TRIMMED, *LOGS["current"], *LOGS["previous"])
-        is_named = path.name in (*others, *SAVED_REPLIES) or bool(OF_NODES.search(str(path)))
+        is_named = path.name in (*others, OWN_LOG, *SAVED_REPLIES) or bool(OF_NODES.search(str(path)))
         return (path.suffix == ".yaml" and not is_secret) or is_named
 
     path, inner = Path(os.path.expanduser(name)).absolute(), list[str]()
@@ -241,10 +248,12 @@ class Gather:
         # One that failed at its end has often just missed a related object, so the other signs decide for that.
         if own and not finished:
             return False
-        if kind.plural in ALWAYS_GATHERED and any(map(_is_default_gather, self.roots)):
+        if kind.kind in self._asked_by_default:
             return True
         if names := self._names(kind):
             return kind.group not in BYSTANDER_OF_GROUP or BYSTANDER_OF_GROUP[kind.group] in names
+        if {(kind.kind, ""), (kind.kind, kind.namespace)} & self._asked_as_related:
+            return True
         if inspected := self._all_namespaces:
             if kind.kind == NAMESPACED or (kind.namespace and kind.namespace not in inspected):
                 return True
@@ -255,6 +264,35 @@ class Gather:
             name for name in self._places if any(file.parent.name == kind.plural for file in self._files(kind, name))
         }
         return len(singles) > 1 and any(name in BYSTANDERS or not is_platform(name) for name in singles)
+
+    def has_platform(self, kind: Collection) -> bool:
+        """Whether it has all of the kind in the namespaces of the release's own operators."""
+        if not self._default_roots:
+            return False
+        inspected = [name for name in self._places if any(self._files(NAMESPACES, name)) and self._has_list(PODS, name)]
+        return bool(inspected) and (kind.kind == NAMESPACED or all(self._has_list(kind, name) for name in inspected))
+
+    @cached_property
+    def _default_roots(self) -> list[Path]:
+        """The default must-gathers that were not cut short, as one is by its time limit."""
+        return [root for root in self.roots if _is_default_gather(root) and len(_stamps(root)) % 2 == 0]
+
+    @cached_property
+    def _asked_by_default(self) -> set[str]:
+        return requested.by_default(self.objects(VERSIONS)) - self._skipped if self._default_roots else set()
+
+    @cached_property
+    def _asked_as_related(self) -> set[tuple[str, str]]:
+        """Inspecting one operator saves the list of them all. Only those that were followed have files of their own."""
+        roots = {*self._default_roots, *(root for root in self._finished if _stamps(root))}
+        files = (file for file in self._files(OPERATORS, "") if file.parent.name == OPERATORS.plural)
+        followed = (item for file in files if file.parents[3] in roots for item in _items(file))
+        return {asked for item in followed for asked in requested.related_to(item) if asked[0] not in self._skipped}
+
+    @cached_property
+    def _skipped(self) -> set[str]:
+        logs = (str(log) for root in self.roots if (log := root / OWN_LOG).is_file())
+        return {kind for log in logs for kind in requested.skipped_in(user_files.read_text(log, MAX_FILE_MEGABYTES))}
 
     def is_trimmed(self, kind: Collection) -> bool:
         """Whether deploy/collect.sh has blanked fields of these objects, and no later inspection has them whole."""

@@ -37,7 +37,7 @@ class GatherApi(Api):
         self._has_all = cache(self.gather.has_all)
         # One file has all of a namespace's ConfigMaps, and many of them are asked for in a row.
         self._by_name = lru_cache(4)(lambda kind: {name_of(item): item for item in self.gather.objects(kind)})
-        self._serves = cache(self.gather.serves)
+        self._serves, self._has_platform = cache(self.gather.serves), cache(self.gather.has_platform)
 
     def close(self) -> None:
         """Nothing stays open."""
@@ -80,9 +80,13 @@ class GatherApi(Api):
             return f"the gather lacks the contents of {kind.kind}, which your own rules may read"
         return self._lack(kind, namespace)
 
+    def has_platform(self, collection: str) -> bool:
+        return self._has_platform(Collection.at(collection))
+
     def _lack(self, kind: Collection, namespace: str = "") -> str:
-        if self._has_all(kind) or (namespace and self._has_all(kind._replace(namespace=namespace))):
-            return ""
+        with _readable():
+            if self._has_all(kind) or (namespace and self._has_all(kind._replace(namespace=namespace))):
+                return ""
         return f"the gather may not have all {kind.kind}"
 
     def text_once(self, path: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...model.driver_reply import CRASH
-from ..toolkit import Driver, Finding, Json, Note, Rule, Snapshot, Upgrade, listing
+from ..toolkit import NOT_APPLICABLE, Driver, Finding, Json, Note, Reads, Rule, Snapshot, Upgrade, listing
 from . import usage
 
 # Kubernetes 1.24 skips just the broken directory.
@@ -25,7 +25,13 @@ class FlexvolumeBroken(Rule):
     def applies(self, upgrade: Upgrade, options: Json) -> bool:
         return upgrade.target.release >= (3, 6)
 
+    def reads(self, snapshot: Snapshot) -> Reads:
+        return usage.reads(snapshot)
+
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
+        if usage.is_ruled_out(snapshot):
+            yield NOT_APPLICABLE
+            return
         yield from usage.blind_spots(snapshot)
         sees_dot_names = snapshot.upgrade.target.release < SKIPS_DOT_NAMES_FROM
         in_use = {use.driver for use in usage.uses(snapshot)}

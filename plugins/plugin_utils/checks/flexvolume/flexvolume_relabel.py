@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...model.details import RestartNodeService, UnwrapDriver, WrapDriver
 from ..toolkit import (
+    NOT_APPLICABLE,
     Change,
     Driver,
     Finding,
@@ -66,12 +67,15 @@ class FlexvolumeRelabel(Rule):
         return upgrade.target.release >= (3, 6)
 
     def reads(self, snapshot: Snapshot) -> Reads:
-        yield from usage.RESOURCES
+        yield from usage.reads(snapshot)
         if any(_drivers(snapshot)):
             yield EVENTS
             yield from _owner_reads(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
+        if usage.is_ruled_out(snapshot) and not snapshot.options[DECLARED_DRIVERS.name]:
+            yield NOT_APPLICABLE
+            return
         yield from usage.blind_spots(snapshot)
         installed = list(_drivers(snapshot))
         declared = {*snapshot.options[DECLARED_DRIVERS.name]}.union(

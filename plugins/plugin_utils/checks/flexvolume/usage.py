@@ -9,7 +9,7 @@ from ...cluster.kinds.nodes import NODES
 from ...cluster.kinds.pods import PODS
 from ...model.findings import Finding, Note
 from ...model.inspected_node import InspectedNode
-from ...model.reads import Resource
+from ...model.reads import Reads, Resource
 from ...model.snapshot import Snapshot
 
 
@@ -24,7 +24,7 @@ def _flex_volume(volume: Json) -> PersistentVolume | None:
     return PersistentVolume(name_of(volume), driver, key_of({"metadata": claim})) if driver else None
 
 
-VOLUMES = Resource("persistentvolumes", ("/api/v1/persistentvolumes",), keep=_flex_volume)
+VOLUMES = Resource("persistentvolumes", ("/api/v1/persistentvolumes",), keep=_flex_volume, usable_in_part=True)
 # No selector finds an inline FlexVolume, so this takes every pod.
 RESOURCES = (VOLUMES, NODES, PODS)
 
@@ -43,6 +43,20 @@ def uses(snapshot: Snapshot) -> Iterator[Use]:
         for volume in () if pod.has_ended else pod.volumes:
             if driver := volume.flex_driver or claims.get(f"{pod.namespace}/{volume.claim}"):
                 yield Use(driver, pod.key, pod.uid, pod.node, volume.is_read_only)
+
+
+def reads(snapshot: Snapshot) -> Reads:
+    yield from (read for read in RESOURCES if not snapshot.has(read))
+    if not is_ruled_out(snapshot):
+        yield from RESOURCES
+
+
+def is_ruled_out(snapshot: Snapshot) -> bool:
+    """For a gather that has only some pods. On OpenShift 4 a FlexVolume is too rare to suspect with no sign of it."""
+    if snapshot.upgrade.version.release < (4, 0) or not any(map(snapshot.gap, (VOLUMES, PODS))):
+        return False
+    is_unread = snapshot.failure(VOLUMES) or snapshot.failure(PODS)
+    return not (is_unread or snapshot.items(VOLUMES) or any(uses(snapshot)))
 
 
 def names_of(snapshot: Snapshot, host: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""etcd lacks a member or its quorum, its database is near its quota, or its disks are slower than Red Hat advises."""
+"""etcd lacks a member or its quorum, has an alarm, is near its quota, or has slower disks than Red Hat advises."""
 
 import math
 from collections.abc import Iterator
@@ -23,6 +23,8 @@ from ..toolkit import (
     monitoring_stack,
 )
 from ..views import INFRASTRUCTURE, ApiObject, common_fields, is_hosted
+from . import etcdctl
+from .etcdctl import RUNBOOKS
 
 Measures = dict[str, dict[str, float]]
 """By measure, and then by member."""
@@ -73,7 +75,6 @@ def _of_status(endpoints: list[Json]) -> list[tuple[str, str, float]]:
     ]
 
 
-RUNBOOKS = "https://github.com/openshift/runbooks/blob/master/alerts/cluster-etcd-operator"
 GIB = 2**30
 # Where the alert on the quota begins, and where it becomes critical.
 FILLING, FULL = 0.65, 0.85
@@ -115,6 +116,7 @@ class EtcdUnhealthy(Explained):
         yield from self.resources
         if not is_hosted(snapshot):
             yield _metrics(snapshot)
+            yield from etcdctl.reads(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         if is_hosted(snapshot):
@@ -122,6 +124,9 @@ class EtcdUnhealthy(Explained):
             return
         operand = snapshot.one(ETCD)
         yield from (members := list(_members(snapshot, operand.state) if operand else ()))
+        if not members:
+            yield from (members := list(etcdctl.members(snapshot, OF_THE_OPERATOR)))
+        yield from etcdctl.alarms(snapshot)
         measures = monitoring_stack.answer(snapshot, _metrics(snapshot))
         if measures:
             yield from () if members else _leaderless(measures)

@@ -51,6 +51,8 @@ class ClusterRole(WithFix):
     def reads(self, snapshot: Snapshot) -> Reads:
         policy = Policy(snapshot)
         yield from (policy.bindings, csvs.INSTALLED)
+        if snapshot.is_ungathered(policy.bindings):
+            yield from evidence.log_reads(snapshot)
         if any(acm.accounts(snapshot.items(policy.bindings))):
             yield acm.HUBS
         yield from evidence.reads(snapshot)
@@ -64,6 +66,8 @@ class ClusterRole(WithFix):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         policy = Policy(snapshot)
+        if snapshot.is_ungathered(policy.bindings):
+            yield from evidence.unconfirmed(snapshot)
         needed, remarks = gaps.by_subject(snapshot, policy)
         for subject, need in needed.items():
             gap = Gap(snapshot, policy, subject, need)

@@ -133,8 +133,30 @@ def is_a_tenants(snapshot: Snapshot, namespace: str) -> bool:
 
 
 def reads(snapshot: Snapshot) -> Reads:
-    yield from (EVENTS, PODS)
+    yield EVENTS
+    yield from log_reads(snapshot)
+
+
+def log_reads(snapshot: Snapshot) -> Reads:
+    yield PODS
     yield from (log for container in _within_limit(snapshot) for log in container.logs)
+
+
+def unconfirmed(snapshot: Snapshot) -> Iterator[Finding]:
+    """For a gather that lacks the roles, which alone could show that a crashing pod is still denied."""
+    by_subject: dict[Subject, list[Claim]] = {}
+    for claim in _from_pods(snapshot):
+        if isinstance(claim, Claim) and claim.subject.is_plausible:
+            by_subject.setdefault(claim.subject, []).append(claim)
+    for subject, claims in by_subject.items():
+        yield Finding(
+            object=subject.key,
+            summary=f"A pod of {subject.key} keeps crashing, and its log shows that a request was denied.",
+            evidence=[f"The evidence comes from {source}." for source in dict.fromkeys(c.source for c in claims)],
+            remedy="The gather lacks the roles. Assess the live cluster or a complete gather to see what to grant.",
+            status="unknown",
+            effect="advice" if is_a_tenants(snapshot, subject.namespace) else None,
+        )
 
 
 def collect(snapshot: Snapshot) -> Iterator[Claim | Finding | Note]:

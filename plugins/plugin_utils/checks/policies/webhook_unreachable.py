@@ -23,6 +23,7 @@ from ..toolkit import (
     listing,
     monitoring_stack,
     progress,
+    unread,
 )
 from ..views import NAMESPACES, NODES, PODS, Configuration, Hook, webhooks
 from . import webhook_calls
@@ -64,6 +65,9 @@ class WebhookUnreachable(Fixable):
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding | Note]:
         yield from _not_judged(snapshot)
+        items = (item for kind in webhooks.CONFIGURATIONS for item in snapshot.items(kind))
+        if unseen := [item.name for item in items if len(webhooks.in_sight(snapshot, item)) < len(item.hooks)]:
+            yield unread("cluster", f"Only a part could be checked: the gather lacks Services of {listing(unseen, 5)}")
         traces = _why_down(inquiry := Inquiry(snapshot))
         for name, dead in _dead(snapshot).items():
             hooks, records = zip(*(entry for _, _, found in dead for entry in found), strict=True)
@@ -182,7 +186,8 @@ def _dead(snapshot: Snapshot) -> dict[str, list[Dead]]:
     dead: dict[str, list[Dead]] = {}
     for kind in webhooks.CONFIGURATIONS:
         for item in snapshot.items(kind):
-            records = [(hook, Record(webhooks.why_unreachable(snapshot, hook))) for hook in item.hooks if hook.rules]
+            in_sight = (hook for hook in webhooks.in_sight(snapshot, item) if hook.rules)
+            records = [(hook, Record(webhooks.why_unreachable(snapshot, hook))) for hook in in_sight]
             records += [(hook, webhook_calls.record_of(snapshot, hook)) for hook in webhooks.outside(snapshot, item)]
             if hooks := [(hook, record) for hook, record in records if record.failure]:
                 dead.setdefault(item.name, []).append((kind, item, hooks))

@@ -162,7 +162,7 @@ def reads(snapshot: Snapshot) -> Reads:
 def backend_reads(snapshot: Snapshot, hooks: list[Hook]) -> Reads:
     backends = list(map(_backends, hooks))
     yield from (service for service, _, _ in backends)
-    backends = [kinds for kinds in backends if snapshot.items(kinds[0])]
+    backends = [kinds for kinds in backends if not snapshot.is_ungathered(kinds[0]) and snapshot.items(kinds[0])]
     yield from (slices for _, slices, _ in backends)
     yield from (endpoints for _, slices, endpoints in backends if not any(snapshot.items(slices)))
 
@@ -180,9 +180,15 @@ def why_unreachable(snapshot: Snapshot, hook: Hook) -> str:
     return "" if any(snapshot.items(slices)) or any(snapshot.items(endpoints)) else f"{title} has no ready endpoint"
 
 
+def in_sight(snapshot: Snapshot, item: Configuration) -> list[Hook]:
+    """A must-gather lacks the Services of applications, which is no reason to leave the other webhooks unjudged."""
+    return [hook for hook in item.hooks if not snapshot.is_ungathered(_backends(hook)[0])]
+
+
 def outside(snapshot: Snapshot, item: Configuration) -> list[Hook]:
     """Those of whose server the API shows nothing. OpenShift's own, such as OVN's, have an operator that says so."""
-    aliased = (hook for hook in item.hooks if any(s.is_external for s in snapshot.items(_backends(hook)[0])))
+    seen = in_sight(snapshot, item)
+    aliased = (hook for hook in seen if any(s.is_external for s in snapshot.items(_backends(hook)[0])))
     return [hook for hook in (*item.by_url, *aliased) if hook.rules and not hook.name.endswith(".openshift.io")]
 
 
