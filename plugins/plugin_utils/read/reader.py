@@ -293,4 +293,5 @@ def _merged(old: Entry | None, new: Entry) -> Entry:
     items = {} if new.error else kept | new.items
     odd = {name: found for name, found in old.odd.items() if name in kept and name not in new.items} | new.odd
     collection = new.collection or old.collection
+    new = replace(new, has_platform=old.has_platform or new.has_platform)
     return replace(new, scopes=old.scopes | new.scopes, items=items, odd=odd, collection=collection)

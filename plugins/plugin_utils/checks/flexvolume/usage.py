@@ -53,7 +53,7 @@ def reads(snapshot: Snapshot) -> Reads:
 
 def is_ruled_out(snapshot: Snapshot) -> bool:
     """For a gather that has only some pods. On OpenShift 4 a FlexVolume is too rare to suspect with no sign of it."""
-    if snapshot.upgrade.version.release < (4, 0) or not any(map(snapshot.gap, (VOLUMES, PODS))):
+    if snapshot.upgrade.version.release < (4, 0) or not (snapshot.gap(VOLUMES) or snapshot.gap(PODS)):
         return False
     is_unread = snapshot.failure(VOLUMES) or snapshot.failure(PODS)
     return not (is_unread or snapshot.items(VOLUMES) or any(uses(snapshot)))

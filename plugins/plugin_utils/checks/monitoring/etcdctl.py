@@ -129,5 +129,5 @@ def alarms(snapshot: Snapshot) -> Iterator[Finding | Note]:
     for read in (MEMBERS, ALARMS, HEALTH):
         if (failure := snapshot.failure(read)) and not snapshot.is_ungathered(read):
             yield unread("cluster", f"Could not read {read.label}: {failure}")
-    if snapshot.is_ungathered(ALARMS) and _answer(snapshot, MEMBERS):
+    if snapshot.is_ungathered(ALARMS) and names:
         yield Note("etcd's alarms were not checked, because etcdctl gave the must-gather no answer.")
