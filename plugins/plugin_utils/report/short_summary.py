@@ -126,10 +126,14 @@ def _numbered(groups: list[list[FindingEntry]], detail: Detail) -> Iterator[str]
         earlier = cures.setdefault((first.instructions, *(step.purpose for step in first.commands)), number)
         yield from _finding(number, alike, detail, cause if cause in causes else "")
         causes.add(cause)
+        # Where the cause has been traced, its repair comes before a fix, which only works around it.
+        is_repair = bool(cause and first.pending_changes)
+        yield from () if is_repair else _fixes(alike, detail)
         if is_tight and cause and earlier != number and len(first.commands) > 1:
             yield from wrapped("", f"To do: The same as for {earlier}. The report has this one's commands.", INDENT)
-        elif detail.every_remedy or not first.fix_suffices:
+        elif detail.every_remedy or is_repair or not first.fix_suffices:
             yield from _to_do(first, detail)
+        yield from _fixes(alike, detail) if is_repair else ()
     if hidden := [found.object for alike in groups[detail.findings :] for found in alike]:
         yield from wrapped("", f"The report has {len(hidden)} more: {listing(hidden, 3)}.", INDENT, 1)
 
@@ -152,9 +156,14 @@ def _finding(number: int, alike: list[FindingEntry], detail: Detail, already_sai
     for position, text in enumerate(first.evidence):
         if (position == first.decisive or position in latest.values()) and text != already_said:
             yield from line(text, None if position == first.decisive else 2 * detail.lines)
-    if fixes:
-        yield from line(f"Fix{', if you approve' * (fixes[0].status == 'proposed')}: {_fix(alike, detail)}")
-    yield from (part for caution in _cautions(alike)[:OF_A_KIND] for part in line(f"Caution: {caution}", None))
+
+
+def _fixes(alike: list[FindingEntry], detail: Detail) -> Iterator[str]:
+    if fixes := alike[0].pending_changes:
+        label = f"Fix{', if you approve' * (fixes[0].status == 'proposed')}"
+        yield from wrapped("", f"{label}: {_fix(alike, detail)}", INDENT, detail.lines)
+    for caution in _cautions(alike)[:OF_A_KIND]:
+        yield from wrapped("", f"Caution: {caution}", INDENT, None)
 
 
 def _to_do(finding: FindingEntry, detail: Detail) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """How the short summary lays out a stall that was followed to its cause."""
 
+from lab.cases.objects import item
+from lab.cases.troubles import AT_REST, webhook
 from plugins.plugin_utils.journal.events import Decided, Opened
 from plugins.plugin_utils.model.decisions import Decision, WeighedFinding
 from plugins.plugin_utils.model.findings import Command
@@ -58,3 +60,10 @@ def test_a_long_cure_that_two_pools_share_is_printed_once():
 def test_an_error_that_each_retry_logs_is_shown_once():
     logged = [f"Log of main: E0101 10:0{minute}:00.1 sync.go:1] the moon is full" for minute in range(3)]
     assert summary(finding("pool_degraded", "worker", evidence=logged, decisive=logged[-1])).count("moon") == 1
+
+
+def test_a_traced_repair_comes_before_the_fix_that_bypasses_it(diagnose):
+    hooks = {"validatingwebhookconfigurations": [webhook(failurePolicy="Fail")], "namespaces": [item("shop")]}
+    service = item("policy/hook", spec={"selector": {"app": "hook"}, "ports": [{"port": 443}]})
+    text = summary(*diagnose(AT_REST, services=[service], **hooks))
+    assert text.index("To do: Repair") < text.index("Fix, if you approve")

@@ -155,7 +155,7 @@ def _with_cause(finding: Finding, trace: Trace, inquiry: Inquiry) -> Finding:
         summary=f"{finding.summary} {trace.cause}",
         evidence=[*finding.evidence, *trace.evidence],
         platform_evidence=inquiry.from_logs(trace.evidence),
-        decisive=trace.decisive,
+        decisive=trace.decisive or finding.evidence[0],
         remedy=repair.strip(),
         commands=trace.commands,
     )

@@ -118,9 +118,12 @@ class ImagePruner(Fixable):
             ]
             yield self.offer(snapshot, finding, changes, "The jobs and their logs are deleted, which cannot be undone.")
         elif snapshot.one(CRON_JOB) is None or (last.name.startswith(RERUN) and not needs_leniency):
-            purpose = "Check that the registry is reachable, and read the job's log"
-            look = Command.oc(purpose, "logs", f"job/{last.name}", "-n", NAMESPACE)
-            yield replace(finding, remedy="Running the pruner again would not help.", commands=[look])
+            remedy = (
+                "Running the pruner again would not help. Repair the registry if the job cannot reach it. Or set "
+                "spec.suspend in imagepruner/cluster and delete the failed jobs, which lets the update go on."
+            )
+            look = Command.oc("To see why the job failed, run", "logs", f"job/{last.name}", "-n", NAMESPACE)
+            yield replace(finding, remedy=remedy, commands=[look])
         else:
             caution = "The pruner deletes images now, as its next scheduled run would. That cannot be undone."
             yield self.offer(snapshot, finding, _rerun(snapshot, pruner, last, needs_leniency), caution)

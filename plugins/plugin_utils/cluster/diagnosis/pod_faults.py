@@ -121,7 +121,9 @@ def trace(inquiry: Inquiry, pod: Pod) -> Trace:
     )
     scene = Scene("\n".join(evidence), (pod.namespace,), pod, container=container.name if container else "")
     found = found.explained_by(clues.in_scene(inquiry, scene))
-    return found.with_cure_from(found, _last_resort(pod, found, Command.oc("For details, run", *look)))
+    if found.may_pass:
+        return found.with_cure_from(Trace(remedy="The pod is new. Give it ten minutes to start, and assess again."))
+    return found.with_cure_from(found, _last_resort(pod, Command.oc("For details, run", *look)))
 
 
 def _decisive(said: list[str]) -> str:
@@ -134,12 +136,10 @@ def _decisive(said: list[str]) -> str:
     return "".join(errors[-1:] or reported[:1] or quoted[-1:])
 
 
-def _last_resort(pod: Pod, found: Trace, look: Command) -> Trace:
+def _last_resort(pod: Pod, look: Command) -> Trace:
     """A platform's pod gets none, so that its diagnosis says that no cure is known."""
     if pod.deleted:
         return Trace(remedy=ON_TERMINATION, commands=[look])
-    if found.may_pass:
-        return Trace(remedy="The pod is new. Give it ten minutes to start, and assess again.")
     return Trace() if is_for_platform_pods(pod.namespace) else Trace(remedy=OF_AN_APPLICATION, commands=[look])
 
 

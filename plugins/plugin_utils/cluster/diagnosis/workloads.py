@@ -156,8 +156,11 @@ def behind(inquiry: Inquiry, namespace: str, name: str) -> Trace:
         return Trace([f"The Service {key} leads to {listing(w.title for w in owners) or 'a failing pod'}."]).then(found)
     is_known = service and all(inquiry.has_all_of(kind.only_in([namespace])) for kind in WORKLOADS)
     if selector and is_known and inquiry.has_all_of(PODS.only_in([namespace])) and not pods and not owners:
-        remedy = "Install the product again. If it was uninstalled on purpose, remove what it has left behind."
-        return Trace([], f"No workload is left behind the Service {key}.", remedy, f"Service {key}")
+        remedy = (
+            "Deploy the product's server again, or correct the Service's selector. If the product was uninstalled on "
+            "purpose, delete the webhook configuration or the APIService that it has left behind."
+        )
+        return Trace([], f"No pod and no workload matches the selector of the Service {key}.", remedy, f"Service {key}")
     return Trace()
 
 

@@ -102,13 +102,6 @@ def test_an_operator_that_gives_no_reason_is_restarted_unless_its_own_resource_h
     assert "No router admits" in blocker(**console("") | {"consoles": [item("cluster", member)]}).summary
 
 
-def test_operators_that_name_one_node_are_one_finding_without_the_node_at_hand(blocker):
-    message = 'NodeControllerDegraded: The master nodes not ready: node "m1" not ready since 2026-01-01'
-    operators = [degraded(message, name=name) for name in ("etcd", "kube-apiserver", "kube-scheduler")]
-    found = blocker(clusteroperators=operators)
-    assert ("node m1 is not ready" in found.summary, message in "".join(found.evidence)) == (True, True)
-
-
 @pytest.mark.parametrize(("message", "fits"), [("Multus rejects its kubeconfig", True), ("the moon is full", False)])
 def test_a_risk_that_was_accepted_is_blamed_only_where_it_fits(blocker, message, fits):
     version = updating()
@@ -171,6 +164,7 @@ def test_a_dead_webhook_is_repaired_before_it_is_bypassed(blocker, case):
     objects, cure = BEHIND[case]
     hooks = {"validatingwebhookconfigurations": [webhook(failurePolicy="Fail")], "namespaces": [item(DNS)]}
     found = blocker(**hooks, **HOOK_SERVICE, **objects)
+    assert found.decisive in found.evidence
     assert (found.rule, found.remedy.startswith("Repair"), cure in found.to_do) == ("webhook_unreachable", True, True)
 
 

@@ -164,18 +164,6 @@
   steps: [{to: To change the setting, oc: edit consoles.operator.openshift.io cluster}]
 
 # The control plane.
-- match: 'master nodes not ready: node "(?P<host><name>)" not ready'
-  about: platform
-  is_vague: true
-  example: 'NodeControllerDegraded: The master nodes not ready: node "m1" not ready since 2026-01-15'
-  cause: The control plane node $host is not ready.
-  root: node $host
-  cure: >-
-    Bring the node back: start its machine, or repair the kubelet or the network that the message names. If the
-    machine is lost, replace it and its etcd member as the documentation of etcd describes.
-  steps: [{to: To see the node, oc: describe node $host}]
-  rules: ["node_not_ready:$host"]
-
 - match: 'members are available, (?P<member><name>) (?:is unhealthy|has not started)'
   about: platform
   is_vague: true

@@ -271,6 +271,19 @@
   cure: Restart the node's pod of the DaemonSet that installs the plugin.
   steps: [*pods_of_node]
 
+- match: ^The pod \S+ on \S+ is still being created
+  unless: ^Event
+  about: pod
+  is_vague: true
+  example: The pod openshift-dns/dns-1 on n1 is still being created.
+  cause: The kubelet reports no error, so the pull of an image has probably hung.
+  cure: >-
+    Delete the pod. If its successor hangs too, check the way from the node to the registry, and restart CRI-O, which
+    ends a hung pull and leaves the running containers alone.
+  steps:
+    - *delete_pod
+    - {to: To restart CRI-O, change: systemctl restart crio, without_undo: needs no undoing}
+
 - match: had untolerated taint|didn't match Pod's node affinity|didn't match node selector|had taints? .{0,200}didn't tolerate
   unless: Insufficient|Too many pods|free ports|anti-affinity|volume node affinity|topology spread|were unschedulable|node\.kubernetes\.io/(?:unreachable|not-ready|disk-pressure|unschedulable)|uninitialized
   about: pod
