@@ -1,5 +1,6 @@
 """Reading little: each kind once, and SSH trips that do not grow with the cluster."""
 
+import math
 from contextlib import closing
 
 import pytest
@@ -99,14 +100,30 @@ def test_every_page_of_a_listing_comes_in_one_trip(api, client, collection):
 
 
 @pytest.mark.parametrize("collection", ["/api/v1/namespaces", crds.POOLS])
-def test_through_a_proxy_on_the_host_all_further_pages_come_in_one_trip(api, client, collection):
-    for number in range(7):
+def test_through_a_proxy_on_the_host_further_pages_come_four_to_a_trip(api, client, collection):
+    for number in range(13):
         gates.pool(api, f"pool-{number}")
+        api.namespace(f"paged-{number}")
     with closing(HostProxyApi(client, lambda: client.shell)) as way:
         before = client.shell.trips
         names = [item["metadata"]["name"] for item in way.items(collection)]
-        assert (names, client.shell.trips - before) == ([item["metadata"]["name"] for item in api.items(collection)], 2)
+        assert names == [item["metadata"]["name"] for item in api.items(collection)]
+        assert client.shell.trips - before == 1 + math.ceil((len(names) - 2) / 8)
     gates.clear(api)
+
+
+@pytest.mark.parametrize("is_far", [False, True])
+def test_pages_that_the_server_compresses_arrive_whole(api, client, proxy, is_far):
+    """It compresses a reply of more than 128 kB."""
+    namespace, data = f"bulky-{int(is_far)}", {"text": "word " * 20_000}
+    collection = f"/api/v1/namespaces/{namespace}/configmaps"
+    api.namespace(namespace)
+    for number in range(7):
+        api.create(collection, {"metadata": {"name": f"map-{number}"}, "data": data})
+    with closing(HostProxyApi(client, lambda: client.shell) if is_far else proxy) as way:
+        before = client.shell.trips
+        assert [item["data"] for item in way.items(collection) if "text" in item["data"]] == [data] * 7
+        assert client.shell.trips - before == 2 * is_far
 
 
 def test_trips_over_ssh_do_not_grow_with_the_suspects(plane, api, play, tmp_path):

@@ -10,7 +10,9 @@ import shlex
 import string
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import copy_context
 from itertools import groupby
 from typing import Any, NamedTuple, cast
 from urllib.parse import quote
@@ -72,6 +74,7 @@ page() {
   echo "$packed" | base64 -d | gzip -dcf | { while read -r header && [ ${#header} -gt 1 ]; do :; done; gzip -dcf; }
 }
 while [ -n "$token" ]; do
+  [ $((pages -= 1)) -ge 0 ] || { echo "$token"; break; }
   packed=$(urls "$listing$token" | send --http1.0 | pack)
   echo "$token $packed"
   previous=$token
@@ -79,6 +82,10 @@ while [ -n "$token" ]; do
   [ "$token" != "$previous" ] || break
 done
 """
+PAGES_PER_TRIP = 4
+"""Those of the next trip are fetched while these are parsed."""
+HEAD_START = 0.02
+"""The seconds in which a thread gets a trip under way. No other thread runs while a page is being parsed."""
 PER_LANE = 12
 """Fewer requests are not worth another `curl`."""
 IN_A_URL = string.punctuation.replace('"', "").replace("\\", "")
@@ -117,6 +124,9 @@ class HostProxyApi(ThroughProxy):
         self._ahead: list[dict[Request, Answer]] = []
         self._pages: dict[str, tuple[str, float]] = {}
         """Those after a listing's first, by path. They stay compressed until they are wanted."""
+        self._trips: dict[str, Future[tuple[float, list[str]]]] = {}
+        """Those that are under way, by the path of their first page."""
+        self._traveller = ThreadPoolExecutor(1)
         super().__init__(client, sharing)
 
     def _start(self, lifeline: int) -> Place:
@@ -139,6 +149,8 @@ class HostProxyApi(ThroughProxy):
         self._client.shell.run(f"rm -rf -- {shlex.quote(place.directory)}")
 
     def _forget(self) -> None:
+        wait(self._trips.values())  # Ansible needs its connection back.
+        self._trips.clear()
         self._pages.clear()
         for answers in self._ahead:
             answers.clear()
@@ -157,20 +169,34 @@ class HostProxyApi(ThroughProxy):
             self._ahead.pop()
 
     def next_page(self, path: str) -> AbstractContextManager[None]:
-        """With all the pages after it. A token stands for one state of its listing, so such a page cannot go stale."""
-        if path not in self._pages:
+        """With the pages after it. A token stands for one state of its listing, so such a page cannot go stale."""
+        if path not in self._pages and path not in self._trips:
             first, joint, token = path.rpartition("&continue=")
-            sent = time.time()
-            for line in self._run(assignments(listing=self._url(first + joint), token=token) + FOLLOW):
-                token, packed = line.split(" ")
-                self._pages[first + joint + token] = packed, sent
+            script = assignments(listing=self._url(first + joint), token=token, pages=PAGES_PER_TRIP) + FOLLOW
+            self._trips[path] = trip = self._traveller.submit(copy_context().run, self._timed_run, script)
+            wait([trip], HEAD_START)
         return nullcontext()
+
+    def _timed_run(self, script: str) -> tuple[float, list[str]]:
+        return time.time(), self._run(script)
+
+    def _await_trip(self, path: str) -> None:
+        """Its last line may be only a token, at which the next trip starts."""
+        sent, lines = self._trips.pop(path).result()
+        for token, separator, packed in (line.partition(" ") for line in lines):
+            own = "".join((*path.rpartition("&continue=")[:2], token))
+            if separator:
+                self._pages[own] = packed, sent
+            else:
+                self.next_page(own)
 
     def _holder(self, request: Request) -> dict[Request, Answer] | None:
         return next((answers for answers in self._ahead if request in answers), None)
 
     def _reply(self, method: str, path: str, body: Body, accepted: str) -> bytes:
         request = (method, path, "" if body is None else encode(body))
+        if path in self._trips:
+            self._await_trip(path)
         if page := self._pages.pop(path, None):
             answer = next(((transfer, page[1]) for transfer in self._transfers(page[0])), None)
         else:
