@@ -19,6 +19,7 @@ from ..base.versions import Upgrade
 from ..checks.catalogue import rules_with
 from ..checks.permissions import reviews
 from ..cluster.gitops import appliers
+from ..cluster.kinds.namespaces import NAMESPACES
 from ..cluster.kinds.pods import is_for_platform_pods
 from ..inputs import option_files
 from ..model.reads import Images, Log, Metrics, OfNodes, Provided, Read, Resource, Review
@@ -27,6 +28,8 @@ from . import access_reviews, logs, nodes, registry
 from .monitoring import Monitoring
 
 LOG_FAILURES_PER_NODE = 2
+ALWAYS_FEW, LARGE_PART = 20, 4
+"""More than so many namespaces are not listed one by one if they are more than one in so many."""
 
 Progress = Callable[[str], None]
 
@@ -191,8 +194,16 @@ class _Reader:
             listed = {} if anew or not (entry := self._snapshot.entry(resource)) else entry.scopes
             scopes |= set() if EVERYWHERE in listed else set(scopes_of(resource)) - listed.keys()
         # Tenants write some of these names, and they would go into a path.
-        is_narrow = len(scopes) <= self._api.few_namespaces and all(map(NAMESPACE_NAME.fullmatch, scopes))
+        is_narrow = self._are_few(len(scopes), resources) and all(map(NAMESPACE_NAME.fullmatch, scopes))
         return sorted(scopes) if is_narrow and not self._outage else [EVERYWHERE]
+
+    def _are_few(self, namespaces: int, resources: list[Resource[Any]]) -> bool:
+        """A request costs as much as a few namespaces' objects, so a large part of a cluster is listed at once."""
+        every = self._snapshot.resources.get(NAMESPACES.key)
+        known = sum(map(len, every.items.values())) if every and self._api.is_live else 0
+        # A single namespace can have most of a large kind.
+        is_large_part = known and namespaces > max(ALWAYS_FEW, known // LARGE_PART) and not resources[0].large
+        return namespaces <= self._api.few_namespaces and not is_large_part
 
     def _store(self, reads: Iterable[Read[Any]], ask: Callable[[], dict[str, Entry]]) -> None:
         self._progress(f"Reading {next(iter(reads)).label}")

@@ -10,6 +10,7 @@ from plugins.plugin_utils.base.objects import key_of, name_of
 from plugins.plugin_utils.base.paths import Collection
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.checks.catalogue import RULES
+from plugins.plugin_utils.cluster.kinds.namespaces import NAMESPACES
 from plugins.plugin_utils.cluster.kinds.nodes import NODES
 from plugins.plugin_utils.cluster.kinds.pods import PODS
 from plugins.plugin_utils.model.decisions import decision
@@ -81,6 +82,16 @@ def test_other_namespaces_are_unread_until_they_are_read():
 def test_a_listing_is_narrowed_only_if_all_who_want_it_name_a_few_namespaces(asked, listed):
     filled(api := Server(), *(PODS if within is None else PODS.only_in(within) for within in asked))
     assert api.listed == listed
+
+
+@pytest.mark.parametrize(("wanted", "known", "requests"), [(20, 20, 20), (21, 83, 1), (21, 84, 21), (21, 0, 21)])
+def test_a_large_part_of_the_namespaces_is_listed_at_once(wanted, known, requests):
+    (api := Server(*(f"/n{number}" for number in range(known)))).few_namespaces = 200
+    snapshot = filled(api, NAMESPACES)
+    for resource, expected in ((Resource("names", COLLECTION, keep=name_of), requests), (PODS, wanted)):
+        api.listed.clear()
+        reader.fill(snapshot, api, [resource.only_in(f"n{number}" for number in range(wanted))])
+        assert len(api.listed) == expected
 
 
 def test_a_gather_is_judged_for_the_namespaces_that_each_rule_asks_for(tmp_path):

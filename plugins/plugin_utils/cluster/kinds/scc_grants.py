@@ -1,12 +1,13 @@
 """Who has given an SCC to whole groups of service accounts, the platform's among them."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ...base.objects import Json, dig, name_of
 from ...model.findings import Command
 from ...model.reads import Resource
 
+T = TypeVar("T")
 RBAC = "/apis/rbac.authorization.k8s.io/v1"
 EVERY_ACCOUNT = {"system:authenticated", "system:serviceaccounts"}
 
@@ -67,8 +68,12 @@ def _scc_role(item: Json) -> SccRole | None:
     return SccRole(name_of(item), [name for some in names for name in some] if all(names) else []) if rules else None
 
 
-BINDINGS = Resource("clusterrolebindings", (f"{RBAC}/clusterrolebindings",), keep=_wide_binding, usable_in_part=True)
-ROLES = Resource("clusterroles", (f"{RBAC}/clusterroles",), keep=_scc_role, usable_in_part=True)
+def _listed(plural: str, keep: Callable[[Json], T | None]) -> Resource[T]:
+    """At the paths that the rules on permissions use, so that one listing serves them too."""
+    return Resource(plural, (f"{RBAC}/{plural}", f"{RBAC}beta1/{plural}"), keep=keep, usable_in_part=True)
+
+
+BINDINGS, ROLES = _listed("clusterrolebindings", _wide_binding), _listed("clusterroles", _scc_role)
 READS: tuple[Resource[Any], ...] = (BINDINGS, ROLES)
 
 
