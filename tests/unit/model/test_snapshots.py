@@ -87,6 +87,7 @@ def test_a_listing_is_narrowed_only_if_all_who_want_it_name_a_few_namespaces(ask
 @pytest.mark.parametrize(("wanted", "known", "requests"), [(20, 20, 20), (21, 83, 1), (21, 84, 21), (21, 0, 21)])
 def test_a_large_part_of_the_namespaces_is_listed_at_once(wanted, known, requests):
     (api := Server(*(f"/n{number}" for number in range(known)))).few_namespaces = 200
+    api.is_live = True
     snapshot = filled(api, NAMESPACES)
     for resource, expected in ((Resource("names", COLLECTION, keep=name_of), requests), (PODS, wanted)):
         api.listed.clear()
