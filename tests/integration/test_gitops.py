@@ -2,6 +2,7 @@
 
 import json
 import stat
+from contextlib import nullcontext
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -109,9 +110,11 @@ def test_a_component_gives_the_same_objects_as_the_live_fix(untouched_plane, way
     assert (left.changes, left.proposed, left.approvals) == ([], [], [])
     assert bool(left.handover.until_upgraded) == any(change.temporary for change in changes)
     components.save(tmp_path, [left.handover], 0o600)
-    application.commit(component := tmp_path / left.handover.path).sync()
-    from_git = content(plane.api, paths)
-    application.take_out(component).sync()
+    # OLM would act on the new channel, and that cannot be taken back.
+    with plane.olm.lock if fix.rule == "olm_max_version" else nullcontext():
+        application.commit(component := tmp_path / left.handover.path).sync()
+        from_git = content(plane.api, paths)
+        application.take_out(component).sync()
     assert content(plane.api, paths) == original != from_git
 
     writer = Writer(way, way.client.access, check_mode=False)

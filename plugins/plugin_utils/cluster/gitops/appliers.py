@@ -119,15 +119,15 @@ def _helm_values(source: Json) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class Kustomization(Applier):
-    repository: str = ""
-    """The key of its GitRepository."""
+    repository: tuple[str, str] = ("", "")
+    """The namespace and name of its GitRepository."""
 
 
 def _kustomization(item: Json) -> Kustomization:
     kind, namespace, name = (dig(item, "spec", "sourceRef", key) for key in ("kind", "namespace", "name"))
-    key = f"{namespace or namespace_of(item)}/{name}"
-    origin = _origin(repository=name and f"that of the {kind} {key}", path=dig(item, "spec", "path"))
-    return Kustomization(**_identity(item), origin=origin, repository=key * (kind == "GitRepository"))
+    source = str(namespace or namespace_of(item)), str(name)
+    origin = _origin(repository=name and f"that of the {kind} {'/'.join(source)}", path=dig(item, "spec", "path"))
+    return Kustomization(**_identity(item), origin=origin, repository=source if kind == "GitRepository" else ("", ""))
 
 
 def _repository(item: Json) -> Applier:
@@ -163,19 +163,12 @@ class Template(NamedTuple):
     is_metadata_exact: bool
 
 
-class Related(NamedTuple):
-    group: str
-    kind: str
-    namespace: str
-    name: str
-
-
 @dataclass(frozen=True, kw_only=True)
 class Policy(Applier):
     """A ConfigurationPolicy."""
 
-    related: tuple[Related, ...] = ()
-    """What it enforces. Only the policy controller writes this, so a policy that a tenant has made has none."""
+    related: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    """By key, the group and kind of what it enforces. A tenant's policy has none: only the controller writes this."""
     templates: tuple[Template, ...] = ()
 
 
@@ -188,14 +181,17 @@ def _policy(item: Json) -> Policy:
     return Policy(
         **_identity(item),
         origin=_origin(policy=str(parent or "").replace(".", "/", 1)),
-        related=tuple(_related(entry.get("object") or {}) for entry in _entries(dig(item, "status", "relatedObjects"))),
+        related=_related(_entries(dig(item, "status", "relatedObjects"))),
         templates=tuple(_template(place, entry) for place, entry in templates),
     )
 
 
-def _related(found: Json) -> Related:
-    group = str(found.get("apiVersion") or "").rpartition("/")[0]
-    return Related(group, str(found.get("kind") or ""), namespace_of(found), name_of(found))
+def _related(entries: list[Json]) -> dict[str, list[tuple[str, str]]]:
+    related: dict[str, list[tuple[str, str]]] = {}
+    for found in _entries([entry.get("object") for entry in entries]):
+        group = str(found.get("apiVersion") or "").rpartition("/")[0]
+        related.setdefault(key_of(found), []).append((group, str(found.get("kind") or "")))
+    return related
 
 
 def _template(place: int, entry: Json) -> Template:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...base.conditions import condition_of
 from ...base.objects import Json, dig, name_of
+from ...model.course import ROUTE, stops_ahead
 from ...model.details import Patch
 from ...model.edits import equivalent, state_of
 from ...model.handovers import Expected, Tracked
@@ -74,7 +75,7 @@ def _seen(snapshot: Snapshot, tracked: Tracked) -> Sighting | None:
 
 
 def _is_over(snapshot: Snapshot, tracked: Tracked, item: Json) -> bool:
-    """At the same moment at which `restore` would undo the change, had the collection made it."""
+    """When `restore` would undo the change, had the collection made it, but not half way along a route."""
     if not tracked.until_upgraded:
         return False
     details = Patch([], "", "", [], tracked.until_upgraded)
@@ -82,6 +83,9 @@ def _is_over(snapshot: Snapshot, tracked: Tracked, item: Json) -> bool:
     if (version := snapshot.upgrade.version).release < (4, 0):
         return not progress.why_too_early_on_3(version, [record])
     if snapshot.failure(VERSION) or snapshot.failure(POOLS) or snapshot.failure(NODES):
+        return False
+    route = snapshot.options.get(ROUTE) or []
+    if str(version) in route and stops_ahead(route, version):
         return False
     if awaited := before_pools.release_of(record):
         return not before_pools.obstacle(snapshot, awaited, item)

@@ -7,14 +7,13 @@ from typing import NamedTuple, TypeVar
 from ...base.codec import decode
 from ...base.objects import Json, is_platform, key_of, name_of, namespace_of
 from ...base.paths import Collection
-from ...base.text import listing
 from ...model import edits
 from ...model.edits import Path
 from ...model.reads import Resource
 from ...model.snapshot import Snapshot
 from ..ownership import ACM_APPLICATION, ACM_POLICY, ARGO, FLUX, FLUX_HELM, HELM, Marks
 from . import appliers, field_sets
-from .appliers import Application, Applier, Policy, Template
+from .appliers import Application, Applier, Policy
 
 A = TypeVar("A", bound=Applier)
 TITLES = {
@@ -87,14 +86,20 @@ def owner_of(snapshot: Snapshot, target: Target, paths: Sequence[Path]) -> Owner
     return _by_policy(snapshot, target, paths) or marked
 
 
-def _known(snapshot: Snapshot, resource: Resource[A]) -> list[A]:
-    return [] if snapshot.failure(resource) else snapshot.items(resource)
+def _by_name(snapshot: Snapshot, resource: Resource[A], name: str) -> list[A]:
+    """Those of that name, or the policies for an object of that name. There can be thousands of them and of fixes."""
+    if snapshot.failure(resource):
+        return []
+    if "by_name" not in (known := vars(snapshot.resources[resource.key])):
+        known["by_name"] = {}
+        for applier in snapshot.items(resource):
+            for key in applier.related if isinstance(applier, Policy) else [applier.name]:
+                known["by_name"].setdefault(key, []).append(applier)
+    return list(known["by_name"].get(name, ()))
 
 
-def _named(snapshot: Snapshot, resource: Resource[A], marks: Marks) -> list[A]:
-    return [
-        one for one in _known(snapshot, resource) if one.name == marks.name and marks.namespace in ("", one.namespace)
-    ]
+def _named(snapshot: Snapshot, resource: Resource[A], namespace: str, name: str) -> list[A]:
+    return [one for one in _by_name(snapshot, resource, name) if namespace in ("", one.namespace)]
 
 
 def _by_marks(snapshot: Snapshot, target: Target, marks: Marks, paths: Sequence[Path]) -> Owner | None:
@@ -109,12 +114,12 @@ def _by_marks(snapshot: Snapshot, target: Target, marks: Marks, paths: Sequence[
             return None
         owner = _of_argo(owner, target, marks, application)
     elif marks.tool == FLUX:
-        for found in _named(snapshot, appliers.KUSTOMIZATIONS, marks)[:1]:
-            source = (one.origin for one in _known(snapshot, appliers.REPOSITORIES) if one.key == found.repository)
+        for found in _named(snapshot, appliers.KUSTOMIZATIONS, marks.namespace, marks.name)[:1]:
+            source = (one.origin for one in _named(snapshot, appliers.REPOSITORIES, *found.repository))
             owner = replace(owner, origin=owner.origin | found.origin | next(source, {}))
     elif marks.tool == FLUX_HELM:
         owner = replace(owner, values=())
-        for release in _named(snapshot, appliers.HELM_RELEASES, marks)[:1]:
+        for release in _named(snapshot, appliers.HELM_RELEASES, marks.namespace, marks.name)[:1]:
             origin, is_lenient = release.origin | owner.origin, not release.corrects_drift
             owner = replace(owner, origin=origin, values=release.values, is_run_by_hand=is_lenient)
     elif marks.is_run_by_hand:
@@ -132,7 +137,7 @@ def _if_it_sets(owner: Owner, paths: Sequence[Path]) -> Owner | None:
 def _application(snapshot: Snapshot, target: Target, marks: Marks) -> Application | None:
     """Several instances of Argo CD can each have one of that name, and the right one may be on another cluster."""
     place = namespace_of(target.item)
-    named = _named(snapshot, appliers.APPLICATIONS, marks)
+    named = _named(snapshot, appliers.APPLICATIONS, marks.namespace, marks.name)
     found = [one for one in named if not (place and one.namespaces) or place in one.namespaces]
     found = found if len(found) == 1 else [one for one in found if _is_trusted(one, target)]
     return found[0] if len(found) == 1 else None
@@ -181,32 +186,20 @@ def _by_policy(snapshot: Snapshot, target: Target, paths: Sequence[Path]) -> Own
             "release of the collection, apply the one in deploy/ again"
         )
         return replace(unseen, doubt=doubt) if has_acm else None
-    if not (policies := snapshot.items(appliers.POLICIES)):
-        # In hosted mode the policies are on the hosting cluster.
-        return replace(unseen, doubt="the object has its marks, and the policy is out of sight") if is_marked else None
-    owners = (owner for policy in policies for owner in _of_policy(policy, target))
-    return next(filter(None, (_if_it_sets(owner, paths) for owner in _for(owners, paths))), None)
+    # In hosted mode the policies are on the hosting cluster.
+    if is_marked and not snapshot.items(appliers.POLICIES):
+        return replace(unseen, doubt="the object has its marks, and the policy is out of sight")
+    policies = _by_name(snapshot, appliers.POLICIES, key_of(target.item))
+    owners = (owner for policy in policies for owner in _of_policy(policy, target, paths))
+    return next(filter(None, (_if_it_sets(owner, paths) for owner in owners)), None)
 
 
-def _for(owners: Iterator[tuple[Owner, Template | None]], paths: Sequence[Path]) -> Iterator[Owner]:
-    for owner, template in owners:
-        is_exact = template and any(
-            template.is_metadata_exact if path[0] == "metadata" else template.is_exact for path in paths
-        )
-        yield replace(owner, doubt="its template is mustonlyhave, which removes any other field") if is_exact else owner
-
-
-def _of_policy(policy: Policy, target: Target) -> Iterator[tuple[Owner, Template | None]]:
+def _of_policy(policy: Policy, target: Target, paths: Sequence[Path]) -> Iterator[Owner]:
     namespace, name = namespace_of(target.item), name_of(target.item)
-    if not any(
-        one.name == name
-        and namespace in ("", one.namespace)
-        and one.group == target.collection.group
-        and target.is_a(one.kind)
-        for one in policy.related
-    ):
+    kinds = policy.related[key_of(target.item)]
+    if not any(group == target.collection.group and target.is_a(kind) for group, kind in kinds):
         return
-    parent = listing(f" of the hub's Policy {name}" for name in policy.origin.values())
+    parent = f" of the hub's Policy {policy.origin['policy']}" if policy.origin else ""
     owner = Owner(ACM_POLICY, f"the ACM ConfigurationPolicy {policy.key}{parent}", origin=policy.origin)
     own = [
         template
@@ -215,7 +208,9 @@ def _of_policy(policy: Policy, target: Target) -> Iterator[tuple[Owner, Template
         if not namespace or template.namespace in ("", namespace)
     ]
     for template in own:
+        is_exact = any(template.is_metadata_exact if path[0] == "metadata" else template.is_exact for path in paths)
+        doubt = "its template is mustonlyhave, which removes any other field" * is_exact
         place = f"the objectDefinition of entry {template.place} in its object-templates"
-        yield replace(owner, fields=template.fields, template=place), template
+        yield replace(owner, fields=template.fields, template=place, doubt=doubt)
     if not own:
-        yield replace(owner, doubt="its templates are only text", template="its object-templates-raw"), None
+        yield replace(owner, doubt="its templates are only text", template="its object-templates-raw")

@@ -26,6 +26,7 @@ from ...update.planner import next_step
 from ...update.state import PATIENCE, Aim, Asked, Cluster, Effort, State, Verdict
 from ...update.steps import Step
 from ...verdict.outcome import Outcome
+from .. import handovers
 from ..connection import open_session
 from ..snapshots import note_owners, note_update
 from ..task import Task
@@ -175,6 +176,8 @@ class Drive:
         if rules is None and not is_polling:
             note_update(task, snapshot, decisions)
             note_owners(task, snapshot, decisions)
+        elif rules is None and not self.state.ahead and not aim.is_in_progress:
+            handovers.follow(task, snapshot)  # This may be the run's last verdict.
         verdict = verdict_of(task, aim, snapshot, decisions, self._known_before())
         if not aim.is_in_progress:
             verdict = replace(
