@@ -51,12 +51,13 @@ def remarks(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
 def steps(cluster: ClusterEntry) -> Iterator[NextStep]:
     due = [change for change in cluster.gitops if change.status == "take_out"]
     for change in due[:MOST_STEPS]:
-        text = f"The update is over, so take {_what(change)} out of {_where(change)}. {change.on_removal}"
+        when = "The control plane is updated. When you are ready," if change.on_removal else "The update is over, so"
+        text = f"{when} take {_what(change)} out of {_where(change)}. {change.on_removal}"
         yield NextStep(text.strip())
     if rest := due[MOST_STEPS:]:
         yield NextStep(f"Take these out of Git too. The report has them all: {listing(map(_what, rest), 3)}.")
     wanted = [change for change in cluster.gitops if change.blocking and change.path]
     for change in wanted[:MOST_STEPS]:
-        yield NextStep(f"Read the header of {change.path}, beside the report, and commit it for {_where(change)}.")
+        yield NextStep(f"{change.description}: read the header of {change.path}, and commit it for {_where(change)}.")
     if rest := wanted[MOST_STEPS:]:
         yield NextStep(f"The report has {len(rest)} more to commit, under Changes in Git.")

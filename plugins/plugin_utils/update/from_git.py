@@ -8,9 +8,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from ..checks.route import channels
 from ..cluster.gitops import field_sets, handing_over
 from ..cluster.gitops.owners import Owner
-from ..cluster.kinds.cluster_version import CHANNEL, VERSION, cluster_version
+from ..cluster.kinds.cluster_version import VERSION, cluster_version
 from ..cluster.kinds.pools import PAUSED, POOLS, Pool
 from ..cluster.rollout import before_pools
 from ..model import edits
@@ -53,8 +54,8 @@ def _refuse(verdict: Verdict, changes: Iterable[str], what: str) -> Step | None:
 
 def tools(snapshot: Snapshot) -> set[str]:
     """Those that may apply the ClusterVersion or a pool."""
-    pauses_ = (_pausing(snapshot, pool, True, "") for pool in snapshot.items(POOLS))
-    return handing_over.tools_for([new_channel(snapshot, ""), *pauses_])
+    of_pools = (_pausing(snapshot, pool, True, "") for pool in snapshot.items(POOLS))
+    return handing_over.tools_for([channels.change_to(snapshot, ""), *of_pools])
 
 
 def left_to_git(snapshot: Snapshot, verdict: Verdict) -> dict[str, Handover]:
@@ -66,10 +67,6 @@ def left_to_git(snapshot: Snapshot, verdict: Verdict) -> dict[str, Handover]:
 def owner_of(snapshot: Snapshot, change: Change) -> Owner | None:
     owner = handing_over.owner_of(snapshot, change)
     return owner if owner and not owner.is_run_by_hand else None
-
-
-def new_channel(snapshot: Snapshot, channel: str) -> Change:
-    return _of_the_version(snapshot, f"Change the channel to {channel}", {CHANNEL: channel})
 
 
 def _of_the_version(snapshot: Snapshot, description: str, values: dict[edits.Path, object]) -> Change:
@@ -101,7 +98,7 @@ def _of_pool(snapshot: Snapshot, pool: Pool) -> Iterator[tuple[str, Handover]]:
 
 
 def _of_version(snapshot: Snapshot, verdict: Verdict) -> Iterator[tuple[str, Handover]]:
-    if verdict.channel and (owner := owner_of(snapshot, change := new_channel(snapshot, verdict.channel))):
+    if verdict.channel and (owner := owner_of(snapshot, change := channels.change_to(snapshot, verdict.channel))):
         yield "channel", handing_over.handover(owner, [change])
     target = verdict.aim.target
     wanted: dict[edits.Path, object] = {(*DESIRED, "version"): target, (*DESIRED, "image"): verdict.image}

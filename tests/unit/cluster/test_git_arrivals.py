@@ -2,7 +2,7 @@
 
 import pytest
 
-from lab.cases.objects import item, pool
+from lab.cases.objects import item
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.cluster.gitops import arrivals
@@ -48,8 +48,8 @@ def state(canned):
         ("waiting", 0, NEW, {}, "take_out"),
         ("arrived", 1, OLD, {}, "waiting"),
         ("arrived", 0, NEW, {"is_done": False}, "arrived"),
-        ("arrived", 0, NEW, {"workers": pool("worker") | {"status": BEHIND}}, "arrived"),
-        ("arrived", 0, NEW, {"workers": pool("worker", paused=True) | {"status": BEHIND}}, "arrived"),
+        ("arrived", 0, NEW, {"workers": item("worker", status=BEHIND)}, "arrived"),
+        ("arrived", 0, NEW, {"workers": item("worker", spec={"paused": True}, status=BEHIND)}, "arrived"),
         ("arrived", 0, NEW, {"route": [NEW, "4.22.1"]}, "arrived"),
         ("arrived", 0, NEW, {"route": ["4.22.1"]}, "take_out"),
         ("take_out", 1, NEW, {}, "taken_out"),

@@ -5,6 +5,11 @@ from collections.abc import Collection
 
 from ...base.releases import facts
 from ...base.versions import Release, Upgrade, release_name
+from ...cluster.kinds.cluster_version import CHANNEL as FIELD
+from ...cluster.kinds.cluster_version import VERSION, cluster_version
+from ...model import edits
+from ...model.findings import Change
+from ...model.snapshot import Snapshot
 
 # The most cautious first. An EUS channel has the same releases as the stable one.
 CAUTION = {"stable": 0, "eus": 0, "fast": 1, "candidate": 2}
@@ -66,3 +71,8 @@ def best(own: str, candidates: Collection[str], of_all_hops: Collection[str]) ->
         )
 
     return min(candidates, key=rank)
+
+
+def change_to(snapshot: Snapshot, channel: str) -> Change:
+    version, description = cluster_version(snapshot), f"Change the channel to {channel}"
+    return edits.set_fields("channel", description, snapshot, VERSION, version.editable, {FIELD: channel})

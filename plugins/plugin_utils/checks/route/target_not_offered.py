@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ...cluster import offers
+from ...cluster.gitops import appliers
 from ...model.course import ROUTE
 from ..toolkit import (
     Command,
@@ -37,6 +39,7 @@ class TargetNotOffered(Explained):
     impact = "oc adm upgrade --to refuses a release that the update service does not offer to the cluster."
     options = {**graph_data.OPTION, **known_updates.OPTIONS}
     resources = (*known_updates.RESOURCES, *managed.READS)
+    resources_for_fixes = appliers.READS
     also_reads = known_updates.PERMISSIONS
 
     def reads(self, snapshot: Snapshot) -> Reads:
@@ -59,13 +62,23 @@ class TargetNotOffered(Explained):
             )
         route = route_of(snapshot, updates)
         for found in _judge(snapshot, updates, upgrade, route):
-            yield _as_advice(found, upgrade) if upgrade.target.is_assumed else found
+            said = _as_advice(found, upgrade) if upgrade.target.is_assumed else found
+            yield _with_the_channel_in_git(snapshot, said) if isinstance(said, Finding) else said
         yield from _off_the_usual_way(snapshot, route)
         if len(hops := route.hops) > 1:
             yield Note(
                 f"The way to {upgrade.target} takes {len(hops)} updates, and the first goes to {hops[0].end}. "
                 "The cluster is offered only one update at a time, so assess again before each update."
             )
+
+
+def _with_the_channel_in_git(snapshot: Snapshot, finding: Finding) -> Finding:
+    """Where Git sets the channel, a component takes the place of the command."""
+    if not (command := next((one for one in finding.commands if one.purpose == CHANGE_CHANNEL[0]), None)):
+        return finding
+    left = offers.left_to_owner(snapshot, finding, [channels.change_to(snapshot, command.arguments[-1])])
+    others = [one for one in finding.commands if one is not command]
+    return replace(left, commands=others) if left.handover else replace(finding, appliers=left.appliers)
 
 
 def _off_the_usual_way(snapshot: Snapshot, route: Route) -> Iterator[Finding | Note]:

@@ -26,7 +26,7 @@ def target_of(change: Change) -> Target | None:
     """None for a change that nobody can undo by applying a manifest."""
     if change.item is None or not isinstance(change.details, OnObject):
         return None
-    return Target(Collection.at(change.details.collections[0]), change.item)
+    return Target(Collection.at(re.sub("(?s)/namespaces/.*/", "/", change.details.collections[0])), change.item)
 
 
 def owner_of(snapshot: Snapshot, change: Change) -> Owner | None:

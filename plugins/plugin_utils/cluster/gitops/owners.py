@@ -35,6 +35,7 @@ BUILT_IN = """
 
 class Target(NamedTuple):
     collection: Collection
+    """Without its namespace."""
     item: Json
     """As `Editable.editable` has it."""
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...base.errors import RemediationError
 from ...base.versions import Hop
-from ...checks.route import route
+from ...checks.route import channels, route
 from ...cluster.gitops import handing_over
 from ...journal.events import Previewed
 from ...model.snapshot import Snapshot
@@ -100,7 +100,7 @@ def look_ahead(drive: Drive) -> dict[str, Verdict]:
 def _warn_of_later_channels(drive: Drive, snapshot: Snapshot, hops: list[Verdict]) -> None:
     """Git cannot have such a channel beforehand, because it lacks the cluster's present release."""
     for hop in [hop for hop in hops if hop.channel][:1]:
-        change = from_git.new_channel(snapshot, hop.channel)
+        change = channels.change_to(snapshot, hop.channel)
         reader.fill_appliers(snapshot, drive.task.api, handing_over.tools_for([change]))
         if owner := from_git.owner_of(snapshot, change):
             drive.task.warn(

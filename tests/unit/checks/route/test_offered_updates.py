@@ -71,6 +71,15 @@ def test_the_remedy_is_a_step_that_the_cluster_would_accept(one, objects, remedy
     assert remedy in one(RULE, objects, ["4.18.9", "4.19.7"])["remedy"]
 
 
+def test_a_channel_that_git_sets_gets_a_component_in_place_of_the_command(one):
+    (own,) = ON_4_18["clusterversions"]
+    metadata = own["metadata"] | {"annotations": {"argocd.argoproj.io/tracking-id": "a"}}
+    found = one(
+        RULE, {"clusterversions": [own | {"kind": "ClusterVersion", "metadata": metadata}]}, ["4.18.9", "4.19.7"]
+    )
+    assert (found["commands"], found["handover"]["patches"][0]["patch"]["spec"]) == ([], {"channel": "stable-4.19"})
+
+
 @pytest.mark.parametrize(
     ("versions", "objects"),
     [
