@@ -20,11 +20,11 @@ from jinja2.visitor import NodeTransformer
 
 from ..base.objects import Json, namespace_of
 from ..base.text import did_you_mean
-from . import vocabulary
+from . import times, vocabulary
 from .compared_version import ComparedVersion, ExpressionError
 
 VERSIONS = ("version", "target")
-NAMES = ("item", *VERSIONS)
+NAMES = ("item", "now", *VERSIONS)
 # These name types, and never a value.
 ABOUT_TYPES = re.compile(r"not supported between|unsupported operand|is not iterable|has no len|positional argument")
 
@@ -96,6 +96,7 @@ def _sandbox() -> _Sandbox:
     own = {name: _listing(function) for name, function in sandbox.filters.items() if name not in ("attr", "random")}
     sandbox.filters = own | {name: _of_defined(function) for name, function in vocabulary.FILTERS.items()}
     sandbox.tests.update({name: _of_defined(function) for name, function in vocabulary.TESTS.items()})
+    sandbox.tests["older_than"] = times.older_than
     return sandbox
 
 
@@ -131,8 +132,9 @@ def compiled(source: str, is_text: bool) -> Template:
 
 def _check(tree: nodes.Template) -> None:
     """Jinja would find these only when an object takes it there."""
+    _check_times(tree)
     for name in (node.name for node in tree.find_all(nodes.Name) if node.ctx == "load" and node.name not in NAMES):
-        raise ValueError(f"uses {name}, but it can see only item, version and target, and no variable or lookup")
+        raise ValueError(f"uses {name}, but it can see only item, version, target and now, and no variable or lookup")
     for kind, known in ((nodes.Filter, _sandbox().filters), (nodes.Test, _sandbox().tests)):
         for used in tree.find_all(kind):
             used.name = used.name.removeprefix("ansible.builtin.")
@@ -143,6 +145,27 @@ def _check(tree: nodes.Template) -> None:
         has_version = any(isinstance(side, nodes.Name) and side.name in VERSIONS for side in sides)
         if has_version and any(isinstance(side, nodes.Const) and isinstance(side.value, float) for side in sides):
             raise ValueError('compares a version with a number, where 4.20 would be 4.2. Put it in quotes: "4.20"')
+
+
+def _check_times(tree: nodes.Template) -> None:
+    """With what someone who knows Ansible would try first."""
+    instead = "To ask for an age, write: item.metadata.creationTimestamp is older_than('1d')"
+    for node in tree.find_all((nodes.Call, nodes.Add, nodes.Sub, nodes.Getattr)):
+        operands = [node.node] if isinstance(node, nodes.Call) else node.iter_child_nodes()
+        if any(isinstance(operand, nodes.Name) and operand.name == "now" for operand in operands):
+            raise ValueError(f"calls now or computes with it, but now is a timestamp to compare or to show. {instead}")
+    if wrong := [
+        used.name for used in tree.find_all(nodes.Filter) if used.name.endswith(("to_datetime", "older_than"))
+    ]:
+        raise ValueError(f"uses the unknown filter {wrong[0]}. {instead}")
+    for test in (test for test in tree.find_all(nodes.Test) if test.name == "older_than"):
+        if len(test.args) != 1 or test.kwargs:
+            raise ValueError(times.NO_DURATION)
+        try:
+            if isinstance(test.args[0], nodes.Const):
+                times.seconds_in(test.args[0].value)
+        except ExpressionError as error:
+            raise ValueError(str(error)) from None
 
 
 @contextmanager

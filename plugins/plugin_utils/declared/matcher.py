@@ -1,5 +1,6 @@
 """Asking a rule's condition as each object is read, so that the object itself never reaches a snapshot."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,10 +16,12 @@ from ..model.reads import Resource
 from . import expressions
 from .compared_version import ComparedVersion, ExpressionError
 from .definition import Definition, Fix, Query
+from .times import ReadTime
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 # Others add their own entries to these, so a fix that is the first to use one does not own all of it.
 SHARED_MAPPINGS = ("metadata", "spec", "labels", "annotations", "data", "nodeSelector")
+OF_TIME = re.compile(r"\b(now|older_than)\b")
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,12 @@ class Judged:
     exposes_secrets: bool = False
 
 
-def resource_of(query: Query, upgrade: Upgrade, is_users: bool = False) -> Resource[Judged]:
+def resource_of(query: Query, upgrade: Upgrade, is_users: bool = False, time: str = "") -> Resource[Judged]:
     """Even one object is listed: the server answers a request by name alike for no such object and no such kind."""
     return Resource(
         query.kind,
         (query.collection,),
-        keep=partial(_judged, query, str(upgrade.version), str(upgrade.target)),
+        keep=partial(_judged, query, str(upgrade.version), str(upgrade.target), time if _uses_time(query) else ""),
         selector=query.label_selector,
         fields=f"metadata.name={query.name}" if query.name else "",
         optional=query.optional or is_users,
@@ -54,10 +57,20 @@ def resource_of(query: Query, upgrade: Upgrade, is_users: bool = False) -> Resou
     )
 
 
-def _judged(query: Query, version: str, target: str, item: Json) -> Judged | None:
+def _uses_time(query: Query) -> bool:
+    """What such a rule has read holds for one moment, so it is read again whenever the snapshot's time moves on."""
+    texts = (query.summary, query.remedy, *query.evidence) if isinstance(query, Definition) else ()
+    return any(map(OF_TIME.search, (*query.when, *(text.partition("{{")[2] for text in texts))))
+
+
+def _variables(version: str, target: str, time: str, item: Json) -> Json:
+    return {"item": item, "version": ComparedVersion(version), "target": ComparedVersion(target), "now": ReadTime(time)}
+
+
+def _judged(query: Query, version: str, target: str, time: str, item: Json) -> Judged | None:
     if query.name and name_of(item) != query.name:
         return None
-    variables = {"item": item, "version": ComparedVersion(version), "target": ComparedVersion(target)}
+    variables = _variables(version, target, time, item)
     if isinstance(query, Definition) and not query.when:
         return Judged()
     try:
@@ -67,7 +80,7 @@ def _judged(query: Query, version: str, target: str, item: Json) -> Judged | Non
         return Judged(key_of(item), str(error))
     if not isinstance(query, Definition):
         return Judged(key_of(item))
-    words = wording(query, version, target, item)
+    words = wording(query, version, target, time, item)
     if not (wanted := dict(_wanted(query.fix or Fix(), item))):
         return Judged(key_of(item), wording=words)
     editable = replace(Editable(**editable_fields(item, *wanted)), labels={}, conditions=())
@@ -76,8 +89,8 @@ def _judged(query: Query, version: str, target: str, item: Json) -> Judged | Non
     return Judged(key_of(item), "", words, editable, tuple(wanted.items()))
 
 
-def wording(rule: Definition, version: str, target: str, item: Json) -> Wording:
-    variables = {"item": _concealed(item), "version": ComparedVersion(version), "target": ComparedVersion(target)}
+def wording(rule: Definition, version: str, target: str, time: str, item: Json) -> Wording:
+    variables = _variables(version, target, time, _concealed(item))
 
     def filled(text: str) -> str:
         try:

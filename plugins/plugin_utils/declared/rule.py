@@ -133,7 +133,7 @@ class Declared(Explained):
             yield self._undecided(snapshot, judged, "when") if judged.error else self._found(snapshot, judged)
 
     def _resource(self, snapshot: Snapshot, query: Query) -> Resource[Judged]:
-        return resource_of(query, snapshot.upgrade, is_users=bool(self.file))
+        return resource_of(query, snapshot.upgrade, is_users=bool(self.file), time=snapshot.time)
 
     def _asking(self, snapshot: Snapshot, query: Query) -> Reads:
         """Once the object that it names is found, it is no matter that a gather lacks others of the kind."""
@@ -150,7 +150,8 @@ class Declared(Explained):
         rule, upgrade = self.definition, snapshot.upgrade
         objects = snapshot.items(resource := self._resource(snapshot, rule))
         if rule.must_exist and not objects and snapshot.is_served(resource) and not snapshot.gap(resource):
-            return [Judged(rule.key, wording=wording(rule, str(upgrade.version), str(upgrade.target), _stub(rule)))]
+            words = wording(rule, str(upgrade.version), str(upgrade.target), snapshot.time, _stub(rule))
+            return [Judged(rule.key, wording=words)]
         return [judged for judged in objects if judged.key]
 
     def _if_nothing_is_there(self, snapshot: Snapshot, query: Query) -> Iterator[Finding | Note]:

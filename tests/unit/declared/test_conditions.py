@@ -7,6 +7,7 @@ import pytest
 from lab.playbooks import ROOT
 from plugins.plugin_utils.declared import expressions, vocabulary
 from plugins.plugin_utils.declared.compared_version import ComparedVersion, ExpressionError
+from plugins.plugin_utils.declared.times import ReadTime
 
 PAGE = (ROOT / "docs" / "own-rules.md").read_text()
 ITEM = {
@@ -106,3 +107,53 @@ def test_one_namespaces_slow_objects_do_not_keep_the_others_from_being_tried(mon
         with pytest.raises(expressions.ExpressionError, match=message):
             holds("odd", "b" * 40 + "!")
     assert holds("shop", "b")
+
+
+def at_noon(stamp):
+    return variables({"at": stamp}) | {"now": ReadTime("2026-03-02T12:00:00Z")}
+
+
+@pytest.mark.parametrize(
+    ("stamp", "condition", "expected"),
+    [
+        ("2026-03-01T11:59:59Z", "item.at is older_than('1d')", True),
+        ("2026-03-01T12:00:00Z", "item.at is older_than('1d')", False),
+        ("2026-03-01T13:00:00+02:00", "item.at is older_than('24 hours')", True),
+        ("2026-03-01T11:00:00.123456789-0200", "item.at is older_than('1 day')", False),
+        ("2026-03-02 10:29:00z", "item.at is older_than('1h30m')", True),
+        ("2026-03-02T10:31:00Z", "item.at is older_than('1.5h')", False),
+        ("0001-01-01T00:00:00Z", "item.at is older_than('2w')", True),
+        ("2027-01-01T00:00:00Z", "item.at is not older_than('1s')", True),
+        ("2026-03-01T00:00:00Z", "[item] | selectattr('at', 'older_than', '1d') | length == 1", True),
+        ("2026-03-02T13:00:00+02:00", "item.at < now", True),
+        ("2026-03-02T11:00:00-02:00", "now > item.at", False),
+    ],
+)
+def test_an_age_is_measured_from_the_time_of_the_read(stamp, condition, expected):
+    assert expressions.holds(condition, at_noon(stamp)) is expected
+
+
+@pytest.mark.parametrize("condition", ["item.at is older_than('1d')", "item.at < now"])
+@pytest.mark.parametrize(
+    "stamp", [None, "", "secret", 1772452800, "2026-03-01", "2026-03-01T00:00:00", "2026-02-30T00:00:00Z", {}]
+)
+def test_an_odd_timestamp_is_an_error_and_never_an_answer(stamp, condition):
+    with pytest.raises(ExpressionError, match="needs a timestamp with a time zone") as error:
+        expressions.holds(condition, at_noon(stamp))
+    assert "secret" not in str(error.value)
+    with pytest.raises(ExpressionError, match="uses the field absent"):
+        expressions.holds(condition.replace("at ", "absent "), at_noon(stamp))
+
+
+@pytest.mark.parametrize(
+    ("condition", "message"),
+    [
+        *((f"item.at is older_than{given}", "one duration in quotes") for given in ("", "(24)", "('24')", "('1M')")),
+        *((f"item.at is older_than('{given}')", "one duration in quotes") for given in ("", "-1d", "1y", "1d ago")),
+        *((text, "is older_than") for text in ("now() > item.at", "now - item.at > 5", "item.at | to_datetime > 1")),
+        ("item.at | older_than('1d')", "is older_than"),
+    ],
+)
+def test_a_slip_about_time_is_refused_with_the_file(condition, message):
+    with pytest.raises(ValueError, match=message):
+        expressions.compiled(condition, False)

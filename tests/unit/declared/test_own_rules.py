@@ -59,13 +59,13 @@ def saved(tmp_path):
 def assess(saved, canned):
     """From the file to the report. It keeps the report, the snapshot's text and what was asked of the server."""
 
-    def cluster(rule=RULE, versions=("4.16.9", "4.17"), variables=None, **objects):
+    def cluster(rule=RULE, versions=("4.16.9", "4.17"), variables=None, time="2026-01-01T00:00:00Z", **objects):
         given = {"remediation_rules": saved([rule]), "remediation_only": rule["id"]} | (variables or {})
         read, upgrade = settings(**given), Upgrade.from_json(list(versions))
         access = Access("oc", "", "", named=True, timeout=1)
         session = Session("c", access, "https://lab.invalid", "id", upgrade, read.selected, [], [], read.options)
         api = canned(clusterversions=[VERSION], **objects)
-        cluster.stored = reader.fill(Snapshot(upgrade, session.applicable, read.options), api).dumps()
+        cluster.stored = reader.fill(Snapshot(upgrade, session.applicable, read.options, time=time), api).dumps()
         answers = [decision(session.rules[name], Snapshot.loads(cluster.stored)) for name in session.applicable]
         events = [Opened("c", "", session, dict.fromkeys(read.selected, "not_applicable")), Decided(answers)]
         cluster.report, cluster.asked = assessment.report([events], ASSESS, check_mode=False), api.asked
@@ -305,3 +305,22 @@ def test_a_condition_that_fails_on_an_object_matters_only_as_much_as_its_rule(as
     rule = changed(effect=effect, when="item.spec.size > 3", fix=None)
     cluster = assess(rule, **{RULE["resource"]: [exporter(size="big")]})
     assert (cluster.verdict, [finding.status for finding in cluster.findings]) == (verdict, ["unknown"])
+
+
+@pytest.mark.parametrize(
+    ("status", "verdict"),
+    [
+        ({"lastSuccessfulTime": "2020-01-01T13:00:00Z"}, "ready"),
+        ({"lastSuccessfulTime": "2020-01-01T11:00:00Z"}, "blocked"),
+        ({}, "blocked"),
+        (None, "blocked"),
+        ({"lastSuccessfulTime": "last night"}, "unknown"),
+    ],
+)
+def test_the_documented_backup_goes_by_the_time_of_the_read_and_not_by_the_controllers(assess, status, verdict):
+    (rule,) = yaml.safe_load(re.findall(r"```yaml\n(.*?)```", PAGE, re.S)[1])
+    jobs = [] if status is None else [exporter("etcd-backup") | {"status": status}]
+    cluster = assess(rule | {"evidence": "Read at {{ now }}."}, time="2020-01-02T12:00:00Z", cronjobs=jobs)
+    assert cluster.verdict == verdict
+    if verdict == "blocked":
+        assert cluster.findings[0].evidence == ["Read at 2020-01-02T12:00:00Z."]
