@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..toolkit import SHARED_ROLE, Finding, Fixable, Reads, Snapshot, as_one_line, count, listing, progress, unread
 from ..views import BUDGETS, Budget
@@ -37,17 +38,12 @@ class DrainStalls(Fixable):
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         if not snapshot.items(BUDGETS):
             return
-        stage, found = snapshot.derived(stage_of), snapshot.derived(_verdicts)
+        stage, found = snapshot.derived(stage_of), snapshot.derived(_explained)
         cut = {limit for limit in stage.limits if any(cohort.is_cut for cohort in limit.cohorts)}
-        cut -= {verdict.stall.limit for verdict in found if verdict.is_certain}
+        cut -= {verdict.stall.limit for verdict, *_ in found if verdict.is_certain}
         yield from _past_the_limits(snapshot, stage, cut)
-        for verdict in (verdict for verdict in found if verdict.stall.limit not in cut):
+        for verdict, doubt, finding, cure in (one for one in found if one.verdict.stall.limit not in cut):
             stall, budget = verdict.stall, verdict.stall.limit.budget
-            doubt = doubts.about_cluster(snapshot, stall) or ("" if verdict.is_certain else _why_uncertain(verdict))
-            why = Explanation(stall)
-            finding = Finding(
-                object=budget.key, summary=_summary(verdict, why, doubt), evidence=_evidence(verdict, why)
-            )
             if not doubt and (failure := snapshot.failure(doubts.AUTOSCALERS)) and doubts.could_use_new_node(stall):
                 node = stall.moment.stage.name(stall.node)
                 said = f"The drain of {node} stalls unless an autoscaler adds a node. Could not read clusterautoscalers"
@@ -59,11 +55,27 @@ class DrainStalls(Fixable):
                 finding = replace(finding, effect="advice", symptom_of=(f"pdb_blocks_drain:{budget.key}",))
             values = relaxation.to_zero(budget) | relaxation.for_unready_pods(snapshot, budget)
             finding = relaxation.offer(self, snapshot, budget, finding, values, MAY_NOT_BE_NEEDED if doubt else "")
-            yield _placed(snapshot, stall, replace(finding, remedy=f"{why.cure()} {finding.remedy}".strip()))
+            yield _placed(snapshot, stall, replace(finding, remedy=f"{cure} {finding.remedy}".strip()))
 
 
-def _verdicts(snapshot: Snapshot) -> list[Verdict]:
-    return verdicts(snapshot.derived(stage_of))
+class _Explained(NamedTuple):
+    verdict: Verdict
+    doubt: str
+    finding: Finding
+    cure: str
+
+
+def _explained(snapshot: Snapshot) -> list[_Explained]:
+    """All that does not depend on who owns a budget, since the rule decides again once that has been read."""
+
+    def explain(verdict: Verdict) -> _Explained:
+        stall, why = verdict.stall, Explanation(verdict.stall)
+        doubt = doubts.about_cluster(snapshot, stall) or ("" if verdict.is_certain else _why_uncertain(verdict))
+        summary, evidence = _summary(verdict, why, doubt), _evidence(verdict, why)
+        finding = Finding(object=stall.limit.budget.key, summary=summary, evidence=evidence)
+        return _Explained(verdict, doubt, finding, why.cure())
+
+    return list(map(explain, verdicts(snapshot.derived(stage_of))))
 
 
 def _placed(snapshot: Snapshot, stall: Stall, finding: Finding) -> Finding:

@@ -39,6 +39,15 @@ class Moment:
         self.movers = list(map(tuple, movers))
         """By node: the cohort of each pod that a drain evicts."""
 
+    @staticmethod
+    def first(stage: Stage) -> Moment:
+        """Worked out once, also for the stages that differ only in their pools' limits."""
+        if Moment not in stage.played:
+            stage.played[Moment] = Moment(stage)
+        now = cast(Moment, stage.played[Moment]).copy()
+        now.stage = stage
+        return now
+
     def copy(self) -> Moment:
         other = copy(self)
         other.places, other.healthy, other.waiting = self.places[:], self.healthy[:], set(self.waiting)
@@ -193,7 +202,7 @@ class Play:
     """A budget that stalls it is lifted, as the fix would lift it, so that one play finds them all."""
 
     def __init__(self, stage: Stage, seed: int, lifted: Collection[Limit] = ()) -> None:
-        self._now, self._cohorts, self._lifted = Moment(stage), stage.cohorts, set(lifted)
+        self._now, self._cohorts, self._lifted = Moment.first(stage), stage.cohorts, set(lifted)
         self._chance = Random(seed)
         # A taint on the waiting nodes makes the scheduler favour the updated ones, but does not bind it.
         self._favours_updated = seed % 2 == 0

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache
 from operator import add
 from typing import NamedTuple
 
@@ -30,6 +31,13 @@ def _grouped(cohorts: Iterable[Cohort], key: Callable[[Cohort], object]) -> Iter
     return groups.values()
 
 
+def _alike(limit: Limit) -> list[tuple[list[Cohort], list[list[Cohort]]]]:
+    """Its pods that move, by their demands, and each such group by the nodes that its pods may use."""
+    movers = (cohort for cohort in limit.cohorts if not cohort.stays)
+    groups = _grouped(movers, lambda c: (c.pod.demands, *c.avoids, *c.seeks, *c.spreads))
+    return [(alike, [*_grouped(alike, lambda c: c.eligible)]) for alike in groups]
+
+
 class Proof:
     """By counting, which takes a cluster of any size.
 
@@ -40,6 +48,7 @@ class Proof:
     def __init__(self, stage: Stage) -> None:
         self._stage, self._turns = stage, stage.turns
         self._rooms: dict[int | None, tuple[list[Room], list[Room]]] = {}
+        self._groups = cache(_alike)
         self._never_drained = stage.all_nodes & ~(self._turns.drained | self._turns.away)
         self._first_wave = self._turns.draining | union(self._first_waves())
 
@@ -75,10 +84,9 @@ class Proof:
     def _is_short(self, limit: Limit, node: int, closed: NodeSet) -> bool:
         timing = self._timing(node, closed)
         most = limit.unsure + sum(len(cohort.homes) for cohort in limit.cohorts if cohort.stays)
-        movers = [cohort for cohort in limit.cohorts if not cohort.stays]
-        for alike in _grouped(movers, lambda c: (c.pod.demands, *c.avoids, *c.seeks, *c.spreads)):
-            apart = sum(self._most(some, limit, node, timing) for some in _grouped(alike, lambda c: c.eligible))
-            most += min(apart, self._most(alike, limit, node, timing))
+        for alike, parts in self._groups(limit):
+            apart = (sum(self._most(some, limit, node, timing) for some in parts),) if len(parts) > 1 else ()
+            most += min((*apart, self._most(alike, limit, node, timing)))
         return most < limit.needed
 
     def _most(self, cohorts: list[Cohort], limit: Limit, node: int, timing: Timing) -> int:
@@ -209,7 +217,7 @@ class Search:
         return False
 
     def _start(self) -> Moment:
-        now = Moment(self._stage)
+        now = Moment.first(self._stage)
         if self._circle is not None:
             strongest = max(self._circle, key=lambda c: (c.pod.demands.may_preempt, c.pod.demands.priority))
             for other in (other for other in self._stage.cohorts if other not in self._circle):

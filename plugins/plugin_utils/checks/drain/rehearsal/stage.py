@@ -40,7 +40,7 @@ class Stage:
     resources: list[str]
     allocatable: list[Room]
     played: dict[object, Any] = field(default_factory=dict)
-    """What `plays.outcome` has worked out."""
+    """What `plays` has worked out."""
     named: dict[int, str] = field(default_factory=dict)
     """By set of nodes: how a message lists them. Many budgets that stall name the same."""
 
