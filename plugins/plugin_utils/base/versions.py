@@ -167,6 +167,11 @@ class Upgrade:
     def is_minor(self) -> bool:
         return self.target.release > self.start
 
+    @property
+    def is_past_target(self) -> bool:
+        """A cluster that is being rolled back to its target is not."""
+        return self.target.precedes(self.version) and not self.target.covers(self.in_progress)
+
     def meets_gate(self, release: Release) -> bool:
         """Whether the gate out of this release is the cluster's present one, or is on the way to the target."""
         return release == self.start or self.start < release < self.target.release

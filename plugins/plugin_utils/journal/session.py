@@ -41,7 +41,7 @@ class Session:
 
     @cached_property
     def applicable(self) -> list[str]:
-        if self.upgrade.target.precedes(self.upgrade.version):
+        if self.upgrade.is_past_target:
             return []
         return [rule for rule in self.selected if self.rules[rule].applies(self.upgrade, self.options)]
 

@@ -168,11 +168,7 @@ def _open(task: Task, name: str, rules: list[str] | None, writes: bool) -> None:
         slips.warn_of_idle_approvals(task)
     server, upgrade = task.session.server, task.session.upgrade
     under_way = " (under way)" if upgrade.in_progress == upgrade.target else ""
-    goal = (
-        f"That is past {upgrade.target}"
-        if upgrade.target.precedes(upgrade.version)
-        else f"The upgrade goes to {upgrade.target}"
-    )
+    goal = f"That is past {upgrade.target}" if upgrade.is_past_target else f"The upgrade goes to {upgrade.target}"
     subject = f"The cluster in {server}" if task.session.gather else server
     task.progress(f"{subject} runs OpenShift {upgrade.version}. {goal}{under_way}.")
 

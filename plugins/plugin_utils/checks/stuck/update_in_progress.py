@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from ..toolkit import Command, Explained, Finding, Snapshot, Version, age
-from ..views import VERSION, ClusterVersion, cluster_version
+from ...cluster.diagnosis import pools
+from ..toolkit import Command, Explained, Finding, Reads, Snapshot, Version, age
+from ..views import POOLS, VERSION, ClusterVersion, cluster_version
 
 LONGEST_INSTALLATION = timedelta(hours=2)
 
@@ -15,7 +16,12 @@ class UpdateInProgress(Explained):
     effect = "blocks_update"
     may_pass = True
     impact = "oc adm upgrade refuses to start an update until the previous update is complete."
-    resources = (VERSION,)
+    resources = (VERSION, POOLS)
+
+    def reads(self, snapshot: Snapshot) -> Reads:
+        yield VERSION
+        if cluster_version(snapshot).is_installing:
+            yield POOLS
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         version, upgrade = cluster_version(snapshot), snapshot.upgrade
@@ -40,7 +46,8 @@ class UpdateInProgress(Explained):
 def _installing(snapshot: Snapshot, version: ClusterVersion) -> Finding:
     """While it is young, its operators fail as they wait for each other. Later their faults are the news."""
     first, progressing = version.history[0], version.condition("Progressing")
-    is_young = age(first.started, snapshot.time) < LONGEST_INSTALLATION
+    has_broken_pool = not snapshot.failure(POOLS) and any(map(pools.is_degraded, snapshot.items(POOLS)))
+    is_young = age(first.started, snapshot.time) < LONGEST_INSTALLATION and not has_broken_pool
     remedy = "Wait until the installation is complete, then assess again. Operators fail meanwhile, which is normal."
     return Finding(
         object="version",
@@ -48,7 +55,7 @@ def _installing(snapshot: Snapshot, version: ClusterVersion) -> Finding:
         evidence=progressing.as_evidence() if progressing else ["The ClusterVersion's history has nothing Completed."],
         remedy=remedy
         if is_young
-        else "The installation is overdue. Cure the other findings, and it completes by itself.",
+        else "The installation is stuck. Cure the other findings, and it completes by itself.",
         commands=[Command.oc("To see which operators it waits for, run", "get clusteroperators")],
         explains_all=is_young,
     )

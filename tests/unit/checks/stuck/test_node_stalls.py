@@ -1,5 +1,7 @@
 """Stalls at a node, a pool or the update itself: each ends in its cause and its cure."""
 
+from dataclasses import replace
+
 import pytest
 
 from lab.cases.objects import item, version
@@ -24,7 +26,10 @@ from lab.cases.troubles import (
     webhook,
 )
 from lab.cases.workloads import budget
+from plugins.plugin_utils.access.live.client import Access
 from plugins.plugin_utils.base.errors import ApiError
+from plugins.plugin_utils.base.versions import Upgrade
+from plugins.plugin_utils.journal.session import Session
 
 SILENT = since(120, "Ready", "Unknown", "NodeStatusUnknown", "Kubelet stopped posting node status.")
 DRAINED = {"desiredConfig": "new", "desiredDrain": "drain-new", "lastAppliedDrain": "drain-new", "cordoned": 130}
@@ -335,6 +340,19 @@ def test_an_installation_is_one_blocker_until_it_is_overdue(diagnose, minutes, s
     found = blockers(diagnose(AT_REST, clusteroperators=operators, **history((OLD, "Partial"), minutes=minutes)))
     assert sorted(finding.object for finding in found) == subjects
     assert any("still being installed" in finding.summary for finding in found)
+
+
+def test_an_installation_does_not_hide_a_degraded_pool(diagnose):
+    objects = {"machineconfigpools": [failing_pool()], "api_nodes": [failing("error: Transaction in progress")]}
+    found = blockers(diagnose(AT_REST, **objects, **history((OLD, "Partial"))))
+    assert sorted(finding.object for finding in found) == ["version", "worker"]
+
+
+@pytest.mark.parametrize(("versions", "is_judged"), [([NEW, OLD, OLD], True), ([NEW, OLD], False)])
+def test_a_cluster_that_is_being_rolled_back_is_not_past_its_target(versions, is_judged):
+    access = Access("oc", "", "", named=True, timeout=1)
+    session = Session("c", access, "https://lab.invalid", "c", Upgrade.from_json(versions), [], [], [], {})
+    assert ("update_stuck" in replace(session, selected=["update_stuck"]).applicable) == is_judged
 
 
 STARTING = {"state": {"running": {}}}
