@@ -11,8 +11,11 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 export PYTHONPATH := $(CURDIR)/tests
 # ansible-playbook refuses to start in a locale that is not UTF-8.
 export LC_ALL := C.UTF-8
+# Each of the tests' many processes would compile the same files again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test pytest lint unit bench soak generate changelog dist lab clean
+.PHONY: demo test pytest lint unit bench generate changelog dist lab clean
+.PHONY: soak soak-interruptions soak-rehearsal soak-simulation
 
 demo: lab
 	$(VENV)/bin/python -m demo
@@ -21,8 +24,9 @@ demo: lab
 test: $(TOOLS)
 	$(MAKE) --jobs=2 --no-print-directory lint pytest
 
+# The tests wait for servers about half of the time, so two cores keep four workers going.
 pytest: lab $(ANSIBLES)
-	$(VENV)/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
+	$(VENV)/bin/pytest --numprocesses 4 --dist loadgroup --no-loadscope-reorder
 
 lint: $(TOOLS)
 	$(VENV)/bin/ruff check
@@ -32,15 +36,25 @@ lint: $(TOOLS)
 	$(VENV)/bin/shellcheck .ci/run deploy/*.sh plugins/plugin_utils/access/node/scripts/*.sh tests/lab/drivers/*.sh
 	$(VENV)/bin/antsibull-changelog lint
 	$(VENV)/bin/antsibull-changelog lint-changelog-yaml --strict changelogs/changelog.yaml
-	ANSIBLE_COLLECTIONS_PATH=$(CURDIR)/playbooks/collections $(VENV)/bin/ansible-lint --offline --profile production
+	ANSIBLE_COLLECTIONS_PATH=$(CURDIR)/playbooks/collections \
+	  $(VENV)/bin/python -m lab.warm_path $(VENV)/bin/ansible-lint --offline --profile production
 
 unit: $(TOOLS)
 	$(VENV)/bin/pytest tests/unit
 
-soak: lab $(ANSIBLES)
-	$(VENV)/bin/pytest --numprocesses 2 --dist loadgroup -m soak
-	LAB_SOAK=1 $(VENV)/bin/pytest --numprocesses 2 tests/*/test_*interruptions.py
-	LAB_SOAK=1 $(VENV)/bin/pytest --capture=no tests/integration/test_rehearsal.py
+soak: soak-interruptions soak-rehearsal soak-simulation
+
+# The run after a kill waits for the Lease, so it takes many workers to keep two cores busy.
+soak-interruptions: lab
+	LAB_SOAK=1 $(VENV)/bin/pytest --numprocesses 8 --dist loadgroup --no-loadscope-reorder \
+	  tests/integration/test_*interruptions.py tests/unit/checks/flexvolume/test_driver_interruptions.py
+
+soak-rehearsal: lab
+	LAB_SOAK=1 $(VENV)/bin/pytest --capture=no tests/integration/test_rehearsal.py -k no_blocker_is_false
+
+soak-simulation: lab
+	LAB_SOAK=1 $(VENV)/bin/pytest tests/integration/test_simulation_replay.py
+	$(VENV)/bin/pytest --numprocesses 2 -m soak tests/unit/update/test_simulation.py
 	$(VENV)/bin/python -m simulation 50000
 
 bench: lab

@@ -3,20 +3,25 @@
 Those of one upgrade share their runs.
 """
 
+import functools
+
 import pytest
 
-from lab import faults, fixes, playbooks
+from lab import faults, fixes, in_process, playbooks
 from lab.catalogue import ENTRIES
 from lab.shipped_roles import guest_with
 from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model.rule import SHARED_ROLE
 
 UPGRADES = sorted({entry.versions for entry in ENTRIES.values()})
+BY_ANSIBLE = ("4.20.9", "5.0.0")
+"""The others run in process, but for their previews."""
 
 
 def test_every_fix_of_the_shared_role_has_an_entry():
     shared = {rule.id for rule in RULES.values() if rule.role == SHARED_ROLE}
     assert shared == {entry.rule for entry in ENTRIES.values()}
+    assert BY_ANSIBLE in UPGRADES
 
 
 @pytest.mark.parametrize("versions", UPGRADES, ids=" to ".join)
@@ -31,7 +36,8 @@ def test_the_fixes_are_previewed_applied_and_undone(untouched_plane, tmp_path, v
     def play(playbook, *flags, **variables):
         where = {"remediation_kubeconfig": guest, "remediation_target_version": versions[1]}
         chosen = {"remediation_only": ",".join(rules), "remediation_fail_on_blockers": "false"}
-        run = playbooks.run(playbook, tmp_path, *flags, **where, **chosen, **variables)
+        runner = playbooks.run if flags or versions == BY_ANSIBLE else functools.partial(in_process.run, plane)
+        run = runner(playbook, tmp_path, *flags, **where, **chosen, **variables)
         assert run.code == 0, run.output
         return run
 

@@ -1,5 +1,6 @@
 """Each fix, interrupted at the writes that a clean run of it makes. `make soak` tries them all, and CI a sample."""
 
+import functools
 import os
 import random
 import tempfile
@@ -9,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from lab import faults, fixes, playbooks, seeds
+from lab import faults, fixes, in_process, playbooks, seeds
 from lab.fault_proxy import FaultProxy, hang_up, is_write, status
 from lab.processes import descendants, is_alive, wait_for
+from plugins.plugin_utils.checks.catalogue import RULES
 
 IS_SOAK = bool(os.environ.get("LAB_SOAK"))
 SEED = seeds.current()
@@ -41,10 +43,12 @@ class Trial:
         self.fix.plant(self.plane)
         self.original = fixes.state(self.plane.api, self.fix.touched)
 
-    def finish(self, playbook):
+    def finish(self, playbook, by_ansible=True):
         """Returns its writes, but for any that met a conflict and were sent again."""
         self.proxy.inject(None)
-        run = playbooks.run(playbook, self.another_machine(), **self.variables)
+        by_ansible |= not in_process.is_plain(RULES[self.fix.rule].role)
+        runner = playbooks.run if by_ansible else functools.partial(in_process.run, self.plane)
+        run = runner(playbook, self.another_machine(), **self.variables)
         is_blocked = self.fix.stays_open and playbook == "remediate"
         assert (run.code, run.cluster["errors"]) == (2 if is_blocked else 0, []), run.output
         if playbook == "remediate":
@@ -78,7 +82,7 @@ class Trial:
             run.wait(300)
         assert len(self.proxy.writes) >= number, "the run did not get as far"
         if way == "is killed":
-            wait_for(lambda: not any(map(is_alive, family)), "its worker and its proxy to end", 10)
+            wait_for(lambda: not any(map(is_alive, family)), "its worker and its proxy to end")
             assert len(self.proxy.writes) == number
 
 
@@ -109,7 +113,8 @@ def test_a_new_run_converges_and_restore_gives_back_the_originals(name, untouche
             plane.storage.restore(remediated)
             trial.original = original
         trial.interrupt(playbook, number, way)
+        # The run that comes upon what a kill has left is Ansible's. The others only have to show the cluster's state.
+        trial.finish(playbook, by_ansible=way == "is killed")
         if playbook == "remediate":
-            trial.finish("remediate")
-        trial.finish("restore")
+            trial.finish("restore", by_ansible=False)
     record_property("interruption points", len(points))

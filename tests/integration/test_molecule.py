@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lab.playbooks import ROOT
+from lab.playbooks import IS_COLD, ROOT
 
 BASE = ROOT / ".config" / "molecule" / "config.yml"
 SCENARIOS = sorted(path.parent.name for path in ROOT.glob("molecule/*/molecule.yml"))
@@ -20,12 +20,13 @@ def test_scenario(scenario, tmp_path):
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
         "MOLECULE_EPHEMERAL_DIRECTORY": str(tmp_path),
         "NO_COLOR": "1",
+        "PYTHONPATH": str(ROOT / "tests"),
     }
     # With no .git, molecule does not find the base by itself. The scenario default must not need it.
     named = ["--base-config", BASE, "test", "--scenario-name", scenario]
     argv = ["molecule", *(["test"] if scenario == "default" else named)]
     done = subprocess.run(
-        argv,
+        argv if IS_COLD else [sys.executable, "-m", "lab.warm_path", *argv],
         cwd=ROOT,
         env=environment,
         stdin=subprocess.DEVNULL,

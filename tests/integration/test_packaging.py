@@ -84,13 +84,12 @@ def test_no_tarball_is_built_without_the_repositorys_address(tmp_path, given):
     assert (done.returncode, "make dist REPOSITORY=URL" in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
 
 
-@pytest.mark.parametrize("renders_docs", [False, pytest.param(True, marks=pytest.mark.soak)])
-def test_galaxy_imports_the_tarball(tarball, tmp_path, renders_docs):
+def test_galaxy_imports_the_tarball(tarball, tmp_path):
     """Without the importer's run of ansible-lint, which `make lint` does with a stricter profile."""
     importer = ROOT / ".venv" / "importer" / "bin"
     arguments = playbooks.command("assess", tmp_path, ansible=importer)
     arguments["env"] |= {"GALAXY_IMPORTER_RUN_ANSIBLE_LINT": "false", **installed(tmp_path)}
-    arguments["env"]["GALAXY_IMPORTER_RUN_ANSIBLE_DOC"] = str(renders_docs).lower()
+    arguments["env"]["GALAXY_IMPORTER_RUN_ANSIBLE_DOC"] = "true"
     argv = [importer / "python", "-m", "galaxy_importer.main", tarball]
     done = subprocess.run(**{**arguments, "args": argv}, capture_output=True, text=True, check=False)
     output = done.stdout + done.stderr
@@ -99,26 +98,24 @@ def test_galaxy_imports_the_tarball(tarball, tmp_path, renders_docs):
     assert result["metadata"]["repository"] == REPOSITORY
     found = [entry["name"] for entry in result["contents"] if entry["content_type"] == "module"]
     assert set(found) == {path.stem for path in ROOT.glob("plugins/action/*.py")}
-    if renders_docs:
-        assert set(found) <= {
-            entry["content_name"] for entry in result["docs_blob"]["contents"] if entry["doc_strings"]
-        }
+    assert set(found) <= {entry["content_name"] for entry in result["docs_blob"]["contents"] if entry["doc_strings"]}
 
 
-@pytest.mark.parametrize(
-    ("core", "source"),
-    [
-        ("oldest", "tarball"),
-        ("newest", "tarball"),
-        pytest.param("oldest", "git_url", marks=pytest.mark.soak),
-        pytest.param("newest", "git_url", marks=pytest.mark.soak),
-    ],
-)
-def test_the_main_job_runs_from_an_installed_collection(plane, api, play, node, tmp_path, request, core, source):
+@pytest.mark.parametrize("core", CORES)
+def test_an_installation_from_git_has_the_files_of_the_tarball(tarball, git_url, tmp_path, core):
+    tool(tmp_path, ROOT / ".venv" / f"ansible-{core}" / "bin", "galaxy", "collection", "install", git_url)
+    (root,) = tmp_path.glob("installed/ansible_collections/ocp_upgrade/*")
+    with tarfile.open(tarball) as archive:
+        packed = {m.name: archive.extractfile(m).read() for m in archive if m.isfile() and "/" in m.name}
+    assert {str(path.relative_to(root)): path.read_bytes() for path in root.glob("*/**/*") if path.is_file()} == packed
+
+
+@pytest.mark.parametrize("core", CORES)
+def test_the_main_job_runs_from_an_installed_collection(plane, api, play, node, tmp_path, tarball, core):
     ansible = ROOT / ".venv" / f"ansible-{core}" / "bin"
     assert ansible.is_dir(), "make test sets this up"
     assert f"[core {CORES[core]}." in tool(tmp_path, ansible, "playbook", "--version")
-    tool(tmp_path, ansible, "galaxy", "collection", "install", request.getfixturevalue(source))
+    tool(tmp_path, ansible, "galaxy", "collection", "install", tarball)
     faults.mutating_scc(api)
     node.install("lab.invalid/nfs", "shell.sh")
     node.mount("lab.invalid/nfs", "nfs4")

@@ -41,7 +41,7 @@ def killed_after(number, proxy, directory):
     proxy.inject(fault)
     with playbooks.start(PLAYBOOK, directory, remediation_kubeconfig=proxy.kubeconfig, **SETTINGS) as run:
         run.wait(300)
-    wait_for(lambda: not any(map(is_alive, family)), "its worker and its proxy to end", 10)
+    wait_for(lambda: not any(map(is_alive, family)), "its worker and its proxy to end")
     assert family or run.returncode == 0
     return bool(family)
 

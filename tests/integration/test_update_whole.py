@@ -5,7 +5,7 @@ import shlex
 
 from lab import capped, faults, gates
 from lab.cases import graphs
-from lab.driving import DONE, PLAYBOOK, RELEASE, in_order, plane, running, stored_writes, temporary_records
+from lab.driving import DONE, PLAYBOOK, RELEASE, in_order, plane, running, stored_writes, temporary_records, timeline
 from lab.processes import wait_for
 from lab.rollout import layout
 from lab.updating.cluster import EVEN, ODD, START, shop
@@ -29,12 +29,23 @@ def test_two_hops_by_one_plan_and_then_a_canary_that_stops_the_workers(running, 
     assert "Pause the pool canary, worker." in [step["text"] for step in board.cluster["steps"]]
     settings |= {"remediation_plan": board.report["plan"]["path"], "remediation_upgrade_timeout": "120"}
 
+    preview = play(PLAYBOOK, "--check", remediation_backup_command=["true"], **settings)
+    assert (preview.code, olm.installed) == (0, [])
+    assert in_order(preview, "to db.v2.0.0", f"equest the update to {ODD}", "db.v2.1.0", f"equest the update to {EVEN}")
+    assert [text for text in timeline(preview) if "Put back" in text and "stable-2" in text] == []
+
+    installed_at = {}
+    cluster.on_moment = lambda moment: installed_at.setdefault(moment.version, olm.installed[-1:])
     run = play(PLAYBOOK, remediation_backup_command=["true"], **settings)
     assert (run.code, cluster.history[:2]) == (0, [(EVEN, DONE), (ODD, DONE)])
     assert in_order(run, "db.v2.0.0", f"Request the update to {ODD}", "db.v2.1.0", f"Request the update to {EVEN}")
     assert (cluster.machines.reboots, cluster.paused) == (["master-1"] * 2, {"canary", "worker"})
     assert (cluster.version["spec"]["channel"], cluster.originals()) == ("eus-4.22", originals)
     assert (any(moment.relaxed for moment in cluster.moments), olm.installed) == (False, ["db.v2.0.0", "db.v2.1.0"])
+    assert (installed_at[ODD], installed_at[EVEN]) == (["db.v2.0.0"], ["db.v2.1.0"])
+    assert (capped.csvs(plane.api), "will stop" in run.output) == ({"db.v2.1.0": "Succeeded"}, False)
+    spec = plane.api.get(capped.SUBSCRIPTION)["spec"]
+    assert (spec["channel"], spec["installPlanApproval"]) == ("stable-2", "Automatic")
     assert "remediation_resume_pools=canary,worker" in shlex.split(run.cluster["next"][-1]["command"])
 
     restored = play("restore", remediation_restore_now="true")

@@ -181,11 +181,17 @@ def test_an_object_that_someone_else_created_under_the_name_stays(api, way):
     assert (api.get(ROLE)["metadata"]["uid"], faults.records(api)) == (theirs["metadata"]["uid"], [])
 
 
-@EVERY_WAY
-@pytest.mark.parametrize("creator", ["the run", "someone before it", "someone later", "another program"])
-def test_a_creation_whose_record_has_no_uid(plane, api, way, creator, monkeypatch):
-    if creator == "another program" and plane.minor < 18:
-        creator = "someone later"  # This server does not note who wrote an object.
+@pytest.mark.parametrize(
+    ("plane", "way", "creator"),
+    [
+        *((*way, "the run") for way in WAYS),
+        # Each way has its own name as a writer, which the server of 3.6 does not note. The times are the server's.
+        *((*way, "another program") for way in WAYS if way[0] == "4.21"),
+        *((release, "proxy", f"someone {when}") for release in ("3.6", "4.21") for when in ("before it", "later")),
+    ],
+    indirect=["plane", "way"],
+)
+def test_a_creation_whose_record_has_no_uid(api, way, creator, monkeypatch):
     if creator == "someone before it":
         way.create(f"{RBAC}/clusterroles", BODY)
         time.sleep(1)

@@ -115,10 +115,9 @@ def _import_everything():
     loader = importlib.import_module("ansible.plugins.loader")
     loader.init_plugin_loader()
     cli.init_plugin_loader = lambda _: None
-    root = Path(importlib.import_module(COLLECTION).__path__[0])
-    for kind in ("action", "filter", "plugin_utils"):
-        for path in sorted(root.glob(f"plugins/{kind}/**/[a-z]*.py")):
-            importlib.import_module(".".join([COLLECTION, *path.relative_to(root).with_suffix("").parts]))
+    # Molecule asks for the version with no path to the collection.
+    if "ANSIBLE_COLLECTIONS_PATH" in os.environ:
+        _import_the_collection()
     for name in USUAL_MODULES:
         importlib.import_module(name)
     for kind in ("become", "connection", "shell"):
@@ -133,6 +132,13 @@ def _import_everything():
     gc.freeze()
     gc.set_threshold(50_000)
     return playbook.main
+
+
+def _import_the_collection():
+    root = Path(importlib.import_module(COLLECTION).__path__[0])
+    for kind in ("action", "filter", "plugin_utils"):
+        for path in sorted(root.glob(f"plugins/{kind}/**/[a-z]*.py")):
+            importlib.import_module(".".join([COLLECTION, *path.relative_to(root).with_suffix("").parts]))
 
 
 def _share_what_cannot_change():
