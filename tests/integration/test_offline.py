@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from lab import binaries, daemonsets, drains, faults, gates, operators, playbooks
+from lab import binaries, daemonsets, drains, faults, gates, gathers, operators, playbooks
 from lab.standins import crds
 from plugins.plugin_utils.access.offline.gather_api import GatherApi
 from plugins.plugin_utils.base.paths import Collection
@@ -104,3 +104,26 @@ def test_a_kind_is_known_to_be_absent_without_the_discovery_file(lab, tmp_path, 
     shutil.copytree(lab[1], tmp_path / "gather", ignore=shutil.ignore_patterns("aggregated-discovery-*", lost))
     kinds = ("/apis/kubevirt.io/v1/virtualmachineinstances", crds.POOLS, "/apis/policy/v1/poddisruptionbudgets")
     assert [GatherApi(tmp_path / "gather").gather.serves(Collection.at(kind)) for kind in kinds] == [False, True, True]
+
+
+def test_inspecting_an_operator_makes_its_related_lists_whole(lab, tmp_path):
+    plane, quotas = lab[0], "/api/v1/namespaces/{}/resourcequotas"
+    for name, namespace in (("followed", "default"), ("only-listed", "kube-system")):
+        related = [{"group": "", "resource": "resourcequotas", "namespace": namespace, "name": ""}]
+        crds.replace(plane.api, crds.CLUSTER_OPERATORS, name, status={"relatedObjects": related})
+    plane.api.create(quotas.format("default"), {"metadata": {"name": "own"}})
+    plane.oc("adm", "inspect", "clusteroperators/followed", f"--dest-dir={tmp_path}")
+    api = GatherApi(tmp_path)
+    assert [item["metadata"]["name"] for item in api.items(quotas.format("default"))] == ["own"]
+    assert [bool(api.gap(quotas.format(namespace))) for namespace in ("default", "kube-system")] == [False, True]
+
+
+def test_an_insights_archive_is_assessed_and_is_not_told_to_take_an_inspection(tmp_path):
+    paused = {"config/machineconfigpools/master.json": gathers.named("master", spec={"paused": True})}
+    unpacked = gathers.write(tmp_path / "unpacked", gathers.insights_archive() | paused)
+    run = offline(tmp_path, shutil.make_archive(tmp_path / "insights-2026-03-01-120000", "gztar", unpacked))
+    cluster = run.cluster
+    assert (cluster["gathered"], cluster["coverage"]["platform"]["state"]) == ("2026-03-01T12:00:00Z", "blocked")
+    assert run.statuses("pool_paused") == {"master": "open"}
+    assert "an Insights archive of 2026-03-01" in cluster["notes"][0]
+    assert "adm inspect" not in str(cluster["findings"])

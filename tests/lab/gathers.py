@@ -88,3 +88,42 @@ def assessed(directory, rules=None, **options):
     report = assessment.report([events], ASSESS, check_mode=False)
     VALIDATOR.validate(encode(report))
     return report
+
+
+WATCHDOG = {"labels": {"alertname": "Watchdog"}, "startsAt": LONG_AGO, "updatedAt": "2026-03-01T11:57:00.5Z"}
+GATHERERS = {
+    **dict.fromkeys(("version", "nodes", "active_alerts", "infrastructures", "proxies", "image"), 1),
+    **dict.fromkeys(("machine_config_pools", "machine_sets", "machine_healthchecks", "image_pruners"), 0),
+    **dict.fromkeys(("mutating_webhook_configurations", "validating_webhook_configurations", "config_maps"), 0),
+    "operators": 2,
+}
+
+
+def gathers_json(is_obfuscated=False, **changes):
+    """Each change has fields of one gatherer's report, or is None for a gatherer that is switched off."""
+    reports = [
+        {"name": f"clusterconfig/{name}", "records_count": records, "errors": None, **changes.get(name, {})}
+        for name, records in GATHERERS.items()
+        if changes.get(name, {}) is not None
+    ]
+    return {
+        "insights-operator/gathers.json": {"status_reports": reports, "is_global_obfuscation_enabled": is_obfuscated}
+    }
+
+
+def insights_archive():
+    """By file: a healthy cluster, laid out as in docs/insights-archive-sample of openshift/insights-operator."""
+    etcd = {"apiVersion": "operator.openshift.io/v1", "kind": "Etcd", "name": "cluster", "spec": {}}
+    return gathers_json() | {
+        "config/version.json": VERSION,
+        "config/alerts.json": [WATCHDOG],
+        "config/infrastructure.json": named("cluster", status={"infrastructureName": "xxxx-xxxxx", "platform": "None"}),
+        "config/proxy.json": named("cluster", spec={}),
+        "config/image.json": named("cluster", spec={}),
+        "config/node/worker-0.json": named("worker-0", status=READY),
+        "config/clusteroperator/monitoring.json": named(
+            "monitoring", status={"conditions": [{"type": "Available", "status": "True"}]}
+        ),
+        "config/clusteroperator/operator.openshift.io/etcd/cluster.json": etcd,
+        "namespaces/openshift-logging/loki.grafana.com/lokistacks/a.json": named("a", "openshift-logging"),
+    }

@@ -13,6 +13,7 @@ from urllib.parse import quote, urlencode
 
 from ..base.errors import ApiError
 from ..base.objects import Json, dig
+from ..model.reads import Needs
 from .clock import ServerClock
 from .waits import retried
 
@@ -150,6 +151,14 @@ class Api(ABC):
 
     def gap(self, collection: str, namespace: str) -> str:
         """Why a listing of this namespace (if empty, of the cluster) may be incomplete. A server's never is."""
+        return ""
+
+    def gap_of_saved(self) -> str:
+        """For a gather: why a reply that it has saved may be incomplete."""
+        return ""
+
+    def why_unusable(self, collection: str, needs: Needs) -> str:
+        """For a gather that has altered the objects: why they would mislead a rule with these needs."""
         return ""
 
     def has_platform(self, collection: str) -> bool:

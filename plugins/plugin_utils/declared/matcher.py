@@ -23,6 +23,8 @@ LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 SHARED_MAPPINGS = ("metadata", "spec", "labels", "annotations", "data", "nodeSelector")
 OF_TIME = re.compile(r"\b(now|older_than)\b")
 
+BEYOND_THE_SPEC = re.compile(r"\bitem\b(?!\.spec\b)")
+
 
 @dataclass(frozen=True)
 class Wording:
@@ -54,6 +56,7 @@ def resource_of(query: Query, upgrade: Upgrade, is_users: bool = False, time: st
         fields=f"metadata.name={query.name}" if query.name else "",
         optional=query.optional or is_users,
         usable_in_part=True,
+        needs="all" if is_users else "usual" if any(map(BEYOND_THE_SPEC.search, query.when)) else "spec",
     )
 
 

@@ -175,7 +175,7 @@ GATHER = Variable(
     "remediation_must_gather",
     text,
     "",
-    "A [gather](disconnected.md#assess-a-gather) to assess in place of the cluster",
+    "A [gather or an Insights archive](disconnected.md#assess-a-gather) to assess in place of the cluster",
     "files",
 )
 GATHER_LIMIT = Variable(

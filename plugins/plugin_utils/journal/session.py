@@ -33,6 +33,8 @@ class Session:
     """The directory that is read in place of a server."""
     gathered: str | None = None
     """When that was collected."""
+    is_insights: bool = False
+    """Whether that is an Insights archive."""
 
     @cached_property
     def rules(self) -> dict[str, Rule]:

@@ -11,13 +11,15 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from types import FunctionType, GenericAlias
-from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, get_type_hints
 
 from ..base.codec import encode
 from ..base.errors import Missing
 from ..base.objects import Json
 
 T = TypeVar("T")
+Needs = Literal["spec", "usual", "all"]
+"""Of an object: just its name and spec, the fields that built-in rules go by, or any field at all."""
 
 
 def _identity(keep: Callable[..., Any]) -> str:
@@ -77,6 +79,8 @@ class Resource(Read[T]):
     """Only the objects in these namespaces."""
     usable_in_part: bool = False
     """No finding comes of an object's absence, so the part that a gather has is worth judging."""
+    needs: Needs = "usual"
+    """An Insights archive has only the spec of some kinds, and masks fields of others."""
 
     @property
     def request(self) -> tuple[object, ...]:
@@ -94,7 +98,7 @@ class Resource(Read[T]):
         return replace(self, usable_in_part=False)
 
     def _question(self) -> tuple[object, ...]:
-        return *self.request, _identity(self.keep)
+        return *self.request, _identity(self.keep), self.needs
 
     def item_type(self) -> Any:
         return get_type_hints(self.keep.func if isinstance(self.keep, partial) else self.keep)["return"]

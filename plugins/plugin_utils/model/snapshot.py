@@ -18,7 +18,7 @@ from ..base.objects import Json
 from ..base.text import now
 from ..base.versions import Upgrade
 from .inspected_node import InspectedNode
-from .reads import Read, Resource
+from .reads import Metrics, Read, Resource
 
 T = TypeVar("T")
 APPROVE = "remediation_approve"
@@ -112,7 +112,7 @@ class Snapshot:
         """Why it could not be read, for a rule that reports that itself and goes on. Empty if it was read."""
         if not self.has(read):
             return "not in the snapshot"
-        is_usable_in_part = isinstance(read, Resource) and read.usable_in_part
+        is_usable_in_part = read.usable_in_part if isinstance(read, Resource) else isinstance(read, Metrics)
         return self.resources[read.key].error or ("" if is_usable_in_part else self.gap(read))
 
     def gap(self, read: Read[Any]) -> str:

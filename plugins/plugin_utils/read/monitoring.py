@@ -43,7 +43,7 @@ class Monitoring:
         is_live = self._api.is_live
         cause: Cause = "monitoring" if is_live else "unusable"
         try:
-            return Entry({EVERYWHERE: ""}, {"": [read.keep(reply())]})
+            return Entry({EVERYWHERE: self._api.gap_of_saved()}, {"": [read.keep(reply())]})
         except ApiError as error:
             failure, cause = str(error), cause if is_live else error.cause(is_live)
         except MALFORMED:

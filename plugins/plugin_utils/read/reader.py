@@ -259,6 +259,8 @@ class _Reader:
                 entries[resource.key].scopes[scope] = "" if first.name else api.gap(collection, scope)
             entry = entries[resource.key]
             entry.has_platform = any(entry.scopes.values()) and api.has_platform(collection)
+            if why := api.why_unusable(collection, resource.needs):
+                entry.error, entry.cause, entry.items = why, "not_gathered", {}
         return entries
 
     def _answer(self, read: Read[Any]) -> dict[str, Entry]:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from ..access.live.client import Access, Client
 from ..access.live.k8s_auth import PREFIX, K8sAuth
-from ..access.offline import gather
+from ..access.offline import insights, opening
 from ..access.offline.gather_api import GatherApi
 from ..access.shell import LocalShell
 from ..base.errors import ApiError, InputError, RemediationError
@@ -199,9 +199,9 @@ NO_CLIENT = Access("", "", "", named=False, timeout=0)
 
 
 def session_on_gather(host: str, settings: Settings, scratch: Path) -> tuple[Session, str]:
-    """With a note on its age."""
+    """With a note on its age and its flaws."""
     try:
-        directory = gather.directory_of(settings.gather, scratch, settings.gather_megabytes)
+        directory, remarks = opening.opened(settings.gather, scratch, settings.gather_megabytes)
         api = GatherApi(directory)
         time = api.gather.time
         cluster_id, upgrade = identify(api, settings.cluster_version, settings.target_version)
@@ -213,4 +213,7 @@ def session_on_gather(host: str, settings: Settings, scratch: Path) -> tuple[Ses
     server = f"the gather {settings.gather}"
     session = Session(host, NO_CLIENT, server, cluster_id, upgrade, *chosen, str(directory), time or now())
     when = f"of {time}" if time else "that has no timestamp, and is taken to be new"
+    if insights.is_archive(directory):
+        first = f"This is the state in an Insights archive {when}, which has only a part of what the rules read."
+        return replace(session, is_insights=True), " ".join([first, *remarks])
     return session, f"This is the state in a gather {when}."

@@ -57,7 +57,9 @@ def _platform(findings: list[FindingEntry], checked: int, lacks: Lacks) -> Cover
     summary = f"{_found(findings, 'the platform') or 'No blocker was found in the platform.'} "
     summary += f"{count(checked, 'rule')} checked it"
     if lacks:
-        summary += f", and {len(lacks)} more lacked data on it: {listing(_labels(lacks), NAMED)}"
+        # A rule's first lack is the one that stopped it.
+        decisive = _labels({rule: lack[:1] for rule, lack in lacks.items()})
+        summary += f", and {len(lacks)} more lacked data on it, such as {', '.join(decisive[:NAMED])}"
     return CoveragePart(_state(findings, lacks), f"{summary}.", list(lacks), sorted(_labels(lacks)))
 
 

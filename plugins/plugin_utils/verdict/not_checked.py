@@ -75,9 +75,11 @@ def of_control_plane(service: Service) -> list[NotCheckedEntry]:
     return [NotCheckedEntry("hosted", summary, parts, [], [], remedy, None, None)] if service.is_hosted else []
 
 
-def with_its_cure(finding: WeighedFinding, missing: list[Missing]) -> WeighedFinding:
+def with_its_cure(finding: WeighedFinding, missing: list[Missing], takes_inspections: bool) -> WeighedFinding:
     """For a finding that stands for failed reads: the commands that add to a gather what it lacks."""
     lacking = [read for read in missing if read.cause == "not_gathered"]
+    if lacking and not takes_inspections:
+        return replace(finding, remedy="An Insights archive lacks this. Assess the live cluster or a complete gather.")
     # oc adds to a used directory and deletes nothing, so each attempt gets its own.
     start = f"--dest-dir=added-{now().replace(':', '')}/{WHOLE}"
     wanted = {read.kind: ["--all-namespaces", start + read.kind] for read in lacking if read.kind}

@@ -22,6 +22,7 @@ class Outcome:
         self.states: dict[str, RuleState] = dict.fromkeys(RULES, "skipped")
         self.decisions: dict[str, Decision] = {}
         self.service = managed.Service()
+        self._takes_inspections = True
         self._last_changes: dict[Key, Changed] = {}
         self._attempts: dict[Key, list[ChangeOutcome]] = {}
         self._unverified: dict[str, set[str]] = {}
@@ -31,6 +32,7 @@ class Outcome:
     def _take(self, event: Event) -> None:
         if isinstance(event, Opened):
             known = event.session.rules if event.session else ()
+            self._takes_inspections = not (event.session and event.session.is_insights)
             states = dict.fromkeys(known, "skipped") | self.states | event.states
             self.states = cast(dict[str, RuleState], states)
             # After an update, a rule for the old release is not asked again.
@@ -77,7 +79,7 @@ class Outcome:
     def _entry(self, finding: WeighedFinding, changes: list[ChangeOutcome], aim: Aim | None) -> FindingEntry:
         decision = self.decisions[finding.rule]
         if finding.is_unread and finding.status == "unknown":
-            finding = with_its_cure(finding, decision.missing)
+            finding = with_its_cure(finding, decision.missing, self._takes_inspections)
         entry = FindingEntry.of(managed.for_owner(self.service, finding), finding.status, changes, aim)
         if finding.status == "unknown" and not changes:
             cannot_block = decision.only_advises or (finding.effect == "advice" and finding.object != "cluster")

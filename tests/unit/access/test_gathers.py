@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from plugins.plugin_utils.access.offline import gather
+from plugins.plugin_utils.access.offline import opening
 from plugins.plugin_utils.access.offline.gather_api import GatherApi
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.errors import InputError
@@ -219,13 +219,13 @@ def test_an_archive_cannot_write_outside_its_scratch_folder(tmp_path, name):
         archive.writestr(name, "{}")
     for path in (tar_of(tmp_path / "a.tar", (name, "")), str(tmp_path / "a.zip")):
         with pytest.raises(ValueError, match="leads outside it"):
-            gather.directory_of(path, tmp_path / "scratch", 1)
+            opening.opened(path, tmp_path / "scratch", 1)
     assert not (tmp_path / "out.yaml").exists()
 
 
 def test_links_and_secrets_are_not_unpacked(tmp_path):
     entries = [("namespaces", str(tmp_path)), ("namespaces/out.yaml", ""), ("namespaces/a/core/secrets.yaml", "")]
-    gather.directory_of(tar_of(tmp_path / "a.tar", *entries), tmp_path / "scratch", 1)
+    opening.opened(tar_of(tmp_path / "a.tar", *entries), tmp_path / "scratch", 1)
     assert [str(path.relative_to(tmp_path)) for path in tmp_path.rglob("*.yaml")] == ["scratch/namespaces/out.yaml"]
 
 
@@ -243,7 +243,7 @@ def test_an_archive_that_is_too_large_or_cut_short_is_refused(tmp_path):
     for message, content in contents.items():
         (tmp_path / "archive").write_bytes(content)
         with pytest.raises(ValueError, match=message):
-            gather.directory_of(str(tmp_path / "archive"), tmp_path / "scratch", 1)
+            opening.opened(str(tmp_path / "archive"), tmp_path / "scratch", 1)
 
 
 def test_logs_are_found_in_a_gather_that_is_named_through_a_parent_directory(tmp_path):

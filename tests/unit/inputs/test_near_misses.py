@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from lab.playbooks import ROOT
-from plugins.plugin_utils.access.offline import gather
+from plugins.plugin_utils.access.offline import opening
 from plugins.plugin_utils.base.errors import InputError
 from plugins.plugin_utils.inputs import variable_names, waiver_list
 from plugins.plugin_utils.model import variables
@@ -83,21 +83,21 @@ def test_two_gathers_in_one_directory(tmp_path, second, day, hour):
     gathered(tmp_path / "a" / "image", "01")
     gathered(tmp_path / second, day, hour)
     with pytest.raises(ValueError, match=f"two gathers, a of 2026-03-01T10:00:00Z and b of 2026-03-{day}"):
-        gather.directory_of(str(tmp_path), tmp_path / "scratch", 1)
+        opening.opened(str(tmp_path), tmp_path / "scratch", 1)
 
 
 def test_several_images_and_a_later_inspection_are_one_gather(tmp_path):
     gathered(tmp_path / "a" / "image", "01")
     gathered(tmp_path / "a" / "storage-image", "01", "11")
     gathered(tmp_path / "inspect", "03", kind="core/nodes")
-    assert gather.directory_of(str(tmp_path), tmp_path / "scratch", 1) == tmp_path
+    assert opening.opened(str(tmp_path), tmp_path / "scratch", 1).directory == tmp_path
 
 
 def test_an_archive_inside_a_zip(tmp_path):
     with zipfile.ZipFile(tmp_path / "case.zip", "w") as zipped:
         zipped.writestr("files/must-gather.tar.gz", "x")
     with pytest.raises(ValueError, match=r"has the archive files/must-gather\.tar\.gz in it"):
-        gather.directory_of(str(tmp_path / "case.zip"), tmp_path / "scratch", 1)
+        opening.opened(str(tmp_path / "case.zip"), tmp_path / "scratch", 1)
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,9 @@ class Server(GatherApi):
     def gap(self, collection, namespace=""):
         return ""
 
+    def why_unusable(self, collection, needs):
+        return ""
+
 
 def filled(api, *reads, rules=()):
     return reader.fill(Snapshot(Upgrade.from_json(["4.16.1", "4.17"]), list(rules)), api, reads)

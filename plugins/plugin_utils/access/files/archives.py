@@ -14,8 +14,14 @@ from typing import IO, NamedTuple
 
 MAX_MEMBERS = 500_000
 MAX_HEADER_KILOBYTES = 64
+ENTRY_BYTES = 40_000
+"""What an entry counts for where several archives share one limit, so that empty entries use it up too."""
 LONG_HEADERS = (tarfile.GNUTYPE_LONGNAME, tarfile.GNUTYPE_LONGLINK, tarfile.XHDTYPE, tarfile.XGLTYPE, b"X")
 BROKEN = (OSError, EOFError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+
+
+class RefusedError(ValueError):
+    """The archive is past a limit or is hostile, and not merely damaged."""
 
 
 class Member(NamedTuple):
@@ -41,16 +47,16 @@ def members(archive: Path, megabytes: int) -> Iterator[tuple[PurePosixPath, Memb
     """Regular files alone. Raises ValueError, worded to follow the archive's name."""
     room = megabytes * 1_000_000
     if archive.stat().st_size > room:
-        raise ValueError(f"is larger than {megabytes} MB")
+        raise RefusedError(f"is larger than {megabytes} MB")
     for number, member in enumerate(_listed(archive)):
         # A header gives the size before the content is read, so a bomb is refused unopened.
         if (room := room - member.size - member.header_size) < 0:
-            raise ValueError(f"unpacks to more than {megabytes} MB")
+            raise RefusedError(f"unpacks to more than {megabytes} MB")
         if number >= MAX_MEMBERS:
-            raise ValueError(f"has more than {MAX_MEMBERS} entries")
+            raise RefusedError(f"has more than {MAX_MEMBERS} entries")
         path = PurePosixPath(member.name.replace("\\", "/"))
         if path.is_absolute() or ".." in path.parts:
-            raise ValueError(f"has an entry that leads outside it: {member.name[:200]}")
+            raise RefusedError(f"has an entry that leads outside it: {member.name[:200]}")
         if member.is_file and not path.name.startswith("._"):  # macOS adds one of those for each file.
             yield path, member
 

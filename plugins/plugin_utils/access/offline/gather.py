@@ -6,19 +6,19 @@ the evidence in `has_all`.
 
 import os
 import re
-import shutil
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path, PurePosixPath
+from typing import Any
 
-from ...base.errors import DISK_FULL
 from ...base.objects import Json, dig, is_platform, key_of, name_of
 from ...base.paths import Collection
 from ...base.text import timestamp
-from ..files import archives, user_files, yaml_files
+from ...model.reads import Needs
+from ..files import user_files, yaml_files
 from . import requested
 from .trimming import Wanted, trimmed
 
@@ -60,38 +60,17 @@ OF_NODES = re.compile(
 )
 WITH_FIELD_SETS = ("daemonsets", "deployments", "statefulsets")
 """The kinds of which a rule asks who owns which field."""
-ARCHIVE = re.compile(r"\.(tar|tgz|txz|zip|7z|rar|tar\.\w+)$", re.I)
 ALL_OBJECTS = Wanted()
 ONE_COLLECTION = timedelta(hours=6)
 TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)(?:\.\d+)? ([+-]\d{4})")
 
 
-def directory_of(name: str, scratch: Path, megabytes: int) -> Path:
-    """An archive is unpacked into `scratch`. Raises ValueError, worded to follow the name."""
-
-    def is_read(path: PurePosixPath) -> bool:
-        inner.extend([str(path)] if ARCHIVE.search(path.name) else [])
-        is_secret = path.name == "secrets.yaml" or path.parent.name == "secrets"
-        others = ("timestamp", "version", LAST_WRITTEN, SERVED, FAILURES, TRIMMED, *LOGS["current"], *LOGS["previous"])
-        is_named = path.name in (*others, OWN_LOG, *SAVED_REPLIES) or bool(OF_NODES.search(str(path)))
-        return (path.suffix == ".yaml" and not is_secret) or is_named
-
-    path, inner = Path(os.path.expanduser(name)).absolute(), list[str]()
-    try:
-        if not path.is_dir():
-            archives.unpack(path, scratch, megabytes, is_read)
-            path = scratch
-    except archives.BROKEN as error:
-        if getattr(error, "errno", None) in DISK_FULL:
-            shutil.rmtree(scratch, ignore_errors=True)  # The report needs some room too.
-            raise
-        raise ValueError(user_files.unreadable(error)) from None
-    if not (gather := Gather(path)).roots:
-        for archive in inner or sorted(file.name for file in path.glob("*") if ARCHIVE.search(file.name)):
-            raise ValueError(f"has the archive {archive} in it, and no gather. Take that out, and name it instead")
-        raise ValueError(f"has no directory {CLUSTER_SCOPED} or {NAMESPACED}, as a must-gather or an inspection has")
-    gather.require_one_moment()
-    return path
+def is_read(path: PurePosixPath) -> bool:
+    """Whether a rule may need this file of a gather."""
+    is_secret = path.name == "secrets.yaml" or path.parent.name == "secrets"
+    others = ("timestamp", "version", LAST_WRITTEN, SERVED, FAILURES, TRIMMED, *LOGS["current"], *LOGS["previous"])
+    is_named = path.name in (*others, OWN_LOG, *SAVED_REPLIES) or bool(OF_NODES.search(str(path)))
+    return (path.suffix == ".yaml" and not is_secret) or is_named
 
 
 @dataclass
@@ -116,6 +95,10 @@ class Gather:
     def time(self) -> str:
         """When it was collected. Empty if it does not say."""
         return max(_time(root) or _time(root.parent) for root in self.roots)
+
+    @property
+    def has_cluster_version(self) -> bool:
+        return any(self._files(VERSIONS, ""))
 
     def require_one_moment(self) -> None:
         """An object that was deleted between two gathers would seem to be there. An inspection may be added later."""
@@ -187,11 +170,24 @@ class Gather:
         files = (place / own / name for place in reversed(places) for name in LOGS[which])
         return next((file for file in files if file.is_file() and file.stat().st_size), None)
 
-    def saved(self, names: Sequence[str]) -> Path | None:
-        """A request that failed leaves an empty file. deploy/collect.sh writes these beside its inspections."""
+    def reply(self, names: Sequence[str]) -> Any:
+        """None if it has none. A request that failed leaves an empty file."""
+        # deploy/collect.sh writes these beside its inspections.
         places = (root.parent if root.name.startswith(WHOLE) else root for root in reversed(self.roots))
         files = (place / name for place in places for name in names)
-        return next((file for file in files if file.is_file() and file.stat().st_size), None)
+        file = next((file for file in files if file.is_file() and file.stat().st_size), None)
+        return yaml_files.load_yaml(str(file), MAX_FILE_MEGABYTES) if file else None
+
+    def has_all_replies(self) -> bool:
+        return True
+
+    def proves_absent(self, kind: Collection, name: str) -> bool:
+        """Only a whole list does."""
+        return False
+
+    def why_unusable(self, kind: Collection, needs: Needs) -> str:
+        """Its objects are as the server gave them."""
+        return ""
 
     def matching(self, pattern: str) -> Path | None:
         files = (file for root in reversed(self.roots) for file in sorted(root.glob(pattern), reverse=True))

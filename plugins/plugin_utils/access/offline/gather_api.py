@@ -14,9 +14,11 @@ from ...base.command_lines import command_line
 from ...base.errors import MALFORMED, ApiError, InputError, RemediationError
 from ...base.objects import Json, labels_of, name_of
 from ...base.paths import Collection
+from ...model.reads import Needs
 from ..api import Api, Signs
-from ..files import archives, yaml_files
+from ..files import archives
 from .gather import MAX_FILE_MEGABYTES, WHOLE, Gather
+from .insights import InsightsArchive, is_archive
 from .trimming import Wanted
 
 LACKING = 403
@@ -33,7 +35,8 @@ class GatherApi(Api):
 
     def __init__(self, directory: Path, read_whole: Iterable[str] = ()) -> None:
         """Nothing is trimmed from the collections in `read_whole`, since a user's own rule may read any field."""
-        self.gather = Gather(directory, {Collection.at(collection).plural for collection in read_whole})
+        plurals = {Collection.at(collection).plural for collection in read_whole}
+        self.gather = InsightsArchive(directory) if is_archive(directory) else Gather(directory, plurals)
         self._has_all = cache(self.gather.has_all)
         # One file has all of a namespace's ConfigMaps, and many of them are asked for in a row.
         self._by_name = lru_cache(4)(lambda kind: {name_of(item): item for item in self.gather.objects(kind)})
@@ -62,7 +65,7 @@ class GatherApi(Api):
                 raise InputError("remediation_must_gather holds the data of several clusters. Name one of them.")
             found = self._by_name(kind).get(unquote(name))
         if found is None:
-            gap = self._lack(kind)
+            gap = "" if self.gather.proves_absent(kind, unquote(name)) else self._lack(kind)
             raise ApiError(LACKING if gap else 404, gap or f"{name} not found")
         return found
 
@@ -79,6 +82,12 @@ class GatherApi(Api):
         if kind.plural in self.gather.read_whole and self.gather.is_trimmed(asked):
             return f"the gather lacks the contents of {kind.kind}, which your own rules may read"
         return self._lack(kind, namespace)
+
+    def why_unusable(self, collection: str, needs: Needs) -> str:
+        return self.gather.why_unusable(Collection.at(collection), needs)
+
+    def gap_of_saved(self) -> str:
+        return "" if self.gather.has_all_replies() else "the archive may not have all the alerts"
 
     def has_platform(self, collection: str) -> bool:
         return self._has_platform(Collection.at(collection))
@@ -119,10 +128,11 @@ class GatherApi(Api):
         return None
 
     def saved(self, names: Sequence[str]) -> Any:
-        if not (file := self.gather.saved(names)):
-            raise ApiError(LACKING, f"the gather has no {names[0]}" if names else "a gather holds no metrics")
         with _readable():
-            return yaml_files.load_yaml(str(file), MAX_FILE_MEGABYTES)
+            reply = self.gather.reply(names)
+        if reply is None:
+            raise ApiError(LACKING, f"the gather has no {names[0]}" if names else "a gather holds no metrics")
+        return reply
 
     def _served(self, collection: str) -> Collection:
         if not self._serves((kind := Collection.at(collection))._replace(namespace="")):

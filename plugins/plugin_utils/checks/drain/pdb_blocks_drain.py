@@ -100,8 +100,10 @@ class PdbBlocksDrain(Fixable):
         for budget in found:
             if budget.key in overlaps:
                 yield from [_overlap(budget, overlaps[budget.key])] if overlaps[budget.key] else ()
-            elif not budget.pods or budget.is_guard:
+            elif budget.is_guard:
                 continue
+            elif not budget.pods:
+                yield from _without_its_pods(snapshot, budget)
             elif not (machine := machines.get(budget.virtual_machine)) or not machine.accounts_for(budget.pods):
                 yield from self._judge(snapshot, budget)
             # KubeVirt's budget sits at zero by design: the refused eviction is what sets the machine moving.
@@ -164,6 +166,21 @@ class PdbBlocksDrain(Fixable):
         if values or budget.holds_unready_pods:
             values |= relaxation.for_unready_pods(snapshot, budget)
         yield relaxation.offer(self, snapshot, budget, finding, values)
+
+
+def _without_its_pods(snapshot: Snapshot, budget: Budget) -> Iterator[Finding]:
+    """No drain evicts a DaemonSet's pods, and some operators move their own. Only the pods could show that."""
+    if budget.disruptions_allowed or not budget.expected_pods or not snapshot.gap(PODS.only_in([budget.namespace])):
+        return
+    counts = f"{budget.healthy_pods} of {budget.expected_pods} pods are healthy, and it needs {budget.needed_pods}."
+    yield Finding(
+        object=budget.key,
+        summary="The budget allows no eviction. The gather lacks its pods, which would show if that holds up a drain.",
+        evidence=[budget.why_never_allows or counts],
+        remedy="Assess the live cluster or a complete gather.",
+        status="unknown",
+        waivable=True,
+    )
 
 
 def _why_unhealthy(inquiry: Inquiry, found: list[Budget]) -> dict[str, Trace]:

@@ -46,7 +46,7 @@ class OperatorNotUpgradeable(Explained):
             yield GATES
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        for operator in [] if snapshot.failure(OPERATORS) else snapshot.items(OPERATORS):
+        for operator in [] if snapshot.failure(OPERATORS.in_part()) else snapshot.items(OPERATORS.in_part()):
             # By its status alone: real operators say False with the reason AsExpected.
             if (found := operator.condition("Upgradeable")).is_false:
                 yield _of_operator(snapshot, operator, found)

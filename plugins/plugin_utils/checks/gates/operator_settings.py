@@ -11,6 +11,7 @@ from ...model import edits
 from ...model.details import digest_of_value
 from ...model.findings import Effect
 from ...model.reads import Resource
+from ...model.snapshot import Snapshot
 
 STATE: edits.Path = ("spec", "managementState")
 OVERRIDES: edits.Path = ("spec", "unsupportedConfigOverrides")
@@ -52,7 +53,8 @@ class Operand(NamedTuple):
     @property
     def resource(self) -> Resource[Settings]:
         collection = f"/apis/{self.group}/v1/{self.plural}"
-        return Resource(Collection.at(collection).kind, (collection,), self.name, optional=True, keep=_settings)
+        label = Collection.at(collection).kind
+        return Resource(label, (collection,), self.name, optional=True, keep=_settings, needs="spec")
 
     @property
     def title(self) -> str:
@@ -80,3 +82,9 @@ OPERANDS = (
     Operand("service-ca", "servicecas"),
     Operand("storage", "storages"),
 )
+
+
+def each_in(snapshot: Snapshot, operands: list[Operand]) -> Iterator[tuple[Operand, Settings | None]]:
+    """What a gather lacks comes last, since that ends the rule."""
+    for operand in sorted(operands, key=lambda operand: snapshot.is_ungathered(operand.resource)):
+        yield operand, snapshot.one(operand.resource)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..toolkit import SHARED_ROLE, Finding, Fixable, Snapshot
-from .operator_settings import OPERANDS, STATE
+from .operator_settings import OPERANDS, STATE, each_in
 
 SWITCHABLE = [operand for operand in OPERANDS if operand.if_unmanaged]
 CONSEQUENCES = {
@@ -26,8 +26,8 @@ class OperatorUnmanaged(Fixable):
     writes = tuple(operand.write for operand in SWITCHABLE)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        for operand in SWITCHABLE:
-            if (settings := snapshot.one(operand.resource)) and settings.value(STATE) == "Unmanaged":
+        for operand, settings in each_in(snapshot, SWITCHABLE):
+            if settings and settings.value(STATE) == "Unmanaged":
                 summary = f"The operator {operand.operator} is unmanaged, {CONSEQUENCES[str(operand.if_unmanaged)]}."
                 evidence = [f"{operand.title} has spec.managementState: Unmanaged."]
                 finding = Finding(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..toolkit import SHARED_ROLE, Command, Finding, Fixable, Reads, Snapshot, Upgrade, edits, listing
 from ..views import INFRASTRUCTURE, Infrastructure
-from .operator_settings import OPERANDS, OVERRIDES, Operand, Settings
+from .operator_settings import OPERANDS, OVERRIDES, Operand, Settings, each_in
 
 REFUSING = [operand for operand in OPERANDS if operand.refuses_overrides]
 (ETCD,) = (operand for operand in REFUSING if operand.operator == "etcd")
@@ -36,8 +36,8 @@ class UnsupportedOverrides(Fixable):
             yield INFRASTRUCTURE
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        for operand in REFUSING:
-            if not (settings := snapshot.one(operand.resource)) or settings.overridden is None:
+        for operand, settings in each_in(snapshot, REFUSING):
+            if not settings or settings.overridden is None:
                 continue
             if operand is ETCD and _names_pacemaker(settings) and _has_two_nodes(snapshot):
                 yield from _beside_pacemakers(settings)

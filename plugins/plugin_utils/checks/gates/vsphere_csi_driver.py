@@ -19,7 +19,12 @@ def _is_removed(operator: Json) -> bool:
 
 DRIVER = Resource("csidrivers", ("/apis/storage.k8s.io/v1/csidrivers",), NAME, optional=True, keep=_is_foreign)
 OPERATOR = Resource(
-    "clustercsidrivers", ("/apis/operator.openshift.io/v1/clustercsidrivers",), NAME, optional=True, keep=_is_removed
+    "clustercsidrivers",
+    ("/apis/operator.openshift.io/v1/clustercsidrivers",),
+    NAME,
+    optional=True,
+    keep=_is_removed,
+    needs="spec",
 )
 
 

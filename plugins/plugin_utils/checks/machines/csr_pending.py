@@ -11,10 +11,10 @@ class CsrPending(Explained):
     source = "https://github.com/kubernetes/api/blob/master/certificates/v1/types.go"
     effect = "advice"
     impact = "A node whose certificate expires does not rejoin the cluster after its reboot."
-    resources = (REQUESTS,)
+    resources = (REQUESTS.in_part(),)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
-        for request in snapshot.items(REQUESTS):
+        for request in snapshot.items(REQUESTS.in_part()):
             approve = Command(
                 "If the machine is yours, run", ["oc", "adm", "certificate", "approve", "--", request.name]
             )

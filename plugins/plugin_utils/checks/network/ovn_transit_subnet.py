@@ -24,7 +24,12 @@ def _ranges(network: Json) -> dict[str, str] | None:
 
 
 NETWORK = Resource(
-    "networks.operator", ("/apis/operator.openshift.io/v1/networks",), "cluster", optional=True, keep=_ranges
+    "networks.operator",
+    ("/apis/operator.openshift.io/v1/networks",),
+    "cluster",
+    optional=True,
+    keep=_ranges,
+    needs="spec",
 )
 
 

@@ -22,7 +22,7 @@ class WebhookCoversPlatform(Explained):
         yield managed.GUARD
         if any(_suspects(snapshot)):
             # A must-gather lacks the tenants' namespaces, which is no gap here.
-            if not snapshot.has(NAMESPACES):
+            if not snapshot.has(NAMESPACES) or not any(is_payload(space.name) for space in snapshot.items(NAMESPACES)):
                 yield NAMESPACES
             yield from webhooks.reads(snapshot)
 

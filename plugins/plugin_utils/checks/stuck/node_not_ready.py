@@ -21,10 +21,10 @@ class NodeNotReady(Traced):
         "The node counts against its pool's maxUnavailable, which is 1 by default. If it is not ready, the operators "
         "that run a pod on every node also wait for it."
     )
-    resources = (NODES,)
+    resources = (NODES.in_part(),)
 
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
-        every = inquiry.snapshot.items(NODES)
+        every = inquiry.snapshot.items(NODES.in_part())
         away = [node for node in every if node.faults or node.is_cordoned]
         away = [node for node in away if not (nodes.is_rebooting(inquiry, node) or _comes_or_goes(inquiry, node))]
         spared = _with_room_to_spare(inquiry) if away else {}
@@ -56,7 +56,7 @@ def _with_room_to_spare(inquiry: Inquiry) -> dict[str, str]:
     found: dict[str, str] = {}
     pools = inquiry.look(POOLS)
     for pool in (pool for pool in pools if not pool.is_required):
-        own = of_pool(inquiry.snapshot.items(NODES), pool, pools)
+        own = of_pool(inquiry.snapshot.items(NODES.in_part()), pool, pools)
         away = (node for node in own if node.faults or node.is_cordoned)
         lasting = [node for node in away if node.is_degraded or not nodes.is_rebooting(inquiry, node)]
         left = {node.name for node in own if node.machine_config.get("currentConfig") != pool.configuration}

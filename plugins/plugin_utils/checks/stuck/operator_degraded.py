@@ -27,11 +27,11 @@ class OperatorDegraded(Traced):
         "An update waits for each operator to be healthy, and oc does not start an update while the ClusterVersion "
         "is failing."
     )
-    resources = (OPERATORS, VERSION)
+    resources = (OPERATORS.in_part(), VERSION)
 
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
         failing = cluster_version(inquiry.snapshot).condition("Failing")
-        unwell = [op for op in inquiry.snapshot.items(OPERATORS) if operators.faults_of(inquiry, op)]
+        unwell = [op for op in inquiry.snapshot.items(OPERATORS.in_part()) if operators.faults_of(inquiry, op)]
         found = [_weighed(inquiry, operator, failing) for operator in unwell]
         yield from found
         if failing.is_true:

@@ -13,11 +13,11 @@ class PoolDegraded(Traced):
     effect = "stalls_update"
     may_pass = True
     impact = "The pool's nodes get no new configuration, and the cluster refuses the next minor release."
-    resources = (POOLS, NODES)
+    resources = (POOLS.in_part(), NODES)
 
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding | Note]:
         upgrade = inquiry.snapshot.upgrade
-        for pool in inquiry.snapshot.items(POOLS):
+        for pool in inquiry.snapshot.items(POOLS.in_part()):
             if pools.is_degraded(pool):
                 yield traced_finding(
                     inquiry, pool.name, f"The pool {pool.name} is degraded.", pools.trace(inquiry, pool)

@@ -45,7 +45,12 @@ def _plugin(network: Json) -> str:
 
 
 NETWORK_PLUGIN = Resource(
-    "networks.operator", ("/apis/operator.openshift.io/v1/networks",), "cluster", optional=True, keep=_plugin
+    "networks.operator",
+    ("/apis/operator.openshift.io/v1/networks",),
+    "cluster",
+    optional=True,
+    keep=_plugin,
+    needs="spec",
 )
 
 

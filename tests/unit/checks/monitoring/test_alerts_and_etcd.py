@@ -8,7 +8,7 @@ from lab.cases.monitoring import GIB, ROUTE, WATCHDOG, alert, alerts, etcd
 from lab.cases.objects import PATH, item, node, operator
 from lab.cases.troubles import AT_REST, UPDATING, since
 from lab.cases.workloads import budget
-from plugins.plugin_utils.access.offline import gather
+from plugins.plugin_utils.access.offline import opening
 from plugins.plugin_utils.access.offline.gather_api import GatherApi
 from plugins.plugin_utils.base.errors import ApiError, InputError
 from plugins.plugin_utils.base.versions import Upgrade
@@ -198,7 +198,7 @@ def offline(tmp_path):
         source = (
             shutil.make_archive(tmp_path / "packed", "gztar", tmp_path / "gather") if packed else tmp_path / "gather"
         )
-        api = GatherApi(gather.directory_of(str(source), tmp_path / "unpacked", 100))
+        api = GatherApi(opening.opened(str(source), tmp_path / "unpacked", 100).directory)
         return decision(
             RULES[rule], reader.fill(Snapshot(Upgrade.from_json(PATH), [rule], {monitoring_stack.URL: ""}), api)
         )

@@ -9,8 +9,8 @@ import pytest
 from lab import coreos
 from lab.cases.nodes import OFF_FEDORA, ON_FEDORA, TO_NEW_KEY, TO_RHEL_9, TO_STREAM_10, cluster
 from lab.coreos import GB, MB, daemon_log
-from plugins.plugin_utils.access.offline.gather import directory_of
 from plugins.plugin_utils.access.offline.gather_api import GatherApi
+from plugins.plugin_utils.access.offline.opening import opened
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.checks.catalogue import RULES
@@ -193,7 +193,7 @@ def test_the_files_of_a_must_gather(tmp_path, rule, versions, files, state):
     }
     (packed := tmp_path / "gather.tgz").write_bytes(archive({f"gather/{p}": c for p, c in (usual | files).items()}))
     (scratch := tmp_path / "scratch").mkdir()
-    api = GatherApi(directory_of(str(packed), scratch, 10))
+    api = GatherApi(opened(str(packed), scratch, 10).directory)
     snapshot = reader.fill(Snapshot(Upgrade.from_json(versions), [rule]), api)
     decided = decision(RULES[rule], Snapshot.loads(snapshot.dumps()))
     assert (decided.state, decided.complete) == (state, True)
