@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from ..base.objects import Json
+from ..checks.overview.overview import Overview
 from ..checks.route.route import Route
 from ..checks.schedule.schedule import Schedule
 from ..cluster.managed import Service
@@ -71,6 +72,11 @@ class Decided(Event):
 class UpdateSeen(Event):
     standing: Standing | None
     """None if no update is running."""
+
+
+@dataclass(frozen=True)
+class Described(Event):
+    overview: Overview | None
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..base.text import count, first_line, listing
 from ..verdict.entries import ClusterEntry, FindingEntry
-from . import groups, route, schedule_wording, wording
+from . import groups, route, schedule_wording, update_record, wording
 
 ROWS = 6
 BLOCKERS = 3
@@ -34,6 +34,7 @@ def facts(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
         yield "Pauses", f"The pool {listing(schedule.held_pools)} is paused until you resume it, after the last hop."
     yield "Duration", schedule_wording.total(schedule, cluster.verdict == "blocked") if schedule else no_estimate
     yield "Affected", " ".join(_affected(cluster))
+    yield from _way_back(cluster)
     yield "Not checked", " ".join(wording.gaps(cluster)) or "Every rule that applies to this update was checked."
     if compared := wording.comparison(cluster):
         yield "Since last run", compared
@@ -51,15 +52,37 @@ def _route(cluster: ClusterEntry) -> str:
     return f"OpenShift {route.in_short(cluster)}.{doubt}"
 
 
+def _way_back(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
+    if not cluster.server or cluster.is_there:
+        return
+    yield "Backup", _backup(cluster)
+    last_resort = "" if cluster.provider else " Restoring the backup is a last resort, and loses every later change."
+    yield "Rollback", f"An update cannot be undone once it has begun.{last_resort}"
+
+
+def _backup(cluster: ClusterEntry) -> str:
+    if cluster.provider:
+        return f"Red Hat runs the control plane of {cluster.provider}. Back up the applications and their data first."
+    if cluster.update_record and cluster.update_record.backups and cluster.running_update:
+        return update_record.backup_taken(cluster.update_record.backups[-1])
+    if cluster.running_update:
+        return "This report does not know whether etcd was backed up before the update began."
+    where = " on the management cluster" * cluster.hosted
+    when = "each hop, because a backup restores only its own release" if len(cluster.route) > 1 else "the update"
+    return f"Back up etcd{where} just before {when}. An etcd backup does not hold the data of persistent volumes."
+
+
 def _affected(cluster: ClusterEntry) -> Iterator[str]:
     blocks = groups.counted(cluster)
+    is_single = any(known and known.topology == "single_node" for known in (cluster.overview, cluster.schedule))
+    yield from [schedule_wording.SINGLE_NODE] * is_single
     yield from (block.sentence for block in blocks)
     concerned = [*(f for block in blocks for f in block.findings), *_changing(cluster), *cluster.blockers]
     if owners := sorted({owner for finding in concerned for owner in finding.owners}):
         yield f"Teams: {listing(owners, 6)}."
     if namespaces := sorted({name for finding in concerned for name in finding.namespaces}):
         yield f"Namespaces: {listing(namespaces, 6)}."
-    if not blocks:
+    if not blocks and not is_single:
         is_known = cluster.rules.get("drain_disrupts") == "clear"
         yield (
             "No workload was found to lose service in the drains."

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from ..base.text import printable
 from ..verdict.entries import ClusterEntry, FindingEntry, Report
-from . import finding_parts, wording
+from . import finding_parts, overview_wording, wording
 
 RESULTS = {"blocks": "failure", "unknown": "error", "n/a": "skipped", "skipped": "skipped"}
 COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -17,6 +17,7 @@ def render(report: Report) -> str:
         suite = ElementTree.SubElement(root, "testsuite", name=printable(cluster.name), timestamp=report.time[:-1])
         remarks = [*wording.two_parts(cluster), *wording.standing(cluster), *wording.remarks(cluster)]
         remarks += [("Unrestored", wording.unrestored(entry)) for entry in cluster.unrestored]
+        remarks += overview_wording.lines(cluster)
         is_in_doubt = cluster.errors or cluster.verdict == "unknown"
         errors = [("Error", error) for error in cluster.errors]
         _case(suite, "run", "error" if is_in_doubt else "", f"The verdict is {cluster.verdict}.", errors + remarks)

@@ -9,6 +9,10 @@ from ..checks.schedule import durations
 from ..checks.schedule.schedule import PoolSchedule, Schedule
 
 NAMED_POOLS = 6
+SINGLE_NODE = (
+    "The control plane is one node, which is not drained. "
+    "While that node reboots, the API and every workload on it are down."
+)
 PACES = {
     "own_reboots": "as in the pool's last rollout",
     "control_plane_reboots": "as in the control plane's last rollout",
@@ -112,7 +116,7 @@ def _basis(schedule: Schedule) -> Iterator[str]:
 
 def _exceptions(schedule: Schedule) -> Iterator[str]:
     if schedule.topology == "single_node":
-        yield "The control plane is one node, which is not drained. The API and the node's pods are down as it reboots."
+        yield SINGLE_NODE
     if paused := [pool for pool in schedule.pools if pool.paused and not pool.waves]:
         nodes, time = count(sum(pool.nodes for pool in paused), "node"), _hours(max(p.minutes for p in paused))
         names = listing(pool.name for pool in paused)

@@ -10,7 +10,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..verdict.entries import ClusterEntry
-from . import change_request, git_changes, groups, hosted_clusters, route, schedule_wording, update_record, wording
+from . import (
+    change_request,
+    git_changes,
+    groups,
+    hosted_clusters,
+    overview_wording,
+    route,
+    schedule_wording,
+    update_record,
+    wording,
+)
 from .blocks import Block, Facts, Findings, Heading, Paragraph, Steps, Table
 
 Labelled = Iterable[tuple[str, str]]
@@ -101,6 +111,7 @@ def _schedule(cluster: ClusterEntry) -> Iterator[Block]:
 def _schedule_in_short(cluster: ClusterEntry) -> Labelled:
     if cluster.schedule and not cluster.running_update:
         yield "Schedule", schedule_wording.total(cluster.schedule, cluster.verdict == "blocked")
+        yield from [("Schedule", schedule_wording.SINGLE_NODE)] * (cluster.schedule.topology == "single_node")
 
 
 def _rules(cluster: ClusterEntry) -> Iterator[Block]:
@@ -109,7 +120,8 @@ def _rules(cluster: ClusterEntry) -> Iterator[Block]:
 
 
 SECTIONS = (
-    # A report has just one of these two, as its first page.
+    Section("overview", lambda cluster: [Facts(lines)] if (lines := list(overview_wording.lines(cluster))) else []),
+    # A report has just one of these two, which fills the rest of its first page.
     Section("request", _request),
     Section("record", lambda cluster: _record(cluster) if cluster.is_updated else []),
     Section("next", lambda cluster: [Heading("Next"), Steps(cluster.next)] if cluster.next else []),

@@ -11,14 +11,15 @@ from typing import NamedTuple
 from ..base.text import count, first_line, listing, printable
 from ..model.playbooks import Playbook
 from ..verdict.entries import ClusterEntry, FindingEntry, NextStep, Report
-from . import fleet, sections, update_record, wording
-from .groups import alike_in_short, counted, effect_of, in_the_way
+from . import fleet, overview_wording, sections, update_record, wording
+from .groups import alike_in_short, counted, effect_of, grouped, in_the_way, shown_singly
 from .terminal import command, field, fields, headline, wrapped
 
 ROOM = 36
 """The lines that name the files follow."""
 INDENT = 7
 OF_A_KIND = 4
+NAMED_ADVICE = 3
 FLEET_REASON = 110
 LOG_TIME = re.compile(r"\b[IWEF]\d{4} [\d:.]+")
 
@@ -34,6 +35,8 @@ class Detail(NamedTuple):
     """For one sentence."""
     findings: int = 5
     is_roomy: bool = True
+    advice: int = 0
+    """How many pieces of advice are named."""
 
 
 DETAILS = (
@@ -52,15 +55,20 @@ DETAILS = (
 
 def render(cluster: ClusterEntry, playbook: Playbook) -> str:
     groups = alike_in_short(in_the_way(cluster))
+
+    def said(detail: Detail) -> list[str]:
+        if cluster.is_updated:
+            return list(_after_an_update(cluster, groups, detail))
+        return list(_lines(cluster, playbook, groups, detail))
+
     for detail in DETAILS:
-        said = (
-            _after_an_update(cluster, groups, detail)
-            if cluster.is_updated
-            else _lines(cluster, playbook, groups, detail)
-        )
-        if len(lines := list(said)) <= ROOM:
+        if len(lines := said(detail)) <= ROOM:
             break
-    return "\n".join(lines)
+    # The advice, and then the overview, get only the room that the answer leaves.
+    with_advice = (said(detail._replace(advice=number)) for number in range(NAMED_ADVICE, 0, -1))
+    lines = next((longer for longer in with_advice if len(longer) <= ROOM), lines)
+    about = list(fields(overview_wording.in_short(cluster), 1))
+    return "\n".join(lines + about if len(lines + about) <= ROOM else lines)
 
 
 def _lines(
@@ -94,7 +102,7 @@ def _lines(
     if len(steps) < len(cluster.next):
         steps.append(NextStep("Not every fix and caution fits here. The report has them all, with their commands."))
     yield from _steps(steps)
-    yield from fields(_advice(cluster), detail.lines)
+    yield from _advice(cluster, detail)
     yield from _not_checked(cluster, detail)
     yield from fields(_other_sections(cluster) if detail.is_roomy or len(cluster.route) > 1 else (), detail.lines)
     # A blocked cluster has more pressing work than an exact route.
@@ -112,7 +120,7 @@ def _after_an_update(cluster: ClusterEntry, groups: list[list[FindingEntry]], de
     yield from _steps(cluster.next)
     yield from ("", f"  {update_record.NEXT_UPDATE}", *wrapped("", update_record.outlook(cluster), 2))
     yield from _numbered(groups, detail)
-    yield from fields(_advice(cluster), detail.lines)
+    yield from _advice(cluster, detail)
     yield from _not_checked(cluster, detail)
 
 
@@ -121,7 +129,7 @@ def _numbered(groups: list[list[FindingEntry]], detail: Detail) -> Iterator[str]
     causes: set[str] = set()
     for number, alike in enumerate(groups[: detail.findings], 1):
         # One fault of the nodes shows once in each pool, and a cure on a node takes half a screen.
-        first, is_tight = alike[0], detail != DETAILS[0]
+        first, is_tight = alike[0], detail._replace(advice=0) != DETAILS[0]
         cause = "" if first.decisive is None else first.evidence[first.decisive]
         earlier = cures.setdefault((first.instructions, *(step.purpose for step in first.commands)), number)
         yield from _finding(number, alike, detail, cause if cause in causes else "")
@@ -216,11 +224,16 @@ def _steps(steps: list[NextStep]) -> Iterator[str]:
         yield from (*field("" if index else "Next", step.text), *command(step.command))
 
 
-def _advice(cluster: ClusterEntry) -> Iterator[tuple[str, str]]:
-    effects = [effect_of(f) for f in cluster.findings if not f.blocking and not f.not_checked]
+def _advice(cluster: ClusterEntry, detail: Detail) -> Iterator[str]:
+    pieces = [found for found in shown_singly(cluster) if effect_of(found) == "advice" and not found.is_planned]
+    named = list(grouped(pieces, lambda found: (found.rule, found.summary)).values())[: detail.advice]
+    yield from fields((("Advice", wording.about(_objects(alike), alike[0].summary)) for alike in named), 2)
+    above = {found.name for alike in named for found in alike}
+    effects = [effect_of(f) for f in cluster.findings if not (f.blocking or f.not_checked or f.name in above)]
     counts = {"advice": "of advice", "later": "for a release beyond this target", "waived": "waived"}
     if said := [f"{count(n, 'finding')} {words}" for key, words in counts.items() if (n := effects.count(key))]:
-        yield "Advice", " ".join([f"The report has {', '.join(said)}.", *(b.sentence for b in counted(cluster))])
+        rest = [f"The report {'also ' * bool(named)}has {', '.join(said)}.", *(b.sentence for b in counted(cluster))]
+        yield from field("" if named else "Advice", " ".join(rest), detail.lines)
 
 
 def _not_checked(cluster: ClusterEntry, detail: Detail) -> Iterator[str]:

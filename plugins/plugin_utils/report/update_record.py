@@ -39,7 +39,7 @@ def facts(cluster: ClusterEntry, is_brief: bool = False) -> Iterator[tuple[str, 
     yield from (("Duration", text) for text in _against_the_estimate(log.stages))
     yield "Run by", _who(log.runs)
     if log.backups or any(stage.kind == "hop" for stage in log.stages):
-        yield "Backups", " ".join(map(_backup, log.backups)) or "None is on record."
+        yield "Backups", " ".join(map(backup_taken, log.backups)) or "None is on record."
     yield "Changes", _changes(log.changes)
     stalls = log.stalls[-NAMED_STALLS:] if is_brief else log.stalls
     yield from (("Stalls", f"At {_at(stall.time)}, held up by {stall.text}") for stall in stalls)
@@ -138,7 +138,7 @@ def _person(run: Run) -> str:
     return f"{run.user or 'an unknown user'} on {run.machine}"
 
 
-def _backup(backup: Backup) -> str:
+def backup_taken(backup: Backup) -> str:
     how = "The backup command took" if backup.by == "command" else "The user confirmed"
     return f"{how} a backup of {backup.version} at {_at(backup.time)}."
 

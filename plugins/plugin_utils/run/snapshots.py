@@ -11,6 +11,7 @@ from ..base.codec import decode
 from ..base.errors import MALFORMED, HostError, InputError, RemediationError, describe_defect
 from ..base.objects import Json
 from ..base.text import listing, printable
+from ..checks.overview.describing import overview_of
 from ..checks.route import route
 from ..checks.schedule.forecast import forecast
 from ..checks.schedule.pace import paced
@@ -21,6 +22,7 @@ from ..inputs.settings import NodeSettings
 from ..journal.events import (
     Changed,
     Decided,
+    Described,
     Failed,
     Noted,
     Owned,
@@ -132,6 +134,10 @@ def note_update(task: Task, snapshot: Snapshot, decisions: list[Decision]) -> No
     findings = [finding for answer in decisions for finding in answer.findings]
     task.journal.add(UpdateSeen(paced(snapshot, findings)))
     handovers.follow(task, snapshot)
+    try:
+        task.journal.add(Described(overview_of(snapshot)))
+    except Exception as error:  # A description must not cost the verdict.
+        task.journal.add(Noted(f"A defect of the collection left the overview out: {describe_defect(error)}"))
     if not task.playbook.undoes:
         try:
             task.journal.add(Routed(way := route.planned(snapshot)))

@@ -23,6 +23,7 @@ from ..access.shell import LocalShell
 from ..base.errors import DISK_FULL, RemediationError
 from ..base.text import printable, timestamp
 from ..checks.catalogue import RULES
+from ..checks.overview import describing
 from ..cluster.kinds.namespaces import owners_by
 from ..inputs import inventory, table
 from ..journal.events import Noted, Observed, RecordChanged, RecordsListed
@@ -158,6 +159,7 @@ class Task(AnsibleTask):
     def take_snapshot(self, rules: list[str] | None = None, nodes: list[str] | None = None) -> Snapshot:
         """None stands for all the rules that apply, and for the inventory's nodes."""
         session = self.session
+        is_whole = rules is None and not session.only
         rules = [rule for rule in session.applicable if rules is None or rule in rules]
         hosts = [] if session.gather else inventory.node_hosts(self.groups) if nodes is None else nodes
         snapshot = Snapshot(
@@ -180,7 +182,8 @@ class Task(AnsibleTask):
 
         # Where the namespaces are listed anyway, their owners cost no request.
         owners = [self.owners] if "drain_disrupts" in rules else []
-        reader.fill(snapshot, self.api, [RECORDS, *owners], now_and_then)
+        about = describing.reads(session.upgrade) if is_whole else []
+        reader.fill(snapshot, self.api, [RECORDS, *owners, *about], now_and_then)
         failure = snapshot.failure(RECORDS)
         self.journal.add(RecordsListed([] if failure else snapshot.items(RECORDS), failure))
         return snapshot

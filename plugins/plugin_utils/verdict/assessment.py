@@ -15,6 +15,7 @@ from ..cluster.rollout.standing import Standing
 from ..journal.events import (
     Compared,
     Decided,
+    Described,
     Event,
     Failed,
     Happened,
@@ -60,6 +61,7 @@ from .entries import (
     WaiverEntry,
 )
 from .outcome import Outcome
+from .procedures import procedure_of
 
 E = TypeVar("E", bound=Event)
 History = list[Event]
@@ -128,6 +130,9 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
     owners = {namespace: owner for event in _all(Owned, events) for namespace, owner in event.owners.items()}
     for finding in findings:
         finding.owners = sorted({owners[namespace] for namespace in finding.namespaces if namespace in owners})
+        if session:
+            hop_end = finding.hop.end.release if finding.hop else None
+            finding.procedure = procedure_of(finding.rule, finding.source, session.upgrade, hop_end)
     errors = [failure.message for failure in _all(Failed, events)]
     if not opened.after_installer:
         errors += [silence.message for silence in _all(Unreached, events)[-1:]]
@@ -186,6 +191,7 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
         update_record=next((event.log for event in reversed(_all(Logged, events))), None),
         provider=outcome.service.provider,
         hosted=outcome.service.is_hosted,
+        overview=next((event.overview for event in reversed(_all(Described, events))), None),
     )
     entry.coverage = coverage.of(entry, outcome.decisions)
     entry.not_checked += not_checked.of_control_plane(outcome.service)

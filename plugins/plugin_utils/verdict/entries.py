@@ -11,6 +11,7 @@ from typing import Annotated, Final, Literal, TypedDict
 from ..base.command_lines import Aim, command_line
 from ..base.errors import Cause
 from ..base.versions import Hop, Version
+from ..checks.overview.overview import Overview
 from ..checks.schedule.schedule import Schedule
 from ..cluster.managed import Provider, Service
 from ..cluster.rollout.standing import Standing
@@ -29,7 +30,6 @@ from ..model.findings import Approval, Effect, LeadTime, Manifest
 from ..model.records import Record
 from ..model.update_log import UpdateLog
 from ..update.preview import Foreseen
-from .procedures import procedure_of
 
 SCHEMA: Final = 1
 PartState = Literal["blocked", "in_doubt", "incomplete", "nothing_found"]
@@ -102,7 +102,7 @@ class FindingEntry:
     first_seen: str | None = None
     """When a run first reported this finding, or null."""
     procedure: str | None = None
-    """The link to the vendor's procedure, or null."""
+    """The link to the published procedure, for the cluster's release where that has it. Or null."""
     fix_suffices: bool = False
     """Whether the planned or proposed fix leaves nothing for you to do."""
     instructions: str = ""
@@ -158,7 +158,6 @@ class FindingEntry:
         withheld = set(found.platform_evidence)
         entry.team_evidence = [n for n, line in enumerate(found.evidence) if found.namespaces and line not in withheld]
         entry.decisive = found.evidence.index(found.decisive) if found.decisive in found.evidence else None
-        entry.procedure = procedure_of(found.rule, found.source)
         has_fix = found.proposed or (found.changes and not found.left_to_user)
         entry.fix_suffices = status == "open" and bool(has_fix) and not found.is_partial_fix
         return entry
@@ -413,6 +412,8 @@ class ClusterEntry:
     """Whether the control plane runs on a management cluster."""
     gitops: list[GitChange] = field(default_factory=list)
     """The changes that are [left to Git](gitops.md), by this run or an earlier one."""
+    overview: Overview | None = None
+    """Null, or [what the cluster is](#the-overview)."""
     coverage: Coverage | None = None
     """Null, or [the answer in two parts](#the-two-parts-of-a-gathers-answer) for a gather that lacks data."""
 

@@ -53,13 +53,7 @@ class RemovedApi(Explained):
                 )
             elif last not in upgrade.path:
                 continue  # By then the counts will be others.
-            elif not usage.unnamed_calls:
-                summary = "Only OpenShift's own components call the API."
-                remedy = "You need not do anything: the update replaces these components."
-                yield Finding(
-                    object=api, summary=summary, evidence=evidence, changes=[], remedy=remedy, effect="advice"
-                )
-            elif upgrade.is_minor:
+            elif usage.unnamed_calls and upgrade.is_minor:  # The update itself replaces the platform's own callers.
                 remedy = "Raise spec.numberOfUsersToReport of this APIRequestCount, to at most 100, and wait a day."
                 yield Finding(
                     object=api,

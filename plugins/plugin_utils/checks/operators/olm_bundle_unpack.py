@@ -26,7 +26,6 @@ from ..views import Editable, editable_fields
 
 # Before it, OLM unpacks as a step of an InstallPlan, and never takes a failed plan up again.
 RETRIES_FROM = (4, 14)
-REINSTALLING = "https://github.com/openshift/openshift-docs/blob/main/modules/olm-refresh-subs.adoc"
 
 
 def _owner(item: Json, kind: str) -> str:
@@ -151,7 +150,8 @@ def _failed_for_good(subscription: Subscription) -> Finding:
     look = Command.oc("To find the Job, run", "get jobs", (), "-n", subscription.catalog_namespace)
     remedy = (
         "Deleting the Job is not enough on this release. Find out why the Job failed, make sure that the "
-        f"bundle's image can be pulled, and then install the operator again: {REINSTALLING}"
+        "bundle's image can be pulled, and then install the operator again, as Red Hat's procedure "
+        "'Refreshing failing subscriptions' describes."
     )
     summary = "The operator's bundle could not be unpacked, and this release of OLM does not try again."
     return Finding(

@@ -168,10 +168,10 @@ def test_credentials_on_4_23_are_marked_for_5_1(one):
         ("system:admin", "oc/4.10", False),
     ],
 )
-def test_the_platforms_own_calls_to_a_removed_api_are_advice_and_hold_no_gate(one, user, agent, is_platform):
+def test_the_platforms_own_calls_to_a_removed_api_are_no_finding_and_hold_no_gate(ask, one, user, agent, is_platform):
     objects, versions = gate(API_GATE) | counts(user, agent=agent), ["4.18.3", "4.19"]
-    finding = one("removed_api", objects, versions)
-    assert (finding["blocking"], user in finding["evidence"][0]) == (not is_platform, True)
+    findings = ask("removed_api", versions, **objects)["findings"]
+    assert [(found["blocking"], user in found["evidence"][0]) for found in findings] == [(True, True)] * (not is_platform)
     assert bool(one("admin_ack", objects, versions)["proposed"]) == is_platform
 
 

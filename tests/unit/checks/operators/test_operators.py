@@ -322,5 +322,5 @@ def test_a_failed_unpack_is_left_alone_where_olm_would_not_try_again(one, lost):
     objects = unpack("Failed") | {"subscriptions": [item("ops/backup", failure, spec={"source": "mirror"})]}
     finding = one("olm_bundle_unpack", objects | lost, ["4.12.9", "4.13"], approve=["*"])
     assert (finding["object"], finding["status"], finding["changes"]) == ("ops/backup", "open", [])
-    assert "olm-refresh-subs" in finding["remedy"]
+    assert "Refreshing failing subscriptions" in finding["remedy"]
     assert len(one("olm_bundle_unpack", objects, ["4.14.9", "4.15"], approve=["*"])["changes"]) == 2

@@ -1,0 +1,1 @@
+"""What a cluster is, in a few facts. It has no rules."""
