@@ -42,8 +42,8 @@ class DrainStalls(Fixable):
         cut = {limit for limit in stage.limits if any(cohort.is_cut for cohort in limit.cohorts)}
         cut -= {verdict.stall.limit for verdict, *_ in found if verdict.is_certain}
         yield from _past_the_limits(snapshot, stage, cut)
-        for verdict, doubt, finding, cure in (one for one in found if one.verdict.stall.limit not in cut):
-            stall, budget = verdict.stall, verdict.stall.limit.budget
+        for verdict, doubt, explained, cure in (one for one in found if one.verdict.stall.limit not in cut):
+            stall, budget, finding = verdict.stall, verdict.stall.limit.budget, explained
             if not doubt and (failure := snapshot.failure(doubts.AUTOSCALERS)) and doubts.could_use_new_node(stall):
                 node = stall.moment.stage.name(stall.node)
                 said = f"The drain of {node} stalls unless an autoscaler adds a node. Could not read clusterautoscalers"

@@ -171,7 +171,9 @@ def test_credentials_on_4_23_are_marked_for_5_1(one):
 def test_the_platforms_own_calls_to_a_removed_api_are_no_finding_and_hold_no_gate(ask, one, user, agent, is_platform):
     objects, versions = gate(API_GATE) | counts(user, agent=agent), ["4.18.3", "4.19"]
     findings = ask("removed_api", versions, **objects)["findings"]
-    assert [(found["blocking"], user in found["evidence"][0]) for found in findings] == [(True, True)] * (not is_platform)
+    assert [(found["blocking"], user in found["evidence"][0]) for found in findings] == [(True, True)] * (
+        not is_platform
+    )
     assert bool(one("admin_ack", objects, versions)["proposed"]) == is_platform
 
 
