@@ -127,7 +127,7 @@ releases:
         - Each report says which findings are new or gone since the last run, or since
           ``remediation_baseline``, and when each was first seen.
         - Firing alerts and the health of etcd are checked, by alert_firing and etcd_unhealthy.
-          See docs/how-rules-judge.md.
+          See docs/rules.md.
         - Rules for the documented faults of monitoring, operators, certificates,
           policies, machines, networks and virtual machines in OpenShift and OKD 4.12
           to 4.22, many of them with a fix. See docs/rules.md.
@@ -137,24 +137,24 @@ releases:
         - The new rule release_not_mirrored checks a disconnected cluster's mirror.
           See docs/disconnected.md.
         - The new rules olm_stuck and olm_catalog_pinned check operators. With ``remediation_catalogs``,
-          olm_max_version gives the steps past an operator's limit. See docs/how-rules-judge.md.
+          olm_max_version gives the steps past an operator's limit. See docs/rules.md.
         - The reports have the route to the target, with the work before each hop.
           With ``remediation_update_graph`` it avoids known risks, which the cluster's
-          monitoring now evaluates. See docs/how-rules-judge.md.
+          monitoring now evaluates. See docs/rules.md.
         - The reports have the update's schedule, with its waves, reboots and duration.
-          See docs/how-rules-judge.md.
+          See docs/rules.md.
         - The summary gives the verdict first, then the blockers in the order to fix
           them, then the next command. One cluster's ``report.html`` begins with a
           change request of one page. See docs/getting-started.md.
         - The update is rehearsed node by node. drain_stalls finds a drain that would
           hang on a budget that looks fine, and drain_disrupts says who loses service
-          or data. See docs/how-rules-judge.md.
+          or data. See docs/rules.md.
         - Your own rules and workarounds, in YAML files that ``remediation_rules``
           names. See docs/own-rules.md.
         - '``ready`` now means that the cluster would accept the update. The new rules
           are target_not_offered and update_in_progress. A cluster that gets no offers
           from an update service is unknown: set ``remediation_graph_data``, or waive
-          target_not_offered. See docs/how-rules-judge.md.'
+          target_not_offered. See docs/rules.md.'
         - upgrade_control_plane - updates OpenShift 4 too, over several hops, with
           Control Plane Only updates and canary pools. Each temporary fix is in place
           only while it is needed. See docs/upgrading-4.md.

@@ -1,6 +1,7 @@
-"""docs/rules.md."""
+"""What the manual says of every rule alike: the quotation under its heading, and the list in docs/rules.md."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from plugins.plugin_utils.base.releases import TABLE
@@ -9,71 +10,49 @@ from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model.rule import Rule
 
 RELEASES = [Version.parse(release_name(release)) for release in (*((3, n) for n in range(1, 12)), *TABLE)]
-HEAD = """# The rules
-
-The table gives the releases on which each rule can run, and the usual [effect](how-rules-judge.md#effects) of its
-findings. Some rules run only for certain targets, and a single finding may have a different effect. `make generate`
-writes this page from the rules, so do not edit it.
-"""
-MANUALS = (
-    "fixes.md",
-    "old-releases.md",
-    "how-rules-judge.md",
-    "stuck-updates.md",
-    "disconnected.md",
-    "nodes.md",
-    "hosted-and-managed.md",
-)
+SECTION = re.compile(rf"(?m)^(#+ ({'|'.join(RULES)}))\n(?:\n(?:>.*\n)+)?")
+LIST = re.compile(r"(<!-- make generate writes the list of rules -->\n)(?:\n(?:\|.*\n)+)?")
 
 
-def page(docs: Path) -> str:
-    rows = [
-        f"| [`{rule.id}`](#{rule.id}) | {_releases(rule)} | {rule.effect.replace('_', ' ')} | {_kind(rule)} |"
-        for rule in RULES.values()
-    ]
-    table = "\n".join(["| Rule | Releases | Effect | Fix |", "|---|---|---|---|", *rows])
-    return "\n".join([HEAD, f"{table}\n", *(_section(rule, docs) for rule in RULES.values())])
+def with_rules(pages: Mapping[Path, str], docs: Path) -> dict[Path, str]:
+    rules_on = {page: [rule_id for _, rule_id in SECTION.findall(text)] for page, text in pages.items()}
+    described = [rule_id for rule_ids in rules_on.values() for rule_id in rule_ids]
+    if wrong := [rule_id for rule_id in RULES if described.count(rule_id) != 1]:
+        raise SystemExit(f"Give each of these rules one heading, `## ID`, in docs/rules/: {', '.join(wrong)}")
+    rows = sorted(_row(pages[page], page.relative_to(docs), ids) for page, ids in rules_on.items() if ids)
+    table = "\n| Subject | Rules |\n|---|---|\n" + "".join(rows)
+    return {
+        page: SECTION.sub(_heading, LIST.sub(lambda marker: marker[1] + table, text)) for page, text in pages.items()
+    }
+
+
+def _row(text: str, page: Path, rule_ids: list[str]) -> str:
+    title = text.partition("\n")[0].removeprefix("# ")
+    links = ", ".join(f"[`{rule_id}`]({page}#{rule_id})" for rule_id in sorted(rule_ids))
+    return f"| [{title}]({page}) | {links} |\n"
+
+
+def _heading(section: re.Match[str]) -> str:
+    rule = RULES[section[2]]
+    lines = [section[1], "", f"> {rule.looks_for()} ({_releases(rule)}, `{rule.effect}`, [source]({rule.source}))"]
+    if rule.fix:
+        terms = [", if approved"] * rule.needs_approval + [", also during an update"] * rule.rescues
+        lines += [">", f"> **Fix{''.join(terms)}:** {rule.fix}"]
+    return "\n".join(lines) + "\n"
 
 
 def _releases(rule: Rule) -> str:
+    on_openshift, on_okd = _starts(rule, RELEASES), _starts(rule, [Version.parse(f"{end}.0-okd") for end in RELEASES])
+    found = [start for start in RELEASES if start in on_openshift or start in on_okd]
+    first, last = found[0], found[-1]
+    releases = f"{first}+" if last == RELEASES[-1] else str(first) if first == last else f"{first}\N{EN DASH}{last}"
+    return releases if on_openshift else f"OKD {releases}"
+
+
+def _starts(rule: Rule, targets: list[Version]) -> list[Version]:
     options = {name: option.default for name, option in rule.options.items()}
-    is_okds = getattr(rule, "product", "") == "okd"
-    targets = [Version.parse(f"{end}.0-okd") for end in RELEASES] if is_okds else RELEASES
-    found = [
+    return [
         start
         for start in RELEASES
         if any(rule.applies(Upgrade(start, end), options) for end in targets if not end.precedes(start))
     ]
-    releases = f"from {found[0]}" if found[-1] == RELEASES[-1] else f"{found[0]} to {found[-1]}"
-    return f"OKD {releases}" if is_okds else releases
-
-
-def _kind(rule: Rule) -> str:
-    return "with approval" if rule.needs_approval else "yes" if rule.role else "none"
-
-
-def _manual(rule: Rule, docs: Path) -> str:
-    """The section that is named for the rule, else the first that is about it. Empty if no page describes it."""
-    sections = [
-        (name, *section.split("\n", 1))
-        for name in MANUALS
-        for section in re.split(r"(?m)^#+ ", (docs / name).read_text(encoding="utf-8"))[1:]
-    ]
-    # A section is about a rule if a row or a sentence begins with the rule, and not if it only mentions it.
-    about = re.compile(rf"(^|\| |^The rule )`{rule.id}` (\||[a-z]+s )", re.M)
-    own = [(name, heading) for name, heading, _ in sections if heading == rule.id]
-    others = [(name, heading) for name, heading, text in sections if about.search(text)]
-    links = [
-        f"{name}#{re.sub(r'[^a-z0-9_ -]', '', heading.lower()).replace(' ', '-')}" for name, heading in own + others
-    ]
-    return links[0] if links else ""
-
-
-def _section(rule: Rule, docs: Path) -> str:
-    lines, manual = [f"## {rule.id}", "", f"{rule.looks_for()} {rule.impact}", ""], _manual(rule, docs)
-    if rule.fix:
-        rescue = " It may be made during an update." if rule.rescues else ""
-        lines.append(f"- [The fix]({manual or MANUALS[0]}): {rule.fix}{rescue}")
-    elif manual:
-        lines.append(f"- [How it judges]({manual})")
-    return "\n".join([*lines, f"- Source: <{rule.source}>", ""])

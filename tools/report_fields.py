@@ -1,10 +1,9 @@
-"""The schema of report.json and the reference's tables of its fields, from the types and their docstrings."""
+"""The schema of report.json and the manual's tables of its fields, from the types and their docstrings."""
 
 import ast
 import inspect
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from itertools import pairwise
@@ -61,11 +60,12 @@ def schema() -> str:
 
 
 def with_tables(page: str) -> str:
-    """A type that has no table of its own is described in that of the type which holds it."""
-    with_own = {name for _, name in TABLE.findall(page)}
-
     def table(match: re.Match[str]) -> str:
-        rows = (f"| `{name}` | {text} |\n" for name, text in _rows(_kinds()[match[2]], "", with_own, {}))
+        kind = _kinds()[match[2]]
+        descriptions = _descriptions(kind)
+        if lacking := [name for name in get_type_hints(kind) if name not in descriptions]:
+            raise SystemExit(f"Give these fields of {match[2]} a docstring: {', '.join(lacking)}")
+        rows = (f"| `{name}` | {text.removesuffix('.')} |\n" for name, text in descriptions.items())
         return match[1] + "| Field | Meaning |\n|---|---|\n" + "".join(rows)
 
     return TABLE.sub(table, page)
@@ -99,6 +99,8 @@ def _name(kind: Any) -> str:
 def _object(kind: Any) -> Json:
     hints = get_type_hints(kind).items()
     properties = {name: NOT_AS_TYPED.get((kind.__name__, name)) or _value(hint) for name, hint in hints}
+    for name, text in _descriptions(kind).items():
+        properties[name] = {**properties[name], "description": re.sub(r"\[(.*?)\]\(.*?\)", r"\1", text)}
     return {"type": "object", "required": _required(kind), "properties": properties}
 
 
@@ -154,36 +156,3 @@ def _descriptions(kind: Any) -> dict[str, str]:
     # A key that is one of Python's keywords can have no docstring.
     hints = get_type_hints(kind, include_extras=True).items()
     return found | {name: hint.__metadata__[0] for name, hint in hints if hasattr(hint, "__metadata__")}
-
-
-def _rows(kind: Any, prefix: str, with_own: set[str], told: dict[Any, str]) -> Iterator[tuple[str, str]]:
-    descriptions = _descriptions(kind)
-    for name, hint in get_type_hints(kind).items():
-        if not prefix and name not in descriptions:
-            raise ValueError(f"{kind.__name__}.{name} needs a docstring, for the reference.")
-        said, below = [descriptions.get(name, "")], list[tuple[str, str]]()
-        values = [f"`{value}`" for value in _choices(hint) if (kind.__name__, name) not in NOT_AS_TYPED]
-        if len(values) > 1 and not all(value in said[0] for value in values):
-            said.append(f"It is {_series(values, 'or')}.")
-        is_list = get_origin(hint) is list
-        for part in (part for part in _objects_in(hint) if part.__name__ not in with_own):
-            if part in told:
-                said.append(f"The fields are those of `{told[part]}`.")
-            else:
-                told[part] = prefix + name
-                names = _series([f"`{field}`" for field in get_type_hints(part)], "and")
-                said.append(f"{'Each' if is_list else 'It'} has {names}.")
-                below += _rows(part, f"{prefix}{name}{'[]' * is_list}.", with_own, told)
-        if text := " ".join(filter(None, said)):
-            yield prefix + name, text.removesuffix(".")
-        yield from below
-
-
-def _choices(hint: Any) -> list[Any]:
-    if get_origin(hint) is Literal:
-        return list(get_args(hint))
-    return [value for part in get_args(hint) for value in _choices(part)]
-
-
-def _series(words: list[str], last: str) -> str:
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]

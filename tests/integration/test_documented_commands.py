@@ -24,7 +24,7 @@ from lab.standins.registry import COMPONENT_PATH, COMPONENTS, RELEASE_PATH, Regi
 from lab.updating.cluster import EDGES, EVEN, ODD, PATCH, START, UpdatingCluster, shop
 
 RELEASE = "4.21"
-PAGES = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")))]
+PAGES = ["README.md", *(str(path.relative_to(ROOT)) for path in sorted(ROOT.glob("docs/**/*.md")))]
 CHECKOUT = ("README.md", "LICENSE", "galaxy.yml", "changelogs", "deploy", "meta", "playbooks", "plugins", "roles")
 NOT_RUN = {
     "make demo": "It takes minutes, and starts labs of its own.",
@@ -101,8 +101,9 @@ STEPS = {
         Step("adm upgrade"),
         Step(".restore"),
     ],
-    "docs/how-rules-judge.md": [blocked("remediation_monitoring_url")],
-    "docs/reference.md": [Step("ansible-doc"), Step("oc get configmaps")],
+    "docs/rules/monitoring.md": [blocked("remediation_monitoring_url")],
+    "docs/reference.md": [Step("ansible-doc")],
+    "docs/reports.md": [Step("oc get configmaps")],
     "docs/old-releases.md": [
         blocked("flexvolume_run_init"),
         Step("--check", code=2),
@@ -253,6 +254,7 @@ def test_the_runbook(reader, cluster):
 
 def test_the_reference(reader):
     assert "ocp_upgrade.remediation.restore" in reader.follow("docs/reference.md")["ansible-doc"].output
+    assert "items:" in reader.follow("docs/reports.md")["oc get configmaps"].output
 
 
 def test_getting_started(reader, cluster):
@@ -341,7 +343,7 @@ def test_own_rules(reader, running, request):
 
 def test_the_forwarded_monitoring(reader, cluster):
     cluster.monitoring.requests.clear()
-    runs = reader.follow("docs/how-rules-judge.md", {"127.0.0.1:9090": f"127.0.0.1:{cluster.monitoring.port}"})
+    runs = reader.follow("docs/rules/monitoring.md", {"127.0.0.1:9090": f"127.0.0.1:{cluster.monitoring.port}"})
     assert runs["remediation_monitoring_url"].cluster["rules"]["alert_firing"] == "clear"
     assert cluster.monitoring.requests == []
 

@@ -43,7 +43,7 @@ OPTION = by_name(
         URL,
         _url,
         "",
-        "The address of [the cluster's monitoring](how-rules-judge.md#reaching-the-monitoring), such as a forwarded "
+        "The address of [the cluster's monitoring](rules/monitoring.md#reaching-the-monitoring), such as a forwarded "
         "port",
         "cluster",
         if_unset="The route of Thanos",

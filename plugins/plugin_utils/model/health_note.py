@@ -1,4 +1,4 @@
-"""The health note: what was healthy before an update. Its ConfigMaps are described in docs/reference.md."""
+"""The health note: what was healthy before an update. It is stored in ConfigMaps, as gzipped JSON."""
 
 from __future__ import annotations
 

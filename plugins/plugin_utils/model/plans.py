@@ -1,4 +1,4 @@
-"""Plans, described in docs/reference.md. A plan only narrows what the rules may do: no write is ever taken from it."""
+"""The format of plans. A plan only narrows what the rules may do: no write is ever taken from it."""
 
 from __future__ import annotations
 

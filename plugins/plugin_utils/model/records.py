@@ -1,4 +1,4 @@
-"""The format of undo records: one ConfigMap each, described in docs/reference.md."""
+"""The format of undo records: one ConfigMap each. details.py has what each kind of change stores."""
 
 from __future__ import annotations
 

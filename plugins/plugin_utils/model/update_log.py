@@ -1,4 +1,4 @@
-"""The log of a driven update, over all its runs. docs/reference.md describes it, as ConfigMap and in report.json."""
+"""The log of a driven update, over all its runs. It is stored as a ConfigMap, and ends up in report.json."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class Stage:
     status: Literal["requested", "running", "interrupted", "finished"]
     finished: str | None = None
     estimated_minutes: int | None = None
-    """[The schedule's estimate](how-rules-judge.md#the-schedule) from just before the step. Null for a step that
+    """The schedule's estimate from just before the step. Null for a step that
     someone else began."""
 
 

@@ -20,7 +20,17 @@ Event = Literal[
 NoteKind = Literal[
     "findings", "pools", "backup", "backup_due", "rollout", "withdrawal", "after_hop", "after_pool", "window"
 ]
-"""The records that change nothing, and only tell a later step or run something. docs/reference.md describes each."""
+"""The records that change nothing, and only tell a later step or run something.
+
+findings    What was found before the update, as `rule:object`.
+pools       The hops that this update has requested, the pools that were paused, and the nodes that are held.
+backup      A release has been backed up for a hop, by the command or by the user.
+backup_due  A run has stopped to ask for that backup.
+rollout     The pools' configurations before a fix that sets off a rollout.
+withdrawal  The image and the refusal of a request that is being withdrawn.
+after_hop   The soak and the hook that follow a hop are still due. So for `after_pool`.
+window      The end of a window has paused a pool, so the next run resumes it.
+"""
 Kind = Literal["fix", "lasting", "momentary", "before_pools", "pause", "channel", "request", NoteKind]
 PATIENCE = 600
 """For what passes by itself, such as operators that have just restarted."""

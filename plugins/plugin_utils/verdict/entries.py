@@ -1,4 +1,4 @@
-"""The parts of report.json. `make generate` makes its schema from these types, and its reference from their docstrings.
+"""The parts of report.json. `make generate` makes its schema from these types, and the manual's tables of fields.
 
 A new field needs a default, because stored reports lack it.
 """
@@ -59,7 +59,7 @@ class FindingEntry:
     status: Status
     """`open`, `fixed`, `waived` or `unknown`."""
     effect: Effect
-    """[The effect on an update](how-rules-judge.md#effects)."""
+    """[The effect on an update](rules.md#effects)."""
     summary: str
     """What was found."""
     impact: str
@@ -334,7 +334,7 @@ class HopEntry(_From, _Added):
 @dataclass
 class ClusterEntry:
     name: str
-    """[The cluster's name](#choosing-the-cluster)."""
+    """The inventory's name for the cluster, or else the name that it was installed under."""
     id: str | None
     """`spec.clusterID` of the ClusterVersion, or on 3.x the UID of the namespace `kube-system`."""
     server: str | None
@@ -368,15 +368,15 @@ class ClusterEntry:
     errors: list[str]
     """Why the run failed."""
     installer: InstallerRun | None
-    """Null, or [the installer's run](#a-run-of-upgrade_control_plane) on OpenShift 3."""
+    """Null, or the installer's run on OpenShift 3."""
     not_checked: list[NotCheckedEntry]
-    """[What could not be read](#what-was-not-checked), by cause."""
+    """What could not be read, by cause."""
     update: Standing | None
-    """Null, or [the state of a running update](#a-running-update)."""
+    """Null, or [the state of a running update](stuck-updates.md#the-status-of-an-update)."""
     schedule: Schedule | None = None
-    """Null, or [the schedule](#the-schedule)."""
+    """Null, or [the schedule](schedule.md)."""
     route: list[HopEntry] = field(default_factory=list)
-    """[The hops](#a-hop)."""
+    """The hops of [the route](rules/route.md#the-route)."""
     route_advice: list[NextStep] = field(default_factory=list)
     """Advice about the hops."""
     host: str = ""
@@ -390,7 +390,7 @@ class ClusterEntry:
     unused_approvals: list[UnusedApproval] = field(default_factory=list)
     """The approvals that matched nothing."""
     update_run: UpdateRun | None = None
-    """Null, or [how far `upgrade_control_plane` got](#a-run-of-upgrade_control_plane) on OpenShift 4."""
+    """Null, or how far `upgrade_control_plane` got on OpenShift 4."""
     steps: list[Foreseen] = field(default_factory=list)
     """What `upgrade_control_plane` would do, after `assess` or `--check`. After `assess`, blockers with no approved fix
     are taken for repaired."""
@@ -405,7 +405,7 @@ class ClusterEntry:
     next: list[NextStep] = field(default_factory=list)
     """The next steps."""
     update_record: UpdateLog | None = None
-    """Null, or [the record of an update](#the-record-of-an-update) over all its runs."""
+    """Null, or [the record of an update](how-an-update-runs.md#after-the-update) over all its runs."""
     provider: Provider | None = None
     """Null, or [who runs the cluster](hosted-and-managed.md): `ROSA`, `OSD`, `ROSA or OSD` or `ARO`."""
     hosted: bool = False
@@ -413,9 +413,9 @@ class ClusterEntry:
     gitops: list[GitChange] = field(default_factory=list)
     """The changes that are [left to Git](gitops.md), by this run or an earlier one."""
     overview: Overview | None = None
-    """Null, or [what the cluster is](#the-overview)."""
+    """Null, or the cluster's platform, topology, network, nodes, operators and earlier updates."""
     coverage: Coverage | None = None
-    """Null, or [the answer in two parts](#the-two-parts-of-a-gathers-answer) for a gather that lacks data."""
+    """Null, or [the answer in two parts](disconnected.md#assess-a-gather) for a gather that lacks data."""
 
     @property
     def service(self) -> Service:

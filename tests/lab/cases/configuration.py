@@ -1,4 +1,4 @@
-"""The rules of docs/fixes.md."""
+"""The faults in a cluster's configuration that have a fix."""
 
 from lab.certificates import pem
 from lab.gates import condition

@@ -1,4 +1,4 @@
-"""The faults that docs/how-rules-judge.md describes."""
+"""The faults that a rule explains, and does not fix."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""The fixes of docs/fixes.md."""
+"""The fixes of a cluster's configuration."""
 
 from ..cases import configuration as objects
 from ..cases.objects import pool

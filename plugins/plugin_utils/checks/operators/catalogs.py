@@ -59,7 +59,7 @@ OPTION = by_name(
         CATALOGS,
         _by_minor,
         {},
-        "File-based [operator catalogs](how-rules-judge.md#olm_max_version), by minor release",
+        "File-based [operator catalogs](rules/operators.md#olm_max_version), by minor release",
         "files",
         files="catalogs",
     )

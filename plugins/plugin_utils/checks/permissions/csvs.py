@@ -124,7 +124,7 @@ OPTIONS = by_name(
         FILES,
         _paths_and_namespaces,
         [],
-        "[ClusterServiceVersion files](fixes.md#permissions-in-clusterserviceversions) to check. Each is a path, or "
+        "[ClusterServiceVersion files](rules/permissions.md#permissions-in-clusterserviceversions) to check. Each is a path, or "
         "`path` and `namespace`",
         files="csvs",
     )

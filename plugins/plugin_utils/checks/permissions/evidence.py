@@ -70,7 +70,7 @@ OPTIONS = by_name(
         words,
         [],
         "Logs or audit logs on the controller, plain or gzipped, to [search for "
-        "denials](fixes.md#denials-in-logs-and-events)",
+        "denials](rules/permissions.md#denials-in-logs-and-events)",
         type="list",
         spec={"elements": "path"},
         files="logs",

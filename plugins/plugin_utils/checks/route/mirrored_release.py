@@ -19,7 +19,11 @@ from .route import route_of
 CHECK, PULL_SECRET = "remediation_check_mirror", "remediation_pull_secret"
 OPTIONS = by_name(
     Variable(
-        CHECK, variables.boolean, False, "[Ask the mirror](disconnected.md#check-the-mirror) for the release", "files"
+        CHECK,
+        variables.boolean,
+        False,
+        "[Ask the mirror](disconnected.md#release_not_mirrored) for the release",
+        "files",
     ),
     Variable(
         PULL_SECRET,

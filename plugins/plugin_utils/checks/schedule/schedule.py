@@ -40,7 +40,7 @@ class PoolSchedule:
     minutes: int = 0
     """How long it takes in each hop. For a paused pool, once it is unpaused."""
     largest_clean: int | None = None
-    """The largest `maxUnavailable` that [rehearses clean](how-rules-judge.md#a-larger-maxunavailable). It is 0 if none
+    """The largest `maxUnavailable` that lets every rehearsed drain end. It is 0 if none
     does, and null if the pool was not rehearsed."""
     larger: list[LargerLimit] = field(default_factory=list)
     """The larger limits that save time."""

@@ -21,7 +21,7 @@ INSPECT = Variable(
     "remediation_inspect_nodes",
     variables.boolean,
     False,
-    "[Run a read-only script on each node](nodes.md#inspecting-the-nodes) of OpenShift 4, through its "
+    "[Run a read-only script on each node](rules/nodes.md#inspecting-the-nodes) of OpenShift 4, through its "
     "machine-config-daemon pod",
     "rules",
     roles=("assess", "upgrade"),
