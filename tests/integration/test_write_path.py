@@ -24,7 +24,7 @@ from plugins.plugin_utils.base.errors import ApiError, ConflictError, Remediatio
 from plugins.plugin_utils.checks.old_releases.scc_priority import SCCS
 from plugins.plugin_utils.model import edits
 from plugins.plugin_utils.model.reads import Resource, whole_object
-from plugins.plugin_utils.model.records import Record
+from plugins.plugin_utils.model.records import COLLECTION, Record
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.write.handlers import creations
@@ -108,6 +108,28 @@ def test_a_new_order_and_an_empty_field_are_written_and_undone(api, way, field, 
     assert api.get(faults.PRIVILEGED).get(field) == original
 
 
+@pytest.mark.parametrize(
+    ("path", "value", "said"),
+    [
+        (("metadata", "annotations", "cluster.x-k8s.io/paused"), "", "Unpause the ConfigMap told"),
+        (("metadata", "labels", "a.b/c"), "d", "Remove the label a.b/c from the ConfigMap told"),
+        (("data", "paused"), "no", "Remove data.paused from the ConfigMap told"),
+        (("data", "kept"), "2", 'Put data.kept of the ConfigMap told back to "1"'),
+    ],
+)
+def test_an_undo_says_what_it_has_done(api, way, path, value, said):
+    resource = Resource("told", (COLLECTION,), "told", keep=whole_object)
+    api.create(COLLECTION, {"metadata": {"name": "told"}, "data": {"kept": "1"}})
+    snapshot = Snapshot(None, [], resources={resource.key: reader.read(way, resource)})
+    change = edits.set_fields("step", "Set it", snapshot, resource, snapshot.one(resource), {path: value})
+    writer(way).apply("acme", "told", change)
+    (record,) = RecordStore(way).newest_first()
+    first, again = writer(way).undo(record), writer(way).undo(record)
+    api.delete(f"{COLLECTION}/told")
+    assert first == said
+    assert again.startswith("Nothing to undo, because the ConfigMap told is already ")
+
+
 def test_undo_follows_an_scc_to_the_path_of_the_next_release(plane, api, way):
     crds.replace(api, crds.SCCS, "privileged", priority=None)
     legacy_paths.set_release(plane, "v3.5.5.31")
@@ -117,7 +139,7 @@ def test_undo_follows_an_scc_to_the_path_of_the_next_release(plane, api, way):
     change = edits.set_fields("raise", "Raise it", snapshot, SCCS, privileged, {("priority",): 11})
     writer(way).apply("scc_priority", "privileged", change)
     legacy_paths.set_release(plane, "v3.7.23")
-    assert undo_all(way) == ["Put priority of privileged back to null"]
+    assert undo_all(way) == ["Put priority of the SecurityContextConstraints privileged back to null"]
     assert api.get(faults.PRIVILEGED)["priority"] is None
 
 

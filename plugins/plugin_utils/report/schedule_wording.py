@@ -59,7 +59,7 @@ def table(schedule: Schedule) -> list[list[str]]:
         return [["NodePool", "Nodes"], *([pool.name, str(pool.nodes)] for pool in schedule.pools)]
     time = "Time in each hop" if len(schedule.hops) > 1 else "Time"
     return [
-        ["Pool", "Nodes", "maxUnavailable", "Waves", time, "Largest that rehearses clean", "A larger one saves"],
+        ["Pool", "Nodes", "maxUnavailable", "Waves", time, "Most nodes that can update at once", "A larger one saves"],
         *map(_row, schedule.pools),
     ]
 
@@ -154,7 +154,10 @@ def control_plane_only(schedule: Schedule) -> Iterator[str]:
 def _larger_limit(pool: PoolSchedule) -> Iterator[str]:
     if not pool.larger:
         if pool.largest_clean == pool.max_unavailable and len(pool.waves) > 1:
-            yield f"No maxUnavailable above {pool.largest_clean} rehearses clean on the pool {pool.name}."
+            yield (
+                f"Do not raise maxUnavailable of the pool {pool.name} above {pool.largest_clean}. "
+                "In a rehearsal of the drains, a pod then had no node to go to, or a drain did not end."
+            )
         return
     first, last = pool.larger[0], pool.larger[-1]
     change = f"Raising maxUnavailable of the pool {pool.name} to {first.max_unavailable}"
@@ -162,7 +165,7 @@ def _larger_limit(pool: PoolSchedule) -> Iterator[str]:
     if pool.largest_clean is None:
         yield f"{saving} That has not been rehearsed."
     elif pool.largest_clean == first.max_unavailable:
-        yield f"{saving} It is the largest that rehearses clean."
+        yield f"{saving} No more nodes than that can update at once."
     else:
         most = "no more" if last is first else _hours(last.saves_minutes)
-        yield f"{saving} The largest that rehearses clean is {pool.largest_clean}, which would save {most}."
+        yield f"{saving} Up to {pool.largest_clean} nodes can update at once, which would save {most}."

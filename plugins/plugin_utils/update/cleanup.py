@@ -67,7 +67,9 @@ def _tidy(state: State) -> Step | None:
     used = tuple(kept.name for kept in state.of_kind("channel") if kept.has_moved and is_settled)
     if not (spent or used) or state.tries(key := f"tidy {' '.join((*spent, *used))}") >= ROUNDS:
         return None
-    return Step("tidy", "Some records have done their job.", key, forgets=spent, keeps=used, may_fail=True)
+    return Step(
+        "tidy", "Delete the update's records that are no longer needed.", key, forgets=spent, keeps=used, may_fail=True
+    )
 
 
 def _is_spent(state: State, kept: Kept) -> bool:

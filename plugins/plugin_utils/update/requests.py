@@ -27,7 +27,7 @@ def settle(state: State) -> Step | None:
     if cluster.request and (state.own_request or (not cluster.updating_to and _is_welcome(state, cluster.request))):
         return _hear_answer(state, cluster.request)
     if cluster.loading and not cluster.request and not cluster.updating_to:
-        why = f"The request for {cluster.loading} has been withdrawn, and the cluster has yet to let go of it."
+        why = f"The request for {cluster.loading} has been withdrawn, but the ClusterVersion still shows it."
         return wait(state, f"let go {cluster.loading}", why, min(2 * TRY_SECONDS, state.asked.timeout)) or _give_up(
             state, f"{why} Temporary changes stay, because the update may still begin. {LOOK}."
         )

@@ -50,7 +50,7 @@ def _rescue(state: State, key: str, aim: Aim) -> Step | None:
 def await_render(state: State) -> Step | None:
     if not (seconds := fixes.rollout_shows_within(state)):
         return None
-    return Step("wait", "A change sets off a rollout, which has yet to show.", "render", seconds=seconds)
+    return Step("wait", "The pools have yet to begin the rollout of a fix.", "render", seconds=seconds)
 
 
 def held_pools(state: State) -> Step | None:

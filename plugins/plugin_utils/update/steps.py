@@ -73,7 +73,7 @@ class Step:
 
 
 def assess(aim: Aim) -> Step:
-    return Step("assess", "The rules have to judge the cluster as it is now.", "assess", aim=aim)
+    return Step("assess", "Assess the cluster as it is now.", "assess", aim=aim)
 
 
 def stop(why: str, key: str = "stop") -> Step:

@@ -49,9 +49,11 @@ class Patching(ObjectHandler[Patch], Undoable[Patch], of=Patch):
                 )
             return f"{self.name} has been deleted since, and the change with it"
         back = [FieldEdit(edit.path, edit.after, edit.before) for edit in fields]
+        subject = f"the {item['kind']} {self.name}" if item and "kind" in item else self.name
         if not self.converge(lambda now: self._moving(now, back) if now and uid_of(now) == self.details.uid else None):
-            return f"{self.name} already had its original values"
-        return "Put " + ", ".join(f"{'.'.join(e.path)} of {self.name} back to {_in_short(e.before)}" for e in fields)
+            state = "already unpaused" if all(map(_is_a_pause, fields)) else "already as it was before the change"
+            return f"Nothing to undo, because {subject} is {state}"
+        return ". ".join(_undoing(edit, subject) for edit in fields)
 
     def is_made(self) -> bool:
         item = self.read() or {}
@@ -95,5 +97,18 @@ def _shows(found: State, edit: FieldEdit) -> bool:
     return found.get("value") == edit.after.get("value") if is_slight else equivalent(found, edit.after)
 
 
-def _in_short(state: State) -> str:
-    return "the original" if isinstance(state.get("value"), list | dict) else spelled(state)
+def _is_a_pause(edit: FieldEdit) -> bool:
+    """A pool is paused by a field, and a MachineHealthCheck by an empty annotation."""
+    return edit.path[-1].rpartition("/")[2] == "paused" and edit.after.get("value") in (True, "")
+
+
+def _undoing(edit: FieldEdit, subject: str) -> str:
+    if _is_a_pause(edit):
+        return f"Unpause {subject}"
+    field = ".".join(edit.path)
+    if edit.path[:-1] in (("metadata", "annotations"), ("metadata", "labels")):
+        field = f"the {edit.path[1].removesuffix('s')} {edit.path[2]}"
+    if not edit.before:
+        return f"Remove {field} from {subject}"
+    original = "the original" if isinstance(edit.before["value"], list | dict) else spelled(edit.before)
+    return f"Put {field} of {subject} back to {original}"

@@ -35,7 +35,7 @@ class Rewriting(ObjectHandler[Rewrite], Undoable[Rewrite], of=Rewrite):
             return f"{self.name} has been deleted since, and the change with it"
         if self.converge(lambda now: self._moving(self._same_object(now), self._rewritten, self._original)):
             return f"Put {self._field} back to the original"
-        return f"{self.name} already had its original values"
+        return f"Nothing to undo, because {self._field} is already as it was before the change"
 
     def is_made(self) -> bool:
         item = self.read() or {}
