@@ -6,7 +6,7 @@ from lab import drains, gates
 from lab.processes import wait_for
 from lab.standins import crds
 
-from .stage import Stage, show
+from .stage import Stage
 
 
 def current_blockers(lab: Stage) -> None:
@@ -18,9 +18,9 @@ def current_blockers(lab: Stage) -> None:
 
     def drain(passes: bool) -> None:
         refusal = drains.eviction_refusal(lab.api)
-        show("Evicting shop/db-1", refusal or "accepted", (not refusal) == passes)
+        lab.show("Evicting shop/db-1", refusal or "accepted", (not refusal) == passes)
         refusal = drains.pod_refusal(lab.api)
-        show("Creating a pod", refusal[:110] or "accepted", (not refusal) == passes)
+        lab.show("Creating a pod", refusal[:110] or "accepted", (not refusal) == passes)
 
     drains.dead_webhook(lab.api)
     wait_for(lambda: drains.pod_refusal(lab.api), "the server to load the webhook")

@@ -3,7 +3,7 @@
 from lab.rollout import layout
 from lab.rollout.cluster import BUDGETS, Cluster, node_of, why_unschedulable
 
-from .stage import Stage, show
+from .stage import Stage
 
 FOR_THE_CONTROL_PLANE = {"key": f"{layout.ROLE}master", "effect": "NoSchedule"}
 
@@ -24,12 +24,12 @@ def _play(lab: Stage, cluster: Cluster) -> None:
 
     print("Four pods of 3 CPUs run on two workers of 8 CPUs, under a budget with maxUnavailable: 1. The symptom:")
     allowed = lab.api.items(BUDGETS)[0]["status"]["disruptionsAllowed"]
-    show("The budget looks fine. Evictions that it allows", allowed, allowed == 1)
+    lab.show("The budget looks fine. Evictions that it allows", allowed, allowed == 1)
     code, output = cluster.oc_drain("worker-1", seconds=2)
     refusal = next((line.rpartition(": ")[2] for line in output.splitlines() if "disruption budget" in line), "")
-    show(f"oc adm drain worker-1 exits {code}", refusal, code == 1 and bool(refusal))
+    lab.show(f"oc adm drain worker-1 exits {code}", refusal, code == 1 and bool(refusal))
     reason = "".join(map(why_unschedulable, cluster.settle())).partition(". ")[0]
-    show("The scheduler says of the first pod's replacement", reason, "Insufficient cpu" in reason)
+    lab.show("The scheduler says of the first pod's replacement", reason, "Insufficient cpu" in reason)
     cluster.uncordon("worker-1")
 
     print("The node is uncordoned, and all is healthy again. The prediction needs no drain:")
@@ -38,7 +38,7 @@ def _play(lab: Stage, cluster: Cluster) -> None:
     print("Afterwards:")
     for node in ("worker-1", "worker-2"):
         code, _ = cluster.oc_drain(node, seconds=60)
-        show(f"oc adm drain {node} exits", code, code == 0)
+        lab.show(f"oc adm drain {node} exits", code, code == 0)
         pods = cluster.uncordon(node)
     running = sum(bool(node_of(pod)) for pod in pods)
-    show("Pods that run once both nodes are back", running, running == 4)
+    lab.show("Pods that run once both nodes are back", running, running == 4)

@@ -3,7 +3,7 @@
 from lab import drains
 from lab.standins import argo, crds
 
-from .stage import Stage, show
+from .stage import Stage
 
 BUDGET = f"{drains.BUDGETS}/db"
 
@@ -18,7 +18,7 @@ def budget_from_git(lab: Stage) -> None:
         application.sync()
         drains.settled(lab.api)
         refusal = drains.eviction_refusal(lab.api)
-        show("After a sync, evicting shop/db-1", refusal or "accepted", (not refusal) == passes)
+        lab.show("After a sync, evicting shop/db-1", refusal or "accepted", (not refusal) == passes)
 
     print("A stand-in for Argo CD builds a repository with oc kustomize, and applies the budget in it. The symptom:")
     sync_and_evict(passes=False)
@@ -38,7 +38,7 @@ def budget_from_git(lab: Stage) -> None:
     print("The lab now says that the update is over.")
     crds.set_cluster_version(lab.api, "4.22.1")
     (change,) = lab.play("restore", "ready", remediation_target_version="4.22.1").cluster["gitops"]
-    show("The component's state", change["status"], change["status"] == "take_out")
+    lab.show("The component's state", change["status"], change["status"] == "take_out")
     print("The component is taken out, and the budget protects the database again:")
     application.take_out(component)
     sync_and_evict(passes=False)

@@ -3,7 +3,7 @@
 from lab import daemonsets, faults, operators
 from lab.standins import kubelet_logs
 
-from .stage import Stage, show
+from .stage import Stage
 
 
 def acm_hub(lab: Stage) -> None:
@@ -12,7 +12,9 @@ def acm_hub(lab: Stage) -> None:
 
     def access(namespace: str, allowed: bool) -> None:
         denial = faults.denial(lab.plane, namespace)
-        show(f"{namespace}/assisted-service lists clusterrolebindings", denial or "allowed", (not denial) == allowed)
+        lab.show(
+            f"{namespace}/assisted-service lists clusterrolebindings", denial or "allowed", (not denial) == allowed
+        )
 
     print("The symptom:")
     access("ocm", allowed=False)
@@ -36,13 +38,13 @@ def evidence_and_daemon_sets(lab: Stage) -> None:
     def state(fixed: bool) -> None:
         for resource, allowed in (("persistentvolumes", fixed), ("secrets", False)):
             denial = operators.refusal(lab.plane, operators.AGENT, f"/api/v1/{resource}")
-            show(f"backup/agent lists {resource}", denial or "allowed", (not denial) == allowed)
+            lab.show(f"backup/agent lists {resource}", denial or "allowed", (not denial) == allowed)
         nodes = daemonsets.served_nodes(lab.api)
-        show("Nodes with a pod of monitoring/exporter", nodes, nodes == (["app-1", "infra-1"] if fixed else []))
+        lab.show("Nodes with a pod of monitoring/exporter", nodes, nodes == (["app-1", "infra-1"] if fixed else []))
 
     print("The symptoms. A tenant's pod also logs a forged line, that backup/agent needs every Secret:")
     state(fixed=False)
-    show("The DaemonSet controller says", refusal, "cannot create" in refusal)
+    lab.show("The DaemonSet controller says", refusal, "cannot create" in refusal)
     (approval,) = lab.play("assess", "blocked").findings("cluster_role")["backup/agent"]["approvals"]
     lab.play("remediate", "ready", remediation_approve=approval["entry"])
     print("Afterwards:")

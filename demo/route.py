@@ -7,7 +7,7 @@ from lab.cases import graphs
 from lab.route_scene import GRAPH, QUERY, RISKY, SAFE, START, TARGET
 from lab.standins.monitoring import Monitoring
 
-from .stage import Stage, show
+from .stage import Stage
 
 
 def two_hops(lab: Stage) -> None:
@@ -19,7 +19,7 @@ def two_hops(lab: Stage) -> None:
         monitoring.expose(route_scene.metrics(has_ipsec))
         answer = monitoring.query(QUERY)["data"]["result"][0]["value"][1]
         state = "on" if has_ipsec else "off"
-        show(f"With IPsec {state}, Prometheus answers the risk's query with", answer, answer == str(int(has_ipsec)))
+        lab.show(f"With IPsec {state}, Prometheus answers the risk's query with", answer, answer == str(int(has_ipsec)))
         run = lab.play("assess", "ready", remediation_target_version="4.22", remediation_update_graph="graph.json")
         stops = [hop["to"] for hop in run.cluster["route"]]
-        show("The route goes through", " and ".join(stops), stops == [expected, TARGET])
+        lab.show("The route goes through", " and ".join(stops), stops == [expected, TARGET])

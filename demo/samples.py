@@ -5,7 +5,7 @@ import json
 from lab import faults
 from lab.standins import samples_operator
 
-from .stage import Stage, show
+from .stage import Stage
 
 
 def stuck_update(lab: Stage) -> None:
@@ -16,7 +16,7 @@ def stuck_update(lab: Stage) -> None:
         status = lab.api.get(samples_operator.OPERATOR)["status"]
         conditions = " ".join(f"{condition['type']}={condition['status']}" for condition in status["conditions"])
         reported = status["versions"][0]["version"]
-        show("Updating to 4.3.18, openshift-samples reports", f"{reported} {conditions}", reported == version)
+        lab.show("Updating to 4.3.18, openshift-samples reports", f"{reported} {conditions}", reported == version)
 
     print("The symptom:")
     operator("4.2.29")
@@ -25,4 +25,4 @@ def stuck_update(lab: Stage) -> None:
     print("Afterwards:")
     operator("4.3.18")
     spec = lab.api.get(samples_operator.CONFIG)["spec"]
-    show("The new configuration", json.dumps(spec), faults.SAMPLES_SETTINGS.items() <= spec.items())
+    lab.show("The new configuration", json.dumps(spec), faults.SAMPLES_SETTINGS.items() <= spec.items())

@@ -6,10 +6,10 @@ from typing import Any
 from lab import faults
 from lab.updating.cluster import ODD, UpdatingCluster
 
-from .stage import Stage, show
+from .stage import Stage
 
 APPROVED = "pdb_blocks_drain:shop/db,machine_health_check:openshift-machine-api/workers"
-ROLES_TASK = re.compile(r"^TASK \[ocp_upgrade\.remediation\.((?!upgrade ).*)\] .*\n(?:ok|changed)", re.M)
+ROLES_TASK = re.compile(r"^TASK \[ocp_upgrade\.remediation\.(\w+) ", re.M)
 
 
 def one_command(lab: Stage) -> None:
@@ -22,22 +22,18 @@ def one_command(lab: Stage) -> None:
         "remediation_approve": APPROVED,
         "remediation_backup_taken": "true",
     }
-    run = lab.play("upgrade_control_plane", "blocked", **settings)
-    print("The workarounds' roles at work:")
-    for task in (tasks := dict.fromkeys(ROLES_TASK.findall(run.output))):
-        print(f"  {task}")
-    is_by_its_role = any(task.startswith("pdb_blocks_drain ") for task in tasks)
-    show("The budget was relaxed by the role", "pdb_blocks_drain", is_by_its_role)
-    print("The timeline in its report:")
-    for step in run.cluster["timeline"]:
-        print(f"  {step['time'][11:19]} {step['text']}")
-    show("The cluster's history begins with", " ".join(cluster.history[0]), cluster.history[0] == (ODD, "Completed"))
+    run = lab.play("upgrade_control_plane", "blocked", "--diff", **settings)
+    roles = sorted(set(ROLES_TASK.findall(run.output)))
+    lab.show("The roles that made changes", ", ".join(roles), "pdb_blocks_drain" in roles)
+    lab.show(
+        "The cluster's history begins with", " ".join(cluster.history[0]), cluster.history[0] == (ODD, "Completed")
+    )
     rebooted = sorted(cluster.machines.reboots)
-    show("Nodes that were drained", ", ".join(rebooted), rebooted == ["master-1", "worker-1", "worker-2"])
+    lab.show("Nodes that were drained", ", ".join(rebooted), rebooted == ["master-1", "worker-1", "worker-2"])
     budgets, annotations = cluster.originals()
-    show("The budget has minAvailable", budgets["db"]["minAvailable"], budgets == before[0])
-    show("The MachineHealthCheck has the annotations", annotations, annotations == before[1])
-    show(
+    lab.show("The budget has minAvailable", budgets["db"]["minAvailable"], budgets == before[0])
+    lab.show("The MachineHealthCheck has the annotations", annotations, annotations == before[1])
+    lab.show(
         "Undo records that are left, of the channel's change",
         len(records := faults.records(lab.api)),
         len(records) == 1,
