@@ -51,12 +51,11 @@ class ControllerRole:
             bindings = self._snapshot.items(policy.bindings)
             is_protected |= any(binding.role.name == self.name and binding.is_protected for binding in bindings)
         changes.append(grant_changes.review(policy, self._account, self.missing))
+        caution = "The role or its binding is protected from reconciliation, so someone may have changed it on purpose."
         return Cause(
             f"The DaemonSet controller lacks standard rules of its role, {self.name}.",
             evidence=evidence,
             changes=[replace(change, shared_as=self.name) for change in changes],
             consent_for=self.name if is_protected else "",
-            caution=(
-                "The role or its binding is protected from reconciliation, so someone may have changed it on purpose."
-            ),
+            caution=caution if is_protected else "",
         )

@@ -128,6 +128,12 @@ def test_the_controllers_role(decide, arguments, expected):
     assert brief(decide(**arguments)) == expected
 
 
+@pytest.mark.parametrize("autoupdate", ["true", "false"])
+def test_only_a_protected_role_is_said_to_be_protected(decide, autoupdate):
+    answer = decide(lacks=["create pods"], marks={"rbac.authorization.kubernetes.io/autoupdate": autoupdate})
+    assert ("protected from reconciliation" in json.dumps(answer)) == (autoupdate == "false")
+
+
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
