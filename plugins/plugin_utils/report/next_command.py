@@ -115,7 +115,8 @@ class CommandLine:
         if fixes:
             added[FIXES] = list(dict.fromkeys(entry(name.rule, name.object) for name in fixes))
         # With remediation_only, restore would undo lasting fixes too, and leave other rules' temporary ones.
-        unwanted = [*FOR_ONE_RUN, *[ONLY] * playbook.undoes]
+        # And what a restore was to undo is no choice of rules for the run after it.
+        unwanted = [*FOR_ONE_RUN, *[ONLY] * (playbook.undoes or self.playbook.undoes)]
         unwanted += [PLAN] if fixes or approvals or not (playbook.follows_plan or resuming) else []
         if in_next_window:
             added[WINDOW_END], unwanted = NEXT_WINDOW_END, []

@@ -63,7 +63,7 @@ def _fixing(
 ) -> NextStep:
     """A plan, or else the list of findings, keeps the command from making a fix that was not shown."""
     names = list(dict.fromkeys(finding.name for finding in findings))
-    cautions = [caution for finding in findings if finding.is_planned for caution in finding.cautions]
+    cautions = [caution for finding in findings for caution in finding.cautions]
     cautions += [offer.caution for f in findings for offer in f.approvals if offer.caution and offer.entry in approvals]
     is_bound = plan or (line.has_plan and line.playbook == REMEDIATE and not approvals)
     command = line.running(REMEDIATE, approvals, plan, fixes=() if is_bound else names)
@@ -117,9 +117,9 @@ def _left_to_do(cluster: ClusterEntry) -> str:
 def _fixes(cluster: ClusterEntry, line: CommandLine, plan: str) -> Iterator[NextStep]:
     """One command makes every fix that has no caution. Advice is not pressed on the administrator."""
     planned = [finding for finding in cluster.findings if finding.is_planned]
-    offers = [approval for finding in cluster.blockers for approval in finding.approvals]
-    cautioned = list(dict.fromkeys(approval.entry for approval in offers if approval.caution))
-    plain = list(dict.fromkeys(approval.entry for approval in offers if not approval.caution))
+    offers = [(offer.entry, offer.caution or f.cautions) for f in cluster.blockers for offer in f.approvals]
+    cautioned = list(dict.fromkeys(entry for entry, caution in offers if caution))
+    plain = list(dict.fromkeys(entry for entry, caution in offers if not caution))
     where = " on the live cluster" if line.is_offline else ""
     preview = "Add --check --diff to see the changes first:"
 

@@ -115,6 +115,22 @@ def test_what_was_meant_for_one_run_is_not_carried_on(name, value, playbook):
     assert carried("@vars.yml") == carried() == carried(f"{name}=") == {name: ""}
 
 
+def test_the_assessment_after_a_restore_is_not_limited_to_the_rule_that_was_undone():
+    line = CommandLine({"extra_vars": [f"remediation_only={RULE}"]}, [], RESTORE, defined=["remediation_only"])
+    assert variables(line.running(ASSESS)) == {}
+
+
+def test_a_fix_is_not_said_to_have_no_caution_if_its_finding_shows_one(assessed, answer):
+    def offer(name, **fields):
+        return replace(answer.findings[0], object=name, summary=name, approvals=[Approval(name)], **fields)
+
+    (cluster,) = assessed(offer("plain"), offer("budget", cautions=["Mind it."])).clusters
+    assert [(variables(step.command)["remediation_approve"], step.has_cautions) for step in cluster.next] == [
+        ("plain", False),
+        ("plain,budget", True),
+    ]
+
+
 def test_the_command_of_a_note_is_a_step_once_the_cluster_is_ready(answer):
     start = Command.oc("To start, run", "adm upgrade")
     for findings, last in (([], "oc adm upgrade"), (answer.findings, "ansible-playbook")):
