@@ -12,7 +12,7 @@ argument_specs:
         description: The approved fixes, as C(rule:object) entries or, where the rule allows them, globs.
         type: raw
       cluster_role_grants:
-        description: 'Permissions that you declare: subjects, and the rules that each must hold.'
+        description: Permissions that you declare, as subjects and their rules.
         type: list
         elements: dict
         options:

@@ -145,7 +145,11 @@ class SamplesOperator(WithFix):
                 if rollout.is_running:
                     summary = f"The update to {deployed} is stuck on the samples operator."
                     finding = Finding(
-                        object="cluster", summary=summary, evidence=evidence, changes=[_reset(snapshot, config)]
+                        object="cluster",
+                        summary=summary,
+                        evidence=evidence,
+                        decisive=evidence[-1],
+                        changes=[_reset(snapshot, config)],
                     )
                     yield self.offer(snapshot, finding)
                     return

@@ -124,8 +124,8 @@ OPTIONS = by_name(
         FILES,
         _paths_and_namespaces,
         [],
-        "[ClusterServiceVersion files](rules/permissions.md#permissions-in-clusterserviceversions) to check. Each is a path, or "
-        "`path` and `namespace`",
+        "[ClusterServiceVersion files](rules/permissions.md#permissions-in-clusterserviceversions) to check. "
+        "Each is a path, or `path` and `namespace`",
         files="csvs",
     )
 )

@@ -83,7 +83,7 @@ VARIABLE: Variable[list[Json]] = Variable(
     "cluster_role_grants",
     parse,
     [],
-    "[Permissions that you declare](rules/permissions.md#declaring-permissions): subjects, and the rules that each must hold",
+    "[Permissions that you declare](rules/permissions.md#declaring-permissions), as subjects and their rules",
     type="list",
     spec={
         "elements": "dict",

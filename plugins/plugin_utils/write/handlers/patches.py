@@ -108,6 +108,8 @@ def _undoing(edit: FieldEdit, subject: str) -> str:
     field = ".".join(edit.path)
     if edit.path[:-1] in (("metadata", "annotations"), ("metadata", "labels")):
         field = f"the {edit.path[1].removesuffix('s')} {edit.path[2]}"
+    elif len(edit.path) > 2 and edit.path[-2].startswith("name="):
+        field, subject = edit.path[-1], f"{edit.path[-2].removeprefix('name=')} in {subject}"
     if not edit.before:
         return f"Remove {field} from {subject}"
     original = "the original" if isinstance(edit.before["value"], list | dict) else spelled(edit.before)
