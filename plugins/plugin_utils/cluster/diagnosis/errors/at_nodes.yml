@@ -83,6 +83,17 @@
       reboot: at_once
       undo: rpm-ostree install --reboot $packages...
 
+- match: CPU does not support x86-64-v\d|Sanity-checking final rootfs.{0,200}exited with code 127
+  about: node
+  example: "error: Sanity-checking final rootfs: bwrap(/usr/bin/true): Child process exited with code 127"
+  cause: The programs of the new operating system do not start on it, most likely because its CPU is too old for them.
+  cure: >-
+    RHEL 9 and CentOS Stream 9 need x86-64-v2, and their release 10 needs x86-64-v3. If the node lacks that level, shut it
+    down and give the virtual machine a newer CPU model, such as the host's own, or replace the machine. Do the same for
+    the other nodes before their turn comes. The daemon tries again by itself.
+  rules: ["node_cpu_level:$node"]
+  steps: [{to: To see which levels the CPU supports, look: /lib64/ld-linux-x86-64.so.2 --help}]
+
 - match: No packages in transaction|No enabled repositories|is already provided by|is already (?:requested|layered)
   about: node
   example: "error running rpm-ostree kargs --append=a=1: error: No packages in transaction"

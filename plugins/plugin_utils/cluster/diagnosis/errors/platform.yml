@@ -311,6 +311,37 @@
   cure: Put the current user name and password in the Secret kube-system/vsphere-creds, and unlock the account.
   steps: [{to: To change the Secret, oc: edit secret vsphere-creds -n kube-system}]
 
+- match: (?:vsphere|vcenter).{0,400}dial tcp (?P<address>[\w.:\[\]-]{1,300}:443).{0,20}(?:i/o timeout|no route to host|connection refused)
+  about: platform
+  is_vague: true
+  example: "VSphereProblemDetectorControllerDegraded: failed to connect to vc: dial tcp 10.0.0.9:443: i/o timeout"
+  cause: The cluster's pods cannot reach vCenter at $address.
+  root: the way to vCenter
+  cure: >-
+    Start vCenter if it is down, and let the control plane's nodes through the firewall to $address. The operator tries
+    again by itself. If vCenter has moved, correct its address in the ConfigMap openshift-config/cloud-provider-config,
+    which can reboot the nodes.
+  steps: [{to: To see the address that is set, oc: get configmap cloud-provider-config -n openshift-config -o yaml}]
+
+- match: >-
+    failed to apply / update \(apps/v1, Kind=(?P<kind>DaemonSet|Deployment)\) (?P<space><name>)/(?P<workload><name>): .{0,300}
+    is invalid: .{0,2000}containers\[\d+\]\.(?:image: Required value|ports\[\d+\]\S{0,20}: Duplicate value)
+  about: platform
+  example: >-
+    failed to apply / update (apps/v1, Kind=DaemonSet) openshift-multus/multus: DaemonSet.apps "multus" is invalid:
+    [spec.template.spec.containers[2].image: Required value]
+  cause: >-
+    The $kind $space/$workload keeps parts of containers that the new release drops, because another field manager than
+    the operator's present one owns them.
+  root: $kind $space/$workload
+  cure: >-
+    Save the $kind, and find the other manager in its managedFields: a hand edit, or the operator of an old release. Remove
+    that manager's entry, and the operator's next attempt can drop the old containers. Do not delete the $kind, whose pods
+    may carry the nodes' network.
+  steps:
+    - {to: To see the managers, oc: get $kind $workload -n $space --show-managed-fields -o yaml}
+    - {to: To remove the entry, oc: edit $kind $workload -n $space --show-managed-fields}
+
 - match: (?:vsphere|vcenter).{0,300}(?:failed to (?:connect|access|find)|unable to (?:find|connect)|not found|Permission to perform)
   about: platform
   is_vague: true
