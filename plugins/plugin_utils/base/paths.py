@@ -2,6 +2,7 @@
 
 import re
 from typing import NamedTuple
+from urllib.parse import quote
 
 COLLECTION = re.compile(
     r"/(?:o?api|apis/(?P<group>[^/]+))/(?P<version>[^/]+)(?:/namespaces/(?P<namespace>[^/]+))?/(?P<plural>[^/]+)"
@@ -28,4 +29,6 @@ class Collection(NamedTuple):
 
 def within(namespace: str, collection: str) -> str:
     root, _, plural = collection.rpartition("/")
-    return f"{root}/namespaces/{namespace}/{plural}" if namespace and "/namespaces/" not in root else collection
+    if not namespace or "/namespaces/" in root:
+        return collection
+    return f"{root}/namespaces/{quote(namespace, safe='')}/{plural}"

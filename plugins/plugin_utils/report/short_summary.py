@@ -153,7 +153,7 @@ def _finding(number: int, alike: list[FindingEntry], detail: Detail, already_sai
     first, objects = alike[0], _objects(alike)
     subject = ("Unknown: " if first.status == "unknown" else "") + ("" if objects == "cluster" else f"{objects}: ")
     hop = f" It {wording.effect(first)}." if first.hop else ""
-    lead = f" Allow {first.lead_time}." if first.blocking and first.lead_time in ("weeks", "days") else ""
+    lead = f" The cure can take {first.lead_time}." if first.blocking and first.lead_time in ("weeks", "days") else ""
     most = detail.lines + 1 if first.decisive is None else None
     yield from wrapped(f"  {number:>2}. ", f"{subject}{first.summary}{hop}{lead}", INDENT, most)
     fixes = first.pending_changes

@@ -64,13 +64,14 @@ def _platform(findings: list[FindingEntry], checked: int, lacks: Lacks) -> Cover
 
 
 def _applications(findings: list[FindingEntry], lacks: Lacks) -> CoveragePart:
-    summary = "The rules that ran lacked nothing of your applications."
+    found = _found(findings, "your applications")
+    summary = "" if found else "No blocker was found in your applications."
     if lacks:
         summary = (
             "The gather cannot show whether your applications would hold up the update. "
             f"{count(len(lacks), 'rule')} lacked their {listing(_labels(lacks), NAMED)}."
         )
-    summary = f"{_found(findings, 'your applications')} {summary}".strip()
+    summary = f"{found} {summary}".strip()
     return CoveragePart(_state(findings, lacks), summary, list(lacks), sorted(_labels(lacks)))
 
 

@@ -41,7 +41,7 @@ def test_a_finding_that_many_clusters_have_is_given_once_with_each_clusters_comm
     finding = FindingEntry("pdb_blocks_drain", "shop/db", "open", "stalls_update", *words, [], True, None, [], None)
     finding = replace(finding, owners=["web"], namespaces=("shop",), team_evidence=[0], commands=[command])
     odd = replace(finding, instructions="Add a replica.", evidence=["It covers no pod."])
-    common = {"errors": [], "not_checked": [], "skipped_rules": 0, "time": "", "gathered": None}
+    common = {"errors": [], "unread": [], "unstudied": [], "skipped_rules": 0, "time": "", "gathered": None}
     clusters = [
         SimpleNamespace(name=f"site-{n}", server=f"https://{n}", owners={"shop": "web"}, findings=[found], **common)
         for n, found in enumerate([odd, *[replace(finding, instructions="Add a replica.")] * 28])
