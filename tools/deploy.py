@@ -67,6 +67,9 @@ if [ -n "$(ls -A -- "$1" 2>/dev/null)" ]; then
 fi
 oc get clusterversion version || exit
 umask 077
+# oc must still find a kubeconfig with a relative path once the directory has changed.
+KUBECONFIG=$(printf %s "${{KUBECONFIG-}}" |
+  here=$PWD awk -v RS=: '{{ printf "%s%s", (NR > 1 ? ":" : ""), (/^[^\\/]/ ? ENVIRON["here"] "/" $0 : $0) }}')
 mkdir -p -- "$1" && cd -- "$1" && chmod 700 . || exit
 shift
 {TRIMMING}# This list tells a kind that the cluster does not have from one that could not be collected.
