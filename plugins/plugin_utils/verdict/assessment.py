@@ -144,7 +144,9 @@ def cluster(events: History, playbook: Playbook = USERS_OWN) -> ClusterEntry:
     for_later = {text for _, text in before_hops}
     notes += sorted((note for one in outcome.decisions.values() for note in one.notes), key=for_later.__contains__)
     if unlisted := "".join(listed.error for listed in _all(RecordsListed, events)[-1:]):
-        notes.append(f"The undo records could not be read, so a change may be unrestored: {unlisted}")
+        notes.append(
+            f"The undo records could not be read, so temporary changes of earlier runs are not listed: {unlisted}"
+        )
     installer = next(reversed(_all(InstallerRun, events)), None)
     # Once the installer has started, what was read before it says nothing.
     is_in_doubt = bool(errors or unlisted or (installer and installer.started and not opened.after_installer))

@@ -168,7 +168,7 @@ def _stuck(snapshot: Snapshot, placement: Placement, eligible: list[Node]) -> Ca
     where = ["-n", placement.namespace.name]
     commands = [
         Command.oc("To find the cause, run", "describe pod", pods[0], *where),
-        Command.oc("Fix the cause, then delete the pods so that they are recreated", "delete pod", pods[:20], *where),
+        Command.oc("Once that is cured, to have the pods made anew, run", "delete pod", pods[:20], *where),
     ]
     # The controller replaces failed pods by itself, from 3.6 on.
     return Cause(

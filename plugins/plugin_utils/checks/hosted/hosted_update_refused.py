@@ -88,7 +88,8 @@ def _refusal(cluster: HostedCluster) -> Finding | None:
         if not cluster.has_own_control_plane_release:
             return found("a minor update", "it is not upgradeable", upgradeable, IN_THE_CLUSTER)
     if is_blocked:
-        return found("any update", "of what its message says", progressing, "Correct what the message names.")
+        remedy = "Change the field of the HostedCluster that the message names. HyperShift then tries again by itself."
+        return found("any update", "of what its message says", progressing, remedy)
     return None
 
 

@@ -9,22 +9,32 @@ from ..views import ApiObject, common_fields
 from .hypershift import SOURCE, HostedCluster, NodePool, OfNodePools, described, with_their_clusters
 
 PATIENCE, FOR_EACH_NODE, TO_SETTLE = timedelta(hours=1), timedelta(minutes=30), timedelta(minutes=10)
-CORRECT = "Correct what the message names."
+IN_ITS_NAMESPACE = "Create that ConfigMap in the NodePool's namespace, correct its content, or take it off the list."
 STOPS = {
     "ValidReleaseImage": (
         "its release image is not valid",
         "Set spec.release.image to an image that the pull secret can read, of a minor release from the NodePool's "
         "own up to the one that the control plane has completed.",
     ),
-    "UpdateManagementEnabled": ("spec.management is not valid", CORRECT),
-    "ValidArchPlatform": ("its architecture does not fit the platform or the release", CORRECT),
-    "ValidMachineConfig": ("a ConfigMap in spec.config is missing or not valid", CORRECT),
-    "ValidTuningConfig": ("a ConfigMap in spec.tuningConfig is missing or not valid", CORRECT),
-    "ValidPlatformImage": ("no boot image was found for its release", CORRECT),
-    "ValidMachineTemplate": ("its machine template is not valid", CORRECT),
+    "UpdateManagementEnabled": ("spec.management is not valid", "Make spec.management agree with its upgradeType."),
+    "ValidArchPlatform": (
+        "its architecture does not fit the platform or the release",
+        "Use a multi-architecture release, or a NodePool whose spec.arch is that of the release.",
+    ),
+    "ValidMachineConfig": ("a ConfigMap in spec.config is missing or not valid", IN_ITS_NAMESPACE),
+    "ValidTuningConfig": ("a ConfigMap in spec.tuningConfig is missing or not valid", IN_ITS_NAMESPACE),
+    "ValidPlatformImage": (
+        "no boot image was found for its release",
+        "Name a boot image under spec.platform, or choose a release that has one for this region.",
+    ),
+    "ValidMachineTemplate": (
+        "its machine template is not valid",
+        "Correct the field under spec.platform that the message names.",
+    ),
     "ValidGeneratedPayload": (
         "the ignition server cannot make its configuration",
-        "Correct what the message names. The log of ignition-server, in the control plane's namespace, has more.",
+        "Check the pull secret and the MachineConfigs in spec.config. The log of ignition-server, in the control "
+        "plane's namespace, has the full error.",
     ),
 }
 """By the condition that, while it is False, keeps a new release from the nodes: the cause, and its cure."""

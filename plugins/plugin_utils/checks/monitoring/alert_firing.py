@@ -50,6 +50,7 @@ EXPLAINED_BY = {
     **dict.fromkeys(("etcdHighFsyncDurations", "etcdHighCommitDurations"), ("etcd_unhealthy:latency",)),
 }
 SUBJECT_LABELS = ("namespace", "node", "pod", "poddisruptionbudget", "pool", "name")
+NO_RUNBOOK = "The alert names no runbook. Its page under Observe, Alerting in the console shows what it measures."
 SHOWN = 10
 # Without the quotes and the signs by which a shell would make a command of it.
 LINK = re.compile(r"https?://[\w.:\[\]-]+(?:[/?#][\w.~:/?#@&+,=%-]*)?", re.ASCII | re.IGNORECASE)
@@ -159,13 +160,11 @@ def _finding(alerts: list[Alert], is_updating: bool) -> Finding:
     if (hidden := len(evidence) - SHOWN) > 0:
         evidence[SHOWN:] = [f"The alert also fires in {count(hidden, 'more place')}."]
     kind = "update precheck alert" if first.is_precheck else f"{first.severity} alert".strip()
-    remedy = f"Follow the alert's runbook: {first.runbook}" if first.runbook else "Fix what the alert describes."
+    remedy = f"Follow the alert's runbook: {first.runbook}" if first.runbook else NO_RUNBOOK
     if is_updating:
         remedy = f"Alerts come and go during an update. Act only if this alert still fires afterwards. {remedy}"
     elif first.blocks:
-        remedy = (
-            f"To update while the alert fires, add a waiver for {first.name}. Otherwise resolve the alert. {remedy}"
-        )
+        remedy = f"To update while the alert fires, add a waiver for {first.name}. Otherwise resolve it. {remedy}"
     summary = f"The {kind} {first.name} is firing."
     if first.tenant:
         summary = f"The {kind} {first.name} is firing for an application, in the namespace {first.tenant}."

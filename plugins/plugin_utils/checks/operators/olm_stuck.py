@@ -202,7 +202,7 @@ def _plans(snapshot: Snapshot, subscriptions: list[Subscription]) -> Iterator[Ca
         subject, evidence = f"installplan/{plan.key}", [f"The InstallPlan would install {listing(plan.csvs)}."]
         if plan.has_failed:
             evidence += plan.condition("Installed").as_evidence() if plan.condition("Installed") else []
-            remedy = "Fix the cause, then delete the InstallPlan so that OLM creates a new one."
+            remedy = "OLM does not try again. Correct the object that its message names, and delete the InstallPlan."
             causes = tuple(f"olm_bundle_unpack:{subscription.key}" for subscription in held)
             yield (
                 Finding(
@@ -248,7 +248,7 @@ def _without_a_plan(subscription: Subscription) -> Iterator[Cause]:
         ("InstallPlanMissing" if is_behind else "", "The Subscription waits for an InstallPlan that no longer exists."),
     ):
         if kind and (condition := subscription.condition(kind)).is_true:
-            look = _describe("Fix the cause that the message gives", "subscriptions.operators.coreos.com", subscription)
+            look = _describe("To see all that OLM says of it, run", "subscriptions.operators.coreos.com", subscription)
             causes = (UNPACKING,) if "unpack" in (kind + condition.message).lower() else ()
             evidence = condition.as_evidence()
             yield (
@@ -273,7 +273,10 @@ def _csvs(snapshot: Snapshot, subscriptions: list[Subscription]) -> Iterator[Cau
         is_stuck = is_lasting or (csv.phase == "Failed" and not snapshot.upgrade.in_progress)
         if is_stuck and not (csv.phase == "Replacing" and csv.key in replaced):
             head = f"The CSV {csv.key} has been {csv.phase} ({csv.reason}) since {csv.since or 'it was made'}."
-            remedy, commands = "", [_describe("Fix what the message describes", "csv", csv.key)]
+            remedy, commands = (
+                "",
+                [_describe("To see which requirement or Deployment is not ready, run", "csv", csv.key)],
+            )
             if csv.reason == "OperatorConditionNotUpgradeable":
                 remedy = "The installed operator refuses to be replaced. Do what the operator's message asks."
                 commands = []
