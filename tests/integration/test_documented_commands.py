@@ -27,6 +27,7 @@ RELEASE = "4.21"
 PAGES = ["README.md", *(str(path.relative_to(ROOT)) for path in sorted(ROOT.glob("docs/**/*.md")))]
 CHECKOUT = ("README.md", "LICENSE", "galaxy.yml", "changelogs", "deploy", "meta", "playbooks", "plugins", "roles")
 NOT_RUN = {
+    "oc login https://api.prod.example.com:6443": "The lab has no OAuth server. The test puts a login in its place.",
     "make demo": "It takes minutes, and starts labs of its own.",
     "make test": "It would run this test again.",
     "make bench": "It takes many minutes, and its figures depend on the machine.",
@@ -56,7 +57,11 @@ def blocked(part, **more):
 
 
 STEPS = {
-    "README.md": [Step("collection install ."), blocked(".assess", is_installed=True)],
+    "README.md": [
+        Step("collection install ."),
+        Step("export"),
+        blocked(".assess", is_installed=True),
+    ],
     "docs/getting-started.md": [
         Step("collection build"),
         Step("collection install"),
@@ -236,7 +241,10 @@ def test_no_reason_has_outlived_its_command():
 
 
 def test_the_readme(reader):
+    (reader.home / ".kube").mkdir()
+    shutil.copy(reader.plane.kubeconfig, reader.home / ".kube" / "config")
     runs = reader.follow("README.md")
+    assert "TASK [" not in runs[".assess"].output
     assert runs[".assess"].statuses("pdb_blocks_drain") == {"shop/db": "open"}
 
 
