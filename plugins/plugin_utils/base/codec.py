@@ -69,7 +69,10 @@ def _checker(origin: Any, arguments: tuple[Any, ...]) -> Converter | None:
         return lambda value: arguments[arguments.index(value)]
     if is_typeddict(origin):
         each = {name: _converter(hint, "check") for name, hint in get_type_hints(origin).items()}
-        return lambda value: {name: convert(value[name]) for name, convert in each.items()}
+        required = origin.__required_keys__
+        return lambda value: {
+            name: convert(value[name]) for name, convert in each.items() if name in required or name in value
+        }
     return None
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from lab.playbooks import ROOT
 from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.inputs import artifacts, report_files
 from plugins.plugin_utils.journal.events import Compared, Decided, FindingName, Opened
@@ -54,6 +55,16 @@ def test_of_a_repeated_cluster_the_newest_data_counts_and_both_reports_are_named
 
 def test_two_clusters_with_one_name_both_stay():
     assert merged(stored(), stored(id="b")) == (["file0", "file1"], [])
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("tests/integration/made-by-*/**/report.json")), ids=lambda p: p.parent.name
+)
+def test_every_report_of_an_earlier_release_opens_whole(path):
+    (stored,) = (report := json.loads(path.read_text()))["clusters"]
+    (result,) = merging.results_in("old", report)
+    assert [finding.summary for finding in result.cluster.findings] == [f["summary"] for f in stored["findings"]]
+    assert result.cluster.route == stored.get("route", [])
 
 
 def test_a_field_that_a_later_release_has_added_is_no_damage():
