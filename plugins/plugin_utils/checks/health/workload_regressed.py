@@ -64,7 +64,7 @@ class WorkloadRegressed(Explained):
         yield from since_note.READS
         if (interval := since_note.since(snapshot, stored.note)) and not since_note.has_expired(snapshot, interval):
             yield from vitals.reads(snapshot, _kinds(snapshot.derived(_noted), interval))
-            for _ in _compared(inquiry := Inquiry(snapshot), stored, interval):
+            for _ in _compared(inquiry := _inquiry(snapshot), stored, interval):
                 pass
             yield from inquiry.wanted
 
@@ -77,7 +77,12 @@ class WorkloadRegressed(Explained):
                 f"{since_note.LIFETIME.days} days ago. The playbook restore deletes the note."
             )
         else:
-            yield from _compared(Inquiry(snapshot), stored, interval)
+            yield from _compared(_inquiry(snapshot), stored, interval)
+
+
+def _inquiry(snapshot: Snapshot) -> Inquiry:
+    """After a drain every pod is new, and the run that has drained it does the waiting."""
+    return Inquiry(snapshot, excuses_new_pods=False)
 
 
 def _stored(snapshot: Snapshot) -> Stored | None:

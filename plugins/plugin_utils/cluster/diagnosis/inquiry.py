@@ -31,8 +31,10 @@ class Inquiry:
     The fault has been found before it starts. So what cannot be read only ends the chain early, and is mentioned.
     """
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, excuses_new_pods: bool = True) -> None:
         self.snapshot = snapshot
+        self.excuses_new_pods = excuses_new_pods
+        """Whether a pod that crashes or finds no node gets a few minutes to settle."""
         self.wanted: list[Read[Any]] = []
         self._unseen: dict[str, None] = {}
         self._logs: set[str] = set()

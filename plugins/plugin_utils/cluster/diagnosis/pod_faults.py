@@ -64,7 +64,7 @@ def is_starting(inquiry: Inquiry, pod: Pod) -> bool:
     if fault_of(pod).is_definite:
         # A Job that keeps failing always has a new pod.
         is_lasting = pod.workload[0] in ("Deployment", "StatefulSet", "DaemonSet") and not pod.has_ended
-        return is_lasting and inquiry.age(pod.created) < TIME_TO_SETTLE
+        return inquiry.excuses_new_pods and is_lasting and inquiry.age(pod.created) < TIME_TO_SETTLE
     return inquiry.age(since(pod)) < TIME_TO_START
 
 
