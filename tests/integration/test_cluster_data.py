@@ -74,13 +74,8 @@ class RedHats:
         "degraded": (
             "4.14.1-degraded",
             {
-                "operator_degraded": [
-                    "control-plane-machine-set",
-                    "etcd",
-                    "kube-apiserver",
-                    "kube-controller-manager",
-                    "kube-scheduler",
-                ],
+                # Three more operators blame the same node as etcd, and are listed under it.
+                "operator_degraded": ["etcd", "control-plane-machine-set"],
                 "operator_not_upgradeable": ["control-plane-machine-set", "machine-config"],
             },
         ),

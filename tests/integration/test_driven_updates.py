@@ -23,6 +23,7 @@ from lab.fault_proxy import FaultProxy, status
 from lab.processes import wait_for
 from lab.standins import crds
 from lab.updating.cluster import EVEN, ODD, PATCH, START, UpdatingCluster
+from lab.updating.controller import stamp
 
 __all__ = ["RELEASE", "cluster", "plane", "running", "update"]
 
@@ -195,6 +196,9 @@ def test_an_operator_that_is_down_is_diagnosed_at_once(cluster, update, tmp_path
         if moment.is_updating:
             cluster.on_moment = lambda _: None
             cluster.unavailable.add("ingress")
+            # For its first five minutes, that is usual in an update.
+            down = {"type": "Available", "status": "False", "lastTransitionTime": stamp(time.time() - 360)}
+            cluster.plane.api.patch(f"{crds.CLUSTER_OPERATORS}/ingress", {"status": {"conditions": [down]}})
             threading.Thread(target=recover_once_it_is_named).start()
 
     cluster.on_moment = fail

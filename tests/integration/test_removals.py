@@ -33,7 +33,7 @@ class KilledError(BaseException):
     pass
 
 
-def removable(item):
+def removable(item) -> removals.Removable | None:
     found = removals.Removable(**removals.removable_fields(item))
     return None if found.deleted else found
 
@@ -85,8 +85,8 @@ def test_the_object_comes_back_and_only_its_record_shows_its_content(api, run):
     shown = (
         change,
         PlannedChange.of("rule", "x", change),
-        changes.of_change("x", change),
-        changes.of_undo(record, "Done"),
+        changes.diff_of_change("x", change),
+        changes.diff_of_undo(record, "Done"),
     )
     assert "hunter2" not in str(shown)
     assert (run.undo(), run.records()) == (["Created ConfigMap subject again"], [])

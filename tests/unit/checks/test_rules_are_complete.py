@@ -13,7 +13,7 @@ from tools import generate
 SOURCE = re.compile(
     r"https://(bugzilla\.redhat\.com/show_bug\.cgi\?id=\d+"
     r"|issues\.redhat\.com/browse/[A-Z]+-\d+|access\.redhat\.com/(solutions|articles)/\d+"
-    r"|github\.com/(openshift|okd-project|kubernetes|operator-framework|stolostron|medik8s|etcd-io)/[\w.-]+"
+    r"|github\.com/(openshift|okd-project|kubernetes|operator-framework|stolostron|medik8s|etcd-io|kubevirt|Azure)/[\w.-]+"
     r"/((issues|pull)/\d+|commit/[0-9a-f]{40}|blob/[\w.-]+/[\w./-]+\.\w+))(#[\w-]+)?"
 )
 GENERATED = generate.files()

@@ -96,7 +96,9 @@ def test_a_pod_that_is_not_made_yet_goes_by_the_budgets_own_time(drain_outcome, 
     assert drain_outcome(objects) == expected
 
 
-@pytest.mark.parametrize(("on", "since", "expected"), [("", 900, "unknown"), ("", 4000, STALL), ("n2", 900, STALL)])
+@pytest.mark.parametrize(
+    ("on", "since", "expected"), [("", 2000, "unknown"), ("", 4000, STALL), ("n2", 900, "unknown"), ("n2", 2000, STALL)]
+)
 def test_a_pod_may_wait_longer_for_a_node_that_is_being_updated(drain_outcome, on, since, expected):
     assert (
         drain_outcome(short_of_one(pod(phase="Pending", on=on, since=since)) | node(annotations=UPDATING)) == expected

@@ -14,6 +14,7 @@ from lab.cases.monitoring import ROUTE
 from lab.cases.objects import item
 from lab.cases.regressions import BEGAN, NOTED, alert, history, machine, updated, workload
 from lab.cases.troubles import NEW, NOW, OLD, ago, crashing, node, pod, since
+from plugins.plugin_utils.access.live.client import Access
 from plugins.plugin_utils.base.codec import decode, encode
 from plugins.plugin_utils.base.errors import ApiError, RemediationError, UnreadError
 from plugins.plugin_utils.base.versions import Upgrade
@@ -76,7 +77,7 @@ class Cluster:
 
     @contextmanager
     def writing(self):
-        yield Writer(self, SimpleNamespace(named=True), self.check_mode, SimpleNamespace(hold=lambda: False))
+        yield Writer(self, Access("oc", "lab", "", True, 1), self.check_mode, SimpleNamespace(hold=lambda: False))
 
     def later(self, minutes=0, **objects):
         self.minutes, self.writes = minutes, []
