@@ -62,7 +62,7 @@ class KnownError:
     """In its texts, `$name` is a group of `match` or `also`, one of `Scene.values`, or `$now`."""
 
     match: str
-    """A regular expression for one line. Case is ignored, and `<name>` stands for an object's name."""
+    """A regular expression for one line. Case and line breaks are ignored, and `<name>` stands for an object's name."""
     also: str = ""
     """It must match too, anywhere in the same link of the chain."""
     unless: str = ""
@@ -133,7 +133,7 @@ def last_error(evidence: list[str]) -> str:
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(re.sub(r"(?<!\?P)<name>", NAME, pattern), re.IGNORECASE)
+    return re.compile(re.sub(r"(?<!\?P)<name>", NAME, pattern.replace("\n", "")), re.IGNORECASE)
 
 
 @lru_cache(16384)

@@ -63,7 +63,9 @@
     that spec.additionalTrustedCA of images.config.openshift.io/cluster names.
   steps: [{to: To see which ConfigMap that is, oc: get images.config.openshift.io cluster -o yaml}]
 
-- match: (?:pull(?:ing)? image|ErrImagePull|reading manifest|pinging container registry|auth token|docker://).{0,600}(?:unauthorized|authentication required|invalid username/password)
+- match: |-
+    (?:pull(?:ing)? image|ErrImagePull|reading manifest|pinging container registry|auth token|docker://)
+    .{0,600}(?:unauthorized|authentication required|invalid username/password)
   unless: ^The pod (?!openshift-|kube-)\S+/
   example: "reading manifest sha256:0a in quay.io/a/b: unauthorized"
   evidence: Nodes log in to registries with the Secret openshift-config/pull-secret.

@@ -22,7 +22,9 @@
   cause: A server's certificate has its name only as the common name, which is no longer accepted.
   cure: Have the certificate of the server in the message issued again, with its name as a subject alternative name.
 
-- match: (?:RouterCerts|RouteHealth|OAuthServerRoute|Canary|oauth-openshift\.|console-openshift-console\.).{0,600}(?:x509|certificate).{0,80}(?:expired|not yet valid)
+- match: |-
+    (?:RouterCerts|RouteHealth|OAuthServerRoute|Canary|oauth-openshift\.|console-openshift-console\.).{0,600}(?:x509
+    |certificate).{0,80}(?:expired|not yet valid)
   about: platform
   is_vague: true
   example: "RouterCertsDegraded: certificate could not validate route hostname: x509: certificate has expired"
@@ -55,7 +57,9 @@
   cure: Restore the wildcard record of the apps domain, in the DNS servers that the nodes use.
   steps: [{to: To see the domain, oc: "get ingresses.config.openshift.io cluster -o jsonpath={.spec.domain}"}]
 
-- match: CanaryChecksRepetitiveFailures|(?:RouteHealth|OAuthServerRouteEndpointAccessibleController)\w+:.{0,600}(?:refused|timeout|deadline exceeded|EOF|reset by peer|no route to host|50[23])
+- match: |-
+    CanaryChecksRepetitiveFailures|(?:RouteHealth|OAuthServerRouteEndpointAccessibleController)\w+:.{0,600}(?:refused
+    |timeout|deadline exceeded|EOF|reset by peer|no route to host|50[23])
   about: platform
   is_vague: true
   example: "RouteHealthDegraded: failed to GET route (https://console.apps.example.com): context deadline exceeded"
@@ -176,7 +180,10 @@
   steps: [&etcd_pods {to: To see the members' pods, oc: get pods -n openshift-etcd -l app=etcd -o wide}]
   rules: ["node_not_ready:$member", etcd_unhealthy]
 
-- match: wal.{0,40}(?:crc mismatch|file not found|corrupt)|failed to (?:recover v3 backend|find database snapshot)|member \S+ has already been bootstrapped|has been permanently removed|tocommit\(\d+\) is out of range|cluster ID mismatch
+- match: |-
+    wal.{0,40}(?:crc mismatch|file not found|corrupt)|failed to (?:recover v3 backend|find database snapshot)
+    |member \S+ has already been bootstrapped|has been permanently removed|tocommit\(\d+\) is out of range
+    |cluster ID mismatch
   about: platform
   is_vague: true
   example: "panic: failed to recover v3 backend from snapshot"
@@ -354,7 +361,9 @@
   steps: [{to: To see the configuration, oc: get configmap cloud-provider-config -n openshift-config -o yaml}]
   rules: [vsphere_csi_driver]
 
-- match: credentials requests are failing to sync|CredentialsFailing|InvalidClientTokenId|SignatureDoesNotMatch|AuthFailure|AADSTS\d+|invalid_grant|InvalidAccessKeyId|InvalidIdentityToken|WebIdentityErr
+- match: |-
+    credentials requests are failing to sync|CredentialsFailing|InvalidClientTokenId|SignatureDoesNotMatch|AuthFailure
+    |AADSTS\d+|invalid_grant|InvalidAccessKeyId|InvalidIdentityToken|WebIdentityErr
   about: platform
   is_vague: true
   example: "Degraded=True (CredentialsFailing): 2 of 5 credentials requests are failing to sync."
@@ -520,7 +529,9 @@
   rules: [node_not_ready]
 
 # Monitoring, Insights, samples and OLM.
-- match: (?:alertmanager|Alertmanager).{0,300}(?:Loading configuration file failed|unmarshal errors|undefined receiver|provision alertmanager configuration|failed to initialize from secret)
+- match: |-
+    (?:alertmanager|Alertmanager).{0,300}(?:Loading configuration file failed|unmarshal errors|undefined receiver
+    |provision alertmanager configuration|failed to initialize from secret)
   about: platform
   is_vague: true
   example: "Alertmanager: provision alertmanager configuration: yaml: unmarshal errors"

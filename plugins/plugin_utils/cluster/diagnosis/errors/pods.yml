@@ -1,6 +1,8 @@
 # Why a pod does not start. Most give way to a webhook or an SCC that had a hand in the pod.
 ---
-- match: (?:pull(?:ing)? image|ErrImagePull|reading manifest|pinging container registry|auth token|docker://).{0,600}(?:unauthorized|authentication required|invalid username/password|access .{0,30}denied)
+- match: |-
+    (?:pull(?:ing)? image|ErrImagePull|reading manifest|pinging container registry|auth token|docker://)
+    .{0,600}(?:unauthorized|authentication required|invalid username/password|access .{0,30}denied)
   about: pod
   is_vague: true
   example: |-
@@ -285,7 +287,9 @@
     - {to: To restart CRI-O, change: systemctl restart crio, without_undo: needs no undoing}
 
 - match: had untolerated taint|didn't match Pod's node affinity|didn't match node selector|had taints? .{0,200}didn't tolerate
-  unless: Insufficient|Too many pods|free ports|anti-affinity|volume node affinity|topology spread|were unschedulable|node\.kubernetes\.io/(?:unreachable|not-ready|disk-pressure|unschedulable)|uninitialized
+  unless: |-
+    Insufficient|Too many pods|free ports|anti-affinity|volume node affinity|topology spread|were unschedulable
+    |node\.kubernetes\.io/(?:unreachable|not-ready|disk-pressure|unschedulable)|uninitialized
   about: pod
   is_vague: true
   example: "0/6 nodes are available: 3 node(s) didn't match Pod's node affinity/selector, 3 node(s) had untolerated taint"

@@ -79,7 +79,9 @@
       oc: get validatingwebhookconfigurations,clusterrolebindings -o wide
   rules: [webhook_covers_platform]
 
-- match: Could not update (?P<kind>\w+) "(?P<object>[\w./:-]+)".{0,200}(?:does not recognize this resource|server is down or not responding|reporting an internal error)
+- match: |-
+    Could not update (?P<kind>\w+) "(?P<object>[\w./:-]+)".{0,200}(?:does not recognize this resource
+    |server is down or not responding|reporting an internal error)
   about: platform
   is_vague: true
   example: 'Could not update route "a/b" (5 of 900): the server does not recognize this resource, check extension API servers'
