@@ -63,7 +63,7 @@ def paste(command, directory):
 def test_a_pasted_command_approves_its_own_objects_and_runs_nothing(api, play, tmp_path, names):
     blocking_budgets(api, names)
     cluster = play("assess", **RULES).cluster
-    printed = next(step["command"] for step in cluster["next"] if step["text"].startswith("To approve"))
+    printed = next(step["command"] for step in cluster["next"] if step["text"].startswith("Read the caution"))
 
     # These came too late to be in the command, so nothing in it may approve them.
     blocking_budgets(api, [*names, "bystander"])
