@@ -50,7 +50,7 @@ EXPLAINED_BY = {
     **dict.fromkeys(("etcdHighFsyncDurations", "etcdHighCommitDurations"), ("etcd_unhealthy:latency",)),
 }
 SUBJECT_LABELS = ("namespace", "node", "pod", "poddisruptionbudget", "pool", "name")
-NO_RUNBOOK = "The alert has no link to instructions. Its page under Observe, Alerting in the console shows what it measures."
+NO_RUNBOOK = "The alert has no link to instructions. Its page in the web console shows what it measures."
 SHOWN = 10
 # Without the quotes and the signs by which a shell would make a command of it.
 LINK = re.compile(r"https?://[\w.:\[\]-]+(?:[/?#][\w.~:/?#@&+,=%-]*)?", re.ASCII | re.IGNORECASE)
