@@ -24,7 +24,7 @@ def job(directory, playbook, hosts, **variables):
         private_data_dir=str(directory),
         playbook=f"ocp_upgrade.remediation.{playbook}",
         inventory={"clusters": {"hosts": hosts}},
-        extravars=variables,
+        extravars={"awx_job_id": 7, **variables},
         envvars=settings | {"ANSIBLE_STDOUT_CALLBACK": "ocp_upgrade.remediation.summary"},
     )
     (stats,) = (event["event_data"] for event in run.events if event["event"] == "playbook_on_stats")
@@ -69,6 +69,12 @@ def test_the_plan_and_the_results_of_every_slice_reach_the_later_jobs(plane, api
 
 ANOTHER = dict.fromkeys(("name", "id", "server"), "another") | {"approvals": [], "changes": []}
 ANOTHER |= {"version": "4.20.1", "target_version": "4.21"}
+
+
+def test_a_cluster_that_is_past_the_fleets_target_is_no_error_when_it_is_alone_in_its_slice(plane, tmp_path):
+    alone = playbooks.local(ahead={"remediation_kubeconfig": plane.kubeconfig})
+    run, _ = job(tmp_path / "slice", "assess", alone, remediation_target_version="4.20.9", remediation_only=RULE)
+    assert (run.code, run.cluster["errors"], "already at or past 4.20.9" in run.output) == (0, [], True)
 
 
 def test_files_of_this_release_and_of_earlier_ones_are_merged_and_the_bad_ones_named(api, play, tmp_path):

@@ -84,7 +84,9 @@ def identify_cluster(task: Task, version: Version | None, target: Version | None
 
 def identify_in_fleet(task: Task, settings: Settings) -> tuple[str, Upgrade]:
     """A fleet shares its target, so one of its clusters may be past it. For a single cluster that is a slip."""
-    if not (target := settings.target_version) or len(task.groups.get("clusters", ())) < 2:
+    # A slice of an AWX job may hold just one of the fleet's clusters.
+    fewest = 1 if "awx_job_id" in task.task_vars else 2
+    if not (target := settings.target_version) or len(task.groups.get("clusters", ())) < fewest:
         return identify_cluster(task, settings.cluster_version, target)
     cluster_id, upgrade = identify_cluster(task, settings.cluster_version, None)
     return cluster_id, replace(upgrade, target=target)
