@@ -225,6 +225,10 @@ releases:
         - An earlier plan does not hold the corrected fixes of ``boot_images_aws_gcp``
           and ``image_policy_conflict``, or that of ``registry_policy`` for a target
           of 4.22 or later. Assess again.
+        - Fixes are weighed against ACM's ConfigurationPolicies. On a cluster that
+          ACM manages, a role that may not list them is offered no fix, and cannot
+          drive an update. Apply ``deploy/assess.yaml`` or ``deploy/remediate.yaml``
+          again.
         - From a target of 4.21, ``release_not_mirrored`` is unknown on a connected
           cluster that has a mirror rule for the release. Set ``remediation_check_mirror=true``,
           or waive ``VERSION/sigstore``.
@@ -253,6 +257,10 @@ releases:
         - '``remediation_backup_taken=true`` covers one hop, because a backup restores
           only its own release. For a route of several hops, set ``remediation_backup_command``,
           name the releases that you have backed up, or set ``remediation_backup_taken=every_hop``.'
+        - cloud_credentials - an approval must name the release whose cloud permissions
+          are in place. Replace ``cloud_credentials:cluster`` with, for example, ``cloud_credentials:4.20``,
+          and add that entry beside a glob such as ``*``. A stored plan that holds
+          the fix still makes it.
         - report.json - the caution of an approved fix has moved from a finding's
           ``evidence`` to its ``cautions``. A finding's ``command`` makes that finding's
           fix alone, and the commands under ``next`` make them all. In the result
@@ -263,27 +271,81 @@ releases:
           an error. ``remediation_batch`` is at most the number of forks, so raise
           ``--forks`` with it.
       bugfixes:
+        - A ClusterServiceVersion file whose YAML aliases stand for more than 100,000
+          values is refused, and no longer hangs the run.
         - A budget, a virtual machine or a terminating pod blocks only a step that
           drains its pool. On a pool that is paused, finished or held back, it is
           advice and is not changed.
+        - A cluster or target that is newer than 5.0 gets a note that the collection
+          does not know it.
+        - A fix of a field that an ACM policy enforces was made, and was undone at
+          once.
         - A misspelt catalog schema, a gzip catalog past the limit and a tar entry
           with a huge header are refused.
         - A printed ``restore`` no longer inherits ``remediation_restore_now`` or
           ``remediation_only``.
         - A printed command repeats the variables from your own playbook, and the
           summary shows the caution of every fix in it.
+        - A release candidate such as 4.18.0-rc.2 counts as older than its release
+          everywhere, and not only in the update graph.
+        - A single-node cluster is no longer said to lose no service while its node
+          reboots.
+        - After a ``restore`` with ``remediation_only``, the printed ``assess`` runs
+          every rule.
         - Ages, Leases and the expiry of waivers go by the API server's clock.
+        - An installation, a move to the multi-architecture image and a rollback are
+          no longer called an update, and a failure of several lines is shown whole.
         - An inventory that Ansible cannot read is reported with Ansible's reason.
+        - On ROSA and OSD, the three rules that have their own terms of approval leave
+          Red Hat's objects alone, as the others do.
+        - On hosted and managed clusters, a command that the owner cannot run, such
+          as ``oc adm upgrade channel``, gives way to the step in the HostedCluster,
+          in OpenShift Cluster Manager or with the provider's support.
         - One 429 from ``/healthz`` no longer ends a run.
+        - Own rules - ``from_yaml`` takes a text with more than 20 aliases, and keeps
+          a date as it was written.
         - Own rules see ``managedFields[].fieldsV1`` in a gather.
+        - Pods and operators that wait for a degraded node are reported as its symptoms,
+          and the cause is listed first.
+        - The command that is said to make only fixes with no caution no longer relaxes
+          a budget, which has one.
+        - The execution environment gets the ``oc`` of the architecture that it is
+          built on, and no longer always that of x86.
+        - The message for a YAML file with an open bracket or quote names the line
+          on which it opens.
+        - The schedule counts the hops of the route, including a patch update that
+          has to come first.
+        - The summary never cuts the line that names the cause of a stall, nor the
+          cure.
+        - The three rules for the monitoring configuration run after 4.22 too, and
+          know the keys of 4.23 and 5.0.
+        - With no target, a cluster on 4.22 is assessed for 5.0, unless its channel
+          or its offers name only 4.23.
+        - '``collect.sh`` works with a relative path in ``KUBECONFIG``.'
+        - admin_ack, operator_not_upgradeable - what the ClusterVersion says counts
+          even if the gates or the operators cannot be read.
         - alert_firing - says whose alert it is, and reports a paused pool's expiring
           kubelet CA under pool_paused.
+        - assess - uses the MachineSets, MachineHealthChecks, CatalogSources, InstallPlans,
+          autoscalers and cluster quotas of a default must-gather, which it used to
+          call not read. A must-gather that was cut short no longer counts as having
+          all CSRs, persistent volumes and Subscriptions.
         - boot_images_aws_gcp, image_pruner, vm_blocks_drain - each fix now fits the
           schema of every release where it is offered. 4.18 refused the first of them.
         - boot_images_azure_vsphere - also reports a list with no entry for ``machinesets``,
           and leaves Azure Stack alone.
+        - cloud_credentials - no longer writes the annotation on ROSA, OSD or ARO,
+          where the provider does.
+        - cluster_role - names a crashing pod whose log has a denied request, also
+          in a gather that lacks the roles.
         - cronjob_time_zone - ignores ``UTC``. It and short_image_names do not block
           an update from a release that has the fault.
+        - daemonset_pods - does not clear a namespace's node selector that Git or
+          an operator would put back.
+        - daemonset_pods - no longer cautions that the controller's role is protected
+          when it is not.
+        - flexvolume_broken, flexvolume_relabel - are no longer ``unknown`` in a gather
+          of OpenShift 4 with no sign of a FlexVolume.
         - flexvolume_relabel - ``restore`` no longer lists a wrapper for a driver
           whose reply it has not seen.
         - image_policy_conflict - names its copy ``custom-openshift``, because Red
@@ -292,10 +354,22 @@ releases:
           is then not applicable.
         - machine_health_check - ignores the check of Azure Red Hat OpenShift, whose
           operator pauses it.
+        - node_not_ready - a worker whose pool has ``maxUnavailable`` to spare is
+          advice, unless it is not ready while operators have yet to update.
         - olm_max_version - reports a limit with a patch number, which OLM cannot
           parse.
+        - operator_not_upgradeable - on 5.0, several refusals no longer give an extra
+          blocker with no cause.
+        - pdb_blocks_drain - a pod that a drain has just moved gets 30 minutes to
+          start before its budget blocks.
+        - pdb_blocks_drain - no longer tells the owner of a custom resource to set
+          ``spec.minAvailable``, which it does not have.
+        - pdb_blocks_drain - the primary of an EDB or Zalando database no longer blocks
+          if it has a ready replica on another node. To tell, the rule lists those
+          operators' objects, so apply the roles in ``deploy/`` again.
         - platform_quota - knows the namespaces openshift-frr-k8s, openshift-kuryr
           and openshift-kubevirt-infra.
+        - registry_policy - offers no change on a hosted cluster, which refuses it.
         - registry_policy - requires all three scopes of the release's image policy
           from 4.22. From 4.21 it blocks on a blocked registry that covers a mirrored
           release.
@@ -305,6 +379,12 @@ releases:
           was killed before its request.
         - runc_pinned - gives only advice where the update of OKD deletes the pins
           itself.
+        - target_not_offered - a hosted cluster with no channel is no longer ``unknown``,
+          and ROSA and OSD are not blocked by their channel.
+        - target_not_offered - a route that ends at a preview which you did not name
+          is ``unknown``.
+        - target_not_offered - says so when the cluster's own lack of offers overrules
+          the update graph.
         - unsupported_overrides - never removes the etcd overrides that a cluster
           of two nodes needs.
         - upgrade_control_plane - gives a refusal time to pass, puts nothing back
@@ -320,13 +400,42 @@ releases:
           before its backup. It no longer waits for a pool whose node is only cordoned.
         - webhook_unreachable - judges a webhook with a ``url`` by metrics and events,
           or says that it could not.
+        - webhook_unreachable - judges the other webhooks when a gather lacks the
+          Service of one.
       major_changes:
+        - A finding about a stuck operator, pod, API service or release now ends with
+          its cure, from a table of known errors. If no cure is known, the finding
+          says so, quotes the decisive message and prints the must-gather command.
+        - A fix of a field that Argo CD or Flux sets is written as a kustomize component,
+          under ``gitops/`` in the report directory. For a chart or an ACM policy,
+          the finding names the value or the template to change. Later runs say when
+          the change has arrived, and after the update which components to take out
+          again.
+        - Seven rules foresee what will stop the update of an OpenShift 4 node, and
+          print the cure with its reboot and its undo. They are ``node_packages``,
+          ``node_disk_space``, ``node_cpu_level``, ``node_boot_loader``, ``node_drift``,
+          ``node_selinux`` and ``node_okd_boot``. Apply ``deploy/assess.yaml`` or
+          ``deploy/remediate.yaml`` again, and use the new ``deploy/collect.sh``,
+          which also saves the nodes' metrics.
+        - The playbook ``report`` makes one fleet report from any number of ``report.json``
+          files, or from the artifacts of earlier AWX jobs.
+        - The stdout callback ``summary`` prints the progress, the summary and real
+          errors. Turn it on with ``ANSIBLE_STDOUT_CALLBACK=ocp_upgrade.remediation.summary``.
+        - With ``remediation_inspect_nodes=true``, a run starts one read-only script
+          in each machine-config-daemon pod. That needs cluster-admin, or the new
+          ``deploy/inspect-nodes.yaml``.
+        - assess - reads Insights archives through ``remediation_must_gather``, packed
+          or unpacked, obfuscated or not, and picks the newest from a copy of the
+          operator's directory. What an archive has only in part never clears a rule.
         - next_step - a new filter that says which step an update should take now,
           and why.
         - olm_max_version - can update an operator before the hop that needs it, one
           InstallPlan at a time, if you approve that by name. That cannot be undone.
         - upgrade - a new role that does all that ``upgrade_control_plane`` does on
           OpenShift 4, inside a play of your own.
+        - upgrade_control_plane - does not start a hop or a pool if Git would undo
+          its pause, its channel or its request. It writes the component that lets
+          it go on.
         - upgrade_control_plane - ends in a completion record that covers all the
           runs of the update.
         - upgrade_control_plane - runs your hooks (``remediation_hooks``), keeps to
@@ -335,30 +444,115 @@ releases:
         - workload_regressed - a new rule that names what an update has made worse,
           and why.
       minor_changes:
+        - A finding links to the published procedure for the cluster's release, and
+          the change request names the backup.
         - A plain ``molecule test`` runs four of those roles. It replaces the scenarios
           ``openshift_3`` and ``samples_operator``.
+        - A run starts one ``oc proxy`` for each cluster, also over SSH if the host
+          has ``curl`` 7.52 or later, and replies stay compressed until they reach
+          the controller.
+        - A team's page gives a finding once, with the clusters that have it.
+        - An assessment of a must-gather takes about half as long, and one of a live
+          cluster starts sooner and needs less memory.
+        - During an update, ``assess`` says whether it is progressing, slow or stalled,
+          the time left, which nodes are draining or rebooting, which pools are paused,
+          an earlier update that never completed, and the alerts that began meanwhile.
+          ``report.json`` has these under ``update``.
+        - Each cluster's report opens with its platform, topology, network, nodes,
+          operators and earlier updates, and names the newest patch of its own release.
+          ``report.json`` has that as ``overview``.
+        - Each hop of the route shows its notes and advice, also as ``notes`` in ``report.json``.
+        - If you skip the monitoring's rules because the monitoring cannot be reached,
+          skip ``node_disk_space`` too.
+        - On a management cluster, the new rules hosted_update_refused, hosted_update_stuck,
+          node_pool_skew and node_pool_stuck give advice on each HostedCluster and
+          NodePool. Apply the roles in ``deploy/`` again, and collect new gathers
+          with the new ``collect.sh``. Until then these rules are listed as not checked,
+          and the verdict is unchanged.
         - Own rules have the keys ``may_pass``, ``holds_drains`` and ``fix.rollout``,
           which tell a driven update how to treat them.
+        - Ownership is judged by the field. A fix of a field that Git does not set
+          is offered, although Git applies the object.
+        - Patches have the field manager ``ocp-upgrade-remediation``, because Flux
+          removes the fields of ``kubectl``.
+        - Plans and results survive AWX's job slicing, because each cluster has artifacts
+          of its own.
+        - The Markdown reports read as plain text, with a backslash only where nothing
+          else is safe.
         - The READMEs of the five roles from the bug reports give the symptom, the
           change as commands, and the undo.
+        - The diagnosis goes on from a webhook or an APIService to its workload, from
+          an SCC to its grant, from a missing serving certificate to service-ca, and
+          from a value in a crash to the object that has it. It recognises a condition
+          that is left over, and a known risk that was accepted for the update. Apply
+          ``deploy/assess.yaml`` or ``deploy/remediate.yaml`` again, because it now
+          lists Services.
+        - The execution environment has the collection's bytecode, so a job no longer
+          compiles it.
+        - The fleet's page gives the age of each cluster's data, and what is new and
+          cured. A cluster that was ready more than a week ago is ``ready in old data``,
+          and not ``can go now``.
+        - The headline says when a cluster is hosted, ROSA, OSD or ARO, and ``report.json``
+          has that as ``provider`` and ``hosted``. From inside a hosted cluster, ``not_checked``
+          lists the control plane, with the new cause ``hosted``.
+        - The manual has one section for each rule, under ``docs/rules/``. The report's
+          schema describes the fields.
+        - The new rules ``vm_migration_quota``, ``scc_granted_to_all`` and ``stored_version``
+          foresee a quota that refuses a migration, a grant of ``privileged`` or ``anyuid``
+          to everybody, and a stored version that the target drops.
         - The plan, the change request and report.json list the ``steps`` that ``upgrade_control_plane``
           would take.
+        - The schedule compares a Control Plane Only update for three hops too, as
+          from 4.22 to 5.2.
+        - What only an inspection of the nodes would show is listed in ``not_checked``
+          with the cause ``not_inspected``. Those rules are ``unknown``, and the verdict
+          does not depend on them, so a ``ready`` cluster can have such an entry.
+        - Your own rules can use ``now``, the time of the read, and the test ``older_than``,
+          as in ``item.status.lastSuccessfulTime is older_than('1d')``.
         - '``remediation_cluster_id`` refuses every other cluster, and ``remediation_fixes``
           limits a run to the findings that it lists.'
+        - admin_ack - foresees the gates of later hops, among them those for arm64
+          nodes on 4.18 and for mirrors on 4.20.
+        - aro_major_update - a new rule blocks an update to OpenShift 5 while Azure
+          Red Hat OpenShift's policy forbids it.
+        - assess - answers a gather that lacks data in two parts, for the platform
+          and for the applications. They open the summary, and are ``coverage`` in
+          ``report.json``. The field ``verdict`` means what it did.
+        - boot_image_skew - a new rule foresees that a cluster with boot images from
+          before 4.13 cannot leave 4.22. On bare metal it reads Provisionings, so
+          apply the roles in ``deploy/`` again.
         - docs/hooks/ has three example hooks, for a chat message, a smoke test and
           an Alertmanager silence.
+        - etcd_unhealthy - reads etcd's alarms, its members and their health from
+          a must-gather. ``collect.sh`` saves them too.
         - node_health_check - a new rule that pauses NodeHealthChecks for the update.
           An approval of ``*`` covers it.
+        - node_not_ready - says what sets the nodes that did not come back from their
+          reboot apart from the others, and how to boot the previous entry.
+        - operator_not_upgradeable - gives the cure for the refusals of the storage,
+          credential, ingress and other operators.
+        - pdb_blocks_drain - a budget that CloudNativePG, EDB, Crunchy, Zalando, ECK,
+          Strimzi or a hosted control plane owns gets the cure in that owner's own
+          settings, and the finding says which cure is temporary.
+        - pool_degraded - gives the cause and the cure of the machine config daemon's
+          and rpm-ostree's errors, as commands that say whether they reboot the node
+          and how to undo them.
         - remediate - on OpenShift 4 it notes what is healthy before its first write,
           for ``restore`` to compare with.
         - report.json - a cluster has ``update_record``, and ``lasting`` no longer
           lists an update's own receipts.
         - report.json - a finding has ``instructions``, ``commands``, ``cautions``
           and ``team_evidence``, a next step has ``fixes``, and the schedule has ``held_pools``.
+        - report.json has the new fields ``gitops`` of a cluster and ``component``
+          of a finding.
+        - update_stuck - recognises a rollback, and a node, pool or ClusterVersion
+          whose state contradicts itself.
       release_summary: The update of OpenShift 4 is now a role on one planner, with
-        a health check, hooks, a maintenance window and a completion record. Several
-        defaults are safer, so read the breaking changes. What 0.2.0 and 0.3.0 stored
-        keeps working. The rules read more, so apply ``deploy/assess.yaml`` and ``deploy/remediate.yaml``
+        a health check, hooks, a maintenance window and a completion record. The collection
+        looks inside the nodes, ends each diagnosis with a cure, writes fixes for
+        Git, reads Insights archives and knows OpenShift 5.0. Several defaults are
+        safer, so read the breaking changes. What 0.2.0 and 0.3.0 stored keeps working.
+        The rules read more, so apply ``deploy/assess.yaml`` and ``deploy/remediate.yaml``
         again if you use them, and use this release's ``deploy/collect.sh``. Until
         then the rules that lack their data are unknown.
       security_fixes:
@@ -375,4 +569,29 @@ releases:
         - Credentials are hidden by their place in a message, such as a URL, a connection
           string, an option or a header. The names of known risks and links are no
           longer hidden. Team pages never quote the platform's logs.
-    release_date: '2026-12-30'
+    fragments:
+      - budget-owners.yml
+      - cloud-credentials-by-release.yml
+      - cures.yml
+      - default-gathers.yml
+      - execution-environment-architecture.yml
+      - fleet-report.yml
+      - gitops.yml
+      - hops-and-previews.yml
+      - hosted-and-managed.yml
+      - insights-archives.yml
+      - management-clusters.yml
+      - node-stalls.yml
+      - nodes.yml
+      - openshift-5.yml
+      - overview.yml
+      - own-rules-time.yml
+      - speed.yml
+      - yaml-limits.yml
+    plugins:
+      callback:
+        - description: Print the progress, the summary and errors, and none of Ansible's
+            lines about the collection's tasks
+          name: summary
+          namespace: null
+    release_date: '2026-12-31'
