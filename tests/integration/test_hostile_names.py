@@ -61,6 +61,7 @@ def paste(command, directory):
 @given(names=st.lists(NAMES, min_size=6, max_size=8, unique=True))
 @example(names=KNOWN)
 def test_a_pasted_command_approves_its_own_objects_and_runs_nothing(api, play, tmp_path, names):
+    gates.clear(api)
     blocking_budgets(api, names)
     cluster = play("assess", **RULES).cluster
     printed = next(step["command"] for step in cluster["next"] if step["text"].startswith("Read the caution"))
