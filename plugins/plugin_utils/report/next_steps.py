@@ -98,7 +98,8 @@ def _towards_the_night(cluster: ClusterEntry, line: CommandLine, plan: str) -> I
         offers = [offer for finding in asking for offer in finding.approvals]
         text = "If you agree with these fixes, this puts them in the plan. The update makes each when it is needed:"
         command = line.running(ASSESS, [offer.entry for offer in offers])
-        yield NextStep(text, command, any(offer.caution for offer in offers), [finding.name for finding in asking])
+        has_cautions = any(finding.all_cautions for finding in asking)
+        yield NextStep(text, command, has_cautions, [finding.name for finding in asking])
     elif all(f.fix_suffices for f in cluster.blockers) and not any(f.is_in_doubt for f in cluster.findings):
         planned = [finding for finding in cluster.findings if finding.is_planned]
         text = "On the day of the update, run this with your backup command. Add --check to see its steps first:"
