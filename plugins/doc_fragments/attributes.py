@@ -23,3 +23,14 @@ attributes:
     description: Shows each change.
     support: full
 """
+
+    REPORTS = """
+options: {}
+attributes:
+  check_mode:
+    description: The report is written in check mode too, on the controller.
+    support: full
+  diff_mode:
+    description: It changes nothing.
+    support: none
+"""

@@ -8,13 +8,7 @@ short_description: Make one fleet report from the reports of several runs (inter
 description:
   - This is an internal part of the playbook C(report). Use that.
   - It reads the files that C(remediation_reports) names, and the artifacts of earlier jobs. It reaches no cluster.
-attributes:
-  check_mode:
-    description: The report is written in check mode too, on the controller.
-    support: full
-  diff_mode:
-    description: It changes nothing.
-    support: none
+extends_documentation_fragment: ocp_upgrade.remediation.attributes.reports
 author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
 """
 

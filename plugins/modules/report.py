@@ -14,13 +14,7 @@ options:
     description: Only print the summary so far. The run goes on, whatever the verdict.
     type: bool
     default: false
-attributes:
-  check_mode:
-    description: The report is written in check mode too, on the controller.
-    support: full
-  diff_mode:
-    description: It changes nothing.
-    support: none
+extends_documentation_fragment: ocp_upgrade.remediation.attributes.reports
 author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
 """
 
