@@ -172,10 +172,6 @@ class Upgrade:
         """A cluster that is being rolled back to its target is not."""
         return self.target.precedes(self.version) and not self.target.covers(self.in_progress)
 
-    def meets_gate(self, release: Release) -> bool:
-        """Whether the gate out of this release is the cluster's present one, or is on the way to the target."""
-        return release == self.start or self.start < release < self.target.release
-
     def is_later(self, gate: Release) -> bool:
         """Whether the hop out of this release lies beyond the target."""
         return gate >= max(self.start, self.target.release)
