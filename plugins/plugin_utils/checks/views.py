@@ -19,7 +19,7 @@ from ..cluster.kinds.machine_configs import MACHINE_CONFIGS
 from ..cluster.kinds.mirrors import MIRRORS, RELEASES, components_of, mirrors_of, repository_of
 from ..cluster.kinds.namespaces import NAMESPACES, SCHEDULER
 from ..cluster.kinds.nodes import NODES, Node, kubelet_minor, last_release_for
-from ..cluster.kinds.pods import PODS, Pod, is_for_platform_pods
+from ..cluster.kinds.pods import PODS, Pod, is_for_platform_pods, payload_pods
 from ..cluster.kinds.pools import POOLS, Pool
 from ..cluster.kinds.virtual_machines import MACHINES, Machine
 from ..cluster.kinds.webhooks import Configuration, Hook

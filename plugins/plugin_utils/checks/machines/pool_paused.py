@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...cluster.kinds.pools import PAUSED
+from ...cluster.rollout.drains import is_held_back
 from ...model.course import CONTROL_PLANE_ONLY_VARIABLE, RESUME_POOLS, pools_held
 from ..toolkit import (
-    CONTROL_PLANE_ONLY,
     Finding,
     Fixable,
     Reads,
@@ -50,7 +50,7 @@ class PoolPaused(Fixable):
                 )
             else:
                 finding = _left_behind(snapshot, pool, evidence)
-            if pool.name in pools_held(snapshot) or _is_to_stay_paused(snapshot, pool):
+            if pool.name in pools_held(snapshot) or is_held_back(snapshot, pool):
                 how = f"When the pool's nodes may reboot, run upgrade_control_plane with {RESUME_POOLS}={pool.name}."
                 yield replace(finding, remedy=how if finding.effect == "advice" else f"{finding.remedy} {how}")
                 continue
@@ -58,10 +58,6 @@ class PoolPaused(Fixable):
             yield self.offer_fields(
                 snapshot, finding, f"Unpause the pool {pool.name}", POOLS, pool, {PAUSED: False}, caution
             )
-
-
-def _is_to_stay_paused(snapshot: Snapshot, pool: Pool) -> bool:
-    return bool(snapshot.options.get(CONTROL_PLANE_ONLY)) and not pool.is_required
 
 
 def _paused(snapshot: Snapshot) -> list[Pool]:

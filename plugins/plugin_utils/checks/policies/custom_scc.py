@@ -12,16 +12,14 @@ from ..toolkit import (
     Finding,
     Fixable,
     Reads,
-    Resource,
     Snapshot,
     Upgrade,
     edits,
     has_backport,
-    is_payload,
     listing,
     progress,
 )
-from ..views import INFRASTRUCTURE, NAMESPACES, PODS, Pod
+from ..views import INFRASTRUCTURE, NAMESPACES, PODS, Pod, payload_pods
 from .sccs import PRIORITY, SCCS, Scc
 
 # Until then the namespace of the pod that unpacks a release was exempt from SCCs.
@@ -58,7 +56,7 @@ class CustomScc(Fixable):
         # A must-gather lacks the tenants' namespaces, which is no gap here.
         if not snapshot.has(NAMESPACES):
             yield NAMESPACES
-        yield _platform_pods(snapshot)
+        yield payload_pods(snapshot)
 
     def decide(self, snapshot: Snapshot) -> Iterator[Finding]:
         takers, harmless = _takers(snapshot)
@@ -68,7 +66,7 @@ class CustomScc(Fixable):
         yield from (self._blocker(snapshot, scc, harmless) for scc in takers)
         for scc in snapshot.items(SCCS):
             if _is_custom(scc) and scc not in takers:
-                yield from _advice(scc, snapshot.items(_platform_pods(snapshot)))
+                yield from _advice(scc, snapshot.items(payload_pods(snapshot)))
 
     def _blocker(self, snapshot: Snapshot, scc: Scc, harmless: Scc | None) -> Finding:
         order = "has a higher priority" if not harmless or scc.priority > harmless.priority else "is at least as strict"
@@ -150,10 +148,6 @@ def _takers(snapshot: Snapshot) -> tuple[list[Scc], Scc | None]:
                 return takers, scc
             takers.append(scc)
     return takers, None
-
-
-def _platform_pods(snapshot: Snapshot) -> Resource[Pod]:
-    return PODS.only_in(namespace.name for namespace in snapshot.items(NAMESPACES) if is_payload(namespace.name))
 
 
 def _has_taken(scc: Scc, pod: Pod) -> bool:

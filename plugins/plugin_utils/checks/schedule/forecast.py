@@ -15,9 +15,9 @@ from ...cluster.kinds.cluster_version import VERSION, cluster_version
 from ...cluster.kinds.infrastructure import INFRASTRUCTURE, Infrastructure
 from ...cluster.kinds.nodes import NODES, Node
 from ...cluster.kinds.pools import POOLS, Pool, of_pool, slots, waves
+from ...cluster.rollout.drains import is_held_back
 from ...cluster.rollout.progress import rolling_pools
 from ...cluster.rollout.standing import Standing
-from ...model.course import CONTROL_PLANE_ONLY
 from ...model.snapshot import Snapshot
 from ..drain.rehearsal.stage import is_stage_complete, stage_of
 from ..drain.rehearsal.verdicts import largest_clean
@@ -53,7 +53,7 @@ def forecast(snapshot: Snapshot, route: Route | None = None) -> Schedule | None:
 
     version = None if snapshot.failure(VERSION) else snapshot.one(VERSION)
     earlier = durations.earlier_updates(version.history if version else (), upgrade.is_minor)
-    held = [pool.name for pool, _ in members if _is_held(snapshot, pool)]
+    held = [pool.name for pool, _ in members if is_held_back(snapshot, pool)]
     members = [(replace(pool, is_paused=pool.is_paused or pool.name in held), own) for pool, own in members]
     timed = _timed(members, infrastructure.platform == "BareMetal")
     operators, slow_operators = _operators_minutes(earlier, timed)
@@ -79,10 +79,6 @@ def forecast(snapshot: Snapshot, route: Route | None = None) -> Schedule | None:
         control_plane_only=_control_plane_only(upgrade, len(hops), timed, operators),
         held_pools=held,
     )
-
-
-def _is_held(snapshot: Snapshot, pool: Pool) -> bool:
-    return bool(snapshot.options.get(CONTROL_PLANE_ONLY)) and not pool.is_required
 
 
 def _largest_clean(snapshot: Snapshot, pools: list[PoolSchedule]) -> dict[str, int | None]:

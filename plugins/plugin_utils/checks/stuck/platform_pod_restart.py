@@ -10,16 +10,14 @@ from ..toolkit import (
     Finding,
     Inquiry,
     Reads,
-    Resource,
     Snapshot,
     Trace,
     Traced,
-    is_payload,
     listing,
     placement,
     traced_finding,
 )
-from ..views import NAMESPACES, NODES, OPERATORS, PODS, Operator, Pod
+from ..views import NAMESPACES, NODES, OPERATORS, Operator, Pod, payload_pods
 
 STATIC = "static pod"
 KINDS = ("Deployment", "StatefulSet", "DaemonSet", STATIC)
@@ -43,14 +41,14 @@ class PlatformPodRestart(Traced):
     def reads(self, snapshot: Snapshot) -> Reads:
         yield from self.resources
         # A must-gather lacks the tenants' namespaces, which is no gap here.
-        if not snapshot.has(NAMESPACES) or not _platform_pods(snapshot).within:
+        if not snapshot.has(NAMESPACES) or not payload_pods(snapshot).within:
             yield NAMESPACES
-        yield _platform_pods(snapshot)
+        yield payload_pods(snapshot)
         yield from super().reads(snapshot)
 
     def investigate(self, inquiry: Inquiry) -> Iterator[Finding]:
         by_workload: dict[tuple[str, str, str], list[Pod]] = {}
-        for pod in inquiry.snapshot.items(_platform_pods(inquiry.snapshot)):
+        for pod in inquiry.snapshot.items(payload_pods(inquiry.snapshot)):
             kind, name = (STATIC, pod.name) if pod.is_mirror else pod.workload
             if kind in KINDS and not pod.has_ended:
                 by_workload.setdefault((pod.namespace, kind, name), []).append(pod)
@@ -63,10 +61,6 @@ class PlatformPodRestart(Traced):
                 yield traced_finding(
                     inquiry, key, f"The {kind} {key} is running, but its pods could not start again.", trace
                 )
-
-
-def _platform_pods(snapshot: Snapshot) -> Resource[Pod]:
-    return PODS.only_in(namespace.name for namespace in snapshot.items(NAMESPACES) if is_payload(namespace.name))
 
 
 def _has_long_failed(inquiry: Inquiry, pod: Pod) -> bool:

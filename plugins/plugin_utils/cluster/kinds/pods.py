@@ -9,11 +9,13 @@ from typing import NamedTuple, TypeVar
 from ...base.conditions import of_type
 from ...base.errors import MALFORMED
 from ...base.excerpts import as_one_line
-from ...base.objects import Json, account_of, annotations_of, is_platform, name_of, namespace_of
+from ...base.objects import Json, account_of, annotations_of, is_payload, is_platform, name_of, namespace_of
 from ...base.redaction import EnvValue
 from ...model.reads import Log, Resource
+from ...model.snapshot import Snapshot
 from .common import ApiObject, common_fields
 from .demands import NO_DEMANDS, Demands, demands_of
+from .namespaces import NAMESPACES
 from .pod_specs import Needs, environment_of, needs_of, short_images_of
 
 T = TypeVar("T")
@@ -248,3 +250,8 @@ def _state(states: Json | None, message: Quoting | None) -> ContainerState | Non
 
 
 PODS = Resource("pods", ("/api/v1/pods",), keep=_pod, large=True, usable_in_part=True)
+
+
+def payload_pods(snapshot: Snapshot) -> Resource[Pod]:
+    """Those in the namespaces of OpenShift's own release. `NAMESPACES` has to be read first."""
+    return PODS.only_in(namespace.name for namespace in snapshot.items(NAMESPACES) if is_payload(namespace.name))

@@ -95,6 +95,11 @@ def drained_by_a_hop(pools: Iterable[PoolState], control_plane_only: bool) -> se
     return {pool.name for pool in pools if pool.is_required or not (pool.is_paused or control_plane_only)}
 
 
+def is_held_back(snapshot: Snapshot, pool: Pool) -> bool:
+    """Whether the user has asked for an update that keeps this pool paused."""
+    return bool(snapshot.options.get(CONTROL_PLANE_ONLY)) and not pool.is_required
+
+
 def is_updating(snapshot: Snapshot) -> bool:
     """A request that is waiting can start at any moment."""
     version = cluster_version(snapshot)
