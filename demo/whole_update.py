@@ -13,7 +13,7 @@ ROLES_TASK = re.compile(r"^TASK \[ocp_upgrade\.remediation\.(\w+) ", re.M)
 
 
 def one_command(lab: Stage) -> None:
-    cluster = UpdatingCluster(lab.plane).build()
+    cluster = UpdatingCluster(lab.plane, is_monitored=True).build()
     print("The cluster has a budget that allows no eviction, and an active MachineHealthCheck.")
     print("Stand-ins play the cluster-version and machine config operators. The drains are real.")
     before = cluster.originals()

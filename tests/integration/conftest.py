@@ -118,7 +118,8 @@ def play(plane, tmp_path, request):
     def run(playbook, *options, **keywords):
         keywords = {"remediation_kubeconfig": plane.kubeconfig, **keywords}
         plane.mark()
-        if request.node.get_closest_marker("in_process") and in_process.can_run(playbook, options, keywords):
+        is_marked = request.node.get_closest_marker("in_process") and not request.node.get_closest_marker("by_ansible")
+        if is_marked and in_process.can_run(playbook, options, keywords):
             done = in_process.run(plane, playbook, tmp_path, *options, **keywords)
         else:
             done = playbooks.run(playbook, tmp_path, *options, **keywords)

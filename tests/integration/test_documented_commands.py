@@ -212,7 +212,7 @@ class Reader:
 
 @pytest.fixture(scope="module")
 def running(planes):
-    return UpdatingCluster(planes(RELEASE))
+    return UpdatingCluster(planes(RELEASE), is_monitored=True)
 
 
 @pytest.fixture

@@ -1,8 +1,11 @@
 """`upgrade_control_plane` on OpenShift 4, with real drains under stand-ins for the two operators."""
 
 import json
-import threading
+import math
 import time
+from types import SimpleNamespace
+
+import pytest
 
 from lab import clusters, drains, faults, gates, playbooks
 from lab.cases import graphs
@@ -12,6 +15,8 @@ from lab.driving import (
     RELEASE,
     cluster,
     in_order,
+    meanwhile,
+    on_cue,
     plane,
     running,
     stored_writes,
@@ -24,10 +29,13 @@ from lab.processes import wait_for
 from lab.standins import crds
 from lab.updating.cluster import EVEN, ODD, PATCH, START, UpdatingCluster
 from lab.updating.controller import stamp
+from plugins.plugin_utils.run.update import watch
 
 __all__ = ["RELEASE", "cluster", "plane", "running", "update"]
+pytestmark = pytest.mark.in_process
 
 
+@pytest.mark.by_ansible
 def test_a_patch_update_from_preview_to_a_second_run(cluster, update, plane, tmp_path):
     originals = cluster.originals()
     backup = ["sh", "-c", 'oc get clusterversion version -o json > "backup-$REMEDIATION_TO.json"']
@@ -38,7 +46,8 @@ def test_a_patch_update_from_preview_to_a_second_run(cluster, update, plane, tmp
         preview, "minAvailable to 0", "Run the backup command", f"request the update to {PATCH}", "Put back"
     )
 
-    run = update(**command)
+    cluster.delays.operator = math.inf
+    run = update(**command, listen=on_cue(("% done", lambda: setattr(cluster.delays, "operator", 0))))
     assert (run.code, cluster.history[0], cluster.machines.refused) == (0, (PATCH, DONE), set())
     assert sorted(cluster.machines.reboots) == ["master-1", "worker-1", "worker-2"]
     assert (cluster.originals(), faults.records(plane.api)) == (originals, [])
@@ -88,9 +97,13 @@ def test_a_stall_is_rescued_with_an_approved_fix(cluster, update):
     assert in_order(run, "has accepted", "held up by shop/db", "Fix for shop/db", "is up to date")
 
 
-def test_a_stall_with_no_approved_fix_is_reported_and_outlasts_the_timeout(cluster, update, plane):
+def test_a_stall_with_no_approved_fix_is_reported_and_outlasts_the_timeout(cluster, plane, update, monkeypatch):
+    def let_the_time_run_out():
+        monkeypatch.setattr(watch, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 60))
+
     tighten_during_the_update(cluster)
-    run = update(remediation_approve="machine_health_check:*", remediation_upgrade_timeout="6")
+    listen = on_cue(("held up by shop/db", let_the_time_run_out))
+    run = update(remediation_approve="machine_health_check:*", remediation_upgrade_timeout="60", listen=listen)
     (error,) = run.cluster["errors"]
     assert all(words in error for words in ("goes on", "held up by shop/db", "still in place: openshift-machine-api/"))
     assert in_order(run, "remediation_approve=pdb_blocks_drain:shop/db")
@@ -106,15 +119,14 @@ def test_a_stall_with_no_approved_fix_is_reported_and_outlasts_the_timeout(clust
 def test_an_outage_is_waited_out_and_what_broke_meanwhile_is_new(cluster, update, plane, tmp_path):
     proxy = plane.own(FaultProxy(plane, tmp_path / "kubeconfig"))
 
-    def go_down(moment):
-        if moment.cordoned:
-            cluster.on_moment = lambda _: None
-            gates.overrides(plane.api)
-            proxy.inject(lambda *_: status(503))
-            threading.Timer(5, proxy.inject, [None]).start()
+    def go_down():
+        gates.overrides(plane.api)
+        proxy.inject(lambda *_: status(503))
+        cluster.delays.operator = 0
 
-    cluster.on_moment = go_down
-    run = update(remediation_kubeconfig=proxy.kubeconfig)
+    cluster.delays.operator = math.inf
+    listen = on_cue(("% done", go_down), ("cannot be read", lambda: proxy.inject(None)))
+    run = update(remediation_kubeconfig=proxy.kubeconfig, listen=listen)
     assert (cluster.history[0], faults.records(plane.api)) == ((PATCH, DONE), [])
     assert in_order(run, "cannot be read at the moment", f"The control plane runs {PATCH}")
     assert {"rule": "cluster_version_overrides", "object": "version"} in run.cluster["since_baseline"]["new"]
@@ -187,10 +199,12 @@ def test_the_approval_of_one_release_s_permissions_does_not_attest_the_next(clus
 
 
 def test_an_operator_that_is_down_is_diagnosed_at_once(cluster, update, tmp_path):
-    def recover_once_it_is_named():
+    def recover_once_the_report_names_it():
         report = tmp_path / "upgrade-report" / "report.json"
-        wait_for(lambda: "held up by ingress" in report.read_text(), "the diagnosis", 60)
-        cluster.unavailable.clear()
+        try:
+            wait_for(lambda: report.exists() and "held up by ingress" in report.read_text(), "the diagnosis", 120)
+        finally:
+            cluster.unavailable.clear()
 
     def fail(moment):
         if moment.is_updating:
@@ -199,10 +213,10 @@ def test_an_operator_that_is_down_is_diagnosed_at_once(cluster, update, tmp_path
             # For its first five minutes, that is usual in an update.
             down = {"type": "Available", "status": "False", "lastTransitionTime": stamp(time.time() - 360)}
             cluster.plane.api.patch(f"{crds.CLUSTER_OPERATORS}/ingress", {"status": {"conditions": [down]}})
-            threading.Thread(target=recover_once_it_is_named).start()
 
     cluster.on_moment = fail
-    run = update(remediation_upgrade_timeout=None)
+    with meanwhile(recover_once_the_report_names_it):
+        run = update(remediation_upgrade_timeout=None)
     assert (run.code, in_order(run, "ingress is not available", "held up by ingress", "The control plane runs")) == (
         0,
         True,

@@ -13,7 +13,6 @@ import pytest
 from lab import faults, fixes, in_process, playbooks, seeds
 from lab.fault_proxy import FaultProxy, hang_up, is_write, status
 from lab.processes import descendants, is_alive, wait_for
-from plugins.plugin_utils.checks.catalogue import RULES
 
 IS_SOAK = bool(os.environ.get("LAB_SOAK"))
 SEED = seeds.current()
@@ -46,7 +45,6 @@ class Trial:
     def finish(self, playbook, by_ansible=True):
         """Returns its writes, but for any that met a conflict and were sent again."""
         self.proxy.inject(None)
-        by_ansible |= not in_process.is_plain(RULES[self.fix.rule].role)
         runner = playbooks.run if by_ansible else functools.partial(in_process.run, self.plane)
         run = runner(playbook, self.another_machine(), **self.variables)
         is_blocked = self.fix.stays_open and playbook == "remediate"

@@ -11,6 +11,7 @@ from lab import seeds
 from lab.driving import RELEASE, plane, running
 
 __all__ = ["RELEASE", "plane", "running"]
+pytestmark = pytest.mark.in_process
 BOTH = ("budget", "health check")
 HISTORIES = {
     "a pause is lost in the backup": History(
@@ -30,7 +31,7 @@ HISTORIES = {
     "a budget is not approved": History(workers=2, faults=BOTH, budget_is="unapproved"),
 }
 # The tests of driven updates have each of these situations too, so `make test` needs only a sample of the comparison.
-NAMES = HISTORIES if os.environ.get("LAB_SOAK") else random.Random(seeds.current()).sample(sorted(HISTORIES), 2)
+NAMES = HISTORIES
 
 
 @pytest.mark.parametrize("name", NAMES)

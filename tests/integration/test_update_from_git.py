@@ -1,11 +1,14 @@
 """A driven update on a cluster whose ClusterVersion and worker pool are applied from Git."""
 
+import pytest
+
 from lab import gates
 from lab.driving import RELEASE, cluster, plane, running, stored_writes, update
 from lab.standins import argo, crds
 from lab.updating.cluster import ODD, START
 
 __all__ = ["RELEASE", "cluster", "plane", "running", "update"]
+pytestmark = pytest.mark.in_process
 ONLY_MASTERS = {"remediation_control_plane_only": "true", "remediation_approve": None}
 
 

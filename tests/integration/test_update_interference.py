@@ -1,10 +1,26 @@
 """A driven update while other people and other runs are at work. The simulation has many more such histories."""
 
 import json
+import math
 import threading
 
+import pytest
+
 from lab import faults, gates, playbooks
-from lab.driving import DONE, LEASE, PLAYBOOK, RELEASE, cluster, in_order, plane, running, stored_writes, update
+from lab.driving import (
+    DONE,
+    LEASE,
+    PLAYBOOK,
+    RELEASE,
+    cluster,
+    in_order,
+    meanwhile,
+    on_cue,
+    plane,
+    running,
+    stored_writes,
+    update,
+)
 from lab.fault_proxy import FaultProxy, status
 from lab.processes import wait_for
 from lab.standins import crds
@@ -12,6 +28,7 @@ from lab.updating import config_operator
 from lab.updating.cluster import EVEN, ODD, PATCH, START
 
 __all__ = ["RELEASE", "cluster", "plane", "running", "update"]
+pytestmark = pytest.mark.in_process
 BUDGET = "pdb_blocks_drain:shop/db"
 ONLY_MASTERS = {"remediation_control_plane_only": "true", "remediation_approve": None}
 
@@ -19,8 +36,8 @@ ONLY_MASTERS = {"remediation_control_plane_only": "true", "remediation_approve":
 class Backup:
     """A backup command that lasts until the test has done what it has to."""
 
-    def __init__(self, directory, meanwhile):
-        self._directory, self._meanwhile, self.result = directory, meanwhile, None
+    def __init__(self, directory, act):
+        self._directory, self._act, self.result = directory, act, None
         script = "oc config view -o json > seen.json; touch begun; until [ -e over ]; do sleep 0.1; done"
         self.settings = {"remediation_backup_command": ["sh", "-c", script], "remediation_backup_taken": None}
         threading.Thread(target=self._attend, daemon=True).start()
@@ -28,7 +45,7 @@ class Backup:
     def _attend(self):
         wait_for((self._directory / "begun").exists, "the backup to begin", 280)
         try:
-            self.result = self._meanwhile()
+            self.result = self._act()
         finally:
             (self._directory / "over").touch()
 
@@ -50,7 +67,7 @@ def test_a_second_run_changes_nothing_and_a_pause_lost_in_the_backup_is_made_aga
     config["contexts"].append({"name": "other", "context": {**config["contexts"][0]["context"], "cluster": "other"}})
     (tmp_path / "two").write_text(json.dumps({**config, "current-context": "other"}))
 
-    def meanwhile():
+    def in_the_backup():
         before, holder = faults.records(plane.api), plane.api.get(LEASE)["spec"]["holderIdentity"]
         variables = {"remediation_route": PATCH, "remediation_backup_taken": "true"}
         second = playbooks.run(PLAYBOOK, other, remediation_kubeconfig=plane.kubeconfig, **variables)
@@ -58,7 +75,7 @@ def test_a_second_run_changes_nothing_and_a_pause_lost_in_the_backup_is_made_aga
         cluster.operators.pause("worker", False)
         return second.code, holder in second.cluster["errors"][0], untouched
 
-    backup = Backup(tmp_path, meanwhile)
+    backup = Backup(tmp_path, in_the_backup)
     run = update(remediation_kubeconfig=tmp_path / "two", remediation_context="lab", **backup.settings, **ONLY_MASTERS)
     assert backup.result == (2, True, True)
     assert (run.code, cluster.machines.reboots, cluster.paused) == (0, ["master-1"], {"worker"})
@@ -75,12 +92,18 @@ def test_a_users_play_goes_on_to_always_when_a_worker_has_rebooted_that_was_not_
         cluster.delays.status = 0
         cluster.operators.pools.step()
         cluster.operators.pools.step()
+        has_gone.set()
+
+    def finish_the_reboots_once_the_pool_is_paused_again():
+        wait_for(lambda: has_gone.is_set() and cluster.paused, "the pause")
+        cluster.delays.reboot = 0
 
     once(cluster, lambda moment: moment.cordoned, let_a_worker_go)
-    cluster.delays.reboot = 4
+    has_gone, cluster.delays.reboot = threading.Event(), math.inf
     readme = (playbooks.ROOT / "roles/upgrade/README.md").read_text()
     (tmp_path / "own.yml").write_text(readme.partition("```yaml\n")[2].partition("```")[0])
-    run = play("own.yml", remediation_backup_command=["true"], **ONLY_MASTERS)
+    with meanwhile(finish_the_reboots_once_the_pool_is_paused_again):
+        run = play("own.yml", remediation_backup_command=["true"], **ONLY_MASTERS)
     assert (run.code, cluster.history[0], cluster.paused) == (2, (PATCH, DONE), {"worker"})
     assert "these nodes were updated: worker-1" in run.cluster["errors"][0]
     assert '"remediation_result.update_run.status": "stopped"' in run.output
@@ -149,18 +172,29 @@ def test_after_a_kill_the_verdict_is_unknown_and_restore_puts_everything_back(cl
 
 def test_the_refusal_that_makes_4_14_take_its_own_backup_is_waited_out(running, plane, update):
     cluster = running.build(edges=[("4.14.50", "4.15.50")], channel="stable-4.15", start="4.14.50")
-    cluster.delays.etcd_backup = 5
-    cluster.components.roll_out("kube-apiserver", 10)
+    cluster.delays.etcd_backup = math.inf
+    cluster.components.roll_out("kube-apiserver", 5)
+    listen = on_cue(("backup of etcd of its own", lambda: setattr(cluster.delays, "etcd_backup", 0)))
     check = "! oc get clusteroperator kube-apiserver -o yaml | grep -B1 'type: Progressing' | grep True"
-    run = update(to="4.15.50", remediation_backup_command=["sh", "-c", check], **ONLY_MASTERS)
+    run = update(to="4.15.50", remediation_backup_command=["sh", "-c", check], listen=listen, **ONLY_MASTERS)
     assert (run.code, cluster.history[0]) == (0, ("4.15.50", DONE))
     assert "takes a backup of etcd of its own" in run.output
     assert not in_order(run, "Withdraw") and not in_order(run, "failed")  # noqa: PT018
 
 
 def test_an_update_that_begins_after_its_withdrawal_keeps_its_pauses(cluster, update):
-    cluster.delays.fetch, cluster.delays.begin, cluster.versions.failing_pulls[PATCH] = 9, 5, 1
-    run = update(remediation_upgrade_timeout="30", **ONLY_MASTERS)
+    def succeed_in_a_try_that_outlasts_the_request():
+        wait_for(lambda: not cluster.versions.failing_pulls[PATCH], "the first try to fail")
+        delays.fetch, delays.retry = math.inf, 0
+        wait_for(lambda: "desiredUpdate" not in cluster.version["spec"], "the withdrawal")
+        delays.fetch = 0
+        wait_for(lambda: "desiredUpdate" in cluster.version["spec"], "the second request")
+        delays.begin = 0
+
+    delays, cluster.versions.failing_pulls[PATCH] = cluster.delays, 1
+    delays.retry = delays.begin = math.inf
+    with meanwhile(succeed_in_a_try_that_outlasts_the_request):
+        run = update(remediation_upgrade_timeout="40", **ONLY_MASTERS)
     assert (run.code, cluster.history[0], cluster.machines.reboots) == (0, (PATCH, DONE), ["master-1"])
     assert in_order(run, "Withdraw the refused request", "after all", "The control plane runs")
 
@@ -170,11 +204,11 @@ def test_a_login_that_expires_in_a_hop_is_asked_for(cluster, update, plane, tmp_
 
     def expire():
         proxy.inject(lambda *_: status(401))
-        threading.Timer(4, proxy.inject, [None]).start()
+        cluster.delays.operator = 0
 
-    cluster.delays.operator, cluster.delays.reboot = 2, 4
-    once(cluster, lambda moment: moment.cordoned, expire)
-    run = update(remediation_kubeconfig=proxy.kubeconfig, **ONLY_MASTERS)
+    cluster.delays.operator = math.inf
+    listen = on_cue(("% done", expire), ("Log in again", lambda: proxy.inject(None)))
+    run = update(remediation_kubeconfig=proxy.kubeconfig, listen=listen, **ONLY_MASTERS)
     assert (run.code, in_order(run, "Log in again with oc login", "The control plane runs")) == (0, True)
     assert not in_order(run, "normal while its control plane restarts")
 
@@ -217,6 +251,7 @@ def test_remediate_may_rescue_an_update_that_waits_for_a_fix_and_restore_may_not
     assert cluster.api.get(budget)["spec"]["minAvailable"] == 1
 
 
+@pytest.mark.by_ansible
 def test_a_run_that_has_lost_the_lease_writes_nothing_more(cluster, update, plane, tmp_path):
     def take_over():
         plane.api.patch(LEASE, {"spec": {"holderIdentity": "a colleague"}})

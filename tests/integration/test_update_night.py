@@ -14,6 +14,7 @@ from lab.updating.cluster import PATCH, START
 from lab.updating.controller import stamp
 
 __all__ = ["RELEASE", "cluster", "plane", "running", "update"]
+pytestmark = pytest.mark.in_process
 BUDGET = "pdb_blocks_drain:shop/db"
 EVENTS = "before_update before_hop after_hop before_pool after_pool on_stall on_failure always"
 HOOK = """

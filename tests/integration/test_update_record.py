@@ -4,6 +4,8 @@ import json
 import socket
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from lab import playbooks
 from lab.driving import APPROVED, PLAYBOOK, RELEASE, cluster, plane, running, stored_writes
 from lab.faults import UPDATE_LOG
@@ -14,6 +16,7 @@ from plugins.plugin_utils.model import update_log
 from plugins.plugin_utils.model.records import COLLECTION
 
 __all__ = ["RELEASE", "cluster", "plane", "running"]
+pytestmark = pytest.mark.in_process
 SETTINGS = {
     "remediation_route": PATCH,
     "remediation_control_plane_only": "true",

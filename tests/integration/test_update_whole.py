@@ -3,6 +3,8 @@
 import json
 import shlex
 
+import pytest
+
 from lab import capped, faults, gates
 from lab.cases import graphs
 from lab.driving import DONE, PLAYBOOK, RELEASE, in_order, plane, running, stored_writes, temporary_records, timeline
@@ -11,6 +13,7 @@ from lab.rollout import layout
 from lab.updating.cluster import EVEN, ODD, START, shop
 
 __all__ = ["RELEASE", "plane", "running"]
+pytestmark = pytest.mark.in_process
 CANARY = "/api/v1/nodes/canary-1"
 
 

@@ -1,6 +1,8 @@
 """What the tests of a driven update share. A module takes the fixtures by naming them in its `__all__`."""
 
+import contextlib
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -37,6 +39,25 @@ def update(play):
         return play(PLAYBOOK, *options, **{**usual, "remediation_upgrade_timeout": "120", **variables})
 
     return run
+
+
+def on_cue(*cues):
+    """For `listen`. Each is a fragment and what to do once the run has said it, in their order."""
+    left = list(cues)
+
+    def listen(text):
+        if left and left[0][0] in text:
+            left.pop(0)[1]()
+
+    return listen
+
+
+@contextlib.contextmanager
+def meanwhile(story):
+    with ThreadPoolExecutor(1) as pool:
+        told = pool.submit(story)
+        yield
+    told.result()
 
 
 def timeline(run):

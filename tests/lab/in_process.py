@@ -1,6 +1,6 @@
-"""`assess`, `remediate` and `restore` of one cluster, with the collection's actions called in the test's process.
+"""A playbook's run on one cluster, with the collection's actions called in the test's process.
 
-The actions, the filter, `oc` and the server are real. Ansible is left out, and the proxy is kept from run to run, so a
+The actions, the filters, `oc` and the server are real. Ansible is left out, and the proxy is kept from run to run, so a
 run costs a quarter. What follows here is the order of the playbooks' tasks, and test_lab.py compares the two.
 """
 
@@ -8,8 +8,10 @@ import contextlib
 import importlib
 import json
 import os
+import re
 import tempfile
-from functools import cached_property
+import threading
+from functools import cache, cached_property
 from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
@@ -18,39 +20,44 @@ import yaml
 from ansible import context
 from ansible.utils.display import Display
 
-from plugins.filter.rules import decide
+from plugins.filter.rules import decide, next_step
 from plugins.plugin_utils.access.live.proxy import Sharing
 from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.errors import PlanError, RemediationError
 from plugins.plugin_utils.base.text import printable
 from plugins.plugin_utils.journal.journal import Workspace, digest
 from plugins.plugin_utils.run.task import Task
+from plugins.plugin_utils.run.update import lease_keeper
 
 from . import playbooks
 
 PREFIX = "ocp_upgrade.remediation."
-OF_ANSIBLE = {"hosts", "ansible", "cold"}
+PLAYBOOKS = ("assess", "remediate", "restore", "upgrade_control_plane")
+OF_ANSIBLE = {"hosts", "ansible", "cold", "remediation_hooks", "remediation_installer_command"}
+DECISIONS = re.compile(rf"{{{{ (\w+)\.snapshot \| {PREFIX}decide }}}}")
 _views = {}
 
 
+@cache
 def _tasks_of(role):
     return yaml.safe_load((playbooks.ROOT / "roles" / role / "tasks" / "steps.yml").read_text())
-
-
-def is_plain(role):
-    """Whether it only makes changes, with no condition and no block."""
-    return all(task.keys() == {"name", f"{PREFIX}change"} for task in _tasks_of(role))
 
 
 def can_run(playbook, options, variables):
     is_bare = {*options} <= {"--check"} and all(variables.get(name) is None for name in OF_ANSIBLE)
     is_named = variables.get("remediation_kubeconfig") and "{{" not in str(variables)
     has_settings = playbooks.IS_COLD or "ANSIBLE_" in str(variables.get("environment"))
-    return bool(playbook in ("assess", "remediate", "restore") and is_bare and is_named and not has_settings)
+    return bool(playbook in PLAYBOOKS and is_bare and is_named and not has_settings)
 
 
-def run(plane, playbook, directory, *options, **variables):
+def run(plane, playbook, directory, *options, listen=None, **variables):
     """As `playbooks.run`. The output has what the actions print, and nothing of Ansible's."""
+
+    def display(text, **_):
+        lines.append(text)
+        if listen:
+            listen(text)
+
     command, lines = playbooks.command(playbook, directory, *options, **variables), []
     extras = command["args"][3 : len(command["args"]) - len(options) : 2]
     arguments = {"args": [PREFIX + playbook], "extra_vars": extras, "check": bool(options)}
@@ -60,7 +67,7 @@ def run(plane, playbook, directory, *options, **variables):
         contextlib.chdir(directory),
         mock.patch.dict(os.environ, command["env"], clear=True),
         mock.patch.object(context, "CLIARGS", arguments),
-        mock.patch.object(Display(), "display", lambda text, **_: lines.append(text)),
+        mock.patch.object(Display(), "display", display),
         mock.patch.object(Display(), "warning", lambda text: lines.append(f"[WARNING]: {text}")),
     ):
         failure = _Run(plane, playbook, Path(scratch), arguments).play()
@@ -76,6 +83,7 @@ class _Run:
             "groups": {"all": [], "ungrouped": []},
             "hostvars": {"localhost": {}},
             "ansible_play_batch": ["localhost"],
+            "ansible_forks": 5,
             "_remediation_playbook": playbook,
         }
         for extra in arguments["extra_vars"]:
@@ -87,18 +95,60 @@ class _Run:
         with self._rescued():
             cluster = self._do("connect")
         if cluster["leads"] and self.playbook != "assess":
-            self._remediate(cluster["roles"]) if self.playbook == "remediate" else self._restore()
-            with self._rescued():
-                self._do("assess")
+            has_assessed = getattr(self, f"_{self.playbook}")(cluster)
+            if not has_assessed:
+                with self._rescued():
+                    self._do("assess")
         return self._do("report")["failure"]
 
-    def _remediate(self, rules):
+    def _may_go(self):
         if "remediation_plan" in self.variables:
             with self._rescued():
                 self._do("check_plan")
-        for rule in rules if self._do("take_turn")["go"] else ():
+        return self._do("take_turn")["go"]
+
+    def _remediate(self, cluster):
+        for rule in cluster["roles"] if self._may_go() else ():
             with self._rescued():
                 self._apply(rule)
+
+    def _upgrade_control_plane(self, cluster):
+        assert cluster.get("updates_itself"), "The installer of OpenShift 3 needs Ansible."
+        read = {}
+        with self._keepers_as_threads():
+            with self._rescued():
+                read = self._do("update") if self._may_go() else {"is_over": True}
+                while not read["is_over"]:
+                    read = self._take(next_step(read["state"]))
+            self._do("update", end=True)
+        return read.get("assessed")
+
+    def _take(self, step):
+        read = self._do("update", step=step)
+        if step["action"] != "workaround":
+            return read
+        with self._rescued():
+            for rule in read["workarounds"]:
+                self._apply(rule)
+        return self._do("update")
+
+    @contextlib.contextmanager
+    def _keepers_as_threads(self):
+        """The Lease is renewed by a copy of the task's process, which here would be a copy of pytest."""
+
+        def detach(work, lifeline):
+            keepers.append(threading.Thread(target=work.func, args=(_Task(self), lifeline)))
+            keepers[-1].start()
+
+        keepers, (self.lifeline, own_end) = [], os.pipe()
+        try:
+            with mock.patch.object(lease_keeper, "detach", detach):
+                yield
+        finally:
+            os.close(own_end)
+            for keeper in keepers:
+                keeper.join()
+            os.close(self.lifeline)
 
     def _apply(self, rule):
         read = self._do("snapshot", rules=[rule], if_needed=True)
@@ -107,13 +157,27 @@ class _Run:
         if rule in read["leftovers"]:
             self._do("undo", rule=rule)
             read = self._do("snapshot", rules=[rule])
-        role = read["roles"][rule]
-        assert is_plain(role), f"The role {role} needs Ansible."
-        for task in _tasks_of(role):
-            self._do("change", decisions=decide(read["snapshot"]), steps=task[f"{PREFIX}change"]["steps"])
+        self._follow(_tasks_of(read["roles"][rule]), {"workaround_read": read})
         self._do("verify", rules=[rule], every_step=True)
 
-    def _restore(self):
+    def _follow(self, tasks, registered):
+        """A role's steps.yml. Any keyword or expression that those do not use today is an error."""
+        for task in tasks:
+            if "when" in task and not registered[task["when"].removesuffix(" is changed")]["changed"]:
+                continue
+            (action,) = task.keys() - {"name", "when", "register", "always"}
+            if action == "block":
+                try:
+                    self._follow(task["block"], registered)
+                finally:
+                    self._follow(task.get("always", ()), registered)
+                continue
+            given = dict(task[action])
+            if "decisions" in given:
+                given["decisions"] = decide(registered[DECISIONS.fullmatch(given["decisions"])[1]]["snapshot"])
+            registered[task.get("register")] = self._do(action.removeprefix(PREFIX), **given)
+
+    def _restore(self, _cluster):
         with self._rescued():
             self._do("undo")
         with self._rescued():
@@ -151,6 +215,7 @@ class _Task(Task):
         self._ansible = SimpleNamespace(
             templar=lambda _: templar, parsed_sources=[], environment={}, strategy="linear", is_local=True
         )
+        self._ansible.forget_remote_directory = lambda: None
 
     @property
     def workspace(self):
@@ -159,6 +224,12 @@ class _Task(Task):
     @cached_property
     def cluster_shell(self):
         return _Shell(Path(self.task_vars["remediation_kubeconfig"]))
+
+    def run_lifeline(self):
+        return contextlib.nullcontext(self._run.lifeline)
+
+    def live_api(self, is_shared=True):
+        return super().live_api()
 
     def _sharing(self):
         """A proxy for each login, until the control plane is rewound."""

@@ -12,6 +12,7 @@ import jsonschema
 
 from . import binaries, warm_ansible
 from .node import install_systemctl
+from .processes import wait_for
 
 ROOT = Path(__file__).parents[2]
 ANSIBLE_BIN = Path(os.environ.get("LAB_ANSIBLE_BIN") or Path(sys.executable).parent)
@@ -97,25 +98,34 @@ def start(playbook, directory, *options, **keywords):
     return _launch(**command(playbook, directory, *options, **keywords))
 
 
-def finish(arguments, cold=False):
-    """Runs what `command` has returned. A cold run starts `ansible-playbook` itself."""
+def finish(arguments, cold=False, listen=None):
+    """Runs what `command` has returned. A cold run starts `ansible-playbook` itself.
+
+    `listen` is given what the run prints, while it goes on.
+    """
+
+    def has_ended():
+        if listen:
+            listen(Path(output.name).read_text(errors="replace"))
+        return process.poll() is not None
+
     with tempfile.NamedTemporaryFile("r") as output, _launch(**arguments, output=output.name, cold=cold) as process:
         try:
-            code = process.wait(TIMEOUT)
+            wait_for(has_ended, "the run to end", TIMEOUT, pause=0.03)
         except BaseException:
             process.kill()
             print(output.read())
             raise
         has_report = Path(arguments["cwd"], "upgrade-report", "report.json").exists()
-        return Run(code, output.read(), report_in(arguments["cwd"]) if has_report else None)
+        return Run(process.returncode, output.read(), report_in(arguments["cwd"]) if has_report else None)
 
 
-def run(playbook, directory, *options, cold=None, **keywords):
+def run(playbook, directory, *options, cold=None, listen=None, **keywords):
     """Unless `cold` says otherwise, a run with Ansible settings of its own is cold: no other would share its parent."""
     Path(directory, "upgrade-report", "report.json").unlink(missing_ok=True)
     own = (name for name in keywords.get("environment") or () if not name.startswith(warm_ansible.READ_BY_EACH_RUN))
     is_cold = any(name.startswith("ANSIBLE_") for name in own) if cold is None else cold
-    return finish(command(playbook, directory, *options, **keywords), is_cold)
+    return finish(command(playbook, directory, *options, **keywords), is_cold, listen)
 
 
 def paste(line, directory, environment=None):

@@ -177,7 +177,7 @@ def _with_own_files(recorder):
 
 
 def _in_an_update(recorder):
-    cluster = UpdatingCluster(recorder.plane).build()
+    cluster = UpdatingCluster(recorder.plane, is_monitored=True).build()
     recorder.kill_after(lambda: "desiredUpdate" in cluster.version["spec"], "upgrade_control_plane", **UPDATE)
     recorder.keep_objects("4.20-half-way.json", UPDATED)
 

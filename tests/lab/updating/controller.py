@@ -8,7 +8,10 @@ from dataclasses import dataclass
 
 @dataclass
 class Delays:
-    """In seconds. The defaults keep a test short, and `observed` has those of the real operators."""
+    """In seconds. The defaults keep a test short, and `observed` has those of the real operators.
+
+    One of `math.inf` holds its step until the test changes it.
+    """
 
     render: float = 0.3
     """From a changed MachineConfig to the pool's spec."""
@@ -84,12 +87,13 @@ class Controller:
         """Whether each step has asked with this key for so long. The wait then starts afresh."""
         now = self.clock()
         deadline = self._deadlines.setdefault(key, now + seconds)
-        if now < deadline:
+        if now < deadline < math.inf:
             self._awaited[key] = deadline
         return now >= deadline
 
     def wait_afresh(self, key, seconds):
-        self._deadlines[key] = self._awaited[key] = self.clock() + seconds
+        if seconds < math.inf:
+            self._deadlines[key] = self._awaited[key] = self.clock() + seconds
 
     def set_condition(self, status, kind, value, reason="", message=""):
         """None takes the condition out. The list is replaced, so `status` may be a shallow copy."""
