@@ -53,7 +53,6 @@ soak-rehearsal: lab
 	LAB_SOAK=1 $(VENV)/bin/pytest --capture=no tests/integration/test_rehearsal.py -k no_blocker_is_false
 
 soak-simulation: lab
-	LAB_SOAK=1 $(VENV)/bin/pytest tests/integration/test_simulation_replay.py
 	$(VENV)/bin/pytest --numprocesses 2 -m soak tests/unit/update/test_simulation.py
 	$(VENV)/bin/python -m simulation 50000
 

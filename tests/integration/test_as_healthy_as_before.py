@@ -11,7 +11,7 @@ from lab.standins import crds
 
 RELEASE = "4.21"
 RULE, DEPLOYMENTS = "workload_regressed", "/apis/apps/v1/namespaces/shop/deployments"
-pytestmark = pytest.mark.usefixtures("cleared_afterwards")
+pytestmark = [pytest.mark.usefixtures("cleared_afterwards"), pytest.mark.in_process]
 CRASH = {"state": {"waiting": {"reason": "CrashLoopBackOff"}}, "restartCount": 5, "image": "i", "imageID": ""}
 
 

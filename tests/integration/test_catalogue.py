@@ -15,7 +15,7 @@ from plugins.plugin_utils.model.rule import SHARED_ROLE
 
 UPGRADES = sorted({entry.versions for entry in ENTRIES.values()})
 BY_ANSIBLE = ("4.20.9", "5.0.0")
-"""The others run in process, but for their previews."""
+"""The others run in process."""
 
 
 def test_every_fix_of_the_shared_role_has_an_entry():
@@ -36,7 +36,7 @@ def test_the_fixes_are_previewed_applied_and_undone(untouched_plane, tmp_path, v
     def play(playbook, *flags, **variables):
         where = {"remediation_kubeconfig": guest, "remediation_target_version": versions[1]}
         chosen = {"remediation_only": ",".join(rules), "remediation_fail_on_blockers": "false"}
-        runner = playbooks.run if flags or versions == BY_ANSIBLE else functools.partial(in_process.run, plane)
+        runner = playbooks.run if versions == BY_ANSIBLE else functools.partial(in_process.run, plane)
         run = runner(playbook, tmp_path, *flags, **where, **chosen, **variables)
         assert run.code == 0, run.output
         return run

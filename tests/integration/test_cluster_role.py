@@ -63,6 +63,7 @@ def test_a_role_that_a_namespace_also_binds_is_not_widened(plane, api, play, tem
     )
 
 
+@pytest.mark.by_ansible
 def test_a_roles_own_rules_are_written_back_as_text(api, play):
     faults.acm_hub(api, "hub")
     rules = [{**NODES, "resourceNames": ["{{ 7*6 }}", "{% fail %}"]}]

@@ -3,9 +3,12 @@
 import os
 import subprocess
 
+import pytest
+
 from lab import binaries, playbooks
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 RULE = "pdb_blocks_drain"
 
 

@@ -15,6 +15,7 @@ from plugins.plugin_utils.checks.permissions.daemon_set_controller import standa
 from plugins.plugin_utils.checks.permissions.permissions import expand
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 ONLY = {"remediation_only": "daemonset_pods"}
 KEY = f"{NAMESPACE}/exporter"
 PROJECT = f"/api/v1/namespaces/{NAMESPACE}"
@@ -141,7 +142,6 @@ def test_a_selector_is_cleared_only_with_approval_and_comes_back_as_it_was(plane
 
 
 @pytest.mark.parametrize("plane", ["4.21", "3.6"], indirect=True)
-@pytest.mark.in_process
 def test_the_eligible_nodes_are_those_that_the_real_controller_picks(plane, api, play, controller):
     taints = {
         "gpu": ("dedicated", "NoSchedule"),
@@ -223,7 +223,6 @@ def test_the_printed_commands_cure_what_real_admission_refuses(tmp_path):
 
 @pytest.mark.parametrize("plane", ["3.6"], indirect=True)
 @pytest.mark.usefixtures("controller")
-@pytest.mark.in_process
 def test_a_build_with_no_controller_is_told_to_upgrade(plane, api, play):
     legacy_paths.set_release(plane, "v1.1.1-21-gbc1a879")
     daemonsets.create(api, **LABELLED)
@@ -242,6 +241,7 @@ def test_the_controllers_revisions_survive_the_storage_migration(api, play, cont
 
 
 @pytest.mark.usefixtures("controller")
+@pytest.mark.by_ansible
 def test_pods_that_do_not_come_are_not_called_fixed(plane, api, play):
     daemonsets.forbid_pod_creation(plane)
     daemonsets.create(api, **LABELLED)

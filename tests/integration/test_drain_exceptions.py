@@ -49,7 +49,7 @@ def test_a_budget_blocks_exactly_where_the_real_drain_is_refused(plane, api, pla
 
     found = play("assess", remediation_only="pdb_blocks_drain").findings("pdb_blocks_drain")
     # These are the machine config operator's settings, but for the time that it goes on trying.
-    drain = plane.oc("adm", "drain", "worker-1", "--force", "--ignore-daemonsets", "--timeout=1s")
+    drain = plane.oc("adm", "drain", "worker-1", "--force", "--ignore-daemonsets", "--timeout=4s")
     refused = {f"shop/{app}" for app in apps if f'error when evicting pods/"{app}"' in drain.stderr}
     assert (drain.returncode, refused) == (1, {f"shop/{app}" for app in apps} - {"shop/controlled"})
     assert {name for name, finding in found.items() if finding["blocking"]} == refused

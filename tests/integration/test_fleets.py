@@ -3,7 +3,7 @@
 import ansible_runner
 import pytest
 
-from lab import drains, faults, gates, operators, playbooks
+from lab import drains, faults, gates, in_process, operators, playbooks
 from lab.fault_proxy import FaultProxy, is_write, status
 from lab.processes import free_port
 from lab.shipped_roles import guest_with
@@ -88,7 +88,7 @@ def test_each_shipped_role_suffices(untouched_plane, tmp_path):
     drains.dead_webhook(api)
 
     def play(playbook, kubeconfig, **variables):
-        run = playbooks.run(playbook, tmp_path, remediation_kubeconfig=kubeconfig, **variables)
+        run = in_process.run(plane, playbook, tmp_path, remediation_kubeconfig=kubeconfig, **variables)
         assert run.cluster["errors"] == [], run.output
         return run.cluster
 

@@ -26,6 +26,7 @@ from plugins.plugin_utils.report import components
 from plugins.plugin_utils.write.writer import Writer
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 BUDGET = f"{drains.BUDGETS}/db"
 WITHOUT_COMPONENT = {
     *("scc_priority", "samples_ahead", "samples_stuck"),  # Steps that the collection has to follow as they happen.

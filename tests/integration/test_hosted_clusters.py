@@ -1,9 +1,12 @@
 """A management cluster and a hosted one, on a real API server. Written statuses stand in for HyperShift."""
 
+import pytest
+
 from lab.cases import hosted
 from lab.standins import crds
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 HYPERSHIFT = "/apis/hypershift.openshift.io/v1beta1"
 INFRASTRUCTURES = "/apis/config.openshift.io/v1/infrastructures"
 RULES = "hosted_update_refused,hosted_update_stuck,node_pool_skew,node_pool_stuck"

@@ -16,6 +16,7 @@ from lab.standins.kubelet_exec import Kubelets
 from lab.standins.monitoring import NAMESPACE, WATCHDOG, Monitoring, series
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 FAULTY = CoreOs(**layered("htop"), boot_free=30 * MB, selinux="disabled", files={CHRONY: ("edited", 0o644)})
 FOUND = {("node_disk_space", True), ("node_drift", True), ("node_packages", False), ("node_selinux", False)}
 

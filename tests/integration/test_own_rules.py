@@ -82,6 +82,7 @@ def test_the_example_in_the_docs(plane, api, play, exporter, tmp_path):
     assert (waiting.returncode, exporter(), faults.records(api)) == (0, 2, [])
 
 
+@pytest.mark.by_ansible
 def test_a_plan_needs_the_file_and_restore_does_not(plane, api, play, switch, tmp_path):
     own = {"remediation_rules": "switch.yml", "remediation_only": "acme_switch"}
     run = play("assess", remediation_approve="acme_switch:*,acme_swich:*", **own)

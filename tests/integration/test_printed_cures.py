@@ -11,6 +11,7 @@ from lab.processes import wait_for
 from lab.standins import crds, kubelet_logs
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 CONSOLES, MACHINES = "/apis/operator.openshift.io/v1/consoles", "/apis/kubevirt.io/v1/virtualmachineinstances"
 

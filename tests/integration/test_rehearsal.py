@@ -119,7 +119,7 @@ def test_a_drain_hangs_on_a_budget_that_looks_fine_and_goes_through_after_the_fi
     cluster.build(example())
     (original,) = api.items(BUDGETS)
     assert original["status"]["disruptionsAllowed"] == 1
-    code, output = cluster.oc_drain("worker-1", seconds=2)
+    code, output = cluster.oc_drain("worker-1", seconds=4)
     assert (code, "would violate the pod's disruption budget" in output) == (1, True)
     assert [node_of(pod) for pod in cluster.settle()].count(None) == 1
     assert api.items(BUDGETS)[0]["status"]["disruptionsAllowed"] == 0

@@ -6,6 +6,7 @@ from lab.standins import samples_operator
 from lab.standins.samples_operator import CONFIG
 
 RELEASE = "4.2"
+pytestmark = pytest.mark.in_process
 
 
 def test_deleting_ahead_of_the_update_would_not_help(api):
@@ -28,6 +29,7 @@ def test_a_new_operator_that_is_not_running_is_not_asked_to_finalize(plane, api,
     assert faults.SECRET_VALUE not in run.output + str(run.report)
 
 
+@pytest.mark.by_ansible
 def test_the_settings_outlive_an_operator_that_is_too_slow(api, play):
     faults.samples_on_4_2(api)
     faults.update_samples(api)
@@ -44,7 +46,6 @@ def test_the_settings_outlive_an_operator_that_is_too_slow(api, play):
     }
 
 
-@pytest.mark.in_process
 def test_a_fixed_release_is_left_alone(plane, api, play):
     faults.samples_on_4_2(api)
     run = play("remediate", remediation_target_version="4.3.26")

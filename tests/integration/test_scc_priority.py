@@ -9,6 +9,7 @@ from lab.processes import wait_for
 from lab.standins import crds, legacy_paths
 
 RELEASE = "3.6"
+pytestmark = pytest.mark.in_process
 
 
 @pytest.fixture(autouse=True)
@@ -47,6 +48,7 @@ def test_each_release_and_client_gets_a_clean_migration_once(plane, api, play, v
     assert (play("remediate", remediation_oc=program).code, plane.writes()) == (0, [])
 
 
+@pytest.mark.by_ansible
 def test_assess_and_check_mode_do_not_migrate(plane, play):
     run = play("assess")
     assert (run.code, run.cluster["verdict"], plane.writes()) == (2, "blocked", [])
@@ -94,6 +96,7 @@ def test_the_priority_is_put_back_when_raising_does_not_help(plane, api, play):
     assert (api.get(faults.PRIVILEGED)["priority"], faults.records(api)) == (0, [])
 
 
+@pytest.mark.by_ansible
 def test_the_priority_is_put_back_when_the_client_dies(plane, api, play, tmp_path):
     run = play("remediate", remediation_oc=client_with(tmp_path, plane, "*--include=pods*) kill -9 $$ ;;"))
     assert (run.code, run.statuses("scc_priority"), len(scc_patches(plane))) == (2, {"privileged": "open"}, 2)
@@ -160,7 +163,6 @@ def test_restore_reports_a_later_edit_and_leaves_it(api, play):
     assert "changed by someone else, from 21 to 99" in run.cluster["errors"][0]
 
 
-@pytest.mark.in_process
 def test_3_9_is_left_alone(plane, api, play):
     legacy_paths.set_release(plane, "v3.9.41")
     run = play("remediate")

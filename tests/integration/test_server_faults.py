@@ -16,6 +16,7 @@ from plugins.plugin_utils.model.details import Patch
 from plugins.plugin_utils.model.records import Record
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.in_process
 WAYS = pytest.mark.parametrize("way", ["locally", "over SSH"])
 CREDENTIALS = {"remediation_only": "cloud_credentials", "remediation_approve": "cloud_credentials:4.22"}
 
@@ -84,7 +85,6 @@ def test_passing_faults_are_retried(api, proxy, through, way):
     assert (run.code, pending, asked_at[1] - asked_at[0] >= 2) == (0, {}, True)
 
 
-@pytest.mark.in_process
 def test_a_lasting_fault_in_one_kind_makes_only_its_rule_unknown(proxy, through):
     replies = {
         "certificatesigningrequests": lambda _: status(403),
@@ -122,14 +122,13 @@ def test_a_server_that_stops_serving_in_mid_run(proxy, through, way, fault, told
         return status(401) if fault != "hangs" else proxy.stopped.wait() and hang_up()
 
     proxy.inject(fail)
-    run = through("assess", remediation_request_timeout="1")
+    run = through("assess", remediation_request_timeout="1" if fault == "hangs" else None)
     assert (run.code, run.cluster["verdict"]) == (2, "unknown")
     assert any(sign in run.output for sign in told.split("|"))
     # It does not wait out every one of its reads.
     assert fault != "hangs" or next(served) < 20
 
 
-@pytest.mark.in_process
 def test_a_kind_that_a_starting_server_has_yet_to_load_is_not_taken_for_absent(api, proxy, through):
     gates.manual_credentials(api)
     proxy.inject(
@@ -164,7 +163,6 @@ def test_a_real_restart_of_the_api_server_between_the_record_and_the_write(untou
 
 
 @WAYS
-@pytest.mark.in_process
 def test_one_really_broken_aggregated_api_stops_no_fix(api, through, temporary, way):
     spec = {"group": "broken.lab.invalid", "version": "v1", "groupPriorityMinimum": 1, "versionPriority": 1}
     spec |= {"service": {"namespace": "policy", "name": "gone"}, "insecureSkipTLSVerify": True}
@@ -206,7 +204,6 @@ def test_two_runs_at_once_lose_nothing_even_with_no_lease(plane, api, play, prox
     assert ("annotations" in api.get(gates.CREDENTIALS)["metadata"], faults.records(api)) == (False, [])
 
 
-@pytest.mark.in_process
 def test_a_tenant_cannot_make_restore_write(plane, api, play, proxy, temporary):
     controller = drains.start_controller(plane)
     for name in ("db", "web"):

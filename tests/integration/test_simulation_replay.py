@@ -1,13 +1,9 @@
 """The simulation has models of the server, the rules and the role. The real ones must do the same."""
 
-import os
-import random
-
 import pytest
 from simulation import replay
 from simulation.history import Event, History
 
-from lab import seeds
 from lab.driving import RELEASE, plane, running
 
 __all__ = ["RELEASE", "plane", "running"]
@@ -30,11 +26,9 @@ HISTORIES = {
     ),
     "a budget is not approved": History(workers=2, faults=BOTH, budget_is="unapproved"),
 }
-# The tests of driven updates have each of these situations too, so `make test` needs only a sample of the comparison.
-NAMES = HISTORIES
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", HISTORIES)
 def test_the_real_playbook_does_what_the_simulated_run_does(name, running, plane, play, tmp_path):
     history = HISTORIES[name]
     assert replay.replayed(history, running, play, tmp_path) == replay.simulated(history)

@@ -11,7 +11,7 @@ from lab import gates, playbooks
 from lab.processes import free_port
 
 RELEASE = "4.21"
-pytestmark = pytest.mark.usefixtures("cleared_afterwards")
+pytestmark = [pytest.mark.usefixtures("cleared_afterwards"), pytest.mark.in_process]
 RULE = "cluster_version_overrides"
 
 

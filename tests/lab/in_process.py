@@ -18,6 +18,7 @@ from unittest import mock
 
 import yaml
 from ansible import context
+from ansible.plugins.callback import CallbackBase
 from ansible.utils.display import Display
 
 from plugins.filter.rules import decide, next_step
@@ -44,7 +45,7 @@ def _tasks_of(role):
 
 
 def can_run(playbook, options, variables):
-    is_bare = {*options} <= {"--check"} and all(variables.get(name) is None for name in OF_ANSIBLE)
+    is_bare = {*options} <= {"--check", "--diff"} and all(variables.get(name) is None for name in OF_ANSIBLE)
     is_named = variables.get("remediation_kubeconfig") and "{{" not in str(variables)
     has_settings = playbooks.IS_COLD or "ANSIBLE_" in str(variables.get("environment"))
     return bool(playbook in PLAYBOOKS and is_bare and is_named and not has_settings)
@@ -60,7 +61,8 @@ def run(plane, playbook, directory, *options, listen=None, **variables):
 
     command, lines = playbooks.command(playbook, directory, *options, **variables), []
     extras = command["args"][3 : len(command["args"]) - len(options) : 2]
-    arguments = {"args": [PREFIX + playbook], "extra_vars": extras, "check": bool(options)}
+    flags = {"check": "--check" in options, "diff": "--diff" in options}
+    arguments = {"args": [PREFIX + playbook], "extra_vars": extras, **flags}
     Path(directory, "upgrade-report", "report.json").unlink(missing_ok=True)
     with (
         tempfile.TemporaryDirectory() as scratch,
@@ -77,7 +79,7 @@ def run(plane, playbook, directory, *options, listen=None, **variables):
 
 class _Run:
     def __init__(self, plane, playbook, scratch, arguments):
-        self.plane, self.playbook, self.scratch, self.is_check = plane, playbook, scratch, arguments["check"]
+        self.plane, self.playbook, self.scratch, self.arguments = plane, playbook, scratch, arguments
         self.variables = {
             "inventory_hostname": "localhost",
             "groups": {"all": [], "ungrouped": []},
@@ -203,12 +205,14 @@ class _Run:
             if journal := task.workspace.journal_of(task.host):
                 journal.fail(printable(task.hidden(str(error))), isinstance(error, PlanError))
             raise
+        if self.arguments["diff"] and task.result.get("diff"):
+            Display().display(CallbackBase()._get_diff(task.result["diff"]))
         return task.result
 
 
 class _Task(Task):
     def __init__(self, run):
-        keywords = SimpleNamespace(delegate_to=None, check_mode=run.is_check, diff=False)
+        keywords = SimpleNamespace(delegate_to=None, check_mode=run.arguments["check"], diff=run.arguments["diff"])
         super().__init__(SimpleNamespace(_task=keywords), run.variables)
         templar = SimpleNamespace(template=lambda value: value)
         self._run = run

@@ -115,7 +115,8 @@ def replayed(history, running, play, directory):
         "remediation_control_plane_only": str(history.control_plane_only),
         "remediation_resume_pools": ",".join(held) if history.resume == "same" else None,
         "remediation_backup_command": ["sh", "-c", BACKUP],
-        "remediation_upgrade_timeout": "120",
+        # A cordon is waited out to the end, and no other history has a wait that long.
+        "remediation_upgrade_timeout": "5" if any(event.kind == "cordon" for event in history.events) else "120",
     }
     replay.cue("start")
     (attendant := threading.Thread(target=replay.attend_to_backups)).start()

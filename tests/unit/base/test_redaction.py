@@ -155,4 +155,5 @@ def test_the_time_grows_with_the_length_and_no_faster(unit):
         without_secrets(unit * (length // len(unit)))
         return time.process_time() - started
 
-    assert seconds(32_000) < 16 * seconds(4_000) + 0.05
+    # A machine's speed can change between two measurements.
+    assert any(seconds(32_000) < 16 * seconds(4_000) + 0.05 for _ in range(3))

@@ -151,8 +151,13 @@ def test_cost_grows_in_step_with_the_input(findings, make):
         found = findings(*made)
         return time.process_time() - start, len(json.dumps(encode(found)))
 
-    (small, _), (large, written) = cost(250), cost(2000)
-    assert (large < 20 * small, written < 20_000) == (True, True)
+    def is_in_step():
+        (small, _), (large, written) = cost(250), cost(2000)
+        assert written < 20_000
+        return large < 20 * small
+
+    # A machine's speed can change between two measurements.
+    assert any(is_in_step() for _ in range(3))
 
 
 def test_a_list_is_read_although_one_object_is_nested_too_deeply():

@@ -21,6 +21,8 @@ CONTAINERIZED_CLIENT = "/usr/local/bin/oc"
 USUAL_CLIENTS = ("oc", CONTAINERIZED_CLIENT, "kubectl")
 # For one request at a time, these about halve the client's processor time.
 LIGHT_WORK = ("GOGC=400", "GOMAXPROCS=1", "DISABLE_HTTP2=true")
+START_SECONDS = 10
+"""However short the time-out of a request is, a busy machine may take this long to start the client."""
 
 
 @dataclass(frozen=True)
@@ -183,7 +185,8 @@ class Client:
         return re.sub(r"//[^/]*@", "//", server), context
 
     def _view(self, first: str, second: str) -> list[str]:
-        done = self.run("config", "view", "--minify", f'--output=jsonpath={{{first}}}{{"\\n"}}{{{second}}}')
+        output = f'--output=jsonpath={{{first}}}{{"\\n"}}{{{second}}}'
+        done = self.run("config", "view", "--minify", output, timeout=max(self.access.timeout, START_SECONDS))
         if done.code or not (values := done.stdout.partition("\n"))[0].strip():
             reason = first_line(done.stderr).removeprefix("error: ") or "it names no server"
             raise InputError(f"The kubeconfig {self.access.kubeconfig} cannot be used: {reason}")
