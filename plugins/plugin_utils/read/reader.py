@@ -174,7 +174,8 @@ class _Reader:
         paths += [logs.path_of(read) for read in others if isinstance(read, Log)]
         asked = [request for read in others if isinstance(read, Review) for request in reviews.requests(read.details)]
         with self._api.prefetch([*paths, HEALTH] if paths else [], asked):
-            for listing in listings:
+            # The server searches a whole kind before it answers a selector. The other lists are parsed meanwhile.
+            for listing in sorted(listings, key=lambda listing: bool(listing.resources[0].selector)):
                 self._store(listing.resources, partial(self._from_any_collection, listing))
             for read in others:
                 self._store([read], partial(self._answer, read))

@@ -1,8 +1,6 @@
 """Deployments, StatefulSets and DaemonSets, as far as they are alike."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from ...base.objects import Json, dig, name_of, namespace_of, text_map
 from ...base.redaction import EnvValue
@@ -51,7 +49,7 @@ def _workload(item: Json, kind: str, wanted: int, ready: str, updated: str) -> W
         is_paused=bool(dig(item, "spec", "paused")),
         needs=needs_of(spec),
         environment=environment_of(spec, {name_of(item), namespace_of(item)}),
-        editors={str(entry.get("manager")): sorted({*field_names(entry["fieldsV1"]["f:spec"])}) for entry in updates},
+        editors={str(entry.get("manager")): field_names(entry["fieldsV1"]["f:spec"]) for entry in updates},
         names_node=bool(spec.get("nodeName")),
         is_ordered=kind == "StatefulSet" and dig(item, "spec", "podManagementPolicy") != "Parallel",
         revision=str(dig(item, "status", "updateRevision", default="")),
@@ -59,12 +57,11 @@ def _workload(item: Json, kind: str, wanted: int, ready: str, updated: str) -> W
     )
 
 
-def field_names(tree: dict[str, Any]) -> Iterator[str]:
-    for key, branch in tree.items():
-        if key.startswith("f:"):
-            yield key[2:]
-        if branch != {}:
-            yield from field_names(branch)
+def field_names(tree: Json) -> list[str]:
+    branches = [tree]
+    for branch in branches:
+        branches += filter(None, branch.values())
+    return sorted(key[2:] for key in set[str]().union(*branches) if key.startswith("f:"))
 
 
 def _deployment(item: Json) -> Workload:
