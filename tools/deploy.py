@@ -74,6 +74,9 @@ mkdir -p -- "$1" && cd -- "$1" && chmod 700 . || exit
 shift
 {TRIMMING}# This list tells a kind that the cluster does not have from one that could not be collected.
 oc api-resources -o name >{SERVED} || rm -f {SERVED}
+lacks() {{
+  grep -qsx nodes {SERVED} && ! grep -Fqx "$1" {SERVED}
+}}
 failed() {{
   status=$?
   if [ ! -f {SERVED} ] || grep -Fqx "$1" {SERVED}; then
@@ -176,7 +179,7 @@ def files() -> dict[str, str]:
     needed = [*_declared(EVERY_RUN_READS), *(permission for rule in rules for permission in reading(rule, False))]
     listed = (p for p in needed if p.verb != "create" and "/" not in p.resource and p.resource not in WITH_NAMESPACES)
     kinds = sorted({Collection(p.group, "", "", p.resource).kind for p in listed})
-    inspections = (f"{command_for(kind)} || failed {kind}\n" for kind in ("namespaces", *kinds))
+    inspections = (f"lacks {kind} || {command_for(kind)} || failed {kind}\n" for kind in ("namespaces", *kinds))
     return {
         "assess.yaml": _manifest("ocp-upgrade-assess", reads),
         "remediate.yaml": _manifest("ocp-upgrade-remediate", [*reads, *writes]),

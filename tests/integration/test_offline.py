@@ -88,12 +88,12 @@ def test_what_a_gather_lacks_is_unknown_until_the_printed_command_has_been_run(l
     assert {key: finding["status"] for key, finding in budgets().items()} == {"shop/db": "open"}
 
 
-def test_the_script_refuses_a_used_directory_and_names_what_failed(lab, tmp_path):
+def test_the_script_refuses_a_used_directory_and_names_only_what_failed(lab, tmp_path):
     plane, gather = lab
     refused = collect(plane, gather)
     assert (refused.returncode, "is not empty" in refused.stderr) == (1, True)
 
-    failing = 'case "$1 $3" in "adm nodes" | adm*kubevirt.io) exit 3 ;; adm*) exit 0 ;; esac'
+    failing = 'case "$1 $3" in "adm nodes") exit 3 ;; adm*kubevirt.io) echo absent >&2; exit 1 ;; adm*) exit 0 ;; esac'
     (tmp_path / "oc").write_text(f'#!/bin/sh\n{failing}\nexec {binaries.oc()} "$@"\n')
     (tmp_path / "oc").chmod(0o755)
     assert collect(plane, tmp_path / "new", tmp_path).stderr.splitlines()[1:] == ["nodes ended with status 3"]
