@@ -45,6 +45,8 @@ IN_HEADERS = (
 IN_URLS = (
     # A password may hold a slash or an @. A host with a port has a path after it, which may hold an @ too.
     rf"""(://)(?![\w-]{{1,63}}\.[\w.-]{{1,200}}:\d{{1,5}}[/?])[^\s/:"\[]{{0,200}}:[^\s"]{{1,500}}{AT_A_HOST}""",
+    # Go quotes a URL that it cannot parse, and a space in the password is such a fault.
+    rf"""("\w{{2,10}}://)[^\s/:"\[]{{0,200}}:(?!\d{{1,5}}\b)[^"\n]{{1,200}}{AT_A_HOST}""",
     r"""(://)(?!git@)[^\s/"?#]{1,500}(?=@)""",
     r"(\bjdbc:oracle:\w{1,8}:\w{1,128}/)\S{1,200}(?=@)",
     r"""([?&](?i:key|code|pw|ticket)=)[^\s&"']+""",

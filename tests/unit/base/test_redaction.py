@@ -14,6 +14,7 @@ from plugins.plugin_utils.base.redaction import without_secrets
 PLACES = [
     "proxyconnect tcp: http://u:{}@proxy:3128: i/o timeout",
     'parse "https://corp%5Cuser:{}@proxy.example.com": invalid port',
+    'parse "http://u:two {} words@proxy:3128": net/url: invalid userinfo',
     "redis://:{}@cache:6379/0",
     "https://first.last@example.com:{}@proxy/",
     "dial u:{}@tcp(db:3306)/shop",
@@ -71,6 +72,7 @@ KEPT = [
     "https://docs.google.com/document/d/1aBcDeFgHiJkLmNoPqRsTuVwXyZaBcDeFgH/edit",
     "https://access.redhat.com/solutions/7001234 and https://example.com/@team/post?ID=4",
     "https://docs.example.com/admission/webhooks/troubleshooting and ssh://git@github.com/acme/repo",
+    '"https://mirror:5000 is down, so write to ops@example.com"',
     'Get "https://api.example.com:6443/apis/user.openshift.io/v1/users/dana@example.com": EOF',
     "invalid username/password: unauthorized: authentication required",
     "unable to retrieve auth token: invalid username/password: unauthorized: Please login",
