@@ -16,7 +16,7 @@ def pytest_configure():
 
 
 def pytest_report_header():
-    return f"The samples of interruptions and replays are drawn with LAB_SEED={seeds.current()}"
+    return f"The sample of interruptions is drawn with LAB_SEED={seeds.current()}"
 
 
 def _turn(item):

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from lab import clusters, drains, faults, gates, playbooks
-from lab.cases import graphs
+from lab.cases import graphs, supply
 from lab.driving import (
     APPROVED,
     DONE,
@@ -196,6 +196,24 @@ def test_the_approval_of_one_release_s_permissions_does_not_attest_the_next(clus
     assert temporary_records(plane.api) == [f"backup/{START}", f"findings/{EVEN}", f"pools/{EVEN}"]
     run = update(**both, remediation_approve=f"{APPROVED},cloud_credentials:4.22")
     assert (run.code, cluster.history[0], len(cluster.machines.reboots)) == (0, (EVEN, DONE), 6)
+
+
+def test_a_gate_that_is_foreseen_is_acknowledged_once_the_cluster_has_it(running, plane, update):
+    first, gate = "4.19.20", "ack-4.20-sigstore-in-4.21"
+    cluster = running.build(edges=[(first, START), (START, ODD)], start=first, channel="stable-4.21")
+    sets = "/apis/config.openshift.io/v1/imagedigestmirrorsets"
+    crds.install(plane, sets, kinds={sets: "ImageDigestMirrorSet"})
+    head = {"apiVersion": "config.openshift.io/v1", "kind": "ImageDigestMirrorSet"}
+    gates.afresh(plane.api, f"{sets}/own", **head, spec=supply.mirror_set({graphs.RELEASES: "lab.invalid/a"})["spec"])
+    cluster.gates[START] = gate
+    settings = {"to": f"{START},{ODD}", "remediation_backup_taken": "every_hop"}
+    settings["remediation_only"] = "admin_ack,pdb_blocks_drain"
+
+    notes = update("--check", **settings).cluster["notes"]
+    assert any("will stop before a later hop" in note and gate in note for note in notes)
+    run = update(**settings, remediation_approve=f"{APPROVED},admin_ack:{gate}")
+    assert (run.code, cluster.history[0], plane.api.get(gates.ACKS)["data"]) == (0, (ODD, DONE), {gate: "true"})
+    assert in_order(run, f"The control plane runs {START}", f"Acknowledge {gate}", f"Request the update to {ODD}")
 
 
 def test_an_operator_that_is_down_is_diagnosed_at_once(cluster, update, tmp_path):

@@ -28,7 +28,13 @@ HISTORIES = {
 }
 
 
-@pytest.mark.parametrize("name", HISTORIES)
+BY_ANSIBLE = "the release is refused"
+"""It holds the role's own loop against the simulation, and so against the loop that runs in process."""
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.by_ansible] * (name == BY_ANSIBLE)) for name in HISTORIES]
+)
 def test_the_real_playbook_does_what_the_simulated_run_does(name, running, plane, play, tmp_path):
     history = HISTORIES[name]
     assert replay.replayed(history, running, play, tmp_path) == replay.simulated(history)

@@ -36,7 +36,7 @@ PREFIX = "ocp_upgrade.remediation."
 PLAYBOOKS = ("assess", "remediate", "restore", "upgrade_control_plane")
 OF_ANSIBLE = {"hosts", "ansible", "cold", "remediation_hooks", "remediation_installer_command"}
 DECISIONS = re.compile(rf"{{{{ (\w+)\.snapshot \| {PREFIX}decide }}}}")
-_views = {}
+_views, _proxies = {}, []
 
 
 @cache
@@ -233,7 +233,10 @@ class _Task(Task):
         return contextlib.nullcontext(self._run.lifeline)
 
     def live_api(self, is_shared=True):
-        return super().live_api()
+        api = super().live_api()
+        # It outlives the task, and Python warns of a running child that nothing refers to.
+        _proxies[:] = [child for child in (*_proxies, api._process) if child and child.poll() is None]
+        return api
 
     def _sharing(self):
         """A proxy for each login, until the control plane is rewound."""

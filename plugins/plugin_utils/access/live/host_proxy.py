@@ -23,7 +23,7 @@ from .. import lifetime
 from ..api import Replies, encode
 from ..shell import Shell, assignments
 from . import batch, monitoring
-from .client import Client
+from .client import START_SECONDS, Client
 from .commands import CommandApi
 from .proxy import (
     ANYTHING,
@@ -140,7 +140,9 @@ class HostProxyApi(ThroughProxy):
             self._new_shell().run(script)
 
         place = Place(directory, lifetime.detach(keep_a_session_open, lifeline))
-        if self._client.shell.run(assignments(directory=directory, tries=30 * max(self._timeout, 10)) + AWAIT).code:
+        if self._client.shell.run(
+            assignments(directory=directory, tries=30 * max(self._timeout, START_SECONDS)) + AWAIT
+        ).code:
             self._stop(place)
             raise NoProxyError
         return place
