@@ -282,6 +282,7 @@ releases:
           once.
         - A misspelt catalog schema, a gzip catalog past the limit and a tar entry
           with a huge header are refused.
+        - A password that has a space is hidden in a URL that an error message quotes.
         - A printed ``restore`` no longer inherits ``remediation_restore_now`` or
           ``remediation_only``.
         - A printed command repeats the variables from your own playbook, and the
@@ -319,6 +320,8 @@ releases:
           cure.
         - The three rules for the monitoring configuration run after 4.22 too, and
           know the keys of 4.23 and 5.0.
+        - With a very short ``remediation_request_timeout``, a client that is slow
+          to start is no longer taken for an unusable kubeconfig.
         - With no target, a cluster on 4.22 is assessed for 5.0, unless its channel
           or its offers name only 4.23.
         - '``collect.sh`` works with a relative path in ``KUBECONFIG``.'
@@ -509,6 +512,8 @@ releases:
           does not depend on them, so a ``ready`` cluster can have such an entry.
         - Your own rules can use ``now``, the time of the read, and the test ``older_than``,
           as in ``item.status.lastSuccessfulTime is older_than('1d')``.
+        - '``deploy/collect.sh`` passes over the resource types that the cluster does
+          not have, and prints no error for them.'
         - '``remediation_cluster_id`` refuses every other cluster, and ``remediation_fixes``
           limits a run to the findings that it lists.'
         - admin_ack - foresees the gates of later hops, among them those for arm64
@@ -572,6 +577,7 @@ releases:
     fragments:
       - budget-owners.yml
       - cloud-credentials-by-release.yml
+      - collect.yml
       - cures.yml
       - default-gathers.yml
       - execution-environment-architecture.yml
