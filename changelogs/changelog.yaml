@@ -280,6 +280,8 @@ releases:
           does not know it.
         - A fix of a field that an ACM policy enforces was made, and was undone at
           once.
+        - A fix, its undoing or a pool's pause no longer fails with "the server rejected
+          our request" on an object whose status a controller keeps writing.
         - A misspelt catalog schema, a gzip catalog past the limit and a tar entry
           with a huge header are refused.
         - A password that has a space is hidden in a URL that an error message quotes.
@@ -576,6 +578,7 @@ releases:
           longer hidden. Team pages never quote the platform's logs.
     fragments:
       - budget-owners.yml
+      - busy.yml
       - cloud-credentials-by-release.yml
       - collect.yml
       - cures.yml

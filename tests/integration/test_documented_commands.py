@@ -342,7 +342,9 @@ def test_own_rules(reader, running, request):
     api, exporter = running.build(shape).api, "/apis/apps/v1/namespaces/acme/deployments/exporter"
     api.namespace("acme")
     template = {"metadata": {"labels": {"a": "b"}}, "spec": {"containers": [{"name": "c", "image": "lab.invalid/c"}]}}
-    gates.afresh(api, exporter, spec={"replicas": 2, "selector": {"matchLabels": {"a": "b"}}, "template": template})
+    # Paused, or the kubelets' stand-in and the controller would go on deleting and making its pods.
+    spec = {"replicas": 2, "paused": True, "selector": {"matchLabels": {"a": "b"}}, "template": template}
+    gates.afresh(api, exporter, spec=spec)
     request.addfinalizer(lambda: api.delete(exporter))
     runs = reader.follow("docs/own-rules.md")
     assert runs[".remediate"].statuses("acme_exporter") == {"acme/exporter": "fixed"}

@@ -167,6 +167,37 @@ def test_an_unrelated_edit_is_kept_and_stops_nothing(api, way):
     assert faults.records(api) == []
 
 
+def edit_before_each_patch(api, way, times):
+    def edit():
+        api.patch(ROLE, {"metadata": {"labels": {"tick": str(times)}}})
+        if times > 1:
+            edit_before_each_patch(api, way, times - 1)
+
+    before_next_patch(way, edit)
+
+
+@pytest.mark.parametrize("plane", ["3.6", "4.21"], indirect=True)
+def test_an_object_that_a_controller_keeps_writing_to_is_still_fixed_and_put_back(api, way):
+    faults.cluster_role(api, "subject", faults.ACM_RULES)
+    change = planned(way, ROLE, "rules", RULES)
+    edit_before_each_patch(api, way, 12)
+    writer(way).apply("cluster_role", "subject", change)
+    assert api.get(ROLE)["rules"] == RULES
+    edit_before_each_patch(api, way, 12)
+    undo_all(way)
+    assert (api.get(ROLE)["rules"], faults.records(api)) == (faults.ACM_RULES, [])
+
+
+@pytest.mark.parametrize("plane", ["3.6", "4.21"], indirect=True)
+def test_an_object_that_never_holds_still_is_named_and_leaves_no_record(api, way):
+    faults.cluster_role(api, "subject", faults.ACM_RULES)
+    change = planned(way, ROLE, "rules", RULES)
+    edit_before_each_patch(api, way, 1000)
+    with pytest.raises(RemediationError, match="something else wrote to subject just before each of"):
+        writer(way).apply("cluster_role", "subject", change)
+    assert (api.get(ROLE)["rules"], faults.records(api)) == (faults.ACM_RULES, [])
+
+
 def test_a_write_whose_reply_is_lost_counts_and_keeps_its_record(plane, api, way):
     faults.cluster_role(api, "subject", faults.ACM_RULES)
     change = planned(way, ROLE, "rules", RULES)

@@ -11,7 +11,7 @@ from functools import partial
 from typing import TypeVar
 
 from ..access.api import object_path
-from ..base.errors import ApiError, ConflictError
+from ..base.errors import ApiError, ConflictError, RemediationError
 from ..base.objects import Json, dig
 from ..model.details import OnObject, State
 from ..model.edits import operations, state_of
@@ -21,6 +21,8 @@ from .lease import Lease
 D = TypeVar("D", bound=OnObject)
 Write = Callable[[], object] | None
 ATTEMPTS = 5
+RACES = 40
+"""A controller can write a busy object's status several times a second. A pause would only make the read older."""
 # Old servers answer a patch whose condition fails with 500, although they have certainly refused it.
 STALE = "testing value /metadata/resourceversion failed"
 
@@ -47,24 +49,33 @@ class ObjectHandler(Handler[D]):
 
     def converge(self, plan: Callable[[Json | None], Write]) -> bool:
         """Read, make the write that `plan` returns, and repeat until it returns none. True if anything was sent."""
-        failure = None
-        for attempt in range(ATTEMPTS + 1):
-            write = plan(self.read())
-            if write is None:
-                return attempt > 0
-            if attempt == ATTEMPTS or (failure and failure.code in (400, 401, 403, 405)):
-                break
-            time.sleep(max(0.2 * attempt, failure.retry_after if failure else 0))
+        failure: ApiError | None = None
+        attempts, races, refused_at = 0, 0, None
+        while write := plan(self.read()):
+            version = dig(self.last_read, "metadata", "resourceVersion")
+            if refused_at in (None, version):
+                if attempts == ATTEMPTS or (failure and failure.code in (400, 401, 403, 405)):
+                    raise failure or ConflictError(
+                        f"something keeps changing {self.name} back, or drops a field that it does not know"
+                    )
+                time.sleep(max(0.2 * attempts, failure.retry_after if failure else 0))
+                attempts += 1
+            elif (races := races + 1) == RACES:
+                # No ConflictError, for which restore would offer to drop the record.
+                raise RemediationError(
+                    f"something else wrote to {self.name} just before each of {RACES} tries, and the last answer was: "
+                    f"{str(failure).rstrip('.')}. Run the same command again once the object changes less often"
+                )
             self.lease.hold()
             try:
                 write()
                 self.may_be_written, self.written_over = True, self.last_read or {}
+                failure = refused_at = None
             except ApiError as error:
-                self.may_be_written |= error.transient and STALE not in str(error).lower()
-                failure = error
-        raise failure or ConflictError(
-            f"something keeps changing {self.name} back, or drops a field that it does not know"
-        )
+                is_refused = error.code in (409, 422) or STALE in str(error).lower()
+                self.may_be_written |= error.transient and not is_refused
+                failure, refused_at = error, version if is_refused else None
+        return attempts > 0
 
     def patching(self, item: Json, wanted: dict[tuple[str, ...], State]) -> Write:
         differing = {path: state for path, state in wanted.items() if state_of(item, path) != state}
