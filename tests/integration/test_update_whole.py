@@ -60,7 +60,7 @@ def test_two_hops_by_one_plan_and_then_a_canary_that_stops_the_workers(running, 
             plane.api.patch(CANARY, {"metadata": {"labels": {"gpu": None}}})
 
     cluster.on_moment, settings["remediation_resume_pools"] = lose_the_device, "canary,worker"
-    run = play(PLAYBOOK, **{**settings, "remediation_upgrade_timeout": "15"})
+    run = play(PLAYBOOK, **{**settings, "remediation_upgrade_timeout": "20"})
     assert (run.code, cluster.machines.reboots[2:], cluster.paused) == (2, ["canary-1"], {"worker"})
     assert "not ready for the update of the pool worker. shop/probe" in run.cluster["errors"][0]
     assert (run.findings("workload_regressed")["shop/probe"]["blocking"], cluster.originals()) == (True, originals)

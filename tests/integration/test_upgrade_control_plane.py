@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from lab import faults, playbooks
+from lab.driving import on_cue
 from lab.processes import is_alive, wait_for
 from lab.standins import installer, legacy_paths
 
@@ -64,7 +65,8 @@ def test_with_no_migration_of_ours_the_installer_keeps_its_own_and_fixes_stay(pl
 
 def test_a_held_priority_goes_back_after_an_outage_at_the_sccs_new_path(plane, api, play, settings):
     legacy_paths.set_release(plane, "v3.5.5.31")
-    run = play(PLAYBOOK, **HOLD, **settings("--to=v3.6.173", "--outage=6"))
+    come_back = on_cue(("The API server is not answering", lambda: legacy_paths.go_down(plane, 0)))
+    run = play(PLAYBOOK, listen=come_back, **HOLD, **settings("--to=v3.6.173", "--outage=300"))
     seen = installer.seen(plane)
     assert (run.code, seen["priority"], SKIP[1] in seen["arguments"], priority(api)) == (0, 21, False, None)
     assert "group system:nodes" in run.cluster["installer"]["exposure"][0]

@@ -94,8 +94,10 @@ class Monitoring:
         api.create(f"{RBAC}/namespaces/{NAMESPACE}/rolebindings", {"metadata": {"name": ACCOUNT}, **binding})
 
     def _export(self, *_):
+        """A sample with a time of its own does not go stale when a busy machine lets one scrape time out."""
         lines = [*(self._lines() if callable(self._lines) else self._lines), f"lab_time {time.time()}"]
-        return 200, "text/plain", "".join(f"{line}\n" for line in lines).encode()
+        now = int(time.time() * 1000)
+        return 200, "text/plain", "".join(f"{line} {now}\n" for line in lines).encode()
 
     def _guard(self, method, path, headers, _body):
         """The real API server judges the token, as it does for OpenShift's proxy."""
