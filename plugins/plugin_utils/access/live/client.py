@@ -21,8 +21,6 @@ CONTAINERIZED_CLIENT = "/usr/local/bin/oc"
 USUAL_CLIENTS = ("oc", CONTAINERIZED_CLIENT, "kubectl")
 # For one request at a time, these about halve the client's processor time.
 LIGHT_WORK = ("GOGC=400", "GOMAXPROCS=1", "DISABLE_HTTP2=true")
-START_SECONDS = 10
-"""However short the time-out of a request is, a busy machine may take this long to start the client."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,11 @@ class Access:
     def prefix(self) -> str:
         """A gateway tells its clusters apart by the server's path, which raw requests and the proxy would drop."""
         return urlsplit(self.server).path.rstrip("/")
+
+    @property
+    def start_timeout(self) -> int:
+        """However short the time-out of a request is, a busy machine may take this long to start the client."""
+        return max(self.timeout, 10)
 
     def require_named(self) -> None:
         if not self.named:
@@ -186,7 +189,7 @@ class Client:
 
     def _view(self, first: str, second: str) -> list[str]:
         output = f'--output=jsonpath={{{first}}}{{"\\n"}}{{{second}}}'
-        done = self.run("config", "view", "--minify", output, timeout=max(self.access.timeout, START_SECONDS))
+        done = self.run("config", "view", "--minify", output, timeout=self.access.start_timeout)
         if done.code or not (values := done.stdout.partition("\n"))[0].strip():
             reason = first_line(done.stderr).removeprefix("error: ") or "it names no server"
             raise InputError(f"The kubeconfig {self.access.kubeconfig} cannot be used: {reason}")

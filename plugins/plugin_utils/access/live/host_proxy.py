@@ -23,7 +23,7 @@ from .. import lifetime
 from ..api import Replies, encode
 from ..shell import Shell, assignments
 from . import batch, monitoring
-from .client import START_SECONDS, Client
+from .client import Client
 from .commands import CommandApi
 from .proxy import (
     ANYTHING,
@@ -140,9 +140,8 @@ class HostProxyApi(ThroughProxy):
             self._new_shell().run(script)
 
         place = Place(directory, lifetime.detach(keep_a_session_open, lifeline))
-        if self._client.shell.run(
-            assignments(directory=directory, tries=30 * max(self._timeout, START_SECONDS)) + AWAIT
-        ).code:
+        tries = 30 * self._client.access.start_timeout
+        if self._client.shell.run(assignments(directory=directory, tries=tries) + AWAIT).code:
             self._stop(place)
             raise NoProxyError
         return place

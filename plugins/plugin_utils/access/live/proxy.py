@@ -36,7 +36,7 @@ from ..api import FIELD_MANAGER, HEALTH, Api, PodJob, Replies, decode, encode, o
 from ..waits import wait_until_clear
 from . import monitoring, pod_exec
 from .ahead import AT_ONCE, ReadAhead
-from .client import START_SECONDS, Client
+from .client import Client
 
 SOCKET_DIRECTORY_LIMIT = 70  # A socket's whole path must fit in 104 bytes.
 JSON, ANYTHING = "application/json", "application/json, */*"
@@ -305,7 +305,7 @@ class ProxyApi(ThroughProxy):
 
         with self._starting:
             if self._is_starting:
-                wait_until_clear(is_starting, max(self._timeout, START_SECONDS), longest_pause=0.005)
+                wait_until_clear(is_starting, self._client.access.start_timeout, longest_pause=0.005)
                 self._is_starting = False
 
     def _stop(self, place: Place) -> None:
