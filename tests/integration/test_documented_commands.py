@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import pytest
 
-from lab import binaries, faults, gates, playbooks
+from lab import binaries, faults, gates, mirror_sets, playbooks
 from lab.api import Api
-from lab.cases import graphs, supply
+from lab.cases import graphs
 from lab.fault_proxy import PASSED_HEADERS, status
 from lab.node import Node
 from lab.playbooks import ROOT
@@ -319,12 +319,10 @@ def test_disconnected_clusters(reader, cluster, request):
     risk = {"to": PATCH, "from": ".*", **graphs.risk("Example")}
     with tarfile.open(reader.home / "graph-data.tar.gz", "w:gz") as archive:
         archive.add(reader.write("risk.yaml", json.dumps(risk)), f"graph-data/blocked-edges/{PATCH}-Example.yaml")
-    registry, sets = Registry(cluster.plane), "/apis/config.openshift.io/v1/imagedigestmirrorsets"
-    crds.install(cluster.plane, sets, kinds={sets: "ImageDigestMirrorSet"})
+    registry = Registry(cluster.plane)
     mirrors = {graphs.RELEASES: f"{registry.host}/{RELEASE_PATH}", COMPONENTS: f"{registry.host}/{COMPONENT_PATH}"}
-    kind = {"apiVersion": "config.openshift.io/v1", "kind": "ImageDigestMirrorSet"}
-    gates.afresh(cluster.api, f"{sets}/release", **kind, spec=supply.mirror_set(mirrors)["spec"])
-    request.addfinalizer(lambda: cluster.api.delete(f"{sets}/release"))
+    mirror_set = mirror_sets.plant(cluster.plane, mirrors)
+    request.addfinalizer(lambda: cluster.api.delete(mirror_set))
     shutil.copy(registry.pull_secret, reader.home / "pull-secret.json")
     reader.exported["SSL_CERT_FILE"] = str(cluster.plane.ca_file)
 

@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from lab import clusters, drains, faults, gates, playbooks
-from lab.cases import graphs, supply
+from lab import clusters, drains, faults, gates, mirror_sets, playbooks
+from lab.cases import graphs
 from lab.driving import (
     APPROVED,
     DONE,
@@ -201,10 +201,7 @@ def test_the_approval_of_one_release_s_permissions_does_not_attest_the_next(clus
 def test_a_gate_that_is_foreseen_is_acknowledged_once_the_cluster_has_it(running, plane, update):
     first, gate = "4.19.20", "ack-4.20-sigstore-in-4.21"
     cluster = running.build(edges=[(first, START), (START, ODD)], start=first, channel="stable-4.21")
-    sets = "/apis/config.openshift.io/v1/imagedigestmirrorsets"
-    crds.install(plane, sets, kinds={sets: "ImageDigestMirrorSet"})
-    head = {"apiVersion": "config.openshift.io/v1", "kind": "ImageDigestMirrorSet"}
-    gates.afresh(plane.api, f"{sets}/own", **head, spec=supply.mirror_set({graphs.RELEASES: "lab.invalid/a"})["spec"])
+    mirror_sets.plant(plane, {graphs.RELEASES: "lab.invalid/a"})
     cluster.gates[START] = gate
     settings = {"to": f"{START},{ODD}", "remediation_backup_taken": "every_hop"}
     settings["remediation_only"] = "admin_ack,pdb_blocks_drain"

@@ -2,15 +2,13 @@
 
 import pytest
 
-from lab import gates, route_scene
+from lab import gates, mirror_sets, route_scene
 from lab.cases import graphs, supply
-from lab.standins import crds
 from lab.standins.registry import COMPONENT_PATH, COMPONENTS, LOGIN, RELEASE_PATH, Registry
 
 RELEASE = "4.21"
 pytestmark = pytest.mark.in_process
 RULE, TARGET = "release_not_mirrored", "4.22.9"
-MIRROR_SETS = "/apis/config.openshift.io/v1/imagedigestmirrorsets"
 SIGNATURES = "/api/v1/namespaces/openshift-config-managed/configmaps/signatures"
 
 
@@ -18,10 +16,8 @@ SIGNATURES = "/api/v1/namespaces/openshift-config-managed/configmaps/signatures"
 def registry(plane, api):
     own = Registry(plane)
     route_scene.set_version(api, graphs.cluster_version("4.21.3", "stable-4.22", unreachable="RemoteFailed"))
-    crds.install(plane, MIRROR_SETS, kinds={MIRROR_SETS: "ImageDigestMirrorSet"})
     mirrors = {graphs.RELEASES: f"{own.host}/{RELEASE_PATH}", COMPONENTS: f"{own.host}/{COMPONENT_PATH}"}
-    kind = {"apiVersion": "config.openshift.io/v1", "kind": "ImageDigestMirrorSet"}
-    gates.afresh(api, f"{MIRROR_SETS}/release", **kind, spec=supply.mirror_set(mirrors)["spec"])
+    mirror_sets.plant(plane, mirrors)
     return own
 
 
