@@ -2,6 +2,7 @@
 
 The actions, the filters, `oc` and the server are real. Ansible is left out, and the proxy is kept from run to run, so a
 run costs a quarter. What follows here is the order of the playbooks' tasks, and test_lab.py compares the two.
+For an update, test_simulation_replay.py holds both against the simulation.
 """
 
 import contextlib

@@ -53,7 +53,7 @@ def _database_affinity():
 
 class UpdatingCluster:
     def __init__(self, plane, is_monitored=False):
-        """Asking the monitoring is half of what an assessment costs."""
+        """With a monitoring stack, each assessment starts one more `oc`."""
         self.plane, self.api = plane, plane.api
         gates.health_check(plane, "Ready")
         self.monitoring = Monitoring(plane, interval="1s") if is_monitored else None
