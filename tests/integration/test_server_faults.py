@@ -2,9 +2,12 @@
 
 import itertools
 import json
+import os
+import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -12,6 +15,10 @@ from lab import binaries, drains, faults, gates, operators, playbooks
 from lab.fake_ssh import FakeSsh
 from lab.fault_proxy import FaultProxy, hang_up, status, truncated
 from lab.standins import kubelet_logs
+from plugins.plugin_utils.access.live.client import Client
+from plugins.plugin_utils.access.live.host_proxy import HostProxyApi
+from plugins.plugin_utils.access.shell import LocalShell
+from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.model.details import Patch
 from plugins.plugin_utils.model.records import Record
 
@@ -127,6 +134,19 @@ def test_a_server_that_stops_serving_in_mid_run(proxy, through, way, fault, told
     assert any(sign in run.output for sign in told.split("|"))
     # It does not wait out every one of its reads.
     assert fault != "hangs" or next(served) < 20
+
+
+def test_a_time_out_over_ssh_is_known_by_curls_word_and_not_by_its_clock(proxy, tmp_path):
+    """By its own count, curl may give up a little before the limit. This one gives up long before it."""
+    (tmp_path / "curl").write_text(f'#!/bin/sh\nexec {shutil.which("curl")} "$@" --max-time 3\n')
+    (tmp_path / "curl").chmod(0o755)
+    shell = LocalShell({"HOME": str(tmp_path), "PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    client = Client.locate(shell, str(binaries.oc()), str(proxy.kubeconfig), "", 30)
+    proxy.inject(lambda _, path, __: "nodes" in path and proxy.stopped.wait() and hang_up())
+    with closing(HostProxyApi(client, lambda: shell)) as far, far.prefetch(["/version", "/api/v1/nodes"]):
+        assert far.get_once("/version")["major"] == "1"
+        with pytest.raises(ApiError, match="no reply within 30 s"):
+            far.get_once("/api/v1/nodes")
 
 
 def test_a_kind_that_a_starting_server_has_yet_to_load_is_not_taken_for_absent(api, proxy, through):

@@ -56,15 +56,17 @@ until [ -S "$directory/api" ]; do
   sleep 0.03
 done
 """
-GONE = 7
+GONE, CURL_TIMED_OUT = 7, 28
 # Once a proxy's directory is gone, another user could make one of that name.
 # A path can hold a token, so it is no argument. The server indents its replies for a user agent named curl.
+# Only the exit code tells of a time-out: by its own count, curl may give up a little before the limit.
 ASK = rf"""
 [ -O "$directory" ] && [ ! -L "$directory" ] || exit {GONE}
 send() {{
   curl -q --silent --raw --include --globoff --path-as-is --fail-early --noproxy '*' --max-time "$seconds" \
     --unix-socket "$directory/api" --header User-Agent: --header Expect: --header 'Accept: {ANYTHING}' \
-    --header 'Accept-Encoding: gzip' --write-out "$marker%{{size_request}} %{{time_total}}$marker" --config - "$@"
+    --header 'Accept-Encoding: gzip' --write-out "$marker%{{size_request}}$marker" --config - "$@" ||
+    {{ printf %s $?; false; }}
 }}
 urls() {{ printf 'url = "http://localhost%s"\n' "$@"; }}
 """
@@ -108,7 +110,7 @@ class _Transfer(NamedTuple):
 
     raw: bytes
     was_sent: bool
-    seconds: float
+    is_late: bool
 
     def makefile(self, _mode: str) -> io.BytesIO:
         """All that `HTTPResponse` asks of a socket."""
@@ -205,15 +207,14 @@ class HostProxyApi(ThroughProxy):
         if not answer:
             raise ApiError(0, "curl did not finish the request")
         transfer, sent = answer
-        if not transfer.was_sent and transfer.seconds < self._timeout:
+        if not transfer.was_sent and not transfer.is_late:
             raise ProxyGoneError
         response = http.client.HTTPResponse(cast(Any, transfer), method=method)
         try:
             response.begin()
             reply = response.read()
         except (OSError, http.client.HTTPException) as error:
-            is_late = transfer.seconds >= self._timeout
-            raise ApiError(0, f"no reply within {self._timeout} s" if is_late else repr(error)) from None
+            raise ApiError(0, f"no reply within {self._timeout} s" if transfer.is_late else repr(error)) from None
         return self._content(response, reply, sent)
 
     def _fetch(self, requests: list[Request], is_needed: bool = False) -> dict[Request, Answer]:
@@ -254,10 +255,10 @@ class HostProxyApi(ThroughProxy):
         return done.stdout.splitlines()
 
     def _transfers(self, packed: str) -> Iterator[_Transfer]:
-        parts = batch.unpacked(packed).split(self._marker.encode())
-        for raw, figures in zip(parts[::2], parts[1::2], strict=False):
-            size, seconds = figures.replace(b",", b".").split()  # Some locales have a decimal comma.
-            yield _Transfer(raw, size != b"0", float(seconds))
+        """Only the last can have failed, and then curl's exit code follows it."""
+        *parts, code = batch.unpacked(packed).split(self._marker.encode())
+        for index, (raw, size) in enumerate(zip(parts[::2], parts[1::2], strict=False), 1):
+            yield _Transfer(raw, size != b"0", 2 * index == len(parts) and code == b"%d" % CURL_TIMED_OUT)
 
     def _log(self) -> str:
         return self._client.shell.run(f"tail -n 1 {shlex.quote(self.place.directory)}/log").stdout
