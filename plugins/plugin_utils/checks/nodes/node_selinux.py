@@ -39,14 +39,14 @@ class NodeSelinux(OfInsides):
         return not may_leave_fedora(upgrade)
 
     def knows(self, inside: Inside, upgrade: Upgrade) -> bool:
-        return inside.facts.has_selinux is not None
+        return inside.facts.has_selinux is not None or inside.facts.selinux_config == "disabled"
 
     def faults(self, inside: Inside, snapshot: Snapshot) -> Iterator[Fault]:
         facts, upgrade = inside.facts, snapshot.upgrade
         is_configured_off = facts.selinux_config == "disabled"
         if not (is_configured_off or facts.has_selinux is False):
             return
-        evidence = [inside.says("has_selinux", "the kernel runs without SELinux")] * (facts.has_selinux is False)
+        evidence = [inside.says("has_selinux", "the kernel runs without SELinux")] if facts.has_selinux is False else []
         if facts.has_selinux_0:
             evidence.append(inside.says("has_selinux_0", "the kernel has the argument selinux=0"))
         if is_configured_off:

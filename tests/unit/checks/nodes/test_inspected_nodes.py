@@ -61,6 +61,7 @@ REALTIME = {
         ("node_drift", {"kernel_arguments": 'cgroup_no_v1="all" psi=0 added=1'}, MINOR, "clear"),
         ("node_drift", {"kernel_arguments": "cgroup_no_v1=all psi=1"}, MINOR, "blocks"),
         ("node_selinux", {"kernel_arguments": "selinux=0"}, MINOR, "open"),
+        ("node_selinux", {"selinux": "disabled", "files": {"/proc/1/mounts": None}}, MINOR, "open"),
     ],
 )
 def test_only_what_is_sure_to_stall_blocks(inspect, rule, inside, versions, expected):
