@@ -84,6 +84,8 @@ def test_files_of_this_release_and_of_earlier_ones_are_merged_and_the_bad_ones_n
     text = json.dumps(assessed.report)
     for name, content in (("a.json", text.encode("utf-16")), ("b.json", text.encode()), ("c.json", text[:99].encode())):
         (saved / name).write_bytes(content)
+    for name, errors in (("d.json", 1), ("e.json", ["A part is lost."])):
+        (saved / name).write_text(json.dumps(assessed.report | {"errors": errors}))
     sources = [str(saved), str(playbooks.ROOT / "tests/integration/made-by-*/report.json"), "absent"]
     run = playbooks.run("report", tmp_path, remediation_reports=sources, remediation_fail_on_blockers="false")
     assert run.code == 2
@@ -91,7 +93,8 @@ def test_files_of_this_release_and_of_earlier_ones_are_merged_and_the_bad_ones_n
     assert [cluster["name"] for cluster in run.report["clusters"]] == ["lab", "localhost"]
     (note,) = run.report["notes"]
     assert all(source in note for source in ("a.json", "b.json", "made-by-0.3.0"))
-    damaged, absent = run.report["errors"]
+    damaged, edited, incomplete, absent = run.report["errors"]
+    assert ("d.json is damaged" in edited, incomplete.endswith("e.json is incomplete: A part is lost.")) == (True, True)
     assert ("c.json is not a report.json" in damaged, "names absent, but there is no report" in absent) == (True, True)
     assert all("c.json" in (tmp_path / "upgrade-report" / f"report.{end}").read_text() for end in ("html", "md", "xml"))
 

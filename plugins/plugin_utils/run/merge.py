@@ -75,9 +75,10 @@ def _in_file(task: Task, path: Path, errors: list[str]) -> list[merging.Result]:
         stored = report_files.parsed(text)
         if _is_own_output(task, path, stored):
             return []
+        results = merging.results_in(str(path), stored)
         # A merged report that lacked a part passes that on.
         errors += [f"{path} is incomplete: {error}" for error in stored.get("errors") or ()]
-        return merging.results_in(str(path), stored)
+        return results
     except ValueError as error:
         errors.append(f"{path} {error}. It is left out, so save it again, or take it out of {table.REPORTS}.")
         return []
