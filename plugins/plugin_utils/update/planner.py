@@ -46,7 +46,8 @@ def _go_on(state: State) -> Step:
 
 def _opened(state: State, step: Step) -> Step:
     """The findings are noted before the update's first write, or by the first run that sees it under way."""
-    is_ours_to_follow = step.follows and state.cluster.updating_to
+    # With no hop ahead, a pool that moves is the rest of the update, whoever has set it off.
+    is_ours_to_follow = step.follows and (state.cluster.updating_to or not state.ahead)
     is_a_rescue = step.action == "workaround" and step.may_fail
     if state.opening or is_a_rescue or not (step.action in STARTS or is_ours_to_follow) or not step.aim:
         return step

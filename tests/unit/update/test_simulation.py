@@ -124,6 +124,15 @@ AWKWARD = {
     "the window ends in someone else's rollout, before the update has begun": History(
         workers=2, has_hooks=True, window=32, events=(Event("edit_machine_config", "worker", "hook"),)
     ),
+    "the window ends in a pool that someone unpaused just before the run that was to resume it": History(
+        control_plane_only=True,
+        resume="later",
+        workers=2,
+        faults=("budget",),
+        window=1104,
+        fetch=100,
+        events=(Event("unpause", "worker", count=2),),
+    ),
     "someone takes the cluster past the route's end during a hook": History(
         has_hooks=True,
         events=(
