@@ -372,6 +372,8 @@ releases:
         - pdb_blocks_drain - the primary of an EDB or Zalando database no longer blocks
           if it has a ready replica on another node. To tell, the rule lists those
           operators' objects, so apply the roles in ``deploy/`` again.
+        - platform_pod_restart - is ``unknown``, and no longer clear, if a pod's ConfigMaps,
+          claims or events cannot be read.
         - platform_quota - knows the namespaces openshift-frr-k8s, openshift-kuryr
           and openshift-kubevirt-infra.
         - registry_policy - offers no change on a hosted cluster, which refuses it.
@@ -589,6 +591,7 @@ releases:
       - hops-and-previews.yml
       - hosted-and-managed.yml
       - insights-archives.yml
+      - late.yml
       - management-clusters.yml
       - node-stalls.yml
       - nodes.yml

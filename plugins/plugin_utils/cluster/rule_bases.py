@@ -171,7 +171,7 @@ class Traced(Explained):
 def traced_finding(inquiry: Inquiry, subject: str, symptom: str, trace: Trace) -> Finding:
     trace = concluded(accepted_risks.with_them(inquiry, trace))
     evidence = list(dict.fromkeys(trace.evidence))
-    if unseen := inquiry.unseen():
+    if unseen := [read.label for read in inquiry.unseen()]:
         evidence.append(f"The cause may be in data that could not be read: {listing(unseen, 5)}.")
     summary = f"{symptom} {trace.cause}".strip()
     return Finding(

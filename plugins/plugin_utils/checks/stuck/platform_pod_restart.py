@@ -52,15 +52,19 @@ class PlatformPodRestart(Traced):
             kind, name = (STATIC, pod.name) if pod.is_mirror else pod.workload
             if kind in KINDS and not pod.has_ended:
                 by_workload.setdefault((pod.namespace, kind, name), []).append(pod)
+        unseen = []
         for (namespace, kind, name), pods in by_workload.items():
             key, failing = f"{namespace}/{name}", [pod for pod in pods if _has_long_failed(inquiry, pod)]
             if failing:
                 trace = workloads.trace_pods(inquiry, failing, set())
                 yield _failing_now(inquiry, key, f"The {kind} {key} is not fully up.", trace, failing[0])
-            elif kind != STATIC and all(pod.is_ready for pod in pods) and (trace := _obstacle(inquiry, pods)).cause:
-                yield traced_finding(
-                    inquiry, key, f"The {kind} {key} is running, but its pods could not start again.", trace
-                )
+            elif kind != STATIC and all(pod.is_ready for pod in pods):
+                if (trace := _obstacle(inquiry, pods)).cause:
+                    symptom = f"The {kind} {key} is running, but its pods could not start again."
+                    yield traced_finding(inquiry, key, symptom, trace)
+                unseen += inquiry.unseen()
+        # Here a read decides whether there is a fault, and not only what its cause is.
+        inquiry.insist_on(unseen)
 
 
 def _has_long_failed(inquiry: Inquiry, pod: Pod) -> bool:

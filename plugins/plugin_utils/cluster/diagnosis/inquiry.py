@@ -36,7 +36,7 @@ class Inquiry:
         self.excuses_new_pods = excuses_new_pods
         """Whether a pod that crashes or finds no node gets a few minutes to settle."""
         self.wanted: list[Read[Any]] = []
-        self._unseen: dict[str, None] = {}
+        self._unseen: dict[str, Read[Any]] = {}
         self._logs: set[str] = set()
         self._quoted: set[str] = set()
         self._nodes: dict[str, Node] = {}
@@ -46,7 +46,7 @@ class Inquiry:
         if not self.snapshot.has(read):
             self.wanted.append(read)
         elif self.snapshot.failure(read):
-            self._unseen[read.label] = None
+            self._unseen[read.label] = read
         else:
             return self.snapshot.items(read)
         return []
@@ -58,10 +58,16 @@ class Inquiry:
     def has_all_of(self, resource: Resource[Any]) -> bool:
         return self.snapshot.has(resource) and not self.snapshot.missing(resource)
 
-    def unseen(self) -> list[str]:
+    def unseen(self) -> list[Read[Any]]:
         """What could not be read since this was last asked."""
-        labels, self._unseen = list(self._unseen), {}
-        return labels
+        reads, self._unseen = list(self._unseen.values()), {}
+        return reads
+
+    def insist_on(self, reads: Iterable[Read[Any]]) -> None:
+        """Once all has been asked, raises UnreadError for one that failed. What a gather lacks is let pass."""
+        for read in () if self.wanted else reads:
+            if not self.snapshot.is_ungathered(read):
+                self.snapshot.items(read)
 
     def age(self, timestamp: str) -> timedelta:
         return age(timestamp, self.snapshot.time)

@@ -509,3 +509,19 @@ def test_each_platform_pod_is_asked_whether_it_could_start_again(diagnose, case)
     objects, words = RESTARTS[case]
     found = blockers(diagnose(AT_REST, **{"api_nodes": [node()], "namespaces": [item(DNS)]} | objects))
     assert [(f.rule, words in f.summary) for f in found] == [("platform_pod_restart", True)] * bool(words)
+
+
+@pytest.mark.parametrize(
+    ("volumes", "kind", "state"),
+    [
+        (ZONES, "configmaps", "unknown"),
+        (CLAIMED, "persistentvolumeclaims", "unknown"),
+        ({}, "events", "unknown"),
+        ({}, "persistentvolumeclaims", "clear"),
+    ],
+)
+def test_a_pod_is_not_cleared_while_what_it_needs_cannot_be_read(ask, volumes, kind, state):
+    objects = {"pods": [pod(**volumes)], "api_nodes": [node()], "namespaces": [item(DNS)]}
+    answer = ask("platform_pod_restart", AT_REST, **objects, **{kind: ApiError(403, "forbidden")})
+    assert answer["state"] == state
+    assert [each["cause"] for each in answer["missing"]] == ["forbidden"] * (state == "unknown")
