@@ -119,12 +119,15 @@ def _foreign_pauses(state: State, found: Kept) -> list[str]:
 def _foreign_hops(state: State, found: Kept) -> list[str]:
     """A backup on record is not enough: the hop may have begun while it was being taken."""
     history, latest = state.cluster.history, found.facts.get("latest")
-    hops = takewhile(lambda hop: hop[0] != latest, pairwise(history))
-    return [
-        f"Someone else has started the update to {end}, without this update's checks and its backup of {start}."
-        for end, start in hops
-        if end not in found.facts.get("requested", ())
-    ]
+    requested = found.facts.get("requested", ())
+    said = []
+    for end, start in takewhile(lambda hop: hop[0] != latest, pairwise(history)):
+        lacking = f"without this update's checks and its backup of {start}"
+        if end not in requested:
+            said.append(f"Someone else has started the update to {end}, {lacking}.")
+        elif start not in (latest, *requested):
+            said.append(f"The update to {end} has begun from another release than planned, {lacking}.")
+    return said
 
 
 def paused_for_the_night(state: State) -> PoolState | None:

@@ -133,6 +133,16 @@ AWKWARD = {
         fetch=100,
         events=(Event("unpause", "worker", count=2),),
     ),
+    "someone replaces our request, and later makes that hop from another release": History(
+        "minor",
+        from_git=("channel",),
+        fetch=2,
+        events=(
+            Event("fail_download", "unverified", "wait"),
+            Event("request", "aside", "wait"),
+            Event("request", "next", "turn"),
+        ),
+    ),
     "someone takes the cluster past the route's end during a hook": History(
         has_hooks=True,
         events=(
