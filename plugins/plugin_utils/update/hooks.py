@@ -61,4 +61,6 @@ def _is_due(state: State, kept: Kept) -> bool:
     if kept.kind == "after_hop":
         return kept.subject == state.cluster.version
     pool = state.cluster.pool(kept.subject) if kept.kind == "after_pool" else None
-    return bool(pool and not pool.is_behind and not pool.is_paused)
+    # The record comes before the unpausing. A pause that someone has made since does not excuse a finished pool.
+    to_resume = (*state.asked.resume_pools, *window.paused_pools(state))
+    return bool(pool and not pool.is_behind and not (pool.is_paused and pool.name in to_resume))

@@ -143,6 +143,15 @@ AWKWARD = {
             Event("request", "next", "turn"),
         ),
     ),
+    "someone pauses a resumed pool during its last node's turn": History(
+        "minor",
+        workers=2,
+        faults=("runc",),
+        from_git=("channel",),
+        has_hooks=True,
+        window=727,
+        events=(Event("fail_backup", cue="turn"), Event("pause", "worker", "turn", count=2)),
+    ),
     "someone takes the cluster past the route's end during a hook": History(
         has_hooks=True,
         events=(
