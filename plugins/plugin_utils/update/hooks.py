@@ -62,5 +62,4 @@ def _is_due(state: State, kept: Kept) -> bool:
         return kept.subject == state.cluster.version
     pool = state.cluster.pool(kept.subject) if kept.kind == "after_pool" else None
     # The record comes before the unpausing. A pause that someone has made since does not excuse a finished pool.
-    to_resume = (*state.asked.resume_pools, *window.paused_pools(state))
-    return bool(pool and not pool.is_behind and not (pool.is_paused and pool.name in to_resume))
+    return bool(pool and not pool.is_behind and not (pool.is_paused and pool.name in window.pools_to_resume(state)))

@@ -109,8 +109,7 @@ def _escaped_nodes(state: State) -> list[str]:
 
 
 def _foreign_pauses(state: State, found: Kept) -> list[str]:
-    known = {*found.facts.get("paused", ()), *state.asked.resume_pools, *(pool.name for pool in to_hold(state))}
-    known.update(window.paused_pools(state))
+    known = {*found.facts.get("paused", ()), *window.pools_to_resume(state), *(pool.name for pool in to_hold(state))}
     new = [pool for pool in state.cluster.pools if pool.is_paused and pool.nodes and pool.name not in known]
     names = [pool.name for pool in new if pool.is_behind or state.ahead]
     return [f"Someone has paused the pool {listing(names)} in the course of the update."] * bool(names)

@@ -22,6 +22,11 @@ def paused_pools(state: State) -> list[str]:
     return [pool.name for pool in state.cluster.pools if pool.is_paused and pool.name in noted]
 
 
+def pools_to_resume(state: State) -> set[str]:
+    """Those that the end of a window has paused, and those that the user has named."""
+    return {*paused_pools(state), *state.asked.resume_pools}
+
+
 def close(state: State, is_rollout_coming: bool) -> Step | None:
     """The control plane is never interrupted, and a pause does not stop a node whose turn has begun."""
     cluster = state.cluster
@@ -43,7 +48,7 @@ def close(state: State, is_rollout_coming: bool) -> Step | None:
 
 def stop(state: State) -> Step | None:
     """Once the window has ended, for as long as there is a hop or a node left."""
-    wanted = {*paused_pools(state), *state.asked.resume_pools}
+    wanted = pools_to_resume(state)
     behind = [pool for pool in state.cluster.pools if pool.name in wanted and pool.is_paused and pool.is_behind]
     left = [f"the update to {release}" for release in state.ahead]
     for pool in behind:
