@@ -28,7 +28,7 @@ def _excerpt(text: str, argument: str) -> list[str]:
 class Inquiry:
     """Looks at a snapshot, and notes what that lacks. It is run again once that has been read.
 
-    The fault has been found before it starts. So what cannot be read only ends the chain early, and is mentioned.
+    What cannot be read only ends the chain early, and is mentioned. A rule whose verdict rests on it calls `insist_on`.
     """
 
     def __init__(self, snapshot: Snapshot, excuses_new_pods: bool = True) -> None:
@@ -65,7 +65,9 @@ class Inquiry:
 
     def insist_on(self, reads: Iterable[Read[Any]]) -> None:
         """Once all has been asked, raises UnreadError for one that failed. What a gather lacks is let pass."""
-        for read in () if self.wanted else reads:
+        if self.wanted:
+            return
+        for read in reads:
             if not self.snapshot.is_ungathered(read):
                 self.snapshot.items(read)
 
