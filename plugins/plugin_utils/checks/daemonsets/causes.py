@@ -127,8 +127,7 @@ def cause_of_refusal(snapshot: Snapshot, placement: Placement, pods_needed: int)
 def _lacks_its_account(snapshot: Snapshot, daemon_set: DaemonSet, refusal: Refusal) -> bool:
     """A default must-gather has no service accounts, so there the event's word stands."""
     read = account_of(daemon_set)
-    is_ungathered = (missing := snapshot.missing(read)) and missing.cause == "not_gathered"
-    return refusal.kind == "account" if is_ungathered else snapshot.one(read) is None
+    return refusal.kind == "account" if snapshot.is_ungathered(read) else snapshot.one(read) is None
 
 
 def describing(purpose: str, daemon_set: DaemonSet) -> Command:
