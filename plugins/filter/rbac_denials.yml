@@ -6,7 +6,7 @@ DOCUMENTATION:
     - Reads the wordings of Kubernetes from 1.6 and of OpenShift 3, escalation messages and audit events,
       at any depth of JSON or Python escaping.
     - Leaves out refusals that no grant would cure, such as those of SCCs, quotas, webhooks, OAuth scopes
-      and the node authorizer.
+      and the node authorizer. Also leaves out messages that name no user.
     - It only reads. A line may be stale or forged, so do not grant what it returns unseen.
   author: The ocp_upgrade.remediation maintainers (!UNKNOWN)
   options:
