@@ -1,5 +1,9 @@
 """The benchmark's clusters. Each has a tenth as many tenants' namespaces as pods.
 
+The usual one has 65 platform namespaces, 33 ClusterOperators, 30 MachineConfigs and four DaemonSets. Each tenant has a
+Deployment of nine pods, a Service, a budget and three copied ClusterServiceVersions. Each node has 40 pods, and one
+budget in a hundred blocks. In the other, each namespace has a budget and ten ownerless pods, so every budget stalls.
+
 The real server and disruption controller make two tenants, which are then copied in etcd. Making each of a thousand
 through the API would take minutes.
 """

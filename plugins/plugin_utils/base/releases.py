@@ -18,30 +18,41 @@ CPU_LEVELS = {9: 2, 10: 3}
 
 @dataclass(frozen=True)
 class Facts:
+    """Each field ends with where to look it up. The repositories are under github.com/openshift."""
+
     kubernetes: int
-    """The N of Kubernetes 1.N."""
+    """The N of Kubernetes 1.N. See go.mod of cluster-kube-apiserver-operator."""
     skew: int
-    """How many minor versions of Kubernetes a kubelet may be behind."""
+    """How many minor versions of Kubernetes a kubelet may be behind. See that operator's
+    pkg/operator/kubeletversionskewcontroller/."""
     rhel: int
-    """The major version under the nodes of a cluster that is updated to this release."""
+    """The major version under the nodes of a cluster that is updated to this release. See the release notes."""
     centos: int = 0
     """The same for OKD, which has CentOS Stream. Zero stands for Fedora."""
     _: KW_ONLY
     is_eus: bool = False
+    """See channels/ of cincinnati-graph-data."""
     successors: tuple[Release, ...] = ()
-    """Where they are not just the next number. The usual one comes first."""
+    """Where they are not just the next number. The usual one comes first. See build-suggestions/ of
+    cincinnati-graph-data."""
     admin_gates: tuple[AdminGate, ...] = ()
-    """Those that guard the way out of this release."""
+    """Those that guard the way out of this release. Run `git grep ack-X.Y` in cluster-version-operator,
+    machine-config-operator and cluster-ingress-operator."""
     drops_early: tuple[str, ...] = ()
-    """The APIs that this release is the first to lack, although their APIRequestCounts name a later one."""
+    """The APIs that this release is the first to lack, although their APIRequestCounts name a later one. Compare the
+    text of the gate about APIs with Kubernetes' own list of removals."""
     drops_stored: tuple[tuple[str, str], ...] = ()
-    """The CRDs that lose a version in which an earlier release stored objects, each with that version."""
+    """The CRDs that lose a version in which an earlier release stored objects, each with that version. See
+    zz_generated.crd-manifests/ of api."""
     signed: tuple[str, ...] = ()
-    """The scopes of the release's ClusterImagePolicy, below quay.io/openshift-release-dev."""
+    """The scopes of the release's ClusterImagePolicy, below quay.io/openshift-release-dev. See manifests.rhel/ of
+    cluster-update-keys."""
     oldest_boot_image: tuple[Release, tuple[int, int]] | None = None
-    """With older boot images, the cluster cannot leave this release. As a release of OpenShift, and one of RHEL."""
+    """With older boot images, the cluster cannot leave this release. As a release of OpenShift, and one of RHEL. See
+    BootImageSkewLimit in pkg/controller/common/constants.go of machine-config-operator."""
     monitoring_keys: tuple[str, ...] = ()
-    """Those that are new in cluster-monitoring-config, each with its whole path."""
+    """Those that are new in cluster-monitoring-config, each with its whole path. See pkg/manifests/types.go of
+    cluster-monitoring-operator."""
     user_monitoring_keys: tuple[str, ...] = ()
     """The same for user-workload-monitoring-config."""
 

@@ -1,4 +1,8 @@
-"""What rules are written with: their base classes, findings, changes, reads, and helpers for objects and text."""
+"""What rules are written with: their base classes, findings, changes, reads, and helpers for objects and text.
+
+Every run imports every rule, so load a table or compile a long pattern in a cached function, on first use. Use
+`Snapshot.derived` for what several rules, or a rule's `reads` and `decide`, work out from the same objects.
+"""
 
 from ..base import releases, selectors
 from ..base.conditions import Condition, condition_of, conditions_in

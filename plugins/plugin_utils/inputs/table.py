@@ -1,6 +1,7 @@
 """The table of variables. An entry is a `Variable` at the top level of this file, or among a rule's `options`.
 
-`make generate` writes the roles' argument specs and the tables in the docs from it, in this order.
+`make generate` writes the roles' argument specs and the tables in the docs from it, in this order. A variable in the
+section `update` or `installer` is for `upgrade_control_plane` alone, and that section's class in settings.py checks it.
 """
 
 from typing import Any

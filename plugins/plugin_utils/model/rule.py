@@ -116,7 +116,10 @@ class Rule(ABC):
     def applies(self, upgrade: Upgrade, options: Json) -> bool: ...
 
     def reads(self, snapshot: Snapshot) -> Reads:
-        """It may look at what it has yielded, and is then started anew once that has been read."""
+        """It may look at what it has yielded, and is then started anew once that has been read.
+
+        Each look costs a round of requests, so yield as much as possible first.
+        """
         yield from self.resources
 
     @property

@@ -1,4 +1,5 @@
 ---
+# It works on all nodes at once, so it cannot use the shared role `workaround`, which runs on the cluster's host.
 - name: Turn relabelling off for drivers whose volumes cannot take it
   block:
     - name: Connect, and inspect the drivers

@@ -1,4 +1,7 @@
-"""A diagnosis cannot say beforehand what it will read: each answer decides the next question."""
+"""A diagnosis cannot say beforehand what it will read: each answer decides the next question.
+
+So it runs on an `Inquiry`, which notes what the snapshot lacks, and is run again once that has been read.
+"""
 
 import json
 import re

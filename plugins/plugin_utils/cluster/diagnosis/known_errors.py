@@ -1,4 +1,8 @@
-"""The errors whose causes and cures are known. They are data, in the files of errors/."""
+"""The errors whose causes and cures are known. They are data, in the files of errors/.
+
+Files and entries are tried in order, so an exact entry goes before a general one. A cause that takes a read to find is
+a function in `CLUES` of clues.py.
+"""
 
 import re
 import shlex
