@@ -72,16 +72,20 @@ dist: $(TOOLS)
 lab: $(TOOLS)
 	$(VENV)/bin/python -m lab fetch
 
+# The machine's own Python only installs the pinned ones.
+pinned = "$$($(VENV)/bootstrap/bin/python -c 'from lab import binaries; print(binaries.program("$(1)", "python"))')"
+
 $(TOOLS): tests/requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON.")'
-	$(PYTHON) -m venv $(VENV)
+	rm -rf $(VENV)
+	$(PYTHON) -m venv $(VENV)/bootstrap
+	$(VENV)/bootstrap/bin/pip install --quiet --constraint $< py-rattler
+	$(call pinned,python) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet --requirement $<
 	touch $@
 
-BASE_PYTHON = $(PYTHON)
-$(VENV)/ansible-newest/.installed: BASE_PYTHON = "$$($(VENV)/bin/python -m lab python)"
 $(ANSIBLES): $(VENV)/%/.installed: $(TOOLS)
-	$(BASE_PYTHON) -m venv --clear $(@D)
+	$(call pinned,$(if $(filter %-newest,$*),newest-python,python)) -m venv --clear $(@D)
 	$(@D)/bin/pip install --quiet $($*)
 	touch $@
 

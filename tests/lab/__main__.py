@@ -1,4 +1,4 @@
-"""python -m lab fetch | python | start SCENARIO DIRECTORY | advance SCENARIO DIRECTORY | stop DIRECTORY"""
+"""python -m lab fetch | start SCENARIO DIRECTORY | advance SCENARIO DIRECTORY | stop DIRECTORY"""
 
 import contextlib
 import fcntl
@@ -27,11 +27,6 @@ def fetch():
     binaries.program("prometheus", "prometheus")
     binaries.program("registry", "crane")
     binaries.c_compiler()
-
-
-def python():
-    """For the newest ansible-core."""
-    print(binaries.program("python", "python"))
 
 
 def _arrange(plane, states, number):
@@ -91,7 +86,7 @@ def stop(directory):
 
 
 if __name__ == "__main__":
-    commands = {command.__name__: command for command in (fetch, python, serve, start, advance, stop)}
+    commands = {command.__name__: command for command in (fetch, serve, start, advance, stop)}
     if len(sys.argv) < 2 or sys.argv[1] not in commands:
         sys.exit(__doc__)
     commands[sys.argv[1]](*sys.argv[2:])

@@ -26,7 +26,9 @@ PINS = {
     ),
     "prometheus": ("prometheus ==2.34.0 ha8f183a_0",),
     "registry": ("crane ==0.21.6 hfc2019e_0",),
-    "python": ("python ==3.14.8 hcd007b5_102_cp314",),
+    # Unlike the builds of pyenv, it is optimised, which saves a fifth of Python's processor time.
+    "python": ("python ==3.11.17 h5f976f7_2_cpython",),
+    "newest-python": ("python ==3.14.8 hcd007b5_102_cp314",),
     "oc": ("openshift-cli ==4.20.2 hfc2019e_0",),
 }
 CACHE = Path(os.environ.get("LAB_CACHE") or Path.home() / ".cache" / "ocp-upgrade-lab")
