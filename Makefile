@@ -24,9 +24,9 @@ demo: lab
 test: $(TOOLS)
 	$(MAKE) --jobs=2 --no-print-directory lint pytest
 
-# The tests wait for servers about half of the time, so two cores keep four workers going.
+# The tests wait for servers about half of the time, so each of two cores takes three workers.
 pytest: lab $(ANSIBLES)
-	$(VENV)/bin/pytest --numprocesses 4 --dist loadgroup --no-loadscope-reorder
+	$(VENV)/bin/pytest --numprocesses 6 --dist loadgroup --no-loadscope-reorder
 
 lint: $(TOOLS)
 	$(VENV)/bin/ruff check

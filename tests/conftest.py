@@ -1,4 +1,5 @@
 import gc
+import os
 import re
 import signal
 
@@ -8,6 +9,7 @@ from lab import seeds
 
 OLDER_RELEASES = ("4.2", "4.9")
 FIXTURE_OF_A_ROLLOUT = "running"
+CORES = sorted(os.sched_getaffinity(0))
 
 
 def pytest_configure():
@@ -46,6 +48,19 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: _turn(item)[0])
     for item in items:
         item.add_marker(pytest.mark.xdist_group(re.sub(r"\W+", "_", _turn(item)[1])))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """Where workers outnumber the cores, all that a worker starts stays on one core, and waits for its turn there.
+
+    A request passes through five processes. Waking each on another core takes a fifth of all the processor time.
+    """
+    if int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")) >= 2 * len(CORES):
+        own = CORES[int(os.environ["PYTEST_XDIST_WORKER"].removeprefix("gw")) % len(CORES)]
+        # The unit tests come last, and take whichever core is free.
+        os.sched_setaffinity(0, [own] if item.path.parent.name == "integration" else CORES)
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def pytest_collection_finish():
