@@ -66,8 +66,8 @@ def small(plane, directory):
 
 def fleet(plane, directory):
     hosts = {"clusters": playbooks.local(**{f"c{number}": {} for number in range(FLEET)})}
-    empty, one = in_turns(3, empty_playbook(directory), _assess(plane, directory))
-    many = once(command := _assess(plane, directory, hosts=hosts))
+    command = _assess(plane, directory, hosts=hosts)
+    empty, one, many = in_turns(5, empty_playbook(directory), _assess(plane, directory), command)
     _require_right(command, MEDIUM)
     name = f"Each further cluster of {MEDIUM:,} pods in a fleet, against an empty playbook"
     yield ratio(name, (many.seconds - one.seconds) / (FLEET - 1), empty.seconds, 1)
