@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from lab import clusters, drains, faults, fixes, gates, in_process, playbooks, served
+from lab.api import Api, ApiError
 from lab.control_plane import RBAC
 from lab.processes import wait_for
 
@@ -32,6 +33,21 @@ def test_a_rewound_control_plane_keeps_nothing_of_a_test(untouched_plane, releas
     clusters.rewind(plane, release)
     assert (fixes.state(api, paths), manager.running(), plane.requests()) == (before, False, [])
     assert "cannot list" in faults.denial(plane, "left", name="behind")
+
+
+@pytest.mark.parametrize("plane", ["3.6", "4.21"], indirect=True)
+def test_a_write_that_is_sent_again_after_a_conflict_counts_once(plane, temporary):
+    path = "/api/v1/namespaces/default/configmaps/contested"
+    stale = temporary(path.rpartition("/")[0], {"metadata": {"name": "contested"}})
+    plane.api.patch(path, {"data": {"by": "someone"}})
+    admin = Api(plane.state["port"], plane.ca_file, plane.state["tokens"]["admin"])
+    with pytest.raises(ApiError, match="409"):
+        admin.put(path, stale)
+    assert plane.writes() == [("update", path)]
+    admin.put(path, admin.get(path))
+    assert plane.writes() == [("update", path)]
+    admin.put(path, admin.get(path))
+    assert plane.writes() == [("update", path)] * 2
 
 
 def test_a_forked_run_says_and_reads_what_a_cold_one_does(plane, api, tmp_path):

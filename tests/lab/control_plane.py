@@ -17,6 +17,8 @@ from .storage import Storage
 USERS = {"lab": "system:masters", "admin": "system:cluster-admins", "guest": "guests"}
 RBAC = "/apis/rbac.authorization.k8s.io/v1"
 READ_VERBS = {"get", "list", "watch"}
+CONFLICTS = (409, 422)
+"""The second is for a JSON patch whose test has failed."""
 
 
 @functools.cache
@@ -122,12 +124,17 @@ class ControlPlane:
         self.api_server.wait_for(self._ready, "the API server")
 
     def _server_flags(self):
+        logged = {"level": "Metadata", "users": ["admin", "guest"]}
         policy = {
             "apiVersion": "audit.k8s.io/v1" if self.minor > 11 else "audit.k8s.io/v1beta1",
             "kind": "Policy",
             # A request is logged before it is served, so the log is complete once the client has exited.
-            "omitStages": ["ResponseStarted", "ResponseComplete"],
-            "rules": [{"level": "Metadata", "users": ["admin", "guest"]}, {"level": "None"}],
+            "omitStages": ["ResponseStarted"],
+            "rules": [
+                logged | {"verbs": ["update", "patch", "delete"]},
+                logged | {"omitStages": ["ResponseComplete"]},
+                {"level": "None"},
+            ],
         }
         (self.directory / "audit.json").write_text(json.dumps(policy))
         flags = [
@@ -265,13 +272,26 @@ class ControlPlane:
 
     def requests(self):
         """(verb, path) of what the collection's users sent since mark(), by the server's audit log."""
+        return [(event["verb"], event["requestURI"]) for event in self._events() if event["stage"] == "RequestReceived"]
+
+    def _events(self):
         mark = self.directory / "audit.mark"
-        events = map(json.loads, self._audit_log(int(mark.read_text()) if mark.exists() else 0).splitlines())
-        return [(event["verb"], event["requestURI"]) for event in events]
+        return list(map(json.loads, self._audit_log(int(mark.read_text()) if mark.exists() else 0).splitlines()))
+
+    def _attempts(self):
+        """A write that met a conflict and was sent again counts once, since a controller can cause that at any time."""
+        events = [event for event in self._events() if event["verb"] not in READ_VERBS]
+        codes = {event["auditID"]: event["responseStatus"]["code"] for event in events if "responseStatus" in event}
+        attempts, refused = [], set()
+        for event in (event for event in events if event["stage"] == "RequestReceived"):
+            write = event["verb"], event["requestURI"].split("?")[0]
+            attempts += [] if write in refused else [write]
+            refused = refused | {write} if codes.get(event["auditID"]) in CONFLICTS else refused - {write}
+        return attempts
 
     def writes(self):
         """Taking the Lease is listed only if nothing else was written, where it is a needless write."""
-        writes = [(verb, path.split("?")[0]) for verb, path in self.requests() if verb not in READ_VERBS]
+        writes = self._attempts()
         stored = [path for _, path in writes if "/leases" not in path and not path.endswith("/subjectaccessreviews")]
         return [(verb, path) for verb, path in writes if "/leases" not in path or not stored]
 
