@@ -54,7 +54,7 @@ def pytest_collection_modifyitems(items):
 def pytest_runtest_setup(item):
     """Where workers outnumber the cores, all that a worker starts stays on one core, and waits for its turn there.
 
-    A request passes through five processes. Waking each on another core takes a fifth of all the processor time.
+    A request passes through five processes. Waking each on another core takes a tenth of all the processor time.
     """
     if int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")) >= 2 * len(CORES):
         own = CORES[int(os.environ["PYTEST_XDIST_WORKER"].removeprefix("gw")) % len(CORES)]
