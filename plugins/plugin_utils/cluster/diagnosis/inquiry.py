@@ -1,7 +1,4 @@
-"""A diagnosis cannot say beforehand what it will read: each answer decides the next question.
-
-So it runs on an `Inquiry`, which notes what the snapshot lacks, and is run again once that has been read.
-"""
+"""A diagnosis cannot say beforehand what it will read: each answer decides the next question."""
 
 import json
 import re
