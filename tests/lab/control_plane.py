@@ -282,11 +282,13 @@ class ControlPlane:
         """A write that met a conflict and was sent again counts once, since a controller can cause that at any time."""
         events = [event for event in self._events() if event["verb"] not in READ_VERBS]
         codes = {event["auditID"]: event["responseStatus"]["code"] for event in events if "responseStatus" in event}
-        attempts, refused = [], set()
-        for event in (event for event in events if event["stage"] == "RequestReceived"):
-            write = event["verb"], event["requestURI"].split("?")[0]
-            attempts += [] if write in refused else [write]
-            refused = refused | {write} if codes.get(event["auditID"]) in CONFLICTS else refused - {write}
+        attempts, last_code = [], {}
+        for event in events:
+            if event["stage"] == "RequestReceived":
+                write = event["verb"], event["requestURI"].split("?")[0]
+                if last_code.get(write) not in CONFLICTS:
+                    attempts.append(write)
+                last_code[write] = codes.get(event["auditID"])
         return attempts
 
     def writes(self):
