@@ -46,6 +46,10 @@ class Journal:
     def events(self) -> list[Event]:
         return [decode(KINDS[name], json.loads(text)) for name, text in self._lines()]
 
+    def every(self, kind: type[E]) -> list[E]:
+        """However often the cluster has been opened since."""
+        return [decode(kind, json.loads(text)) for name, text in self._lines() if name == kind.__name__]
+
     def current(self, kind: type[E]) -> list[E]:
         """Since the cluster was last opened."""
         return self.since(Opened, kind)

@@ -106,7 +106,7 @@ def _note(task: Task, run: InstallerRun) -> None:
 def reconnect(task: Task) -> None:
     """Every master tries at once, and the first to get through speaks for the cluster."""
     task.result["leads"] = False
-    if any(isinstance(event, InstallerRun) and event.finished for event in task.journal.events()):
+    if any(event.finished for event in task.journal.every(InstallerRun)):
         seconds = task.variables.value(table.INSTALLER_API_TIMEOUT)
         attempt = partial(_take_the_lead, task, read_settings(task))
         try:

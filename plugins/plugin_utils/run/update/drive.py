@@ -201,7 +201,7 @@ class Drive:
         """A fault that has come back with its original is not new."""
         if self.state.ahead or not (opening := self.state.opening):
             return None
-        restored = (f"{e.rule}:{e.object}" for e in self.task.journal.events() if isinstance(e, Undone))
+        restored = (f"{e.rule}:{e.object}" for e in self.task.journal.every(Undone))
         return {*map(str, opening.facts.get("findings", ())), *restored}
 
 
