@@ -25,7 +25,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...base.errors import ApiError
 from ...base.objects import Json
@@ -209,8 +209,19 @@ def content_type(method: str) -> str:
     return "application/json-patch+json" if method == "PATCH" else JSON
 
 
-def _connected(directory: str, timeout: float | None = None) -> socket.socket | None:
-    own = socket.socket(socket.AF_UNIX)
+class _Socket(socket.socket):
+    deadline = 0.0
+    """For the whole reply. The socket's own timeout starts anew with every byte."""
+
+    def recv_into(self, *arguments: Any, **keywords: Any) -> int:
+        if (left := self.deadline - time.monotonic()) <= 0:
+            raise TimeoutError
+        self.settimeout(left)
+        return super().recv_into(*arguments, **keywords)
+
+
+def _connected(directory: str, timeout: float | None = None) -> _Socket | None:
+    own = _Socket(socket.AF_UNIX)
     own.settimeout(timeout)
     with suppress(OSError):
         # Once a proxy's directory is gone, another user could make one of that name.
@@ -228,14 +239,10 @@ def _is_listening(directory: str) -> bool:
     return bool(probe)
 
 
-def _cut(connected: socket.socket | None) -> None:
-    """Wakes the thread that waits on it."""
-    if connected:
-        with suppress(OSError):
-            connected.shutdown(socket.SHUT_RDWR)
-
-
 class _Connection(http.client.HTTPConnection):
+    sock: _Socket
+    timeout: int
+
     def __init__(self, directory: str, timeout: int) -> None:
         super().__init__("localhost", timeout=timeout)
         self._directory = directory
@@ -246,22 +253,18 @@ class _Connection(http.client.HTTPConnection):
         self.sock = connected
 
     def reply(self) -> tuple[http.client.HTTPResponse, bytes]:
-        """Within the timeout as a whole. The socket's own starts anew with every byte."""
-        own, is_late = self.sock, threading.Event()
+        self.sock.deadline = time.monotonic() + self.timeout
+        response = self.getresponse()
+        content = response.read()
+        if self.sock:  # For sending the next request.
+            self.sock.settimeout(self.timeout)
+        return response, content
 
-        def cut() -> None:
-            is_late.set()
-            _cut(own)
-
-        limit = threading.Timer(self.timeout or 0, cut)
-        limit.start()
-        try:
-            response = self.getresponse()
-            return response, response.read()
-        finally:
-            limit.cancel()
-            if is_late.is_set():
-                raise TimeoutError
+    def cut(self) -> None:
+        """Wakes the thread that waits on it."""
+        if connected := self.sock:
+            with suppress(OSError):
+                connected.shutdown(socket.SHUT_RDWR)
 
 
 class ProxyApi(ThroughProxy):
@@ -324,7 +327,7 @@ class ProxyApi(ThroughProxy):
         while self._connections:
             connection = self._connections.popitem()[1]
             # First, because a connection cannot be closed while another thread waits on it.
-            _cut(connection.sock)
+            connection.cut()
             connection.close()
 
     def prefetch(self, paths: Iterable[str], reviews: Iterable[tuple[str, Json]] = ()) -> AbstractContextManager[None]:
