@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
@@ -94,7 +95,12 @@ def metrics(snapshot: Snapshot, label: str, path: str, keep: Callable[[Any], T],
 
 
 def query(snapshot: Snapshot, label: str, promql: str, keep: Callable[[Any], T], *saved: str) -> Metrics[T]:
-    return metrics(snapshot, label, f"/api/v1/query?{urlencode({'query': promql})}", keep, *saved)
+    return metrics(snapshot, label, _path_of(promql), keep, *saved)
+
+
+@cache
+def _path_of(promql: str) -> str:
+    return f"/api/v1/query?{urlencode({'query': promql})}"
 
 
 def answer(snapshot: Snapshot, read: Metrics[T]) -> T | None:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import ClassVar, cast
 
 from ..base.errors import UnreadError
@@ -89,6 +90,13 @@ def _writes(rule: Definition, fix: Fix) -> Iterator[str]:
         yield from (f"create:{rule.kind}{namespace}", f"get+delete:{rule.kind}{name}{namespace}")
 
 
+@lru_cache(maxsize=256)
+def _resource_of(rule: "Declared", of_only_with: bool, upgrade: Upgrade, time: str) -> Resource[Judged]:
+    """A run asks for it often, and its key is a digest of the rule's whole definition."""
+    query = (of_only_with and rule.definition.only_with) or rule.definition
+    return resource_of(query, upgrade, is_users=bool(rule.file), time=time)
+
+
 class Declared(Explained):
     definition: ClassVar[Definition]
 
@@ -133,7 +141,7 @@ class Declared(Explained):
             yield self._undecided(snapshot, judged, "when") if judged.error else self._found(snapshot, judged)
 
     def _resource(self, snapshot: Snapshot, query: Query) -> Resource[Judged]:
-        return resource_of(query, snapshot.upgrade, is_users=bool(self.file), time=snapshot.time)
+        return _resource_of(self, query is not self.definition, snapshot.upgrade, snapshot.time)
 
     def _asking(self, snapshot: Snapshot, query: Query) -> Reads:
         """Once the object that it names is found, it is no matter that a gather lacks others of the kind."""
