@@ -117,3 +117,12 @@ def test_assess_skips_nothing(oc, play, node, has_nodes):
     )
     assert (run.cluster["rules"][RULE], run.cluster["rules"]["flexvolume_broken"]) == ("found", "clear")
     assert ("skipping" in run.output, run.output.count("TASK ["), len(oc.proxies())) == (False, 3 + 3 * has_nodes, 1)
+
+
+def test_the_client_names_the_server_once_for_each_state_of_the_kubeconfig(plane, oc, play, tmp_path):
+    login = plane.write_kubeconfig(tmp_path / "login")
+    elsewhere = plane.write_kubeconfig(tmp_path / "elsewhere", port=(port := free_port()))
+    tasks = [CONNECT, CONNECT, CONNECT, {"raw": f"cp {elsewhere} {login}"}, CONNECT]
+    run = play(own_playbook(tmp_path, *tasks), remediation_oc=oc.program, remediation_kubeconfig=login)
+    assert (run.code, run.output.count("runs OpenShift"), len(oc.calls("config"))) == (2, 3, 2)
+    assert f"Cannot reach https://127.0.0.1:{port}" in run.output

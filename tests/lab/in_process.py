@@ -256,14 +256,14 @@ def _lifeline(plane):
 
 
 class _Shell(LocalShell):
-    """It asks the client only once what a kubeconfig says."""
+    """It asks only once what a kubeconfig says, and what its checksum is."""
 
     def __init__(self, kubeconfig):
         super().__init__({})
         self.kubeconfig = kubeconfig
 
     def run(self, script):
-        if " config view " not in script:
+        if not (" config view " in script or script == f"cksum {self.kubeconfig}"):
             return super().run(script)
         key = script, self.kubeconfig.read_text()
         return _views.get(key) or _views.setdefault(key, super().run(script))

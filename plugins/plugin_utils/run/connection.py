@@ -54,7 +54,7 @@ def find_client(task: Task, settings: Settings, writes: bool = True) -> Access:
         starts_early = task.is_only_reader and isinstance(task.cluster_shell, LocalShell)
         early = task.live_api() if starts_early else None
         if not task.client.access.server:
-            task.client.pin_server()
+            task.client.pin_server(lambda question, ask: task.workspace.once(f"{task.acting_host} {question}", ask))
         task.api = early or task.live_api()
     except InputError as error:
         where = "" if isinstance(task.cluster_shell, LocalShell) else f"On {task.acting_host}: "

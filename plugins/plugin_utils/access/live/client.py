@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import posixpath
 import re
 import shlex
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 from urllib.parse import urlsplit
@@ -21,6 +23,8 @@ CONTAINERIZED_CLIENT = "/usr/local/bin/oc"
 USUAL_CLIENTS = ("oc", CONTAINERIZED_CLIENT, "kubectl")
 # For one request at a time, these about halve the client's processor time.
 LIGHT_WORK = ("GOGC=400", "GOMAXPROCS=1", "DISABLE_HTTP2=true")
+Once = Callable[[str, Callable[[], str]], str]
+"""Takes a question and the way to its answer, and may give an earlier answer."""
 
 
 @dataclass(frozen=True)
@@ -145,10 +149,13 @@ class Client:
             self._help[command] = done.stdout + done.stderr
         return flag in self._help[command]
 
-    def pin_server(self) -> str:
-        checksum, (server, context) = self._checksum(), self._server()
-        self.access = replace(self.access, checksum=checksum, server=server, context_in_use=context)
-        return server
+    def pin_server(self, once: Once = lambda _, ask: ask()) -> str:
+        """With `once`, the client is not started again for a kubeconfig that it has read as it is now."""
+        access, checksum = self.access, self._checksum()
+        question = json.dumps([access.program, access.kubeconfig, access.context, checksum])
+        server, context = json.loads(once(question, lambda: json.dumps(self._server())))
+        self.access = replace(access, checksum=checksum, server=server, context_in_use=context)
+        return str(server)
 
     def entries(self) -> list[str]:
         """The names that the kubeconfig has for the cluster and the user."""
@@ -167,7 +174,7 @@ class Client:
         return True
 
     def _checksum(self) -> str:
-        return self.shell.run(f"cat {shlex.join(self.access.kubeconfig.split(':'))} | cksum").stdout
+        return self.shell.run(f"cksum {shlex.join(self.access.kubeconfig.split(':'))}").stdout
 
     def why_no_login(self) -> str:
         """An exec plugin's own words go to standard error, ahead of the client's."""
