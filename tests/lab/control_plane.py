@@ -150,6 +150,8 @@ class ControlPlane:
             "--service-account-key-file=signing.key",
             "--audit-policy-file=audit.json",
             "--audit-log-path=audit.log",
+            # After 100 MB it would begin a new file, and the mark would hide what is written there.
+            "--audit-log-maxsize=100000",
             # These releases of etcd cannot serve a listing from it, and it takes a watch for every kind.
             "--watch-cache=false",
             *self._flags,
@@ -210,7 +212,8 @@ class ControlPlane:
     def remember(self):
         """Take the present objects, stand-ins and files as what rewind() goes back to."""
         self._remembered = self.storage.read()
-        self._lasting, self._files = len(self._owned), {*self.directory.iterdir(), self.directory / "audit.log"}
+        self._lasting = len(self._owned)
+        self._files = {*self.directory.iterdir(), self.directory / "audit.log", self.directory / "audit.mark"}
 
     def rewind(self):
         """Make it as it was at remember(), in a fraction of the time that a new control plane takes."""
@@ -268,15 +271,15 @@ class ControlPlane:
 
     def mark(self):
         """Start a new period for requests() and writes()."""
-        (self.directory / "audit.mark").write_text(str(len(self._audit_log())))
+        start, lines = self._audit_log()
+        (self.directory / "audit.mark").write_text(str(start + len(lines)))
 
     def requests(self):
         """(verb, path) of what the collection's users sent since mark(), by the server's audit log."""
         return [(event["verb"], event["requestURI"]) for event in self._events() if event["stage"] == "RequestReceived"]
 
     def _events(self):
-        mark = self.directory / "audit.mark"
-        return list(map(json.loads, self._audit_log(int(mark.read_text()) if mark.exists() else 0).splitlines()))
+        return list(map(json.loads, self._audit_log()[1].splitlines()))
 
     def _attempts(self):
         """A write that met a conflict and was sent again counts once, since a controller can cause that at any time."""
@@ -302,8 +305,11 @@ class ControlPlane:
         reviews = ("/subjectaccessreviews", "/selfsubjectreviews")
         return [(verb, path) for verb, path in self.writes() if not path.endswith(reviews)]
 
-    def _audit_log(self, start=0):
-        """Its whole lines, since the server may be in the middle of one."""
-        log = self.directory / "audit.log"
-        content = log.read_bytes() if log.exists() else b""
-        return content[start : content.rfind(b"\n") + 1]
+    def _audit_log(self):
+        """The mark, and the whole lines after it, since the server may be in the middle of one."""
+        log, mark = self.directory / "audit.log", self.directory / "audit.mark"
+        start = int(mark.read_text()) if mark.exists() else 0
+        with log.open("a+b") as file:
+            file.seek(start)
+            content = file.read()
+        return start, content[: content.rfind(b"\n") + 1]
