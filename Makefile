@@ -7,6 +7,8 @@ ansible-oldest := ansible-core~=2.16.0
 ansible-newest := ansible-core~=2.22.0
 # It holds ansible-lint and attrs back, so it cannot share the other tools' environment.
 importer := galaxy-importer==0.4.44
+# Most of what is installed is never imported, and Python compiles the rest when it is.
+INSTALL := pip install --quiet --no-compile
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 export PYTHONPATH := $(CURDIR)/tests
 # ansible-playbook refuses to start in a locale that is not UTF-8.
@@ -79,14 +81,14 @@ $(TOOLS): tests/requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON.")'
 	rm -rf $(VENV)
 	$(PYTHON) -m venv $(VENV)/bootstrap
-	$(VENV)/bootstrap/bin/pip install --quiet --constraint $< py-rattler
+	$(VENV)/bootstrap/bin/$(INSTALL) --constraint $< py-rattler
 	$(call pinned,python) -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --requirement $<
+	$(VENV)/bin/$(INSTALL) --requirement $<
 	touch $@
 
 $(ANSIBLES): $(VENV)/%/.installed: $(TOOLS)
 	$(call pinned,$(if $(filter %-newest,$*),newest-python,python)) -m venv --clear $(@D)
-	$(@D)/bin/pip install --quiet $($*)
+	$(@D)/bin/$(INSTALL) $($*)
 	touch $@
 
 clean:
