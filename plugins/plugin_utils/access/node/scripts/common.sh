@@ -3,7 +3,7 @@
 
 say() {
   printf '%s ' "$1"
-  base64 | tr -d '\n'
+  base64 -w 0
   echo
 }
 
