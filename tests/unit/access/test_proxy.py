@@ -53,3 +53,10 @@ def test_each_request_has_the_whole_limit(connection):
         connection.request("GET", f"/{len(REPLY)}")
         assert (connection.reply()[1], connection.sock.gettimeout()) == (40 * b"x", LIMIT)
         time.sleep(LIMIT)
+
+
+def test_a_connection_that_another_thread_has_closed_fails_as_a_lost_one_does(connection):
+    connection.request("GET", f"/{len(REPLY)}")
+    connection.close()
+    with pytest.raises(ConnectionError):
+        connection.reply()

@@ -240,7 +240,7 @@ def _is_listening(directory: str) -> bool:
 
 
 class _Connection(http.client.HTTPConnection):
-    sock: _Socket
+    sock: _Socket | None
     timeout: int
 
     def __init__(self, directory: str, timeout: int) -> None:
@@ -253,11 +253,13 @@ class _Connection(http.client.HTTPConnection):
         self.sock = connected
 
     def reply(self) -> tuple[http.client.HTTPResponse, bytes]:
-        self.sock.deadline = time.monotonic() + self.timeout
+        if not (own := self.sock):
+            raise ConnectionResetError  # Another thread has closed it.
+        own.deadline = time.monotonic() + self.timeout
         response = self.getresponse()
         content = response.read()
-        if self.sock:  # For sending the next request.
-            self.sock.settimeout(self.timeout)
+        with suppress(OSError):  # For sending the next request, unless the proxy has hung up.
+            own.settimeout(self.timeout)
         return response, content
 
     def cut(self) -> None:
