@@ -1,7 +1,9 @@
+import ctypes
 import gc
 import os
 import re
 import signal
+import struct
 
 import pytest
 
@@ -10,6 +12,7 @@ from lab import seeds
 OLDER_RELEASES = ("4.2", "4.9")
 FIXTURE_OF_A_ROLLOUT = "running"
 CORES = sorted(os.sched_getaffinity(0))
+SCHED_SETATTR, TURN_NANOSECONDS = 314, 25_000_000
 
 
 def pytest_configure():
@@ -60,7 +63,14 @@ def pytest_runtest_setup(item):
         own = CORES[int(os.environ["PYTEST_XDIST_WORKER"].removeprefix("gw")) % len(CORES)]
         # The unit tests come last, and take whichever core is free.
         os.sched_setaffinity(0, [own] if item.path.parent.name == "integration" else CORES)
-        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+        _take_long_turns()
+
+
+def _take_long_turns():
+    """Linux would switch processes every millisecond or two, and each switch empties the processor's caches."""
+    attributes = struct.pack("IIQiIQQQ", 48, os.SCHED_BATCH, 0, os.nice(0), 0, TURN_NANOSECONDS, 0, 0)
+    # Python has no sched_setattr. A kernel before 6.12 takes the policy, and ignores the length.
+    ctypes.CDLL(None).syscall(SCHED_SETATTR, 0, attributes, 0)
 
 
 def pytest_collection_finish():
