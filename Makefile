@@ -1,14 +1,16 @@
 PYTHON ?= python3
 VENV := .venv
+BOOTSTRAP := $(VENV)/bootstrap/.installed
 TOOLS := $(VENV)/.installed
+COMPILED := $(VENV)/.compiled
 # The oldest that the collection supports, and the newest, which needs a newer Python than the other tools do.
 ANSIBLES := $(patsubst %,$(VENV)/%/.installed,ansible-oldest ansible-newest importer)
 ansible-oldest := ansible-core~=2.16.0
 ansible-newest := ansible-core~=2.22.0
 # It holds ansible-lint and attrs back, so it cannot share the other tools' environment.
 importer := galaxy-importer==0.4.44
-# Most of what is installed is never imported, and Python compiles the rest when it is.
-INSTALL := pip install --quiet --no-compile
+# One pip fills every environment. Most of what it installs is never imported, and Python compiles the rest when it is.
+install = $(VENV)/bootstrap/bin/pip --python $(1)/bin/python install --quiet --no-compile
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 export PYTHONPATH := $(CURDIR)/tests
 # ansible-playbook refuses to start in a locale that is not UTF-8.
@@ -22,12 +24,12 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: lab
 	$(VENV)/bin/python -m demo
 
-# The linters mostly use one core, so they run beside the tests.
-test: $(TOOLS)
+# Installing and linting mostly use one core, so two things run at a time.
+test:
 	$(MAKE) --jobs=2 --no-print-directory lint pytest
 
 # The tests wait for servers about half of the time, so each of two cores takes three workers.
-pytest: lab $(ANSIBLES)
+pytest: lab $(ANSIBLES) $(COMPILED)
 	$(VENV)/bin/pytest --numprocesses 6 --dist loadgroup --no-loadscope-reorder
 
 lint: $(TOOLS)
@@ -77,18 +79,26 @@ lab: $(TOOLS)
 # The machine's own Python only installs the pinned ones.
 pinned = "$$($(VENV)/bootstrap/bin/python -c 'from lab import binaries; print(binaries.program("$(1)", "python"))')"
 
-$(TOOLS): tests/requirements.txt
+$(BOOTSTRAP): tests/requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON.")'
 	rm -rf $(VENV)
 	$(PYTHON) -m venv $(VENV)/bootstrap
-	$(VENV)/bootstrap/bin/$(INSTALL) --constraint $< py-rattler
-	$(call pinned,python) -m venv $(VENV)
-	$(VENV)/bin/$(INSTALL) --requirement $<
+	$(VENV)/bootstrap/bin/pip install --quiet --no-compile --constraint $< pip py-rattler
 	touch $@
 
-$(ANSIBLES): $(VENV)/%/.installed: $(TOOLS)
-	$(call pinned,$(if $(filter %-newest,$*),newest-python,python)) -m venv --clear $(@D)
-	$(@D)/bin/$(INSTALL) $($*)
+$(TOOLS): $(BOOTSTRAP)
+	$(call pinned,python) -m venv --without-pip $(VENV)
+	$(call install,$(VENV)) --requirement tests/requirements.txt
+	touch $@
+
+$(ANSIBLES): $(VENV)/%/.installed: $(BOOTSTRAP)
+	$(call pinned,$(if $(filter %-newest,$*),newest-python,python)) -m venv --without-pip --clear $(@D)
+	$(call install,$(@D)) $($*)
+	touch $@
+
+# Otherwise each worker would compile the same files.
+$(COMPILED): $(TOOLS)
+	-$(VENV)/bin/pytest --collect-only >/dev/null
 	touch $@
 
 clean:
