@@ -37,6 +37,8 @@ ROLE = f"{RBAC}/clusterroles/subject"
 RULES = [{"apiGroups": [""], "resources": ["nodes"], "verbs": ["list"]}]
 WAYS = [("3.6", "proxy"), ("3.6", "old commands"), ("4.21", "proxy"), ("4.21", "commands"), ("4.21", "curl")]
 EVERY_WAY = pytest.mark.parametrize(("plane", "way"), WAYS, indirect=True)
+HELP = {}
+"""What each client has said of its flags."""
 
 
 @pytest.fixture
@@ -45,6 +47,7 @@ def way(plane, tmp_path, request):
     shell = LocalShell({"HOME": str(tmp_path)})
     program = binaries.program("1.9", "kubectl") if kind == "old commands" else binaries.oc()
     client = Client.locate(shell, str(program), str(plane.kubeconfig), "lab", 30)
+    client._help = HELP.setdefault(program, {})
     if kind == "curl":
         api = HostProxyApi(client, lambda: shell)
     else:
