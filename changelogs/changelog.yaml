@@ -484,6 +484,8 @@ releases:
           removes the fields of ``kubectl``.
         - Plans and results survive AWX's job slicing, because each cluster has artifacts
           of its own.
+        - Roles that run one after another in a play start ``oc config view`` only
+          once, unless the kubeconfig changes.
         - The Markdown reports read as plain text, with a backslash only where nothing
           else is safe.
         - The READMEs of the five roles from the bug reports give the symptom, the
@@ -592,6 +594,7 @@ releases:
       - hosted-and-managed.yml
       - insights-archives.yml
       - late.yml
+      - long-updates.yml
       - management-clusters.yml
       - node-stalls.yml
       - nodes.yml
@@ -606,4 +609,4 @@ releases:
             lines about the collection's tasks
           name: summary
           namespace: null
-    release_date: '2026-12-31'
+    release_date: '2027-01-01'
