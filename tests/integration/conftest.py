@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from lab import clusters, drains, faults, gates, in_process, playbooks
+from lab import clusters, drains, faults, gates, in_process, playbooks, thrifty_oc
 from lab.control_plane import RBAC
 from lab.node import Node
 from lab.standins import crds, legacy_paths
@@ -26,6 +26,13 @@ class Planes(dict):
     def stop_all_but(self, *releases):
         for release in self.keys() - set(releases):
             self.pop(release).stop()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _thrifty_client(tmp_path_factory):
+    if not playbooks.IS_COLD:
+        program = thrifty_oc.install(tmp_path_factory.mktemp("client"))
+        playbooks.client = lambda: program
 
 
 @pytest.fixture(scope="session")

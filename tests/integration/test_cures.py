@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from lab import binaries, playbooks
+from lab import playbooks
 
 RELEASE = "4.21"
 pytestmark = pytest.mark.in_process
@@ -16,7 +16,7 @@ def paste(run, plane, home):
     """As the cluster's administrator."""
     (entry,) = run.cluster["not_checked"]
     assert entry["command"] in [line.strip() for line in run.output.splitlines()]
-    path = f"{binaries.oc().parent}:{os.environ['PATH']}"
+    path = f"{playbooks.client().parent}:{os.environ['PATH']}"
     environment = {"PATH": path, "KUBECONFIG": str(plane.kubeconfig), "HOME": str(home)}
     subprocess.run(entry["command"], shell=True, cwd="/", env=environment, check=True)
 

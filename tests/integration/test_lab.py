@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lab import clusters, drains, faults, fixes, gates, in_process, playbooks, served
+from lab import binaries, clusters, drains, faults, fixes, gates, in_process, playbooks, served, thrifty_oc
 from lab.api import Api, ApiError
 from lab.control_plane import RBAC
 from lab.processes import wait_for
@@ -61,6 +61,18 @@ def test_a_forked_run_says_and_reads_what_a_cold_one_does(plane, api, tmp_path):
     assert [finding["rule"] for finding in cold[2]] == ["cluster_role"]
     # Twice, since the second fork must inherit nothing from the first.
     assert [outcome(cold=False), outcome(cold=False)] == [cold, cold]
+
+
+def test_the_thrifty_client_says_what_oc_does_as_a_kubeconfig_changes(plane, tmp_path):
+    def said(client, field):
+        argv = [client, "config", "view", "--minify", f"--output=jsonpath={{{field}}}"]
+        done = subprocess.run(argv, env={"KUBECONFIG": str(kubeconfig)}, capture_output=True, check=False)
+        return done.returncode, done.stdout, done.stderr
+
+    thrifty, kubeconfig, server = thrifty_oc.install(tmp_path), tmp_path / "kubeconfig", ".clusters[0].cluster.server"
+    for port, field in ((1, server), (2, server), (2, ".users[0].name"), (2, "[")):
+        plane.write_kubeconfig(kubeconfig, port=port)
+        assert [said(thrifty, field), said(thrifty, field)] == [said(binaries.oc(), field)] * 2
 
 
 @pytest.mark.skipif(playbooks.IS_COLD, reason="every run is then one of Ansible's")

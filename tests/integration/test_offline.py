@@ -36,7 +36,7 @@ def lab(planes, tmp_path_factory):
 
 
 def collect(plane, gather, oc_directory=None):
-    path = f"{oc_directory or binaries.oc().parent}:{os.environ['PATH']}"
+    path = f"{oc_directory or playbooks.client().parent}:{os.environ['PATH']}"
     environment = {"PATH": path, "KUBECONFIG": f"absent:{plane.kubeconfig.name}", "HOME": str(gather.parent)}
     command, beside_it = [playbooks.ROOT / "deploy" / "collect.sh", gather], plane.kubeconfig.parent
     return subprocess.run(command, env=environment, cwd=beside_it, capture_output=True, text=True, check=False)

@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-from . import binaries, clusters, faults
+from . import binaries, clusters, faults, thrifty_oc
 from .control_plane import ControlPlane
 from .node import Node, install_systemctl
 from .processes import wait_for
@@ -45,7 +45,7 @@ def serve(scenario, directory):
     running = root / "running"
     with running.open("w") as lock, contextlib.ExitStack() as started:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        (install_systemctl(root / "bin") / "oc").symlink_to(binaries.oc())
+        thrifty_oc.install(install_systemctl(root / "bin"))
         for name, (release, states) in SCENARIOS[scenario].items():
             plane = clusters.start(release, root / name)
             started.callback(plane.stop)

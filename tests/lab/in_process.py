@@ -37,7 +37,7 @@ PREFIX = "ocp_upgrade.remediation."
 PLAYBOOKS = ("assess", "remediate", "restore", "upgrade_control_plane")
 OF_ANSIBLE = {"hosts", "ansible", "cold", "remediation_hooks", "remediation_installer_command"}
 DECISIONS = re.compile(rf"{{{{ (\w+)\.snapshot \| {PREFIX}decide }}}}")
-_views, _proxies = {}, []
+_checksums, _proxies = {}, []
 
 
 @cache
@@ -256,14 +256,14 @@ def _lifeline(plane):
 
 
 class _Shell(LocalShell):
-    """It asks only once what a kubeconfig says, and what its checksum is."""
+    """Every task asks for the kubeconfig's checksum, which this works out only once."""
 
     def __init__(self, kubeconfig):
         super().__init__({})
         self.kubeconfig = kubeconfig
 
     def run(self, script):
-        if not (" config view " in script or script == f"cksum {self.kubeconfig}"):
+        if script != f"cksum {self.kubeconfig}":
             return super().run(script)
         key = script, self.kubeconfig.read_text()
-        return _views.get(key) or _views.setdefault(key, super().run(script))
+        return _checksums.get(key) or _checksums.setdefault(key, super().run(script))

@@ -49,6 +49,11 @@ class Run:
         return f"exit {self.code}"
 
 
+def client():
+    """The one that runs find on their PATH. The tests put `thrifty_oc` in its place, and the benchmarks must not."""
+    return binaries.oc()
+
+
 def local(**clusters):
     """An inventory's group `clusters`, from each one's variables."""
     return {
@@ -72,7 +77,7 @@ def command(playbook, directory, *options, hosts=None, environment=None, ansible
         if value is not None:
             plain = isinstance(value, str | Path) and " " not in str(value)
             argv += ["-e", f"{name}={value}" if plain else json.dumps({name: value})]
-    path = [install_systemctl(directory / "bin"), binaries.oc().parent, ansible, "/usr/bin", "/bin"]
+    path = [install_systemctl(directory / "bin"), client().parent, ansible, "/usr/bin", "/bin"]
     settings = {
         "PATH": ":".join(map(str, path)),
         "HOME": str(directory),
