@@ -1,5 +1,6 @@
-"""One Argo CD application and its repository. A sync builds it with the real kustomize, and applies it server-side."""
+"""An Argo CD application and its repository. A sync is server-side, and the real kustomize builds the components."""
 
+import copy
 import json
 import shutil
 
@@ -15,7 +16,7 @@ MANAGER = "argocd-controller"
 class Application:
     def __init__(self, plane, directory, name="shop", sync_options=""):
         self._plane, self._api, self.name, self._options = plane, plane.api, name, sync_options
-        self.directory, self._collections, self._applied = directory, {}, set()
+        self.directory, self._collections, self._adopted, self._applied = directory, {}, [], set()
         self._kustomization = {"resources": [], "components": []}
         directory.mkdir(parents=True)
 
@@ -37,9 +38,11 @@ class Application:
         metadata = {key: item["metadata"][key] for key in ("name", "labels", "annotations") if key in item["metadata"]}
         manifest = {key: value for key, value in item.items() if key != "status"} | {"metadata": metadata}
         self._kustomization["resources"].append(file := f"object-{len(self._kustomization['resources'])}.json")
-        (self.directory / file).write_text(json.dumps(manifest | ({} if spec is None else {"spec": spec})))
+        manifest |= {} if spec is None else {"spec": spec}
+        (self.directory / file).write_text(json.dumps(manifest))
         if namespace := item["metadata"].get("namespace"):
-            self._kustomization["namespace"] = namespace
+            self._kustomization["namespace"] = metadata["namespace"] = namespace
+        self._adopted.append(manifest)
         self._collections[item["kind"]] = path.rpartition("/")[0]
         # Whoever has created the object would otherwise keep each field that Git drops.
         other = {"manager": "lab", "operation": "Update", "apiVersion": item["apiVersion"], "fieldsType": "FieldsV1"}
@@ -56,13 +59,18 @@ class Application:
         return self
 
     def sync(self):
-        (self.directory / "kustomization.yaml").write_text(json.dumps(self._kustomization))
-        built = self._plane.oc("kustomize", str(self.directory))
-        assert built.returncode == 0, built.stderr
-        applied = set(map(self._apply, yaml.safe_load_all(built.stdout)))
+        applied = set(map(self._apply, self._build()))
         for path in self._applied - applied:
             self._api.delete(path)
         self._applied = applied
+
+    def _build(self):
+        if not self._kustomization["components"]:
+            return copy.deepcopy(self._adopted)
+        (self.directory / "kustomization.yaml").write_text(json.dumps(self._kustomization))
+        built = self._plane.oc("kustomize", str(self.directory))
+        assert built.returncode == 0, built.stderr
+        return yaml.safe_load_all(built.stdout)
 
     def _apply(self, manifest):
         metadata, group = manifest["metadata"], manifest["apiVersion"].rpartition("/")[0]
