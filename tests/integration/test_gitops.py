@@ -8,13 +8,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from lab import binaries, capped, drains, faults, fixes, gates
+from lab import capped, drains, faults, fixes, gates, kept_proxies
 from lab.fix import Fix
 from lab.standins import argo, crds
-from plugins.plugin_utils.access.live.client import Client
 from plugins.plugin_utils.access.live.commands import CommandApi
-from plugins.plugin_utils.access.live.proxy import ProxyApi
-from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.text import now
 from plugins.plugin_utils.base.versions import Upgrade, Version
 from plugins.plugin_utils.checks.catalogue import RULES
@@ -53,11 +50,9 @@ TRIALS["budget with a percentage"] = Fix(
 
 
 @pytest.fixture(scope="module")
-def way(planes, tmp_path_factory):
-    shell = LocalShell({"HOME": str(tmp_path_factory.mktemp("home"))})
-    client = Client.locate(shell, str(binaries.oc()), str(planes(RELEASE).kubeconfig), "lab", 30)
-    api = ProxyApi(client, shell.environment)
-    yield SimpleNamespace(api=api, client=client, progress=print, warn=pytest.fail, note_record=print)
+def way(planes):
+    api = kept_proxies.connect(planes(RELEASE))
+    yield SimpleNamespace(api=api, client=api._client, progress=print, warn=pytest.fail, note_record=print)
     api.close()
 
 

@@ -58,7 +58,7 @@ def own_playbook(directory, *tasks):
 
 
 @pytest.mark.parametrize("way", ["local", "ssh", "no curl"])
-def test_a_whole_run_starts_one_proxy_or_else_a_client_for_each_request(oc, play, tmp_path, way):
+def test_a_whole_run_starts_one_proxy_or_else_a_client_for_each_request(plane, oc, play, tmp_path, way):
     hosts = hosts_for(way, tmp_path)
     if way == "no curl":
         (tmp_path / "bin").mkdir(exist_ok=True)
@@ -66,6 +66,7 @@ def test_a_whole_run_starts_one_proxy_or_else_a_client_for_each_request(oc, play
     run = play("remediate", hosts=hosts, remediation_oc=oc.program, remediation_only=RULE, remediation_approve="*")
     assert (run.code, run.statuses(RULE)) == (0, {"version": "fixed"}), run.output
     assert (len(oc.proxies()), bool(oc.calls("get"))) == ((0, True) if way == "no curl" else (1, False))
+    assert [verb for verb, path in plane.requests() if "/leases" in path and verb != "get"][-1] == "delete"
     oc.await_the_end()
 
 

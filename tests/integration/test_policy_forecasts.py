@@ -2,15 +2,12 @@
 
 import pytest
 
-from lab import binaries
+from lab import kept_proxies
 from lab.api import ApiError
 from lab.cases import policy
 from lab.cases.objects import PATH
 from lab.cases.policy import DNS, OLD_MANAGER, OVN
 from lab.processes import wait_for
-from plugins.plugin_utils.access.live.client import Client
-from plugins.plugin_utils.access.live.proxy import ProxyApi
-from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model.decisions import decision
@@ -22,9 +19,8 @@ CORE, DEPLOYMENTS = f"/api/v1/namespaces/{DNS}", f"/apis/apps/v1/namespaces/{DNS
 
 
 @pytest.fixture
-def findings(plane, tmp_path):
-    shell = LocalShell({"HOME": str(tmp_path)})
-    way = ProxyApi(Client.locate(shell, str(binaries.oc()), str(plane.kubeconfig), "lab", 30), shell.environment)
+def findings(plane):
+    way = kept_proxies.connect(plane)
 
     def of(rule, versions):
         snapshot = reader.fill(Snapshot(Upgrade.from_json(versions), [rule], {"remediation_approve": []}), way)

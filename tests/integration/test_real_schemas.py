@@ -8,16 +8,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from lab import binaries, capped, faults, fixes, real_crds
+from lab import capped, faults, fixes, kept_proxies, real_crds
 from lab.cases import configuration, node_health, policy
 from lab.catalogue.planting import Entry
 from lab.catalogue.platform import CONFIGURATION
 from lab.catalogue.policy import IMAGES
 from lab.standins import crds
 from lab.standins.samples_operator import SamplesOperator
-from plugins.plugin_utils.access.live.client import Client
-from plugins.plugin_utils.access.live.proxy import ProxyApi
-from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.base.paths import COLLECTION, Collection
 from plugins.plugin_utils.base.text import now
@@ -93,12 +90,10 @@ def plane(untouched_plane):
 
 
 @pytest.fixture
-def way(plane, tmp_path):
-    shell = LocalShell({"HOME": str(tmp_path)})
-    client = Client.locate(shell, str(binaries.oc()), str(plane.kubeconfig), "lab", 30)
-    api = ProxyApi(client, shell.environment)
+def way(plane):
+    api = kept_proxies.connect(plane)
     surroundings = SimpleNamespace(api=api, progress=print, warn=pytest.fail, note_record=print)
-    writer = Writer(surroundings, client.access, check_mode=False)
+    writer = Writer(surroundings, api._client.access, check_mode=False)
     yield SimpleNamespace(api=api, writer=writer)
     writer.lease.release()
     api.close()

@@ -7,15 +7,12 @@ import random
 
 import pytest
 
-from lab import binaries, faults
+from lab import faults, kept_proxies
 from lab.rollout import layout
 from lab.rollout.cluster import BUDGETS, Cluster, node_of
 from lab.rollout.drawing import draw
 from lab.rollout.update import update
 from lab.standins import crds
-from plugins.plugin_utils.access.live.client import Client
-from plugins.plugin_utils.access.live.proxy import ProxyApi
-from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.versions import Upgrade
 from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.model.decisions import decision
@@ -63,9 +60,8 @@ def cluster(running, plane):
 
 
 @pytest.fixture
-def predict(plane, tmp_path):
-    client = Client.locate(LocalShell({"HOME": str(tmp_path)}), str(binaries.oc()), str(plane.kubeconfig), "lab", 30)
-    way = ProxyApi(client, client.shell.environment)
+def predict(plane):
+    way = kept_proxies.connect(plane)
     options = {name: option.default for rule in PREDICTORS for name, option in RULES[rule].options.items()}
 
     def findings():

@@ -7,10 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from lab import binaries
-from plugins.plugin_utils.access.live.client import Client
-from plugins.plugin_utils.access.live.proxy import ProxyApi
-from plugins.plugin_utils.access.shell import LocalShell
+from lab import kept_proxies
 from plugins.plugin_utils.base.errors import ApiError, ConflictError, RemediationError
 from plugins.plugin_utils.cluster import removals
 from plugins.plugin_utils.model.details import Unreadable
@@ -39,11 +36,10 @@ def removable(item) -> removals.Removable | None:
 
 
 @pytest.fixture
-def run(plane, api, tmp_path):
-    shell = LocalShell({"HOME": str(tmp_path)})
-    client = Client.locate(shell, str(binaries.oc()), str(plane.kubeconfig), "lab", 30)
-    way = ProxyApi(client, shell.environment)
-    writer = Writer(SimpleNamespace(api=way, progress=print, warn=pytest.fail, note_record=print), client.access, False)
+def run(plane, api):
+    way = kept_proxies.connect(plane)
+    surroundings = SimpleNamespace(api=way, progress=print, warn=pytest.fail, note_record=print)
+    writer = Writer(surroundings, way._client.access, check_mode=False)
     records = RecordStore(way).newest_first
 
     def plan(collection=MAPS):

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from lab import binaries, faults
+from lab import binaries, faults, kept_proxies
 from lab.control_plane import RBAC
 from lab.playbooks import ROOT
 from lab.processes import wait_for
@@ -18,7 +18,6 @@ from lab.standins import crds, legacy_paths
 from plugins.plugin_utils.access.live.client import Client
 from plugins.plugin_utils.access.live.commands import CommandApi
 from plugins.plugin_utils.access.live.host_proxy import HostProxyApi
-from plugins.plugin_utils.access.live.proxy import ProxyApi
 from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.errors import ApiError, ConflictError, RemediationError
 from plugins.plugin_utils.checks.old_releases.scc_priority import SCCS
@@ -28,6 +27,7 @@ from plugins.plugin_utils.model.records import COLLECTION, Record
 from plugins.plugin_utils.model.snapshot import Snapshot
 from plugins.plugin_utils.read import reader
 from plugins.plugin_utils.write.handlers import creations
+from plugins.plugin_utils.write.lease import Lease
 from plugins.plugin_utils.write.record_store import RecordStore
 from plugins.plugin_utils.write.write_back import WriteBack
 from plugins.plugin_utils.write.writer import Writer
@@ -44,25 +44,21 @@ HELP = {}
 @pytest.fixture
 def way(plane, tmp_path, request):
     kind = getattr(request, "param", "proxy")
-    shell = LocalShell({"HOME": str(tmp_path)})
-    program = binaries.program("1.9", "kubectl") if kind == "old commands" else binaries.oc()
-    client = Client.locate(shell, str(program), str(plane.kubeconfig), "lab", 30)
-    client._help = HELP.setdefault(program, {})
-    if kind == "curl":
-        api = HostProxyApi(client, lambda: shell)
-    else:
-        api = ProxyApi(client, shell.environment) if kind == "proxy" else CommandApi(client)
+    api = proxy = kept_proxies.connect(plane)
+    if kind != "proxy":
+        shell = LocalShell({"HOME": str(tmp_path)})
+        program = binaries.program("1.9", "kubectl") if kind == "old commands" else binaries.oc()
+        client = Client.locate(shell, str(program), str(plane.kubeconfig), "lab", 30)
+        client._help = HELP.setdefault(program, {})
+        api = HostProxyApi(client, lambda: shell) if kind == "curl" else CommandApi(client)
+    # The Lease would be a third of the commands. test_one_proxy.py takes it by those.
+    lease = Lease(lambda: proxy if "commands" in kind else api, 30, print, pytest.fail)
+    surroundings = SimpleNamespace(api=api, progress=print, warn=pytest.fail, note_record=print)
+    api.writer = Writer(surroundings, api._client.access, check_mode=False, lease=lease)
     yield api
-    writer(api).lease.release()
+    lease.release()
     api.close()
-
-
-def writer(way):
-    """One for each way to the server, as a task has one."""
-    if "writer" not in vars(way):
-        surroundings = SimpleNamespace(api=way, progress=print, warn=pytest.fail, note_record=print)
-        way.writer = Writer(surroundings, way._client.access, check_mode=False)
-    return way.writer
+    proxy.close()
 
 
 def planned(way, path, field, value):
@@ -73,7 +69,7 @@ def planned(way, path, field, value):
 
 
 def undo_all(way):
-    return [writer(way).undo(record) for record in RecordStore(way).newest_first()]
+    return [way.writer.undo(record) for record in RecordStore(way).newest_first()]
 
 
 def before_next_patch(way, interfere, lose_reply=False):
@@ -95,7 +91,7 @@ def before_next_patch(way, interfere, lose_reply=False):
 @pytest.mark.parametrize("original", [{"priority": None}, {"priority": 0}, {"priority": 7}, {}])
 def test_null_zero_and_absent_each_come_back_as_they_were(api, way, original):
     crds.replace(api, crds.SCCS, "privileged", **original)
-    writer(way).apply("scc_priority", "privileged", planned(way, faults.PRIVILEGED, "priority", 21))
+    way.writer.apply("scc_priority", "privileged", planned(way, faults.PRIVILEGED, "priority", 21))
     assert api.get(faults.PRIVILEGED)["priority"] == 21
     undo_all(way)
     assert {key: value for key, value in api.get(faults.PRIVILEGED).items() if key == "priority"} == original
@@ -105,7 +101,7 @@ def test_null_zero_and_absent_each_come_back_as_they_were(api, way, original):
 def test_a_new_order_and_an_empty_field_are_written_and_undone(api, way, field, value):
     crds.replace(api, crds.SCCS, "privileged", users=["a", "b"])
     original = api.get(faults.PRIVILEGED).get(field)
-    writer(way).apply("acme", "privileged", planned(way, faults.PRIVILEGED, field, value))
+    way.writer.apply("acme", "privileged", planned(way, faults.PRIVILEGED, field, value))
     assert api.get(faults.PRIVILEGED)[field] == value
     undo_all(way)
     assert api.get(faults.PRIVILEGED).get(field) == original
@@ -125,9 +121,9 @@ def test_an_undo_says_what_it_has_done(api, way, path, value, said):
     api.create(COLLECTION, {"metadata": {"name": "told"}, "data": {"kept": "1"}})
     snapshot = Snapshot(None, [], resources={resource.key: reader.read(way, resource)})
     change = edits.set_fields("step", "Set it", snapshot, resource, snapshot.one(resource), {path: value})
-    writer(way).apply("acme", "told", change)
+    way.writer.apply("acme", "told", change)
     (record,) = RecordStore(way).newest_first()
-    first, again = writer(way).undo(record), writer(way).undo(record)
+    first, again = way.writer.undo(record), way.writer.undo(record)
     api.delete(f"{COLLECTION}/told")
     assert first == said
     assert again.startswith("Nothing to undo, because the ConfigMap told is already ")
@@ -140,7 +136,7 @@ def test_undo_follows_an_scc_to_the_path_of_the_next_release(plane, api, way):
     assert snapshot.collection(SCCS) == legacy_paths.LEGACY_SCCS
     privileged = next(scc for scc in snapshot.items(SCCS) if scc["metadata"]["name"] == "privileged")
     change = edits.set_fields("raise", "Raise it", snapshot, SCCS, privileged, {("priority",): 11})
-    writer(way).apply("scc_priority", "privileged", change)
+    way.writer.apply("scc_priority", "privileged", change)
     legacy_paths.set_release(plane, "v3.7.23")
     assert undo_all(way) == ["Put priority of the SecurityContextConstraints privileged back to null"]
     assert api.get(faults.PRIVILEGED)["priority"] is None
@@ -153,7 +149,7 @@ def test_an_edit_between_the_read_and_the_write_stands(api, way):
     change = planned(way, ROLE, "rules", RULES)
     before_next_patch(way, lambda: api.patch(ROLE, {"rules": theirs}))
     with pytest.raises(ConflictError, match="changed by someone else"):
-        writer(way).apply("cluster_role", "subject", change)
+        way.writer.apply("cluster_role", "subject", change)
     assert api.get(ROLE)["rules"] == theirs
     assert faults.records(api) == []
 
@@ -163,7 +159,7 @@ def test_an_unrelated_edit_is_kept_and_stops_nothing(api, way):
     faults.cluster_role(api, "subject", faults.ACM_RULES)
     change = planned(way, ROLE, "rules", RULES)
     before_next_patch(way, lambda: api.patch(ROLE, {"metadata": {"labels": {"theirs": "yes"}}}))
-    writer(way).apply("cluster_role", "subject", change)
+    way.writer.apply("cluster_role", "subject", change)
     assert api.get(ROLE)["rules"] == RULES
     undo_all(way)
     assert (api.get(ROLE)["rules"], api.get(ROLE)["metadata"]["labels"]) == (faults.ACM_RULES, {"theirs": "yes"})
@@ -184,7 +180,7 @@ def test_an_object_that_a_controller_keeps_writing_to_is_still_fixed_and_put_bac
     faults.cluster_role(api, "subject", faults.ACM_RULES)
     change = planned(way, ROLE, "rules", RULES)
     edit_before_each_patch(api, way, 12)
-    writer(way).apply("cluster_role", "subject", change)
+    way.writer.apply("cluster_role", "subject", change)
     assert api.get(ROLE)["rules"] == RULES
     edit_before_each_patch(api, way, 12)
     undo_all(way)
@@ -197,7 +193,7 @@ def test_an_object_that_never_holds_still_is_named_and_leaves_no_record(api, way
     change = planned(way, ROLE, "rules", RULES)
     edit_before_each_patch(api, way, 1000)
     with pytest.raises(RemediationError, match="something else wrote to subject just before each of"):
-        writer(way).apply("cluster_role", "subject", change)
+        way.writer.apply("cluster_role", "subject", change)
     assert (api.get(ROLE)["rules"], faults.records(api)) == (faults.ACM_RULES, [])
 
 
@@ -205,13 +201,13 @@ def test_a_write_whose_reply_is_lost_counts_and_keeps_its_record(plane, api, way
     faults.cluster_role(api, "subject", faults.ACM_RULES)
     change = planned(way, ROLE, "rules", RULES)
     before_next_patch(way, lambda: None, lose_reply=True)
-    writer(way).apply("cluster_role", "subject", change)
+    way.writer.apply("cluster_role", "subject", change)
     assert ([verb for verb, _ in plane.writes()], len(faults.records(api))) == (["create", "patch"], 1)
 
 
 def test_undo_does_not_touch_an_object_that_was_created_anew(api, way):
     faults.cluster_role(api, "subject", faults.ACM_RULES)
-    writer(way).apply("cluster_role", "subject", planned(way, ROLE, "rules", RULES))
+    way.writer.apply("cluster_role", "subject", planned(way, ROLE, "rules", RULES))
     faults.cluster_role(api, "subject", RULES)
     with pytest.raises(ConflictError, match=r"created anew.*still has the change.*set rules to \[\{"):
         undo_all(way)
@@ -228,12 +224,12 @@ CREATION = edits.create("step", "Create it", [f"{RBAC}/clusterroles"], BODY)
 
 @EVERY_WAY
 def test_an_object_that_someone_else_created_under_the_name_stays(api, way):
-    writer(way).apply("cluster_role", "subject", CREATION)
+    way.writer.apply("cluster_role", "subject", CREATION)
     assert len(faults.records(api)) == 1
     api.delete(ROLE)
     theirs = way.create(f"{RBAC}/clusterroles", BODY)
     assert "Someone has created another of that name, which stays" in undo_all(way)[0]
-    writer(way).apply("cluster_role", "subject", CREATION)
+    way.writer.apply("cluster_role", "subject", CREATION)
     assert (api.get(ROLE)["metadata"]["uid"], faults.records(api)) == (theirs["metadata"]["uid"], [])
 
 
@@ -267,7 +263,7 @@ def test_a_creation_whose_record_has_no_uid(api, way, creator, monkeypatch):
 
 @EVERY_WAY
 def test_a_created_object_is_deleted_only_while_it_is_unedited(api, way):
-    writer(way).apply("cluster_role", "subject", CREATION)
+    way.writer.apply("cluster_role", "subject", CREATION)
     api.patch(ROLE, {"rules": faults.ACM_RULES})
     with pytest.raises(ConflictError, match="oc delete configmap ocp-upgrade-cluster-role-"):
         undo_all(way)

@@ -38,6 +38,7 @@ class ControlPlane:
         self.kubeconfig = self.directory / "admin.kubeconfig"
         self.ca_file = self.directory / "ca.pem"
         self.server_pem = self.directory / "server.pem"
+        self.lasting_files = self.directory / "lasting"
         self._owned = []
         self._servers = {}
         self._api = None
@@ -67,7 +68,7 @@ class ControlPlane:
     def start(self, kubernetes, admit_accounts=False, flags=()):
         """With admit_accounts a pod needs its service account. That is for 1.34, where it needs no token Secret."""
         self._admit_accounts, self._flags = admit_accounts, flags
-        self.directory.mkdir(parents=True, exist_ok=True)
+        self.lasting_files.mkdir(parents=True, exist_ok=True)
         authority, certificate = _certificates()
         authority.cert_pem.write_to_path(self.ca_file)
         certificate.private_key_and_cert_chain_pem.write_to_path(self.server_pem)
@@ -202,6 +203,10 @@ class ControlPlane:
         """Stop this stand-in together with the servers."""
         self._owned.append(service)
         return service
+
+    def own_for_good(self, service):
+        """As own(), but rewind() leaves it running."""
+        self._servers[id(service)] = service
 
     def stop(self):
         while self._owned:

@@ -23,7 +23,6 @@ from ansible.plugins.callback import CallbackBase
 from ansible.utils.display import Display
 
 from plugins.filter.rules import decide, next_step
-from plugins.plugin_utils.access.live.proxy import Sharing
 from plugins.plugin_utils.access.shell import LocalShell
 from plugins.plugin_utils.base.errors import PlanError, RemediationError
 from plugins.plugin_utils.base.text import printable
@@ -31,13 +30,13 @@ from plugins.plugin_utils.journal.journal import Workspace, digest
 from plugins.plugin_utils.run.task import Task
 from plugins.plugin_utils.run.update import lease_keeper
 
-from . import playbooks
+from . import kept_proxies, playbooks
 
 PREFIX = "ocp_upgrade.remediation."
 PLAYBOOKS = ("assess", "remediate", "restore", "upgrade_control_plane")
 OF_ANSIBLE = {"hosts", "ansible", "cold", "remediation_hooks", "remediation_installer_command"}
 DECISIONS = re.compile(rf"{{{{ (\w+)\.snapshot \| {PREFIX}decide }}}}")
-_checksums, _proxies = {}, []
+_checksums = {}
 
 
 @cache
@@ -234,25 +233,13 @@ class _Task(Task):
         return contextlib.nullcontext(self._run.lifeline)
 
     def live_api(self, is_shared=True):
-        api = super().live_api()
-        # It outlives the task, and Python warns of a running child that nothing refers to.
-        _proxies[:] = [child for child in (*_proxies, api._process) if child and child.poll() is None]
-        return api
+        return kept_proxies.adopt(super().live_api())
 
     def _sharing(self):
-        """A proxy for each login, until the control plane is rewound."""
-        access, plane = self.client.access, self._run.plane
+        access = self.client.access
         settings = sorted(pair for pair in self.environment.items() if pair[0] not in ("HOME", "PATH"))
         login = digest(access.kubeconfig, access.checksum, self.cluster_shell.kubeconfig.read_text(), str(settings))
-        return Sharing(plane.directory / f"proxy-{login}", "", lambda: _lifeline(plane))
-
-
-@contextlib.contextmanager
-def _lifeline(plane):
-    lifeline, own_end = os.pipe()
-    plane.own(SimpleNamespace(stop=lambda: os.close(own_end)))
-    yield lifeline
-    os.close(lifeline)
+        return kept_proxies.sharing(self._run.plane, access.kubeconfig, login)
 
 
 class _Shell(LocalShell):
