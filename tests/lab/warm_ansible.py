@@ -7,8 +7,10 @@ arguments, environment and directory. Ansible reads most settings on import, so 
 import atexit
 import contextlib
 import copy
+import dataclasses
 import gc
 import importlib
+import itertools
 import json
 import os
 import shutil
@@ -19,6 +21,7 @@ import tempfile
 import threading
 import time
 import traceback
+import typing
 from pathlib import Path
 
 COLLECTION = "ansible_collections.ocp_upgrade.remediation"
@@ -117,7 +120,7 @@ def _import_everything():
     cli.init_plugin_loader = lambda _: None
     # Molecule asks for the version with no path to the collection.
     if "ANSIBLE_COLLECTIONS_PATH" in os.environ:
-        _import_the_collection()
+        _import_the_collection(loader)
     for name in USUAL_MODULES:
         importlib.import_module(name)
     for kind in ("become", "connection", "shell"):
@@ -134,11 +137,26 @@ def _import_everything():
     return playbook.main
 
 
-def _import_the_collection():
+def _import_the_collection(loader):
     root = Path(importlib.import_module(COLLECTION).__path__[0])
     for kind in ("action", "filter", "plugin_utils"):
         for path in sorted(root.glob(f"plugins/{kind}/**/[a-z]*.py")):
-            importlib.import_module(".".join([COLLECTION, *path.relative_to(root).with_suffix("").parts]))
+            module = importlib.import_module(".".join([COLLECTION, *path.relative_to(root).with_suffix("").parts]))
+            _read_type_hints(module)
+    for path in root.glob("plugins/action/[a-z]*.py"):
+        loader.action_loader.get(f"ocp_upgrade.remediation.{path.stem}", class_only=True)
+    for path in root.glob("plugins/filter/*.yml"):
+        loader.filter_loader.get(f"ocp_upgrade.remediation.{path.stem}")
+
+
+def _read_type_hints(module):
+    """Each of Ansible's workers would do that again, for the classes that it encodes or decodes."""
+    codec = importlib.import_module(f"{COLLECTION}.plugins.plugin_utils.base.codec")
+    for kind, mode in itertools.product(list(vars(module).values()), typing.get_args(codec.Mode)):
+        if isinstance(kind, type) and dataclasses.is_dataclass(kind) and kind.__module__ == module.__name__:
+            # Some are never encoded, and cannot be.
+            with contextlib.suppress(NameError, TypeError):
+                codec._fields(kind, mode)
 
 
 def _share_what_cannot_change():
