@@ -18,6 +18,8 @@ SCHED_SETATTR, TURN_NANOSECONDS = 314, 25_000_000
 def pytest_configure():
     # A shell starts background jobs with Ctrl-C ignored. The runs that tests interrupt would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Nearly all that collecting the tests makes is kept.
+    gc.disable()
 
 
 def pytest_report_header():
@@ -77,6 +79,7 @@ def pytest_collection_finish():
     """Each full collection of garbage would otherwise walk through all the modules and the tests."""
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()
 
 
 def pytest_terminal_summary(terminalreporter):

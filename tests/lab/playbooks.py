@@ -22,7 +22,6 @@ SCHEMA = json.loads(
     object_hook=lambda part: {**part, "additionalProperties": False} if "required" in part else part,
 )
 VALIDATOR = jsonschema.validators.validator_for(SCHEMA)(SCHEMA)
-VALIDATOR.check_schema(SCHEMA)
 IS_COLD = any(os.environ.get(name) for name in ("LAB_COLD", "LAB_ANSIBLE_BIN"))
 TIMEOUT = 300
 RECORDER = '#!/bin/sh\nset -Ce\nprintf "%s\\0" "$@" >"$0.words"\n/usr/bin/env -0 >"$0.env"\n'

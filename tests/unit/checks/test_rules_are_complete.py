@@ -5,7 +5,7 @@ import grimp
 import pytest
 import yaml
 
-from lab.playbooks import ROOT
+from lab.playbooks import ROOT, SCHEMA, VALIDATOR
 from plugins.plugin_utils.checks.catalogue import RULES
 from tools import generate
 
@@ -16,7 +16,6 @@ SOURCE = re.compile(
     r"|github\.com/(openshift|okd-project|kubernetes|operator-framework|stolostron|medik8s|etcd-io|kubevirt|Azure)/[\w.-]+"
     r"/((issues|pull)/\d+|commit/[0-9a-f]{40}|blob/[\w.-]+/[\w./-]+\.\w+))(#[\w-]+)?"
 )
-GENERATED = generate.files()
 
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
@@ -47,9 +46,14 @@ def test_a_rule_has_its_variables_in_its_role(rule):
         assert rule.options.keys() <= documented.keys()
 
 
-@pytest.mark.parametrize("path", GENERATED, ids=lambda path: str(path.relative_to(ROOT)))
-def test_a_generated_file_is_not_stale(path):
-    assert path.read_text() == GENERATED[path], "Run make generate"
+def test_no_generated_file_is_stale():
+    files = {str(path.relative_to(ROOT)): path.read_text() == text for path, text in generate.files().items()}
+    assert "deploy/collect.sh" in files
+    assert [name for name, is_fresh in files.items() if not is_fresh] == [], "Run make generate"
+
+
+def test_the_reports_schema_is_valid():
+    VALIDATOR.check_schema(SCHEMA)
 
 
 def test_no_rule_imports_another():
