@@ -32,6 +32,7 @@ test:
 pytest: lab $(ANSIBLES) $(COMPILED)
 	$(VENV)/bin/pytest --numprocesses 6 --dist loadgroup --no-loadscope-reorder
 
+# In `make test`, ansible-lint gets the moments in which all the tests wait.
 lint: $(TOOLS)
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
@@ -41,7 +42,7 @@ lint: $(TOOLS)
 	$(VENV)/bin/antsibull-changelog lint
 	$(VENV)/bin/antsibull-changelog lint-changelog-yaml --strict changelogs/changelog.yaml
 	ANSIBLE_COLLECTIONS_PATH=$(CURDIR)/playbooks/collections \
-	  $(VENV)/bin/python -m lab.warm_path $(VENV)/bin/ansible-lint --offline --profile production
+	  nice -n 19 $(VENV)/bin/python -m lab.warm_path $(VENV)/bin/ansible-lint --offline --profile production
 
 unit: $(TOOLS)
 	$(VENV)/bin/pytest tests/unit
