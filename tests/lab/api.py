@@ -67,13 +67,16 @@ class Api:
 
     @contextlib.contextmanager
     def informed(self):
-        """For one pass of a stand-in, which as a real controller does asks nothing again until there is a change."""
+        """For one pass of a stand-in, which as a real controller does asks nothing again until there is a change.
+
+        Gives whether anything has been written since this thread's last pass.
+        """
         informer = self._informer
         informer.mark, plurals = self._changes(informer.mark)
         informer.forget(plurals)
         informer.is_on = True
         try:
-            yield
+            yield plurals is None or bool(plurals)
         finally:
             informer.is_on = False
 

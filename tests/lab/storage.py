@@ -3,6 +3,7 @@
 import base64
 import http.client
 import json
+import threading
 
 # Every key that starts with /registry/.
 OBJECTS = {"key": base64.b64encode(b"/registry/").decode(), "range_end": base64.b64encode(b"/registry0").decode()}
@@ -13,6 +14,8 @@ SERVERS_OWN = (
     b"/registry/prioritylevelconfigurations/",
 )
 DEFINITIONS = b"/registry/apiextensions.k8s.io/customresourcedefinitions/"
+# A single member has nobody to ask whether it is up to date.
+NO_QUORUM = {"serializable": True}
 # etcd allows 128 operations in a transaction.
 BATCH = 100
 
@@ -39,7 +42,11 @@ def _path_of(definition):
 
 class Storage:
     def __init__(self, port, prefix):
-        self._port, self._prefix = port, prefix
+        self._prefix, self._turn = prefix, threading.Lock()
+        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+
+    def __del__(self):
+        self._connection.close()
 
     def put(self, path, item):
         """As a backup is restored: the object keeps the UID and the times that the API server would replace."""
@@ -64,9 +71,9 @@ class Storage:
     def changes(self, mark):
         """A new mark, and the plurals that have been written since this one. None stands for any of them."""
         revision, count = mark or (0, 0)
-        if int(self._call("range", {"key": OBJECTS["key"]})["header"]["revision"]) == revision:
+        if int(self._call("range", {"key": OBJECTS["key"], **NO_QUORUM})["header"]["revision"]) == revision:
             return mark, set()
-        reply = self._call("range", {**OBJECTS, "keys_only": True, "min_mod_revision": revision + 1})
+        reply = self._call("range", {**OBJECTS, **NO_QUORUM, "keys_only": True, "min_mod_revision": revision + 1})
         written, new = reply.get("kvs", ()), (int(reply["header"]["revision"]), int(reply["count"]))
         # A deletion shows only in the count.
         if new[1] != count + sum(int(pair["create_revision"]) > revision for pair in written):
@@ -82,13 +89,10 @@ class Storage:
         }
 
     def _call(self, method, body):
-        connection = http.client.HTTPConnection("127.0.0.1", self._port, timeout=30)
-        try:
-            connection.request("POST", f"/{self._prefix}/kv/{method}", json.dumps(body))
-            response = connection.getresponse()
+        with self._turn:
+            self._connection.request("POST", f"/{self._prefix}/kv/{method}", json.dumps(body))
+            response = self._connection.getresponse()
             reply = response.read()
-        finally:
-            connection.close()
         if response.status != 200:
             raise RuntimeError(f"etcd answered {response.status}: {reply[:500]}")
         return json.loads(reply)

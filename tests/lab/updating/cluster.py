@@ -19,6 +19,8 @@ EDGES = [(START, PATCH), (START, ODD), (ODD, EVEN)]
 ONLY_MASTERS = {"key": f"{layout.ROLE}master", "effect": "NoSchedule"}
 PAUSED = "cluster.x-k8s.io/paused"
 TICK = 0.08
+RESYNC = 0.4
+"""Nothing prompts the stand-ins when a test changes one of their settings."""
 CONTROLLER, ITS_NAMESPACE = "machine-config-controller", "openshift-machine-config-operator"
 
 
@@ -78,7 +80,7 @@ class UpdatingCluster:
         self.versions, self.machines = self.operators.versions, self.operators.machines
         self.components = self.operators.components
         self.unavailable, self.gates = self.components.unavailable, self.components.gates
-        self.moments, self.on_moment, self._log = [], lambda moment: None, None
+        self.moments, self.on_moment, self._log, self._worked_at = [], lambda moment: None, None, 0
         self.operators.install(start, channel, configs)
         self.tick()
         self.go_on()
@@ -121,7 +123,11 @@ class UpdatingCluster:
         self._log = kubelet_logs.file_of(self.plane, ITS_NAMESPACE, name, False)
 
     def tick(self):
-        with self.api.informed():
+        with self.api.informed() as has_changed:
+            due = min(self._worked_at + RESYNC, *(controller.wakes_at for controller in self.operators.controllers))
+            if not has_changed and time.time() < due:
+                return
+            self._worked_at = time.time()
             self._work()
             moment = self._moment()
         if moment not in self.moments[-1:]:
