@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from lab import clusters, drains, faults, gates, in_process, playbooks, thrifty_oc
+from lab import clusters, drains, faults, gates, in_process, kept_proxies, playbooks, thrifty_oc
 from lab.control_plane import RBAC
 from lab.node import Node
 from lab.standins import crds, legacy_paths
@@ -21,6 +21,8 @@ class Planes(dict):
     def __missing__(self, release):
         self[release] = plane = clusters.start(release, self._directories.mktemp(f"lab-{release}-"))
         plane.remember()
+        if not playbooks.IS_COLD:
+            thrifty_oc.lend(playbooks.client(), plane.kubeconfig, f"{kept_proxies.connect(plane).place.directory}/api")
         return plane
 
     def stop_all_but(self, *releases):

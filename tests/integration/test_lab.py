@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +16,9 @@ from lab import binaries, clusters, drains, faults, fixes, gates, in_process, pl
 from lab.api import Api, ApiError
 from lab.control_plane import RBAC
 from lab.processes import wait_for
+from plugins.plugin_utils.access.live.client import Client
+from plugins.plugin_utils.access.live.proxy import ProxyApi
+from plugins.plugin_utils.access.shell import LocalShell
 
 RELEASE = "4.21"
 
@@ -73,6 +78,17 @@ def test_the_thrifty_client_says_what_oc_does_as_a_kubeconfig_changes(plane, tmp
     for port, field in ((1, server), (2, server), (2, ".users[0].name"), (2, "[")):
         plane.write_kubeconfig(kubeconfig, port=port)
         assert [said(thrifty, field), said(thrifty, field)] == [said(binaries.oc(), field)] * 2
+
+
+@pytest.mark.skipif(playbooks.IS_COLD, reason="every run then starts its own")
+@pytest.mark.parametrize("user", ["admin", "guest"])
+def test_a_proxy_is_lent_only_for_the_same_login(plane, tmp_path, user):
+    kubeconfig = plane.write_kubeconfig(tmp_path / "kubeconfig", user=user)
+    client = Client.locate(LocalShell({"HOME": str(tmp_path)}), str(playbooks.client()), str(kubeconfig), "", 30)
+    with closing(ProxyApi(client, client.shell.environment)) as way:
+        review = way.create("/apis/authentication.k8s.io/v1/selfsubjectreviews", {})
+        is_lent = Path(way.place.directory, "api").is_symlink()
+    assert (review["status"]["userInfo"]["username"], is_lent) == (user, user == "admin")
 
 
 @pytest.mark.skipif(playbooks.IS_COLD, reason="every run is then one of Ansible's")

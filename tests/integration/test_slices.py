@@ -7,7 +7,7 @@ import subprocess
 import ansible_runner
 import pytest
 
-from lab import gates, playbooks
+from lab import gates, playbooks, warm_ansible
 from lab.processes import free_port
 
 RELEASE = "4.21"
@@ -20,6 +20,7 @@ def job(directory, playbook, hosts, **variables):
     directory.mkdir(parents=True)
     settings = {**playbooks.command(playbook, directory)["env"], "KUBECONFIG": "/nonexistent"}
     del settings["ANSIBLE_INVENTORY"]
+    settings["ANSIBLE_CONFIG"] = str(warm_ansible.CONFIGURATION)
     run = ansible_runner.run(
         private_data_dir=str(directory),
         playbook=f"ocp_upgrade.remediation.{playbook}",

@@ -24,6 +24,7 @@ SCHEMA = json.loads(
 VALIDATOR = jsonschema.validators.validator_for(SCHEMA)(SCHEMA)
 IS_COLD = any(os.environ.get(name) for name in ("LAB_COLD", "LAB_ANSIBLE_BIN"))
 TIMEOUT = 300
+OUTPUT = "run.log"
 RECORDER = '#!/bin/sh\nset -Ce\nprintf "%s\\0" "$@" >"$0.words"\n/usr/bin/env -0 >"$0.env"\n'
 
 
@@ -91,15 +92,35 @@ def command(playbook, directory, *options, hosts=None, environment=None, ansible
 
 
 def _launch(args, cwd, env, stdin, output=os.devnull, cold=False):
-    if not (cold or IS_COLD or any(Path(cwd).glob("*ansible.cfg"))):
+    has_settings = any(Path(cwd).glob("*ansible.cfg"))
+    if not (cold or IS_COLD or has_settings):
         return warm_ansible.Forked(args, cwd, env, output, output)
-    with open(output, "a") as printed:
-        return subprocess.Popen(args, cwd=cwd, env=env, stdin=stdin, stdout=printed, stderr=printed)
+    if not (IS_COLD or has_settings):
+        env = {"ANSIBLE_CONFIG": str(warm_ansible.CONFIGURATION), **env}
+    with open(output, "a") as file:
+        return subprocess.Popen(args, cwd=cwd, env=env, stdin=stdin, stdout=file, stderr=file)
 
 
 def start(playbook, directory, *options, **keywords):
-    """A run for the test to interrupt. What it prints is lost."""
-    return _launch(**command(playbook, directory, *options, **keywords))
+    """A run for the test to interrupt, or to follow with `printed` and `await_line`."""
+    (output := Path(directory, OUTPUT)).write_text("")
+    return _launch(**command(playbook, directory, *options, **keywords), output=output)
+
+
+def printed(directory):
+    return Path(directory, OUTPUT).read_text(errors="replace")
+
+
+def await_line(run, directory, fragment):
+    """The first that has it."""
+
+    def found():
+        has_ended = run.poll() is not None
+        lines = [line for line in printed(directory).splitlines() if fragment in line]
+        assert lines or not has_ended, printed(directory)
+        return lines
+
+    return wait_for(found, fragment)[0]
 
 
 def finish(arguments, cold=False, listen=None):

@@ -25,8 +25,7 @@ import typing
 from pathlib import Path
 
 COLLECTION = "ansible_collections.ocp_upgrade.remediation"
-# The default of a millisecond keeps a run busy while it waits.
-CONFIGURATION = "[defaults]\ninternal_poll_interval = 0.01\n"
+CONFIGURATION = Path(__file__).with_name("ansible.cfg")
 READ_BY_EACH_RUN = ("ANSIBLE_SSH_", "ANSIBLE_SCP_", "ANSIBLE_SFTP_")
 USUAL_PLUGINS = {
     "action": ["fail", "normal", "set_stats"],
@@ -44,7 +43,7 @@ _lock = threading.Lock()
 class _Parent:
     def __init__(self, python, settings):
         self._home = tempfile.TemporaryDirectory(prefix="warm-ansible-")
-        Path(self._home.name, "ansible.cfg").write_text(CONFIGURATION)
+        shutil.copy(CONFIGURATION, self._home.name)
         self._process = subprocess.Popen(
             [python, "-P", __file__],
             cwd=self._home.name,
