@@ -2,7 +2,7 @@
 
 import json
 import os
-import subprocess
+import signal
 from pathlib import Path
 
 import pytest
@@ -97,15 +97,15 @@ def test_the_proxy_is_private_and_ends_with_a_run_that_is_killed_between_tasks(p
             (sshd.directory / "requiretty").touch()
         host = {**sshd.variables, "ansible_become": "terminal" in way}
         where = {"hosts": {"clusters": {"far": host}}, "environment": sshd.environment}
-    playbook = own_playbook(tmp_path, CONNECT, READ, {"name": "Idle", "pause": {"seconds": 5}})
-    command = playbooks.command(
-        playbook, tmp_path, remediation_oc=oc.program, remediation_kubeconfig=plane.kubeconfig, **where
-    )
-    with subprocess.Popen(**command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as run:
-        next(line for line in run.stdout if "Pausing" in line)
+    # The worker of a `pause` could wait for ever for a run that is killed.
+    playbook = own_playbook(tmp_path, CONNECT, READ, {"name": "Idle", "raw": "sleep 20", "delegate_to": "localhost"})
+    settings = {"remediation_oc": oc.program, "remediation_kubeconfig": plane.kubeconfig, **where}
+    with playbooks.start(playbook, tmp_path, **settings) as run:
+        playbooks.await_line(run, tmp_path, "TASK [Idle]")
         ((pid, place),) = oc.proxies()
         assert (place.stat().st_mode & 0o777, os.path.exists(f"/proc/{pid}/exe")) == (0o700, True)
         run.kill()
+    assert (run.returncode, "PLAY RECAP" in playbooks.printed(tmp_path)) == (-signal.SIGKILL, False)
     oc.await_the_end()
 
 
