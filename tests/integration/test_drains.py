@@ -123,11 +123,9 @@ def test_restore_refuses_before_the_upgrade_and_while_a_pool_cannot_finish(plane
 def test_restore_waits_for_the_cluster_version_and_then_for_the_pools(plane, api, relaxed, tmp_path):
     crds.set_cluster_version(api, "4.21.3", updating_to="4.22.1")
     gates.pool(api, updated=0)
-    command = playbooks.command(
-        "restore", tmp_path, remediation_kubeconfig=plane.kubeconfig, remediation_restore_timeout="120"
-    )
-    with subprocess.Popen(**command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as run:
-        assert "The update to 4.22.1 is under way" in next(line for line in run.stdout if "Waiting up to" in line)
+    settings = {"remediation_kubeconfig": plane.kubeconfig, "remediation_restore_timeout": "120"}
+    with playbooks.start("restore", tmp_path, **settings) as run:
+        assert "The update to 4.22.1 is under way" in playbooks.await_line(run, tmp_path, "Waiting up to")
         api.patch(gates.VERSION, {"status": {"history": [{"state": "Completed", "version": "4.22.1"}]}})
         plane.mark()
         wait_for(lambda: any("machineconfigpools" in path for _, path in plane.requests()), "another look")
@@ -135,9 +133,8 @@ def test_restore_waits_for_the_cluster_version_and_then_for_the_pools(plane, api
             run.wait(1)
         assert api.get(DB)["spec"]["minAvailable"] == 0
         api.patch(f"{crds.POOLS}/worker", {"status": {"updatedMachineCount": 3}})
-        output = run.stdout.read()
     assert (run.returncode, api.get(DB)["spec"]["minAvailable"], faults.records(api)) == (0, 1, [])
-    assert "OpenShift 4.22.1" in output
+    assert "OpenShift 4.22.1" in playbooks.printed(tmp_path)
 
 
 def test_the_pruners_rerun_belongs_to_its_cron_job(api, play, request):

@@ -1,7 +1,6 @@
 """A login that ends in the middle of a run, and a run that is interrupted, while budgets are relaxed."""
 
 import signal
-import subprocess
 
 import pytest
 
@@ -46,20 +45,17 @@ def test_restore_says_that_the_login_has_expired_and_takes_up_the_new_one(plane,
     faults.bind(api, "everything", faults.account(api, "shop", "night-shift"))
     token = api.create(f"{accounts}/night-shift/token", {"spec": {}})["status"]["token"]
     kubeconfig = plane.write_kubeconfig(tmp_path / "login", token=token)
-    command = playbooks.command(
-        "restore", tmp_path, remediation_kubeconfig=kubeconfig, remediation_restore_timeout="90"
-    )
-    with subprocess.Popen(**command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as run:
-        next(line for line in run.stdout if "Waiting up to" in line)
+    settings = {"remediation_kubeconfig": kubeconfig, "remediation_restore_timeout": "90"}
+    with playbooks.start("restore", tmp_path, **settings) as run:
+        playbooks.await_line(run, tmp_path, "Waiting up to")
         assert (len(unrestored(tmp_path)), api.find(f"{LEASES}/ocp-upgrade-remediation")) == (3, None)
         api.delete(f"{accounts}/night-shift")
-        next(line for line in run.stdout if "has expired or is wrong. Log in again with oc login" in line)
+        playbooks.await_line(run, tmp_path, "has expired or is wrong. Log in again with oc login")
         plane.write_kubeconfig(kubeconfig, port=free_port())
-        next(line for line in run.stdout if "now names https://127.0.0.1" in line)
+        playbooks.await_line(run, tmp_path, "now names https://127.0.0.1")
         crds.set_cluster_version(api, "4.22.1")
         plane.write_kubeconfig(kubeconfig)
-        output = run.stdout.read()
-    assert (run.returncode, relaxed(api), faults.records(api)) == (0, [], []), output
+    assert (run.returncode, relaxed(api), faults.records(api)) == (0, [], []), playbooks.printed(tmp_path)
 
 
 @pytest.mark.parametrize("end", ["expiry", "Ctrl-C"])
@@ -77,7 +73,6 @@ def test_the_report_lists_what_was_relaxed_before_the_run_ended(plane, api, tmp_
         return hang_up()
 
     proxy.inject(after_two_budgets)
-    command = playbooks.command("remediate", tmp_path, remediation_kubeconfig=proxy.kubeconfig, **BUDGETS)
-    with subprocess.Popen(**command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+    with playbooks.start("remediate", tmp_path, remediation_kubeconfig=proxy.kubeconfig, **BUDGETS) as run:
         assert run.wait(120) != 0
     assert unrestored(tmp_path) == relaxed(api) == ["shop/a", "shop/b"]

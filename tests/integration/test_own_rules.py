@@ -10,7 +10,6 @@ import pytest
 import yaml
 
 from lab import binaries, faults, gates, playbooks
-from lab.processes import wait_for
 from lab.standins import crds, legacy_paths
 
 RELEASE = "4.21"
@@ -71,10 +70,9 @@ def test_the_example_in_the_docs(plane, api, play, exporter, tmp_path):
     assert "The upgrade has not happened" in play(*restore).cluster["errors"][0]
     crds.set_cluster_version(api, "4.22.1")
     gates.pool(api, updated=1)
-    command, log = playbooks.command(restore[0], tmp_path, remediation_kubeconfig=plane.kubeconfig), tmp_path / "log"
-    with log.open("w") as output, subprocess.Popen(**command, stdout=output, stderr=output) as waiting:
+    with playbooks.start(restore[0], tmp_path, remediation_kubeconfig=plane.kubeconfig) as waiting:
         try:
-            wait_for(lambda: "1 of 3" in log.read_text(), "restore to wait for the workers", 120)
+            playbooks.await_line(waiting, tmp_path, "1 of 3")
             time.sleep(1)
             assert (waiting.poll(), exporter()) == (None, 0)
         finally:
