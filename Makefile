@@ -24,25 +24,25 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: lab
 	$(VENV)/bin/python -m demo
 
-# Installing and linting mostly use one core, so two things run at a time.
+# Installing mostly uses one core, so two things run at a time. The slow linters get the moments when all tests wait.
 test:
-	$(MAKE) --jobs=2 --no-print-directory lint pytest
+	$(MAKE) --jobs=2 --no-print-directory $(TOOLS) $(ANSIBLES) lab $(COMPILED)
+	$(MAKE) --jobs=2 --no-print-directory lint pytest WHEN_IDLE="nice -n 19"
 
 # The tests wait for servers about half of the time, so each of two cores takes three workers.
 pytest: lab $(ANSIBLES) $(COMPILED)
 	$(VENV)/bin/pytest --numprocesses 6 --dist loadgroup --no-loadscope-reorder
 
-# In `make test`, ansible-lint gets the moments in which all the tests wait.
 lint: $(TOOLS)
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
-	$(VENV)/bin/mypy
+	$(WHEN_IDLE) $(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports --no-cache --no-logo
 	$(VENV)/bin/shellcheck .ci/run deploy/*.sh plugins/plugin_utils/access/node/scripts/*.sh tests/lab/drivers/*.sh
 	$(VENV)/bin/antsibull-changelog lint
 	$(VENV)/bin/antsibull-changelog lint-changelog-yaml --strict changelogs/changelog.yaml
 	ANSIBLE_COLLECTIONS_PATH=$(CURDIR)/playbooks/collections \
-	  nice -n 19 $(VENV)/bin/python -m lab.warm_path $(VENV)/bin/ansible-lint --offline --profile production
+	  $(WHEN_IDLE) $(VENV)/bin/python -m lab.warm_path $(VENV)/bin/ansible-lint --offline --profile production
 
 unit: $(TOOLS)
 	$(VENV)/bin/pytest tests/unit

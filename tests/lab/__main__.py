@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from . import binaries, clusters, faults, thrifty_oc
@@ -20,12 +21,9 @@ LIFETIME_SECONDS = 1800
 
 
 def fetch():
-    for kubernetes in clusters.KUBERNETES.values():
-        binaries.program(kubernetes, "etcd")
-    binaries.oc()
-    binaries.program("ssh", "sshd")
-    binaries.program("prometheus", "prometheus")
-    binaries.program("registry", "crane")
+    # Unpacking a package takes one core.
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(binaries.installed, [*clusters.KUBERNETES.values(), "oc", "ssh", "prometheus", "registry"]))
     binaries.c_compiler()
 
 

@@ -35,7 +35,11 @@ CACHE = Path(os.environ.get("LAB_CACHE") or Path.home() / ".cache" / "ocp-upgrad
 
 
 def program(package_set, name):
-    """The path of a pinned program, installed on first use."""
+    return installed(package_set) / "bin" / name
+
+
+def installed(package_set):
+    """The directory of pinned packages, which are installed on first use."""
     pins = PINS[package_set]
     prefix = CACHE / f"{package_set}-{hashlib.sha256(repr(pins).encode()).hexdigest()[:8]}"
     complete = prefix / ".complete"
@@ -50,7 +54,7 @@ def program(package_set, name):
                 shutil.rmtree(prefix, ignore_errors=True)
                 subprocess.run([sys.executable, "-P", __file__, prefix, *pins], check=True)
                 complete.touch()
-    return prefix / "bin" / name
+    return prefix
 
 
 def _install(pins, prefix):
