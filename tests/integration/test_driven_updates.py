@@ -39,7 +39,7 @@ pytestmark = pytest.mark.in_process
 def test_a_patch_update_from_preview_to_a_second_run(cluster, update, plane, tmp_path):
     originals = cluster.originals()
     backup = ["sh", "-c", 'oc get clusterversion version -o json > "backup-$REMEDIATION_TO.json"']
-    command = {"remediation_backup_command": backup, "remediation_backup_taken": None}
+    command = {"remediation_backup_command": backup, "remediation_backup_taken": None, "remediation_skip": None}
     preview = update("--check", **command)
     assert (preview.code, stored_writes(plane), list(tmp_path.glob("backup-*"))) == (0, [], [])
     assert in_order(

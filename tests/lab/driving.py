@@ -14,6 +14,15 @@ PLAYBOOK = "upgrade_control_plane"
 APPROVED = "pdb_blocks_drain:shop/db,machine_health_check:*"
 LEASE = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/ocp-upgrade-remediation"
 DONE = "Completed"
+BYSTANDERS = (
+    "api_service_unavailable,bootstrap_marker,cert_rotation_override,cluster_role,csr_pending,custom_scc,"
+    "daemonset_pods,hosted_update_refused,hosted_update_stuck,image_policy_conflict,image_pruner,kernel_module,"
+    "monitoring_config,monitoring_prometheus_adapter,monitoring_reserved_label,node_health_check,node_pool_skew,"
+    "node_pool_stuck,oauth_certificate,olm_bundle_unpack,olm_catalog_pinned,olm_stuck,operator_unmanaged,"
+    "platform_quota,registry_policy,removed_api,scc_granted_to_all,stored_version,trusted_ca,unsupported_overrides,"
+    "virtualization_jsonpatch,vm_blocks_drain,vm_machine_type,vm_migration_quota,vm_workload_updates"
+)
+"""Rules about what the stand-ins of an update never touch. They make half of the requests of each assessment."""
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +45,8 @@ def cluster(running, plane):
 def update(play):
     def run(*options, to=PATCH, **variables):
         usual = {"remediation_approve": APPROVED, "remediation_backup_taken": "true", "remediation_route": to}
-        return play(PLAYBOOK, *options, **{**usual, "remediation_upgrade_timeout": "120", **variables})
+        usual |= {"remediation_upgrade_timeout": "120", "remediation_skip": BYSTANDERS}
+        return play(PLAYBOOK, *options, **usual | variables)
 
     return run
 

@@ -7,6 +7,7 @@ import threading
 from types import SimpleNamespace
 
 from lab import gates
+from lab.driving import BYSTANDERS
 from lab.processes import wait_for
 from lab.rollout import layout
 from lab.updating.controller import Delays, minor
@@ -112,6 +113,7 @@ def replayed(history, running, play, directory):
     settings = {
         "remediation_route": ",".join(history.releases[1:]),
         "remediation_approve": ",".join(approved),
+        "remediation_skip": BYSTANDERS,
         "remediation_control_plane_only": str(history.control_plane_only),
         "remediation_resume_pools": ",".join(held) if history.resume == "same" else None,
         "remediation_backup_command": ["sh", "-c", BACKUP],
