@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from lab import playbooks
-from lab.driving import APPROVED, PLAYBOOK, RELEASE, cluster, plane, running, stored_writes
+from lab.driving import APPROVED, BYSTANDERS, PLAYBOOK, RELEASE, cluster, plane, running, stored_writes
 from lab.faults import UPDATE_LOG
 from lab.processes import descendants, is_alive, wait_for
 from lab.updating.cluster import PATCH, START
@@ -23,6 +23,7 @@ SETTINGS = {
     "remediation_approve": APPROVED,
     "remediation_backup_taken": "true",
     "remediation_upgrade_timeout": "120",
+    "remediation_skip": BYSTANDERS,
 }
 
 
