@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -43,7 +44,8 @@ def serve(scenario, directory):
     running = root / "running"
     with running.open("w") as lock, contextlib.ExitStack() as started:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        thrifty_oc.install(install_systemctl(root / "bin"))
+        programs = install_systemctl(root / "bin")
+        (programs / "oc").symlink_to(binaries.oc()) if os.environ.get("LAB_COLD") else thrifty_oc.install(programs)
         for name, (release, states) in SCENARIOS[scenario].items():
             plane = clusters.start(release, root / name)
             started.callback(plane.stop)
