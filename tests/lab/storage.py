@@ -90,9 +90,13 @@ class Storage:
 
     def _call(self, method, body):
         with self._turn:
-            self._connection.request("POST", f"/{self._prefix}/kv/{method}", json.dumps(body))
-            response = self._connection.getresponse()
-            reply = response.read()
+            try:
+                self._connection.request("POST", f"/{self._prefix}/kv/{method}", json.dumps(body))
+                response = self._connection.getresponse()
+                reply = response.read()
+            except BaseException:
+                self._connection.close()  # The next call opens it again.
+                raise
         if response.status != 200:
             raise RuntimeError(f"etcd answered {response.status}: {reply[:500]}")
         return json.loads(reply)
