@@ -3,7 +3,6 @@
 import contextlib
 import fcntl
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -14,7 +13,7 @@ from pathlib import Path
 from . import binaries, clusters, faults, thrifty_oc
 from .control_plane import ControlPlane
 from .node import Node, install_systemctl
-from .processes import wait_for
+from .processes import IS_COLD, wait_for
 from .scenarios import SCENARIOS
 
 # A lab whose molecule run was killed ends by itself.
@@ -45,7 +44,10 @@ def serve(scenario, directory):
     with running.open("w") as lock, contextlib.ExitStack() as started:
         fcntl.flock(lock, fcntl.LOCK_EX)
         programs = install_systemctl(root / "bin")
-        (programs / "oc").symlink_to(binaries.oc()) if os.environ.get("LAB_COLD") else thrifty_oc.install(programs)
+        if IS_COLD:
+            (programs / "oc").symlink_to(binaries.oc())
+        else:
+            thrifty_oc.install(programs)
         for name, (release, states) in SCENARIOS[scenario].items():
             plane = clusters.start(release, root / name)
             started.callback(plane.stop)

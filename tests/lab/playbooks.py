@@ -12,7 +12,7 @@ import jsonschema
 
 from . import binaries, warm_ansible
 from .node import install_systemctl
-from .processes import wait_for
+from .processes import IS_COLD, wait_for
 
 ROOT = Path(__file__).parents[2]
 ANSIBLE_BIN = Path(os.environ.get("LAB_ANSIBLE_BIN") or Path(sys.executable).parent)
@@ -22,7 +22,6 @@ SCHEMA = json.loads(
     object_hook=lambda part: {**part, "additionalProperties": False} if "required" in part else part,
 )
 VALIDATOR = jsonschema.validators.validator_for(SCHEMA)(SCHEMA)
-IS_COLD = any(os.environ.get(name) for name in ("LAB_COLD", "LAB_ANSIBLE_BIN"))
 TIMEOUT = 300
 OUTPUT = "run.log"
 RECORDER = '#!/bin/sh\nset -Ce\nprintf "%s\\0" "$@" >"$0.words"\n/usr/bin/env -0 >"$0.env"\n'
@@ -112,15 +111,17 @@ def printed(directory):
 
 
 def await_line(run, directory, fragment):
-    """The first that has it."""
+    """The first that has it, after the line that was last awaited of this run."""
 
     def found():
         has_ended = run.poll() is not None
-        lines = [line for line in printed(directory).splitlines() if fragment in line]
-        assert lines or not has_ended, printed(directory)
-        return lines
+        unread = list(enumerate(printed(directory).splitlines(), 1))[getattr(run, "lines_read", 0) :]
+        match = next((pair for pair in unread if fragment in pair[1]), None)
+        assert match or not has_ended, printed(directory)
+        return match
 
-    return wait_for(found, fragment)[0]
+    run.lines_read, line = wait_for(found, fragment)
+    return line
 
 
 def finish(arguments, cold=False, listen=None):

@@ -1,6 +1,7 @@
 """Child processes that end with the lab, and waiting for them."""
 
 import contextlib
+import os
 import socket
 import subprocess
 import sys
@@ -13,6 +14,7 @@ DIE_WITH_PARENT = "import ctypes, os, sys; ctypes.CDLL(None).prctl(1, 9); os.exe
 THRIFT = {"GOGC": "400", "GOMAXPROCS": "1"}
 # Only a failure waits so long. On a machine that is busy with other work, an API server can take minutes to start.
 PATIENCE = 300
+IS_COLD = any(os.environ.get(name) for name in ("LAB_COLD", "LAB_ANSIBLE_BIN"))
 
 
 def free_port():
