@@ -51,7 +51,7 @@ def way(plane, tmp_path, request):
         client = Client.locate(shell, str(program), str(plane.kubeconfig), "lab", 30)
         client._help = HELP.setdefault(program, {})
         api = HostProxyApi(client, lambda: shell) if kind == "curl" else CommandApi(client)
-    # The Lease would be a third of the commands. test_one_proxy.py takes it by those.
+    # Each request for the Lease would start a client. test_one_proxy.py takes it by commands.
     lease = Lease(lambda: proxy if "commands" in kind else api, 30, print, pytest.fail)
     surroundings = SimpleNamespace(api=api, progress=print, warn=pytest.fail, note_record=print)
     api.writer = Writer(surroundings, api._client.access, check_mode=False, lease=lease)

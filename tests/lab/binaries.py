@@ -65,7 +65,7 @@ def _install(pins, prefix):
 
     async def install():
         records = await rattler.solve(["conda-forge"], pins, virtual_packages=rattler.VirtualPackage.detect())
-        # No kubelet runs, and unpacking it takes a sixth of the time.
+        # No kubelet runs, and its package is slow to unpack.
         records = [record for record in records if record.name.normalized != "kubernetes-node"]
         await rattler.install(records, target_prefix=prefix, cache_dir=CACHE / "packages", show_progress=False)
 
