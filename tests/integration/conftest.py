@@ -37,6 +37,11 @@ def _thrifty_client(tmp_path_factory):
         playbooks.client = lambda: program
 
 
+@pytest.fixture(autouse=True)
+def _unforked_tasks(request, monkeypatch):
+    monkeypatch.setattr(playbooks, "FORKS_TASKS", bool(request.node.get_closest_marker("by_ansible")))
+
+
 @pytest.fixture(scope="session")
 def running_planes(tmp_path_factory):
     yield (started := Planes(tmp_path_factory))

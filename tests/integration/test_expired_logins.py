@@ -10,6 +10,7 @@ from lab.processes import free_port, wait_for
 from lab.standins import crds
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.by_ansible
 BUDGETS = {"remediation_only": "pdb_blocks_drain", "remediation_approve": "*"}
 LEASES = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases"
 

@@ -55,9 +55,10 @@ def test_a_write_that_is_sent_again_after_a_conflict_counts_once(plane, temporar
     assert plane.writes() == [("update", path)] * 2
 
 
-def test_a_forked_run_says_and_reads_what_a_cold_one_does(plane, api, tmp_path):
-    def outcome(cold):
+def test_a_forked_run_says_and_reads_what_a_cold_one_does(plane, api, tmp_path, monkeypatch):
+    def outcome(cold=False, forks_tasks=True):
         plane.mark()
+        monkeypatch.setattr(playbooks, "FORKS_TASKS", forks_tasks)
         run = playbooks.run("remediate", tmp_path, "--check", cold=cold, remediation_kubeconfig=plane.kubeconfig)
         return run.code, run.output, run.cluster["findings"], sorted(plane.requests())
 
@@ -65,7 +66,16 @@ def test_a_forked_run_says_and_reads_what_a_cold_one_does(plane, api, tmp_path):
     cold = outcome(cold=True)
     assert [finding["rule"] for finding in cold[2]] == ["cluster_role"]
     # Twice, since the second fork must inherit nothing from the first.
-    assert [outcome(cold=False), outcome(cold=False)] == [cold, cold]
+    assert [outcome(forks_tasks=False), outcome()] == [cold, cold]
+
+
+@pytest.mark.skipif(playbooks.IS_COLD, reason="every task then has a process")
+@pytest.mark.parametrize(("hosts", "processes"), [("a", 1), ("ab", 4)])
+def test_tasks_that_could_overlap_keep_their_own_processes(tmp_path, hosts, processes):
+    task = {"debug": {"msg": "process {{ lookup('file', '/proc/self/stat').split() | first }}"}}
+    (tmp_path / "own.yml").write_text(json.dumps([{"hosts": "all", "gather_facts": False, "tasks": [task, task]}]))
+    run = playbooks.run("own.yml", tmp_path, hosts={"clusters": {name: {} for name in hosts}})
+    assert len(set(re.findall(r"process (\d+)", run.output))) == processes, run.output
 
 
 def test_the_thrifty_client_says_what_oc_does_as_a_kubeconfig_changes(plane, tmp_path):
@@ -91,6 +101,7 @@ def test_a_proxy_is_lent_only_for_the_same_login(plane, tmp_path, user):
     assert (review["status"]["userInfo"]["username"], is_lent) == (user, user == "admin")
 
 
+@pytest.mark.by_ansible
 @pytest.mark.skipif(playbooks.IS_COLD, reason="every run is then one of Ansible's")
 def test_a_run_in_process_asks_writes_and_reports_what_the_playbook_does(plane, api, tmp_path):
     def outcomes(run):

@@ -10,6 +10,7 @@ from lab.fault_proxy import FaultProxy, hang_up
 from lab.processes import wait_for
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.by_ansible
 LEASE = "/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/ocp-upgrade-remediation"
 CREDENTIALS = {"remediation_only": "cloud_credentials", "remediation_approve": "cloud_credentials:4.22"}
 

@@ -13,6 +13,7 @@ from lab.processes import free_port, wait_for
 from lab.sshd import Sshd
 
 RELEASE = "4.21"
+pytestmark = pytest.mark.by_ansible
 RULE = "cluster_version_overrides"
 CONNECT = {"ocp_upgrade.remediation.connect": {"rules": [RULE]}}
 READ = {"ocp_upgrade.remediation.snapshot": {"rules": [RULE]}, "register": "read"}

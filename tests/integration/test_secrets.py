@@ -30,6 +30,7 @@ def vault(directory, **secrets):
     return "--vault-password-file=password", "-e", "@vault.yml"
 
 
+@pytest.mark.by_ansible
 def test_a_vaulted_approval_is_shown_nowhere_and_its_plan_and_commands_work(api, play, tmp_path):
     gates.overrides(api)
     gates.gate(api)

@@ -24,6 +24,8 @@ SCHEMA = json.loads(
 VALIDATOR = jsonschema.validators.validator_for(SCHEMA)(SCHEMA)
 TIMEOUT = 300
 OUTPUT = "run.log"
+FORKS_TASKS = True
+"""Most tests turn that off: see `unforked_tasks`. A run that a test may interrupt always does."""
 RECORDER = '#!/bin/sh\nset -Ce\nprintf "%s\\0" "$@" >"$0.words"\n/usr/bin/env -0 >"$0.env"\n'
 
 
@@ -90,10 +92,10 @@ def command(playbook, directory, *options, hosts=None, environment=None, ansible
     return {"args": [*argv, *options], "cwd": directory, "env": settings, "stdin": subprocess.DEVNULL}
 
 
-def _launch(args, cwd, env, stdin, output=os.devnull, cold=False):
+def _launch(args, cwd, env, stdin, output=os.devnull, cold=False, forks_tasks=True):
     has_settings = any(Path(cwd).glob("*ansible.cfg"))
     if not (cold or IS_COLD or has_settings):
-        return warm_ansible.Forked(args, cwd, env, output, output)
+        return warm_ansible.Forked(args, cwd, env, output, output, forks_tasks)
     if not (IS_COLD or has_settings):
         env = {"ANSIBLE_CONFIG": str(warm_ansible.CONFIGURATION), **env}
     with open(output, "a") as file:
@@ -135,7 +137,8 @@ def finish(arguments, cold=False, listen=None):
             listen(Path(output.name).read_text(errors="replace"))
         return process.poll() is not None
 
-    with tempfile.NamedTemporaryFile("r") as output, _launch(**arguments, output=output.name, cold=cold) as process:
+    way = {"cold": cold, "forks_tasks": FORKS_TASKS}
+    with tempfile.NamedTemporaryFile("r") as output, _launch(**arguments, **way, output=output.name) as process:
         try:
             wait_for(has_ended, "the run to end", TIMEOUT, pause=0.03)
         except BaseException:

@@ -9,7 +9,7 @@ import contextlib
 import copy
 import dataclasses
 import gc
-import importlib
+import importlib.util
 import itertools
 import json
 import os
@@ -68,7 +68,7 @@ class _Parent:
 class Forked:
     """As much of `subprocess.Popen` as the tests need. What the run prints is added to the named files."""
 
-    def __init__(self, args, cwd, env, stdout, stderr):
+    def __init__(self, args, cwd, env, stdout, stderr, forks_tasks=True):
         settings = {
             name: value
             for name, value in env.items()
@@ -79,7 +79,8 @@ class Forked:
         with _lock:
             self._parent = _parents.get(key) or _parents.setdefault(key, _Parent(python, settings))
         self.args, self.returncode, self._polling = args, None, threading.Lock()
-        self.pid = self._parent.ask(args=args, cwd=cwd, env=env, stdout=stdout, stderr=stderr)
+        forks_tasks |= python.parent != Path(sys.executable).parent
+        self.pid = self._parent.ask(args=args, cwd=cwd, env=env, outputs=[stdout, stderr], forks_tasks=forks_tasks)
 
     def poll(self):
         """The parent reaps the run only when asked, so until then its process id cannot be a stranger's."""
@@ -109,6 +110,13 @@ class Forked:
 
     def __exit__(self, *_):
         self.wait()
+
+
+def _beside_this(name):
+    """The parent must not have the lab's directory on its path, or a playbook could import from it."""
+    spec = importlib.util.spec_from_file_location(name, Path(__file__).with_name(f"{name}.py"))
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    return module
 
 
 def _import_everything():
@@ -166,8 +174,8 @@ def _share_what_cannot_change():
             copy._deepcopy_dispatch[kind] = lambda value, _: value
 
 
-def _play(main, args, cwd, env, stdout, stderr):
-    for target, path in enumerate((os.devnull, stdout, stderr)):
+def _play(main, args, cwd, env, outputs, forks_tasks):
+    for target, path in enumerate((os.devnull, *outputs)):
         os.dup2(source := os.open(path, os.O_WRONLY | os.O_APPEND if target else os.O_RDONLY), target)
         os.close(source)
     os.chdir(cwd)
@@ -178,6 +186,8 @@ def _play(main, args, cwd, env, stdout, stderr):
     constants.DEFAULT_HOST_LIST = constants.config.get_config_value("DEFAULT_HOST_LIST")
     (temporary := Path.home() / ".ansible" / "tmp").mkdir(0o700, parents=True, exist_ok=True)
     constants.DEFAULT_LOCAL_TMP = tempfile.mkdtemp(prefix=f"ansible-local-{os.getpid()}", dir=temporary)
+    if not forks_tasks:
+        _beside_this("unforked_tasks").begin(COLLECTION)
     try:
         main()
     except SystemExit as end:

@@ -26,7 +26,8 @@ class _Handler(socketserver.StreamRequestHandler):
     def handle(self):
         caller, words, cwd, env = json.loads(self.rfile.readline())
         args = [Path(sys.executable).with_name("ansible-playbook"), *words]
-        self.wfile.write(b"%d" % Forked(args, cwd, env, f"/proc/{caller}/fd/1", f"/proc/{caller}/fd/2").wait())
+        run = Forked(args, cwd, env, f"/proc/{caller}/fd/1", f"/proc/{caller}/fd/2", forks_tasks=False)
+        self.wfile.write(b"%d" % run.wait())
 
 
 def main(*command):
