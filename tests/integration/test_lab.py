@@ -139,24 +139,34 @@ def test_the_forked_syntax_check_of_the_linter_still_fails(tmp_path):
     assert (done.returncode, "debgu" in done.stderr, done.stdout) == (4, True, "")
 
 
-@pytest.mark.parametrize("plane", ["3.6", "4.21"], indirect=True)
+@pytest.mark.parametrize("plane", ["3.6", "4.2", "4.21"], indirect=True)
 def test_a_stand_in_sees_every_write_though_it_does_not_ask_twice(api):
     def seen():
-        with api.informed():
-            return api.find(node), api.items(f"{RBAC}/clusterroles")
+        with api.informed() as has_changed:
+            return has_changed, read()
 
-    node = "/api/v1/nodes/seen"
+    def read():
+        listings = f"{RBAC}/clusterroles", "/api/v1/pods", "/api/v1/configmaps"
+        return api.find(node), api.find(f"{maps}/seen"), *map(api.items, listings)
+
+    node, maps = "/api/v1/nodes/seen", "/api/v1/namespaces/kube-system/configmaps"
     writes = [
         lambda: api.create("/api/v1/nodes", {"metadata": {"name": "seen"}}),
         lambda: api.patch(node, {"spec": {"unschedulable": True}}),
         lambda: (api.delete(node), faults.cluster_role(api, "seen", [])),
         lambda: api.delete(f"{RBAC}/clusterroles/seen"),
+        lambda: (faults.pod(api, "seen"), api.create(maps, {"metadata": {"name": "seen"}})),
+        lambda: faults.remove_pods(api),
+        lambda: (api.delete(f"{maps}/seen"), api.create(maps, {"metadata": {"name": "other"}})),
+        lambda: api.delete(f"{maps}/other"),
     ]
     seen()
     with ThreadPoolExecutor(1) as someone_else:
         for write in writes:
             someone_else.submit(write).result()
-            assert seen() == (api.find(node), api.items(f"{RBAC}/clusterroles"))
+            assert seen() == (True, read())
+        someone_else.submit(api.namespace, "unseen").result()
+        assert seen() == (False, read())
 
 
 @pytest.mark.parametrize("plane", ["3.6", "4.2", "4.9", "4.21"], indirect=True)

@@ -2,9 +2,9 @@
 
 import collections
 import contextlib
+import functools
 import http.client
 import json
-import re
 import selectors
 import ssl
 import threading
@@ -16,14 +16,27 @@ class ApiError(Exception):
         self.code = code
 
 
+@functools.lru_cache(1024)
+def _place_of(path):
+    """The plural, and the namespace or "" for all of them."""
+    words = path.partition("?")[0].split("/")[3 if path.startswith("/api/") else 4 :] or [""]
+    return (words[2], words[1]) if words[0] == "namespaces" and len(words) > 2 else (words[0], "")
+
+
+def _overlap(one, other):
+    return one[0] == other[0] and (one[1] == other[1] or not (one[1] and other[1]))
+
+
 class _Informer(threading.local):
     def __init__(self):
-        self.is_on, self.mark, self.replies = False, None, {}
+        self.is_on, self.mark, self.replies = False, None, collections.defaultdict(dict)
 
-    def forget(self, words):
-        """The replies whose paths have any of these words. None stands for all."""
-        kept = () if words is None else self.replies.items()
-        self.replies = {path: reply for path, reply in kept if words.isdisjoint(re.split("[/?]", path))}
+    def forget(self, places):
+        """None stands for all. Says whether the stand-in has ever read from any of them."""
+        stale = [own for own in self.replies if places is None or any(_overlap(own, place) for place in places)]
+        for place in stale:
+            self.replies[place].clear()
+        return places is None or bool(stale)
 
 
 class Api:
@@ -69,23 +82,22 @@ class Api:
     def informed(self):
         """For one pass of a stand-in, which as a real controller does asks nothing again until there is a change.
 
-        Gives whether anything has been written since this thread's last pass.
+        Gives whether anything that this thread reads has been written since its last pass.
         """
         informer = self._informer
-        informer.mark, plurals = self._changes(informer.mark)
-        informer.forget(plurals)
+        informer.mark, places = self._changes(informer.mark)
         informer.is_on = True
         try:
-            yield plurals is None or bool(plurals)
+            yield informer.forget(places)
         finally:
             informer.is_on = False
 
     def request(self, method, path, body=None, content_type="application/json"):
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": content_type}
         if method != "GET":
-            # Unlike an eviction, a patch changes no other kind.
-            self._informer.forget(set(path.removesuffix("/status").split("/")[-2:]) if method == "PATCH" else None)
-        known = self._informer.replies if self._informer.is_on and method == "GET" else {}
+            also = [("poddisruptionbudgets", "")] if path.endswith("/eviction") else []
+            self._informer.forget([_place_of(path), *also])
+        known = self._informer.replies[_place_of(path)] if self._informer.is_on and method == "GET" else {}
         if path not in known:
             known[path] = self.exchange(method, path, None if body is None else json.dumps(body), headers)
         # A failure may pass with no write.

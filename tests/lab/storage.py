@@ -14,6 +14,8 @@ SERVERS_OWN = (
     b"/registry/prioritylevelconfigurations/",
 )
 DEFINITIONS = b"/registry/apiextensions.k8s.io/customresourcedefinitions/"
+# A pod that is evicted, an undo record and the Lease. Any other deletion makes a stand-in read everything again.
+OFTEN_DELETED = ("/registry/pods/", "/registry/configmaps/kube-system/", "/registry/leases/")
 # A single member has nobody to ask whether it is up to date.
 NO_QUORUM = {"serializable": True}
 # etcd allows 128 operations in a transaction.
@@ -32,6 +34,16 @@ def _key_of(path):
         words = [plural, namespace, name]
     is_custom = "." in group and not group.endswith(".k8s.io")
     return "/".join(["/registry", *([group] if is_custom else []), *words])
+
+
+def _below(prefix):
+    return {"key": _encoded(prefix), "range_end": _encoded(f"{prefix.removesuffix('/')}0")}
+
+
+def _place_of(key):
+    words = key.replace("/minions/", "/nodes/").split("/")[2:]
+    plural, *rest = words[1:] if "." in words[0] else words
+    return plural, rest[0] if len(rest) == 2 else ""
 
 
 def _path_of(definition):
@@ -69,18 +81,29 @@ class Storage:
         return [_path_of(found[key]) for key in added if base64.b64decode(key).startswith(DEFINITIONS)]
 
     def changes(self, mark):
-        """A new mark, and the plurals that have been written since this one. None stands for any of them."""
-        revision, count = mark or (0, 0)
+        """A new mark, and each (plural, namespace or "") that has been written since this one. None stands for any."""
+        revision, counts = mark or (0, None)
         if int(self._call("range", {"key": OBJECTS["key"], **NO_QUORUM})["header"]["revision"]) == revision:
             return mark, set()
-        reply = self._call("range", {**OBJECTS, **NO_QUORUM, "keys_only": True, "min_mod_revision": revision + 1})
-        written, new = reply.get("kvs", ()), (int(reply["header"]["revision"]), int(reply["count"]))
-        # A deletion shows only in the count.
-        if new[1] != count + sum(int(pair["create_revision"]) > revision for pair in written):
+        ranges = [{**OBJECTS, "keys_only": True, "min_mod_revision": revision + 1}]
+        ranges += [{**_below(prefix), "count_only": True} for prefix in OFTEN_DELETED]
+        reply = self._call("txn", {"success": [{"request_range": {**one, **NO_QUORUM}} for one in ranges]})
+        answers = [answer["response_range"] for answer in reply["responses"]]
+        now = {
+            prefix: int(answer.get("count", 0)) for prefix, answer in zip(("", *OFTEN_DELETED), answers, strict=True)
+        }
+        new, pairs = (int(reply["header"]["revision"]), now), answers[0].get("kvs", ())
+        if not counts:
             return new, None
-        keys = (base64.b64decode(pair["key"]).decode().replace("/minions/", "/nodes/").split("/") for pair in written)
-        plurals = {words[3] if "." in words[2] else words[2] for words in keys}
-        return new, None if "customresourcedefinitions" in plurals else plurals
+        written = {base64.b64decode(pair["key"]).decode(): int(pair["create_revision"]) > revision for pair in pairs}
+        # A deletion shows only in a count.
+        deleted = {
+            prefix: counts[prefix] - count + sum(is_new for key, is_new in written.items() if key.startswith(prefix))
+            for prefix, count in now.items()
+        }
+        if deleted.pop("") != sum(deleted.values()) or any(key.startswith(DEFINITIONS.decode()) for key in written):
+            return new, None
+        return new, {*map(_place_of, [*written, *filter(deleted.get, deleted)])}
 
     def read(self):
         pairs = self._call("range", OBJECTS)["kvs"]
