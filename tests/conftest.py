@@ -38,7 +38,7 @@ def _turn(item):
     if release in OLDER_RELEASES or item.get_closest_marker("older_release"):
         return 1, "older_releases"
     if release == "3.6":
-        return 2, f"{module}_on_3"
+        return 2, "first_half_on_3" if module < "test_p" else "second_half_on_3"
     if module == "test_interruptions":
         return 3, item.name
     return 3 if FIXTURE_OF_A_ROLLOUT in item.fixturenames else 4, module
@@ -48,7 +48,8 @@ def _turn(item):
 def pytest_collection_modifyitems(items):
     """The long tests go first and the short ones last, so that the workers end together.
 
-    The tests of a release stay together, so that its servers can stop afterwards. Those on 4.2 and 4.9 share a worker.
+    The tests of a release stay together, so that its servers can stop afterwards. Those on 4.2 and 4.9 share a
+    worker, and those on 3.6 share two, since each worker must start the servers for itself.
     """
     items.sort(key=lambda item: _turn(item)[0])
     for item in items:
