@@ -13,7 +13,7 @@ import pytest
 from lab import binaries, faults, kept_proxies
 from lab.control_plane import RBAC
 from lab.playbooks import ROOT
-from lab.processes import wait_for
+from lab.processes import THRIFT, wait_for
 from lab.standins import crds, legacy_paths
 from plugins.plugin_utils.access.live.client import Client
 from plugins.plugin_utils.access.live.commands import CommandApi
@@ -46,7 +46,7 @@ def way(plane, tmp_path, request):
     kind = getattr(request, "param", "proxy")
     api = proxy = kept_proxies.connect(plane)
     if kind != "proxy":
-        shell = LocalShell({"HOME": str(tmp_path)})
+        shell = LocalShell({"HOME": str(tmp_path), **THRIFT})
         program = binaries.program("1.9", "kubectl") if kind == "old commands" else binaries.oc()
         client = Client.locate(shell, str(program), str(plane.kubeconfig), "lab", 30)
         client._help = HELP.setdefault(program, {})

@@ -9,6 +9,7 @@ from plugins.plugin_utils.access.live.proxy import ProxyApi, Sharing
 from plugins.plugin_utils.access.shell import LocalShell
 
 from . import binaries
+from .processes import THRIFT
 
 _children = []
 
@@ -35,6 +36,6 @@ def adopt(api):
 
 def connect(plane):
     """The administrator's way to the server, for a test that calls the reader or the writer itself."""
-    shell = LocalShell({"HOME": str(plane.lasting_files)})
+    shell = LocalShell({"HOME": str(plane.lasting_files), **THRIFT})
     client = Client(shell, Access(str(binaries.oc()), str(plane.kubeconfig), "lab", named=True, timeout=30))
     return adopt(ProxyApi(client, shell.environment, sharing(plane, plane.kubeconfig, "tests")))
