@@ -200,10 +200,12 @@ def _play(main, args, cwd, env, outputs, forks_tasks):
 
 def _serve():
     main, children = _import_everything(), set()
+    compiled = _beside_this("compiled").Compiled(Path.cwd())
     while line := sys.stdin.readline():
         if child := (request := json.loads(line)).get("reap"):
             children.remove(child)
             print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
+            compiled.take_over()
         elif child := os.fork():
             children.add(child)
             print(child, flush=True)
@@ -211,6 +213,7 @@ def _serve():
             code = 1
             try:
                 code = _play(main, **request)
+                compiled.hand_back(os.getpid())
             except BaseException:
                 traceback.print_exc()
             finally:
