@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import pytest
 
-from lab import binaries, faults, gates, mirror_sets, playbooks
+from lab import faults, gates, mirror_sets, playbooks
 from lab.api import Api
 from lab.cases import graphs
 from lab.fault_proxy import PASSED_HEADERS, status
@@ -251,7 +251,7 @@ def test_the_readme(reader):
 def test_the_runbook(reader, cluster):
     # The lab has no node to debug, so the script's `oc debug` only answers as Red Hat's backup does.
     backup = 'echo "$*" >>"$HOME/backups"; echo "snapshot db and kube resources are successfully saved"; exit'
-    reader.write("bin/oc", f'#!/bin/sh\nif [ "$1" = debug ]; then {backup}; fi\nexec {binaries.oc()} "$@"\n')
+    reader.write("bin/oc", f'#!/bin/sh\nif [ "$1" = debug ]; then {backup}; fi\nexec {playbooks.client()} "$@"\n')
     originals = cluster.originals()
     runs = reader.follow("docs/upgrading-4.md")
     assert [runs[part].cluster["update_run"]["status"] for part in list(runs)[1:]] == ["planned", "updated"]

@@ -1,6 +1,7 @@
-"""The real `oc`, behind a script that saves the two starts with which every run begins.
+"""The real `oc`, behind a script that saves the starts with which every run begins.
 
-It asks only once what a kubeconfig says. And where a real `oc proxy` already runs with that kubeconfig, it lends that.
+It asks only once what a kubeconfig says. Where a real `oc proxy` already runs with that kubeconfig, it lends that, and
+asks only once who the user is.
 """
 
 import hashlib
@@ -11,14 +12,19 @@ from .processes import THRIFT
 
 SCRIPT = """#!/bin/sh
 export {thrift}
+answer_once() {{
+  answer={kept}/$(printf '%s\\n' "$@" | cat - "$KUBECONFIG" | sha256sum)
+  [ -f "$answer" ] || {{ {oc} "$@" >"$answer$$" && mv "$answer$$" "$answer"; }} || exit
+  exec cat "$answer"
+}}
+has_proxy() {{
+  socket={kept}/$(sha256sum <"$KUBECONFIG")
+  [ -S "$socket" ]
+}}
 [ -f "${{KUBECONFIG-}}" ] && case "$# $* ${{HTTPS_PROXY-}}${{https_proxy-}}" in
-  ?" config view "*)
-    answer={kept}/$(printf '%s\\n' "$@" | cat - "$KUBECONFIG" | sha256sum)
-    [ -f "$answer" ] || {{ {oc} "$@" >"$answer$$" && mv "$answer$$" "$answer"; }} || exit
-    exec cat "$answer" ;;
-  "3 proxy --unix-socket="*" --disable-filter=true ")
-    socket={kept}/$(sha256sum <"$KUBECONFIG")
-    [ -S "$socket" ] && ln -s "$socket" "${{2#*=}}" && exec sleep 3600 ;;
+  ?" config view "*) answer_once "$@" ;;
+  "1 whoami ") has_proxy && answer_once "$@" ;;
+  "3 proxy --unix-socket="*" --disable-filter=true ") has_proxy && ln -s "$socket" "${{2#*=}}" && exec sleep 3600 ;;
 esac
 exec {oc} "$@"
 """
