@@ -9,6 +9,7 @@ from lab.cases.objects import ADVICE, PATH
 from plugins.plugin_utils.base.errors import ApiError, UnreadError
 from plugins.plugin_utils.base.objects import name_of
 from plugins.plugin_utils.checks.catalogue import RULES
+from plugins.plugin_utils.checks.drain.rehearsal import verdicts
 from plugins.plugin_utils.cluster.rule_bases import Explained
 
 
@@ -42,7 +43,9 @@ def damaged(value):
 
 
 @pytest.mark.parametrize("rule", CASES)
-def test_a_damaged_object_is_caught_where_it_is_read_and_never_in_the_rule(filled, rule):
+def test_a_damaged_object_is_caught_where_it_is_read_and_never_in_the_rule(filled, rule, monkeypatch):
+    # Each play of a rehearsal meets the same objects.
+    monkeypatch.setattr(verdicts, "MOST_PLAYS", 16)
     fault = CASES[rule][1]
     for plural, (first, *others) in fault.items():
         for broken in (found for found in damaged(first) if name_of(found) == name_of(first)):
