@@ -400,6 +400,9 @@ releases:
         - upgrade_control_plane - makes a pause again that is lost, and fails if a
           node was updated that was not to be. It stops for a pool that someone has
           paused, and before a fix that could set off someone else's request.
+        - upgrade_control_plane - the report of a finished update no longer says that
+          a pool's nodes have yet to be drained, when only the pool's status lags
+          behind them.
         - upgrade_control_plane - times each node's drain alone, and names the node,
           the pod and the budget, even a waived one.
         - upgrade_control_plane - waits for the backup that 4.14 and earlier take
@@ -588,6 +591,7 @@ releases:
       - cures.yml
       - default-gathers.yml
       - execution-environment-architecture.yml
+      - finished-update.yml
       - fleet-report.yml
       - gitops.yml
       - hops-and-previews.yml
@@ -609,4 +613,4 @@ releases:
             lines about the collection's tasks
           name: summary
           namespace: null
-    release_date: '2027-01-01'
+    release_date: '2027-01-02'

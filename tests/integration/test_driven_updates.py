@@ -271,6 +271,15 @@ def test_a_pool_that_the_administrator_has_paused_is_resumed_by_name(cluster, up
     plane.api.patch(f"{crds.POOLS}/worker", {"spec": {"paused": True}})
     run = update()
     assert (run.code, cluster.machines.reboots, cluster.paused) == (0, ["master-1"], {"worker"})
+
+    def hold_the_pools_status(moment):
+        """The real one lags by seconds, so it is often behind when the run ends."""
+        if "worker-2" in moment.cordoned:
+            cluster.delays.status = math.inf
+
+    cluster.on_moment = hold_the_pools_status
     run = update(remediation_resume_pools="worker")
     assert (run.code, cluster.machines.reboots[1:], cluster.paused) == (0, ["worker-1", "worker-2"], set())
     assert temporary_records(plane.api) == []
+    assert plane.api.get(f"{crds.POOLS}/worker")["status"]["updatedMachineCount"] < 2
+    assert (run.cluster["update"], "to be drained" in str(run.cluster["notes"])) == (None, False)

@@ -223,8 +223,12 @@ def verdict(
 
 
 def _update(events: History, session: Session | None) -> Standing | None:
-    if seen := _all(UpdateSeen, events):
-        return seen[-1].standing
+    for event in reversed(events):
+        if isinstance(event, UpdateSeen):
+            return event.standing
+        # A driven update goes by the nodes, and the pools' status that was last seen lags behind them.
+        if isinstance(event, UpdateRun) and event.status == "updated":
+            return None
     return Standing(str(session.upgrade.in_progress)) if session and session.upgrade.in_progress else None
 
 

@@ -11,7 +11,7 @@ from plugins.plugin_utils.base.codec import encode
 from plugins.plugin_utils.base.versions import Upgrade, Version
 from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.cluster.rollout import standing
-from plugins.plugin_utils.journal.events import Decided, Failed, Opened, UpdateSeen
+from plugins.plugin_utils.journal.events import Decided, Failed, Opened, UpdateRun, UpdateSeen
 from plugins.plugin_utils.journal.session import Session
 from plugins.plugin_utils.model.decisions import Decision, WeighedFinding
 from plugins.plugin_utils.model.playbooks import ASSESS
@@ -175,6 +175,15 @@ def test_each_format_leads_with_the_standing_and_the_verdict_stays_one_of_three(
     assert "<b>" not in html + text
     for shown in (" ".join(terminal.split("\n\n")[0].split()), html, text):
         assert all(part in shown for part in ("72% done", "1 hour 5 minutes ago", "network", "12 minutes ago"))
+
+
+@pytest.mark.parametrize(
+    ("status", "later", "expected"),
+    [("updated", [], None), ("stopped", [], HEALTHY), ("updated", [UpdateSeen(HEALTHY)], HEALTHY)],
+)
+def test_what_was_seen_before_a_driven_update_finished_is_not_reported_as_going_on(status, later, expected):
+    events = [*history("c", HEALTHY), UpdateRun(OLD, [NEW], status), *later]
+    assert assessment.cluster(events).update == expected
 
 
 def test_a_fleet_has_one_line_for_each_update():

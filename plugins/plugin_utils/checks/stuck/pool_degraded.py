@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from ...cluster.diagnosis import pools
-from ..toolkit import Finding, Inquiry, Note, Traced, traced_finding
-from ..views import NODES, POOLS
+from ...cluster.rollout import drains
+from ..toolkit import Finding, Inquiry, Note, Snapshot, Traced, traced_finding
+from ..views import NODES, POOLS, Pool
 
 
 class PoolDegraded(Traced):
@@ -25,7 +26,8 @@ class PoolDegraded(Traced):
             elif not pool.is_behind or pool.is_paused or pool.is_only_stale:
                 continue
             elif upgrade.in_progress or upgrade.target == upgrade.version:
-                yield Note(f"{pool.progress} The other nodes still have to be drained and rebooted.")
+                if not _has_only_to_report(inquiry.snapshot, pool):
+                    yield Note(f"{pool.progress} The other nodes still have to be drained and rebooted.")
             else:
                 summary = (
                     f"The pool {pool.name} is still rolling out a configuration, and the rollout could still fail."
@@ -40,6 +42,12 @@ class PoolDegraded(Traced):
                     status="unknown",
                     waivable=True,
                 )
+
+
+def _has_only_to_report(snapshot: Snapshot, pool: Pool) -> bool:
+    """Its status lags behind its last node by seconds, which is when a driven update writes its report."""
+    states = [] if snapshot.failure(POOLS) else snapshot.derived(drains.pool_states)
+    return any(state.name == pool.name and not state.is_behind for state in states)
 
 
 RULE = PoolDegraded()

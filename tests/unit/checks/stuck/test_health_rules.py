@@ -1,7 +1,9 @@
 """The health of operators, pools and nodes."""
 
+import pytest
+
 from lab.cases.objects import operator, pool
-from lab.cases.troubles import ago
+from lab.cases.troubles import ago, node, rolling_pool
 from lab.cases.workloads import budget
 from lab.gates import condition
 from plugins.plugin_utils.base.codec import decode
@@ -32,3 +34,15 @@ def test_the_gate_of_a_pool_that_is_rolling_out_passes_by_itself(one):
     assert one("operator_not_upgradeable", busy, ["4.14.3", "4.15"])["status"] == "unknown"
     patch = one("operator_not_upgradeable", busy, ["4.14.3", "4.14.9"])
     assert (patch["status"], patch["blocking"]) == ("open", False)
+
+
+@pytest.mark.parametrize(
+    ("noted", "notes"),
+    [({}, 0), ({"state": "Working"}, 1), ({"currentConfig": "old"}, 1), ({"currentConfig": ""}, 1)],
+)
+def test_a_pool_whose_status_lags_behind_its_last_node_has_none_left_to_drain(ask, noted, notes):
+    workers = rolling_pool(minutes=5)
+    workers["spec"]["configuration"] = {"name": "new"}
+    last = node(**{"currentConfig": "new", "desiredConfig": "new", **noted})
+    answer = ask("pool_degraded", ["4.20.9", "4.20.9"], machineconfigpools=[workers], api_nodes=[last])
+    assert (answer["state"], len(answer["notes"])) == ("clear", notes)
