@@ -88,11 +88,8 @@ def plane(planes, request):
     faults.forget_records(api)
     faults.remove_pods(api)
     for kind in ("clusterrolebindings", "clusterroles"):
-        for item in api.items(f"{RBAC}/{kind}"):
-            if (
-                "kubernetes.io/bootstrapping" not in item["metadata"].get("labels", {})
-                and item["metadata"]["name"] != "cluster-admins"
-            ):
+        for item in api.items(f"{RBAC}/{kind}?labelSelector=!kubernetes.io/bootstrapping"):
+            if item["metadata"]["name"] != "cluster-admins":
                 api.delete(f"{RBAC}/{kind}/{item['metadata']['name']}")
     plane.mark()
     return plane
