@@ -11,6 +11,8 @@ from lab import seeds
 
 OLDER_RELEASES = ("4.2", "4.9")
 FIXTURE_OF_A_ROLLOUT = "running"
+# Their names would put them near the end, where the other workers would wait for them.
+LONG_MODULES = ("test_server_faults", "test_write_path", "test_printed_commands", "test_simulation")
 CORES = sorted(os.sched_getaffinity(0))
 SCHED_SETATTR, TURN_NANOSECONDS = 314, 25_000_000
 
@@ -30,7 +32,7 @@ def _turn(item):
     """When the test runs, and the group of tests that it shares a worker with."""
     module = item.path.stem
     if item.path.parent.name != "integration":
-        return 5, module
+        return 5 if module in LONG_MODULES else 6, module
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
     release = parameters.get("plane") or parameters.get("release") or getattr(item.module, "RELEASE", None)
     if module in ("test_molecule", "test_update_interruptions"):
@@ -41,7 +43,7 @@ def _turn(item):
         return 2, "first_half_on_3" if module < "test_p" else "second_half_on_3"
     if module == "test_interruptions":
         return 3, item.name
-    return 3 if FIXTURE_OF_A_ROLLOUT in item.fixturenames else 4, module
+    return 3 if module in LONG_MODULES or FIXTURE_OF_A_ROLLOUT in item.fixturenames else 4, module
 
 
 @pytest.hookimpl(tryfirst=True)
