@@ -1,5 +1,5 @@
 from lab.gates import HEALTH_CHECK
 
 
-def test_the_check_is_paused(get):
-    assert get(HEALTH_CHECK)["metadata"]["annotations"] == {"cluster.x-k8s.io/paused": ""}
+def test_the_check_is_paused(api):
+    assert api.get(HEALTH_CHECK)["metadata"]["annotations"] == {"cluster.x-k8s.io/paused": ""}

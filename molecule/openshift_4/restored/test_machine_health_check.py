@@ -1,5 +1,5 @@
 from lab.gates import HEALTH_CHECK
 
 
-def test_the_check_is_active_again(get):
-    assert not get(HEALTH_CHECK)["metadata"].get("annotations")
+def test_the_check_is_active_again(api):
+    assert not api.get(HEALTH_CHECK)["metadata"].get("annotations")

@@ -15,29 +15,29 @@ def test_webhook_unreachable_refuses_every_pod_again(api):
     assert "failed calling webhook" in wait_for(lambda: drains.pod_refusal(api), "the refusal")
 
 
-def test_admin_ack_is_withdrawn(get):
-    assert "data" not in get(gates.ACKS)
+def test_admin_ack_is_withdrawn(api):
+    assert "data" not in api.get(gates.ACKS)
 
 
-def test_cgroup_v1_is_configured_again(get):
-    assert get(gates.NODE_CONFIG)["spec"] == {"cgroupMode": "v1"}
+def test_cgroup_v1_is_configured_again(api):
+    assert api.get(gates.NODE_CONFIG)["spec"] == {"cgroupMode": "v1"}
 
 
-def test_cloud_credentials_have_lost_their_mark(get):
-    assert "annotations" not in get(gates.CREDENTIALS)["metadata"]
+def test_cloud_credentials_have_lost_their_mark(api):
+    assert "annotations" not in api.get(gates.CREDENTIALS)["metadata"]
 
 
-def test_cluster_version_overrides_are_back_in_their_order(get):
-    assert [entry["name"] for entry in get(gates.VERSION)["spec"]["overrides"]] == ["dns-operator", "other"]
+def test_cluster_version_overrides_are_back_in_their_order(api):
+    assert [entry["name"] for entry in api.get(gates.VERSION)["spec"]["overrides"]] == ["dns-operator", "other"]
 
 
-def test_image_pruner_is_strict_again(get):
-    assert get(gates.PRUNER)["spec"] == {"ignoreInvalidImageReferences": False}
+def test_image_pruner_is_strict_again(api):
+    assert api.get(gates.PRUNER)["spec"] == {"ignoreInvalidImageReferences": False}
 
 
 def test_olm_bundle_unpack_does_not_get_its_failed_job_back(oc):
     assert "No resources found" in oc("get jobs -n openshift-marketplace").stderr
 
 
-def test_pool_paused_is_paused_again(get):
-    assert get(gates.MASTERS)["spec"]["paused"] is True
+def test_pool_paused_is_paused_again(api):
+    assert api.get(gates.MASTERS)["spec"]["paused"] is True
