@@ -6,7 +6,7 @@ import pytest
 
 from lab.control_plane import ControlPlane
 from lab.node import Node
-from lab.processes import THRIFT
+from lab.processes import THRIFT_IN_A_SHELL
 from lab.scenarios import SCENARIOS, rules_of
 
 LAB = Path(os.environ["MOLECULE_EPHEMERAL_DIRECTORY"]) / "lab"
@@ -75,22 +75,10 @@ def statuses(findings):
 def oc(host, plane):
     """The real client, run by testinfra as the administrator would run it."""
 
-    tuning = " ".join(map("=".join, THRIFT.items()))
-
     def run(arguments, program=LAB / "bin" / "oc"):
         return host.run(
-            f"{tuning} HOME=%s KUBECONFIG=%s %s {arguments}",
+            f"{THRIFT_IN_A_SHELL} HOME=%s KUBECONFIG=%s %s {arguments}",
             *map(str, (plane.directory, plane.kubeconfig, plane.directory / program)),
         )
 
     return run
-
-
-@pytest.fixture
-def get(oc):
-    def read(path):
-        done = oc(f"get --raw {path}")
-        assert done.rc == 0, done.stderr
-        return json.loads(done.stdout)
-
-    return read

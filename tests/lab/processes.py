@@ -12,6 +12,7 @@ from pathlib import Path
 DIE_WITH_PARENT = "import ctypes, os, sys; ctypes.CDLL(None).prctl(1, 9); os.execv(sys.argv[1], sys.argv[1:])"
 # For programs in Go, which otherwise spend much of their time on collecting garbage and on waking threads.
 THRIFT = {"GOGC": "400", "GOMAXPROCS": "1"}
+THRIFT_IN_A_SHELL = " ".join(map("=".join, THRIFT.items()))
 # Only a failure waits so long. On a machine that is busy with other work, an API server can take minutes to start.
 PATIENCE = 300
 IS_COLD = any(os.environ.get(name) for name in ("LAB_COLD", "LAB_ANSIBLE_BIN"))

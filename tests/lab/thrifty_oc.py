@@ -8,7 +8,7 @@ import hashlib
 import shlex
 
 from . import binaries
-from .processes import THRIFT
+from .processes import THRIFT_IN_A_SHELL
 
 SCRIPT = """#!/bin/sh
 export {thrift}
@@ -33,7 +33,7 @@ exec {oc} "$@"
 def install(directory):
     (kept := directory / "kept").mkdir()
     paths = {"oc": shlex.quote(str(binaries.oc())), "kept": shlex.quote(str(kept))}
-    (program := directory / "oc").write_text(SCRIPT.format(thrift=" ".join(map("=".join, THRIFT.items())), **paths))
+    (program := directory / "oc").write_text(SCRIPT.format(thrift=THRIFT_IN_A_SHELL, **paths))
     program.chmod(0o755)
     return program
 

@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 from ..api import Api, ApiError
+from ..processes import THRIFT_IN_A_SHELL
 
 SHAPES = {
     "3.5": "error:     {resource}/{name} -n {namespace}: {message}",
@@ -26,6 +27,7 @@ def install(directory, release, kubectl):
     tests = shlex.quote(str(Path(__file__).parents[2]))
     path.write_text(
         "#!/bin/sh\n"
+        f"export {THRIFT_IN_A_SHELL}\n"
         f'case "$*" in *"adm migrate storage"*)\n'
         f'  PYTHONPATH={tests} exec {shlex.quote(sys.executable)} -m {__name__} {release} "$@"\n'
         "esac\n"
