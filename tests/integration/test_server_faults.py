@@ -1,5 +1,6 @@
 """A server that misbehaves: retry within bounds, else unknown or a clear failure. Never a hang, and never ready."""
 
+import functools
 import itertools
 import json
 import os
@@ -41,9 +42,7 @@ def proxy(plane, api, tmp_path):
 def through(play, proxy, tmp_path, request):
     is_remote = "way" in request.fixturenames and request.getfixturevalue("way") == "over SSH"
     hosts = {"clusters": {"far": FakeSsh(tmp_path).variables}} if is_remote else None
-    return lambda playbook, **variables: play(
-        playbook, hosts=hosts, remediation_kubeconfig=proxy.kubeconfig, **variables
-    )
+    return functools.partial(play, hosts=hosts, remediation_kubeconfig=proxy.kubeconfig)
 
 
 def once_each(faults_by_sign):
@@ -249,6 +248,7 @@ def test_a_tenant_cannot_make_restore_write(plane, api, play, proxy, temporary):
 
 
 @WAYS
+@pytest.mark.by_ansible
 def test_no_secret_reaches_the_output_a_file_or_an_argument(plane, api, proxy, through, temporary, tmp_path, way):
     kubelet_logs.start(plane)
     operators.denied_agent(plane)
@@ -270,10 +270,9 @@ def test_no_secret_reaches_the_output_a_file_or_an_argument(plane, api, proxy, t
         "remediation_only": only,
         "image_pruner_timeout": "1",
     }
-    noisy = {"environment": {"ANSIBLE_VERBOSITY": "3", "ANSIBLE_DIFF_ALWAYS": "true"}, **given}
     texts = []
     for playbook in ("assess", "remediate"):
-        texts.append(through(playbook, **noisy).output)
+        texts.append(through(playbook, "-vvv", "--diff", **given).output)
         texts += [path.read_text() for path in (*tmp_path.glob("*.log"), *tmp_path.glob("upgrade-report/**/*.*"))]
     assert (len(api.items(gates.PRUNER_JOBS)), len(faults.records(api)), "task path:" in texts[0]) == (2, 1, True)
     texts.append(json.dumps(faults.records(api)))

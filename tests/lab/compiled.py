@@ -31,9 +31,8 @@ class Compiled:
 
     def hand_back(self, name):
         """At the end of a run."""
-        patterns = [
-            (str(text), int(flags)) for kind, text, flags in re._cache.keys() - self._known_patterns if kind is str
-        ]
+        new = re._cache.keys() - self._known_patterns
+        patterns = [(text, int(flags)) for kind, text, flags in new if kind is str]
         (draft := self._directory / f"{name}.draft").write_bytes(marshal.dumps((self._new_code, patterns)))
         draft.rename(draft.with_suffix(".compiled"))
 

@@ -79,6 +79,7 @@ class Forked:
         with _lock:
             self._parent = _parents.get(key) or _parents.setdefault(key, _Parent(python, settings))
         self.args, self.returncode, self._polling = args, None, threading.Lock()
+        # Another ansible-core has other internals.
         forks_tasks |= python.parent != Path(sys.executable).parent
         self.pid = self._parent.ask(args=args, cwd=cwd, env=env, outputs=[stdout, stderr], forks_tasks=forks_tasks)
 
