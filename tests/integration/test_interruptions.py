@@ -91,6 +91,7 @@ def case(name):
 NAMES = fixes.FIXES if IS_SOAK else random.Random(SEED).sample(sorted(fixes.FIXES), SAMPLED_FIXES)
 
 
+@pytest.mark.by_ansible
 @pytest.mark.parametrize("name", [case(name) for name in NAMES])
 def test_a_new_run_converges_and_restore_gives_back_the_originals(name, untouched_plane, tmp_path, record_property):
     fix = fixes.FIXES[name]

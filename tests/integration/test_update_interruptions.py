@@ -12,7 +12,7 @@ from lab.fault_proxy import FaultProxy, hang_up, is_write
 from lab.processes import descendants, is_alive, wait_for
 from lab.updating.cluster import EVEN, ODD, UpdatingCluster
 
-pytestmark = pytest.mark.skipif(not os.environ.get("LAB_SOAK"), reason="make soak runs it")
+pytestmark = [pytest.mark.by_ansible, pytest.mark.skipif(not os.environ.get("LAB_SOAK"), reason="make soak runs it")]
 PLAYBOOK = "upgrade_control_plane"
 SHARES = 3
 SETTINGS = {
