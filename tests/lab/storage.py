@@ -5,8 +5,7 @@ import http.client
 import json
 import threading
 
-# Every key that starts with /registry/.
-OBJECTS = {"key": base64.b64encode(b"/registry/").decode(), "range_end": base64.b64encode(b"/registry0").decode()}
+ROOT = "/registry/"
 # The API server keeps these up by itself.
 SERVERS_OWN = (
     b"/registry/leases/kube-system/apiserver-",
@@ -83,15 +82,13 @@ class Storage:
     def changes(self, mark):
         """A new mark, and each (plural, namespace or "") that has been written since this one. None stands for any."""
         revision, counts = mark or (0, None)
-        if int(self._call("range", {"key": OBJECTS["key"], **NO_QUORUM})["header"]["revision"]) == revision:
+        if int(self._call("range", {"key": _encoded(ROOT), **NO_QUORUM})["header"]["revision"]) == revision:
             return mark, set()
-        ranges = [{**OBJECTS, "keys_only": True, "min_mod_revision": revision + 1}]
+        ranges = [{**_below(ROOT), "keys_only": True, "min_mod_revision": revision + 1}]
         ranges += [{**_below(prefix), "count_only": True} for prefix in OFTEN_DELETED]
         reply = self._call("txn", {"success": [{"request_range": {**one, **NO_QUORUM}} for one in ranges]})
         answers = [answer["response_range"] for answer in reply["responses"]]
-        now = {
-            prefix: int(answer.get("count", 0)) for prefix, answer in zip(("", *OFTEN_DELETED), answers, strict=True)
-        }
+        now = dict(zip((ROOT, *OFTEN_DELETED), (int(answer.get("count", 0)) for answer in answers), strict=True))
         new, pairs = (int(reply["header"]["revision"]), now), answers[0].get("kvs", ())
         if not counts:
             return new, None
@@ -101,12 +98,12 @@ class Storage:
             prefix: counts[prefix] - count + sum(is_new for key, is_new in written.items() if key.startswith(prefix))
             for prefix, count in now.items()
         }
-        if deleted.pop("") != sum(deleted.values()) or any(key.startswith(DEFINITIONS.decode()) for key in written):
+        if deleted.pop(ROOT) != sum(deleted.values()) or any(key.startswith(DEFINITIONS.decode()) for key in written):
             return new, None
         return new, {*map(_place_of, [*written, *filter(deleted.get, deleted)])}
 
     def read(self):
-        pairs = self._call("range", OBJECTS)["kvs"]
+        pairs = self._call("range", _below(ROOT))["kvs"]
         return {
             pair["key"]: pair["value"] for pair in pairs if not base64.b64decode(pair["key"]).startswith(SERVERS_OWN)
         }
