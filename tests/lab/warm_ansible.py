@@ -68,7 +68,7 @@ class _Parent:
 class Forked:
     """As much of `subprocess.Popen` as the tests need. What the run prints is added to the named files."""
 
-    def __init__(self, args, cwd, env, stdout, stderr, forks_tasks=True):
+    def __init__(self, args, cwd, env, stdout, stderr, forks_tasks):
         settings = {
             name: value
             for name, value in env.items()
