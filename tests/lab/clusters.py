@@ -9,17 +9,17 @@ VERSIONS = {"3.6": "v3.6.173.0.96", "4.2": "4.2.29", "4.9": "4.9.11", "4.21": "4
 
 
 def start(release, directory, **options):
-    plane = ControlPlane(directory)
+    plane, kubernetes = ControlPlane(directory), KUBERNETES[release]
+    kinds = (crds.SCCS, crds.GROUPS) if release == "3.6" else crds.KINDS.keys() - {crds.SCCS}
     try:
-        plane.start(KUBERNETES[release], **options)
+        plane.start(kubernetes, stored=crds.established(int(kubernetes.split(".")[1]), kinds), **options)
+        crds.await_served(plane, kinds)
         if release == "3.6":
-            crds.install(plane, crds.SCCS, crds.GROUPS)
             scc_admission.start(plane)
             legacy_paths.start(plane, VERSIONS[release])
             for shape in old_client.SHAPES:
                 old_client.install(plane.directory, shape, binaries.program("1.9", "kubectl"))
         else:
-            crds.install(plane, *(collection for collection in crds.KINDS if collection != crds.SCCS))
             crds.set_cluster_version(plane.api, VERSIONS[release])
         if release == "4.2":
             plane.own(samples_operator.SamplesOperator(plane.api))

@@ -65,8 +65,11 @@ class ControlPlane:
     def api_server(self):
         return self._servers["kube-apiserver"]
 
-    def start(self, kubernetes, admit_accounts=False, flags=()):
-        """With admit_accounts a pod needs its service account. That is for 1.34, where it needs no token Secret."""
+    def start(self, kubernetes, admit_accounts=False, flags=(), stored=None):
+        """With admit_accounts a pod needs its service account. That is for 1.34, where it needs no token Secret.
+
+        `stored` has the objects, by path, that the API server finds when it starts.
+        """
         self._admit_accounts, self._flags = admit_accounts, flags
         self.lasting_files.mkdir(parents=True, exist_ok=True)
         authority, certificate = _certificates()
@@ -77,7 +80,7 @@ class ControlPlane:
         (self.directory / "tokens.csv").write_text("".join(f"{tokens[u]},{u},{u},{g}\n" for u, g in USERS.items()))
         for attempts_left in (2, 1, 0):
             try:
-                self._start_servers(kubernetes, tokens)
+                self._start_servers(kubernetes, tokens, stored or {})
                 break
             except ExitedError as error:
                 # Another lab can take a port between choosing and binding it.
@@ -95,7 +98,7 @@ class ControlPlane:
         )
         return self
 
-    def _start_servers(self, kubernetes, tokens):
+    def _start_servers(self, kubernetes, tokens, stored):
         port, etcd_port, peer = free_port(), free_port(), f"http://127.0.0.1:{free_port()}"
         (self.directory / "state.json").write_text(
             json.dumps({"kubernetes": kubernetes, "port": port, "tokens": tokens})
@@ -114,6 +117,8 @@ class ControlPlane:
             *(["--unsafe-no-fsync"] if self.minor >= 22 else []),
         )
         etcd.wait_for(lambda: accepts(etcd_port), "etcd")
+        for path, item in stored.items():
+            self.storage.put(path, item)
         self._addresses = [f"--secure-port={port}", f"--etcd-servers={etcd_url}"]
         self.start_api_server()
         self.await_api_server()

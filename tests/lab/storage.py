@@ -31,8 +31,8 @@ def _key_of(path):
     if len(words) == 4:
         _, namespace, plural, name = words
         words = [plural, namespace, name]
-    is_custom = "." in group and not group.endswith(".k8s.io")
-    return "/".join(["/registry", *([group] if is_custom else []), *words])
+    has_group = group == "apiextensions.k8s.io" or ("." in group and not group.endswith(".k8s.io"))
+    return "/".join(["/registry", *([group] if has_group else []), *words])
 
 
 def _below(prefix):

@@ -1,7 +1,11 @@
 """OpenShift's kinds, as CRDs with no schema unless a test gives one."""
 
+import uuid
+
 from ..processes import wait_for
 
+GROUP = "apiextensions.k8s.io"
+ACCEPTED = ("NamesAccepted", "Established")
 SCCS = "/apis/security.openshift.io/v1/securitycontextconstraints"
 CLUSTER_VERSIONS = "/apis/config.openshift.io/v1/clusterversions"
 CLUSTER_OPERATORS = "/apis/config.openshift.io/v1/clusteroperators"
@@ -45,28 +49,47 @@ def _validated(spec):
     return {"schema": {"openAPIV3Schema": {"type": "object", "properties": properties}}, "subresources": {"status": {}}}
 
 
+def _definition(minor, collection, kind, schema=None, namespaced=False):
+    group, version, plural = collection.split("/")[2:]
+    spec = {
+        "group": group,
+        "scope": "Namespaced" if namespaced or collection in (HUBS, CSVS, SUBSCRIPTIONS) else "Cluster",
+        "names": {"plural": plural, "kind": kind, "singular": kind.lower(), "listKind": f"{kind}List"},
+    }
+    if minor < 16:
+        spec["version"] = version
+    else:
+        rules = _validated(schema) if schema else {"schema": {"openAPIV3Schema": ANYTHING}}
+        spec["versions"] = [{"name": version, "served": True, "storage": True, **rules}]
+    head = {"apiVersion": f"{GROUP}/{'v1beta1' if minor < 16 else 'v1'}", "kind": "CustomResourceDefinition"}
+    return {**head, "metadata": {"name": f"{plural}.{group}"}, "spec": spec}
+
+
 def install(plane, *collections, specs=None, kinds=KINDS, namespaced=False):
     """`specs` has the schema of each resource's spec. Without it, anything is accepted."""
-    api = plane.api
     for collection in collections:
-        group, version, plural = collection.split("/")[2:]
-        spec = {
-            "group": group,
-            "scope": "Namespaced" if namespaced or collection in (HUBS, CSVS, SUBSCRIPTIONS) else "Cluster",
-            "names": {"plural": plural, "kind": kinds[collection]},
-        }
-        if plane.minor < 16:
-            served_by = "apiextensions.k8s.io/v1beta1"
-            spec["version"] = version
-        else:
-            served_by = "apiextensions.k8s.io/v1"
-            schema = _validated(specs[plural]) if specs else {"schema": {"openAPIV3Schema": ANYTHING}}
-            spec["versions"] = [{"name": version, "served": True, "storage": True, **schema}]
-        api.create(
-            f"/apis/{served_by}/customresourcedefinitions", {"metadata": {"name": f"{plural}.{group}"}, "spec": spec}
-        )
+        schema = specs[collection.rpartition("/")[2]] if specs else None
+        definition = _definition(plane.minor, collection, kinds[collection], schema, namespaced)
+        plane.api.create(f"/apis/{definition['apiVersion']}/customresourcedefinitions", definition)
+    await_served(plane, collections)
+
+
+def await_served(plane, collections):
     for collection in collections:
-        wait_for(lambda path=collection: api.find(path), collection)
+        wait_for(lambda path=collection: plane.api.find(path), collection)
+
+
+def established(minor, collections):
+    """By path, for etcd before a server starts. A running one rebuilds its whole OpenAPI document for each new kind."""
+    found, long_ago = {}, "2020-01-01T00:00:00Z"
+    conditions = [{"type": kind, "status": "True", "lastTransitionTime": long_ago} for kind in ACCEPTED]
+    for collection in collections:
+        item = _definition(minor, collection, KINDS[collection])
+        item["metadata"] |= {"uid": str(uuid.uuid4()), "creationTimestamp": long_ago, "generation": 1}
+        item["status"] = {"acceptedNames": item["spec"]["names"], "conditions": conditions}
+        item["status"]["storedVersions"] = [collection.split("/")[3]]
+        found[f"/apis/{item['apiVersion']}/customresourcedefinitions/{item['metadata']['name']}"] = item
+    return found
 
 
 def replace(api, collection, name, metadata=None, **fields):
