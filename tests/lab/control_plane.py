@@ -169,6 +169,9 @@ class ControlPlane:
             ]
         elif not self._admit_accounts:
             flags.append("--disable-admission-plugins=ServiceAccount")
+        if self.minor > 9:
+            # Only metrics need each kind's objects counted, once a minute.
+            flags.append("--etcd-count-metric-poll-period=0")
         if self.minor <= 16:
             return [*flags, "--insecure-port=0"]
         flags += ["--client-ca-file=ca.pem", "--enable-priority-and-fairness=false"]
