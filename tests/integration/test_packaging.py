@@ -14,6 +14,7 @@ import pytest
 from lab import faults, playbooks
 from lab.playbooks import ROOT
 from lab.standins import installer
+from lab.warm_ansible import Forked
 
 RELEASE = "3.6"
 TOOLS = Path(sys.executable).parent
@@ -67,6 +68,17 @@ def tool(directory, ansible, name, *words):
     return done.stdout
 
 
+def documented(directory, ansible, *words):
+    environment = playbooks.command("assess", directory, environment=installed(directory), ansible=ansible)["env"]
+    for output in (answer := directory / "answer", complaints := directory / "complaints"):
+        output.write_text("")
+    run = Forked(
+        [ansible / "ansible-doc", "--json", *words], directory, environment, answer, complaints, forks_tasks=True
+    )
+    assert run.wait(playbooks.TIMEOUT) == 0, complaints.read_text()
+    return set(json.loads(answer.read_text()))
+
+
 def test_the_tarball_holds_the_collection_and_nothing_else(tarball):
     with tarfile.open(tarball) as archive:
         members = archive.getmembers()
@@ -90,7 +102,8 @@ def test_galaxy_imports_the_tarball(tarball, tmp_path):
     arguments = playbooks.command("assess", tmp_path, ansible=importer)
     arguments["env"] |= {"GALAXY_IMPORTER_RUN_ANSIBLE_LINT": "false", **installed(tmp_path)}
     arguments["env"]["GALAXY_IMPORTER_RUN_ANSIBLE_DOC"] = "true"
-    argv = [importer / "python", "-m", "galaxy_importer.main", tarball]
+    arguments["env"]["PYTHONPATH"] = str(ROOT / "tests")
+    argv = [sys.executable, "-m", "lab.warm_path", importer / "python", "-m", "galaxy_importer.main", tarball]
     done = subprocess.run(**{**arguments, "args": argv}, capture_output=True, text=True, check=False)
     output = done.stdout + done.stderr
     assert (done.returncode, re.findall(r"(?m)^(?:WARNING|ERROR).*", output)) == (0, []), output
@@ -138,11 +151,8 @@ def test_the_main_job_runs_from_an_installed_collection(plane, api, play, node, 
 
     for kind, pattern in (("module", "plugins/action/*.py"), ("filter", "plugins/filter/*.yml"), ("role", "roles/*")):
         names = {f"ocp_upgrade.remediation.{path.stem}" for path in ROOT.glob(pattern)}
-        assert set(json.loads(tool(tmp_path, ansible, "doc", "--json", "--type", kind, *names))) == names
-        listed = json.loads(
-            tool(tmp_path, ansible, "doc", "--json", "--list", "--type", kind, "ocp_upgrade.remediation")
-        )
-        assert set(listed) == names
+        assert documented(tmp_path, ansible, "--type", kind, *names) == names
+        assert documented(tmp_path, ansible, "--list", "--type", kind, "ocp_upgrade.remediation") == names
 
 
 def test_the_execution_environments_context_has_a_collection_that_works(api, play, tmp_path):

@@ -1,4 +1,4 @@
-"""`ansible-playbook`, forked from a process that has already imported Ansible and the collection.
+"""`ansible-playbook` or `ansible-doc`, forked from a process that has already imported what it needs.
 
 Those imports are about half of a short run's processor time. Each run is still a process of its own, with its own
 arguments, environment and directory. Ansible reads most settings on import, so each set of those has its own parent.
@@ -41,11 +41,11 @@ _lock = threading.Lock()
 
 
 class _Parent:
-    def __init__(self, python, settings):
+    def __init__(self, program, settings):
         self._home = tempfile.TemporaryDirectory(prefix="warm-ansible-")
         shutil.copy(CONFIGURATION, self._home.name)
         self._process = subprocess.Popen(
-            [python, "-P", __file__],
+            [program.with_name("python"), "-P", __file__, program.name],
             cwd=self._home.name,
             env={**settings, "HOME": self._home.name},
             stdin=subprocess.PIPE,
@@ -75,12 +75,12 @@ class Forked:
             if name.startswith(("ANSIBLE_", "LC_")) and not name.startswith(READ_BY_EACH_RUN)
         }
         settings.pop("ANSIBLE_INVENTORY", None)
-        key = (python := Path(args[0]).with_name("python")), frozenset(settings.items())
+        key = (program := Path(args[0])), frozenset(settings.items())
         with _lock:
-            self._parent = _parents.get(key) or _parents.setdefault(key, _Parent(python, settings))
+            self._parent = _parents.get(key) or _parents.setdefault(key, _Parent(program, settings))
         self.args, self.returncode, self._polling = args, None, threading.Lock()
         # Another ansible-core has other internals.
-        forks_tasks |= python.parent != Path(sys.executable).parent
+        forks_tasks |= program.parent != Path(sys.executable).parent
         self.pid = self._parent.ask(args=args, cwd=cwd, env=env, outputs=[stdout, stderr], forks_tasks=forks_tasks)
 
     def poll(self):
@@ -199,8 +199,9 @@ def _play(main, args, cwd, env, outputs, forks_tasks):
         sys.stderr.flush()
 
 
-def _serve():
-    main, children = _import_everything(), set()
+def _serve(program):
+    main = importlib.import_module("ansible.cli.doc").main if program == "ansible-doc" else _import_everything()
+    children = set()
     compiled = _beside_this("compiled").Compiled(Path.cwd())
     while line := sys.stdin.readline():
         if child := (request := json.loads(line)).get("reap"):
@@ -224,4 +225,4 @@ def _serve():
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve(sys.argv[1])
