@@ -21,18 +21,6 @@ def paste(run, plane, home):
     subprocess.run(entry["command"], shell=True, cwd="/", env=environment, check=True)
 
 
-def test_a_gather_that_lacks_something_is_collected_anew(plane, api, tmp_path):
-    gather = tmp_path / "must gather"
-    plane.oc("adm", "inspect", "clusterversions", f"--dest-dir={gather}/first-image")
-    before = playbooks.run("assess", tmp_path, remediation_must_gather=str(gather))
-    assert all(found["not_checked"] for found in before.cluster["findings"] if found["status"] == "unknown")
-    paste(before, plane, tmp_path)
-    new = before.cluster["not_checked"][0]["gather"]
-    assert before.cluster["next"][0]["command"].endswith(f"remediation_must_gather={new}")
-    after = playbooks.run("assess", tmp_path, remediation_must_gather=new).cluster
-    assert (after["not_checked"], after["errors"]) == ([], [])
-
-
 def test_the_role_of_an_earlier_release_is_brought_up_to_date(plane, api, play, tmp_path, request):
     role = playbooks.ROOT / "deploy" / "assess.yaml"
     request.addfinalizer(lambda: plane.oc("delete", "clusterrolebinding", "guests"))

@@ -1,8 +1,10 @@
 """Assessing what the real `oc adm inspect` wrote, with no client and no server."""
 
 import os
+import shlex
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -13,8 +15,15 @@ from plugins.plugin_utils.base.paths import Collection
 
 
 @pytest.fixture(scope="module")
-def lab(planes, tmp_path_factory):
-    directory = tmp_path_factory.mktemp("offline")
+def lacking(planes, tmp_path_factory):
+    """The assessment of a gather that has nothing but the version, from before the faults are planted."""
+    gather = (directory := tmp_path_factory.mktemp("offline")) / "must gather"
+    planes("4.21").oc("adm", "inspect", "clusterversions", f"--dest-dir={gather}/first-image")
+    return playbooks.run("assess", directory, remediation_must_gather=str(gather))
+
+
+@pytest.fixture(scope="module")
+def plane(planes, lacking):
     plane = planes("4.21")
     api = plane.api
     drains.start_controller(plane)
@@ -31,15 +40,27 @@ def lab(planes, tmp_path_factory):
     daemonsets.starved_exporter(plane)
     faults.pod(api, "flex", volumes=[{"name": "data", "flexVolume": {"driver": "lab.invalid/nfs"}}])
     drains.dead_webhook(api)
-    collect(plane, directory / "gather").check_returncode()
-    return plane, directory / "gather"
+    return plane
+
+
+@pytest.fixture(scope="module")
+def gather(plane, lacking):
+    """A whole one, by the command that this assessment has printed."""
+    (entry,) = lacking.cluster["not_checked"]
+    paste(plane, entry["command"], home=Path(entry["gather"]).parent).check_returncode()
+    return Path(entry["gather"])
+
+
+def paste(plane, line, home, oc_directory=None):
+    path = f"{oc_directory or playbooks.client().parent}:{os.environ['PATH']}"
+    environment = {"PATH": path, "KUBECONFIG": f"absent:{plane.kubeconfig.name}", "HOME": str(home)}
+    argv, beside_it = ["sh", "-c", line], plane.kubeconfig.parent
+    return subprocess.run(argv, env=environment, cwd=beside_it, capture_output=True, text=True, check=False)
 
 
 def collect(plane, gather, oc_directory=None):
-    path = f"{oc_directory or playbooks.client().parent}:{os.environ['PATH']}"
-    environment = {"PATH": path, "KUBECONFIG": f"absent:{plane.kubeconfig.name}", "HOME": str(gather.parent)}
-    command, beside_it = [playbooks.ROOT / "deploy" / "collect.sh", gather], plane.kubeconfig.parent
-    return subprocess.run(command, env=environment, cwd=beside_it, capture_output=True, text=True, check=False)
+    line = shlex.join([str(playbooks.ROOT / "deploy" / "collect.sh"), str(gather)])
+    return paste(plane, line, gather.parent, oc_directory)
 
 
 def offline(directory, gather, playbook="assess", **variables):
@@ -50,14 +71,22 @@ def offline(directory, gather, playbook="assess", **variables):
     return run
 
 
-def test_the_same_findings_live_and_offline_and_the_offline_plan_applies(lab, tmp_path):
+def test_a_gather_that_lacks_something_is_collected_anew(lacking, gather, tmp_path):
+    before = lacking.cluster
+    assert all(found["not_checked"] for found in before["findings"] if found["status"] == "unknown")
+    assert before["not_checked"][0]["command"] in [line.strip() for line in lacking.output.splitlines()]
+    assert before["next"][0]["command"].endswith(f"remediation_must_gather={gather}")
+    after = offline(tmp_path, gather).cluster
+    assert (after["not_checked"], after["errors"]) == ([], [])
+
+
+def test_the_same_findings_live_and_offline_and_the_offline_plan_applies(plane, gather, tmp_path):
     def essence(run):
         unaimed = (
             {**f, "command": None, "commands": [c["arguments"] for c in f["commands"]]} for f in run.cluster["findings"]
         )
         return list(unaimed), run.cluster["rules"]
 
-    plane, gather = lab
     approved = {"remediation_approve": "cluster_version_overrides:version"}
     live = playbooks.run("assess", tmp_path, remediation_kubeconfig=plane.kubeconfig, **approved)
     assert len(live.cluster["findings"]) == 13
@@ -71,8 +100,8 @@ def test_the_same_findings_live_and_offline_and_the_offline_plan_applies(lab, tm
     assert applied.statuses("cluster_version_overrides") == {"version": "fixed"}
 
 
-def test_what_a_gather_lacks_is_unknown_until_the_printed_command_has_been_run(lab, tmp_path):
-    plane, gather = lab[0], tmp_path / "must-gather.local.1"
+def test_what_a_gather_lacks_is_unknown_until_the_printed_command_has_been_run(plane, tmp_path):
+    gather = tmp_path / "must-gather.local.1"
     for what in ("ns/kube-system", "clusterversions,machineconfigpools,nodes"):
         plane.oc("adm", "inspect", what, f"--dest-dir={gather}/first-image")
 
@@ -88,8 +117,7 @@ def test_what_a_gather_lacks_is_unknown_until_the_printed_command_has_been_run(l
     assert {key: finding["status"] for key, finding in budgets().items()} == {"shop/db": "open"}
 
 
-def test_the_script_refuses_a_used_directory_and_names_only_what_failed(lab, tmp_path):
-    plane, gather = lab
+def test_the_script_refuses_a_used_directory_and_names_only_what_failed(plane, gather, tmp_path):
     refused = collect(plane, gather)
     assert (refused.returncode, "is not empty" in refused.stderr) == (1, True)
 
@@ -100,14 +128,14 @@ def test_the_script_refuses_a_used_directory_and_names_only_what_failed(lab, tmp
 
 
 @pytest.mark.parametrize("lost", ["all-apiservices*", "api-resources.txt"])
-def test_a_kind_is_known_to_be_absent_without_the_discovery_file(lab, tmp_path, lost):
-    shutil.copytree(lab[1], tmp_path / "gather", ignore=shutil.ignore_patterns("aggregated-discovery-*", lost))
+def test_a_kind_is_known_to_be_absent_without_the_discovery_file(gather, tmp_path, lost):
+    shutil.copytree(gather, tmp_path / "gather", ignore=shutil.ignore_patterns("aggregated-discovery-*", lost))
     kinds = ("/apis/kubevirt.io/v1/virtualmachineinstances", crds.POOLS, "/apis/policy/v1/poddisruptionbudgets")
     assert [GatherApi(tmp_path / "gather").gather.serves(Collection.at(kind)) for kind in kinds] == [False, True, True]
 
 
-def test_inspecting_an_operator_makes_its_related_lists_whole(lab, tmp_path):
-    plane, quotas = lab[0], "/api/v1/namespaces/{}/resourcequotas"
+def test_inspecting_an_operator_makes_its_related_lists_whole(plane, tmp_path):
+    quotas = "/api/v1/namespaces/{}/resourcequotas"
     for name, namespace in (("followed", "default"), ("only-listed", "kube-system")):
         related = [{"group": "", "resource": "resourcequotas", "namespace": namespace, "name": ""}]
         crds.replace(plane.api, crds.CLUSTER_OPERATORS, name, status={"relatedObjects": related})
