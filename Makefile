@@ -18,20 +18,21 @@ export LC_ALL := C.UTF-8
 # Each of the tests' many processes would compile the same files again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test pytest lint unit bench generate changelog dist lab clean
+.PHONY: demo test integration lint unit bench generate changelog dist lab clean
 .PHONY: soak soak-interruptions soak-rehearsal soak-simulation
 
 demo: lab
 	$(VENV)/bin/python -m demo
 
-# Installing mostly uses one core, so two things run at a time. The slow linters get the moments when all tests wait.
+# Installing mostly uses one core, so two things run at a time. Then the unit tests, and after them the slow linters,
+# run beside the integration tests and fill the moments when those all wait.
 test:
 	$(MAKE) --jobs=2 --no-print-directory $(TOOLS) $(ANSIBLES) lab $(COMPILED)
-	$(MAKE) --jobs=2 --no-print-directory lint pytest WHEN_IDLE="nice -n 19"
+	$(MAKE) --jobs=2 --no-print-directory integration unit lint GIVING_WAY="nice -n 2" WHEN_IDLE="nice -n 19"
 
 # The tests wait for servers about half of the time, so each of two cores takes three workers.
-pytest: lab $(ANSIBLES) $(COMPILED)
-	$(VENV)/bin/pytest --numprocesses 6 --dist loadgroup --no-loadscope-reorder
+integration: lab $(ANSIBLES) $(COMPILED)
+	$(VENV)/bin/pytest --numprocesses 6 --dist loadgroup --no-loadscope-reorder tests/integration
 
 lint: $(TOOLS)
 	$(VENV)/bin/ruff check
@@ -45,7 +46,7 @@ lint: $(TOOLS)
 	  $(WHEN_IDLE) $(VENV)/bin/python -m lab.warm_path $(VENV)/bin/ansible-lint --offline --profile production
 
 unit: $(TOOLS)
-	$(VENV)/bin/pytest tests/unit
+	$(GIVING_WAY) $(VENV)/bin/pytest tests/unit
 
 soak: soak-interruptions soak-rehearsal soak-simulation
 

@@ -12,7 +12,7 @@ from lab import seeds
 OLDER_RELEASES = ("4.2", "4.9")
 FIXTURE_OF_A_ROLLOUT = "running"
 # Their names would put them near the end, where the other workers would wait for them.
-LONG_MODULES = ("test_server_faults", "test_write_path", "test_printed_commands", "test_simulation")
+LONG_MODULES = ("test_server_faults", "test_write_path")
 CORES = sorted(os.sched_getaffinity(0))
 SCHED_SETATTR, TURN_NANOSECONDS = 314, 25_000_000
 
@@ -32,7 +32,7 @@ def _turn(item):
     """When the test runs, and the group of tests that it shares a worker with."""
     module = item.path.stem
     if item.path.parent.name != "integration":
-        return 5 if module in LONG_MODULES else 6, module
+        return 5, module
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
     release = parameters.get("plane") or parameters.get("release") or getattr(item.module, "RELEASE", None)
     if module in ("test_molecule", "test_update_interruptions"):
@@ -63,11 +63,13 @@ def pytest_runtest_setup(item):
     """Where workers outnumber the cores, all that a worker starts stays on one core, and waits for its turn there.
 
     A request passes through five processes. Waking each on another core takes a tenth of all the processor time.
+    The unit tests take whichever core is free.
     """
-    if int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")) >= 2 * len(CORES):
-        own = CORES[int(os.environ["PYTEST_XDIST_WORKER"].removeprefix("gw")) % len(CORES)]
-        # The unit tests come last, and take whichever core is free.
-        os.sched_setaffinity(0, [own] if item.path.parent.name == "integration" else CORES)
+    if item.path.parent.name != "integration":
+        os.sched_setaffinity(0, CORES)
+        _take_long_turns()
+    elif int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")) >= 2 * len(CORES):
+        os.sched_setaffinity(0, [CORES[int(os.environ["PYTEST_XDIST_WORKER"].removeprefix("gw")) % len(CORES)]])
         _take_long_turns()
 
 
