@@ -24,11 +24,11 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: lab
 	$(VENV)/bin/python -m demo
 
-# Installing mostly uses one core, so two things run at a time. Then the unit tests, and after them the slow linters,
-# run beside the integration tests and fill the moments when those all wait.
+# Installing mostly uses one core, so two things run at a time. The unit tests have a process of their own, which
+# saves each worker from collecting them. The slow linters get the moments when all tests wait.
 test:
 	$(MAKE) --jobs=2 --no-print-directory $(TOOLS) $(ANSIBLES) lab $(COMPILED)
-	$(MAKE) --jobs=2 --no-print-directory integration unit lint GIVING_WAY="nice -n 2" WHEN_IDLE="nice -n 19"
+	$(MAKE) --jobs=3 --no-print-directory lint unit integration WHEN_IDLE="nice -n 19"
 
 # The tests wait for servers about half of the time, so each of two cores takes three workers.
 integration: lab $(ANSIBLES) $(COMPILED)
@@ -46,7 +46,7 @@ lint: $(TOOLS)
 	  $(WHEN_IDLE) $(VENV)/bin/python -m lab.warm_path $(VENV)/bin/ansible-lint --offline --profile production
 
 unit: $(TOOLS)
-	$(GIVING_WAY) $(VENV)/bin/pytest tests/unit
+	$(VENV)/bin/pytest tests/unit
 
 soak: soak-interruptions soak-rehearsal soak-simulation
 
