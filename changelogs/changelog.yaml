@@ -382,6 +382,9 @@ releases:
           release.
         - release_not_mirrored - no longer takes a cluster with no channel for a disconnected
           one. From 4.22 it checks each component's Sigstore signature.
+        - remediation_catalogs - text with misplaced braces is refused with a message
+          that shows the right form, and Python no longer warns of a path such as
+          ``1if.json``.
         - restore - puts back the channel, the pauses and the fixes of an update that
           was killed before its request.
         - runc_pinned - gives only advice where the update of OKD deletes the pins
@@ -606,6 +609,7 @@ releases:
       - overview.yml
       - own-rules-time.yml
       - speed.yml
+      - text-like-a-list.yml
       - yaml-limits.yml
     plugins:
       callback:

@@ -3,7 +3,9 @@
 import ast
 import json
 import re
+import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, Generic, Literal, TypeVar
@@ -113,16 +115,17 @@ def number(value: Any) -> int:
     return int(value)
 
 
+def literal(value: Any) -> Any:
+    """`-e name=[...]` and INI `:vars` sections hand a list or a mapping over as text. Other values stay as they are."""
+    for parse in (json.loads, ast.literal_eval) if isinstance(value, str) else ():
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # They are about Python's source, which this is not.
+            return parse(value.strip())
+    return value
+
+
 def sequence(value: Any) -> list[Any]:
-    """A list, or the text of one, as `-e name=[...]` and INI `:vars` sections hand it over."""
-    if isinstance(value, str):
-        for parse in (json.loads, ast.literal_eval):
-            try:
-                value = parse(value.strip())
-                break
-            except (ValueError, SyntaxError, RecursionError):
-                continue
-    if isinstance(value, str) or not isinstance(value, Sequence):
+    if isinstance(value := literal(value), str) or not isinstance(value, Sequence):
         raise ValueError("is not a list")
     return list(value)
 

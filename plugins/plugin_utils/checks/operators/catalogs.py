@@ -1,9 +1,6 @@
 """What the user's file-based catalogs have of the installed operators."""
 
-import ast
-import json
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ...base.versions import release_name
@@ -39,9 +36,7 @@ class Package(NamedTuple):
 
 def _by_minor(value: Any) -> dict[str, list[str]]:
     """A mapping, its text, or entries such as 4.16=catalog.json."""
-    for parse in (json.loads, ast.literal_eval):
-        with suppress(ValueError, SyntaxError, RecursionError):
-            value = parse(value.strip()) if isinstance(value, str) else value
+    value = variables.literal(value)
     pairs = value.items() if isinstance(value, Mapping) else [word.split("=", 1) for word in variables.words(value)]
     found: dict[str, list[str]] = {}
     for pair in pairs:

@@ -18,6 +18,7 @@ from plugins.plugin_utils.base.errors import ApiError
 from plugins.plugin_utils.checks.catalogue import RULES
 from plugins.plugin_utils.checks.operators import semver
 from plugins.plugin_utils.inputs import catalogs, option_files
+from plugins.plugin_utils.model.variables import sequence
 
 PATH, CATALOGS = ["4.16.9", "4.18"], "remediation_catalogs"
 HEALTHY = {"catalogsources": [catalog_source()], "clusterserviceversions": [csv("db")]}
@@ -260,6 +261,19 @@ def test_the_ways_to_name_catalogs():
     for given, said in (("a.json", "each minor release"), ({4.2: "a"}, "quotes"), ({"4.16": None}, "each minor")):
         with pytest.raises(ValueError, match=said):
             parse(given)
+
+
+@pytest.mark.parametrize(("given", "path"), [("4.16=1if.json", "1if.json"), (r"{'4.16': 'a\d'}", r"a\d")])
+def test_python_does_not_remark_on_a_catalogs_path(recwarn, given, path):
+    assert (RULES["olm_max_version"].options[CATALOGS].parse(given), recwarn.list) == ({"4.16": [path]}, [])
+
+
+@pytest.mark.parametrize("given", ["{['4.16', 'a']}", "[{{'4.16': 'a'}}]", f"[{'-' * 99999}1]"], ids=len)
+def test_text_that_only_looks_like_a_mapping_or_a_list_is_refused_in_words(given):
+    with pytest.raises(ValueError, match="each minor release"):
+        RULES["olm_max_version"].options[CATALOGS].parse(given)
+    with pytest.raises(ValueError, match="is not a list"):
+        sequence(given)
 
 
 def test_a_large_catalog_is_never_held_whole(tmp_path):
