@@ -18,7 +18,7 @@ DEPLOYMENTS = "/apis/apps/v1/namespaces/acme/deployments"
 def collection(tmp_path):
     root = tmp_path / "ansible_collections" / "ocp_upgrade" / "remediation"
     for part in ("plugins", "roles", "playbooks", "meta", "tools"):
-        shutil.copytree(ROOT / part, root / part, ignore=shutil.ignore_patterns("collections", "__pycache__"))
+        shutil.copytree(ROOT / part, root / part, ignore=shutil.ignore_patterns("collections"))
     for path, text in re.findall(r"```\w+\n# (\S+)\n(.*?)```", (ROOT / "CONTRIBUTING.md").read_text(), re.S):
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_text(text)
