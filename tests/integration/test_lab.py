@@ -16,6 +16,7 @@ from lab import binaries, clusters, drains, faults, fixes, gates, in_process, pl
 from lab.api import Api, ApiError
 from lab.control_plane import RBAC
 from lab.processes import wait_for
+from lab.standins import crds
 from plugins.plugin_utils.access.live.client import Client
 from plugins.plugin_utils.access.live.proxy import ProxyApi
 from plugins.plugin_utils.access.shell import LocalShell
@@ -99,6 +100,31 @@ def test_a_proxy_is_lent_only_for_the_same_login(plane, tmp_path, user):
         review = way.create("/apis/authentication.k8s.io/v1/selfsubjectreviews", {})
         is_lent = Path(way.place.directory, "api").is_symlink()
     assert (review["status"]["userInfo"]["username"], is_lent) == (user, user == "admin")
+
+
+def test_the_thrifty_client_names_the_user_as_oc_does(plane, tmp_path):
+    def said(client):
+        done = subprocess.run([client, "whoami"], env={"KUBECONFIG": str(kubeconfig)}, capture_output=True, check=True)
+        return done.stdout.decode().strip()
+
+    for user in ("admin", "guest"):
+        kubeconfig = plane.write_kubeconfig(tmp_path / "kubeconfig", user=user)
+        assert [said(playbooks.client()), said(playbooks.client()), said(binaries.oc())] == [user] * 3
+
+
+@pytest.mark.parametrize("plane", ["3.6", "4.2", "4.21"], indirect=True)
+def test_a_kind_that_was_stored_before_the_start_is_like_one_that_the_server_has_made(plane, api):
+    def essence(collection):
+        group, _, plural = collection.split("/")[2:]
+        item = api.get(f"{definitions}/{plural}.{group}")
+        conditions = {found["type"]: found["status"] for found in item["status"]["conditions"]}
+        assert item["status"].pop("acceptedNames") == item["spec"].pop("names")
+        return item["spec"], {**item["status"], "conditions": conditions}
+
+    definitions = f"/apis/{crds.GROUP}/{'v1beta1' if plane.minor < 16 else 'v1'}/customresourcedefinitions"
+    made = crds.GROUPS.replace("/groups", "/teams")
+    crds.install(plane, made, kinds={made: "Team"})
+    assert essence(crds.GROUPS) == essence(made)
 
 
 @pytest.mark.by_ansible
