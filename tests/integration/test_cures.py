@@ -1,8 +1,5 @@
 """The command that a run prints for what it could not check, pasted into a shell."""
 
-import os
-import subprocess
-
 import pytest
 
 from lab import playbooks
@@ -16,9 +13,7 @@ def paste(run, plane, home):
     """As the cluster's administrator."""
     (entry,) = run.cluster["not_checked"]
     assert entry["command"] in [line.strip() for line in run.output.splitlines()]
-    path = f"{playbooks.client().parent}:{os.environ['PATH']}"
-    environment = {"PATH": path, "KUBECONFIG": str(plane.kubeconfig), "HOME": str(home)}
-    subprocess.run(entry["command"], shell=True, cwd="/", env=environment, check=True)
+    assert playbooks.paste(entry["command"], "/", {"KUBECONFIG": str(plane.kubeconfig), "HOME": str(home)}).code == 0
 
 
 def test_the_role_of_an_earlier_release_is_brought_up_to_date(plane, api, play, tmp_path, request):

@@ -1,7 +1,6 @@
 """Assessing what the real `oc adm inspect` wrote, with no client and no server."""
 
 import os
-import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -47,20 +46,17 @@ def plane(planes, lacking):
 def gather(plane, lacking):
     """A whole one, by the command that this assessment has printed."""
     (entry,) = lacking.cluster["not_checked"]
-    paste(plane, entry["command"], home=Path(entry["gather"]).parent).check_returncode()
-    return Path(entry["gather"])
-
-
-def paste(plane, line, home, oc_directory=None):
-    path = f"{oc_directory or playbooks.client().parent}:{os.environ['PATH']}"
-    environment = {"PATH": path, "KUBECONFIG": f"absent:{plane.kubeconfig.name}", "HOME": str(home)}
-    argv, beside_it = ["sh", "-c", line], plane.kubeconfig.parent
-    return subprocess.run(argv, env=environment, cwd=beside_it, capture_output=True, text=True, check=False)
+    new = Path(entry["gather"])
+    environment = {"KUBECONFIG": f"absent:{plane.kubeconfig.name}", "HOME": str(new.parent)}
+    assert playbooks.paste(entry["command"], plane.kubeconfig.parent, environment).code == 0
+    return new
 
 
 def collect(plane, gather, oc_directory=None):
-    line = shlex.join([str(playbooks.ROOT / "deploy" / "collect.sh"), str(gather)])
-    return paste(plane, line, gather.parent, oc_directory)
+    path = f"{oc_directory or playbooks.client().parent}:{os.environ['PATH']}"
+    environment = {"PATH": path, "KUBECONFIG": f"absent:{plane.kubeconfig.name}", "HOME": str(gather.parent)}
+    command, beside_it = [playbooks.ROOT / "deploy" / "collect.sh", gather], plane.kubeconfig.parent
+    return subprocess.run(command, env=environment, cwd=beside_it, capture_output=True, text=True, check=False)
 
 
 def offline(directory, gather, playbook="assess", **variables):
