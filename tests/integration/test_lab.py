@@ -116,12 +116,11 @@ def test_the_thrifty_client_names_the_user_as_oc_does(plane, tmp_path):
 def test_a_kind_that_was_stored_before_the_start_is_like_one_that_the_server_has_made(plane, api):
     def essence(collection):
         group, _, plural = collection.split("/")[2:]
-        item = api.get(f"{definitions}/{plural}.{group}")
+        item = api.get(f"{crds.definitions(plane.minor)}/{plural}.{group}")
         conditions = {found["type"]: found["status"] for found in item["status"]["conditions"]}
         assert item["status"].pop("acceptedNames") == item["spec"].pop("names")
         return item["spec"], {**item["status"], "conditions": conditions}
 
-    definitions = f"/apis/{crds.GROUP}/{'v1beta1' if plane.minor < 16 else 'v1'}/customresourcedefinitions"
     made = crds.GROUPS.replace("/groups", "/teams")
     crds.install(plane, made, kinds={made: "Team"})
     assert essence(crds.GROUPS) == essence(made)

@@ -4,7 +4,6 @@ import uuid
 
 from ..processes import wait_for
 
-GROUP = "apiextensions.k8s.io"
 ACCEPTED = ("NamesAccepted", "Established")
 SCCS = "/apis/security.openshift.io/v1/securitycontextconstraints"
 CLUSTER_VERSIONS = "/apis/config.openshift.io/v1/clusterversions"
@@ -49,6 +48,14 @@ def _validated(spec):
     return {"schema": {"openAPIV3Schema": {"type": "object", "properties": properties}}, "subresources": {"status": {}}}
 
 
+def definitions(minor):
+    return f"/apis/apiextensions.k8s.io/{'v1beta1' if minor < 16 else 'v1'}/customresourcedefinitions"
+
+
+def _head(collection, kind):
+    return {"apiVersion": "/".join(collection.split("/")[2:4]), "kind": kind}
+
+
 def _definition(minor, collection, kind, schema=None, namespaced=False):
     group, version, plural = collection.split("/")[2:]
     spec = {
@@ -61,7 +68,7 @@ def _definition(minor, collection, kind, schema=None, namespaced=False):
     else:
         rules = _validated(schema) if schema else {"schema": {"openAPIV3Schema": ANYTHING}}
         spec["versions"] = [{"name": version, "served": True, "storage": True, **rules}]
-    head = {"apiVersion": f"{GROUP}/{'v1beta1' if minor < 16 else 'v1'}", "kind": "CustomResourceDefinition"}
+    head = _head(definitions(minor), "CustomResourceDefinition")
     return {**head, "metadata": {"name": f"{plural}.{group}"}, "spec": spec}
 
 
@@ -70,7 +77,7 @@ def install(plane, *collections, specs=None, kinds=KINDS, namespaced=False):
     for collection in collections:
         schema = specs[collection.rpartition("/")[2]] if specs else None
         definition = _definition(plane.minor, collection, kinds[collection], schema, namespaced)
-        plane.api.create(f"/apis/{definition['apiVersion']}/customresourcedefinitions", definition)
+        plane.api.create(definitions(plane.minor), definition)
     await_served(plane, collections)
 
 
@@ -88,14 +95,14 @@ def established(minor, collections):
         item["metadata"] |= {"uid": str(uuid.uuid4()), "creationTimestamp": long_ago, "generation": 1}
         item["status"] = {"acceptedNames": item["spec"]["names"], "conditions": conditions}
         item["status"]["storedVersions"] = [collection.split("/")[3]]
-        found[f"/apis/{item['apiVersion']}/customresourcedefinitions/{item['metadata']['name']}"] = item
+        found[f"{definitions(minor)}/{item['metadata']['name']}"] = item
     return found
 
 
 def replace(api, collection, name, metadata=None, **fields):
     """Create the object afresh."""
     api.delete(f"{collection}/{name}")
-    head = {"apiVersion": "/".join(collection.split("/")[2:4]), "kind": KINDS[collection]}
+    head = _head(collection, KINDS[collection])
     return api.create(collection, {**head, "metadata": {"name": name, **(metadata or {})}, **fields})
 
 
