@@ -1,6 +1,7 @@
-"""Putting a control plane's objects back in etcd itself, which no finalizer, webhook or forgotten kind can prevent."""
+"""A control plane's objects in etcd itself, where no finalizer, webhook or forgotten kind can hide or keep one."""
 
 import base64
+import contextlib
 import http.client
 import json
 import threading
@@ -13,8 +14,6 @@ SERVERS_OWN = (
     b"/registry/prioritylevelconfigurations/",
 )
 DEFINITIONS = b"/registry/apiextensions.k8s.io/customresourcedefinitions/"
-# A pod that is evicted, an undo record and the Lease. Any other deletion makes a stand-in read everything again.
-OFTEN_DELETED = ("/registry/pods/", "/registry/configmaps/kube-system/", "/registry/leases/")
 # A single member has nobody to ask whether it is up to date.
 NO_QUORUM = {"serializable": True}
 # etcd allows 128 operations in a transaction.
@@ -35,10 +34,6 @@ def _key_of(path):
     return "/".join(["/registry", *([group] if has_group else []), *words])
 
 
-def _below(prefix):
-    return {"key": _encoded(prefix), "range_end": _encoded(f"{prefix.removesuffix('/')}0")}
-
-
 def _place_of(key):
     words = key.replace("/minions/", "/nodes/").split("/")[2:]
     plural, *rest = words[1:] if "." in words[0] else words
@@ -51,12 +46,51 @@ def _path_of(definition):
     return f"/apis/{spec['group']}/{version}/{spec['names']['plural']}"
 
 
+def _messages(stream):
+    """Before 3.4, etcd puts no newline between them."""
+    unread = ""
+    while more := stream.read1().decode():
+        unread += more
+        with contextlib.suppress(json.JSONDecodeError):
+            while True:
+                message, end = json.JSONDecoder().raw_decode(unread := unread.lstrip())
+                unread = unread[end:]
+                yield message
+
+
+class _Watch:
+    """etcd's stream of the writes after a revision. It is read only as far as someone asks."""
+
+    def __init__(self, port, prefix, revision):
+        self._began = self._reached = revision
+        self._last_writes = {}
+        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+        request = {"key": _encoded("\0"), "range_end": _encoded("\0"), "start_revision": revision + 1}
+        self._connection.request("POST", f"/{prefix}/watch", json.dumps({"create_request": request}))
+        self._messages = _messages(self._connection.getresponse())
+
+    def written(self, since, until):
+        while self._reached < until:
+            for event in next(self._messages)["result"].get("events", ()):
+                self._reached = int(event["kv"]["mod_revision"])
+                if (key := base64.b64decode(event["kv"]["key"]).decode()).startswith(ROOT):
+                    self._last_writes[_place_of(key)] = self._reached
+        if since is None or since < self._began:
+            return None
+        places = {place for place, revision in self._last_writes.items() if revision > since}
+        return None if ("customresourcedefinitions", "") in places else places
+
+    def close(self):
+        self._connection.close()
+
+
 class Storage:
     def __init__(self, port, prefix):
-        self._prefix, self._turn = prefix, threading.Lock()
+        self._prefix, self._turn, self._watch = prefix, threading.RLock(), None
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
 
     def __del__(self):
+        self._stop_watching()
         self._connection.close()
 
     def put(self, path, item):
@@ -69,6 +103,7 @@ class Storage:
 
     def restore(self, values):
         """Back to what read() returned. Returns the paths of the custom resource types that this has removed."""
+        self._stop_watching()  # The next test may have no stand-in to read it.
         found = self.read()
         added = found.keys() - values.keys()
         operations = [{"request_delete_range": {"key": key}} for key in added]
@@ -81,29 +116,19 @@ class Storage:
 
     def changes(self, mark):
         """A new mark, and each (plural, namespace or "") that has been written since this one. None stands for any."""
-        revision, counts = mark or (0, None)
-        if int(self._call("range", {"key": _encoded(ROOT), **NO_QUORUM})["header"]["revision"]) == revision:
-            return mark, set()
-        ranges = [{**_below(ROOT), "keys_only": True, "min_mod_revision": revision + 1}]
-        ranges += [{**_below(prefix), "count_only": True} for prefix in OFTEN_DELETED]
-        reply = self._call("txn", {"success": [{"request_range": {**one, **NO_QUORUM}} for one in ranges]})
-        answers = [answer["response_range"] for answer in reply["responses"]]
-        now = dict(zip((ROOT, *OFTEN_DELETED), (int(answer.get("count", 0)) for answer in answers), strict=True))
-        new, pairs = (int(reply["header"]["revision"]), now), answers[0].get("kvs", ())
-        if not counts:
-            return new, None
-        written = {base64.b64decode(pair["key"]).decode(): int(pair["create_revision"]) > revision for pair in pairs}
-        # A deletion shows only in a count.
-        deleted = {
-            prefix: counts[prefix] - count + sum(is_new for key, is_new in written.items() if key.startswith(prefix))
-            for prefix, count in now.items()
-        }
-        if deleted.pop(ROOT) != sum(deleted.values()) or any(key.startswith(DEFINITIONS.decode()) for key in written):
-            return new, None
-        return new, {*map(_place_of, [*written, *filter(deleted.get, deleted)])}
+        with self._turn:
+            revision = int(self._call("range", {"key": _encoded(ROOT), **NO_QUORUM})["header"]["revision"])
+            self._watch = self._watch or _Watch(self._connection.port, self._prefix, revision)
+            return revision, self._watch.written(mark, revision)
+
+    def _stop_watching(self):
+        with self._turn:
+            if self._watch:
+                self._watch.close()
+            self._watch = None
 
     def read(self):
-        pairs = self._call("range", _below(ROOT))["kvs"]
+        pairs = self._call("range", {"key": _encoded(ROOT), "range_end": _encoded("/registry0")})["kvs"]
         return {
             pair["key"]: pair["value"] for pair in pairs if not base64.b64decode(pair["key"]).startswith(SERVERS_OWN)
         }
