@@ -4,10 +4,10 @@ import functools
 
 import pytest
 
-from lab import clusters, drains, faults, gates, in_process, kept_proxies, playbooks, thrifty_oc
+from lab import binaries, clusters, drains, faults, gates, in_process, kept_proxies, playbooks, thrifty_oc
 from lab.control_plane import RBAC
 from lab.node import Node
-from lab.standins import crds, legacy_paths
+from lab.standins import crds, legacy_paths, old_client
 
 USUAL_RELEASE = "4.21"
 
@@ -22,7 +22,11 @@ class Planes(dict):
         self[release] = plane = clusters.start(release, self._directories.mktemp(f"lab-{release}-"))
         plane.remember()
         if not playbooks.IS_COLD:
-            thrifty_oc.lend(playbooks.client(), plane.kubeconfig, f"{kept_proxies.connect(plane).place.directory}/api")
+            thrifty_oc.lend(playbooks.client(), plane.kubeconfig, kept_proxies.connect(plane))
+            if release == "3.6":
+                kubectl = binaries.program("1.9", "kubectl")
+                old_client.install(plane.directory, thrifty := thrifty_oc.install(plane.lasting_files, kubectl))
+                thrifty_oc.lend(thrifty, plane.kubeconfig, kept_proxies.connect(plane, kubectl))
         return plane
 
     def stop_all_but(self, *releases):

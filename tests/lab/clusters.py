@@ -17,8 +17,7 @@ def start(release, directory, **options):
         if release == "3.6":
             scc_admission.start(plane)
             legacy_paths.start(plane, VERSIONS[release])
-            for shape in old_client.SHAPES:
-                old_client.install(plane.directory, shape, binaries.program("1.9", "kubectl"))
+            old_client.install(plane.directory, binaries.program("1.9", "kubectl"))
         else:
             crds.set_cluster_version(plane.api, VERSIONS[release])
         if release == "4.2":

@@ -9,7 +9,6 @@ from plugins.plugin_utils.access.live.proxy import ProxyApi, Sharing
 from plugins.plugin_utils.access.shell import LocalShell
 
 from . import binaries
-from .processes import THRIFT
 
 _children = []
 
@@ -34,8 +33,9 @@ def adopt(api):
     return api
 
 
-def connect(plane):
+def connect(plane, program=None):
     """The administrator's way to the server, for a test that calls the reader or the writer itself."""
-    shell = LocalShell({"HOME": str(plane.lasting_files), **THRIFT})
-    client = Client(shell, Access(str(binaries.oc()), str(plane.kubeconfig), "lab", named=True, timeout=30))
-    return adopt(ProxyApi(client, shell.environment, sharing(plane, plane.kubeconfig, "tests")))
+    shell = LocalShell({"HOME": str(plane.lasting_files)})
+    program = program or binaries.oc()
+    client = Client(shell, Access(str(program), str(plane.kubeconfig), "lab", named=True, timeout=30))
+    return adopt(ProxyApi(client, shell.environment, sharing(plane, plane.kubeconfig, program.name)))

@@ -1,4 +1,4 @@
-"""The real `oc`, behind a script that saves the starts with which every run begins.
+"""The real `oc`, or an old `kubectl`, behind a script that saves the starts with which every run begins.
 
 It asks only once what a kubeconfig says. Where a real `oc proxy` already runs with that kubeconfig, it lends that, and
 asks only once who the user is.
@@ -30,13 +30,14 @@ exec {oc} "$@"
 """
 
 
-def install(directory):
+def install(directory, client=None):
     (kept := directory / "kept").mkdir()
-    paths = {"oc": shlex.quote(str(binaries.oc())), "kept": shlex.quote(str(kept))}
+    paths = {"oc": shlex.quote(str(client or binaries.oc())), "kept": shlex.quote(str(kept))}
     (program := directory / "oc").write_text(SCRIPT.format(thrift=THRIFT_IN_A_SHELL, **paths))
     program.chmod(0o755)
     return program
 
 
-def lend(program, kubeconfig, socket):
+def lend(program, kubeconfig, proxy):
+    socket = f"{proxy.place.directory}/api"
     (program.parent / "kept" / f"{hashlib.sha256(kubeconfig.read_bytes()).hexdigest()}  -").symlink_to(socket)

@@ -1,6 +1,6 @@
 """`oc adm migrate storage` as OpenShift 3's client prints it. Its reads and writes go to the real API server.
 
-install() writes an `oc` that hands every other command to the real kubectl 1.9.
+install() writes an `oc` for each release, which hands every other command to the real kubectl 1.9.
 """
 
 import argparse
@@ -22,19 +22,18 @@ SHAPES = {
 RESOURCES = ("configmaps", "pods", "secrets", "services")
 
 
-def install(directory, release, kubectl):
-    path = Path(directory) / f"oc-{release}"
+def install(directory, kubectl):
     tests = shlex.quote(str(Path(__file__).parents[2]))
-    path.write_text(
-        "#!/bin/sh\n"
-        f"export {THRIFT_IN_A_SHELL}\n"
-        f'case "$*" in *"adm migrate storage"*)\n'
-        f'  PYTHONPATH={tests} exec {shlex.quote(sys.executable)} -m {__name__} {release} "$@"\n'
-        "esac\n"
-        f'exec {shlex.quote(str(kubectl))} "$@"\n'
-    )
-    path.chmod(0o755)
-    return path
+    for release in SHAPES:
+        (path := Path(directory) / f"oc-{release}").write_text(
+            "#!/bin/sh\n"
+            f"export {THRIFT_IN_A_SHELL}\n"
+            f'case "$*" in *"adm migrate storage"*)\n'
+            f'  PYTHONPATH={tests} exec {shlex.quote(sys.executable)} -Sm {__name__} {release} "$@"\n'
+            "esac\n"
+            f'exec {shlex.quote(str(kubectl))} "$@"\n'
+        )
+        path.chmod(0o755)
 
 
 def _connect():
