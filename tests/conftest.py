@@ -15,6 +15,7 @@ FIXTURE_OF_A_ROLLOUT = "running"
 LONG_MODULES = ("test_server_faults", "test_write_path")
 CORES = sorted(os.sched_getaffinity(0))
 SCHED_SETATTR, TURN_NANOSECONDS = 314, 25_000_000
+SET_TIMER_SLACK, SLACK_NANOSECONDS = 29, 5_000_000
 
 
 def pytest_configure():
@@ -78,6 +79,8 @@ def _take_long_turns():
     attributes = struct.pack("IIQiIQQQ", 48, os.SCHED_BATCH, 0, os.nice(0), 0, TURN_NANOSECONDS, 0, 0)
     # Python has no sched_setattr. A kernel before 6.12 takes the policy, and ignores the length.
     ctypes.CDLL(None).syscall(SCHED_SETATTR, 0, attributes, 0)
+    # While a program in Go works, its monitor would wake every 20 microseconds.
+    ctypes.CDLL(None).prctl(SET_TIMER_SLACK, SLACK_NANOSECONDS)
 
 
 def pytest_collection_finish():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from . import binaries
 from .api import Api, ApiError
-from .processes import THRIFT, ExitedError, Process, accepts, free_port, wait_for
+from .processes import CLIENT_THRIFT, ExitedError, Process, accepts, free_port, wait_for
 from .storage import Storage
 
 # "admin" runs the collection. It is not in system:masters, so RBAC really judges it.
@@ -19,6 +19,8 @@ RBAC = "/apis/rbac.authorization.k8s.io/v1"
 READ_VERBS = {"get", "list", "watch"}
 CONFLICTS = (409, 422)
 """The second is for a JSON patch whose test has failed."""
+TIMER_SLACK_MS = {"etcd": 100, "kube-apiserver": 100}
+"""No request waits for their timers, which otherwise wake the two over a hundred times a second."""
 
 
 @functools.cache
@@ -185,7 +187,7 @@ class ControlPlane:
 
     def _run(self, name, *flags):
         program = binaries.program(self.state["kubernetes"], name)
-        return Process([program, *flags], self.directory / f"{name}.log")
+        return Process([program, *flags], self.directory / f"{name}.log", TIMER_SLACK_MS.get(name, 0))
 
     def start_controller_manager(self, controllers, *flags, token=None):
         listeners = ["--secure-port=0"] if self.minor > 9 else []
@@ -272,9 +274,10 @@ class ControlPlane:
 
     def oc(self, *args, client=None):
         """Run a client as the administrator."""
+        settings = {"PATH": os.environ["PATH"], "HOME": str(self.directory), "KUBECONFIG": str(self.kubeconfig)}
         return subprocess.run(
             [client or binaries.oc(), *args],
-            env={"PATH": os.environ["PATH"], "HOME": str(self.directory), "KUBECONFIG": str(self.kubeconfig), **THRIFT},
+            env=settings | CLIENT_THRIFT,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

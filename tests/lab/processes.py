@@ -8,11 +8,16 @@ import sys
 import time
 from pathlib import Path
 
-# The kernel then kills the child when the lab dies, even by SIGKILL. The setting survives exec.
-DIE_WITH_PARENT = "import ctypes, os, sys; ctypes.CDLL(None).prctl(1, 9); os.execv(sys.argv[1], sys.argv[1:])"
+# The kernel then kills the child when the lab dies, even by SIGKILL, and may let its timers be late. Both survive exec.
+LAUNCHER = """import ctypes, os, sys
+ctypes.CDLL(None).prctl(1, 9)
+ctypes.CDLL(None).prctl(29, int(sys.argv[1]))
+os.execv(sys.argv[2], sys.argv[2:])"""
 # For programs in Go, which otherwise spend much of their time on collecting garbage and on waking threads.
 THRIFT = {"GOGC": "400", "GOMAXPROCS": "1"}
-THRIFT_IN_A_SHELL = " ".join(map("=".join, THRIFT.items()))
+# A client then gets through its start with no collection at all.
+CLIENT_THRIFT = THRIFT | {"GOGC": "1200"}
+THRIFT_IN_A_SHELL = " ".join(map("=".join, CLIENT_THRIFT.items()))
 # Only a failure waits so long. On a machine that is busy with other work, an API server can take minutes to start.
 PATIENCE = 300
 IS_COLD = any(os.environ.get(name) for name in ("LAB_COLD", "LAB_ANSIBLE_BIN"))
@@ -61,11 +66,11 @@ class ExitedError(RuntimeError):
 
 
 class Process:
-    def __init__(self, argv, log):
+    def __init__(self, argv, log, timer_slack_ms=0):
         self.log = Path(log)
         with self.log.open("wb") as output:
             self._child = subprocess.Popen(
-                [sys.executable, "-S", "-c", DIE_WITH_PARENT, *map(str, argv)],
+                [sys.executable, "-S", "-c", LAUNCHER, *map(str, (timer_slack_ms * 1_000_000, *argv))],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=subprocess.STDOUT,
