@@ -9,13 +9,14 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
 from ..access.files.atomic import write_atomically
 from ..base.codec import decode, encode
 from ..model.inspected_node import InspectedNode
-from .events import Attempting, Event, Failed, Opened, Setback
+from .events import Attempting, Decided, Event, Failed, Opened, Setback
 
 E = TypeVar("E", bound=Event)
 KINDS = {kind.__name__: kind for kind in Event.__subclasses__()}
@@ -23,6 +24,12 @@ KINDS = {kind.__name__: kind for kind in Event.__subclasses__()}
 
 def digest(*parts: str) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
+
+
+@lru_cache(128)
+def _decided(text: str) -> Decided:
+    """Assessments are most of a journal, and a task reads it again for each provisional report."""
+    return decode(Decided, json.loads(text))
 
 
 class Journal:
@@ -44,7 +51,10 @@ class Journal:
             return [line.split(" ", 1) for line in events]
 
     def events(self) -> list[Event]:
-        return [decode(KINDS[name], json.loads(text)) for name, text in self._lines()]
+        return [
+            _decided(text) if name == Decided.__name__ else decode(KINDS[name], json.loads(text))
+            for name, text in self._lines()
+        ]
 
     def every(self, kind: type[E]) -> list[E]:
         """However often the cluster has been opened since."""
