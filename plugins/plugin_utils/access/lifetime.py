@@ -25,7 +25,7 @@ WATCHER = (
 )
 # No code of ours runs in `ansible-playbook` itself, so this holds the run's end of the pipe in its place.
 HOLDER = (
-    '(while kill -0 "$1" && [ -p "$2" ]; do sleep 0.2; done; exec >&-; '
+    '(while kill -0 "$1" && [ -p "$2" ]; do sleep 0.5; done; exec >&-; '
     'kill -0 "$1" || { sleep 0.2; rm -rf -- "$3"; }) &'
 )
 NOWHERE = subprocess.DEVNULL
