@@ -51,8 +51,9 @@ def way(plane, tmp_path, request):
         client = Client.locate(shell, str(program), str(plane.kubeconfig), "lab", 30)
         client._help = HELP.setdefault(program, {})
         api = HostProxyApi(client, lambda: shell) if kind == "curl" else CommandApi(client)
-    # Each request for the Lease would start a client. test_one_proxy.py takes it by commands.
-    lease = Lease(lambda: proxy if "commands" in kind else api, 30, print, pytest.fail)
+    # Each command starts a client, so only the writer sends any. test_one_proxy.py has a whole run by commands.
+    api.aside = proxy if "commands" in kind else api
+    lease = Lease(lambda: api.aside, 30, print, pytest.fail)
     surroundings = SimpleNamespace(api=api, progress=print, warn=pytest.fail, note_record=print)
     api.writer = Writer(surroundings, api._client.access, check_mode=False, lease=lease)
     yield api
@@ -64,12 +65,12 @@ def way(plane, tmp_path, request):
 def planned(way, path, field, value):
     collection, _, name = path.rpartition("/")
     resource = Resource(name, (collection,), name, keep=whole_object)
-    snapshot = Snapshot(None, [], resources={resource.key: reader.read(way, resource)})
+    snapshot = Snapshot(None, [], resources={resource.key: reader.read(way.aside, resource)})
     return edits.set_fields("step", "Set it", snapshot, resource, snapshot.one(resource), {(field,): value})
 
 
 def undo_all(way):
-    return [way.writer.undo(record) for record in RecordStore(way).newest_first()]
+    return [way.writer.undo(record) for record in RecordStore(way.aside).newest_first()]
 
 
 def before_next_patch(way, interfere, lose_reply=False):
@@ -161,7 +162,8 @@ def test_an_unrelated_edit_is_kept_and_stops_nothing(api, way):
     before_next_patch(way, lambda: api.patch(ROLE, {"metadata": {"labels": {"theirs": "yes"}}}))
     way.writer.apply("cluster_role", "subject", change)
     assert api.get(ROLE)["rules"] == RULES
-    undo_all(way)
+    (record,) = RecordStore(way).newest_first()
+    way.writer.undo(record)
     assert (api.get(ROLE)["rules"], api.get(ROLE)["metadata"]["labels"]) == (faults.ACM_RULES, {"theirs": "yes"})
     assert faults.records(api) == []
 
@@ -227,7 +229,7 @@ def test_an_object_that_someone_else_created_under_the_name_stays(api, way):
     way.writer.apply("cluster_role", "subject", CREATION)
     assert len(faults.records(api)) == 1
     api.delete(ROLE)
-    theirs = way.create(f"{RBAC}/clusterroles", BODY)
+    theirs = way.aside.create(f"{RBAC}/clusterroles", BODY)
     assert "Someone has created another of that name, which stays" in undo_all(way)[0]
     way.writer.apply("cluster_role", "subject", CREATION)
     assert (api.get(ROLE)["metadata"]["uid"], faults.records(api)) == (theirs["metadata"]["uid"], [])
@@ -247,7 +249,7 @@ def test_a_creation_whose_record_has_no_uid(api, way, creator, monkeypatch):
     if creator == "someone before it":
         way.create(f"{RBAC}/clusterroles", BODY)
         time.sleep(1)
-    RecordStore(way).save(Record("cluster_role", "subject", "Create it", False, CREATION.details))
+    RecordStore(way.aside).save(Record("cluster_role", "subject", "Create it", False, CREATION.details))
     if creator == "someone later":
         monkeypatch.setattr(creations, "SOON_AFTER", timedelta(0))
         time.sleep(1)
