@@ -382,6 +382,8 @@ releases:
           release.
         - release_not_mirrored - no longer takes a cluster with no channel for a disconnected
           one. From 4.22 it checks each component's Sigstore signature.
+        - remediation_approve - an entry that is given twice counts once, so an unused
+          one is no longer reported twice.
         - remediation_catalogs - text with misplaced braces is refused with a message
           that shows the right form, and Python no longer warns of a path such as
           ``1if.json``.
@@ -587,6 +589,7 @@ releases:
           string, an option or a header. The names of known risks and links are no
           longer hidden. Team pages never quote the platform's logs.
     fragments:
+      - approval-twice.yml
       - budget-owners.yml
       - busy.yml
       - cloud-credentials-by-release.yml

@@ -140,7 +140,8 @@ def test_values_from_a_vault_work_and_are_never_printed_on_the_oldest_ansible(pl
 def test_a_fleets_summary_names_twins_unused_approvals_and_clusters_past_the_target(plane, api, play, tmp_path):
     gates.overrides(api)
     hosts = playbooks.local(east={"remediation_target_version": "4.22"}, west={"remediation_target_version": "4.20.9"})
-    run = play("assess", hosts={"clusters": hosts}, remediation_only=RULE, remediation_approve=f"{RULE}:versoin")
+    thrice = {"remediation_approve": f"{RULE}:versoin,{RULE}:versoin", "remediation_approve_also": f"{RULE}:versoin"}
+    run = play("assess", hosts={"clusters": hosts}, remediation_only=RULE, **thrice)
     east, west = run.report["clusters"]
     assert [approval["nearest"] for approval in east["unused_approvals"]] == [f"{RULE}:version"]
     assert west["errors"] == []

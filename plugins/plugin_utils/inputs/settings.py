@@ -84,7 +84,8 @@ class Settings:
         )
         settings.options[table.TARGET_VERSION.name] = [str(target)] if target else []
         settings.options[table.WAIVERS.name] = variables.value(table.WAIVERS, rules=known)
-        settings.options[APPROVE] = [*settings.options[APPROVE], *variables.value(table.APPROVE_ALSO)]
+        approvals = *settings.options[APPROVE], *variables.value(table.APPROVE_ALSO)
+        settings.options[APPROVE] = list(dict.fromkeys(approvals))
         if fixes := variables.value(table.FIXES, known=known):
             settings.options[FIXES] = fixes
         if not settings.selected and not (undoes and {*settings.only} - {*settings.skip}):
