@@ -165,7 +165,7 @@ def test_the_forked_syntax_check_of_the_linter_still_fails(tmp_path):
 
 
 @pytest.mark.parametrize("plane", ["3.6", "4.2", "4.21"], indirect=True)
-def test_a_stand_in_sees_every_write_though_it_does_not_ask_twice(api):
+def test_a_stand_in_sees_every_write_though_it_does_not_ask_twice(plane, api):
     def seen():
         with api.informed() as has_changed:
             return has_changed, read()
@@ -175,7 +175,10 @@ def test_a_stand_in_sees_every_write_though_it_does_not_ask_twice(api):
         return api.find(node), api.find(f"{maps}/seen"), *map(api.items, listings)
 
     node, maps = "/api/v1/nodes/seen", "/api/v1/namespaces/kube-system/configmaps"
+    at_first = plane.storage.read()
     writes = [
+        lambda: api.create(maps, {"metadata": {"name": "seen"}}),
+        lambda: plane.storage.restore(at_first),
         lambda: api.create("/api/v1/nodes", {"metadata": {"name": "seen"}}),
         lambda: api.patch(node, {"spec": {"unschedulable": True}}),
         lambda: (api.delete(node), faults.cluster_role(api, "seen", [])),
