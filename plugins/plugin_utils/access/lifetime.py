@@ -24,8 +24,9 @@ WATCHER = (
     'shift 3; exec "$@" </dev/null 3<&-'
 )
 # No code of ours runs in `ansible-playbook` itself, so this holds the run's end of the pipe in its place.
+# Until it looks, a killed run's Lease may still be renewed, and the next run would take that for a living rival.
 HOLDER = (
-    '(while kill -0 "$1" && [ -p "$2" ]; do sleep 0.5; done; exec >&-; '
+    '(while kill -0 "$1" && [ -p "$2" ]; do sleep 0.2; done; exec >&-; '
     'kill -0 "$1" || { sleep 0.2; rm -rf -- "$3"; }) &'
 )
 NOWHERE = subprocess.DEVNULL
