@@ -4,6 +4,7 @@ import functools
 import json
 import re
 import shutil
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -12,10 +13,22 @@ from pathlib import Path
 
 import pytest
 
-from lab import binaries, clusters, drains, faults, fixes, gates, in_process, playbooks, served, thrifty_oc
+from lab import (
+    binaries,
+    clusters,
+    control_plane,
+    drains,
+    faults,
+    fixes,
+    gates,
+    in_process,
+    playbooks,
+    served,
+    thrifty_oc,
+)
 from lab.api import Api, ApiError
 from lab.control_plane import RBAC
-from lab.processes import wait_for
+from lab.processes import free_port, wait_for
 from lab.standins import crds
 from plugins.plugin_utils.access.live.client import Client
 from plugins.plugin_utils.access.live.proxy import ProxyApi
@@ -207,3 +220,14 @@ def test_the_unit_tests_table_of_kubernetes_kinds_is_what_the_real_server_serves
         scopes |= {(group, version, entry["name"]): entry["namespaced"] for entry in found["resources"]}
     expected = {kind[:3]: kind.is_namespaced if plane.minor in kind.minors else None for kind in kinds}
     assert {key: scopes.get(key) for key in expected} == expected
+
+
+def test_a_control_plane_starts_although_its_port_has_been_taken(tmp_path, monkeypatch):
+    """The server of 4.2 prints all its flags after the reason."""
+    with socket.socket() as taken:
+        taken.bind(("127.0.0.1", 0))
+        ports = [taken.getsockname()[1]]
+        monkeypatch.setattr(control_plane, "free_port", lambda: ports.pop() if ports else free_port())
+        plane = clusters.start("4.2", tmp_path)
+        plane.stop()
+        assert plane.state["port"] != taken.getsockname()[1]

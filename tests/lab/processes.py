@@ -87,7 +87,9 @@ class Process:
     def wait_for(self, condition, what, timeout=PATIENCE):
         def checked():
             if not self.running():
-                raise ExitedError(f"Exit {self._child.returncode} before {what}:\n{self.output()[-2000:]}")
+                # Some print the reason, and then all their flags.
+                said = self.output().partition("\nUsage:")[0][-2000:]
+                raise ExitedError(f"Exit {self._child.returncode} before {what}:\n{said}")
             return condition()
 
         return wait_for(checked, what, timeout)
