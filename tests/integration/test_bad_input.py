@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from lab import faults
-from lab.processes import free_port
+from lab.processes import reserved_port
 from lab.standins import crds
 
 RELEASE = "4.21"
@@ -100,7 +100,9 @@ def test_a_kubeconfig_that_names_no_server(refused, tmp_path, content):
 
 
 def test_a_server_that_is_down(plane, refused, tmp_path):
-    refused("connection refused", remediation_kubeconfig=plane.write_kubeconfig(tmp_path / "down", port=free_port()))
+    refused(
+        "connection refused", remediation_kubeconfig=plane.write_kubeconfig(tmp_path / "down", port=reserved_port())
+    )
 
 
 @pytest.mark.in_process

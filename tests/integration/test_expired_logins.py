@@ -6,7 +6,7 @@ import pytest
 
 from lab import drains, faults, gates, playbooks
 from lab.fault_proxy import FaultProxy, hang_up, status
-from lab.processes import free_port, wait_for
+from lab.processes import reserved_port, wait_for
 from lab.standins import crds
 
 RELEASE = "4.21"
@@ -52,7 +52,7 @@ def test_restore_says_that_the_login_has_expired_and_takes_up_the_new_one(plane,
         assert (len(unrestored(tmp_path)), api.find(f"{LEASES}/ocp-upgrade-remediation")) == (3, None)
         api.delete(f"{accounts}/night-shift")
         playbooks.await_line(run, tmp_path, "has expired or is wrong. Log in again with oc login")
-        plane.write_kubeconfig(kubeconfig, port=free_port())
+        plane.write_kubeconfig(kubeconfig, port=reserved_port())
         playbooks.await_line(run, tmp_path, "now names https://127.0.0.1")
         crds.set_cluster_version(api, "4.22.1")
         plane.write_kubeconfig(kubeconfig)

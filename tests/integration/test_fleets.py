@@ -5,7 +5,7 @@ import pytest
 
 from lab import drains, faults, gates, in_process, operators, playbooks
 from lab.fault_proxy import FaultProxy, is_write, status
-from lab.processes import free_port
+from lab.processes import reserved_port
 from lab.shipped_roles import guest_with
 from lab.standins import crds
 from lab.standins.image_pruner import ImagePruner
@@ -26,7 +26,7 @@ def other(planes):
 @pytest.mark.older_release
 def test_a_fleet_of_three_with_one_down_gives_one_report_and_its_verdicts_to_awx(plane, api, other, tmp_path):
     gates.overrides(api)
-    down = plane.write_kubeconfig(tmp_path / "down", port=free_port())
+    down = plane.write_kubeconfig(tmp_path / "down", port=reserved_port())
     kubeconfigs = {"down": down, "new": plane.kubeconfig, "old": other.kubeconfig}
     hosts = playbooks.local(**{name: {"remediation_kubeconfig": path} for name, path in kubeconfigs.items()})
     command = playbooks.command("assess", tmp_path)

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from lab import drains, gates, playbooks
-from lab.processes import free_port
+from lab.processes import reserved_port
 
 RELEASE = "4.21"
 pytestmark = [pytest.mark.usefixtures("cleared_afterwards"), pytest.mark.in_process]
@@ -43,7 +43,7 @@ def test_each_run_is_kept_and_compared_with_the_last_or_with_a_baseline(api, pla
 
 def test_a_limit_does_not_shrink_the_fleets_page(plane, api, play, tmp_path):
     gates.overrides(api)
-    down = plane.write_kubeconfig(tmp_path / "down", port=free_port())
+    down = plane.write_kubeconfig(tmp_path / "down", port=reserved_port())
     hosts = playbooks.local(prod={"remediation_kubeconfig": plane.kubeconfig}, spare={"remediation_kubeconfig": down})
     fleet = {"hosts": {"clusters": hosts}, "remediation_kubeconfig": None, **RULES}
     assert "Fleet: 1 blocked, 1 unknown" in play("assess", **fleet).output

@@ -6,7 +6,7 @@ import pytest
 
 from lab import faults, playbooks
 from lab.fake_ssh import FakeSsh
-from lab.processes import free_port
+from lab.processes import reserved_port
 
 RELEASE = "3.6"
 
@@ -41,7 +41,7 @@ def test_no_master_answers(play, remote):
 
 def test_each_host_of_clusters_is_a_cluster_of_its_own(plane, api, play, tmp_path):
     faults.mutating_scc(api)
-    kubeconfigs = {"old": plane.kubeconfig, "gone": plane.write_kubeconfig(tmp_path / "gone", port=free_port())}
+    kubeconfigs = {"old": plane.kubeconfig, "gone": plane.write_kubeconfig(tmp_path / "gone", port=reserved_port())}
     hosts = {
         name: {"ansible_connection": "local", "remediation_kubeconfig": str(path)} for name, path in kubeconfigs.items()
     }

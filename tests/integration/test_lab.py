@@ -16,7 +16,6 @@ import pytest
 from lab import (
     binaries,
     clusters,
-    control_plane,
     drains,
     faults,
     fixes,
@@ -28,7 +27,7 @@ from lab import (
 )
 from lab.api import Api, ApiError
 from lab.control_plane import RBAC
-from lab.processes import free_port, wait_for
+from lab.processes import accepts, reserved_port, wait_for
 from lab.standins import crds
 from plugins.plugin_utils.access.live.client import Client
 from plugins.plugin_utils.access.live.proxy import ProxyApi
@@ -222,12 +221,10 @@ def test_the_unit_tests_table_of_kubernetes_kinds_is_what_the_real_server_serves
     assert {key: scopes.get(key) for key in expected} == expected
 
 
-def test_a_control_plane_starts_although_its_port_has_been_taken(tmp_path, monkeypatch):
-    """The server of 4.2 prints all its flags after the reason."""
-    with socket.socket() as taken:
-        taken.bind(("127.0.0.1", 0))
-        ports = [taken.getsockname()[1]]
-        monkeypatch.setattr(control_plane, "free_port", lambda: ports.pop() if ports else free_port())
-        plane = clusters.start("4.2", tmp_path)
-        plane.stop()
-        assert plane.state["port"] != taken.getsockname()[1]
+def test_a_reserved_port_is_closed_and_taken_until_its_server_listens():
+    port = reserved_port()
+    assert not accepts(port)
+    with socket.socket() as stranger, pytest.raises(OSError, match="already in use"):
+        stranger.bind(("127.0.0.1", port))
+    with socket.create_server(("127.0.0.1", port)):
+        assert accepts(port)

@@ -9,7 +9,7 @@ import trustme
 
 from lab import binaries, playbooks, shipped_roles
 from lab.fake_ssh import FakeSsh
-from lab.processes import free_port
+from lab.processes import reserved_port
 from lab.standins.https import HttpsServer
 from lab.standins.monitoring import ACCOUNT, INGRESS_CA, NAMESPACE, WATCHDOG, Monitoring, firing, series
 
@@ -148,7 +148,7 @@ def test_a_bad_reply_is_unknown(monitoring, assess, fault, error):
 
 
 def test_a_port_forward_that_has_ended_is_unknown(assess):
-    run = assess(remediation_monitoring_url=f"http://127.0.0.1:{free_port()}")
+    run = assess(remediation_monitoring_url=f"http://127.0.0.1:{reserved_port()}")
     assert "connection refused" in run.cluster["not_checked"][0]["errors"][0]
 
 

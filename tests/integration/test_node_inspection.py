@@ -1,7 +1,6 @@
 """The real script on made-up nodes, through the real `oc exec` and the real API server."""
 
 import shlex
-import socket
 import subprocess
 from xml.etree import ElementTree
 
@@ -11,6 +10,7 @@ from lab import binaries, coreos, playbooks, shipped_roles
 from lab.cases.nodes import CASES, layered
 from lab.coreos import CHRONY, GB, MB, CoreOs, daemon_log
 from lab.fake_ssh import FakeSsh
+from lab.processes import reserved_port
 from lab.standins import crds
 from lab.standins.kubelet_exec import Kubelets
 from lab.standins.monitoring import NAMESPACE, WATCHDOG, Monitoring, series
@@ -99,13 +99,10 @@ def test_it_needs_its_own_role_and_no_more(plane, assess, tmp_path):
 def test_a_node_that_hangs_or_is_gone_is_unknown_and_the_others_are_judged(plane, kubelets, assess):
     kubelets.put("n1", CoreOs(programs={"stat": "sleep 60"}), kubelet=34)
     kubelets.put("n2", FAULTY, kubelet=34)
-    # It stays bound, or another lab could come to listen there.
-    (closed := socket.socket()).bind(("127.0.0.1", 0))
-    kubelets.put("n3", CoreOs(), port=closed.getsockname()[1], kubelet=34)
+    kubelets.put("n3", CoreOs(), port=reserved_port(), kubelet=34)
     try:
         run = assess(remediation_inspect_nodes=True, remediation_request_timeout=8, remediation_only="node_drift")
     finally:
-        closed.close()
         plane.api.delete("/api/v1/nodes/n3")
     (entry,) = run.cluster["not_checked"]
     assert (found(run), entry["cause"]) == ({("node_drift", True)}, "inspection_failed")

@@ -9,7 +9,7 @@ import pytest
 
 from lab import binaries, gates, playbooks
 from lab.fake_ssh import FakeSsh
-from lab.processes import free_port, wait_for
+from lab.processes import reserved_port, wait_for
 from lab.sshd import Sshd
 
 RELEASE = "4.21"
@@ -74,7 +74,7 @@ def test_a_whole_run_starts_one_proxy_or_else_a_client_for_each_request(plane, o
 @pytest.mark.parametrize("way", ["local", "ssh"])
 def test_a_new_login_or_a_lost_proxy_gets_another_but_a_login_elsewhere_does_not(plane, oc, play, tmp_path, way):
     login = plane.write_kubeconfig(tmp_path / "login")
-    elsewhere = plane.write_kubeconfig(tmp_path / "elsewhere", port=free_port())
+    elsewhere = plane.write_kubeconfig(tmp_path / "elsewhere", port=reserved_port())
 
     def on_the_controller(command):
         return {"raw": command, "connection": "local", "vars": {"ansible_connection": "local"}}
@@ -123,7 +123,7 @@ def test_assess_skips_nothing(oc, play, node, has_nodes):
 
 def test_the_client_names_the_server_once_for_each_state_of_the_kubeconfig(plane, oc, play, tmp_path):
     login = plane.write_kubeconfig(tmp_path / "login")
-    elsewhere = plane.write_kubeconfig(tmp_path / "elsewhere", port=(port := free_port()))
+    elsewhere = plane.write_kubeconfig(tmp_path / "elsewhere", port=(port := reserved_port()))
     tasks = [CONNECT, CONNECT, CONNECT, {"raw": f"cp {elsewhere} {login}"}, CONNECT]
     run = play(own_playbook(tmp_path, *tasks), remediation_oc=oc.program, remediation_kubeconfig=login)
     assert (run.code, run.output.count("runs OpenShift"), len(oc.calls("config"))) == (2, 3, 2)

@@ -11,7 +11,7 @@ import yaml
 from lab import clusters, faults, operators, playbooks
 from lab.control_plane import RBAC
 from lab.operators import AGENT, TENANT
-from lab.processes import free_port, wait_for
+from lab.processes import reserved_port, wait_for
 from lab.standins import crds, kubelet_logs, legacy_paths
 
 RELEASE = "4.21"
@@ -216,7 +216,7 @@ def test_a_long_log_is_read_at_its_end_and_an_unreadable_one_is_unknown(plane, a
     noise = ["x" * 5000] * 1000
     early, last = (operators.refusal(plane, AGENT, path) for path in (SECRETS, VOLUMES))
     operators.crash_looping(plane, agent, "agent-1", [early, *["."] * 2000, *noise, last])
-    kubelet_logs.add_node(api, "down", free_port())
+    kubelet_logs.add_node(api, "down", reserved_port())
     try:
         operators.crash_looping(plane, agent, "far-away", node="down")
         run = play("assess", **ONLY)

@@ -11,7 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from lab import browser, drains, faults, gates, playbooks
-from lab.processes import free_port
+from lab.processes import reserved_port
 from lab.standins import crds
 from plugins.plugin_utils.base.codec import decode
 from plugins.plugin_utils.checks.catalogue import RULES
@@ -36,7 +36,7 @@ def reported(planes, tmp_path_factory):
     crds.replace(api, crds.CLUSTER_OPERATORS, "dns", status={"conditions": conditions})
     gates.gate(api)
     drains.dead_webhook(api)
-    down = plane.write_kubeconfig(directory / "down", port=free_port())
+    down = plane.write_kubeconfig(directory / "down", port=reserved_port())
     hosts = playbooks.local(prod={"remediation_kubeconfig": plane.kubeconfig}, spare={"remediation_kubeconfig": down})
     waiver = {"rule": "pool_paused", "object": "*", "reason": "<b>x|y</b>", "expiry": "2020-01-01"}
     hosts["prod"] |= {"remediation_waivers": [waiver], "remediation_approve": "webhook_unreachable:policy"}

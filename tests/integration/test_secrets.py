@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from lab import binaries, faults, gates, operators, playbooks
-from lab.processes import free_port
+from lab.processes import reserved_port
 from lab.standins import crds, kubelet_logs
 
 RELEASE = "4.21"
@@ -54,7 +54,7 @@ def test_a_vaulted_approval_is_shown_nowhere_and_its_plan_and_commands_work(api,
 
 def test_the_credential_in_the_graphs_url_is_shown_nowhere(play, tmp_path, api):
     gates.overrides(api)
-    url = f"http://127.0.0.1:{free_port()}/graph?token=hush&arch=amd64"
+    url = f"http://127.0.0.1:{reserved_port()}/graph?token=hush&arch=amd64"
     run = play("assess", "-v", remediation_update_graph=url, remediation_only=f"{RULE},known_risk,target_not_offered")
     assert "cannot be reached" in str(run.findings("known_risk"))
     assert ("hush" in run.output, files_with("hush", tmp_path / "upgrade-report")) == (False, [])

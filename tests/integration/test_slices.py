@@ -8,7 +8,7 @@ import ansible_runner
 import pytest
 
 from lab import gates, playbooks, warm_ansible
-from lab.processes import free_port
+from lab.processes import reserved_port
 
 RELEASE = "4.21"
 pytestmark = [pytest.mark.usefixtures("cleared_afterwards"), pytest.mark.in_process]
@@ -40,7 +40,7 @@ def dealt(hosts, slices):
 
 def test_the_plan_and_the_results_of_every_slice_reach_the_later_jobs(plane, api, tmp_path):
     gates.overrides(api)
-    down = {"remediation_kubeconfig": plane.write_kubeconfig(tmp_path / "down", port=free_port())}
+    down = {"remediation_kubeconfig": plane.write_kubeconfig(tmp_path / "down", port=reserved_port())}
     hosts = playbooks.local(**{"eu-1": {"remediation_kubeconfig": plane.kubeconfig}, "eu_1": down, "us.2": down})
     rules, (first, last), handed_on = {"remediation_only": RULE}, dealt(hosts, 2), {}
     for name, members in (("first", first), ("last", last)):

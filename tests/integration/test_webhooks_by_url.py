@@ -3,7 +3,7 @@
 import pytest
 
 from lab import drains
-from lab.processes import free_port, wait_for
+from lab.processes import reserved_port, wait_for
 from lab.standins.monitoring import Monitoring
 
 RELEASE = "4.21"
@@ -15,7 +15,7 @@ EVENTS = "/api/v1/namespaces/shop/events"
 @pytest.fixture
 def dead(api):
     api.namespace("shop")
-    hook = drains.hook("pods", "", clientConfig={"url": f"https://127.0.0.1:{free_port()}/"})
+    hook = drains.hook("pods", "", clientConfig={"url": f"https://127.0.0.1:{reserved_port()}/"})
     api.create(drains.HOOKS, {"metadata": {"name": "policy"}, "webhooks": [hook]})
     assert "failed calling webhook" in wait_for(lambda: drains.pod_refusal(api), "the refusal")
 

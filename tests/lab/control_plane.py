@@ -10,7 +10,7 @@ from pathlib import Path
 
 from . import binaries
 from .api import Api, ApiError
-from .processes import CLIENT_THRIFT, ExitedError, Process, accepts, free_port, wait_for
+from .processes import CLIENT_THRIFT, Process, accepts, reserved_port, wait_for
 from .storage import Storage
 
 # "admin" runs the collection. It is not in system:masters, so RBAC really judges it.
@@ -80,15 +80,7 @@ class ControlPlane:
         certificate.private_key_pem.write_to_path(self.directory / "signing.key")
         tokens = {user: secrets.token_hex(16) for user in USERS}
         (self.directory / "tokens.csv").write_text("".join(f"{tokens[u]},{u},{u},{g}\n" for u, g in USERS.items()))
-        for attempts_left in (2, 1, 0):
-            try:
-                self._start_servers(kubernetes, tokens, stored or {})
-                break
-            except ExitedError as error:
-                # Another lab can take a port between choosing and binding it.
-                self.stop()
-                if "address already in use" not in str(error) or not attempts_left:
-                    raise
+        self._start_servers(kubernetes, tokens, stored or {})
         self.write_kubeconfig(self.kubeconfig)
         self.api.create(
             f"{RBAC}/clusterrolebindings",
@@ -101,16 +93,15 @@ class ControlPlane:
         return self
 
     def _start_servers(self, kubernetes, tokens, stored):
-        port, etcd_port, peer = free_port(), free_port(), f"http://127.0.0.1:{free_port()}"
+        port, etcd_port, peer = reserved_port(), reserved_port(), f"http://127.0.0.1:{reserved_port()}"
         (self.directory / "state.json").write_text(
             json.dumps({"kubernetes": kubernetes, "port": port, "tokens": tokens})
         )
-        self._api = None
         self.storage = Storage(etcd_port, {9: "v3alpha", 16: "v3beta"}.get(self.minor, "v3"))
         etcd_url = f"http://127.0.0.1:{etcd_port}"
         etcd = self._servers["etcd"] = self._run(
             "etcd",
-            f"--data-dir=etcd-{etcd_port}",
+            "--data-dir=etcd",
             f"--listen-client-urls={etcd_url}",
             f"--advertise-client-urls={etcd_url}",
             f"--listen-peer-urls={peer}",
@@ -192,7 +183,7 @@ class ControlPlane:
     def start_controller_manager(self, controllers, *flags, token=None):
         listeners = ["--secure-port=0"] if self.minor > 9 else []
         if self.minor <= 22:
-            listeners += ["--address=127.0.0.1", f"--port={0 if self.minor > 9 else free_port()}"]
+            listeners += ["--address=127.0.0.1", f"--port={0 if self.minor > 9 else reserved_port()}"]
         kubeconfig = self.write_kubeconfig(self.directory / "lab.kubeconfig", user="lab", token=token)
         manager = self._run(
             "kube-controller-manager",

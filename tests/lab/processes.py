@@ -1,5 +1,6 @@
 """Child processes that end with the lab, and waiting for them."""
 
+import atexit
 import contextlib
 import os
 import socket
@@ -23,10 +24,13 @@ PATIENCE = 300
 IS_COLD = any(os.environ.get(name) for name in ("LAB_COLD", "LAB_ANSIBLE_BIN"))
 
 
-def free_port():
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return listener.getsockname()[1]
+def reserved_port():
+    """It refuses connections until a server is told to listen there. Linux gives it to nobody else meanwhile."""
+    reservation = socket.socket()
+    atexit.register(reservation.close)
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind(("127.0.0.1", 0))
+    return reservation.getsockname()[1]
 
 
 def accepts(port):
@@ -61,10 +65,6 @@ def wait_for(condition, what, timeout=PATIENCE, pause=0.1):
     return result
 
 
-class ExitedError(RuntimeError):
-    pass
-
-
 class Process:
     def __init__(self, argv, log, timer_slack_ms=0):
         self.log = Path(log)
@@ -89,7 +89,7 @@ class Process:
             if not self.running():
                 # Some print the reason, and then all their flags.
                 said = self.output().partition("\nUsage:")[0][-2000:]
-                raise ExitedError(f"Exit {self._child.returncode} before {what}:\n{said}")
+                raise RuntimeError(f"Exit {self._child.returncode} before {what}:\n{said}")
             return condition()
 
         return wait_for(checked, what, timeout)

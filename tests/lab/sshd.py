@@ -14,7 +14,7 @@ from pathlib import Path
 
 from . import binaries
 from .node import install_systemctl
-from .processes import Process, accepts, free_port
+from .processes import Process, accepts, reserved_port
 
 BANNER = "Authorised use only"
 UNPRIVILEGED = "unshare --map-user=1000 --map-group=1000"
@@ -73,7 +73,7 @@ class Host:
 
     def take_down(self, pattern):
         (self.directory / "down").write_text(
-            f"Host {pattern}\n  Port {free_port()}\n  ControlPath none\n" * bool(pattern)
+            f"Host {pattern}\n  Port {reserved_port()}\n  ControlPath none\n" * bool(pattern)
         )
 
 
@@ -88,7 +88,7 @@ class Sshd(Host):
         # A socket's whole path must fit in 104 bytes.
         self._sockets = tempfile.mkdtemp(prefix="lab-ssh-", dir="/tmp")
         self._furnish(plane)
-        port = free_port()
+        port = reserved_port()
         self._configure(port)
         argv = [binaries.program("ssh", "sshd"), "-D", "-e", "-f", directory / "sshd_config"]
         if self.is_private:

@@ -12,7 +12,7 @@ import re
 import uuid
 from datetime import UTC, datetime
 
-from ..processes import Process, accepts, free_port
+from ..processes import Process, accepts, reserved_port
 from . import crds
 from .https import HttpsServer
 from .monitoring import INGRESS_CA, NAMESPACE, ROUTES
@@ -34,7 +34,7 @@ class Alertmanager:
         (directory := self._plane.directory / "alertmanager").mkdir()
         (directory / "config.yml").write_text("{route: {receiver: nobody}, receivers: [{name: nobody}]}")
         flags = ["--config.file=config.yml", "--storage.path=.", "--cluster.listen-address="]
-        address = f"--web.listen-address=127.0.0.1:{(port := free_port())}"
+        address = f"--web.listen-address=127.0.0.1:{(port := reserved_port())}"
         process = self._plane.own(Process([program, *flags, address], directory / "log"))
         process.wait_for(lambda: accepts(port), "Alertmanager")
         return port

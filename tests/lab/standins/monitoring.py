@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from .. import binaries
 from ..control_plane import RBAC
-from ..processes import Process, free_port
+from ..processes import Process, reserved_port
 from . import crds
 from .https import HttpsServer
 
@@ -46,7 +46,7 @@ class Monitoring:
         self.fault = None
         """A reply that the route gives, in Prometheus's place, to a user who is let in."""
         self._exporter = plane.own(HttpsServer(plane, self._export))
-        self.port = free_port()
+        self.port = reserved_port()
         self._prometheus = plane.own(self._start(interval))
         self.front = plane.own(HttpsServer(plane, self._guard))
         self.host = f"127.0.0.1:{self.front.port}"

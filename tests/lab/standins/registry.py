@@ -10,7 +10,7 @@ import json
 import tarfile
 
 from .. import binaries
-from ..processes import Process, free_port
+from ..processes import Process, reserved_port
 from .https import HttpsServer
 
 COMPONENTS = "quay.io/openshift-release-dev/ocp-v4.0-art-dev"
@@ -35,7 +35,7 @@ def _archive(files):
 
 class Registry:
     def __init__(self, plane):
-        directory, self._port = plane.directory / "registry", free_port()
+        directory, self._port = plane.directory / "registry", reserved_port()
         directory.mkdir()
         serve = [binaries.program("registry", "crane"), "registry", "serve", f"--address=127.0.0.1:{self._port}"]
         plane.own(Process(serve, directory / "log")).wait_for(self._is_up, "the registry")
