@@ -389,6 +389,10 @@ releases:
           ``1if.json``.
         - restore - puts back the channel, the pauses and the fixes of an update that
           was killed before its request.
+        - restore - with on-cluster layering, a pool that rolls out a new image under
+          the same configuration no longer looks finished between two nodes. A driven
+          update waits for it too, and the diagnosis of a stall takes the image into
+          account.
         - runc_pinned - gives only advice where the update of OKD deletes the pins
           itself.
         - target_not_offered - a hosted cluster with no channel is no longer ``unknown``,
@@ -604,6 +608,7 @@ releases:
       - hosted-and-managed.yml
       - insights-archives.yml
       - late.yml
+      - layered-images.yml
       - long-updates.yml
       - management-clusters.yml
       - node-stalls.yml

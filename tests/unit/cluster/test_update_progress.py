@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from lab.cases import troubles
 from lab.cases.gates import history, kubelet
 from lab.cases.objects import pool, version
 from lab.gates import condition
@@ -131,6 +132,30 @@ def test_a_plan_allows_the_same_change_with_an_image_and_at_a_later_hop(seen):
     today = progress.until_upgraded(seen(version(**AT_REST)), CHANGE)
     assert today.details.until_upgraded["image"] == OLD
     assert act(made_at("4.18.9")) == act(today) == act(made_at("4.18.8"))
+
+
+IMAGE_ROLLOUTS = {
+    "the first image is given to a node": ([("", "a"), ("", "")], 0, True),
+    "between two nodes": ([("b", "b"), ("a", "a")], 1, True),
+    "between two nodes, with the first image": ([("a", "a"), ("", "")], 1, True),
+    "a node has been told, and the pool has yet to say so": ([("a", "b"), ("a", "a")], 2, True),
+    "the last node goes back to no image": ([("", ""), ("a", "")], 2, True),
+    "every node has the image": ([("b", "b"), ("b", "b")], 2, False),
+    "no node has an image, and the pool's count is late": ([("", ""), ("", "")], 1, False),
+}
+
+
+@pytest.mark.parametrize(("images", "updated", "waits"), IMAGE_ROLLOUTS.values(), ids=IMAGE_ROLLOUTS)
+def test_restore_waits_for_a_layered_image_under_the_same_configuration(restoring, images, updated, waits):
+    workers = troubles.rolling_pool(updated=updated)
+    workers["spec"]["configuration"], workers["status"]["machineCount"] = {"name": "old"}, 2
+    noted = (
+        {key: image for key, image in zip(("currentImage", "desiredImage"), own, strict=True) if image}
+        for own in images
+    )
+    nodes = [troubles.node(f"n{number}", **own) for number, own in enumerate(noted)]
+    now = version(**UPDATED) | {"machineconfigpools": [workers], "api_nodes": nodes}
+    assert restoring(now) == ("", f"The pool worker has updated {updated} of 2 nodes." * waits)
 
 
 def test_on_a_hosted_cluster_restore_waits_for_the_nodes(restoring):

@@ -37,12 +37,9 @@ def restart_daemon(node: Node) -> Command:
 def of_node(inquiry: Inquiry, node: Node, pool: Pool) -> Trace:
     """For a node whose turn is overdue. Empty if its annotations agree with each other."""
     keys = ("state", "currentConfig", "desiredConfig", "desiredDrain", "lastAppliedDrain")
-    state, current, desired, asked, done = (node.machine_config.get(key, "") for key in keys)
-    # With on-cluster layering, a node can have a new image to take under the same configuration.
-    has_arrived = current == desired and node.machine_config.get("currentImage") == node.machine_config.get(
-        "desiredImage"
-    )
-    said = ", ".join(f"{key}={value}" for key in keys if (value := node.machine_config.get(key)))
+    state, current, _, asked, done = (node.machine_config.get(key, "") for key in keys)
+    shown = (*keys, "currentImage", "desiredImage")
+    said = ", ".join(f"{key}={value}" for key in shown if (value := node.machine_config.get(key)))
     line = f"The annotations of {node.name} say {said}."
 
     def found(what: str, remedy: str, *commands: Command) -> Trace:
@@ -51,16 +48,16 @@ def of_node(inquiry: Inquiry, node: Node, pool: Pool) -> Trace:
 
     if (missing := missing_config(inquiry, node, pool)).cause:
         return missing
-    if state == "Done" and has_arrived and asked.startswith("drain"):
+    if state == "Done" and node.has_arrived and asked.startswith("drain"):
         withdraw = _annotate("To withdraw it, which reboots nothing", node, "desiredDrain", f"uncordon-{current}")
         return found("its update is done, but it still asks to be drained", "The request is left over.", withdraw)
     if asked.startswith("uncordon") and asked != done:
         remedy = "The machine config controller has missed the request."
         return found("it has asked to be uncordoned, and nothing answers", remedy, RESTART_CONTROLLER)
-    if state == "Working" and has_arrived:
+    if state == "Working" and node.has_arrived:
         remedy = "The node's daemon was interrupted, and does not look again by itself."
         return found("it is Working, though it has the configuration that it should have", remedy, restart_daemon(node))
-    if state == "Done" and current != desired:
+    if state == "Done" and not node.has_arrived:
         remedy = "The node's daemon has not noticed the new configuration."
         return found("it is Done, though it lacks the configuration that it should have", remedy, restart_daemon(node))
     return Trace()
@@ -110,7 +107,7 @@ def of_pool(pool: Pool, own: list[Node]) -> Trace:
         return Trace()
     if pool.degraded_machines or pool.condition("NodeDegraded").is_true:
         what = "it counts a degraded node, and none of its nodes is degraded"
-    elif is_done:
+    elif is_done and not any(node.is_layered for node in own):
         what = "it is not updated, though all its nodes have its configuration"
     else:
         return Trace()

@@ -150,7 +150,7 @@ def _overdue(inquiry: Inquiry, node: Node, pool: Pool) -> Trace:
     noted = node.machine_config.get
     line = f"The node {node.name} is in the state {noted('state')}, on its way to {noted('desiredConfig')}."
     head = Trace([line + (f" The node has been cordoned since {node.cordoned_since}." if node.cordoned_since else "")])
-    is_left_over = noted("state") == "Done" and noted("currentConfig") == noted("desiredConfig")
+    is_left_over = noted("state") == "Done" and node.has_arrived
     if node.is_cordoned and node.is_being_drained and not is_left_over:
         return head.then(_drain(inquiry, node))
     hung = Trace(

@@ -35,8 +35,19 @@ class Node(ApiObject):
     def is_updating(self) -> bool:
         """The machine config operator cordons and reboots the node whose turn it is."""
         noted = self.machine_config.get
-        is_behind = noted("currentConfig") != noted("desiredConfig")
-        return is_behind or noted("state") == "Working" or noted("desiredDrain") != noted("lastAppliedDrain")
+        return not self.has_arrived or noted("state") == "Working" or noted("desiredDrain") != noted("lastAppliedDrain")
+
+    @property
+    def has_arrived(self) -> bool:
+        """With on-cluster layering, a node can have a new image to take under the same configuration."""
+        noted = self.machine_config.get
+        has_image = noted("currentImage", "") == noted("desiredImage", "")
+        return has_image and noted("currentConfig") == noted("desiredConfig")
+
+    @property
+    def is_layered(self) -> bool:
+        """Its configuration does not tell whether it is up to date."""
+        return bool(self.machine_config.get("currentImage"))
 
     @property
     def is_being_drained(self) -> bool:

@@ -56,6 +56,8 @@ def _state(snapshot: Snapshot, pool: Pool, members: list[Node]) -> PoolState:
     taken = [node.name for node in own if node.is_updating]
     left = [node for node in own if node.machine_config["currentConfig"] != pool.configuration]
     is_behind = bool(taken or left) if own and pool.configuration else pool.is_behind
+    # Only the pool's count shows that nodes are left which lack a layered image.
+    is_behind |= any(node.is_layered for node in own) and pool.updated_machines < (pool.machines or 0)
     away = [node.name for node in own if node.is_cordoned or node.faults]
     has_no_turn = len(away) >= slots(pool, len(members)) or all(node.name in away for node in left)
     return PoolState(

@@ -163,7 +163,7 @@ def _state(snapshot: Snapshot, node: Node) -> NodeState | None:
     if not node.is_updating or any(age(fault.since, snapshot.time) > NODE_UPDATE_TIME for fault in node.faults):
         return "unavailable" if node.faults or node.is_cordoned else None
     noted = node.machine_config.get
-    is_about_to_drain = noted("state") == "Done" and noted("currentConfig") != noted("desiredConfig")
+    is_about_to_drain = noted("state") == "Done" and not node.has_arrived
     if node.faults or "Rebooting" in (noted("state"), noted("post-config-action")):
         return "rebooting"
     return "draining" if (node.is_being_drained or is_about_to_drain) and not node.is_never_drained else "updating"

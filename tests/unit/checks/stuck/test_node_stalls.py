@@ -260,6 +260,11 @@ CONTRADICTIONS = {
         "it is Done",
         "k8s-app=machine-config-daemon",
     ),
+    "done without its layered image": (
+        DONE | {"desiredImage": "lab.invalid/os", "desiredDrain": "uncordon-new", "lastAppliedDrain": "uncordon-new"},
+        "it is Done",
+        "k8s-app=machine-config-daemon",
+    ),
     "its target is gone": (
         {"desiredConfig": "bad", "state": "Degraded", "reason": 'machineconfig "bad" not found'},
         "refers to the MachineConfig bad, which does not exist",
@@ -297,6 +302,12 @@ def test_a_node_whose_state_contradicts_itself(diagnose, case):
 def test_a_pool_whose_status_contradicts_its_nodes(diagnose, made, words):
     (found,) = diagnose(WORKERS_ONLY, machineconfigpools=[made], api_nodes=[node(**DONE)])
     assert (words in found.summary, "k8s-app=machine-config-controller" in found.to_do) == (True, True)
+
+
+def test_a_pool_that_waits_for_a_layered_image_does_not_contradict_its_nodes(diagnose):
+    layered = node(**DONE, currentImage="lab.invalid/os@a", desiredImage="lab.invalid/os@a")
+    (found,) = diagnose(WORKERS_ONLY, machineconfigpools=[pool()], api_nodes=[layered])
+    assert "contradicts" not in found.summary
 
 
 def history(*entries, minutes=20):
