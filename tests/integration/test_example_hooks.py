@@ -39,7 +39,9 @@ def hooks(plane, tmp_path):
             failed = {"debug": {"msg": f"step {number} failed: {{{{ ansible_failed_result.msg }}}}"}}
             tasks.append({"block": [{"include_tasks": str(HOOKS / f"{name}.yml"), "vars": given}], "rescue": [failed]})
         play = {"hosts": "localhost", "gather_facts": False, "tasks": tasks}
-        play["environment"] = {"SSL_CERT_FILE": str(plane.ca_file)}
+        # Each of Ansible's modules then takes its library as it is installed, and does not compile it from a zip file.
+        (tmp_path / "sitecustomize.py").write_text("import ansible")
+        play["environment"] = {"SSL_CERT_FILE": str(plane.ca_file), "PYTHONPATH": str(tmp_path)}
         (tmp_path / "hooks.yml").write_text(yaml.safe_dump([play]))
         done = playbooks.run("hooks.yml", tmp_path, "-vvv")
         print(done.output)

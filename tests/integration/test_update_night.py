@@ -19,10 +19,9 @@ BUDGET = "pdb_blocks_drain:shop/db"
 EVENTS = "before_update before_hop after_hop before_pool after_pool on_stall on_failure always"
 HOOK = """
 - name: Keep the event, and fail if the test says so
-  ansible.builtin.shell:
-    cmd: cat >> events && test ! -e fail-{{ remediation_event.name }}
-    stdin: "{{ remediation_event | to_json }}"
-    chdir: DIRECTORY
+  ansible.builtin.raw: >-
+    cd DIRECTORY && printf '%s\\n' {{ remediation_event | to_json | quote }} >> events &&
+    test ! -e fail-{{ remediation_event.name }}
   delegate_to: localhost
 """
 
