@@ -8,6 +8,7 @@ import struct
 import pytest
 
 from lab import seeds
+from lab.processes import SET_TIMER_SLACK
 
 OLDER_RELEASES = ("4.2", "4.9")
 FIXTURE_OF_A_ROLLOUT = "running"
@@ -15,7 +16,7 @@ FIXTURE_OF_A_ROLLOUT = "running"
 LONG_MODULES = ("test_server_faults", "test_write_path")
 CORES = sorted(os.sched_getaffinity(0))
 SCHED_SETATTR, TURN_NANOSECONDS = 314, 25_000_000
-SET_TIMER_SLACK, SLACK_NANOSECONDS = 29, 5_000_000
+SLACK_NANOSECONDS = 5_000_000
 
 
 def pytest_configure():

@@ -7,7 +7,7 @@ import pytest
 from lab import binaries, clusters, drains, faults, gates, in_process, kept_proxies, playbooks, thrifty_oc
 from lab.control_plane import RBAC
 from lab.node import Node
-from lab.standins import crds, legacy_paths, old_client
+from lab.standins import crds, legacy_paths
 
 USUAL_RELEASE = "4.21"
 
@@ -19,14 +19,15 @@ class Planes(dict):
         self._directories = directories
 
     def __missing__(self, release):
-        self[release] = plane = clusters.start(release, self._directories.mktemp(f"lab-{release}-"))
+        kubectl = binaries.program("1.9", "kubectl")
+        is_thrifty = release == "3.6" and not playbooks.IS_COLD
+        old_kubectl = thrifty_oc.install(self._directories.mktemp("client"), kubectl) if is_thrifty else None
+        self[release] = plane = clusters.start(release, self._directories.mktemp(f"lab-{release}-"), old_kubectl)
         plane.remember()
         if not playbooks.IS_COLD:
             thrifty_oc.lend(playbooks.client(), plane.kubeconfig, kept_proxies.connect(plane))
-            if release == "3.6":
-                kubectl = binaries.program("1.9", "kubectl")
-                old_client.install(plane.directory, thrifty := thrifty_oc.install(plane.lasting_files, kubectl))
-                thrifty_oc.lend(thrifty, plane.kubeconfig, kept_proxies.connect(plane, kubectl))
+        if old_kubectl:
+            thrifty_oc.lend(old_kubectl, plane.kubeconfig, kept_proxies.connect(plane, kubectl))
         return plane
 
     def stop_all_but(self, *releases):

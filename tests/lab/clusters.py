@@ -8,7 +8,7 @@ KUBERNETES = {"3.6": "1.9", "4.2": "1.16", "4.9": "1.22", "4.21": "1.34"}
 VERSIONS = {"3.6": "v3.6.173.0.96", "4.2": "4.2.29", "4.9": "4.9.11", "4.21": "4.21.3"}
 
 
-def start(release, directory, **options):
+def start(release, directory, old_kubectl=None, **options):
     plane, kubernetes = ControlPlane(directory), KUBERNETES[release]
     kinds = (crds.SCCS, crds.GROUPS) if release == "3.6" else crds.KINDS.keys() - {crds.SCCS}
     try:
@@ -17,7 +17,7 @@ def start(release, directory, **options):
         if release == "3.6":
             scc_admission.start(plane)
             legacy_paths.start(plane, VERSIONS[release])
-            old_client.install(plane.directory, binaries.program("1.9", "kubectl"))
+            old_client.install(plane.directory, old_kubectl or binaries.program("1.9", "kubectl"))
         else:
             crds.set_cluster_version(plane.api, VERSIONS[release])
         if release == "4.2":

@@ -9,10 +9,11 @@ import sys
 import time
 from pathlib import Path
 
+SET_DEATH_SIGNAL, SET_TIMER_SLACK = 1, 29
 # The kernel then kills the child when the lab dies, even by SIGKILL, and may let its timers be late. Both survive exec.
-LAUNCHER = """import ctypes, os, sys
-ctypes.CDLL(None).prctl(1, 9)
-ctypes.CDLL(None).prctl(29, int(sys.argv[1]))
+LAUNCHER = f"""import ctypes, os, sys
+ctypes.CDLL(None).prctl({SET_DEATH_SIGNAL}, 9)
+ctypes.CDLL(None).prctl({SET_TIMER_SLACK}, int(sys.argv[1]))
 os.execv(sys.argv[2], sys.argv[2:])"""
 # For programs in Go, which otherwise spend much of their time on collecting garbage and on waking threads.
 THRIFT = {"GOGC": "400", "GOMAXPROCS": "1"}
