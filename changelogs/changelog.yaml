@@ -570,6 +570,9 @@ releases:
           of a finding.
         - update_stuck - recognises a rollback, and a node, pool or ClusterVersion
           whose state contradicts itself.
+        - upgrade_control_plane - while it waits for a blocker to pass, it assesses
+          the cluster ever less often, down to about once a minute, and no longer
+          every five seconds.
       release_summary: The update of OpenShift 4 is now a role on one planner, with
         a health check, hooks, a maintenance window and a completion record. The collection
         looks inside the nodes, ends each diagnosis with a cure, writes fixes for
@@ -601,6 +604,7 @@ releases:
       - cures.yml
       - default-gathers.yml
       - execution-environment-architecture.yml
+      - fewer-assessments.yml
       - finished-update.yml
       - fleet-report.yml
       - gitops.yml

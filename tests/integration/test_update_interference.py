@@ -227,6 +227,8 @@ def test_a_request_that_an_outage_has_cut_short_is_not_sent_on_the_old_verdict(c
     run = update(remediation_kubeconfig=proxy.kubeconfig, remediation_upgrade_timeout="5", **ONLY_MASTERS)
     assert (run.code, "worker-2 is cordoned" in run.cluster["errors"][0]) == (2, True)
     assert (cluster.history, "desiredUpdate" in cluster.version["spec"]) == ([(START, DONE)], False)
+    # It has waited for the cordon to go, and has not assessed the whole cluster at each poll.
+    assert 5 < sum("/admin-gates" in path for _, path in plane.requests()) < 20
 
 
 def test_remediate_may_rescue_an_update_that_waits_for_a_fix_and_restore_may_not(cluster, update, plane, tmp_path):

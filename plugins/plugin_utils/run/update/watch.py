@@ -14,6 +14,7 @@ from ...journal.events import UpdateSeen
 from ...model.course import TIMEOUT
 from ...report import update_status
 from ...update import fixes
+from ...update.planner import next_step
 from ...update.state import Aim, Verdict
 from ...update.steps import Step
 from . import logbook
@@ -45,7 +46,7 @@ def watch(drive: Drive, step: Step) -> None:
 class _Watcher:
     def __init__(self, drive: Drive, step: Step) -> None:
         self._drive, self._step, self._lease = drive, step, drive.task.lease()
-        self._polled = self._shown_at = time.monotonic()
+        self._began = self._polled = self._shown_at = self._verdict_due = time.monotonic()
         self._stalls = _Stalls(drive.progress.asked.timeout / 10)
         self._is_inviting = False
 
@@ -55,9 +56,7 @@ class _Watcher:
         waited = drive.progress.effort.waited
         waited[key], self._polled = waited.get(key, 0) + moment - self._polled, moment
         try:
-            drive.verdict = None
-            drive.read()
-            answer = drive.ask(is_polling=True)
+            answer = self._ask()
             if answer.key == key and answer.follows and answer.aim:
                 drive.verdict = self._follow(answer.aim)
                 answer = drive.ask(is_polling=True)
@@ -69,6 +68,19 @@ class _Watcher:
             self._show(state := LOGGED_OUT if cause == "logged_out" else AWAY, f"{str(error).rstrip('.')}.")
             return state
         return answer.why if answer.key == key else ""
+
+    def _ask(self) -> Step:
+        """An assessment lists every pod, so it is repeated ever less often. Only a new one can end the wait."""
+        drive = self._drive
+        if self._step.follows or time.monotonic() >= self._verdict_due:
+            drive.verdict = None
+        drive.read()
+        if drive.verdict and (answer := next_step(drive.state)).key == self._step.key:
+            return answer
+        drive.verdict = None
+        answer, moment = drive.ask(is_polling=True), time.monotonic()
+        self._verdict_due = moment + (moment - self._began) / 2
+        return answer
 
     def _follow(self, aim: Aim) -> Verdict | None:
         drive, rules = self._drive, self._drive.task.session.rules
