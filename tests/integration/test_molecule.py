@@ -20,6 +20,9 @@ def test_scenario(scenario, tmp_path):
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
         "MOLECULE_EPHEMERAL_DIRECTORY": str(tmp_path),
         "NO_COLOR": "1",
+        # Molecule sets these for its first playbooks only, which would then need a parent of their own to fork from.
+        "ANSIBLE_DEBUG": "0",
+        "ANSIBLE_VERBOSE_TO_STDERR": "True",
         "PYTHONPATH": str(ROOT / "tests"),
     }
     # With no .git, molecule does not find the base by itself. The scenario default must not need it.

@@ -170,7 +170,10 @@ def paste(line, directory, environment=None):
         if recorder.with_suffix(".words").exists():
             assert done.code == 0, done.output
             words, passed = (recorder.with_suffix(part).read_text().split("\0")[:-1] for part in (".words", ".env"))
-            env = dict(entry.split("=", 1) for entry in passed)
+            # The settings of the cold shell are those that every forked run has.
+            env = dict(
+                entry.split("=", 1) for entry in passed if entry != f"ANSIBLE_CONFIG={warm_ansible.CONFIGURATION}"
+            )
             done = finish(arguments | {"args": [arguments["args"][0], *words], "env": env})
     print(line, done.output)
     return done
