@@ -3,7 +3,7 @@
 import pytest
 
 from lab import kept_proxies
-from lab.api import ApiError
+from lab.api import refusal
 from lab.cases import policy
 from lab.cases.objects import PATH
 from lab.cases.policy import DNS, OLD_MANAGER, OVN
@@ -28,14 +28,6 @@ def findings(plane):
 
     yield of
     way.close()
-
-
-def refusal(action):
-    try:
-        action()
-    except ApiError as error:
-        return str(error)
-    return ""
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from lab import playbooks
-from lab.api import ApiError
+from lab.api import ApiError, refusal
 from lab.cases import foreseen, troubles
 from lab.processes import wait_for
 from lab.standins import crds, kubelet_logs
@@ -51,9 +51,9 @@ def test_a_crd_takes_the_new_release_once_its_stored_versions_are_cured(plane, a
     stable = alpha | {"name": "v1"}
     api.patch(path, {"spec": {"versions": [stable, alpha | {"storage": False}]}})
     wait_for(lambda: "consoleplugins" in str(api.find("/apis/console.openshift.io/v1")), "the new version")
-    with pytest.raises(ApiError, match="storedVersions") as refusal:
+    with pytest.raises(ApiError, match="storedVersions") as refused:
         api.patch(path, {"spec": {"versions": [stable]}})
-    assert "v1alpha1" in str(refusal.value)
+    assert "v1alpha1" in str(refused.value)
     message = f'Could not update customresourcedefinition "{foreseen.PLUGINS}" (5 of 900): the object is invalid'
     failing = troubles.updating("", troubles.since(60, "Failing", True, "UpdatePayloadResourceInvalid", message))
     crds.replace(api, crds.CLUSTER_VERSIONS, "version", spec={}, status=failing["status"])
@@ -100,10 +100,14 @@ def test_the_raised_quota_admits_the_second_pod_of_a_migration(plane, api, cure)
         status = api.get(f"{core}/resourcequotas/compute").get("status")
         return status == {"hard": {"memory": hard}, "used": {"memory": "16Gi"}}
 
-    wait_for(lambda: allows("20Gi"), "the quota's status")
+    def answer():
+        """Admission learns of the status through its cache, and so later than this test."""
+        return refusal(lambda: api.create(f"{core}/pods?dryRun=All", owned_pod("target", owner)))
+
+    wait_for(lambda: allows("20Gi") and "exceeded quota" in answer(), "the quota's status")
     with pytest.raises(ApiError, match="exceeded quota"):
         api.create(f"{core}/pods", owned_pod("target", owner))
 
     cure("vm_migration_quota")
-    wait_for(lambda: allows("32Gi"), "the quota's new status")
+    wait_for(lambda: allows("32Gi") and not answer(), "the quota's new status")
     assert api.create(f"{core}/pods", owned_pod("target", owner))["metadata"]["uid"]

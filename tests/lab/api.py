@@ -16,6 +16,14 @@ class ApiError(Exception):
         self.code = code
 
 
+def refusal(action):
+    try:
+        action()
+    except ApiError as error:
+        return str(error)
+    return ""
+
+
 @functools.lru_cache(1024)
 def _place_of(path):
     """The plural, and the namespace or "" for all of them."""
