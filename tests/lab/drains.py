@@ -1,7 +1,7 @@
 """What stops a drain: budgets under the real disruption controller, and webhooks that the real server cannot call."""
 
 from . import faults
-from .api import ApiError
+from .api import refusal
 from .gates import condition
 from .processes import wait_for
 
@@ -68,10 +68,9 @@ def eviction_refusal(api, name="db-1"):
     """Empty if the pod was evicted. It then comes back, as its controller would bring it back."""
     pod = api.get(f"{faults.PODS}/{name}")
     eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": name}}
-    try:
-        api.create(f"{faults.PODS}/{name}/eviction", {**eviction, "deleteOptions": {"gracePeriodSeconds": 0}})
-    except ApiError as error:
-        return str(error)
+    eviction["deleteOptions"] = {"gracePeriodSeconds": 0}
+    if said := refusal(lambda: api.create(f"{faults.PODS}/{name}/eviction", eviction)):
+        return said
     assert api.find(f"{faults.PODS}/{name}") is None
     app = pod["metadata"]["labels"]["app"]
     wait_for(lambda: not any(b["status"].get("disruptedPods") for b in api.items(BUDGETS)), "the controller")
@@ -113,10 +112,8 @@ def dead_webhook(api, **metadata):
 
 
 def pod_refusal(api):
-    try:
-        faults.pod(api, "probe")
-    except ApiError as error:
-        return str(error)
+    if said := refusal(lambda: faults.pod(api, "probe")):
+        return said
     api.delete(f"{faults.PODS}/probe")
     return ""
 

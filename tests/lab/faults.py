@@ -1,6 +1,6 @@
 """Planting each fault, and looking at its symptom without the collection's help."""
 
-from .api import ApiError
+from .api import refusal
 from .control_plane import RBAC
 from .processes import wait_for
 from .standins import crds, samples_operator
@@ -76,11 +76,7 @@ def mutating_scc(api):
 
 
 def refusal_of_unchanged_pod(api, name="web-1"):
-    try:
-        api.put(f"{PODS}/{name}", api.get(f"{PODS}/{name}"))
-    except ApiError as error:
-        return str(error).partition("\n")[0]
-    return ""
+    return refusal(lambda: api.put(f"{PODS}/{name}", api.get(f"{PODS}/{name}"))).partition("\n")[0]
 
 
 def samples_on_4_2(api, architecture="s390x"):

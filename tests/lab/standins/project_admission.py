@@ -1,6 +1,6 @@
 """OpenShift's node selector admission: the project's selector, or else the default, is merged into each new pod's."""
 
-from ..api import ApiError
+from ..api import refusal
 from ..processes import wait_for
 from .crds import SCHEDULERS
 from .webhook import PodWebhook, RefusedError
@@ -29,9 +29,8 @@ def _is_called(api):
     api.namespace("probe")
     api.patch("/api/v1/namespaces/probe", {"metadata": {"annotations": {ANNOTATION: "a=b"}}})
     spec = {"nodeSelector": {"a": "c"}, "containers": [{"name": "c", "image": "x"}]}
-    try:
-        api.create("/api/v1/namespaces/probe/pods", {"metadata": {"name": "probe"}, "spec": spec})
-    except ApiError as error:
-        return "conflicts" in str(error)
+    probe = {"metadata": {"name": "probe"}, "spec": spec}
+    if said := refusal(lambda: api.create("/api/v1/namespaces/probe/pods", probe)):
+        return "conflicts" in said
     api.delete("/api/v1/namespaces/probe/pods/probe")
     return False
