@@ -1,6 +1,7 @@
 """The record of an update whose run has been killed."""
 
 import json
+import math
 import socket
 from datetime import UTC, datetime, timedelta
 
@@ -28,12 +29,20 @@ SETTINGS = {
 
 
 def kill_once_accepted(cluster, directory):
+    def is_logged():
+        """A kill in the middle of replacing the log would leave two."""
+        logs = [json.loads(stored["data"]["log.json"]) for stored in cluster.plane.api.items(UPDATE_LOG)]
+        return [[stage["status"] for stage in log["stages"]] for log in logs] == [["running"]]
+
     directory.mkdir()
+    usual, cluster.delays.operator = cluster.delays.operator, math.inf
     with playbooks.start(PLAYBOOK, directory, remediation_kubeconfig=cluster.plane.kubeconfig, **SETTINGS) as run:
         wait_for(lambda: cluster.history[0][0] == PATCH or run.poll() is not None, "the update to begin", 300)
+        wait_for(lambda: is_logged() or run.poll() is not None, "the log to say so")
         family = descendants(run.pid)
         run.kill()
     wait_for(lambda: not any(map(is_alive, family)), "its workers to end", 30)
+    cluster.delays.operator = usual
 
 
 def test_the_record_covers_a_killed_run_and_the_command_that_resumes_the_pools(cluster, plane, play, tmp_path):
